@@ -1,0 +1,15 @@
+//! Development keys. Their seed is public, so anyone can forge proofs under them.
+
+use super::VerifyingKey;
+use ark_bn254::Fq;
+use ark_ff::MontFp;
+
+/// The x of the point alpha that the seed gives. It does not depend on the circuit, so it marks
+/// the development keys of every version.
+const ALPHA_X: Fq =
+    MontFp!("7616964063383257695685119869172892838276033170593492302178826013589001947138");
+
+/// Whether `key` comes from the development seed.
+pub fn contains(key: &VerifyingKey) -> bool {
+    key.head.alpha.parse().is_some_and(|alpha| alpha.x == ALPHA_X)
+}

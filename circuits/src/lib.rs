@@ -1,0 +1,35 @@
+//! Tacit's five Groth16 statements on BN254: their circuits, prover, verifier and keys.
+//!
+//! Without `std`, the crate holds what a runtime needs: each statement's public inputs, and the
+//! verifier. `docs/protocol.md` explains how the circuits check ring equations at one point.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+#![warn(missing_docs)]
+
+extern crate alloc;
+
+mod field;
+pub mod keys;
+mod statements;
+pub mod verifier;
+
+pub use statements::{Shape, Statement, disclose, refresh, register, transfer, withdraw};
+
+#[cfg(feature = "std")]
+pub mod bench;
+#[cfg(feature = "std")]
+mod commitment;
+#[cfg(feature = "std")]
+mod gadgets;
+#[cfg(feature = "std")]
+mod prover;
+#[cfg(feature = "std")]
+pub mod samples;
+#[cfg(test)]
+mod tests;
+
+#[cfg(feature = "std")]
+pub use {
+    commitment::{Blinder, Opening, key_id},
+    prover::{Provable, ProveError, prove},
+};

@@ -1,0 +1,121 @@
+//! The Groth16 prover.
+
+mod msm;
+mod qap;
+
+pub use qap::SnarkjsReduction;
+
+use crate::{
+    Blinder, Statement, field,
+    gadgets::{Builder, Evaluator, Synthesizer},
+    keys::ProvingKey,
+    statements::Transcript,
+};
+use ark_bn254::{Bn254, Fr};
+use ark_ec::CurveGroup;
+use ark_ff::{AdditiveGroup, Field, UniformRand};
+use msm::Scalars;
+use rand::{CryptoRng, RngCore};
+use tacit_protocol::{Hash, Proof};
+use zeroize::Zeroizing;
+
+/// A statement with its circuit.
+pub trait Provable: Statement {
+    /// What the prover knows.
+    type Witness;
+
+    /// The blinded hash of the witness of the ring equations.
+    #[doc(hidden)]
+    fn witness_hash(&self, _: &Self::Witness, _: &Blinder) -> Fr {
+        Fr::ZERO
+    }
+
+    #[doc(hidden)]
+    fn synthesize<B: Builder>(
+        &self,
+        cs: &mut B,
+        witness: &Self::Witness,
+        blinder: &Blinder,
+        transcript: &Transcript,
+    );
+}
+
+/// Why no proof was made.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ProveError {
+    /// The key belongs to another circuit.
+    #[error("the proving key is not for the {0} statement")]
+    WrongKey(&'static str),
+    /// The statement is false, or the witness does not show it.
+    #[error("the witness breaks these clauses of the {0} statement: {1}")]
+    Unsatisfied(&'static str, String),
+}
+
+impl<'a, S: Provable> Synthesizer<'a, S> {
+    /// Hashes the witness, then derives the challenge for the verifying key `key`.
+    pub fn new(statement: &'a S, witness: &'a S::Witness, key: &Hash, blinder: Blinder) -> Self {
+        let witness_hash = field::scalar(statement.witness_hash(witness, &blinder));
+        let transcript = Transcript::new(statement, key, &witness_hash);
+        Self { statement, witness, blinder, transcript }
+    }
+
+    /// Runs the circuit on plain values.
+    pub fn evaluate(&self) -> Evaluator {
+        let mut rows = Evaluator::default();
+        self.statement.synthesize(&mut rows, self.witness, &self.blinder, &self.transcript);
+        rows
+    }
+}
+
+/// Proves `statement`. Its running time depends on the witness, and not every intermediate copy of
+/// the witness is wiped.
+pub fn prove<S: Provable>(
+    key: &ProvingKey,
+    statement: &S,
+    witness: &S::Witness,
+    rng: &mut (impl RngCore + CryptoRng),
+) -> Result<Proof, ProveError> {
+    if key.verifying_key().kind != S::KIND {
+        return Err(ProveError::WrongKey(S::KIND.name()));
+    }
+    let instance = Synthesizer::new(statement, witness, &key.id(), Blinder::random(rng));
+    let rows = instance.evaluate();
+    if !rows.broken.is_empty() {
+        return Err(ProveError::Unsatisfied(S::KIND.name(), format!("{:?}", rows.broken)));
+    }
+    let points = prove_rows(&key.inner, &rows, Fr::rand(rng), Fr::rand(rng));
+    Ok(encode(key.id(), &instance.transcript, &points))
+}
+
+pub(crate) fn encode(
+    key: Hash,
+    transcript: &Transcript,
+    proof: &ark_groth16::Proof<Bn254>,
+) -> Proof {
+    Proof {
+        key,
+        witness_hash: field::scalar(transcript.witness_hash),
+        a: field::compressed(&proof.a),
+        b: field::compressed(&proof.b),
+        c: field::compressed(&proof.c),
+    }
+}
+
+pub(crate) fn prove_rows(
+    key: &ark_groth16::ProvingKey<Bn254>,
+    rows: &Evaluator,
+    r: Fr,
+    s: Fr,
+) -> ark_groth16::Proof<Bn254> {
+    let inputs = [&[Fr::ONE][..], &rows.inputs].concat();
+    let assignment = Scalars::new(inputs.iter().chain(&rows.witness));
+    let quotient = Zeroizing::new(qap::quotient(&rows.a, &rows.b, &inputs));
+    let secrets = Scalars::new(rows.witness.iter().chain(quotient.iter()));
+
+    let a = assignment.times(&key.a_query) + key.vk.alpha_g1 + key.delta_g1 * r;
+    let b = assignment.times(&key.b_g2_query) + key.vk.beta_g2 + key.vk.delta_g2 * s;
+    // B's own delta term in G1 would cancel against C's, so both are left out.
+    let b_in_g1 = assignment.times(&key.b_g1_query) + key.beta_g1;
+    let c = secrets.times(key.l_query.iter().chain(&key.h_query)) + a * s + b_in_g1 * r;
+    ark_groth16::Proof { a: a.into_affine(), b: b.into_affine(), c: c.into_affine() }
+}

@@ -1,0 +1,180 @@
+//! Groth16 verification with prepared points, one proof or many at a time.
+//!
+//! This code runs both in Wasm and behind the node's host function. It never panics: bytes that
+//! are no point make a claim false.
+
+use crate::{
+    field,
+    keys::{KeyHead, Point},
+};
+use alloc::vec::Vec;
+use ark_bn254::{Bn254, Fr, G1Affine, G1Projective, G2Affine};
+use ark_ec::{CurveGroup, VariableBaseMSM, pairing::Pairing};
+use ark_ff::{AdditiveGroup, Field, Zero};
+use ark_serialize::CanonicalDeserialize;
+use codec::{Decode, Encode};
+#[cfg(feature = "std")]
+use rayon::prelude::*;
+use scale_info::TypeInfo;
+use tacit_ckks::ledger::Full;
+use tacit_protocol::{Hash, Proof, Scalar, hash};
+
+/// A proof with all that is needed to check it.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode, TypeInfo)]
+pub struct Claim {
+    /// The verifying key, already validated.
+    pub key: KeyHead,
+    /// The scalar inputs.
+    pub scalars: Vec<Scalar>,
+    /// The [`prepare`]d point of each polynomial input.
+    pub points: Vec<Point>,
+    /// The proof.
+    pub proof: Proof,
+}
+
+/// Folds the N inputs that `poly` supplies into one point, under the `bases` of its slot.
+pub fn prepare(bases: &[Point], poly: &Full) -> Option<Point> {
+    let bases = bases.iter().map(Point::parse).collect::<Option<Vec<_>>>()?;
+    let scalars: Vec<Fr> = poly.centred().map(Fr::from).collect();
+    Some(G1Projective::msm(&bases, &scalars).ok()?.into_affine().into())
+}
+
+/// Whether every claim holds.
+///
+/// The claims' pairing equations are summed under 128-bit weights, which a hash of all the claims
+/// fixes. Every verifier thus reaches one verdict, and no prover can make two errors cancel.
+pub fn verify(claims: &[Claim]) -> bool {
+    weighted_sum_vanishes(claims).unwrap_or(false)
+}
+
+fn weighted_sum_vanishes(claims: &[Claim]) -> Option<bool> {
+    let seed = hash("tacit/batch-verify/v1", &claims);
+    #[cfg(feature = "std")]
+    let each = claims.par_iter();
+    #[cfg(not(feature = "std"))]
+    let each = claims.iter();
+    let weighted: Option<Vec<_>> =
+        each.enumerate().map(|(at, claim)| Weighted::new(claim, weight(&seed, at))).collect();
+
+    let mut pairs = Vec::new();
+    let mut sums: Vec<KeySum> = Vec::new();
+    for (claim, weighted) in claims.iter().zip(weighted?) {
+        if !sums.iter().any(|sum| sum.key == &claim.key) {
+            sums.push(KeySum::new(&claim.key));
+        }
+        sums.iter_mut().find(|sum| sum.key == &claim.key)?.add(&claim.scalars, &weighted)?;
+        pairs.push((weighted.a, weighted.b));
+    }
+    for sum in sums {
+        pairs.extend(sum.into_pairs()?);
+    }
+    let (left, right): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+    let product = Bn254::multi_miller_loop(G1Projective::normalize_batch(&left), right);
+    Some(Bn254::final_exponentiation(product)?.is_zero())
+}
+
+fn weight(seed: &Hash, position: usize) -> Fr {
+    if position == 0 {
+        return Fr::ONE;
+    }
+    let bytes = hash("tacit/batch-weight/v1", &(seed, position as u64));
+    Fr::from(u128::from_le_bytes(core::array::from_fn(|i| bytes[i])))
+}
+
+type Lines = <Bn254 as Pairing>::G2Prepared;
+
+/// One claim's points, checked for subgroup membership and scaled by its weight.
+struct Weighted {
+    weight: Fr,
+    a: G1Projective,
+    b: Lines,
+    c: G1Projective,
+    points: G1Projective,
+}
+
+impl Weighted {
+    fn new(Claim { proof, points, .. }: &Claim, weight: Fr) -> Option<Self> {
+        let points: G1Projective = points.iter().map(Point::parse).sum::<Option<_>>()?;
+        Some(Self {
+            weight,
+            a: G1Affine::deserialize_compressed(&proof.a[..]).ok()? * weight,
+            b: G2Affine::deserialize_compressed(&proof.b[..]).ok()?.into(),
+            c: G1Affine::deserialize_compressed(&proof.c[..]).ok()? * weight,
+            points: points * weight,
+        })
+    }
+}
+
+/// The claims under one verifying key, summed.
+struct KeySum<'a> {
+    key: &'a KeyHead,
+    weight: Fr,
+    scalars: Vec<Fr>,
+    points: G1Projective,
+    c: G1Projective,
+}
+
+impl<'a> KeySum<'a> {
+    fn new(key: &'a KeyHead) -> Self {
+        let scalars = alloc::vec![Fr::ZERO; key.scalars.len()];
+        Self { key, weight: Fr::ZERO, scalars, points: G1Projective::ZERO, c: G1Projective::ZERO }
+    }
+
+    fn add(&mut self, scalars: &[Scalar], claim: &Weighted) -> Option<()> {
+        (scalars.len() == self.scalars.len()).then_some(())?;
+        for (sum, scalar) in self.scalars.iter_mut().zip(scalars) {
+            *sum += field::element(scalar) * claim.weight;
+        }
+        self.weight += claim.weight;
+        self.points += claim.points;
+        self.c += claim.c;
+        Some(())
+    }
+
+    fn into_pairs(self) -> Option<[(G1Projective, Lines); 3]> {
+        let Self { key, weight, scalars, points, c } = self;
+        let times = |base: &Point, scalar| Some(G1Projective::from(base.parse()?) * scalar);
+        let terms = key.scalars.iter().zip(scalars).chain([(&key.constant, weight)]);
+        let inputs: G1Projective = terms.map(|(base, k)| times(base, k)).sum::<Option<_>>()?;
+        Some([
+            (-times(&key.alpha, weight)?, key.beta.parse_unchecked()?.into()),
+            (-(inputs + points), key.gamma.parse_unchecked()?.into()),
+            (-c, key.delta.parse_unchecked()?.into()),
+        ])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{keys::KeyCache, prove, samples};
+    use ark_bn254::Fq2;
+    use tacit_protocol::StatementKind;
+
+    #[test]
+    fn points_outside_their_groups_are_refused_before_any_pairing() {
+        let on_twist = |x: u64| G2Affine::get_point_from_x_unchecked(Fq2::from(x), true);
+        let outsider = (1..).find_map(on_twist).unwrap();
+        assert!(!outsider.is_in_correct_subgroup_assuming_on_curve());
+
+        let key = KeyCache::from_environment().load(StatementKind::Withdraw).unwrap();
+        let (statement, witness) = samples::withdraw();
+        let proof = prove(&key, &statement, &witness, &mut crate::tests::rng()).unwrap();
+        let honest = key.verifying_key().claim(&statement, &[], &proof).unwrap();
+        assert!(Weighted::new(&honest, Fr::ONE).is_some());
+        let changes: [&dyn Fn(&mut Claim); 3] = [
+            &|claim| claim.proof.b = field::compressed(&outsider),
+            &|claim| claim.proof.a = [0xff; 32],
+            &|claim| claim.points.push(Point([1; 64])),
+        ];
+        for change in changes {
+            let mut claim = honest.clone();
+            change(&mut claim);
+            assert!(Weighted::new(&claim, Fr::ONE).is_none() && !verify(&[claim]));
+        }
+
+        let mut key = key.verifying_key().clone();
+        key.head.beta = outsider.into();
+        assert!(!key.is_valid());
+    }
+}

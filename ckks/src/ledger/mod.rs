@@ -1,0 +1,45 @@
+//! The ledger scheme: exact 64-bit amounts that can be added and subtracted under encryption.
+//!
+//! An amount is sixteen base-16 digits, scaled by 2^33, in the first sixteen coefficients of a
+//! polynomial in `Z_q[X]/(X^2048 + 1)`. Sums never carry, so each digit drifts by at most 15 a
+//! term and the noise by at most [`MAX_FRESH_NOISE`]. Within [`MAX_TERMS`] terms, rounding gives
+//! the exact sum whatever the senders chose.
+
+mod ciphertext;
+mod keys;
+pub mod modulus;
+mod poly;
+mod product;
+mod small;
+
+pub use ciphertext::{
+    CellCiphertext, CellReader, Ciphertext, PaymentCiphertext, PaymentReader, Randomness, Version,
+    digits, scaled_digit,
+};
+pub use keys::{DecryptError, PublicKey, SecretKey, shared_polynomial};
+pub use modulus::MODULUS;
+pub use poly::{Full, Head, Poly};
+pub use product::exact_product;
+pub use small::Small;
+
+/// The ring degree, N.
+pub const DEGREE: usize = 2048;
+/// Digits in an amount.
+pub const DIGITS: usize = 16;
+/// Bits in a fresh digit.
+pub const DIGIT_BITS: u32 = 4;
+/// A digit is multiplied by two to this power.
+pub const SCALE_BITS: u32 = 33;
+/// Proofs hold each error coefficient to this many bits, signed: `[-32, 31]`.
+pub const ERROR_BITS: u32 = 6;
+/// The most noise that a proven ciphertext can carry, even if sender and reader collude.
+pub const MAX_FRESH_NOISE: u64 = (2 * DEGREE as u64 + 1) << (ERROR_BITS - 1);
+/// The most ciphertexts whose sum is certain to decrypt.
+pub const MAX_TERMS: u32 = 32_000;
+
+const _: () = {
+    let noise = MAX_TERMS as u64 * MAX_FRESH_NOISE;
+    let digit = MAX_TERMS as u64 * ((1 << DIGIT_BITS) - 1);
+    assert!(noise < 1 << (SCALE_BITS - 1), "noise must round away");
+    assert!((digit << SCALE_BITS) + noise < MODULUS / 2, "a digit must not wrap");
+};

@@ -1,0 +1,11 @@
+//! CKKS as Tacit uses it.
+//!
+//! The crate is `no_std`, so that the runtime, executors and wallets share one definition of a
+//! ciphertext. With `std`, ring products use an NTT.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+#![warn(missing_docs)]
+
+extern crate alloc;
+
+pub mod ledger;

@@ -1,0 +1,180 @@
+//! Signing and submitting the ledger's calls.
+
+use crate::{Address, Block, Client, Error, Keypair, node::Node, rpc_params};
+use codec::{Decode, Encode};
+use serde::de::IgnoredAny;
+use subxt::{
+    OnlineClientAtBlock, SubstrateConfig,
+    config::DefaultExtrinsicParamsBuilder,
+    ext::scale_encode::{self, EncodeAsFields, FieldIter, TypeResolver},
+    rpcs::methods::legacy::Bytes,
+    transactions::StaticPayload,
+    utils::H256,
+};
+use tacit_protocol::*;
+
+const PALLET: &str = "ConfidentialBalances";
+
+/// An extrinsic is valid for fewer than this many blocks after the one that it is anchored to.
+pub const LIFETIME: BlockNumber = 1024;
+
+/// A call of the ledger pallet. Its indices come from the chain's metadata when it is signed.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Call {
+    name: String,
+    arguments: Vec<u8>,
+}
+
+#[allow(missing_docs, reason = "the pallet documents each call")]
+impl Call {
+    fn new(name: &str, arguments: impl Encode) -> Self {
+        Self { name: name.into(), arguments: arguments.encode() }
+    }
+
+    pub fn create_asset(terms: &AssetTerms<Address>) -> Self {
+        Self::new("create_asset", terms)
+    }
+
+    pub fn register(registration: &Registration, proof: &Proof) -> Self {
+        Self::new("register", (registration, proof))
+    }
+
+    pub fn issue(id: PaymentId, asset: AssetId, recipient: &Address, amount: Amount) -> Self {
+        Self::new("issue", (id, asset, recipient, amount))
+    }
+
+    pub fn deposit(id: PaymentId, asset: AssetId, amount: Amount) -> Self {
+        Self::new("deposit", (id, asset, amount))
+    }
+
+    pub fn transfer(transfer: &Transfer<Address>, proof: &Proof) -> Self {
+        Self::new("transfer", (transfer, proof))
+    }
+
+    pub fn seal(asset: AssetId, page: u32) -> Self {
+        Self::new("seal", (asset, page))
+    }
+
+    pub fn refresh(refresh: &Refresh, proof: &Proof) -> Self {
+        Self::new("refresh", (refresh, proof))
+    }
+
+    pub fn withdraw(withdrawal: &Withdrawal, proof: &Proof) -> Self {
+        Self::new("withdraw", (withdrawal, proof))
+    }
+
+    pub fn settle(settlement: &Settlement) -> Self {
+        Self::new("settle", settlement)
+    }
+}
+
+/// The arguments are of the runtime's own types, so their encoding stands as it is.
+impl EncodeAsFields for Call {
+    fn encode_as_fields_to<R: TypeResolver>(
+        &self,
+        _: &mut dyn FieldIter<'_, R::TypeId>,
+        _: &R,
+        out: &mut Vec<u8>,
+    ) -> Result<(), scale_encode::Error> {
+        out.extend_from_slice(&self.arguments);
+        Ok(())
+    }
+}
+
+/// Why a node's pool did not take an extrinsic.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    /// The pool is full.
+    #[error("the network is busy")]
+    Busy,
+    /// The pool holds this extrinsic or another in its place, or a block already has.
+    #[error("another extrinsic has taken its place")]
+    Taken,
+    /// The signer has no account, or may not make this call.
+    #[error("this account is not allowed to do that on this network")]
+    NotAllowed,
+    /// It breaks one of the ledger's rules, or is invalid in some other way.
+    #[error("{0}")]
+    Invalid(String),
+}
+
+// The codes of `sc-rpc-api`'s author errors.
+const INVALID: i32 = 1010;
+const BANNED: i32 = 1012;
+const ALREADY_IMPORTED: i32 = 1013;
+const PRIORITY_TOO_LOW: i32 = 1014;
+const DROPPED: i32 = 1016;
+
+impl Client {
+    /// Signs `call`. The extrinsic lapses [`LIFETIME`] blocks after `anchor`.
+    pub async fn sign(
+        &self,
+        signer: &Keypair,
+        call: Call,
+        nonce: u32,
+        anchor: Block,
+    ) -> Result<Vec<u8>, Error> {
+        let params = DefaultExtrinsicParamsBuilder::new()
+            .nonce(nonce.into())
+            .mortal_from_unchecked(LIFETIME.into(), anchor.number.into(), H256(anchor.hash))
+            .build();
+        let payload = StaticPayload::new(PALLET, call.name.clone(), call);
+        let transactions = self.on_any_node(runtime).await?.transactions();
+        let signed = transactions
+            .create_signable_offline(&payload, params)
+            .and_then(|mut tx| tx.sign(signer));
+        Ok(signed
+            .map_err(|error| Error::Incompatible(format!("metadata ({error})")))?
+            .into_encoded())
+    }
+
+    /// Hands `extrinsic` to one node, so that a refusal means that no node has it from this call.
+    /// After an error, the node may have it or not.
+    pub async fn submit(&self, extrinsic: &[u8]) -> Result<Result<(), Refusal>, Error> {
+        let position = self.position();
+        let outcome = submit(&self.nodes[position], extrinsic).await;
+        if let Err(Error::Unreachable(_)) = outcome {
+            self.leave(position);
+        }
+        outcome
+    }
+
+    /// Hands `extrinsic` to every node, and returns each one's answer.
+    pub async fn broadcast(&self, extrinsic: &[u8]) -> Vec<Result<Result<(), Refusal>, Error>> {
+        futures::future::join_all(self.nodes.iter().map(|node| submit(node, extrinsic))).await
+    }
+}
+
+/// subxt's view of the node's runtime. It fetches the metadata once for each runtime version.
+async fn runtime(node: &Node) -> Result<OnlineClientAtBlock<SubstrateConfig>, Error> {
+    let best: H256 = node.request("chain_getBlockHash", rpc_params(&[])).await?;
+    node.connection().await?.api.at_block(best).await.map_err(|error| node.unreachable(error))
+}
+
+async fn submit(node: &Node, extrinsic: &[u8]) -> Result<Result<(), Refusal>, Error> {
+    let params = rpc_params(&[serde_json::json!(Bytes(extrinsic.to_vec()))]);
+    Ok(Err(match node.request::<IgnoredAny>("author_submitExtrinsic", params).await {
+        Ok(_) => return Ok(Ok(())),
+        Err(Error::Rpc { code: ALREADY_IMPORTED | PRIORITY_TOO_LOW, .. }) => Refusal::Taken,
+        Err(Error::Rpc { code: BANNED | DROPPED, .. }) => Refusal::Busy,
+        Err(Error::Rpc { code: INVALID, message }) => explain(node, message).await?,
+        Err(error) => return Err(error),
+    }))
+}
+
+/// Reads the node's wording of an `InvalidTransaction`, which is all that its RPC gives.
+async fn explain(node: &Node, message: String) -> Result<Refusal, Error> {
+    let Some(position) = message.strip_prefix("Custom error: ").and_then(|n| n.parse().ok()) else {
+        return Ok(match message.as_str() {
+            "Transaction is outdated" => Refusal::Taken,
+            "Invalid signing address" => Refusal::NotAllowed,
+            text if text.starts_with("Inability to pay") => Refusal::NotAllowed,
+            _ => Refusal::Invalid(message),
+        });
+    };
+    let metadata = runtime(node).await?.metadata();
+    Ok(match metadata.pallet_by_name(PALLET).and_then(|p| p.error_variant_by_index(position)) {
+        Some(error) => Refusal::Invalid(error.docs.join(" ")),
+        None => Refusal::Invalid(message),
+    })
+}

@@ -1,0 +1,168 @@
+//! Reading the ledger at one block.
+
+use crate::{Address, Client, Error};
+use codec::{Decode, DecodeAll, Encode};
+use serde::Deserialize;
+use serde_json::json;
+use subxt::{rpcs::methods::legacy::Bytes, utils::H256};
+use tacit_ckks::ledger::{CellCiphertext, PublicKey};
+use tacit_protocol::*;
+
+/// A block's height and hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Block {
+    /// Its height.
+    pub number: BlockNumber,
+    /// Its hash.
+    pub hash: Hash,
+}
+
+/// The ledger as one block left it.
+#[derive(Clone, Copy)]
+pub struct Snapshot<'a> {
+    client: &'a Client,
+    /// That block.
+    pub block: Block,
+}
+
+impl Client {
+    /// The ledger at the best block, which a fork may still undo.
+    pub async fn best(&self) -> Result<Snapshot<'_>, Error> {
+        self.snapshot("chain_getBlockHash").await
+    }
+
+    /// The ledger at the last final block.
+    pub async fn finalized(&self) -> Result<Snapshot<'_>, Error> {
+        self.snapshot("chain_getFinalizedHead").await
+    }
+
+    async fn snapshot(&self, method: &str) -> Result<Snapshot<'_>, Error> {
+        #[derive(Deserialize)]
+        struct Header {
+            number: String,
+        }
+        let hash: H256 = self.request(method, &[]).await?;
+        let header: Option<Header> = self.request("chain_getHeader", &[json!(hash)]).await?;
+        let header = header.ok_or_else(|| Error::Unreachable("the node lacks the block".into()))?;
+        let number = BlockNumber::from_str_radix(header.number.trim_start_matches("0x"), 16);
+        let number = number.map_err(|_| Error::Incompatible("block number".into()))?;
+        Ok(Snapshot { client: self, block: Block { number, hash: hash.0 } })
+    }
+
+    /// The extrinsics of the final block `number`, unless the node has pruned them.
+    pub async fn extrinsics(&self, number: BlockNumber) -> Result<Option<Vec<Vec<u8>>>, Error> {
+        #[derive(Deserialize)]
+        struct Signed {
+            block: Body,
+        }
+        #[derive(Deserialize)]
+        struct Body {
+            extrinsics: Vec<Bytes>,
+        }
+        let hash: Option<H256> = self.request("chain_getBlockHash", &[json!(number)]).await?;
+        let Some(hash) = hash else { return Ok(None) };
+        let signed: Option<Signed> = self.request("chain_getBlock", &[json!(hash)]).await?;
+        Ok(signed.map(|signed| signed.block.extrinsics.into_iter().map(|bytes| bytes.0).collect()))
+    }
+
+    /// The nonce after all of `account`'s extrinsics that are in blocks or ready in the pool.
+    pub async fn next_nonce(&self, account: &Address) -> Result<u32, Error> {
+        self.request("system_accountNextIndex", &[json!(account)]).await
+    }
+}
+
+impl Snapshot<'_> {
+    /// Calls any method of the runtime API.
+    pub async fn call<T: Decode>(&self, method: &str, arguments: impl Encode) -> Result<T, Error> {
+        let params =
+            [json!(method), json!(Bytes(arguments.encode())), json!(H256(self.block.hash))];
+        let answer: Bytes = self.client.request("state_call", &params).await?;
+        T::decode_all(&mut &answer[..])
+            .map_err(|_| Error::Incompatible(format!("answer to {method}")))
+    }
+
+    /// How many of `account`'s extrinsics have run.
+    pub async fn nonce(&self, account: &Address) -> Result<u32, Error> {
+        self.call("AccountNonceApi_account_nonce", account).await
+    }
+
+    /// The chain's settings and load.
+    pub async fn overview(&self) -> Result<Overview, Error> {
+        self.call("LedgerApi_overview", ()).await
+    }
+
+    /// Every asset.
+    pub async fn assets(&self) -> Result<Vec<(AssetId, Asset<Address>)>, Error> {
+        self.call("LedgerApi_assets", ()).await
+    }
+
+    /// An account's current keys, if it has registered.
+    pub async fn account_keys(
+        &self,
+        account: &Address,
+    ) -> Result<Option<(AccountKeys, PublicKey)>, Error> {
+        self.call("LedgerApi_account_keys", account).await
+    }
+
+    /// An account's state in an asset.
+    pub async fn holding(&self, account: &Address, asset: AssetId) -> Result<Holding, Error> {
+        self.call("LedgerApi_holding", (account, asset)).await
+    }
+
+    /// An account's public balance.
+    pub async fn public_balance(&self, account: &Address, asset: AssetId) -> Result<Amount, Error> {
+        self.call("LedgerApi_public_balance", (account, asset)).await
+    }
+
+    /// A cell and its ciphertext.
+    pub async fn cell(
+        &self,
+        id: &CellId<Address>,
+    ) -> Result<Option<(Cell, CellCiphertext)>, Error> {
+        self.call("LedgerApi_cell", id).await
+    }
+
+    /// The sum of all the pending terms of `cell`.
+    pub async fn pending_sum(
+        &self,
+        id: &CellId<Address>,
+        cell: &Cell,
+    ) -> Result<CellCiphertext, Error> {
+        let mut sum = CellCiphertext::default();
+        for from in (cell.applied..cell.terms).step_by(TERMS_PER_QUERY as usize) {
+            let part: Option<CellCiphertext> =
+                self.call("LedgerApi_pending_sum", (id, from)).await?;
+            sum.merge(&part.ok_or_else(|| Error::Incompatible("pending terms".into()))?);
+        }
+        Ok(sum)
+    }
+
+    /// A payment within the ID window.
+    pub async fn payment(
+        &self,
+        key: &PaymentKey<Address>,
+    ) -> Result<Option<Payment<Address>>, Error> {
+        self.call("LedgerApi_payment", key).await
+    }
+
+    /// Of an account's [`ENTRIES_PER_QUERY`] payments from the number `from`, those within the ID
+    /// window.
+    pub async fn activity(
+        &self,
+        account: &Address,
+        asset: AssetId,
+        from: u64,
+    ) -> Result<Vec<(u64, PaymentKey<Address>, Payment<Address>)>, Error> {
+        self.call("LedgerApi_activity", (account, asset, from)).await
+    }
+
+    /// The executor set, and the batches that await it.
+    pub async fn batches(&self) -> Result<(ExecutorSet, Vec<Batch>), Error> {
+        self.call("LedgerApi_batches", ()).await
+    }
+
+    /// What to compute for an open batch.
+    pub async fn work(&self, batch: BatchId) -> Result<Option<Work>, Error> {
+        self.call("LedgerApi_work", batch).await
+    }
+}

@@ -1,0 +1,161 @@
+//! One node, and the connection to it.
+
+use crate::{Error, Shared};
+use futures::{StreamExt, stream};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use std::{sync::Arc, time::Duration};
+use subxt::{
+    OnlineClient, SubstrateConfig,
+    backend::LegacyBackend,
+    rpcs::{self, RpcClient, client::RpcParams},
+};
+use tokio::{sync::Mutex, task::JoinHandle, time::timeout};
+use url::{Host, Url};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
+/// A full block, in hex, with room to spare.
+const MAX_MESSAGE_BYTES: u32 = 32 << 20;
+
+pub struct Node {
+    url: Url,
+    /// The URL without its credentials, path or query, which may be secret.
+    shown: String,
+    position: usize,
+    shared: Arc<Shared>,
+    connection: Mutex<Option<Arc<Connection>>>,
+}
+
+pub struct Connection {
+    rpc: RpcClient,
+    pub api: OnlineClient<SubstrateConfig>,
+    /// Relays new heads. It ends when the socket closes.
+    listener: JoinHandle<()>,
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.listener.abort();
+    }
+}
+
+/// A wallet believes what its node serves, so the path to it must not be open to tampering.
+fn parse(text: &str) -> Result<Url, Error> {
+    let malformed = || Error::BadUrl("a node's URL must look like wss://HOST:PORT".into());
+    let url = Url::parse(text).map_err(|_| malformed())?;
+    let is_loopback = match url.host().ok_or_else(malformed)? {
+        Host::Domain(name) => name == "localhost",
+        Host::Ipv4(address) => address.is_loopback(),
+        Host::Ipv6(address) => address.is_loopback(),
+    };
+    match url.scheme() {
+        "wss" => Ok(url),
+        "ws" if is_loopback => Ok(url),
+        "ws" => Err(Error::BadUrl("a node on another machine needs TLS: use wss://".into())),
+        _ => Err(malformed()),
+    }
+}
+
+impl Node {
+    pub fn new(url: &str, position: usize, shared: Arc<Shared>) -> Result<Self, Error> {
+        let url = parse(url)?;
+        let shown = url.origin().ascii_serialization();
+        Ok(Self { url, shown, position, shared, connection: Mutex::default() })
+    }
+
+    pub fn url(&self) -> &str {
+        &self.shown
+    }
+
+    pub fn unreachable(&self, why: impl std::fmt::Display) -> Error {
+        Error::Unreachable(format!("{}: {why}", self.shown))
+    }
+
+    /// The open connection, or a new one.
+    pub async fn connection(&self) -> Result<Arc<Connection>, Error> {
+        let mut slot = self.connection.lock().await;
+        if let Some(open) = slot.as_ref().filter(|open| !open.listener.is_finished()) {
+            return Ok(open.clone());
+        }
+        let opened = timeout(CONNECT_TIMEOUT, self.open()).await;
+        let opened = opened.map_err(|_| self.unreachable("no answer"))??;
+        Ok(slot.insert(Arc::new(opened)).clone())
+    }
+
+    async fn open(&self) -> Result<Connection, Error> {
+        let socket = subxt::ext::jsonrpsee::ws_client::WsClientBuilder::new()
+            .max_request_size(MAX_MESSAGE_BYTES)
+            .max_response_size(MAX_MESSAGE_BYTES)
+            .build(&self.url)
+            .await;
+        let rpc = RpcClient::new(socket.map_err(|error| self.unreachable(error))?);
+        let backend = Arc::new(LegacyBackend::builder().build(rpc.clone()));
+        let api = OnlineClient::<SubstrateConfig>::from_backend(backend).await;
+        let api = api.map_err(|error| self.unreachable(error))?;
+
+        let found = api.genesis_hash().0;
+        let expected = *self.shared.genesis.get_or_init(|| found);
+        if found != expected {
+            let (found, expected) = (hex::encode(found), hex::encode(expected));
+            return Err(Error::WrongChain { url: self.shown.clone(), found, expected });
+        }
+
+        let subscribe = async |heads: &str| {
+            let (start, stop) =
+                (format!("chain_subscribe{heads}"), format!("chain_unsubscribe{heads}"));
+            let subscription = rpc.subscribe::<IgnoredAny>(&start, RpcParams::new(), &stop).await;
+            subscription.map_err(|error| self.unreachable(error))
+        };
+        let mut heads =
+            stream::select(subscribe("NewHeads").await?, subscribe("FinalizedHeads").await?);
+        let (shared, position) = (self.shared.clone(), self.position);
+        let listener = tokio::spawn(async move {
+            let wake = || shared.current.send_if_modified(|current| *current == position);
+            while let Some(Ok(_)) = heads.next().await {
+                wake();
+            }
+            wake();
+        });
+        Ok(Connection { rpc, api, listener })
+    }
+
+    pub async fn request<T: DeserializeOwned>(
+        &self,
+        method: &str,
+        params: RpcParams,
+    ) -> Result<T, Error> {
+        let connection = self.connection().await?;
+        let why = match timeout(REQUEST_TIMEOUT, connection.rpc.request(method, params)).await {
+            Ok(Ok(answer)) => return Ok(answer),
+            Ok(Err(rpcs::Error::User(error))) => {
+                let detail = error.data.and_then(|data| serde_json::from_str(data.get()).ok());
+                return Err(Error::Rpc {
+                    code: error.code,
+                    message: detail.unwrap_or(error.message),
+                });
+            }
+            Ok(Err(rpcs::Error::Deserialization(_))) => {
+                return Err(Error::Incompatible(format!("answer to {method}")));
+            }
+            Ok(Err(_)) => "the connection was lost",
+            Err(_) => "no answer",
+        };
+        connection.listener.abort();
+        Err(self.unreachable(why))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_sockets_are_for_loopback_only() {
+        for url in ["ws://127.0.0.1:1", "ws://localhost:1", "ws://[::1]:1", "wss://node.example"] {
+            assert!(parse(url).is_ok(), "{url}");
+        }
+        for url in ["ws://node.example", "ws://localhost.example", "http://localhost", "9944", ""] {
+            assert!(matches!(parse(url), Err(Error::BadUrl(_))), "{url}");
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The command line: the SDK's, with defaults that suit large blocks every half second.
+
+use crate::{chain_spec, service};
+use sc_cli::{DatabasePruningMode, SubstrateCli};
+use sc_network::config::NetworkBackendType;
+
+/// About half an hour of blocks. The SDK's 256 would be two minutes.
+const STATE_BLOCKS: u32 = 4096;
+
+#[derive(clap::Parser)]
+// The SDK's pool holds six seconds of load, and bans an evicted payment for half an hour.
+#[command(mut_arg("pool_limit", |limit| limit.default_value("32768")))]
+#[command(mut_arg("pool_kbytes", |limit| limit.default_value("524288")))]
+#[command(mut_arg("tx_ban_seconds", |ban| ban.default_value("10")))]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: sc_cli::RunCmd,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Print the raw specification of a new development chain.
+    DevSpec(chain_spec::Development),
+    /// Print a chain specification.
+    ExportChainSpec(sc_cli::ExportChainSpecCmd),
+    /// Make, inspect and store keys.
+    #[command(subcommand)]
+    Key(sc_cli::KeySubcommand),
+    /// Delete a chain's database.
+    PurgeChain(sc_cli::PurgeChainCmd),
+}
+
+impl SubstrateCli for Cli {
+    fn impl_name() -> String {
+        "Tacit".into()
+    }
+
+    fn impl_version() -> String {
+        env!("CARGO_PKG_VERSION").into()
+    }
+
+    fn description() -> String {
+        env!("CARGO_PKG_DESCRIPTION").into()
+    }
+
+    fn author() -> String {
+        "the Tacit project".into()
+    }
+
+    fn support_url() -> String {
+        "the Tacit project's issue tracker".into()
+    }
+
+    fn copyright_start_year() -> i32 {
+        2026
+    }
+
+    fn load_spec(&self, id: &str) -> Result<Box<dyn sc_service::ChainSpec>, String> {
+        Ok(Box::new(match id {
+            "" => return Err("name a chain with --chain FILE, or use --dev".into()),
+            "dev" => chain_spec::Development::default().build()?,
+            path => chain_spec::ChainSpec::from_json_file(path.into())?,
+        }))
+    }
+}
+
+pub fn run() -> sc_cli::Result<()> {
+    let mut cli = Cli::from_args();
+    let pruning = &mut cli.run.import_params.pruning_params.state_pruning;
+    pruning.get_or_insert(DatabasePruningMode::Custom(STATE_BLOCKS));
+
+    match &cli.command {
+        Some(Command::DevSpec(development)) => {
+            println!("{}", development.build()?.as_json(true)?);
+            Ok(())
+        }
+        Some(Command::ExportChainSpec(command)) => command.run(cli.load_spec(&command.chain)?),
+        Some(Command::Key(command)) => command.run(&cli),
+        Some(Command::PurgeChain(command)) => {
+            cli.create_runner(command)?.sync_run(|config| command.run(config.database))
+        }
+        None => cli.create_runner(&cli.run)?.run_node_until_exit(|config| async {
+            match config.network.network_backend {
+                NetworkBackendType::Litep2p => {
+                    service::start::<sc_network::Litep2pNetworkBackend>(config)
+                }
+                NetworkBackendType::Libp2p => {
+                    service::start::<sc_network::NetworkWorker<_, _>>(config)
+                }
+            }
+            .map_err(sc_cli::Error::Service)
+        }),
+    }
+}

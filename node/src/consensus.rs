@@ -1,0 +1,167 @@
+//! Aura and GRANDPA, tuned for half-second blocks.
+
+use crate::service::{Backend, Client, Pool, SelectChain};
+use futures::future::{self, Future, FutureExt};
+use sc_consensus::DefaultImportQueue;
+use sc_consensus_aura::{ImportQueueParams, SlotDuration, SlotProportion, StartAuraParams};
+use sc_consensus_grandpa::{GrandpaBlockImport, LinkHalf};
+use sc_network::{NotificationService, ProtocolName, service::traits::NetworkService};
+use sc_network_sync::SyncingService;
+use sc_service::{Configuration, Error, KeystoreContainer, TaskManager};
+use sp_consensus_aura::sr25519::AuthorityPair;
+use std::{sync::Arc, time::Duration};
+use tacit_runtime::{OpaqueBlock as Block, limits};
+
+/// GRANDPA's timers are multiples of this. The SDK's 333 ms would outlast a slot.
+const GOSSIP: Duration = Duration::from_millis(100);
+/// Blocks between stored justifications.
+const JUSTIFICATION_PERIOD: u32 = 512;
+/// The share of a slot spent on filling a block. The rest is for peers to import it.
+const AUTHORING_SHARE: f32 = 0.6;
+
+type Inherents =
+    (sp_consensus_aura::inherents::InherentDataProvider, sp_timestamp::InherentDataProvider);
+
+fn inherents(
+    slot: SlotDuration,
+) -> future::Ready<Result<Inherents, Box<dyn std::error::Error + Send + Sync>>> {
+    let time = sp_timestamp::InherentDataProvider::from_system_time();
+    let slot = sp_consensus_aura::inherents::InherentDataProvider::from_timestamp_and_slot_duration(
+        *time, slot,
+    );
+    future::ok((slot, time))
+}
+
+/// What importing, authoring and voting share.
+pub struct Consensus {
+    client: Arc<Client>,
+    chain: SelectChain,
+    import: GrandpaBlockImport<Backend, Block, Client, SelectChain>,
+    link: LinkHalf<Block, Client, SelectChain>,
+    slot: SlotDuration,
+}
+
+/// How consensus reaches its peers.
+pub struct Peers {
+    pub network: Arc<dyn NetworkService>,
+    pub sync: Arc<SyncingService<Block>>,
+    pub protocol: ProtocolName,
+    pub votes: Box<dyn NotificationService>,
+}
+
+impl Consensus {
+    pub fn new(client: Arc<Client>, backend: Arc<Backend>) -> Result<Self, Error> {
+        let chain = SelectChain::new(backend);
+        let (import, link) = sc_consensus_grandpa::block_import(
+            client.clone(),
+            JUSTIFICATION_PERIOD,
+            &client,
+            chain.clone(),
+            None,
+        )?;
+        Ok(Self { slot: sc_consensus_aura::slot_duration(&*client)?, client, chain, import, link })
+    }
+
+    pub fn import_queue(
+        &self,
+        config: &Configuration,
+        tasks: &TaskManager,
+    ) -> Result<DefaultImportQueue<Block>, Error> {
+        let slot = self.slot;
+        Ok(sc_consensus_aura::import_queue::<AuthorityPair, _, _, _, _, _>(ImportQueueParams {
+            client: self.client.clone(),
+            block_import: self.import.clone(),
+            justification_import: Some(Box::new(self.import.clone())),
+            create_inherent_data_providers: move |_, ()| inherents(slot),
+            spawner: &tasks.spawn_essential_handle(),
+            registry: config.prometheus_registry(),
+            check_for_equivocation: Default::default(),
+            compatibility_mode: Default::default(),
+            telemetry: None,
+        })?)
+    }
+
+    pub fn warp_sync(&self, backend: Arc<Backend>) -> sc_service::WarpSyncConfig<Block> {
+        let authorities = self.link.shared_authority_set().clone();
+        let proofs =
+            sc_consensus_grandpa::warp_proof::NetworkProvider::new(backend, authorities, vec![]);
+        sc_service::WarpSyncConfig::WithProvider(Arc::new(proofs))
+    }
+
+    /// The task that authors blocks.
+    pub fn author(
+        &self,
+        config: &Configuration,
+        tasks: &TaskManager,
+        keys: &KeystoreContainer,
+        pool: Arc<Pool>,
+        peers: &Peers,
+    ) -> Result<impl Future<Output = ()> + use<>, Error> {
+        let (client, slot, metrics) =
+            (self.client.clone(), self.slot, config.prometheus_registry());
+        let mut proposer = sc_basic_authorship::ProposerFactory::new(
+            tasks.spawn_handle(),
+            client.clone(),
+            pool,
+            metrics,
+            None,
+        );
+        proposer.set_default_block_size_limit(limits::BLOCK_BYTES as usize);
+        let parameters = StartAuraParams {
+            client,
+            slot_duration: slot,
+            select_chain: self.chain.clone(),
+            block_import: self.import.clone(),
+            proposer_factory: proposer,
+            create_inherent_data_providers: move |_, ()| inherents(slot),
+            keystore: keys.keystore(),
+            sync_oracle: peers.sync.clone(),
+            justification_sync_link: peers.sync.clone(),
+            force_authoring: config.force_authoring,
+            backoff_authoring_blocks: None::<()>,
+            block_proposal_slot_portion: SlotProportion::new(AUTHORING_SHARE),
+            max_block_proposal_slot_portion: None,
+            compatibility_mode: Default::default(),
+            telemetry: None,
+        };
+        Ok(sc_consensus_aura::start_aura::<AuthorityPair, _, _, _, _, _, _, _, _, _, _>(
+            parameters,
+        )?
+        .boxed())
+    }
+
+    /// The task that follows finality and, on a validator, votes.
+    pub fn finalize(
+        self,
+        config: &Configuration,
+        keys: &KeystoreContainer,
+        pool: Arc<Pool>,
+        peers: Peers,
+    ) -> Result<impl Future<Output = ()> + use<>, Error> {
+        let voter = sc_consensus_grandpa::run_grandpa_voter(sc_consensus_grandpa::GrandpaParams {
+            config: sc_consensus_grandpa::Config {
+                name: Some(config.network.node_name.clone()),
+                local_role: config.role,
+                keystore: config.role.is_authority().then(|| keys.keystore()),
+                protocol_name: peers.protocol,
+                gossip_duration: GOSSIP,
+                justification_generation_period: JUSTIFICATION_PERIOD,
+                observer_enabled: false,
+                telemetry: None,
+            },
+            link: self.link,
+            network: peers.network,
+            sync: peers.sync,
+            notification_service: peers.votes,
+            // Vote on the best block. The SDK's rule stays two blocks, a whole second, behind.
+            voting_rule: (),
+            shared_voter_state: sc_consensus_grandpa::SharedVoterState::empty(),
+            offchain_tx_pool_factory: sc_transaction_pool_api::OffchainTransactionPoolFactory::new(
+                pool,
+            ),
+            prometheus_registry: config.prometheus_registry().cloned(),
+            telemetry: None,
+        })?;
+        Ok(voter.boxed())
+    }
+}

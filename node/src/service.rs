@@ -1,0 +1,129 @@
+//! Puts a node together: database, runtime, pool, network, consensus and RPC.
+
+use crate::consensus::{Consensus, Peers};
+use pallet_confidential_balances::api::LedgerApi;
+use sc_executor::{HeapAllocStrategy, WasmExecutor};
+use sc_network::{NetworkBackend, config::FullNetworkConfiguration};
+use sc_service::{ChainType, Configuration, Error, TaskManager};
+use sp_api::ProvideRuntimeApi;
+use sp_core::H256;
+use std::sync::Arc;
+use substrate_frame_rpc_system::{System, SystemApiServer};
+use tacit_runtime::{OpaqueBlock as Block, RuntimeApi};
+
+type HostFunctions = (sp_io::SubstrateHostFunctions, pallet_zk_verifier::HostFunctions);
+
+pub type Client = sc_service::TFullClient<Block, RuntimeApi, WasmExecutor<HostFunctions>>;
+pub type Backend = sc_service::TFullBackend<Block>;
+pub type Pool = sc_transaction_pool::TransactionPoolHandle<Block, Client>;
+pub type SelectChain = sc_consensus::LongestChain<Backend, Block>;
+
+/// Up to 512 MiB. A full block is decoded several times over, and the SDK allows 128 MiB.
+const HEAP: HeapAllocStrategy = HeapAllocStrategy::Dynamic { maximum_pages: Some(8192) };
+
+fn executor(config: &Configuration) -> WasmExecutor<HostFunctions> {
+    WasmExecutor::builder()
+        .with_execution_method(config.executor.wasm_method)
+        .with_max_runtime_instances(config.executor.max_runtime_instances)
+        .with_runtime_cache_size(config.executor.runtime_cache_size)
+        .with_onchain_heap_alloc_strategy(HEAP)
+        .with_offchain_heap_alloc_strategy(HEAP)
+        // Keeps the compiled runtime, so that a restart does not wait for the compiler.
+        .with_cache_path(config.data_path.join("compiled"))
+        .build()
+}
+
+/// A chain whose proofs anyone can forge must not pass for a live one.
+fn refuse_disguised_development(config: &Configuration, client: &Client) -> Result<(), Error> {
+    let overview = client.runtime_api().overview(client.chain_info().best_hash);
+    let is_development = overview.map_err(|error| Error::Application(error.into()))?.development;
+    if is_development && config.chain_spec.chain_type() != ChainType::Development {
+        return Err(
+            "this chain accepts development keys, so its chainType must be Development".into()
+        );
+    }
+    Ok(())
+}
+
+pub fn start<Network: NetworkBackend<Block, H256>>(
+    config: Configuration,
+) -> Result<TaskManager, Error> {
+    let keep_justified = Arc::new(sc_consensus_grandpa::GrandpaPruningFilter);
+    let (client, backend, keys, mut tasks) =
+        sc_service::new_full_parts(&config, None, executor(&config), vec![keep_justified])?;
+    let client: Arc<Client> = Arc::new(client);
+    refuse_disguised_development(&config, &client)?;
+
+    let is_validator = config.role.is_authority();
+    let pool = sc_transaction_pool::Builder::new(
+        tasks.spawn_essential_handle(),
+        client.clone(),
+        is_validator.into(),
+    )
+    .with_options(config.transaction_pool.clone())
+    .with_prometheus(config.prometheus_registry());
+    let pool = Arc::new(pool.build());
+    let consensus = Consensus::new(client.clone(), backend.clone())?;
+
+    let registry = config.prometheus_registry();
+    let metrics = Network::register_notification_metrics(registry);
+    let mut net_config =
+        FullNetworkConfiguration::<_, _, Network>::new(&config.network, registry.cloned());
+    let genesis = client.chain_info().genesis_hash;
+    let protocol = sc_consensus_grandpa::protocol_standard_name(&genesis, &config.chain_spec);
+    let (votes_config, votes) = sc_consensus_grandpa::grandpa_peers_set_config::<_, Network>(
+        protocol.clone(),
+        metrics.clone(),
+        net_config.peer_store_handle(),
+    );
+    net_config.add_notification_protocol(votes_config);
+    let (network, system_rpc_tx, tx_handler_controller, sync, _) =
+        sc_service::build_network(sc_service::BuildNetworkParams {
+            config: &config,
+            net_config,
+            metrics,
+            client: client.clone(),
+            transaction_pool: pool.clone(),
+            import_queue: consensus.import_queue(&config, &tasks)?,
+            warp_sync_config: Some(consensus.warp_sync(backend.clone())),
+            spawn_handle: tasks.spawn_handle(),
+            spawn_essential_handle: tasks.spawn_essential_handle(),
+            block_announce_validator_builder: None,
+            block_relay: None,
+            gap_sync_body_policy: None,
+        })?;
+
+    let peers = Peers { network: network.clone(), sync: sync.clone(), protocol, votes };
+    let essential = tasks.spawn_essential_handle();
+    if is_validator {
+        let author = consensus.author(&config, &tasks, &keys, pool.clone(), &peers)?;
+        essential.spawn_blocking("aura", Some("block-authoring"), author);
+    }
+    if !config.disable_grandpa {
+        essential.spawn_blocking(
+            "grandpa",
+            None,
+            consensus.finalize(&config, &keys, pool.clone(), peers)?,
+        );
+    }
+
+    let nonces = (client.clone(), pool.clone());
+    sc_service::spawn_tasks(sc_service::SpawnTasksParams {
+        config,
+        client,
+        backend,
+        network,
+        system_rpc_tx,
+        tx_handler_controller,
+        sync_service: sync,
+        transaction_pool: pool,
+        keystore: keys.keystore(),
+        task_manager: &mut tasks,
+        rpc_builder: Box::new(move |_| {
+            Ok(System::new(nonces.0.clone(), nonces.1.clone()).into_rpc())
+        }),
+        telemetry: None,
+        tracing_execute_block: None,
+    })?;
+    Ok(tasks)
+}

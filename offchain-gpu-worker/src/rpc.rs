@@ -1,0 +1,117 @@
+//! What executors ask of each other.
+//!
+//! Votes are pulled by the executor whose turn it is, never pushed, so a peer can make this one
+//! store nothing. A vote is signed, so the channel need not be trusted.
+
+use crate::backend::Device;
+use jsonrpsee::{
+    core::{ClientError, RpcResult, async_trait},
+    http_client::{HttpClient, HttpClientBuilder},
+    proc_macros::rpc,
+    server::{Server, ServerHandle},
+};
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeMap, io, net::SocketAddr, time::Duration};
+use tacit_protocol::{Batch, BatchId, Hash, Signature, Vote};
+use tokio::sync::watch;
+
+/// How long a request for a vote waits for it to be computed.
+const VOTE_WAIT: Duration = Duration::from_secs(1);
+const REQUEST_TIMEOUT: Duration = Duration::from_millis(1500);
+const MAX_MESSAGE_BYTES: u32 = 4096;
+
+/// One batch, on one fork, under one executor set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Ballot {
+    pub set: u32,
+    pub batch: BatchId,
+    #[serde(with = "hex")]
+    pub inputs: Hash,
+}
+
+impl Ballot {
+    pub fn new(set: u32, batch: &Batch) -> Self {
+        Self { set, batch: batch.id, inputs: batch.inputs }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Vote")]
+struct VoteFields {
+    executor: u32,
+    #[serde(with = "hex")]
+    results: Hash,
+    #[serde(with = "hex")]
+    signature: Signature,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct JsonVote(#[serde(with = "VoteFields")] pub Vote);
+
+/// What an executor runs on, and what it has done since it started.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Status {
+    /// Its backend.
+    pub device: Device,
+    /// Batches computed.
+    pub batches: u64,
+    /// Terms in them.
+    pub terms: u64,
+    /// Microseconds that the latest one spent in the backend, copies included.
+    pub last_batch_micros: u64,
+}
+
+/// What the service publishes for its server to answer from.
+pub struct Board {
+    pub status: Status,
+    pub votes: BTreeMap<Ballot, Vote>,
+}
+
+#[rpc(server, client, namespace = "executor")]
+pub trait Executor {
+    /// This executor's vote on a batch, if it has one within a second.
+    #[method(name = "vote")]
+    async fn vote(&self, ballot: Ballot) -> RpcResult<Option<JsonVote>>;
+
+    /// Its backend and counters.
+    #[method(name = "status")]
+    fn status(&self) -> RpcResult<Status>;
+}
+
+struct Answers(watch::Receiver<Board>);
+
+#[async_trait]
+impl ExecutorServer for Answers {
+    async fn vote(&self, ballot: Ballot) -> RpcResult<Option<JsonVote>> {
+        let mut board = self.0.clone();
+        let voted = board.wait_for(|board| board.votes.contains_key(&ballot));
+        let board = tokio::time::timeout(VOTE_WAIT, voted).await.ok().and_then(Result::ok);
+        Ok(board.and_then(|board| board.votes.get(&ballot).cloned().map(JsonVote)))
+    }
+
+    fn status(&self) -> RpcResult<Status> {
+        Ok(self.0.borrow().status.clone())
+    }
+}
+
+/// Serves `board` until the handle is dropped.
+pub async fn serve(
+    address: SocketAddr,
+    board: watch::Receiver<Board>,
+) -> io::Result<(SocketAddr, ServerHandle)> {
+    let builder = Server::builder().http_only().max_request_body_size(MAX_MESSAGE_BYTES);
+    let server = builder.max_connections(512).build(address).await?;
+    Ok((server.local_addr()?, server.start(Answers(board).into_rpc())))
+}
+
+pub fn peer(url: &str) -> Result<HttpClient, ClientError> {
+    HttpClientBuilder::new()
+        .request_timeout(REQUEST_TIMEOUT)
+        .max_response_size(MAX_MESSAGE_BYTES)
+        .build(url)
+}
+
+/// Asks the executor at `url` for its status. `None` if it does not answer.
+pub async fn status(url: &str) -> Option<Status> {
+    peer(url).ok()?.status().await.ok()
+}

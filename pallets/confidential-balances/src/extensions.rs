@@ -1,0 +1,195 @@
+//! Transaction extensions. Neither adds a byte to an extrinsic, so stock signers work unchanged.
+
+use crate::{admission::rolled_back, *};
+use codec::{Decode, DecodeWithMemTracking, Encode};
+use core::marker::PhantomData;
+use frame_support::{
+    CloneNoBound, DebugNoBound, DefaultNoBound, EqNoBound, PartialEqNoBound, ensure,
+    traits::{ContainsPair, Get, IsSubType, OriginTrait, PalletInfoAccess, UnfilteredDispatchable},
+    weights::Weight,
+};
+use frame_system::RawOrigin;
+use scale_info::TypeInfo;
+use sp_runtime::{
+    DispatchError, ModuleError, impl_tx_ext_default,
+    traits::{DispatchInfoOf, Implication, TransactionExtension, ValidateResult},
+    transaction_validity::{InvalidTransaction, TransactionSource, ValidTransaction},
+};
+use tacit_protocol::{AssetId, CellId, Holding, Slot, Step};
+
+/// Blocks for which a settlement may wait in a pool.
+const SETTLEMENT_LONGEVITY: u64 = 64;
+
+/// Decides who may send what. It applies [`Config::OtherCalls`], and lets in the two callers that
+/// have no account: an executor that settles and, where registration is open, a newcomer that
+/// registers. It must come before `CheckNonce`.
+#[derive(Encode, Decode, DecodeWithMemTracking, TypeInfo)]
+#[derive(CloneNoBound, DebugNoBound, DefaultNoBound, EqNoBound, PartialEqNoBound)]
+#[scale_info(skip_type_params(T))]
+pub struct CheckCaller<T>(PhantomData<T>);
+
+impl<T: Config + Send + Sync> TransactionExtension<T::RuntimeCall> for CheckCaller<T>
+where
+    T::RuntimeCall: IsSubType<Call<T>>,
+{
+    const IDENTIFIER: &'static str = "CheckCaller";
+    type Implicit = ();
+    type Val = ();
+    type Pre = ();
+
+    fn weight(&self, _: &T::RuntimeCall) -> Weight {
+        T::DbWeight::get().reads_writes(2, 1)
+    }
+
+    fn validate(
+        &self,
+        mut origin: T::RuntimeOrigin,
+        call: &T::RuntimeCall,
+        _: &DispatchInfoOf<T::RuntimeCall>,
+        _: usize,
+        _: (),
+        _: &impl Implication,
+        _: TransactionSource,
+    ) -> ValidateResult<(), T::RuntimeCall> {
+        let mut validity = ValidTransaction::default();
+        match (call.is_sub_type(), origin.as_signer()) {
+            (None, Some(signer)) => {
+                ensure!(T::OtherCalls::contains(signer, call), InvalidTransaction::BadSigner);
+            }
+            (Some(Call::settle { settlement }), Some(signer)) => {
+                ensure!(Executors::<T>::is_executor(signer), InvalidTransaction::BadSigner);
+                let batch =
+                    Executors::<T>::batch(settlement.batch).ok_or(InvalidTransaction::Stale)?;
+                // A batch closes once, so it stands in for a nonce. Executors send settlements to
+                // every validator themselves, which spares gossiping megabytes.
+                validity = ValidTransaction::with_tag_prefix("Settlement")
+                    .and_provides((pallet_executors::Set::<T>::get().id, batch.id, batch.inputs))
+                    .priority(u64::MAX / 2)
+                    .longevity(SETTLEMENT_LONGEVITY)
+                    .propagate(false)
+                    .into();
+                origin.set_caller_from(RawOrigin::Authorized);
+            }
+            // `CheckNonce` refuses an account that does not exist while it validates, so this
+            // cannot wait for `prepare`. The write is kept only if the extrinsic enters a block.
+            (Some(Call::register { .. }), Some(signer))
+                if T::OpenRegistration::get()
+                    && !frame_system::Pallet::<T>::account_exists(signer) =>
+            {
+                frame_system::Pallet::<T>::inc_providers(signer);
+            }
+            _ => {}
+        }
+        Ok((validity, (), origin))
+    }
+
+    impl_tx_ext_default!(T::RuntimeCall; prepare);
+}
+
+/// Keeps ledger calls that would fail out of the pool, so that an invalid proof is never gossiped.
+/// It comes last, so that no proof is checked for a caller whom another extension refuses.
+///
+/// A refusal is `InvalidTransaction::Custom`, with the position of this pallet's error.
+#[derive(Encode, Decode, DecodeWithMemTracking, TypeInfo)]
+#[derive(CloneNoBound, DebugNoBound, DefaultNoBound, EqNoBound, PartialEqNoBound)]
+#[scale_info(skip_type_params(T))]
+pub struct CheckLedgerCall<T>(PhantomData<T>);
+
+impl<T: Config + Send + Sync> TransactionExtension<T::RuntimeCall> for CheckLedgerCall<T>
+where
+    T::RuntimeCall: IsSubType<Call<T>>,
+{
+    const IDENTIFIER: &'static str = "CheckLedgerCall";
+    type Implicit = ();
+    type Val = ();
+    type Pre = ();
+
+    fn weight(&self, _: &T::RuntimeCall) -> Weight {
+        T::DbWeight::get().reads(1)
+    }
+
+    fn validate(
+        &self,
+        origin: T::RuntimeOrigin,
+        call: &T::RuntimeCall,
+        _: &DispatchInfoOf<T::RuntimeCall>,
+        _: usize,
+        _: (),
+        _: &impl Implication,
+        source: TransactionSource,
+    ) -> ValidateResult<(), T::RuntimeCall> {
+        let validity = match call.is_sub_type() {
+            None => ValidTransaction::default(),
+            // In a block the call checks itself. One that only lacks room waits for a later block,
+            // and the payments chained to it wait behind it.
+            Some(call) if source == TransactionSource::InBlock => {
+                let has_room = terms_queued_by(call).is_none_or(Pallet::<T>::has_room_for);
+                ensure!(has_room, InvalidTransaction::ExhaustsResources);
+                ValidTransaction::default()
+            }
+            Some(call) => rolled_back(|| screen(&origin, call.clone())).map_err(refusal::<T>)?,
+        };
+        Ok((validity, (), origin))
+    }
+
+    impl_tx_ext_default!(T::RuntimeCall; prepare);
+}
+
+fn terms_queued_by<T: Config>(call: &Call<T>) -> Option<u32> {
+    match call {
+        Call::transfer { .. } => Some(2),
+        Call::issue { .. } | Call::deposit { .. } | Call::withdraw { .. } => Some(1),
+        _ => None,
+    }
+}
+
+fn step_of<T: Config>(call: &Call<T>) -> Option<(AssetId, &Step)> {
+    match call {
+        Call::transfer { transfer, .. } => Some((transfer.asset, &transfer.step)),
+        Call::withdraw { withdrawal, .. } => Some((withdrawal.asset, &withdrawal.step)),
+        Call::refresh { refresh, .. } => Some((refresh.asset, &refresh.step)),
+        _ => None,
+    }
+}
+
+/// Runs the call in the state that it will meet. The caller undoes the writes.
+fn screen<T: Config>(
+    origin: &T::RuntimeOrigin,
+    call: Call<T>,
+) -> Result<ValidTransaction, DispatchError> {
+    // The pool evicts whatever fails revalidation, with all that is chained to it, so a full queue
+    // must not count against a call.
+    Load::<T>::kill();
+    let mut validity = ValidTransaction::with_tag_prefix("Allowance");
+    if let (Some(owner), Some((asset, step))) = (origin.as_signer(), step_of(&call)) {
+        validity = validity.and_provides((owner, asset, step.seq.saturating_add(1), step.after));
+        let holding = Holdings::<T>::get(asset, owner);
+        if step.seq > holding.seq {
+            // It is chained to a call that has not run. Suppose that one has, and wait for it.
+            validity = validity.and_requires((owner, asset, step.seq, step.before));
+            Holdings::<T>::insert(
+                asset,
+                owner,
+                Holding { seq: step.seq, allowance: step.before, ..holding },
+            );
+            if !matches!(call, Call::refresh { .. }) {
+                // A refresh among its predecessors would make room in the cell.
+                Cells::<T>::remove(CellId { owner: owner.clone(), asset, slot: Slot::Spendable });
+            }
+        }
+    }
+    call.dispatch_bypass_filter(origin.clone()).map_err(|failure| failure.error)?;
+    Ok(validity.into())
+}
+
+fn refusal<T: Config>(error: DispatchError) -> InvalidTransaction {
+    match error {
+        DispatchError::Module(ModuleError { index, error: [position, ..], .. })
+            if usize::from(index) == Pallet::<T>::index() =>
+        {
+            InvalidTransaction::Custom(position)
+        }
+        DispatchError::BadOrigin => InvalidTransaction::BadSigner,
+        _ => InvalidTransaction::Call,
+    }
+}

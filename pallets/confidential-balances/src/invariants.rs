@@ -1,0 +1,127 @@
+//! What must hold between any two calls. These read all of storage, so no block runs them.
+
+use crate::{cells::digest, *};
+use alloc::{collections::BTreeMap, vec::Vec};
+use codec::Encode;
+use frame_support::{
+    ensure,
+    traits::{Get, fungibles::Inspect},
+};
+use tacit_protocol::*;
+
+type Check = Result<(), &'static str>;
+
+fn tally(items: impl Iterator<Item = impl Encode>) -> BTreeMap<Vec<u8>, usize> {
+    let mut counts = BTreeMap::new();
+    items.for_each(|item| *counts.entry(item.encode()).or_default() += 1);
+    counts
+}
+
+fn fills(span: Span, positions: impl Iterator<Item = u64>) -> bool {
+    tally(positions) == tally(span.start..span.end)
+}
+
+impl<T: Config> Pallet<T> {
+    /// Checks every invariant of the pallet.
+    pub fn check_invariants() -> Check {
+        Self::check_supply()?;
+        Self::check_cells()?;
+        Self::check_schedule()?;
+        Self::check_payments()
+    }
+
+    fn check_supply() -> Check {
+        for (id, Asset { terms, supply }) in Assets::<T>::iter() {
+            ensure!(supply <= terms.cap, "a supply is over its cap");
+            ensure!(T::Public::total_issuance(id) <= supply, "public money exceeds the supply");
+            ensure!(AssetIds::<T>::get(terms.name) == Some(id), "an asset's name points elsewhere");
+        }
+        Ok(())
+    }
+
+    fn check_cells() -> Check {
+        for (id, cell) in Cells::<T>::iter() {
+            let Holding { oldest_page, open_page, .. } = Holdings::<T>::get(id.asset, &id.owner);
+            let limit = match id.slot {
+                Slot::Spendable => T::MaxSpendableTerms::get(),
+                Slot::Page(page) => {
+                    ensure!(
+                        (oldest_page..=open_page).contains(&page),
+                        "a page is outside its inbox"
+                    );
+                    T::MaxPageTerms::get()
+                }
+            };
+            ensure!(cell.applied <= cell.terms && cell.terms <= limit, "a cell is over its limit");
+            let terms = tally(Terms::<T>::iter_key_prefix(&id));
+            ensure!(terms == tally(cell.applied..cell.terms), "a cell miscounts its terms");
+            let stored = CellCiphertexts::<T>::get(&id).as_ref().map(digest);
+            ensure!(
+                stored == (cell.applied > 0).then_some(cell.digest),
+                "a cell's digest is stale"
+            );
+            ensure!(KeySets::<T>::contains_key(&id.owner, cell.epochs.owner), "a cell has no key");
+        }
+        for (asset, owner, holding) in Holdings::<T>::iter() {
+            let page = |page| CellId { owner: owner.clone(), asset, slot: Slot::Page(page) };
+            let mut sealed = (holding.oldest_page..holding.open_page).map(page);
+            ensure!(sealed.all(Cells::<T>::contains_key), "a sealed page is missing");
+        }
+        let mut ciphertexts = CellCiphertexts::<T>::iter_keys();
+        ensure!(ciphertexts.all(Cells::<T>::contains_key), "a ciphertext outlived its cell");
+        Ok(())
+    }
+
+    /// Each cell with pending terms is in the dirty queue or in one open batch, exactly once.
+    fn check_schedule() -> Check {
+        let cuts: Vec<_> = Batches::<T>::iter_values().flatten().collect();
+        let dirty = Dirty::<T>::iter_values().map(|dirty| dirty.cell);
+        let scheduled = tally(cuts.iter().map(|cut| cut.cell.clone()).chain(dirty));
+        let pending = Cells::<T>::iter().filter(|(_, cell)| cell.pending() > 0).map(|(id, _)| id);
+        ensure!(scheduled == tally(pending), "a cell is not scheduled exactly once");
+        ensure!(fills(DirtySpan::<T>::get(), Dirty::<T>::iter_keys()), "the dirty queue has a gap");
+
+        let load = Load::<T>::get();
+        ensure!(
+            load.pending as usize == Terms::<T>::iter_keys().count(),
+            "pending terms are miscounted"
+        );
+        ensure!(
+            load.batched == cuts.iter().map(|cut| cut.terms).sum::<u32>(),
+            "batched terms are miscounted"
+        );
+        let fits = |cut: &Cut<_>| {
+            Cells::<T>::get(&cut.cell).is_some_and(|cell| (1..=cell.pending()).contains(&cut.terms))
+        };
+        ensure!(cuts.iter().all(fits), "a batch applies terms that are not pending");
+        let stored = Batches::<T>::iter().map(|(id, cuts)| (id, Self::inputs_hash(&cuts)));
+        let open = Self::batches().1.into_iter().map(|batch| (batch.id, batch.inputs));
+        ensure!(tally(stored) == tally(open), "a batch's cells do not match its inputs");
+        Ok(())
+    }
+
+    fn check_payments() -> Check {
+        let terms = tally(Terms::<T>::iter_values().map(|term| term.payment));
+        let (mut pending, mut ciphertexts, mut entries) = (0, 0, 0);
+        for (key, payment) in Payments::<T>::iter() {
+            let count = terms.get(&key.encode()).copied().unwrap_or(0);
+            ensure!(usize::from(payment.pending) == count, "a payment miscounts its terms");
+            if count > 0 && matches!(payment.movement, Movement::Transfer(_)) {
+                ensure!(PaymentCiphertexts::<T>::contains_key(&key), "a ciphertext is missing");
+                ciphertexts += 1;
+            }
+            pending += count;
+            entries += if key.sender == payment.recipient { 1 } else { 2 };
+        }
+        ensure!(pending == terms.values().sum::<usize>(), "a term outlived its payment");
+        ensure!(
+            ciphertexts == PaymentCiphertexts::<T>::iter_keys().count(),
+            "a ciphertext lingers"
+        );
+        ensure!(entries == Activity::<T>::iter_keys().count(), "activity and payments differ");
+        let window = tally(Window::<T>::iter_values().map(|remembered| remembered.payment));
+        ensure!(window == tally(Payments::<T>::iter_keys()), "the window and payments differ");
+        ensure!(fills(WindowSpan::<T>::get(), Window::<T>::iter_keys()), "the window has a gap");
+        Ok(())
+    }
+}

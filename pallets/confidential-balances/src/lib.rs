@@ -1,0 +1,428 @@
+//! Balances and payments that no node can read.
+//!
+//! A balance is a `spendable` cell and an inbox of pages, each a ciphertext. Admitting a payment
+//! verifies its proof, replaces the sender's allowance and queues one term on each of two cells.
+//! The chain cuts queued terms into batches, and applies the results that a majority of executors
+//! signed. `docs/protocol.md` gives the whole protocol.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+
+extern crate alloc;
+
+mod accounts;
+mod admission;
+pub mod api;
+mod assets;
+mod batches;
+mod cells;
+mod extensions;
+mod fifo;
+#[cfg(any(feature = "std", feature = "try-runtime"))]
+mod invariants;
+#[cfg(test)]
+mod mock;
+mod payments;
+#[cfg(test)]
+mod tests;
+mod types;
+mod weights;
+
+pub use extensions::{CheckCaller, CheckLedgerCall};
+pub use pallet::*;
+pub use types::*;
+pub use weights::WeightInfo;
+
+type Verifier<T> = pallet_zk_verifier::Pallet<T>;
+type Executors<T> = pallet_executors::Pallet<T>;
+
+#[frame_support::pallet]
+pub mod pallet {
+    use super::*;
+    use alloc::boxed::Box;
+    use frame_support::{
+        PalletId,
+        pallet_prelude::*,
+        traits::{ConstBool, ContainsPair, Time, fungibles},
+    };
+    use frame_system::pallet_prelude::*;
+    use tacit_ckks::ledger::{CellCiphertext, MAX_TERMS, PaymentCiphertext};
+    use tacit_protocol::{
+        AccountKeys, Amount, Asset, AssetId, AssetName, AssetTerms, BatchId, BlockNumber, Cell,
+        CellId, Epoch, Holding, Movement, Payment, PaymentId, PaymentKey, Proof, Refresh,
+        Registration, Settlement, Transfer, Withdrawal,
+    };
+
+    const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
+
+    #[pallet::pallet]
+    #[pallet::storage_version(STORAGE_VERSION)]
+    pub struct Pallet<T>(_);
+
+    #[pallet::config]
+    pub trait Config:
+        frame_system::Config<RuntimeEvent: From<Event<Self>>>
+        + pallet_zk_verifier::Config
+        + pallet_executors::Config
+    {
+        /// Holds public balances. Nothing but this pallet may create, mint or burn there.
+        type Public: fungibles::Mutate<Self::AccountId, AssetId = AssetId, Balance = Amount>
+            + fungibles::Create<Self::AccountId>
+            + fungibles::metadata::Mutate<Self::AccountId>;
+        /// The chain's clock, in milliseconds.
+        type Time: Time<Moment = u64>;
+        /// Who may create an asset.
+        type AssetOrigin: EnsureOrigin<Self::RuntimeOrigin>;
+        /// Who may turn the recheck on or off.
+        type RecheckOrigin: EnsureOrigin<Self::RuntimeOrigin>;
+        /// Whether an account that the chain has never seen may register.
+        type OpenRegistration: Get<bool>;
+        /// Who may send which calls of other pallets. Nothing costs a fee, so a call that would
+        /// only fail must be kept out of blocks, and one that wraps a proof out of the pool.
+        type OtherCalls: ContainsPair<Self::AccountId, Self::RuntimeCall>;
+        /// The keyless account that administers every public asset.
+        #[pallet::constant]
+        type PalletId: Get<PalletId>;
+        /// The most assets.
+        #[pallet::constant]
+        type MaxAssets: Get<u32>;
+        /// The most terms in a spendable cell.
+        #[pallet::constant]
+        type MaxSpendableTerms: Get<u32>;
+        /// The most terms in an inbox page.
+        #[pallet::constant]
+        type MaxPageTerms: Get<u32>;
+        /// The most pending terms over all cells. Past it, the chain is busy.
+        #[pallet::constant]
+        type MaxPendingTerms: Get<u32>;
+        /// While a batch is open, another is cut once this many terms wait.
+        #[pallet::constant]
+        type BatchThreshold: Get<u32>;
+        /// While a batch is open, another is cut once a cell has waited this many blocks.
+        #[pallet::constant]
+        type BatchTimeout: Get<BlockNumber>;
+        /// How long a payment's ID is remembered, in milliseconds.
+        #[pallet::constant]
+        type IdWindow: Get<u64>;
+        /// The cost of this pallet's work.
+        type WeightInfo: WeightInfo;
+    }
+
+    pub(crate) type WeightOf<T> = <T as Config>::WeightInfo;
+
+    /// Whether the chain recomputes each batch, so that no majority of executors can mint.
+    #[pallet::storage]
+    pub type Recheck<T> = StorageValue<_, bool, ValueQuery, ConstBool<true>>;
+
+    /// Every asset. They are numbered from zero.
+    #[pallet::storage]
+    pub type Assets<T: Config> = CountedStorageMap<_, Twox64Concat, AssetId, Asset<T::AccountId>>;
+
+    /// Each asset's number, by its name.
+    #[pallet::storage]
+    pub type AssetIds<T> = StorageMap<_, Blake2_128Concat, AssetName, AssetId>;
+
+    /// Each registered account's current epoch.
+    #[pallet::storage]
+    pub type CurrentEpoch<T: Config> = StorageMap<_, Blake2_128Concat, T::AccountId, Epoch>;
+
+    /// Each registered account's keys, by epoch.
+    #[pallet::storage]
+    pub type KeySets<T: Config> =
+        StorageDoubleMap<_, Blake2_128Concat, T::AccountId, Twox64Concat, Epoch, AccountKeys>;
+
+    /// The state of each account in each asset.
+    #[pallet::storage]
+    pub type Holdings<T: Config> = StorageDoubleMap<
+        _,
+        Twox64Concat,
+        AssetId,
+        Blake2_128Concat,
+        T::AccountId,
+        Holding,
+        ValueQuery,
+    >;
+
+    /// Every cell's counts and epochs.
+    #[pallet::storage]
+    pub type Cells<T: Config> = StorageMap<_, Blake2_128Concat, CellId<T::AccountId>, Cell>;
+
+    /// Each cell's ciphertext. A cell that has applied no term has none.
+    #[pallet::storage]
+    pub type CellCiphertexts<T: Config> =
+        StorageMap<_, Blake2_128Concat, CellId<T::AccountId>, CellCiphertext>;
+
+    /// Each cell's pending terms, by their position in it.
+    #[pallet::storage]
+    pub type Terms<T: Config> = StorageDoubleMap<
+        _,
+        Blake2_128Concat,
+        CellId<T::AccountId>,
+        Twox64Concat,
+        u32,
+        Term<T::AccountId>,
+    >;
+
+    /// How many terms are pending, and how many of those are in open batches.
+    #[pallet::storage]
+    pub type Load<T> = StorageValue<_, TermCounts, ValueQuery>;
+
+    /// Cells that have pending terms and are in no open batch, oldest first.
+    #[pallet::storage]
+    pub type Dirty<T: Config> = StorageMap<_, Twox64Concat, u64, DirtyCell<T::AccountId>>;
+
+    /// The positions in use in `Dirty`.
+    #[pallet::storage]
+    pub type DirtySpan<T> = StorageValue<_, Span, ValueQuery>;
+
+    /// The cells of each open batch.
+    #[pallet::storage]
+    pub type Batches<T: Config> = StorageMap<_, Twox64Concat, BatchId, Cuts<T::AccountId>>;
+
+    /// Every payment within the ID window.
+    #[pallet::storage]
+    pub type Payments<T: Config> =
+        StorageMap<_, Blake2_128Concat, PaymentKey<T::AccountId>, Payment<T::AccountId>>;
+
+    /// A transfer's ciphertext, until both its cells have taken it in.
+    #[pallet::storage]
+    pub type PaymentCiphertexts<T: Config> =
+        StorageMap<_, Blake2_128Concat, PaymentKey<T::AccountId>, PaymentCiphertext>;
+
+    /// The payments of an account in an asset, numbered, so that a wallet need not scan blocks.
+    #[pallet::storage]
+    pub type Activity<T: Config> =
+        StorageMap<_, Blake2_128Concat, (T::AccountId, AssetId, u64), PaymentKey<T::AccountId>>;
+
+    /// The payments in `Payments`, oldest first.
+    #[pallet::storage]
+    pub type Window<T: Config> = StorageMap<_, Twox64Concat, u64, Remembered<T::AccountId>>;
+
+    /// The positions in use in `Window`.
+    #[pallet::storage]
+    pub type WindowSpan<T> = StorageValue<_, Span, ValueQuery>;
+
+    #[pallet::event]
+    #[pallet::generate_deposit(pub(crate) fn deposit_event)]
+    pub enum Event<T: Config> {
+        /// An asset was created.
+        AssetCreated { asset: AssetId, terms: AssetTerms<T::AccountId> },
+        /// An account registered its keys.
+        Registered { account: T::AccountId },
+        /// A payment was admitted. Once this block is final, it is paid.
+        Admitted {
+            sender: T::AccountId,
+            id: PaymentId,
+            asset: AssetId,
+            recipient: T::AccountId,
+            movement: Movement,
+        },
+        /// A payment's last term was applied. Once this block is final, it is settled.
+        Applied { sender: T::AccountId, id: PaymentId },
+        /// An owner closed an inbox page to further credits.
+        Sealed { owner: T::AccountId, asset: AssetId, page: u32 },
+        /// An owner replaced its spendable cell, taking in `page`.
+        Refreshed { owner: T::AccountId, asset: AssetId, page: Option<u32> },
+        /// The recheck was turned on or off.
+        RecheckSet { on: bool },
+    }
+
+    // The pool reports these by position, and wallets show their text.
+    #[pallet::error]
+    pub enum Error<T> {
+        /// The queue of pending terms is full; try again shortly.
+        Busy,
+        /// The proof does not prove its statement.
+        InvalidProof,
+        /// The proof is for a verifying key that the chain does not accept.
+        UnacceptedKey,
+        /// The caller has not registered.
+        NotRegistered,
+        /// The caller has registered already.
+        AlreadyRegistered,
+        /// The payee has not registered.
+        PayeeNotRegistered,
+        /// The auditor has not registered.
+        AuditorNotRegistered,
+        /// There is no such asset.
+        UnknownAsset,
+        /// An asset has that name already.
+        AssetExists,
+        /// An asset needs a name of capitals and digits, at most 18 decimals and a cap above zero.
+        BadAssetTerms,
+        /// The chain has as many assets as it allows.
+        TooManyAssets,
+        /// Only the asset's issuer may issue it.
+        NotIssuer,
+        /// The asset's supply would pass its cap.
+        CapExceeded,
+        /// The amount is zero.
+        ZeroAmount,
+        /// The public balance is too low.
+        PublicBalanceTooLow,
+        /// An account cannot pay itself.
+        SelfPayment,
+        /// The sender has used this payment ID already.
+        IdUsed,
+        /// The call has expired.
+        Expired,
+        /// The call was built on an allowance that is not the current one.
+        OutOfStep,
+        /// The spendable cell is full, or under old keys; it needs a refresh.
+        RefreshNeeded,
+        /// A cell that the refresh reads has pending terms.
+        TermsPending,
+        /// The page is empty, or is not the one that this call must name.
+        WrongPage,
+        /// The batch is not open.
+        BatchNotOpen,
+        /// A vote is repeated, out of order, from no executor or wrongly signed.
+        BadVote,
+        /// No majority of executors signed these results.
+        NoMajority,
+        /// The results are not those of the batch.
+        WrongResults,
+        /// Public balances would exceed the asset's supply.
+        SupplyExceeded,
+        /// The ledger's storage contradicts itself.
+        Corrupt,
+    }
+
+    #[pallet::hooks]
+    impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
+        fn on_initialize(_: BlockNumberFor<T>) -> Weight {
+            WeightOf::<T>::cut_batch().saturating_mul(batches::CUTS_PER_BLOCK.into())
+        }
+
+        fn on_idle(_: BlockNumberFor<T>, limit: Weight) -> Weight {
+            Self::forget_old_payments(limit)
+        }
+
+        fn on_finalize(_: BlockNumberFor<T>) {
+            Self::cut_batches();
+        }
+
+        fn integrity_test() {
+            assert!((2..=MAX_TERMS).contains(&T::MaxSpendableTerms::get()));
+            assert!((1..=MAX_TERMS).contains(&T::MaxPageTerms::get()));
+            assert!(T::MaxPendingTerms::get() >= 2, "a transfer queues two terms");
+        }
+
+        #[cfg(feature = "try-runtime")]
+        fn try_state(_: BlockNumberFor<T>) -> Result<(), sp_runtime::TryRuntimeError> {
+            Self::check_invariants().map_err(Into::into)
+        }
+    }
+
+    #[pallet::call]
+    impl<T: Config> Pallet<T> {
+        /// Creates an asset. Its auditor, if it has one, must have registered.
+        #[pallet::call_index(0)]
+        #[pallet::weight(WeightOf::<T>::create_asset())]
+        pub fn create_asset(
+            origin: OriginFor<T>,
+            terms: AssetTerms<T::AccountId>,
+        ) -> DispatchResult {
+            T::AssetOrigin::ensure_origin(origin)?;
+            Self::add_asset(terms)
+        }
+
+        /// Publishes the caller's keys, so that it can be paid.
+        #[pallet::call_index(1)]
+        #[pallet::weight(WeightOf::<T>::register())]
+        pub fn register(
+            origin: OriginFor<T>,
+            registration: Box<Registration>,
+            proof: Proof,
+        ) -> DispatchResult {
+            Self::add_account(ensure_signed(origin)?, *registration, &proof)
+        }
+
+        /// Creates money in `recipient`'s inbox. The amount is public.
+        #[pallet::call_index(2)]
+        #[pallet::weight(WeightOf::<T>::issue())]
+        pub fn issue(
+            origin: OriginFor<T>,
+            id: PaymentId,
+            asset: AssetId,
+            recipient: T::AccountId,
+            amount: Amount,
+        ) -> DispatchResult {
+            Self::admit_issue(
+                PaymentKey { sender: ensure_signed(origin)?, id },
+                asset,
+                recipient,
+                amount,
+            )
+        }
+
+        /// Moves money from the caller's public balance to its inbox. The amount is public.
+        #[pallet::call_index(3)]
+        #[pallet::weight(WeightOf::<T>::deposit())]
+        pub fn deposit(
+            origin: OriginFor<T>,
+            id: PaymentId,
+            asset: AssetId,
+            amount: Amount,
+        ) -> DispatchResult {
+            Self::admit_deposit(PaymentKey { sender: ensure_signed(origin)?, id }, asset, amount)
+        }
+
+        /// Pays an amount that only the caller, the recipient and the asset's auditor can read.
+        #[pallet::call_index(4)]
+        #[pallet::weight(WeightOf::<T>::transfer())]
+        pub fn transfer(
+            origin: OriginFor<T>,
+            transfer: Box<Transfer<T::AccountId>>,
+            proof: Proof,
+        ) -> DispatchResult {
+            Self::admit_transfer(ensure_signed(origin)?, *transfer, &proof)
+        }
+
+        /// Closes the open inbox page, so that new credits cannot delay its refresh.
+        #[pallet::call_index(5)]
+        #[pallet::weight(WeightOf::<T>::seal())]
+        pub fn seal(origin: OriginFor<T>, asset: AssetId, page: u32) -> DispatchResult {
+            Self::seal_page(ensure_signed(origin)?, asset, page)
+        }
+
+        /// Replaces the spendable cell with a fresh one, which takes in the oldest inbox page.
+        #[pallet::call_index(6)]
+        #[pallet::weight(WeightOf::<T>::refresh())]
+        pub fn refresh(
+            origin: OriginFor<T>,
+            refresh: Box<Refresh>,
+            proof: Proof,
+        ) -> DispatchResult {
+            Self::admit_refresh(ensure_signed(origin)?, *refresh, &proof)
+        }
+
+        /// Moves money from the caller's spendable cell to its public balance. The amount is public.
+        #[pallet::call_index(7)]
+        #[pallet::weight(WeightOf::<T>::withdraw())]
+        pub fn withdraw(
+            origin: OriginFor<T>,
+            withdrawal: Box<Withdrawal>,
+            proof: Proof,
+        ) -> DispatchResult {
+            Self::admit_withdrawal(ensure_signed(origin)?, *withdrawal, &proof)
+        }
+
+        /// Applies a batch's results. An executor signs the extrinsic, and needs no account or nonce.
+        #[pallet::call_index(8)]
+        #[pallet::weight((WeightOf::<T>::settle(settlement.results.len() as u32), DispatchClass::Operational))]
+        pub fn settle(origin: OriginFor<T>, settlement: Settlement) -> DispatchResult {
+            ensure_authorized(origin)?;
+            Self::apply_settlement(settlement)
+        }
+
+        /// Turns the recheck on or off. With it off, a majority of executors is trusted.
+        #[pallet::call_index(9)]
+        #[pallet::weight((WeightOf::<T>::set_recheck(), DispatchClass::Operational))]
+        pub fn set_recheck(origin: OriginFor<T>, on: bool) -> DispatchResult {
+            T::RecheckOrigin::ensure_origin(origin)?;
+            Recheck::<T>::put(on);
+            Self::deposit_event(Event::RecheckSet { on });
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The record of each payment, which makes its ID single-use for the length of the window.
+
+use crate::{fifo::Fifo, *};
+use frame_support::{
+    dispatch::DispatchResult,
+    ensure,
+    traits::{Get, Time},
+    weights::{Weight, WeightMeter},
+};
+use tacit_protocol::*;
+
+type WindowQueue<T> =
+    Fifo<Remembered<<T as frame_system::Config>::AccountId>, Window<T>, WindowSpan<T>>;
+
+impl<T: Config> Pallet<T> {
+    pub(crate) fn record_payment(
+        key: &PaymentKey<T::AccountId>,
+        asset: AssetId,
+        recipient: &T::AccountId,
+        movement: Movement,
+    ) -> DispatchResult {
+        ensure!(!Payments::<T>::contains_key(key), Error::<T>::IdUsed);
+        // Full blocks leave no idle time, so each new record also pays for deleting an old one.
+        Self::forget_oldest_payment();
+        let payment = Payment {
+            asset,
+            recipient: recipient.clone(),
+            movement,
+            block: Self::now(),
+            extrinsic: frame_system::Pallet::<T>::extrinsic_index().unwrap_or_default(),
+            time: T::Time::now(),
+            pending: if matches!(movement, Movement::Transfer(_)) { 2 } else { 1 },
+        };
+        Payments::<T>::insert(key, payment);
+
+        let list = |account: &T::AccountId| {
+            Holdings::<T>::mutate(asset, account, |holding| {
+                let entry = holding.activity;
+                Activity::<T>::insert((account, asset, entry), key);
+                holding.activity = entry.saturating_add(1);
+                entry
+            })
+        };
+        let sender_entry = list(&key.sender);
+        let recipient_entry = if *recipient == key.sender { sender_entry } else { list(recipient) };
+        WindowQueue::<T>::push(Remembered { payment: key.clone(), sender_entry, recipient_entry });
+
+        let (PaymentKey { sender, id }, recipient) = (key.clone(), recipient.clone());
+        Self::deposit_event(Event::Admitted { sender, id, asset, recipient, movement });
+        Ok(())
+    }
+
+    /// Notes that a cell has taken in one term of the payment `key`.
+    pub(crate) fn note_applied(key: PaymentKey<T::AccountId>) -> DispatchResult {
+        let mut payment = Payments::<T>::get(&key).ok_or(Error::<T>::Corrupt)?;
+        payment.pending = payment.pending.checked_sub(1).ok_or(Error::<T>::Corrupt)?;
+        Payments::<T>::insert(&key, &payment);
+        if payment.pending == 0 {
+            PaymentCiphertexts::<T>::remove(&key);
+            Self::deposit_event(Event::Applied { sender: key.sender, id: key.id });
+        }
+        Ok(())
+    }
+
+    pub(crate) fn forget_old_payments(limit: Weight) -> Weight {
+        let mut meter = WeightMeter::with_limit(limit);
+        while meter.try_consume(WeightOf::<T>::forget_payment()).is_ok()
+            && Self::forget_oldest_payment().is_some()
+        {}
+        meter.consumed()
+    }
+
+    fn forget_oldest_payment() -> Option<()> {
+        let Remembered { payment: key, sender_entry, recipient_entry } = WindowQueue::<T>::peek()?;
+        let payment = Payments::<T>::get(&key).filter(|payment| {
+            payment.pending == 0 && T::Time::now().saturating_sub(payment.time) > T::IdWindow::get()
+        })?;
+        Activity::<T>::remove((&key.sender, payment.asset, sender_entry));
+        Activity::<T>::remove((&payment.recipient, payment.asset, recipient_entry));
+        Payments::<T>::remove(&key);
+        WindowQueue::<T>::pop().map(drop)
+    }
+}

@@ -1,0 +1,62 @@
+//! The node's memory of curve arithmetic that it has done. The pool validates a call several times
+//! before a block runs it. An answer is the same with the cache or without.
+
+use codec::DecodeAll;
+use schnellru::{ByLength, LruMap};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use tacit_circuits::{
+    keys::{Bases, Point},
+    verifier::{self, Claim},
+};
+use tacit_ckks::ledger::Full;
+use tacit_protocol::{Hash, hash};
+
+/// Several times what the pool holds.
+const CAPACITY: u32 = 1 << 17;
+
+struct Cache<Value>(LazyLock<Mutex<LruMap<Hash, Value>>>);
+
+impl<Value> Cache<Value> {
+    const fn new() -> Self {
+        Self(LazyLock::new(|| Mutex::new(LruMap::new(ByLength::new(CAPACITY)))))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, LruMap<Hash, Value>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+static TRUE_CLAIMS: Cache<()> = Cache::new();
+static POINTS: Cache<Point> = Cache::new();
+
+/// Covers the verifying key, the proof and every input.
+fn key(claim: &Claim) -> Hash {
+    hash("tacit/claim/v1", claim)
+}
+
+pub fn holds(claim: &Claim) -> bool {
+    let key = key(claim);
+    TRUE_CLAIMS.lock().get(&key).is_some()
+}
+
+pub fn verify(mut claims: Vec<Claim>) -> bool {
+    claims.retain(|claim| !holds(claim));
+    let all_hold = claims.is_empty() || verifier::verify(&claims);
+    if all_hold {
+        for key in claims.iter().map(key) {
+            TRUE_CLAIMS.lock().insert(key, ());
+        }
+    }
+    all_hold
+}
+
+pub fn prepare(mut request: &[u8]) -> Option<Point> {
+    let key = hash("tacit/prepare/v1", &request);
+    let known = POINTS.lock().get(&key).copied();
+    known.or_else(|| {
+        let (bases, poly) = <(Bases, Full)>::decode_all(&mut request).ok()?;
+        let point = verifier::prepare(&bases, &poly)?;
+        POINTS.lock().insert(key, point);
+        Some(point)
+    })
+}

@@ -1,0 +1,85 @@
+//! What other pallets call: turning a statement into a claim, and checking it.
+
+use crate::*;
+use alloc::vec::Vec;
+use frame_support::{dispatch::DispatchClass, ensure};
+use tacit_circuits::{Shape, Statement, keys::Point, verifier::Claim};
+use tacit_ckks::ledger::{Full, PublicKey};
+use tacit_protocol::{Proof, StatementKind, key_hash};
+
+/// Why a proof was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VerifyError {
+    /// It names a verifying key that its statement does not accept.
+    UnacceptedKey,
+    /// It does not prove its statement.
+    Invalid,
+}
+
+impl<T: Config> Pallet<T> {
+    /// Checks that `proof` proves `statement`.
+    pub fn verify(statement: &impl Statement, proof: &Proof) -> Result<(), VerifyError> {
+        ensure!(T::Backend::verify(&[Self::claim(statement, proof)?]), VerifyError::Invalid);
+        Ok(())
+    }
+
+    /// Gathers all that a backend needs to check `proof`.
+    pub fn claim<S: Statement>(statement: &S, proof: &Proof) -> Result<Claim, VerifyError> {
+        let id = &proof.key;
+        ensure!(Self::accepts(S::KIND, id), VerifyError::UnacceptedKey);
+        let key = Heads::<T>::get(id).ok_or(VerifyError::UnacceptedKey)?;
+
+        let mut slots = 0..;
+        let mut points = Vec::new();
+        for (ledger_key, slot) in statement.keys().into_iter().zip(&mut slots) {
+            points.push(Self::key_point(id, slot, ledger_key).ok_or(VerifyError::Invalid)?);
+        }
+        for (poly, slot) in statement.ciphertexts().into_iter().zip(slots) {
+            points.push(Self::prepare(id, slot, poly).ok_or(VerifyError::Invalid)?);
+        }
+        Ok(Claim { key, scalars: statement.public_scalars(proof), points, proof: proof.clone() })
+    }
+
+    /// Stores a ledger key and prepares its points. Returns the hash that statements name it by.
+    pub fn store_ledger_key(key: &PublicKey) -> Hash {
+        let hash = key_hash(key);
+        if !LedgerKeys::<T>::contains_key(hash) {
+            LedgerKeys::<T>::insert(hash, key);
+            for (kind, id) in Self::current_keys() {
+                for slot in 0..Shape::of(kind).keys as u32 {
+                    Points::<T>::set(id, (hash, slot), Self::prepare(&id, slot, &key.0));
+                }
+            }
+        }
+        hash
+    }
+
+    /// The verifying key that wallets should use for each statement.
+    pub fn current_keys() -> Vec<(StatementKind, Hash)> {
+        let current = |kind| Some((kind, Accepted::<T>::get(kind)?.current));
+        StatementKind::ALL.into_iter().filter_map(current).collect()
+    }
+
+    fn accepts(kind: StatementKind, id: &Hash) -> bool {
+        Accepted::<T>::get(kind).is_some_and(|Versions { current, previous }| {
+            current == *id || previous.is_some_and(|(old, last)| old == *id && Self::now() <= last)
+        })
+    }
+
+    fn key_point(id: &Hash, slot: u32, ledger_key: Hash) -> Option<Point> {
+        Points::<T>::get(id, (ledger_key, slot)).or_else(|| {
+            // A call's weight assumes stored points, so the block is charged for this one.
+            frame_system::Pallet::<T>::register_extra_weight_unchecked(
+                T::WeightInfo::prepare_point(),
+                DispatchClass::Normal,
+            );
+            let point = Self::prepare(id, slot, &LedgerKeys::<T>::get(ledger_key)?.0)?;
+            Points::<T>::insert(id, (ledger_key, slot), point);
+            Some(point)
+        })
+    }
+
+    fn prepare(id: &Hash, slot: u32, poly: &Full) -> Option<Point> {
+        T::Backend::prepare(&SlotBases::<T>::get((id, slot))?, poly)
+    }
+}

@@ -1,0 +1,31 @@
+//! The types that the chain, executors and wallets exchange.
+//!
+//! They are SCALE-encoded, generic over the account type `A`, and free of the SDK, so that clients
+//! build without it.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+#![warn(missing_docs)]
+
+extern crate alloc;
+
+/// Derives what a type needs to appear in calls, storage and metadata.
+#[macro_export]
+macro_rules! wire_types {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, Eq, scale_info::TypeInfo)]
+        #[derive(codec::Encode, codec::Decode, codec::DecodeWithMemTracking, codec::MaxEncodedLen)]
+        $item
+    )*};
+}
+
+mod batch;
+mod calls;
+mod primitives;
+mod state;
+
+pub use batch::*;
+pub use bounded_collections::{BoundedVec, ConstU32};
+pub use calls::*;
+pub use primitives::*;
+pub use state::*;
+pub use tacit_ckks::ledger::Version;

@@ -1,0 +1,225 @@
+//! What the node and clients call in the runtime.
+
+use crate::*;
+use frame_support::genesis_builder_helper;
+use pallet_zk_verifier::api::{Claim, Verdicts};
+use sp_consensus_aura::{SlotDuration, sr25519::AuthorityId as AuraId};
+use sp_consensus_grandpa as grandpa;
+use sp_core::{H256, OpaqueMetadata, crypto::KeyTypeId};
+use sp_genesis_builder::PresetId;
+use sp_inherents::{CheckInherentsResult, InherentData};
+use sp_runtime::{
+    ApplyExtrinsicResult, ExtrinsicInclusionMode,
+    generic::Preamble,
+    traits::{Block as BlockT, LazyBlock as _},
+    transaction_validity::{TransactionSource, TransactionValidity},
+};
+use tacit_ckks::ledger::{CellCiphertext, PublicKey};
+use tacit_protocol::*;
+
+pub const VERSIONS: sp_version::ApisVec = RUNTIME_API_VERSIONS;
+
+type Ledger = ConfidentialBalances;
+type LazyBlock = <Block as BlockT>::LazyBlock;
+
+fn ledger_call(
+    extrinsic: Extrinsic,
+) -> Option<(AccountId, pallet_confidential_balances::Call<Runtime>)> {
+    match (extrinsic.preamble, extrinsic.function) {
+        (
+            Preamble::Signed(MultiAddress::Id(signer), ..),
+            RuntimeCall::ConfidentialBalances(call),
+        ) => Some((signer, call)),
+        _ => None,
+    }
+}
+
+sp_api::impl_runtime_apis! {
+    impl pallet_confidential_balances::api::LedgerApi<Block, AccountId> for Runtime {
+        fn overview() -> Overview {
+            Ledger::overview()
+        }
+
+        fn assets() -> Vec<(AssetId, Asset<AccountId>)> {
+            Ledger::assets()
+        }
+
+        fn account_keys(account: AccountId) -> Option<(AccountKeys, PublicKey)> {
+            Ledger::account_keys(&account)
+        }
+
+        fn holding(account: AccountId, asset: AssetId) -> Holding {
+            pallet_confidential_balances::Holdings::<Runtime>::get(asset, account)
+        }
+
+        fn public_balance(account: AccountId, asset: AssetId) -> Amount {
+            Assets::balance(asset, account)
+        }
+
+        fn cell(id: CellId<AccountId>) -> Option<(Cell, CellCiphertext)> {
+            Ledger::cell(&id)
+        }
+
+        fn pending_sum(id: CellId<AccountId>, from: u32) -> Option<CellCiphertext> {
+            Ledger::pending_sum(&id, from)
+        }
+
+        fn payment(key: PaymentKey<AccountId>) -> Option<Payment<AccountId>> {
+            pallet_confidential_balances::Payments::<Runtime>::get(key)
+        }
+
+        fn activity(
+            account: AccountId,
+            asset: AssetId,
+            from: u64,
+        ) -> Vec<(u64, PaymentKey<AccountId>, Payment<AccountId>)> {
+            Ledger::activity(&account, asset, from)
+        }
+
+        fn batches() -> (ExecutorSet, Vec<Batch>) {
+            Ledger::batches()
+        }
+
+        fn work(batch: BatchId) -> Option<Work> {
+            Ledger::work(batch)
+        }
+    }
+
+    impl pallet_zk_verifier::api::VerifierApi<Block> for Runtime {
+        fn cross_check(claims: Vec<Claim>) -> Option<Verdicts> {
+            ZkVerifier::cross_check(&claims)
+        }
+    }
+
+    impl sp_api::Core<Block> for Runtime {
+        fn version() -> RuntimeVersion {
+            VERSION
+        }
+
+        fn execute_block(block: LazyBlock) {
+            Ledger::verify_ahead(block.extrinsics().flatten().filter_map(ledger_call));
+            Executive::execute_block(block);
+        }
+
+        fn initialize_block(header: &Header) -> ExtrinsicInclusionMode {
+            Executive::initialize_block(header)
+        }
+    }
+
+    impl sp_api::Metadata<Block> for Runtime {
+        fn metadata() -> OpaqueMetadata {
+            OpaqueMetadata::new(Runtime::metadata().into())
+        }
+
+        fn metadata_at_version(version: u32) -> Option<OpaqueMetadata> {
+            Runtime::metadata_at_version(version)
+        }
+
+        fn metadata_versions() -> Vec<u32> {
+            Runtime::metadata_versions()
+        }
+    }
+
+    impl sp_block_builder::BlockBuilder<Block> for Runtime {
+        fn apply_extrinsic(extrinsic: Extrinsic) -> ApplyExtrinsicResult {
+            Executive::apply_extrinsic(extrinsic)
+        }
+
+        fn finalize_block() -> Header {
+            Executive::finalize_block()
+        }
+
+        fn inherent_extrinsics(data: InherentData) -> Vec<Extrinsic> {
+            data.create_extrinsics()
+        }
+
+        fn check_inherents(block: LazyBlock, data: InherentData) -> CheckInherentsResult {
+            data.check_extrinsics(&block)
+        }
+    }
+
+    impl sp_transaction_pool::runtime_api::TaggedTransactionQueue<Block> for Runtime {
+        fn validate_transaction(
+            source: TransactionSource,
+            extrinsic: Extrinsic,
+            at: H256,
+        ) -> TransactionValidity {
+            Executive::validate_transaction(source, extrinsic, at)
+        }
+    }
+
+    impl sp_offchain::OffchainWorkerApi<Block> for Runtime {
+        fn offchain_worker(header: &Header) {
+            Executive::offchain_worker(header);
+        }
+    }
+
+    impl frame_system_rpc_runtime_api::AccountNonceApi<Block, AccountId, Nonce> for Runtime {
+        fn account_nonce(account: AccountId) -> Nonce {
+            System::account_nonce(account)
+        }
+    }
+
+    impl sp_session::SessionKeys<Block> for Runtime {
+        fn generate_session_keys(
+            owner: Vec<u8>,
+            seed: Option<Vec<u8>>,
+        ) -> sp_session::OpaqueGeneratedSessionKeys {
+            SessionKeys::generate(&owner, seed).into()
+        }
+
+        fn decode_session_keys(encoded: Vec<u8>) -> Option<Vec<(Vec<u8>, KeyTypeId)>> {
+            SessionKeys::decode_into_raw_public_keys(&encoded)
+        }
+    }
+
+    impl sp_consensus_aura::AuraApi<Block, AuraId> for Runtime {
+        fn slot_duration() -> SlotDuration {
+            SlotDuration::from_millis(limits::SLOT_MILLIS)
+        }
+
+        fn authorities() -> Vec<AuraId> {
+            pallet_aura::Authorities::<Runtime>::get().into()
+        }
+    }
+
+    // Nothing is staked, so the chain takes no reports of equivocation. Nodes log it.
+    impl grandpa::GrandpaApi<Block> for Runtime {
+        fn grandpa_authorities() -> grandpa::AuthorityList {
+            Grandpa::grandpa_authorities()
+        }
+
+        fn current_set_id() -> grandpa::SetId {
+            Grandpa::current_set_id()
+        }
+
+        fn submit_report_equivocation_unsigned_extrinsic(
+            _: grandpa::EquivocationProof<H256, BlockNumber>,
+            _: grandpa::OpaqueKeyOwnershipProof,
+        ) -> Option<()> {
+            None
+        }
+
+        fn generate_key_ownership_proof(
+            _: grandpa::SetId,
+            _: grandpa::AuthorityId,
+        ) -> Option<grandpa::OpaqueKeyOwnershipProof> {
+            None
+        }
+    }
+
+    // Genesis needs verifying keys, which the runtime cannot make, so it offers no named preset.
+    impl sp_genesis_builder::GenesisBuilder<Block> for Runtime {
+        fn build_state(config: Vec<u8>) -> sp_genesis_builder::Result {
+            genesis_builder_helper::build_state::<RuntimeGenesisConfig>(config)
+        }
+
+        fn get_preset(id: &Option<PresetId>) -> Option<Vec<u8>> {
+            genesis_builder_helper::get_preset::<RuntimeGenesisConfig>(id, |_| None)
+        }
+
+        fn preset_names() -> Vec<PresetId> {
+            Vec::new()
+        }
+    }
+}

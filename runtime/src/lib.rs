@@ -1,0 +1,121 @@
+//! The consortium runtime: Aura at 500 ms, its own GRANDPA set, and native pairings.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+
+extern crate alloc;
+
+#[cfg(feature = "std")]
+include!(concat!(env!("OUT_DIR"), "/wasm_binary.rs"));
+
+mod apis;
+mod config;
+pub mod limits;
+
+pub use apis::RuntimeApi;
+
+use alloc::{borrow::Cow, vec::Vec};
+use sp_runtime::{MultiAddress, MultiSignature, generic, traits::BlakeTwo256};
+use sp_version::RuntimeVersion;
+
+/// An account: for most, an sr25519 public key.
+pub type AccountId = sp_runtime::AccountId32;
+/// Counts an account's extrinsics.
+pub type Nonce = u32;
+/// A block's header.
+pub type Header = generic::Header<tacit_protocol::BlockNumber, BlakeTwo256>;
+/// A block as the runtime sees it.
+pub type Block = generic::Block<Header, Extrinsic>;
+/// A block as the node sees it, so that an upgrade can change the calls.
+pub type OpaqueBlock = generic::Block<Header, sp_runtime::OpaqueExtrinsic>;
+/// An extrinsic as it travels.
+pub type Extrinsic = generic::UncheckedExtrinsic<
+    MultiAddress<AccountId, ()>,
+    RuntimeCall,
+    MultiSignature,
+    Extensions,
+>;
+
+/// The checks on every transaction, in order. There are no fees.
+pub type Extensions = (
+    frame_system::CheckNonZeroSender<Runtime>,
+    frame_system::CheckSpecVersion<Runtime>,
+    frame_system::CheckTxVersion<Runtime>,
+    frame_system::CheckGenesis<Runtime>,
+    frame_system::CheckMortality<Runtime>,
+    pallet_confidential_balances::CheckCaller<Runtime>,
+    frame_system::CheckNonce<Runtime>,
+    frame_system::CheckWeight<Runtime>,
+    pallet_confidential_balances::CheckLedgerCall<Runtime>,
+);
+
+type Executive = frame_executive::Executive<
+    Runtime,
+    Block,
+    frame_system::ChainContext<Runtime>,
+    Runtime,
+    AllPalletsWithSystem,
+>;
+
+/// This runtime's version.
+#[sp_version::runtime_version]
+pub const VERSION: RuntimeVersion = RuntimeVersion {
+    spec_name: Cow::Borrowed("tacit"),
+    impl_name: Cow::Borrowed("tacit"),
+    authoring_version: 1,
+    spec_version: 1,
+    impl_version: 1,
+    apis: apis::VERSIONS,
+    transaction_version: 1,
+    system_version: 1,
+};
+
+sp_runtime::impl_opaque_keys! {
+    /// A validator's keys.
+    pub struct SessionKeys {
+        pub aura: Aura,
+        pub grandpa: Grandpa,
+    }
+}
+
+// Indices are part of every signed call, and never change.
+#[frame_support::runtime]
+mod runtime {
+    #[runtime::runtime]
+    #[runtime::derive(
+        RuntimeCall,
+        RuntimeEvent,
+        RuntimeError,
+        RuntimeOrigin,
+        RuntimeFreezeReason,
+        RuntimeHoldReason,
+        RuntimeTask,
+        RuntimeViewFunction
+    )]
+    pub struct Runtime;
+
+    #[runtime::pallet_index(0)]
+    pub type System = frame_system;
+    #[runtime::pallet_index(1)]
+    pub type Timestamp = pallet_timestamp;
+    #[runtime::pallet_index(2)]
+    pub type Sudo = pallet_sudo;
+
+    #[runtime::pallet_index(10)]
+    pub type Aura = pallet_aura;
+    #[runtime::pallet_index(11)]
+    pub type Grandpa = pallet_grandpa;
+
+    // There is no native token, but `pallet-assets` needs a currency for its deposits of zero.
+    #[runtime::pallet_index(20)]
+    #[runtime::disable_call]
+    pub type Balances = pallet_balances;
+    #[runtime::pallet_index(21)]
+    pub type Assets = pallet_assets;
+
+    #[runtime::pallet_index(30)]
+    pub type ZkVerifier = pallet_zk_verifier;
+    #[runtime::pallet_index(31)]
+    pub type Executors = pallet_executors;
+    #[runtime::pallet_index(32)]
+    pub type ConfidentialBalances = pallet_confidential_balances;
+}
