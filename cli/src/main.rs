@@ -1,1 +1,38 @@
-fn main() {}
+//! `tacit`: argument parsing and printing. The work is in the libraries.
+
+mod arguments;
+mod commands;
+mod context;
+mod failure;
+mod output;
+mod secrets;
+
+use arguments::Arguments;
+use clap::{Parser, error::ErrorKind};
+use failure::Failure;
+use std::process::ExitCode;
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let (as_json, outcome) = match Arguments::try_parse() {
+        Ok(Arguments { context, command }) => {
+            (context.json, commands::run(&context, command).await)
+        }
+        Err(error)
+            if !error.use_stderr()
+                || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand =>
+        {
+            error.exit()
+        }
+        Err(error) => {
+            (std::env::args_os().any(|argument| argument == "--json"), Err(Failure::from(error)))
+        }
+    };
+    match outcome {
+        Ok(output) => {
+            output.print(as_json);
+            ExitCode::SUCCESS
+        }
+        Err(failure) => failure.report(as_json),
+    }
+}

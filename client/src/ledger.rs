@@ -49,22 +49,6 @@ impl Client {
         Ok(Snapshot { client: self, block: Block { number, hash: hash.0 } })
     }
 
-    /// The extrinsics of the final block `number`, unless the node has pruned them.
-    pub async fn extrinsics(&self, number: BlockNumber) -> Result<Option<Vec<Vec<u8>>>, Error> {
-        #[derive(Deserialize)]
-        struct Signed {
-            block: Body,
-        }
-        #[derive(Deserialize)]
-        struct Body {
-            extrinsics: Vec<Bytes>,
-        }
-        let hash: Option<H256> = self.request("chain_getBlockHash", &[json!(number)]).await?;
-        let Some(hash) = hash else { return Ok(None) };
-        let signed: Option<Signed> = self.request("chain_getBlock", &[json!(hash)]).await?;
-        Ok(signed.map(|signed| signed.block.extrinsics.into_iter().map(|bytes| bytes.0).collect()))
-    }
-
     /// The nonce after all of `account`'s extrinsics that are in blocks or ready in the pool.
     pub async fn next_nonce(&self, account: &Address) -> Result<u32, Error> {
         self.request("system_accountNextIndex", &[json!(account)]).await

@@ -5,13 +5,14 @@
 
 #![warn(missing_docs)]
 
+mod blocks;
 mod calls;
 mod ledger;
 mod node;
 
 pub use calls::{Call, LIFETIME, Refusal};
 pub use ledger::{Block, Snapshot};
-pub use subxt::utils::AccountId32 as Address;
+pub use subxt::{rpcs::methods::legacy::Bytes, utils::AccountId32 as Address};
 pub use subxt_signer::sr25519::Keypair;
 
 use node::Node;
@@ -22,7 +23,7 @@ use std::{
 };
 use subxt::rpcs::client::RpcParams;
 use tacit_protocol::Hash;
-use tokio::sync::watch;
+use tokio::sync::{Mutex, watch};
 
 /// A node that announces no block for this long is left for the next one.
 const SILENCE: Duration = Duration::from_secs(4);
@@ -71,6 +72,7 @@ struct Shared {
     genesis: OnceLock<Hash>,
     /// The position of the node in use. It is also touched whenever that node announces a block.
     current: watch::Sender<usize>,
+    last_block: Mutex<blocks::LastBlock>,
 }
 
 /// A cheaply cloned handle on a list of nodes.
@@ -85,7 +87,11 @@ impl Client {
     /// without one, on the first node's chain.
     pub async fn connect(urls: &[String], genesis: Option<Hash>) -> Result<Self, Error> {
         let genesis = genesis.map_or_else(OnceLock::new, OnceLock::from);
-        let shared = Arc::new(Shared { genesis, current: watch::Sender::new(0) });
+        let shared = Arc::new(Shared {
+            genesis,
+            current: watch::Sender::new(0),
+            last_block: Mutex::default(),
+        });
         let node = |(position, url): (usize, &String)| Node::new(url, position, shared.clone());
         let nodes = urls.iter().enumerate().map(node).collect::<Result<_, _>>()?;
         let client = Self { nodes, shared };

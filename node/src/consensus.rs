@@ -7,9 +7,10 @@ use sc_consensus_aura::{ImportQueueParams, SlotDuration, SlotProportion, StartAu
 use sc_consensus_grandpa::{GrandpaBlockImport, LinkHalf};
 use sc_network::{NotificationService, ProtocolName, service::traits::NetworkService};
 use sc_network_sync::SyncingService;
-use sc_service::{Configuration, Error, KeystoreContainer, TaskManager};
+use sc_service::{Configuration, Error, KeystoreContainer, Role, TaskManager};
 use sp_consensus_aura::sr25519::AuthorityPair;
 use std::{sync::Arc, time::Duration};
+use substrate_prometheus_endpoint::Registry;
 use tacit_runtime::{OpaqueBlock as Block, limits};
 
 /// GRANDPA's timers are multiples of this. The SDK's 333 ms would outlast a slot.
@@ -39,6 +40,11 @@ pub struct Consensus {
     import: GrandpaBlockImport<Backend, Block, Client, SelectChain>,
     link: LinkHalf<Block, Client, SelectChain>,
     slot: SlotDuration,
+    name: String,
+    role: Role,
+    force_authoring: bool,
+    follows_finality: bool,
+    registry: Option<Registry>,
 }
 
 /// How consensus reaches its peers.
@@ -50,7 +56,11 @@ pub struct Peers {
 }
 
 impl Consensus {
-    pub fn new(client: Arc<Client>, backend: Arc<Backend>) -> Result<Self, Error> {
+    pub fn new(
+        config: &Configuration,
+        client: Arc<Client>,
+        backend: Arc<Backend>,
+    ) -> Result<Self, Error> {
         let chain = SelectChain::new(backend);
         let (import, link) = sc_consensus_grandpa::block_import(
             client.clone(),
@@ -59,14 +69,21 @@ impl Consensus {
             chain.clone(),
             None,
         )?;
-        Ok(Self { slot: sc_consensus_aura::slot_duration(&*client)?, client, chain, import, link })
+        Ok(Self {
+            slot: sc_consensus_aura::slot_duration(&*client)?,
+            client,
+            chain,
+            import,
+            link,
+            name: config.network.node_name.clone(),
+            role: config.role,
+            force_authoring: config.force_authoring,
+            follows_finality: !config.disable_grandpa,
+            registry: config.prometheus_registry().cloned(),
+        })
     }
 
-    pub fn import_queue(
-        &self,
-        config: &Configuration,
-        tasks: &TaskManager,
-    ) -> Result<DefaultImportQueue<Block>, Error> {
+    pub fn import_queue(&self, tasks: &TaskManager) -> Result<DefaultImportQueue<Block>, Error> {
         let slot = self.slot;
         Ok(sc_consensus_aura::import_queue::<AuthorityPair, _, _, _, _, _>(ImportQueueParams {
             client: self.client.clone(),
@@ -74,7 +91,7 @@ impl Consensus {
             justification_import: Some(Box::new(self.import.clone())),
             create_inherent_data_providers: move |_, ()| inherents(slot),
             spawner: &tasks.spawn_essential_handle(),
-            registry: config.prometheus_registry(),
+            registry: self.registry.as_ref(),
             check_for_equivocation: Default::default(),
             compatibility_mode: Default::default(),
             telemetry: None,
@@ -88,17 +105,38 @@ impl Consensus {
         sc_service::WarpSyncConfig::WithProvider(Arc::new(proofs))
     }
 
+    /// Starts authoring and voting. The keystore must hold the validator's keys by now: GRANDPA
+    /// looks for them once.
+    pub fn start(
+        self,
+        tasks: &TaskManager,
+        keys: &KeystoreContainer,
+        pool: Arc<Pool>,
+        peers: Peers,
+    ) -> Result<(), Error> {
+        let essential = tasks.spawn_essential_handle();
+        if self.role.is_authority() {
+            essential.spawn_blocking(
+                "aura",
+                Some("block-authoring"),
+                self.author(tasks, keys, pool.clone(), &peers)?,
+            );
+        }
+        if self.follows_finality {
+            essential.spawn_blocking("grandpa", None, self.finalize(keys, pool, peers)?);
+        }
+        Ok(())
+    }
+
     /// The task that authors blocks.
-    pub fn author(
+    fn author(
         &self,
-        config: &Configuration,
         tasks: &TaskManager,
         keys: &KeystoreContainer,
         pool: Arc<Pool>,
         peers: &Peers,
     ) -> Result<impl Future<Output = ()> + use<>, Error> {
-        let (client, slot, metrics) =
-            (self.client.clone(), self.slot, config.prometheus_registry());
+        let (client, slot, metrics) = (self.client.clone(), self.slot, self.registry.as_ref());
         let mut proposer = sc_basic_authorship::ProposerFactory::new(
             tasks.spawn_handle(),
             client.clone(),
@@ -117,7 +155,7 @@ impl Consensus {
             keystore: keys.keystore(),
             sync_oracle: peers.sync.clone(),
             justification_sync_link: peers.sync.clone(),
-            force_authoring: config.force_authoring,
+            force_authoring: self.force_authoring,
             backoff_authoring_blocks: None::<()>,
             block_proposal_slot_portion: SlotProportion::new(AUTHORING_SHARE),
             max_block_proposal_slot_portion: None,
@@ -131,18 +169,17 @@ impl Consensus {
     }
 
     /// The task that follows finality and, on a validator, votes.
-    pub fn finalize(
+    fn finalize(
         self,
-        config: &Configuration,
         keys: &KeystoreContainer,
         pool: Arc<Pool>,
         peers: Peers,
     ) -> Result<impl Future<Output = ()> + use<>, Error> {
         let voter = sc_consensus_grandpa::run_grandpa_voter(sc_consensus_grandpa::GrandpaParams {
             config: sc_consensus_grandpa::Config {
-                name: Some(config.network.node_name.clone()),
-                local_role: config.role,
-                keystore: config.role.is_authority().then(|| keys.keystore()),
+                name: Some(self.name),
+                local_role: self.role,
+                keystore: self.role.is_authority().then(|| keys.keystore()),
                 protocol_name: peers.protocol,
                 gossip_duration: GOSSIP,
                 justification_generation_period: JUSTIFICATION_PERIOD,
@@ -159,7 +196,7 @@ impl Consensus {
             offchain_tx_pool_factory: sc_transaction_pool_api::OffchainTransactionPoolFactory::new(
                 pool,
             ),
-            prometheus_registry: config.prometheus_registry().cloned(),
+            prometheus_registry: self.registry,
             telemetry: None,
         })?;
         Ok(voter.boxed())

@@ -63,7 +63,7 @@ pub fn start<Network: NetworkBackend<Block, H256>>(
     .with_options(config.transaction_pool.clone())
     .with_prometheus(config.prometheus_registry());
     let pool = Arc::new(pool.build());
-    let consensus = Consensus::new(client.clone(), backend.clone())?;
+    let consensus = Consensus::new(&config, client.clone(), backend.clone())?;
 
     let registry = config.prometheus_registry();
     let metrics = Network::register_notification_metrics(registry);
@@ -84,7 +84,7 @@ pub fn start<Network: NetworkBackend<Block, H256>>(
             metrics,
             client: client.clone(),
             transaction_pool: pool.clone(),
-            import_queue: consensus.import_queue(&config, &tasks)?,
+            import_queue: consensus.import_queue(&tasks)?,
             warp_sync_config: Some(consensus.warp_sync(backend.clone())),
             spawn_handle: tasks.spawn_handle(),
             spawn_essential_handle: tasks.spawn_essential_handle(),
@@ -94,19 +94,6 @@ pub fn start<Network: NetworkBackend<Block, H256>>(
         })?;
 
     let peers = Peers { network: network.clone(), sync: sync.clone(), protocol, votes };
-    let essential = tasks.spawn_essential_handle();
-    if is_validator {
-        let author = consensus.author(&config, &tasks, &keys, pool.clone(), &peers)?;
-        essential.spawn_blocking("aura", Some("block-authoring"), author);
-    }
-    if !config.disable_grandpa {
-        essential.spawn_blocking(
-            "grandpa",
-            None,
-            consensus.finalize(&config, &keys, pool.clone(), peers)?,
-        );
-    }
-
     let nonces = (client.clone(), pool.clone());
     sc_service::spawn_tasks(sc_service::SpawnTasksParams {
         config,
@@ -116,7 +103,7 @@ pub fn start<Network: NetworkBackend<Block, H256>>(
         system_rpc_tx,
         tx_handler_controller,
         sync_service: sync,
-        transaction_pool: pool,
+        transaction_pool: pool.clone(),
         keystore: keys.keystore(),
         task_manager: &mut tasks,
         rpc_builder: Box::new(move |_| {
@@ -125,5 +112,6 @@ pub fn start<Network: NetworkBackend<Block, H256>>(
         telemetry: None,
         tracing_execute_block: None,
     })?;
+    consensus.start(&tasks, &keys, pool, peers)?;
     Ok(tasks)
 }

@@ -1,7 +1,7 @@
 //! The executor's main loop.
 
 use crate::{
-    backend::{BackendError, Choice, Engine},
+    backend::{BackendError, Engine},
     quorum::{self, TURN_BLOCKS, Tally},
     rpc::{self, Ballot, Board, Status},
 };
@@ -15,10 +15,8 @@ use tokio::sync::watch;
 
 /// How to run an executor.
 pub struct Settings {
-    /// The validators' RPC URLs. Settlements are not gossiped, so each goes to all of them.
-    pub nodes: Vec<String>,
-    /// The chain that they must be on.
-    pub genesis: Option<Hash>,
+    /// A client of the validators. Settlements are not gossiped, so each goes to all of them.
+    pub client: Client,
     /// The executor's key.
     pub key: Keypair,
     /// Where to answer other executors.
@@ -26,16 +24,16 @@ pub struct Settings {
     /// The other executors' URLs.
     pub peers: Vec<String>,
     /// Where to compute.
-    pub backend: Choice,
+    pub engine: Engine,
 }
 
 /// Why an executor could not start, or could not finish one round.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The backend is not available.
+    /// The backend cannot compute a batch.
     #[error(transparent)]
     Backend(#[from] BackendError),
-    /// The nodes are not.
+    /// No node gives a useful answer.
     #[error(transparent)]
     Client(#[from] tacit_client::Error),
     /// The address is in use, or not this machine's.
@@ -51,13 +49,11 @@ pub enum Error {
 
 /// Runs an executor until the future is dropped. It needs tokio's multi-threaded runtime.
 pub async fn run(settings: Settings) -> Result<Infallible, Error> {
-    let Settings { nodes, genesis, key, listen, peers, backend } = settings;
+    let Settings { client, key, listen, peers, engine } = settings;
     let peers = peers.iter().map(|url| rpc::peer(url).map_err(|_| Error::BadPeer));
     let peers = peers.collect::<Result<_, _>>()?;
-    let engine = Engine::start(backend)?;
-    tracing::info!("backend {}: computing on {}", backend.name(), engine.device());
+    tracing::info!("computing on {}", engine.device());
 
-    let client = Client::connect(&nodes, genesis).await?;
     let status = Status { device: engine.device(), batches: 0, terms: 0, last_batch_micros: 0 };
     let (board, answers) = watch::channel(Board { status, votes: BTreeMap::new() });
     let (address, _server) =

@@ -9,7 +9,7 @@ pub const MAX_ASSET_NAME: u32 = 12;
 /// The most decimals of an asset; with more, 64 bits could not hold ten whole units.
 pub const MAX_DECIMALS: u8 = 18;
 /// Bytes in a sealed memo's body.
-pub const MEMO_BYTES: usize = 760;
+pub const MEMO_BYTES: usize = 784;
 /// Bytes in a memo's key, wrapped for one reader.
 pub const WRAPPED_KEY_BYTES: usize = 80;
 /// Bytes in a note.

@@ -1,1 +1,61 @@
-#![no_std]
+//! The Tacit client library: keys, the journal, and payments.
+//!
+//! A [`Home`] holds wallets and settings. Unlocking a [`Keystore`] gives [`Keys`], and with a
+//! [`Client`] those make a [`Wallet`].
+//!
+//! ```no_run
+//! use tacit_wallet::{Action, Decimal, Home, Memo, Order, Status, Wallet};
+//!
+//! # async fn pay() -> Result<(), tacit_wallet::Error> {
+//! let home = Home::at("/var/lib/treasury");
+//! let keys = home.keystore("alice")?.unlock("passphrase")?;
+//! let wallet = Wallet::open(&home, "alice", keys, home.connect(&[]).await?)?;
+//!
+//! let asset = wallet.asset("EUR").await?;
+//! let order = Order {
+//!     id: "invoice-2041".parse()?,
+//!     amount: "12.50".parse::<Decimal>()?.in_minor_units(&asset.terms)?,
+//!     action: Action::Pay { payee: home.payee("bob")?, memo: Memo::new("2041", "Thank you")? },
+//!     asset,
+//! };
+//! // Sending the same order again, after any failure, never pays twice.
+//! wallet.send(&order, Status::Settled).await?;
+//! # Ok(()) }
+//! ```
+
+#![warn(missing_docs)]
+
+mod amount;
+mod balance;
+mod driver;
+mod error;
+pub mod files;
+mod history;
+mod home;
+mod journal;
+mod keys;
+mod keystore;
+mod memo;
+mod note;
+mod outbox;
+mod payment;
+mod plan;
+mod proofs;
+mod sealed;
+mod send;
+mod setup;
+mod trust;
+mod wallet;
+
+pub use amount::{Decimal, format_amount};
+pub use balance::Balance;
+pub use driver::Progress;
+pub use error::{Cause, Error};
+pub use history::History;
+pub use home::Home;
+pub use keys::{Keys, Phrase};
+pub use keystore::Keystore;
+pub use memo::Memo;
+pub use payment::{Action, Direction, Entry, Kind, Label, Order, Status};
+pub use tacit_client::{Address, Client};
+pub use wallet::{AssetInfo, Wallet, asset_name};

@@ -108,7 +108,7 @@ fn a_transfer_proof_binds_every_field() {
         |s| bump(&mut s.transfer.amount_commitment),
         |s| s.transfer.memo.key_hash[0] ^= 1,
         |s| s.transfer.memo.wrapped_keys[2][79] ^= 1,
-        |s| s.transfer.memo.body[759] ^= 1,
+        |s| s.transfer.memo.body[783] ^= 1,
     ];
     let sample = samples::transfer();
     binds(&sample, &sample.1.keys, changes);

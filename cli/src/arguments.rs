@@ -1,0 +1,208 @@
+//! The command line. Scripts rely on these names.
+
+use crate::context::Context;
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use std::{net::SocketAddr, path::PathBuf};
+use tacit_executor::backend::Choice;
+use tacit_wallet::Status;
+
+const EXIT_STATUS: &str = "\
+Exit status:
+  0  done
+  1  a fault in Tacit, or a check that failed
+  2  bad input; nothing was sent
+  3  refused by the ledger's rules; nothing moved
+  4  the network is unreachable or the outcome is not yet known; repeat with the same --id";
+
+/// Confidential payments: no node can read an amount or a balance.
+#[derive(Parser)]
+#[command(name = "tacit", version, after_help = EXIT_STATUS)]
+pub struct Arguments {
+    #[command(flatten)]
+    pub context: Context,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make, restore and manage wallets
+    #[command(subcommand)]
+    Wallet(WalletCommand),
+    /// Publish this wallet's keys, so that it can pay and be paid
+    Register,
+    /// Pay confidentially
+    Pay {
+        /// An SS58 address, or a local wallet's name
+        payee: String,
+        #[command(flatten)]
+        money: Money,
+        /// A reference of up to 35 characters, for the payee and the auditor
+        #[arg(long = "ref", value_name = "TEXT", allow_hyphen_values = true)]
+        reference: Option<String>,
+        /// A text of up to 140 characters, for the payee and the auditor
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        memo: Option<String>,
+    },
+    /// Create money, as its issuer; the amount is public
+    Issue {
+        /// An SS58 address, or a local wallet's name
+        payee: String,
+        #[command(flatten)]
+        money: Money,
+    },
+    /// Move money from the public balance to the confidential one; the amount is public
+    Deposit(Money),
+    /// Move money from the confidential balance to the public one; the amount is public
+    Withdraw(Money),
+    /// Show this wallet's balance
+    Balance {
+        /// The asset's name, such as EUR
+        asset: String,
+    },
+    /// List this wallet's payments, newest first
+    History {
+        /// The asset's name, such as EUR
+        asset: String,
+    },
+    /// Look up one payment
+    Payment {
+        /// The --id that it was sent with, or the ID that history shows
+        id: String,
+    },
+    /// Create and list assets
+    #[command(subcommand)]
+    Asset(AssetCommand),
+    /// Show the network's state
+    Status,
+    /// Run a development network on this machine
+    #[command(subcommand)]
+    Devnet(DevnetCommand),
+    /// Run an executor, with this wallet's signing key
+    Executor(Executor),
+    /// Start a network, make confidential payments, and show who sees what
+    Demo,
+    /// Measure Tacit on this machine
+    #[command(subcommand)]
+    Bench(BenchCommand),
+}
+
+#[derive(Args)]
+pub struct Money {
+    /// In the asset's units, such as 12.50
+    #[arg(allow_negative_numbers = true)]
+    pub amount: String,
+    /// The asset's name, such as EUR
+    pub asset: String,
+    /// Your name for this payment; an ID is paid at most once [default: a random one]
+    #[arg(long)]
+    pub id: Option<String>,
+    /// The status to wait for
+    #[arg(long, value_enum, default_value_t = Wait::Settled)]
+    pub wait: Wait,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Wait {
+    /// A node has it
+    Submitted,
+    /// It is irrevocable
+    Paid,
+    /// Both balances are updated
+    Settled,
+}
+
+impl From<Wait> for Status {
+    fn from(wait: Wait) -> Self {
+        match wait {
+            Wait::Submitted => Self::Submitted,
+            Wait::Paid => Self::Paid,
+            Wait::Settled => Self::Settled,
+        }
+    }
+}
+
+#[derive(Subcommand)]
+pub enum WalletCommand {
+    /// Make a wallet, and show its recovery phrase once
+    New { name: String },
+    /// Make a wallet from a recovery phrase on standard input
+    Restore { name: String },
+    /// List the wallets and their addresses
+    List,
+    /// Change a wallet's passphrase
+    Passphrase {
+        /// Read the new passphrase from this file [default: TACIT_NEW_PASSPHRASE, or a prompt]
+        #[arg(long, value_name = "FILE")]
+        new_passphrase_file: Option<PathBuf>,
+    },
+    /// Let a wallet that has halted on a failed check decrypt again
+    Resume,
+}
+
+#[derive(Subcommand)]
+pub enum AssetCommand {
+    /// Create an asset, on a development network
+    Create(NewAsset),
+    /// List the assets
+    List,
+}
+
+#[derive(Args)]
+pub struct NewAsset {
+    /// Up to 12 letters and digits, such as USD
+    pub name: String,
+    /// Decimal places in one unit
+    #[arg(long, default_value_t = 2, value_parser = value_parser!(u8).range(..=i64::from(tacit_protocol::MAX_DECIMALS)))]
+    pub decimals: u8,
+    /// The most that may exist, in the asset's units [default: 2^64 - 1 minor units]
+    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true)]
+    pub cap: Option<String>,
+    /// Who may issue it [default: this wallet]
+    #[arg(long, value_name = "ACCOUNT")]
+    pub issuer: Option<String>,
+    /// Who can read all its payments and balances [default: nobody]
+    #[arg(long, value_name = "ACCOUNT")]
+    pub auditor: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum DevnetCommand {
+    /// Start or resume it in the background, and point this home at it
+    Up {
+        /// How many validators [default: 1]
+        #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(tacit_devnet::MAX_VALIDATORS)))]
+        validators: Option<u8>,
+        /// How many executors [default: 3]
+        #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(tacit_devnet::MAX_EXECUTORS)))]
+        executors: Option<u8>,
+        /// Where executors compute: auto, cpu or gpu [default: auto]
+        #[arg(long)]
+        backend: Option<Choice>,
+    },
+    /// Stop it, and keep its data
+    Down,
+}
+
+#[derive(Args)]
+pub struct Executor {
+    /// Where to answer the other executors
+    #[arg(long, value_name = "IP:PORT", default_value = "127.0.0.1:9955")]
+    pub listen: SocketAddr,
+    /// Another executor's URL; may repeat
+    #[arg(long = "peer", value_name = "URL")]
+    pub peers: Vec<String>,
+    /// auto: a hardware GPU, else the CPU; cpu; gpu: a hardware GPU, else software Vulkan
+    #[arg(long, default_value = "auto")]
+    pub backend: Choice,
+}
+
+#[derive(Subcommand)]
+pub enum BenchCommand {
+    /// Time proving and verifying a payment, beside ark-groth16
+    Prover {
+        /// Take 3 rounds, not 11
+        #[arg(long)]
+        quick: bool,
+    },
+}

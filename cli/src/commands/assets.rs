@@ -1,0 +1,68 @@
+use super::Outcome;
+use crate::{
+    arguments::NewAsset,
+    context::Context,
+    failure::Failure,
+    output::{Output, row, table},
+};
+use serde_json::{Value, json};
+use tacit_protocol::{Amount, Asset, AssetName, AssetTerms, MAX_ASSET_NAME, is_asset_name};
+use tacit_wallet::{AssetInfo, Decimal, asset_name};
+
+fn describe(asset: &AssetInfo) -> Value {
+    let AssetTerms { decimals, issuer, cap, auditor, .. } = asset.terms;
+    json!({
+        "id": asset.id,
+        "name": asset_name(&asset.terms),
+        "decimals": decimals,
+        "cap": asset.format(cap),
+        "issuer": issuer,
+        "auditor": auditor,
+    })
+}
+
+pub async fn create(
+    context: &Context,
+    NewAsset { name, decimals, cap, issuer, auditor }: NewAsset,
+) -> Outcome {
+    let name = AssetName::try_from(name.to_ascii_uppercase().into_bytes())
+        .ok()
+        .filter(|name| is_asset_name(name));
+    let name = name.ok_or_else(|| {
+        Failure::input(format!(
+            "an asset's name is up to {MAX_ASSET_NAME} letters and digits, and starts with a letter"
+        ))
+    })?;
+    let home = context.home();
+    let issuer = home.payee(&issuer.map_or_else(|| context.wallet_name(), Ok)?)?;
+    let auditor = auditor.map(|auditor| home.payee(&auditor)).transpose()?;
+    let mut terms = AssetTerms { name, decimals, issuer, cap: Amount::MAX, auditor };
+    if let Some(cap) = cap {
+        terms.cap = cap.parse::<Decimal>()?.in_minor_units(&terms)?;
+    }
+    let asset = context.wallet().await?.create_asset(&terms).await?;
+    Ok(Output::new(format!("{} is asset {}.", asset_name(&terms), asset.id), describe(&asset)))
+}
+
+pub async fn list(context: &Context) -> Outcome {
+    let client = context.connect().await?;
+    let (mut rows, mut assets) =
+        (vec![row!["NAME", "DECIMALS", "SUPPLY", "CAP", "ISSUER", "AUDITOR"]], Vec::new());
+    for (id, Asset { terms, supply }) in client.finalized().await?.assets().await? {
+        let AssetTerms { decimals, issuer, cap, auditor, .. } = terms;
+        let (asset, auditor) =
+            (AssetInfo { id, terms }, auditor.map_or("nobody".into(), |a| a.to_string()));
+        rows.push(row![
+            asset_name(&asset.terms),
+            decimals,
+            asset.format(supply),
+            asset.format(cap),
+            issuer,
+            auditor
+        ]);
+        let mut described = describe(&asset);
+        described["supply"] = asset.format(supply).into();
+        assets.push(described);
+    }
+    Ok(Output::new(table(rows), assets.into()))
+}

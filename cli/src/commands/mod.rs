@@ -1,0 +1,73 @@
+//! One function for each command.
+
+mod assets;
+mod bench;
+mod demo;
+mod network;
+mod payments;
+mod wallets;
+
+use crate::{
+    arguments::{AssetCommand, BenchCommand, Command, DevnetCommand, WalletCommand},
+    context::Context,
+    failure::Failure,
+    output::Output,
+};
+use tacit_wallet::{Action, Memo};
+use tokio::signal::unix::{SignalKind, signal};
+
+type Outcome = Result<Output, Failure>;
+
+pub async fn run(context: &Context, command: Command) -> Outcome {
+    match command {
+        Command::Wallet(WalletCommand::New { name }) => wallets::new(context, &name),
+        Command::Wallet(WalletCommand::Restore { name }) => wallets::restore(context, &name),
+        Command::Wallet(WalletCommand::List) => wallets::list(context),
+        Command::Wallet(WalletCommand::Passphrase { new_passphrase_file }) => {
+            wallets::change_passphrase(context, new_passphrase_file.as_deref())
+        }
+        Command::Wallet(WalletCommand::Resume) => wallets::resume(context).await,
+        Command::Register => wallets::register(context).await,
+        Command::Pay { payee, money, reference, memo } => {
+            let memo = Memo::new(&reference.unwrap_or_default(), &memo.unwrap_or_default())?;
+            payments::send(
+                context,
+                money,
+                Action::Pay { payee: context.home().payee(&payee)?, memo },
+            )
+            .await
+        }
+        Command::Issue { payee, money } => {
+            payments::send(context, money, Action::Issue { payee: context.home().payee(&payee)? })
+                .await
+        }
+        Command::Deposit(money) => payments::send(context, money, Action::Deposit).await,
+        Command::Withdraw(money) => payments::send(context, money, Action::Withdraw).await,
+        Command::Balance { asset } => payments::balance(context, &asset).await,
+        Command::History { asset } => payments::history(context, &asset).await,
+        Command::Payment { id } => payments::look_up(context, &id).await,
+        Command::Asset(AssetCommand::Create(asset)) => assets::create(context, asset).await,
+        Command::Asset(AssetCommand::List) => assets::list(context).await,
+        Command::Status => network::status(context).await,
+        Command::Devnet(DevnetCommand::Up { validators, executors, backend }) => {
+            network::up(context, tacit_devnet::Options { validators, executors, backend }).await
+        }
+        Command::Devnet(DevnetCommand::Down) => network::down(context).await,
+        Command::Executor(executor) => network::executor(context, executor).await,
+        Command::Demo => demo::run().await,
+        Command::Bench(BenchCommand::Prover { quick }) => bench::prover(quick),
+    }
+}
+
+/// Runs `work` until it ends or the process is told to stop. `None` in the second case.
+async fn until_stopped<T>(
+    work: impl Future<Output = Result<T, Failure>>,
+) -> Result<Option<T>, Failure> {
+    let mut interrupt = signal(SignalKind::interrupt()).map_err(Failure::fault)?;
+    let mut terminate = signal(SignalKind::terminate()).map_err(Failure::fault)?;
+    tokio::select! {
+        outcome = work => outcome.map(Some),
+        _ = interrupt.recv() => Ok(None),
+        _ = terminate.recv() => Ok(None),
+    }
+}

@@ -1,0 +1,108 @@
+use super::{Outcome, until_stopped};
+use crate::{
+    arguments::Executor,
+    context::Context,
+    failure::Failure,
+    output::{Output, row, table, tell},
+};
+use serde_json::{Value, json};
+use std::io::{self, IsTerminal};
+use tacit_devnet::{Devnet, Member, Network, Options, Programs};
+use tacit_executor::{Settings, backend::Engine};
+use tacit_wallet::Address;
+use tracing_subscriber::EnvFilter;
+
+pub async fn status(context: &Context) -> Outcome {
+    let client = context.connect().await?;
+    let (finalized, best) = (client.finalized().await?.block.number, client.best().await?);
+    let (overview, (set, batches)) = (best.overview().await?, best.batches().await?);
+    let genesis = format!("0x{}", hex::encode(client.genesis()));
+    let kind = if overview.development {
+        "development: anyone can forge its proofs"
+    } else {
+        "production"
+    };
+    let text = table([
+        row!["node", client.url()],
+        row!["network", kind],
+        row!["genesis", genesis],
+        row!["best block", best.block.number],
+        row!["final block", finalized],
+        row![
+            "executors",
+            format!("{}, of which {} settle a batch", set.members.len(), set.majority())
+        ],
+        row![
+            "recheck",
+            if overview.recheck { "on" } else { "off: a majority of executors is trusted" }
+        ],
+        row![
+            "pending terms",
+            format!("{} of at most {}", overview.pending_terms, overview.max_pending_terms)
+        ],
+        row!["open batches", batches.len()],
+    ]);
+    let json = json!({
+        "node": client.url(),
+        "development": overview.development,
+        "genesis": genesis,
+        "best_block": best.block.number,
+        "finalized_block": finalized,
+        "executors": Vec::from_iter(set.members.into_iter().map(Address::from)),
+        "recheck": overview.recheck,
+        "pending_terms": overview.pending_terms,
+        "open_batches": batches.len(),
+    });
+    Ok(Output::new(text, json))
+}
+
+pub async fn up(context: &Context, options: Options) -> Outcome {
+    let (devnet, programs) = (Devnet::of(&context.home()), Programs::beside_this_one()?);
+    let Network { validators, executors } =
+        devnet.up(&programs, options, |stage| tell(stage)).await?;
+
+    let line =
+        |member: &Member, remark: String| row![member.name, member.process.pid, member.url, remark];
+    let rows = [row!["PROCESS", "PID", "URL", "BACKEND"]].into_iter();
+    let rows = rows.chain(validators.iter().map(|member| line(member, String::new())));
+    let rows =
+        rows.chain(executors.iter().map(|(member, device)| line(member, device.to_string())));
+
+    let describe = |Member { name, process, url, log }: &Member| json!({ "name": name, "pid": process.pid, "url": url, "log": log.to_string_lossy() });
+    let with_device = executors.iter().map(|(member, device)| {
+        let mut described = describe(member);
+        described["backend"] = device.backend.clone().into();
+        described["device"] = device.name.clone().into();
+        described["software"] = device.software.into();
+        described
+    });
+    let json = json!({
+        "rpc": Vec::from_iter(validators.iter().map(|member| &member.url)),
+        "validators": Value::from_iter(validators.iter().map(describe)),
+        "executors": Value::from_iter(with_device),
+    });
+    Ok(Output::new(table(rows), json))
+}
+
+pub async fn down(context: &Context) -> Outcome {
+    let stopped = Devnet::of(&context.home()).down().await?;
+    let text = if stopped == 0 {
+        "No development network was running."
+    } else {
+        "The development network has stopped."
+    };
+    Ok(Output::new(text, json!({ "stopped": stopped })))
+}
+
+pub async fn executor(context: &Context, Executor { listen, peers, backend }: Executor) -> Outcome {
+    let filter = EnvFilter::try_from_default_env()
+        .unwrap_or_else(|_| "warn,wgpu_hal=error,tacit=info".into());
+    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
+    log.with_ansi(io::stderr().is_terminal()).with_target(false).init();
+
+    let key = context.keys()?.signer().clone();
+    let engine = Engine::start(backend).map_err(Failure::fault)?;
+    let settings = Settings { client: context.connect().await?, key, listen, peers, engine };
+    until_stopped(async { tacit_executor::run(settings).await.map_err(Failure::input) }).await?;
+    Ok(Output::new("", json!({ "stopped": true })))
+}

@@ -1,0 +1,182 @@
+use super::Outcome;
+use crate::{
+    arguments::Money,
+    context::Context,
+    failure::Failure,
+    output::{Output, row, table, tell},
+};
+use chrono::{DateTime, SecondsFormat};
+use serde::Serialize;
+use serde_json::json;
+use std::collections::BTreeMap;
+use tacit_wallet::{
+    Action, Address, AssetInfo, Balance, Cause, Decimal, Direction, Entry, Home, Kind, Label,
+    Order, Status, asset_name,
+};
+
+/// A payment as scripts see it.
+#[derive(Serialize)]
+struct Shown {
+    id: String,
+    chain_id: String,
+    kind: Kind,
+    direction: Direction,
+    counterparty: Address,
+    amount: String,
+    asset: String,
+    #[serde(rename = "ref")]
+    reference: String,
+    memo: String,
+    memo_unreadable: bool,
+    status: Status,
+    time: String,
+    block: Option<u32>,
+}
+
+impl Shown {
+    fn new(entry: &Entry, asset: &AssetInfo, own: &Address) -> Self {
+        let ((direction, counterparty), memo) =
+            (entry.seen_by(own), entry.memo.clone().unwrap_or_default());
+        let time = DateTime::from_timestamp_millis(entry.time as i64).unwrap_or_default();
+        Self {
+            id: entry.id(),
+            chain_id: entry.chain_id(),
+            kind: entry.kind,
+            direction,
+            counterparty,
+            amount: asset.format(entry.amount),
+            asset: asset_name(&asset.terms),
+            reference: memo.reference().into(),
+            memo: memo.text().into(),
+            memo_unreadable: entry.memo.is_none(),
+            status: entry.status,
+            time: time.to_rfc3339_opts(SecondsFormat::Secs, true),
+            block: entry.place.map(|(block, _)| block),
+        }
+    }
+
+    /// Such as "to bob" or "issued by issuer".
+    fn movement(&self, names: &Names) -> String {
+        let other = names.of(&self.counterparty);
+        match (self.kind, self.direction) {
+            (Kind::Transfer, Direction::In) => format!("from {other}"),
+            (Kind::Transfer, Direction::Out) => format!("to {other}"),
+            (Kind::Issue, Direction::In) => format!("issued by {other}"),
+            (Kind::Issue, Direction::Out) => format!("issued to {other}"),
+            (Kind::Deposit, _) => "deposited".into(),
+            (Kind::Withdrawal, _) => "withdrawn".into(),
+        }
+    }
+
+    fn memo(&self) -> &str {
+        if self.memo_unreadable { "(the sender's memo is unreadable)" } else { &self.memo }
+    }
+
+    fn in_full(&self, home: &Home) -> Output {
+        let what =
+            format!("{} {} {}", self.amount, self.asset, self.movement(&Names::in_home(home)));
+        let rows = [
+            row!["payment", what],
+            row!["status", self.status],
+            row!["id", self.id],
+            row!["time", self.time],
+            row!["ref", self.reference],
+            row!["memo", self.memo()],
+        ];
+        Output::new(table(rows.into_iter().filter(|[_, value]| !value.is_empty())), json!(self))
+    }
+}
+
+/// The local wallets' names, to show in place of their addresses.
+struct Names(BTreeMap<Address, String>);
+
+impl Names {
+    fn in_home(home: &Home) -> Self {
+        let named = |name: String| Some((home.keystore(&name).ok()?.address(), name));
+        Self(home.wallets().unwrap_or_default().into_iter().filter_map(named).collect())
+    }
+
+    fn of(&self, address: &Address) -> String {
+        self.0.get(address).cloned().unwrap_or_else(|| address.to_string())
+    }
+}
+
+pub async fn send(context: &Context, money: Money, action: Action) -> Outcome {
+    let amount: Decimal = money.amount.parse()?;
+    let id = money.id.map_or_else(|| Ok(Label::random()), |id| id.parse())?;
+    let wallet = context.wallet().await?;
+    let asset = wallet.asset(&money.asset).await?;
+    let order = Order { id, amount: amount.in_minor_units(&asset.terms)?, asset, action };
+
+    let entry = wallet.send(&order, money.wait.into()).await.map_err(|error| {
+        let mut failure = Failure::from(error);
+        if matches!(failure.cause, Cause::Unknown | Cause::Fault) {
+            failure.message +=
+                &format!("; it is safe to repeat this command with --id {:?}", order.id.as_str());
+        }
+        failure
+    })?;
+    Ok(Shown::new(&entry, &order.asset, &wallet.address()).in_full(&context.home()))
+}
+
+pub async fn look_up(context: &Context, id: &str) -> Outcome {
+    let wallet = context.wallet().await?;
+    let (entry, asset) = wallet.payment(id).await?;
+    Ok(Shown::new(&entry, &asset, &wallet.address()).in_full(&context.home()))
+}
+
+pub async fn balance(context: &Context, asset: &str) -> Outcome {
+    let wallet = context.wallet().await?;
+    let asset = wallet.asset(asset).await?;
+    let Balance { total, spendable, pending, public } = wallet.balance(&asset).await?;
+    let parts =
+        [("total", total), ("spendable", spendable), ("pending", pending), ("public", public)];
+
+    let width = asset.describe(total.max(public)).len();
+    let text = table(
+        parts.map(|(name, amount)| row![name, format!("{:>width$}", asset.describe(amount))]),
+    );
+    let mut json = json!({ "asset": asset_name(&asset.terms) });
+    parts.into_iter().for_each(|(name, amount)| json[name] = asset.format(amount).into());
+    Ok(Output::new(text, json))
+}
+
+pub async fn history(context: &Context, asset: &str) -> Outcome {
+    let wallet = context.wallet().await?;
+    let asset = wallet.asset(asset).await?;
+    let history = wallet.history(&asset).await?;
+    if history.missing > 0 {
+        tell(format_args!(
+            "warning: {} payments are not shown: they are past the chain's ID window, or the node has pruned their blocks",
+            history.missing
+        ));
+    }
+
+    let shown = Vec::from_iter(
+        history.entries.iter().map(|entry| Shown::new(entry, &asset, &wallet.address())),
+    );
+    let (names, width) = (
+        Names::in_home(&context.home()),
+        shown.iter().map(|p| p.amount.len() + 1).max().unwrap_or(0),
+    );
+    let line = |payment: &Shown| {
+        let sign = if payment.direction == Direction::In { '+' } else { '-' };
+        let amount = format!("{:>width$}", format!("{sign}{}", payment.amount));
+        row![
+            payment.time,
+            amount,
+            payment.movement(&names),
+            payment.status,
+            payment.reference,
+            payment.memo(),
+            payment.id
+        ]
+    };
+    let header = row!["TIME", asset_name(&asset.terms), "MOVEMENT", "STATUS", "REF", "MEMO", "ID"];
+    let text = if shown.is_empty() {
+        "No payments yet.".into()
+    } else {
+        table([header].into_iter().chain(shown.iter().map(line)))
+    };
+    Ok(Output::new(text, json!(shown)))
+}

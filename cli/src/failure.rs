@@ -1,0 +1,68 @@
+//! A failure is one line and an exit status.
+
+use crate::output::{Output, tell};
+use serde_json::json;
+use std::{fmt::Display, process::ExitCode};
+use tacit_wallet::Cause;
+
+pub struct Failure {
+    pub cause: Cause,
+    pub message: String,
+}
+
+impl Failure {
+    pub fn input(message: impl Display) -> Self {
+        Self { cause: Cause::Input, message: message.to_string() }
+    }
+
+    pub fn fault(message: impl Display) -> Self {
+        Self { cause: Cause::Fault, message: message.to_string() }
+    }
+
+    pub fn report(self, as_json: bool) -> ExitCode {
+        let status = match self.cause {
+            Cause::Fault => 1,
+            Cause::Input => 2,
+            Cause::Refused => 3,
+            Cause::Unknown => 4,
+        };
+        tell(format_args!("error: {}", self.message));
+        Output::new("", json!({ "error": self.message, "exit_status": status })).print(as_json);
+        ExitCode::from(status)
+    }
+}
+
+impl From<clap::Error> for Failure {
+    /// Keeps the first paragraph, which names the cause.
+    fn from(error: clap::Error) -> Self {
+        let text = error.to_string();
+        let lines = text
+            .trim_start_matches("error: ")
+            .lines()
+            .map(str::trim)
+            .take_while(|line| !line.is_empty());
+        Self::input(format!("{} (see --help)", Vec::from_iter(lines).join(" ")))
+    }
+}
+
+impl From<tacit_wallet::Error> for Failure {
+    fn from(error: tacit_wallet::Error) -> Self {
+        Self { cause: error.cause(), message: error.to_string() }
+    }
+}
+
+impl From<tacit_client::Error> for Failure {
+    fn from(error: tacit_client::Error) -> Self {
+        tacit_wallet::Error::from(error).into()
+    }
+}
+
+impl From<tacit_devnet::Error> for Failure {
+    fn from(error: tacit_devnet::Error) -> Self {
+        match error {
+            tacit_devnet::Error::Wallet(error) => error.into(),
+            tacit_devnet::Error::Shape(..) => Self::input(error),
+            error => Self::fault(error),
+        }
+    }
+}

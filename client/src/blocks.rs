@@ -1,0 +1,63 @@
+//! Reading transfers back from final blocks. State keeps only a digest of each.
+
+use crate::{Address, Client, Error};
+use codec::Decode;
+use serde::Deserialize;
+use serde_json::json;
+use subxt::{rpcs::methods::legacy::Bytes, utils::H256};
+use tacit_protocol::*;
+
+/// The block that was fetched last. One block often holds many of a wallet's payments.
+pub type LastBlock = Option<(BlockNumber, Vec<Bytes>)>;
+
+/// The transfer with `digest` inside `extrinsic`. It starts with its ID wherever it lies, so this
+/// needs no metadata of that block's runtime, and sees through calls that wrap it.
+fn find_transfer(extrinsic: &[u8], id: &PaymentId, digest: &Hash) -> Option<Transfer<Address>> {
+    let starts =
+        (0..extrinsic.len()).map(|at| &extrinsic[at..]).filter(|rest| rest.starts_with(&id.0));
+    starts
+        .filter_map(|mut rest| Transfer::decode(&mut rest).ok())
+        .find(|transfer| transfer.digest() == *digest)
+}
+
+impl Client {
+    /// The transfer behind the final `payment`. `None` if the node has pruned its block, or if it
+    /// is no transfer.
+    pub async fn transfer(
+        &self,
+        id: &PaymentId,
+        payment: &Payment<Address>,
+    ) -> Result<Option<Transfer<Address>>, Error> {
+        let Movement::Transfer(digest) = &payment.movement else { return Ok(None) };
+        let mut last = self.shared.last_block.lock().await;
+        let extrinsics = match last.take() {
+            Some((number, extrinsics)) if number == payment.block => Some(extrinsics),
+            _ => self.extrinsics(payment.block).await?,
+        };
+        let Some(extrinsics) = extrinsics else { return Ok(None) };
+        let transfer = extrinsics
+            .get(payment.extrinsic as usize)
+            .and_then(|bytes| find_transfer(bytes, id, digest));
+        let transfer = transfer.ok_or_else(|| {
+            Error::Unreachable(format!("the node's block {} lacks its payment", payment.block))
+        })?;
+        *last = Some((payment.block, extrinsics));
+        Ok(Some(transfer))
+    }
+
+    /// The extrinsics of the final block `number`, unless the node has pruned them.
+    pub async fn extrinsics(&self, number: BlockNumber) -> Result<Option<Vec<Bytes>>, Error> {
+        #[derive(Deserialize)]
+        struct Signed {
+            block: Body,
+        }
+        #[derive(Deserialize)]
+        struct Body {
+            extrinsics: Vec<Bytes>,
+        }
+        let hash: Option<H256> = self.request("chain_getBlockHash", &[json!(number)]).await?;
+        let Some(hash) = hash else { return Ok(None) };
+        let signed: Option<Signed> = self.request("chain_getBlock", &[json!(hash)]).await?;
+        Ok(signed.map(|signed| signed.block.extrinsics))
+    }
+}

@@ -1,0 +1,87 @@
+//! Processes that outlive the command that started them.
+
+use serde::{Deserialize, Serialize};
+use std::{
+    fs::File,
+    io,
+    os::unix::process::CommandExt,
+    path::Path,
+    process::{Command, Stdio},
+    time::{Duration, Instant},
+};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, Signal, System};
+
+const GRACE: Duration = Duration::from_secs(15);
+const POLL: Duration = Duration::from_millis(25);
+/// Start times derive from the time of boot, which moves when the clock is set.
+const CLOCK_SLACK_SECONDS: u64 = 2;
+
+/// A process, known by its ID and its start time, since IDs are reused.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Process {
+    /// Its ID.
+    pub pid: u32,
+    started: u64,
+}
+
+fn inspect<T>(pid: u32, look: impl FnOnce(&sysinfo::Process) -> Option<T>) -> Option<T> {
+    let (mut system, pid) = (System::new(), Pid::from_u32(pid));
+    system.refresh_process_specifics(pid, ProcessRefreshKind::new());
+    look(system.process(pid)?)
+}
+
+impl Process {
+    /// Starts `command` apart from the terminal's signals, with its output appended to `log`.
+    pub(crate) fn spawn(command: &mut Command, log: &Path) -> io::Result<Self> {
+        let log = File::options().create(true).append(true).open(log)?;
+        let mut child = command
+            .stdin(Stdio::null())
+            .stdout(log.try_clone()?)
+            .stderr(log)
+            .process_group(0)
+            .spawn()?;
+        let pid = child.id();
+        let started = inspect(pid, |process| Some(process.start_time())).unwrap_or_default();
+        std::thread::spawn(move || child.wait());
+        Ok(Self { pid, started })
+    }
+
+    fn with<T>(&self, act: impl FnOnce(&sysinfo::Process) -> Option<T>) -> Option<T> {
+        inspect(self.pid, |process| {
+            let is_same = process.start_time().abs_diff(self.started) <= CLOCK_SLACK_SECONDS;
+            (is_same && process.status() != ProcessStatus::Zombie).then(|| act(process))?
+        })
+    }
+
+    /// Whether it is still running.
+    pub fn is_running(&self) -> bool {
+        self.with(|_| Some(())).is_some()
+    }
+
+    /// Asks it to end, and kills it if it does not. Returns whether it was running.
+    pub(crate) async fn stop(&self) -> bool {
+        let was_running = self.is_running();
+        for signal in [Signal::Term, Signal::Kill] {
+            self.with(|process| process.kill_with(signal));
+            let deadline = Instant::now() + GRACE;
+            while self.is_running() && Instant::now() < deadline {
+                tokio::time::sleep(POLL).await;
+            }
+        }
+        was_running
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn only_the_process_that_was_started_is_stopped() {
+        let process =
+            Process::spawn(Command::new("sleep").arg("60"), Path::new("/dev/null")).unwrap();
+        let earlier_holder = Process { started: process.started - 60, ..process };
+        assert!(!earlier_holder.stop().await && process.is_running());
+        assert!(process.stop().await && !process.is_running());
+    }
+}

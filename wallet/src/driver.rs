@@ -1,0 +1,134 @@
+//! The loop that every call runs in: look at the chain, do what is due, wait for a block.
+
+use crate::{Entry, Error, Wallet, error::Result, outbox::Attempt};
+use std::{
+    fmt,
+    time::{Duration, Instant},
+};
+use tacit_client::{Refusal, Snapshot};
+
+const RESUBMIT_EVERY: Duration = Duration::from_secs(3);
+/// A pool can lag a block behind the state that a call was built on, so a refusal is final only
+/// when it repeats.
+const MAX_REFUSALS: u32 = 3;
+
+/// A stage of a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// Making a proving key, which happens once on each machine.
+    GeneratingKeys,
+    /// Closing the inbox page that credits are arriving in.
+    Sealing,
+    /// Making received money spendable.
+    Refreshing,
+    /// Encrypting and proving.
+    Proving,
+    /// The payment has reached this status.
+    Reached(crate::Status),
+}
+
+impl fmt::Display for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::GeneratingKeys => f.write_str("generating a proving key (once)"),
+            Self::Sealing => f.write_str("sealing"),
+            Self::Refreshing => f.write_str("refreshing"),
+            Self::Proving => f.write_str("proving"),
+            Self::Reached(status) => status.fmt(f),
+        }
+    }
+}
+
+/// What one call remembers between rounds.
+pub struct Run {
+    deadline: Instant,
+    next_resubmit: Instant,
+    refusals: u32,
+    /// The inbox page that it last tried to take in.
+    pub page: Option<u32>,
+}
+
+/// The chain in one round.
+pub struct Round<'a> {
+    pub finalized: Snapshot<'a>,
+    pub best: Snapshot<'a>,
+    /// The wallet's attempts that are still to run after `best`.
+    pub flight: Vec<Attempt>,
+}
+
+impl Round<'_> {
+    /// Whether a call that prepares for payments is under way. Nothing is built on top of one.
+    pub fn is_preparing(&self) -> bool {
+        self.flight.iter().any(|attempt| attempt.payment.is_none())
+    }
+}
+
+impl Wallet {
+    /// Calls `step` under the wallet's lock, once for each change of the chain, until it has a
+    /// result or the wallet's patience ends.
+    pub(crate) async fn drive<T>(
+        &self,
+        mut step: impl AsyncFnMut(&Round<'_>, &mut Run) -> Result<Option<T>>,
+    ) -> Result<T> {
+        let (mut ticks, start) = (self.client.ticks(), Instant::now());
+        let mut run =
+            Run { deadline: start + self.patience, next_resubmit: start, refusals: 0, page: None };
+        loop {
+            let lock = self.lock().await?;
+            let outcome = match self.round(&mut run).await {
+                Ok(round) => step(&round, &mut run).await,
+                Err(error) => Err(error),
+            };
+            drop(lock);
+            let trouble = match outcome {
+                Ok(Some(result)) => return Ok(result),
+                Ok(None) => Error::TimedOut,
+                Err(error) if error.is_transient() => error,
+                Err(error) => return Err(error),
+            };
+            if Instant::now() >= run.deadline
+                || tokio::time::timeout_at(run.deadline.into(), ticks.next()).await.is_err()
+            {
+                return Err(trouble);
+            }
+        }
+    }
+
+    async fn round(&self, run: &mut Run) -> Result<Round<'_>> {
+        let finalized = self.client.finalized().await?;
+        self.reconcile(&finalized).await?;
+        let best = self.client.best().await?;
+        let mut flight = self.in_flight(&best).await?;
+        if Instant::now() >= run.next_resubmit {
+            run.next_resubmit = Instant::now() + RESUBMIT_EVERY;
+            self.resubmit(&mut flight).await?;
+        }
+        Ok(Round { finalized, best, flight })
+    }
+
+    /// Sends a new attempt. If the pool turns it away, a later round builds another.
+    pub(crate) async fn attempt(
+        &self,
+        round: &Round<'_>,
+        run: &mut Run,
+        attempt: Attempt,
+        entry: Option<Entry>,
+    ) -> Result<()> {
+        match self.dispatch(attempt, entry, &round.flight).await? {
+            Ok(()) | Err(Refusal::Taken) => Ok(()),
+            Err(Refusal::Busy) => Err(Error::Busy),
+            Err(refusal) => {
+                run.refusals += 1;
+                if run.refusals < MAX_REFUSALS { Ok(()) } else { Err(Error::Refused(refusal)) }
+            }
+        }
+    }
+
+    /// Notes that the run has moved on to `page`. A long inbox is no reason to time out.
+    pub(crate) fn reach_page(&self, run: &mut Run, page: u32) {
+        if run.page.replace(page).is_some_and(|last| last != page) {
+            (run.deadline, run.refusals) = (Instant::now() + self.patience, 0);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Every way that a wallet can fail. No message holds a secret.
+
+use crate::Address;
+use std::{io, path::PathBuf};
+use tacit_protocol::BlockNumber;
+
+/// What a failure means for the money.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// A fault in Tacit or on this machine, or a check that failed.
+    Fault,
+    /// Bad input. Nothing was sent.
+    Input,
+    /// The ledger's rules forbid it. Nothing moved.
+    Refused,
+    /// The network is unreachable, or the outcome is not yet known. Repeating an order is safe.
+    Unknown,
+}
+
+/// A wallet's failure.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Error {
+    #[error("{0}")]
+    Invalid(String),
+    #[error("there is no wallet named {0:?}")]
+    UnknownWallet(String),
+    #[error("a wallet named {0:?} exists already")]
+    WalletExists(String),
+    #[error("wrong passphrase")]
+    WrongPassphrase,
+    #[error("there is no asset named {0:?}")]
+    UnknownAsset(String),
+    #[error("the ID {0:?} was already used for a payment with another payee, amount or asset")]
+    IdConflict(String),
+    #[error("this wallet has no payment with the ID {0:?}")]
+    UnknownPayment(String),
+
+    #[error("insufficient funds: {needed} is needed, and the {place} holds {held}")]
+    InsufficientFunds { needed: String, held: String, place: &'static str },
+    #[error("this wallet is not registered; run `tacit register` first")]
+    NotRegistered,
+    #[error("the {role} {address} is not registered on this network")]
+    CounterpartyNotRegistered { role: &'static str, address: Address },
+    #[error("only {issuer} may issue {asset}")]
+    NotIssuer { asset: String, issuer: Address },
+    #[error("that would pass the asset's cap: at most {0} more can be issued")]
+    CapExceeded(String),
+    #[error("an asset named {0} exists already, with other terms")]
+    AssetExists(String),
+    #[error("the network refused: {0}")]
+    Refused(tacit_client::Refusal),
+
+    #[error(transparent)]
+    Client(#[from] tacit_client::Error),
+    #[error("no network is set: pass --node URL, or run `tacit devnet up`")]
+    NoNetwork,
+    #[error("the network is busy: its queue of pending terms is full")]
+    Busy,
+    #[error("timed out waiting for the network")]
+    TimedOut,
+    #[error(
+        "this payment was sent before the chain's ID window, so only an archive can tell its outcome"
+    )]
+    PastWindow,
+    #[error("the node has pruned block {0}, which holds this payment; ask an archive node")]
+    Pruned(BlockNumber),
+
+    #[error("the node served {0}; use a node that you trust")]
+    Untrusted(String),
+    #[error(
+        "this wallet has halted: a node served a balance that fails the wallet's check; \
+         move to a node that you trust, then run `tacit wallet resume`"
+    )]
+    Halted,
+    #[error("the network's {0} verifying key matches no proving key on this machine")]
+    NoProvingKey(&'static str),
+    #[error(transparent)]
+    KeyCache(#[from] tacit_circuits::keys::CacheError),
+    #[error(transparent)]
+    Prove(#[from] tacit_circuits::ProveError),
+    #[error("cannot use {0:?}: {1}")]
+    File(PathBuf, #[source] io::Error),
+    #[error("{0:?} is damaged: {1}")]
+    Damaged(PathBuf, String),
+    #[error("{0:?} has format version {1}, which needs a newer Tacit")]
+    NewerFormat(PathBuf, u32),
+    #[error("cannot use the journal: {0}")]
+    Journal(#[from] rusqlite::Error),
+}
+
+impl Error {
+    /// What this means for the money.
+    pub fn cause(&self) -> Cause {
+        use Error::*;
+        match self {
+            Client(error) => client_cause(error),
+            Invalid(_) | UnknownWallet(_) | WalletExists(_) | WrongPassphrase | UnknownAsset(_)
+            | IdConflict(_) | UnknownPayment(_) => Cause::Input,
+            InsufficientFunds { .. }
+            | NotRegistered
+            | CounterpartyNotRegistered { .. }
+            | NotIssuer { .. }
+            | CapExceeded(_)
+            | AssetExists(_)
+            | Refused(_) => Cause::Refused,
+            NoNetwork | Busy | TimedOut | PastWindow | Pruned(_) => Cause::Unknown,
+            Untrusted(_) | Halted | NoProvingKey(_) | KeyCache(_) | Prove(_) | File(..)
+            | Damaged(..) | NewerFormat(..) | Journal(_) => Cause::Fault,
+        }
+    }
+
+    /// Whether waiting may mend it.
+    pub(crate) fn is_transient(&self) -> bool {
+        matches!(self, Self::Busy) || matches!(self, Self::Client(error) if error.is_transient())
+    }
+}
+
+fn client_cause(error: &tacit_client::Error) -> Cause {
+    use tacit_client::Error::*;
+    match error {
+        BadUrl(_) | WrongChain { .. } => Cause::Input,
+        Unreachable(_) | Rpc { .. } => Cause::Unknown,
+        Incompatible(_) => Cause::Fault,
+    }
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;

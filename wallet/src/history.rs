@@ -1,0 +1,208 @@
+//! Bringing the journal up to date with final blocks.
+
+use crate::{
+    Address, AssetInfo, Entry, Error, Kind, Memo, Status, Wallet, error::Result, journal::Fact,
+    memo, payment::now,
+};
+use tacit_ckks::ledger::PaymentReader;
+use tacit_client::Snapshot;
+use tacit_protocol::*;
+
+/// A wallet's payments in one asset.
+#[derive(Clone, Debug)]
+pub struct History {
+    /// The payments, newest first.
+    pub entries: Vec<Entry>,
+    /// How many more there are that this node cannot show: past the ID window, or in pruned blocks.
+    pub missing: u64,
+}
+
+impl Wallet {
+    /// The wallet's payments in `asset`.
+    pub async fn history(&self, asset: &AssetInfo) -> Result<History> {
+        let _lock = self.lock().await?;
+        let at = self.client.finalized().await?;
+        self.reconcile(&at).await?;
+        let count = self.sync(&at, asset.id).await?;
+        let entries = self.journal.entries(asset.id)?;
+        let paid = entries.iter().filter(|entry| entry.status >= Status::Paid).count();
+        Ok(History { entries, missing: count.saturating_sub(paid as u64) })
+    }
+
+    /// The payment with `id`: this wallet's own ID for it, or the ID on chain as history shows it.
+    pub async fn payment(&self, id: &str) -> Result<(Entry, AssetInfo)> {
+        let _lock = self.lock().await?;
+        let (label, at) = (id.parse()?, self.client.finalized().await?);
+        self.reconcile(&at).await?;
+        let assets = at.assets().await?;
+
+        let key = PaymentKey { sender: self.address(), id: self.keys.payment_id(&label) };
+        let mut found =
+            self.own_entry(&at, &key).await?.map(|entry| Entry { label: Some(label), ..entry });
+        if found.is_none() && id.starts_with("0x") {
+            for &(asset, _) in &assets {
+                self.sync(&at, asset).await?;
+                let mut entries = self.journal.entries(asset)?.into_iter();
+                found = found.or(entries.find(|entry| entry.chain_id().eq_ignore_ascii_case(id)));
+            }
+        }
+        let with_asset = |entry: Entry| {
+            let (id, Asset { terms, .. }) =
+                assets.into_iter().find(|(id, _)| *id == entry.asset)?;
+            Some((entry, AssetInfo { id, terms }))
+        };
+        found.and_then(with_asset).ok_or_else(|| Error::UnknownPayment(id.into()))
+    }
+
+    /// The wallet's own payment `key`, even if another device sent it.
+    pub(crate) async fn own_entry(
+        &self,
+        at: &Snapshot<'_>,
+        key: &PaymentKey<Address>,
+    ) -> Result<Option<Entry>> {
+        let known = self.journal.entry(key)?;
+        if known.as_ref().is_none_or(|entry| entry.status == Status::Failed)
+            && let Some(payment) = at.payment(key).await?
+        {
+            let entry = self.read_payment(at, key, payment).await?;
+            self.journal.save(std::slice::from_ref(&entry), &[])?;
+            return Ok(Some(entry));
+        }
+        Ok(known)
+    }
+
+    /// Updates each open entry from the final block `at`, and drops attempts that can no longer run.
+    pub(crate) async fn reconcile(&self, at: &Snapshot<'_>) -> Result<()> {
+        let (live, dead) = self.sort_attempts(at).await?;
+        let mut changed = Vec::new();
+        for entry in self.journal.open_entries()? {
+            let status = match (at.payment(&entry.key).await?, entry.place) {
+                (Some(payment), _) => {
+                    let read = self.read_payment(at, &entry.key, payment).await?;
+                    changed.extend((read != entry).then_some(read));
+                    continue;
+                }
+                // The chain forgets only payments that have settled.
+                (None, Some((admitted, _))) if admitted <= at.block.number => Status::Settled,
+                (None, Some(_)) => continue,
+                (None, None)
+                    if live.iter().any(|attempt| attempt.payment == Some(entry.key.id)) =>
+                {
+                    continue;
+                }
+                (None, None) if self.may_be_forgotten(at, &entry).await? => continue,
+                (None, None) => Status::Failed,
+            };
+            changed.push(Entry { status, ..entry });
+        }
+        self.journal.save(&changed, &[])?;
+        dead.iter().try_for_each(|attempt| self.journal.remove(attempt))
+    }
+
+    /// Whether `entry` is so old that the chain could have paid it and forgotten it since.
+    pub(crate) async fn may_be_forgotten(&self, at: &Snapshot<'_>, entry: &Entry) -> Result<bool> {
+        let window = at.overview().await?.id_window;
+        // A tenth of the window allows for a wrong clock here.
+        Ok(now().saturating_sub(entry.time) > window - window / 10)
+    }
+
+    /// Reads the activity in `asset` that the journal lacks. Returns how much there is in all.
+    async fn sync(&self, at: &Snapshot<'_>, asset: AssetId) -> Result<u64> {
+        let (count, fact) =
+            (at.holding(&self.address(), asset).await?.activity, Fact::Synced(asset));
+        let mut is_whole = true;
+        for from in
+            (self.journal.fact(&fact)?.unwrap_or(0)..count).step_by(ENTRIES_PER_QUERY as usize)
+        {
+            let mut entries = Vec::new();
+            for (_, key, payment) in at.activity(&self.address(), asset, from).await? {
+                match self.read_payment(at, &key, payment).await {
+                    Err(Error::Pruned(_)) => is_whole = false,
+                    entry => entries.push(entry?),
+                }
+            }
+            self.journal.save(&entries, &[])?;
+            // After a pruned block the mark stays, so that an archive node can fill the gap.
+            if is_whole {
+                self.journal.set_fact(&fact, &count.min(from + ENTRIES_PER_QUERY))?;
+            }
+        }
+        Ok(count)
+    }
+
+    /// The entry for a payment in the final block `at`.
+    async fn read_payment(
+        &self,
+        at: &Snapshot<'_>,
+        key: &PaymentKey<Address>,
+        payment: Payment<Address>,
+    ) -> Result<Entry> {
+        let (known, place) = (self.journal.entry(key)?, Some((payment.block, payment.extrinsic)));
+        let public = |kind, amount| (kind, amount, Some(Memo::default()));
+        let (kind, amount, memo) = match (payment.movement, &known) {
+            (Movement::Issue(amount), _) => public(Kind::Issue, amount),
+            (Movement::Deposit(amount), _) => public(Kind::Deposit, amount),
+            (Movement::Withdrawal(amount), _) => public(Kind::Withdrawal, amount),
+            (Movement::Transfer(digest), Some(known))
+                if known.place == place || self.attempted(&digest)? =>
+            {
+                (Kind::Transfer, known.amount, known.memo.clone())
+            }
+            (Movement::Transfer(_), _) => {
+                let transfer = self
+                    .client
+                    .transfer(&key.id, &payment)
+                    .await?
+                    .ok_or(Error::Pruned(payment.block))?;
+                let (amount, memo) = self.read_transfer(at, key, &transfer).await?;
+                (Kind::Transfer, amount, memo)
+            }
+        };
+        let status = if payment.pending == 0 { Status::Settled } else { Status::Paid };
+        // A node that lags behind another must not take a status back.
+        let status = known
+            .as_ref()
+            .filter(|known| known.place == place)
+            .map_or(status, |k| k.status.max(status));
+        let Payment { recipient, asset, time, .. } = payment;
+        let label = known.and_then(|known| known.label);
+        Ok(Entry {
+            key: key.clone(),
+            label,
+            recipient,
+            asset,
+            amount,
+            kind,
+            memo,
+            status,
+            time,
+            place,
+        })
+    }
+
+    fn attempted(&self, digest: &Hash) -> Result<bool> {
+        Ok(self.journal.attempts()?.iter().any(|attempt| attempt.transfer == Some(*digest)))
+    }
+
+    /// The amount from the ciphertext, and the memo if it is sound.
+    async fn read_transfer(
+        &self,
+        at: &Snapshot<'_>,
+        key: &PaymentKey<Address>,
+        transfer: &Transfer<Address>,
+    ) -> Result<(Amount, Option<Memo>)> {
+        let epoch = self.own_reader(at).await?.name.epoch;
+        let reader = if key.sender == self.address() {
+            PaymentReader::Sender
+        } else {
+            PaymentReader::Recipient
+        };
+        let amount = self.decrypt(transfer.ciphertext.part(reader), epoch, None)?;
+        let memo = memo::open(&transfer.memo, key, reader, &self.keys.memo(epoch)).filter(
+            |(_, opening)| {
+                opening.value == amount && opening.amount_commitment() == transfer.amount_commitment
+            },
+        );
+        Ok((amount, memo.map(|(memo, _)| memo)))
+    }
+}

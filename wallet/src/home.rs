@@ -1,0 +1,164 @@
+//! The folder that holds wallets and settings.
+
+use crate::{Address, Client, Error, Keystore, Phrase, error::Result, files};
+use serde::{Deserialize, Serialize};
+use std::{
+    fs,
+    io::ErrorKind,
+    path::{Path, PathBuf},
+};
+use tacit_protocol::Hash;
+
+const SETTINGS_VERSION: u32 = 1;
+/// Shorter than any address, so that a payee is never both.
+const MAX_NAME: usize = 40;
+
+#[derive(Serialize, Deserialize)]
+struct Settings {
+    version: u32,
+    nodes: Vec<String>,
+    /// Pinned at the first connection.
+    #[serde(with = "hex")]
+    genesis: Hash,
+}
+
+/// The folder that holds wallets and settings. It is created on the first write.
+#[derive(Clone, Debug)]
+pub struct Home(PathBuf);
+
+fn is_name(name: &str) -> bool {
+    name.len() <= MAX_NAME
+        && name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
+}
+
+impl Home {
+    /// The home at `path`.
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self(path.into())
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub(crate) fn wallet_folder(&self, name: &str) -> Result<PathBuf> {
+        if !is_name(name) {
+            return Err(Error::Invalid(format!(
+                "a wallet's name is up to {MAX_NAME} letters, digits, dashes, dots and underscores, \
+                 and starts with a letter or digit"
+            )));
+        }
+        Ok(self.0.join("wallets").join(name))
+    }
+
+    fn keystore_path(&self, name: &str) -> Result<PathBuf> {
+        Ok(self.wallet_folder(name)?.join("keystore.json"))
+    }
+
+    /// Whether there is a wallet `name`. An error if no wallet could be so named.
+    pub fn has_wallet(&self, name: &str) -> Result<bool> {
+        Ok(self.keystore_path(name)?.exists())
+    }
+
+    /// Stores `phrase` as the wallet `name`. It never replaces a wallet.
+    pub fn create_wallet(&self, name: &str, phrase: &Phrase, passphrase: &str) -> Result<Keystore> {
+        Keystore::create(self.keystore_path(name)?, phrase, passphrase)?
+            .ok_or_else(|| Error::WalletExists(name.into()))
+    }
+
+    /// The wallet `name`.
+    pub fn keystore(&self, name: &str) -> Result<Keystore> {
+        Keystore::open(self.keystore_path(name)?)?.ok_or_else(|| Error::UnknownWallet(name.into()))
+    }
+
+    /// The wallets' names, sorted.
+    pub fn wallets(&self) -> Result<Vec<String>> {
+        let folder = self.0.join("wallets");
+        let entries = match fs::read_dir(&folder) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries.map_err(files::at(&folder))?,
+        };
+        let mut names: Vec<_> =
+            entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+        names.retain(|name| self.has_wallet(name).unwrap_or(false));
+        names.sort();
+        Ok(names)
+    }
+
+    /// The address that `payee` stands for: an SS58 address, or a local wallet's name.
+    pub fn payee(&self, payee: &str) -> Result<Address> {
+        let payee = payee.trim();
+        if self.has_wallet(payee).unwrap_or(false) {
+            return Ok(self.keystore(payee)?.address());
+        }
+        payee.parse().map_err(|_| {
+            Error::Invalid(if payee.len() > MAX_NAME && !payee.contains(' ') {
+                format!("the address {payee:?} is mistyped: it fails the SS58 checksum")
+            } else {
+                format!(
+                    "unknown payee {payee:?}: it is neither an address nor a local wallet's name"
+                )
+            })
+        })
+    }
+
+    fn settings_path(&self) -> PathBuf {
+        self.0.join("settings.json")
+    }
+
+    /// Makes `nodes`, on the chain `genesis`, this home's network.
+    pub fn set_network(&self, nodes: &[String], genesis: Hash) -> Result<()> {
+        let settings = Settings { version: SETTINGS_VERSION, nodes: nodes.into(), genesis };
+        files::write_json(&self.settings_path(), &settings)
+    }
+
+    /// Connects to `nodes` or, if there are none, to the home's own. The first network that a home
+    /// meets becomes its own, and nodes of any other are refused.
+    pub async fn connect(&self, nodes: &[String]) -> Result<Client> {
+        let settings: Option<Settings> = files::read_json(&self.settings_path(), SETTINGS_VERSION)?;
+        match settings {
+            Some(own) => {
+                let nodes = if nodes.is_empty() { &own.nodes } else { nodes };
+                Ok(Client::connect(nodes, Some(own.genesis)).await?)
+            }
+            None if nodes.is_empty() => Err(Error::NoNetwork),
+            None => {
+                let client = Client::connect(nodes, None).await?;
+                self.set_network(nodes, client.genesis())?;
+                Ok(client)
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_stays_inside_the_home_and_is_never_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path());
+        let create = |name| {
+            home.create_wallet(name, &Phrase::generate(), "").map(|keystore| keystore.address())
+        };
+        for name in ["", "..", "../x", "a/b", ".hidden", "-flag", "a b", "a\n"] {
+            assert!(matches!(create(name), Err(Error::Invalid(_))), "{name}");
+        }
+        let address = create("Zoë.2").unwrap();
+        assert!(matches!(create("Zoë.2"), Err(Error::WalletExists(_))));
+        assert_eq!(home.wallets().unwrap(), ["Zoë.2"]);
+        assert_eq!(home.payee("Zoë.2").unwrap(), address);
+        assert_eq!(home.payee(&format!(" {address} ")).unwrap(), address);
+    }
+
+    #[test]
+    fn a_mistyped_address_is_told_from_an_unknown_name() {
+        let cause = |payee| Home::at("no-such-home").payee(payee).unwrap_err().to_string();
+        assert!(cause("5DfhGyQdFobKM8NsWvEeAKk5EQQgYe9AydgJ7rMB6E1EqRzW").contains("mistyped"));
+        assert!(cause("5DfhGyQdFobKM8NsWvEeAKk5EQQgYe9AydgJ7rMB6E1EqRz").contains("mistyped"));
+        assert!(cause("mallory").contains("unknown payee") && cause("").contains("unknown payee"));
+    }
+}

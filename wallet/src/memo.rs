@@ -1,0 +1,179 @@
+//! Memos: a reference and some text, sealed under a one-time key that HPKE wraps for each reader.
+
+use crate::{
+    Address, Error,
+    error::Result,
+    sealed::{self, SealingKey},
+};
+use codec::{Decode, Encode};
+use hpke::{
+    Deserializable, Kem as _, OpModeR, OpModeS, Serializable, aead::ChaCha20Poly1305,
+    kdf::HkdfSha256, kem::X25519HkdfSha256 as Kem,
+};
+use rand::{Rng, rngs::OsRng};
+use tacit_circuits::Opening;
+use tacit_ckks::ledger::PaymentReader;
+use tacit_protocol::{Hash, MEMO_BYTES, PaymentKey, SealedMemo, Version, WRAPPED_KEY_BYTES, hash};
+use zeroize::Zeroizing;
+
+/// As in ISO 20022's end-to-end ID and remittance text.
+const MAX_REFERENCE: usize = 35;
+const MAX_TEXT: usize = 140;
+const PLAIN_BYTES: usize = MEMO_BYTES - sealed::OVERHEAD;
+const HPKE_INFO: &[u8] = b"tacit/memo/v1";
+
+// A character takes up to four bytes, and a string's length two.
+const _: () = assert!(Opening::BYTES + 4 * (MAX_REFERENCE + MAX_TEXT) + 2 * 2 <= PLAIN_BYTES);
+
+/// What a sender tells the readers of its payment.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]
+pub struct Memo {
+    reference: String,
+    text: String,
+}
+
+impl Memo {
+    /// A reference of up to 35 characters, and a text of up to 140.
+    pub fn new(reference: &str, text: &str) -> Result<Self> {
+        for (name, value, most) in
+            [("reference", reference, MAX_REFERENCE), ("memo", text, MAX_TEXT)]
+        {
+            let count = value.chars().count();
+            if count > most {
+                return Err(Error::Invalid(format!(
+                    "the {name} has {count} characters; the most is {most}"
+                )));
+            }
+        }
+        Ok(Self { reference: reference.into(), text: text.into() })
+    }
+
+    /// The reference. Another party may have written it, so escape it for display.
+    pub fn reference(&self) -> &str {
+        &self.reference
+    }
+
+    /// The text. Likewise.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+/// An account's HPKE keys.
+pub struct KeyPair(<Kem as hpke::Kem>::PrivateKey, <Kem as hpke::Kem>::PublicKey);
+
+impl KeyPair {
+    pub fn derive(seed: &[u8; 32]) -> Self {
+        let (secret, public) = Kem::derive_keypair(seed);
+        Self(secret, public)
+    }
+
+    pub fn public(&self) -> [u8; 32] {
+        self.1.to_bytes().into()
+    }
+
+    fn unwrap(&self, wrapped: &[u8; WRAPPED_KEY_BYTES]) -> Option<SealingKey> {
+        let (encapsulated, body) = wrapped.split_at(32);
+        let encapsulated = Deserializable::from_bytes(encapsulated).ok()?;
+        let open = hpke::single_shot_open::<ChaCha20Poly1305, HkdfSha256, Kem>;
+        let key = Zeroizing::new(
+            open(&OpModeR::Base, &self.0, &encapsulated, HPKE_INFO, body, &[]).ok()?,
+        );
+        Some(SealingKey(Zeroizing::new(*key.first_chunk()?)))
+    }
+}
+
+fn wrap(key: &SealingKey, reader: &[u8; 32]) -> Option<[u8; WRAPPED_KEY_BYTES]> {
+    let reader = Deserializable::from_bytes(reader).ok()?;
+    let seal = hpke::single_shot_seal::<ChaCha20Poly1305, HkdfSha256, Kem>;
+    let (encapsulated, body) = seal(&OpModeS::Base, &reader, HPKE_INFO, &*key.0, &[]).ok()?;
+    [&encapsulated.to_bytes()[..], &body].concat().try_into().ok()
+}
+
+fn key_hash(key: &SealingKey) -> Hash {
+    hash("tacit/memo-key/v1", &*key.0)
+}
+
+/// Seals `memo` and the opening of the amount commitment for the payment's `readers`. An absent
+/// reader, or one whose key is unusable, gets zeros: a memo never blocks the money.
+pub fn seal(
+    memo: &Memo,
+    amount: &Opening,
+    payment: &PaymentKey<Address>,
+    readers: [Option<[u8; 32]>; 3],
+) -> SealedMemo {
+    let key = SealingKey(Zeroizing::new(OsRng.r#gen()));
+    let mut plain = Zeroizing::new(Vec::with_capacity(PLAIN_BYTES));
+    (amount.to_bytes(), memo).encode_to(&mut *plain);
+    plain.resize(PLAIN_BYTES, 0);
+    SealedMemo {
+        version: Version::V1,
+        key_hash: key_hash(&key),
+        wrapped_keys: readers
+            .map(|reader| reader.and_then(|r| wrap(&key, &r)).unwrap_or([0; WRAPPED_KEY_BYTES])),
+        body: key.seal(&plain, &payment.encode()).try_into().expect("the padding fixes its size"),
+    }
+}
+
+/// What `sealed` holds for `reader`, unless its sender made it badly.
+pub fn open(
+    sealed: &SealedMemo,
+    payment: &PaymentKey<Address>,
+    reader: PaymentReader,
+    keys: &KeyPair,
+) -> Option<(Memo, Opening)> {
+    let key = keys
+        .unwrap(&sealed.wrapped_keys[reader as usize])
+        .filter(|key| key_hash(key) == sealed.key_hash)?;
+    let plain = key.open(&sealed.body, &payment.encode())?;
+    let (opening, Memo { reference, text }) = Decode::decode(&mut &plain[..]).ok()?;
+    Some((Memo::new(&reference, &text).ok()?, Opening::from_bytes(&opening)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use PaymentReader::*;
+    use tacit_protocol::PaymentId;
+
+    fn payment(id: u8) -> PaymentKey<Address> {
+        PaymentKey { sender: [1; 32].into(), id: PaymentId([id; 32]) }
+    }
+
+    #[test]
+    fn the_longest_memo_reaches_its_readers_only() {
+        let keys = [1, 2, 3].map(|seed| KeyPair::derive(&[seed; 32]));
+        let memo = Memo::new(&"💶".repeat(35), &"🧾".repeat(140)).unwrap();
+        let readers = keys.each_ref().map(|keys| Some(keys.public()));
+        let sealed = seal(&memo, &Opening::random(7, &mut OsRng), &payment(0), readers);
+        for (keys, reader) in keys.iter().zip([Sender, Recipient, Auditor]) {
+            let (opened, amount) = open(&sealed, &payment(0), reader, keys).unwrap();
+            assert_eq!((&opened, amount.value), (&memo, 7));
+            assert!(open(&sealed, &payment(1), reader, keys).is_none());
+            assert!(open(&sealed, &payment(0), reader, &KeyPair::derive(&[4; 32])).is_none());
+        }
+        let other_key = SealedMemo { key_hash: [0; 32], ..sealed };
+        assert!(open(&other_key, &payment(0), Sender, &keys[0]).is_none());
+    }
+
+    #[test]
+    fn an_unusable_key_costs_only_its_owner_the_memo() {
+        let own = KeyPair::derive(&[1; 32]);
+        let sealed = seal(
+            &Memo::default(),
+            &Opening::zero(),
+            &payment(0),
+            [Some(own.public()), Some([0; 32]), None],
+        );
+        assert_eq!(sealed.wrapped_keys[1..], [[0; WRAPPED_KEY_BYTES]; 2]);
+        assert!(open(&sealed, &payment(0), Sender, &own).is_some());
+    }
+
+    #[test]
+    fn longer_memos_are_refused() {
+        assert!(Memo::new(&"r".repeat(36), "").unwrap_err().to_string().contains("the most is 35"));
+        assert!(
+            Memo::new("", &"t".repeat(141)).unwrap_err().to_string().contains("the most is 140")
+        );
+    }
+}

@@ -1,0 +1,174 @@
+//! Payments as a wallet's user sees them.
+
+use crate::{Address, AssetInfo, Error, Memo, error::Result};
+use codec::{Decode, Encode};
+use rand::{Rng, rngs::OsRng};
+use serde::Serialize;
+use std::{fmt, str::FromStr};
+use tacit_protocol::{Amount, AssetId, BlockNumber, PaymentKey};
+
+const MAX_LABEL: usize = 128;
+
+/// The ID that a sender gives a payment. The chain sees only a keyed hash of it.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Label(String);
+
+impl Label {
+    /// An ID that no other payment has.
+    pub fn random() -> Self {
+        Self(hex::encode(OsRng.r#gen::<[u8; 10]>()))
+    }
+
+    /// Its text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromStr for Label {
+    type Err = Error;
+
+    /// Trims `text`, since a stray space must not make a second payment.
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.trim();
+        if text.is_empty() || text.chars().count() > MAX_LABEL || text.contains(char::is_control) {
+            return Err(Error::Invalid(format!(
+                "an ID is 1 to {MAX_LABEL} characters, with no control characters"
+            )));
+        }
+        Ok(Self(text.into()))
+    }
+}
+
+/// What an order does.
+#[derive(Clone, Debug)]
+pub enum Action {
+    /// Pays confidentially.
+    Pay {
+        /// Who is paid.
+        payee: Address,
+        /// What it is told.
+        memo: Memo,
+    },
+    /// Creates money, as the asset's issuer. The amount is public.
+    Issue {
+        /// Who receives it.
+        payee: Address,
+    },
+    /// Moves public money into the confidential balance.
+    Deposit,
+    /// Moves confidential money into the public balance.
+    Withdraw,
+}
+
+/// An instruction to move money, at most once.
+#[derive(Clone, Debug)]
+pub struct Order {
+    /// Its ID.
+    pub id: Label,
+    /// The asset.
+    pub asset: AssetInfo,
+    /// Minor units of it.
+    pub amount: Amount,
+    /// What to do with them.
+    pub action: Action,
+}
+
+/// How a payment moved money.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Kind {
+    Transfer,
+    Issue,
+    Deposit,
+    Withdrawal,
+}
+
+/// Which way, for this wallet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Direction {
+    In,
+    Out,
+}
+
+/// How far a payment has come. Later is greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// It was not paid, and no longer can be. Its ID is free again.
+    Failed,
+    /// It is in the journal, and no node is known to have it.
+    Unsent,
+    /// A node has it.
+    Submitted,
+    /// A final block admitted it. It is irrevocable.
+    Paid,
+    /// Final blocks have updated both balances.
+    Settled,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// One payment in a wallet's journal. Its encoding is the journal's format.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Entry {
+    /// Its sender, and its ID on chain.
+    pub key: PaymentKey<Address>,
+    /// The sender's own ID for it, if this journal has seen that.
+    pub label: Option<Label>,
+    /// Who was paid. For a deposit or a withdrawal, the sender.
+    pub recipient: Address,
+    /// The asset.
+    pub asset: AssetId,
+    /// Minor units of it. A received amount comes from the ciphertext, never from the memo.
+    pub amount: Amount,
+    /// How it moved.
+    pub kind: Kind,
+    /// Its memo; `None` if the sender's was unreadable or misstated the amount.
+    pub memo: Option<Memo>,
+    /// How far it has come.
+    pub status: Status,
+    /// When it was admitted or, until then, first sent, in milliseconds since 1970.
+    pub time: u64,
+    /// The block that admitted it, and its position there.
+    pub place: Option<(BlockNumber, u32)>,
+}
+
+impl Entry {
+    /// The sender's own ID if it is known, and else the ID on chain.
+    pub fn id(&self) -> String {
+        self.label.as_ref().map_or_else(|| self.chain_id(), |label| label.0.clone())
+    }
+
+    /// The ID on chain, in hex.
+    pub fn chain_id(&self) -> String {
+        format!("0x{}", hex::encode(self.key.id.0))
+    }
+
+    /// Which way it moved for the account `own`, and who is at the other end.
+    pub fn seen_by(&self, own: &Address) -> (Direction, Address) {
+        if self.recipient == *own && self.kind != Kind::Withdrawal {
+            (Direction::In, self.key.sender)
+        } else {
+            (Direction::Out, self.recipient)
+        }
+    }
+
+    /// Whether `other` moves the same money to the same place.
+    pub(crate) fn moves_like(&self, other: &Self) -> bool {
+        let terms = |entry: &Self| (entry.kind, entry.recipient, entry.asset, entry.amount);
+        terms(self) == terms(other)
+    }
+}
+
+/// The local clock, in milliseconds since 1970.
+pub(crate) fn now() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as u64)
+}

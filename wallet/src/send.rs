@@ -1,0 +1,111 @@
+//! Carrying out an order, at most once.
+
+use crate::{
+    Action, Cause, Entry, Error, Kind, Memo, Order, Progress, Status, Wallet,
+    driver::{Round, Run},
+    error::Result,
+    payment::now,
+};
+use tacit_protocol::PaymentKey;
+
+impl Wallet {
+    /// Carries out `order`, refreshing first if it must, and returns once the payment has reached
+    /// the status `until`.
+    ///
+    /// An order whose ID was already paid pays nothing, and reports that payment. After an error
+    /// whose cause is [`Cause::Unknown`], send the same order again.
+    pub async fn send(&self, order: &Order, until: Status) -> Result<Entry> {
+        let wanted = self.entry_for(order)?;
+        let mut reported = Status::Unsent;
+        self.drive(async |round, run| {
+            let Some(entry) = self.advance(round, run, order, &wanted).await? else {
+                return Ok(None);
+            };
+            for status in [Status::Submitted, Status::Paid, Status::Settled] {
+                if reported < status && status <= entry.status {
+                    reported = status;
+                    (self.observer)(Progress::Reached(status));
+                }
+            }
+            Ok((entry.status >= until.max(Status::Submitted)).then_some(entry))
+        })
+        .await
+    }
+
+    fn entry_for(&self, order: &Order) -> Result<Entry> {
+        let own = self.address();
+        let (kind, recipient, memo) = match &order.action {
+            Action::Pay { payee, .. } if *payee == own => {
+                return Err(Error::Invalid("the payee is this wallet itself".into()));
+            }
+            Action::Pay { payee, memo } => (Kind::Transfer, *payee, memo.clone()),
+            Action::Issue { payee } => (Kind::Issue, *payee, Memo::default()),
+            Action::Deposit => (Kind::Deposit, own, Memo::default()),
+            Action::Withdraw => (Kind::Withdrawal, own, Memo::default()),
+        };
+        if order.amount == 0 {
+            return Err(Error::Invalid("the amount is zero".into()));
+        }
+        Ok(Entry {
+            key: PaymentKey { sender: own, id: self.keys.payment_id(&order.id) },
+            label: Some(order.id.clone()),
+            recipient,
+            asset: order.asset.id,
+            amount: order.amount,
+            kind,
+            memo: Some(memo),
+            status: Status::Unsent,
+            time: now(),
+            place: None,
+        })
+    }
+
+    /// Does what is due for `order`. Returns its entry, if it is paid or on its way.
+    async fn advance(
+        &self,
+        round: &Round<'_>,
+        run: &mut Run,
+        order: &Order,
+        wanted: &Entry,
+    ) -> Result<Option<Entry>> {
+        let key = &wanted.key;
+        let known = self
+            .own_entry(&round.finalized, key)
+            .await?
+            .filter(|entry| entry.status != Status::Failed);
+        let is_in_block = round.best.payment(key).await?.is_some();
+        if let Some(entry) = &known {
+            if !entry.moves_like(wanted) {
+                return Err(Error::IdConflict(order.id.as_str().into()));
+            }
+            if entry.label.is_none() {
+                let labelled = Entry { label: wanted.label.clone(), ..entry.clone() };
+                self.journal.save(std::slice::from_ref(&labelled), &[])?;
+                return Ok(Some(labelled));
+            }
+            let is_in_flight = round.flight.iter().any(|attempt| attempt.payment == Some(key.id));
+            if entry.status >= Status::Paid || is_in_block || is_in_flight {
+                return Ok(known);
+            }
+            if self.may_be_forgotten(&round.finalized, entry).await? {
+                return Err(Error::PastWindow);
+            }
+        }
+        if is_in_block || round.is_preparing() {
+            return Ok(None);
+        }
+
+        let sent = async {
+            let Some(attempt) = self.plan(round, run, order, key).await? else { return Ok(()) };
+            // An earlier attempt may yet run, so the entry keeps that one's memo and time.
+            let entry = attempt.payment.map(|_| known.clone().unwrap_or_else(|| wanted.clone()));
+            self.attempt(round, run, attempt, entry).await
+        };
+        match sent.await {
+            // A refusal promises that nothing moved, which must wait until no attempt can run.
+            Err(error) if error.cause() == Cause::Refused && known.is_some() => Ok(None),
+            Err(error) => Err(error),
+            Ok(()) => Ok(self.journal.entry(key)?.filter(|_| known.is_none())),
+        }
+    }
+}

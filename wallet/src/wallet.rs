@@ -1,0 +1,103 @@
+//! An unlocked wallet on one chain.
+
+use crate::{
+    Address, Client, Error, Home, Keys, Progress, error::Result, files, format_amount,
+    journal::Journal, proofs::Prover,
+};
+use std::{
+    fs::{File, TryLockError},
+    path::PathBuf,
+    time::Duration,
+};
+use tacit_circuits::keys::KeyCache;
+use tacit_protocol::{Amount, AssetId, AssetTerms};
+
+const DEFAULT_PATIENCE: Duration = Duration::from_secs(60);
+const LOCK_POLL: Duration = Duration::from_millis(20);
+
+/// An asset on the wallet's chain.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AssetInfo {
+    /// Its number.
+    pub id: AssetId,
+    /// Its terms.
+    pub terms: AssetTerms<Address>,
+}
+
+/// An asset's name, as text.
+pub fn asset_name<A>(terms: &AssetTerms<A>) -> String {
+    terms.name.escape_ascii().to_string()
+}
+
+impl AssetInfo {
+    /// `amount` minor units as a decimal, such as `12.50`.
+    pub fn format(&self, amount: Amount) -> String {
+        format_amount(amount, self.terms.decimals)
+    }
+
+    /// The same, with the asset's name.
+    pub fn describe(&self, amount: Amount) -> String {
+        format!("{} {}", self.format(amount), asset_name(&self.terms))
+    }
+}
+
+/// An unlocked wallet on one chain. Several processes may use one wallet at the same time.
+pub struct Wallet {
+    pub(crate) keys: Keys,
+    pub(crate) client: Client,
+    pub(crate) journal: Journal,
+    pub(crate) prover: Prover,
+    pub(crate) patience: Duration,
+    pub(crate) observer: Box<dyn Fn(Progress) + Send + Sync>,
+    lock_path: PathBuf,
+}
+
+impl Wallet {
+    /// Opens the journal that the wallet `name` keeps for `client`'s chain.
+    pub fn open(home: &Home, name: &str, keys: Keys, client: Client) -> Result<Self> {
+        let folder = home.wallet_folder(name)?;
+        files::create_folder(&folder)?;
+        let journal = folder.join(format!("journal-{:.16}.sqlite", hex::encode(client.genesis())));
+        Ok(Self {
+            journal: Journal::open(journal, keys.journal())?,
+            prover: Prover::new(KeyCache::from_environment()),
+            patience: DEFAULT_PATIENCE,
+            observer: Box::new(drop),
+            lock_path: folder.join("lock"),
+            keys,
+            client,
+        })
+    }
+
+    /// Sets how long to wait for the network. It is a minute at first.
+    pub fn with_patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
+    /// Reports each stage of a call to `observer`.
+    pub fn with_observer(self, observer: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { observer: Box::new(observer), ..self }
+    }
+
+    /// The wallet's address.
+    pub fn address(&self) -> Address {
+        self.keys.address()
+    }
+
+    /// Keeps other users of this wallet from building on the same allowance, until it is dropped.
+    pub(crate) async fn lock(&self) -> Result<File> {
+        let file = File::create(&self.lock_path).map_err(files::at(&self.lock_path))?;
+        let acquire = async {
+            loop {
+                match file.try_lock() {
+                    Err(TryLockError::WouldBlock) => tokio::time::sleep(LOCK_POLL).await,
+                    outcome => break outcome,
+                }
+            }
+        };
+        let outcome =
+            tokio::time::timeout(self.patience, acquire).await.map_err(|_| Error::TimedOut)?;
+        outcome.map_err(|error| Error::File(self.lock_path.clone(), error.into()))?;
+        Ok(file)
+    }
+}
