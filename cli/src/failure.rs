@@ -27,7 +27,8 @@ impl Failure {
             Cause::Unknown => 4,
         };
         tell(format_args!("error: {}", self.message));
-        Output::new("", json!({ "error": self.message, "exit_status": status })).print(as_json);
+        let _ =
+            Output::new("", json!({ "error": self.message, "exit_status": status })).print(as_json);
         ExitCode::from(status)
     }
 }

@@ -28,11 +28,10 @@ async fn main() -> ExitCode {
             (std::env::args_os().any(|argument| argument == "--json"), Err(Failure::from(error)))
         }
     };
-    match outcome {
-        Ok(output) => {
-            output.print(as_json);
-            ExitCode::SUCCESS
-        }
+    let unprinted =
+        |why| Failure::fault(format!("it was done, but its result cannot be printed: {why}"));
+    match outcome.and_then(|output| output.print(as_json).map_err(unprinted)) {
+        Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(as_json),
     }
 }

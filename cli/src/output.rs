@@ -17,11 +17,12 @@ impl Output {
         Self { text: text.into(), json }
     }
 
-    pub fn print(&self, as_json: bool) {
+    pub fn print(&self, as_json: bool) -> io::Result<()> {
         let text = if as_json { &self.json.to_string() } else { &self.text };
-        if !text.is_empty() {
+        match if text.is_empty() { Ok(()) } else { writeln!(io::stdout(), "{text}") } {
             // A reader that has closed the pipe wants no more.
-            let _ = writeln!(io::stdout(), "{text}");
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            outcome => outcome,
         }
     }
 }

@@ -95,7 +95,7 @@ impl Client {
         let node = |(position, url): (usize, &String)| Node::new(url, position, shared.clone());
         let nodes = urls.iter().enumerate().map(node).collect::<Result<_, _>>()?;
         let client = Self { nodes, shared };
-        client.on_any_node(|node| node.connection()).await?;
+        client.on_any_node(Node::connect).await?;
         Ok(client)
     }
 

@@ -71,8 +71,16 @@ impl Node {
         Error::Unreachable(format!("{}: {why}", self.shown))
     }
 
-    /// The open connection, or a new one.
+    /// Once work is under way, a node on another chain is just one more that cannot be used.
     pub async fn connection(&self) -> Result<Arc<Connection>, Error> {
+        self.connect().await.map_err(|error| match error {
+            Error::WrongChain { .. } => Error::Unreachable(error.to_string()),
+            error => error,
+        })
+    }
+
+    /// The open connection, or a new one.
+    pub async fn connect(&self) -> Result<Arc<Connection>, Error> {
         let mut slot = self.connection.lock().await;
         if let Some(open) = slot.as_ref().filter(|open| !open.listener.is_finished()) {
             return Ok(open.clone());
@@ -98,6 +106,12 @@ impl Node {
         if found != expected {
             let (found, expected) = (hex::encode(found), hex::encode(expected));
             return Err(Error::WrongChain { url: self.shown.clone(), found, expected });
+        }
+
+        // Its ledger would lack recent payments, and so mislead about funds and used IDs.
+        let health = rpc.request::<serde_json::Value>("system_health", RpcParams::new()).await;
+        if health.map_err(|error| self.unreachable(error))?["isSyncing"] == true {
+            return Err(self.unreachable("it is still catching up"));
         }
 
         let subscribe = async |heads: &str| {

@@ -166,7 +166,10 @@ impl Devnet {
 
     fn start(&self, mut command: Command, name: String, url: String) -> Result<Member, Error> {
         let log = self.folder.join(format!("{name}.log"));
-        let process = Process::spawn(command.env_remove("TACIT_PASSPHRASE"), &log);
+        let process = Process::spawn(
+            command.env_remove("TACIT_PASSPHRASE").env_remove("TACIT_NEW_PASSPHRASE"),
+            &log,
+        );
         let process =
             process.map_err(|error| Error::Program(command.get_program().into(), error))?;
         Ok(Member { name, process, url, log })

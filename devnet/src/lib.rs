@@ -32,7 +32,7 @@ const STATE_VERSION: u32 = 1;
 pub enum Error {
     /// The options do not fit the network that the home already has.
     #[error(
-        "this home's development network has {0}; for another shape, use another home or delete {1:?}"
+        "this home's development network has {0}; for another shape, use another home, or stop it and delete {1:?}"
     )]
     Shape(String, PathBuf),
     /// A program could not be run.

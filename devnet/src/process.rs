@@ -9,24 +9,24 @@ use std::{
     process::{Command, Stdio},
     time::{Duration, Instant},
 };
-use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, Signal, System};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, Signal, System, UpdateKind};
 
 const GRACE: Duration = Duration::from_secs(15);
 const POLL: Duration = Duration::from_millis(25);
-/// Start times derive from the time of boot, which moves when the clock is set.
-const CLOCK_SLACK_SECONDS: u64 = 2;
 
-/// A process, known by its ID and its start time, since IDs are reused.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+/// A process. IDs are reused, so it is also known by its start time or, since that moves when the
+/// clock is set, by its arguments.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Process {
     /// Its ID.
     pub pid: u32,
     started: u64,
+    arguments: Vec<String>,
 }
 
 fn inspect<T>(pid: u32, look: impl FnOnce(&sysinfo::Process) -> Option<T>) -> Option<T> {
     let (mut system, pid) = (System::new(), Pid::from_u32(pid));
-    system.refresh_process_specifics(pid, ProcessRefreshKind::new());
+    system.refresh_process_specifics(pid, ProcessRefreshKind::new().with_cmd(UpdateKind::Always));
     look(system.process(pid)?)
 }
 
@@ -43,12 +43,15 @@ impl Process {
         let pid = child.id();
         let started = inspect(pid, |process| Some(process.start_time())).unwrap_or_default();
         std::thread::spawn(move || child.wait());
-        Ok(Self { pid, started })
+        let arguments =
+            command.get_args().map(|argument| argument.to_string_lossy().into()).collect();
+        Ok(Self { pid, started, arguments })
     }
 
     fn with<T>(&self, act: impl FnOnce(&sysinfo::Process) -> Option<T>) -> Option<T> {
         inspect(self.pid, |process| {
-            let is_same = process.start_time().abs_diff(self.started) <= CLOCK_SLACK_SECONDS;
+            let is_same = process.start_time() == self.started
+                || process.cmd().get(1..) == Some(&self.arguments);
             (is_same && process.status() != ProcessStatus::Zombie).then(|| act(process))?
         })
     }
@@ -80,8 +83,10 @@ mod tests {
     async fn only_the_process_that_was_started_is_stopped() {
         let process =
             Process::spawn(Command::new("sleep").arg("60"), Path::new("/dev/null")).unwrap();
-        let earlier_holder = Process { started: process.started - 60, ..process };
+        let after_a_clock_step = Process { started: process.started - 60, ..process.clone() };
+        let earlier_holder = Process { arguments: vec!["61".into()], ..after_a_clock_step.clone() };
         assert!(!earlier_holder.stop().await && process.is_running());
-        assert!(process.stop().await && !process.is_running());
+        assert!(after_a_clock_step.stop().await);
+        assert!(!after_a_clock_step.is_running());
     }
 }

@@ -10,8 +10,13 @@ use serde_json::{Value, json};
 use std::sync::Arc;
 use tacit_client::{Bytes, Client};
 
-const METHODS: [&str; 4] =
-    ["chain_getBlockHash", "chain_getFinalizedHead", "chain_getHeader", "state_call"];
+const METHODS: [&str; 5] = [
+    "chain_getBlockHash",
+    "chain_getFinalizedHead",
+    "chain_getHeader",
+    "state_call",
+    "system_health",
+];
 const SUBSCRIPTIONS: [[&str; 3]; 2] = [
     ["chain_subscribeNewHeads", "chain_newHead", "chain_unsubscribeNewHeads"],
     ["chain_subscribeFinalizedHeads", "chain_finalizedHead", "chain_unsubscribeFinalizedHeads"],

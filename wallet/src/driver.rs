@@ -24,6 +24,8 @@ pub enum Progress {
     Refreshing,
     /// Encrypting and proving.
     Proving,
+    /// Submitting a payment from the journal again, because the node's pool lacks it.
+    Resubmitting,
     /// The payment has reached this status.
     Reached(crate::Status),
 }
@@ -35,6 +37,9 @@ impl fmt::Display for Progress {
             Self::Sealing => f.write_str("sealing"),
             Self::Refreshing => f.write_str("refreshing"),
             Self::Proving => f.write_str("proving"),
+            Self::Resubmitting => {
+                f.write_str("resubmitting a payment that was already in the journal")
+            }
             Self::Reached(status) => status.fmt(f),
         }
     }
@@ -75,12 +80,7 @@ impl Wallet {
         let mut run =
             Run { deadline: start + self.patience, next_resubmit: start, refusals: 0, page: None };
         loop {
-            let lock = self.lock().await?;
-            let outcome = match self.round(&mut run).await {
-                Ok(round) => step(&round, &mut run).await,
-                Err(error) => Err(error),
-            };
-            drop(lock);
+            let outcome = self.round(&mut run, &mut step).await;
             let trouble = match outcome {
                 Ok(Some(result)) => return Ok(result),
                 Ok(None) => Error::TimedOut,
@@ -95,16 +95,23 @@ impl Wallet {
         }
     }
 
-    async fn round(&self, run: &mut Run) -> Result<Round<'_>> {
+    async fn round<T>(
+        &self,
+        run: &mut Run,
+        step: &mut impl AsyncFnMut(&Round<'_>, &mut Run) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let _lock = self.locks.wallet(self.patience).await?;
         let finalized = self.client.finalized().await?;
         self.reconcile(&finalized).await?;
         let best = self.client.best().await?;
-        let mut flight = self.in_flight(&best).await?;
+        let result =
+            step(&Round { finalized, best, flight: self.in_flight(&best).await? }, run).await?;
+        // Only now, so that a call which is refused sends nothing at all.
         if Instant::now() >= run.next_resubmit {
             run.next_resubmit = Instant::now() + RESUBMIT_EVERY;
-            self.resubmit(&mut flight).await?;
+            self.resubmit(self.in_flight(&best).await?).await?;
         }
-        Ok(Round { finalized, best, flight })
+        Ok(result)
     }
 
     /// Sends a new attempt. If the pool turns it away, a later round builds another.

@@ -56,8 +56,10 @@ pub enum Error {
     Client(#[from] tacit_client::Error),
     #[error("no network is set: pass --node URL, or run `tacit devnet up`")]
     NoNetwork,
-    #[error("the network is busy: its queue of pending terms is full")]
+    #[error("the network is busy: its pool or its queue of pending terms is full")]
     Busy,
+    #[error("the network has stopped finalizing blocks")]
+    Stalled,
     #[error("timed out waiting for the network")]
     TimedOut,
     #[error(
@@ -105,7 +107,7 @@ impl Error {
             | CapExceeded(_)
             | AssetExists(_)
             | Refused(_) => Cause::Refused,
-            NoNetwork | Busy | TimedOut | PastWindow | Pruned(_) => Cause::Unknown,
+            NoNetwork | Busy | Stalled | TimedOut | PastWindow | Pruned(_) => Cause::Unknown,
             Untrusted(_) | Halted | NoProvingKey(_) | KeyCache(_) | Prove(_) | File(..)
             | Damaged(..) | NewerFormat(..) | Journal(_) => Cause::Fault,
         }
@@ -113,7 +115,8 @@ impl Error {
 
     /// Whether waiting may mend it.
     pub(crate) fn is_transient(&self) -> bool {
-        matches!(self, Self::Busy) || matches!(self, Self::Client(error) if error.is_transient())
+        matches!(self, Self::Busy | Self::Stalled)
+            || matches!(self, Self::Client(error) if error.is_transient())
     }
 }
 

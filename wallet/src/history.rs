@@ -20,7 +20,7 @@ pub struct History {
 impl Wallet {
     /// The wallet's payments in `asset`.
     pub async fn history(&self, asset: &AssetInfo) -> Result<History> {
-        let _lock = self.lock().await?;
+        let _lock = self.locks.wallet(self.patience).await?;
         let at = self.client.finalized().await?;
         self.reconcile(&at).await?;
         let count = self.sync(&at, asset.id).await?;
@@ -31,7 +31,7 @@ impl Wallet {
 
     /// The payment with `id`: this wallet's own ID for it, or the ID on chain as history shows it.
     pub async fn payment(&self, id: &str) -> Result<(Entry, AssetInfo)> {
-        let _lock = self.lock().await?;
+        let _lock = self.locks.wallet(self.patience).await?;
         let (label, at) = (id.parse()?, self.client.finalized().await?);
         self.reconcile(&at).await?;
         let assets = at.assets().await?;
@@ -76,24 +76,20 @@ impl Wallet {
         let (live, dead) = self.sort_attempts(at).await?;
         let mut changed = Vec::new();
         for entry in self.journal.open_entries()? {
-            let status = match (at.payment(&entry.key).await?, entry.place) {
-                (Some(payment), _) => {
-                    let read = self.read_payment(at, &entry.key, payment).await?;
-                    changed.extend((read != entry).then_some(read));
-                    continue;
-                }
+            if let Some(payment) = at.payment(&entry.key).await? {
+                let read = self.read_payment(at, &entry.key, payment).await?;
+                changed.extend((read != entry).then_some(read));
+            } else if entry.status == Status::Paid {
                 // The chain forgets only payments that have settled.
-                (None, Some((admitted, _))) if admitted <= at.block.number => Status::Settled,
-                (None, Some(_)) => continue,
-                (None, None)
-                    if live.iter().any(|attempt| attempt.payment == Some(entry.key.id)) =>
-                {
-                    continue;
+                if self.may_be_forgotten(at, &entry).await? {
+                    changed.push(Entry { status: Status::Settled, ..entry });
                 }
-                (None, None) if self.may_be_forgotten(at, &entry).await? => continue,
-                (None, None) => Status::Failed,
-            };
-            changed.push(Entry { status, ..entry });
+            } else if !live.iter().any(|attempt| attempt.payment == Some(entry.key.id))
+                && !self.locks.is_being_sent(&entry.key.id)
+                && !self.may_be_forgotten(at, &entry).await?
+            {
+                changed.push(Entry { status: Status::Failed, ..entry });
+            }
         }
         self.journal.save(&changed, &[])?;
         dead.iter().try_for_each(|attempt| self.journal.remove(attempt))
@@ -137,7 +133,11 @@ impl Wallet {
         key: &PaymentKey<Address>,
         payment: Payment<Address>,
     ) -> Result<Entry> {
-        let (known, place) = (self.journal.entry(key)?, Some((payment.block, payment.extrinsic)));
+        let (mut known, place) =
+            (self.journal.entry(key)?, Some((payment.block, payment.extrinsic)));
+        if let Some(earlier) = known.take_if(|known| known.place.is_some() && known.place < place) {
+            self.journal.set_aside(&Entry { status: Status::Settled, ..earlier })?;
+        }
         let public = |kind, amount| (kind, amount, Some(Memo::default()));
         let (kind, amount, memo) = match (payment.movement, &known) {
             (Movement::Issue(amount), _) => public(Kind::Issue, amount),

@@ -40,7 +40,7 @@ pub enum Fact {
     Synced(AssetId),
     /// Whether the wallet has halted.
     Halted,
-    /// A ciphertext, by its hash, that failed a check.
+    /// A check that failed, by the hash of its ciphertext and expected value.
     Suspect(tacit_protocol::Hash),
 }
 
@@ -122,13 +122,7 @@ impl Journal {
         let mut connection = self.connection();
         let change = connection.transaction()?;
         for entry in entries {
-            let (key, sealed) = self.row(&entry.key, entry);
-            let position = entry.place.map_or(0, |(_, position)| position);
-            let is_open = !matches!(entry.status, Status::Failed | Status::Settled);
-            change.execute(
-                "REPLACE INTO payments VALUES (?, ?, ?, ?, ?, ?)",
-                params![key, entry.asset, entry.time as i64, position, is_open, sealed],
-            )?;
+            self.put(&change, &entry.key, entry)?;
         }
         for attempt in attempts {
             change.execute(
@@ -137,6 +131,24 @@ impl Journal {
             )?;
         }
         Ok(change.commit()?)
+    }
+
+    /// Keeps a settled `entry` apart from its ID, which its sender has used again past the window.
+    pub fn set_aside(&self, entry: &Entry) -> Result<()> {
+        let mut connection = self.connection();
+        let change = connection.transaction()?;
+        self.put(&change, (&entry.key, entry.place), entry)?;
+        change.execute("DELETE FROM payments WHERE key = ?", [entry.key.encode()])?;
+        Ok(change.commit()?)
+    }
+
+    fn put(&self, change: &Connection, key: impl Encode, entry: &Entry) -> Result<()> {
+        let (key, sealed) = self.row(key, entry);
+        let position = entry.place.map_or(0, |(_, position)| position);
+        let is_open = !matches!(entry.status, Status::Failed | Status::Settled);
+        let values = params![key, entry.asset, entry.time as i64, position, is_open, sealed];
+        change.execute("REPLACE INTO payments VALUES (?, ?, ?, ?, ?, ?)", values)?;
+        Ok(())
     }
 
     pub fn remove(&self, attempt: &Attempt) -> Result<()> {
@@ -191,6 +203,11 @@ mod tests {
         for secret in [&b"invoice-77"[..], b"a private remark", &entries[0].amount.to_le_bytes()] {
             assert!(!file.windows(secret.len()).any(|window| window == secret));
         }
+
+        let reused = Entry { place: Some((9, 0)), time: 9, ..entries[2].clone() };
+        open(1).unwrap().set_aside(&entries[2]).unwrap();
+        open(1).unwrap().save(std::slice::from_ref(&reused), &[]).unwrap();
+        assert_eq!(open(1).unwrap().entries(0).unwrap(), [&[reused][..], &entries].concat());
 
         open(1).unwrap().connection().pragma_update(None, "user_version", 2).unwrap();
         assert!(matches!(open(1), Err(Error::NewerFormat(_, 2))));

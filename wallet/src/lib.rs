@@ -35,6 +35,7 @@ mod home;
 mod journal;
 mod keys;
 mod keystore;
+mod locks;
 mod memo;
 mod note;
 mod outbox;

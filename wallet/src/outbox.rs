@@ -3,7 +3,7 @@
 //! The chain admits an ID once, so building a payment again is always safe. What needs care is
 //! calling one failed: that waits until a final block has ruled out every attempt at it.
 
-use crate::{Entry, Error, Status, Wallet, error::Result};
+use crate::{Entry, Error, Progress, Status, Wallet, error::Result};
 use codec::{Decode, Encode};
 use std::collections::{BTreeMap, btree_map};
 use tacit_client::{Block, Call, LIFETIME, Refusal, Snapshot};
@@ -102,7 +102,7 @@ impl Wallet {
     }
 
     /// Submits again whatever of `flight` the node's pool has lost, or never had.
-    pub(crate) async fn resubmit(&self, flight: &mut Vec<Attempt>) -> Result<()> {
+    pub(crate) async fn resubmit(&self, mut flight: Vec<Attempt>) -> Result<()> {
         if flight.is_empty() {
             return Ok(());
         }
@@ -110,12 +110,7 @@ impl Wallet {
         for position in 0..flight.len() {
             let attempt = &flight[position];
             let can_run = attempt.nonce < next
-                || (attempt.nonce == next
-                    && match self.submit(attempt).await? {
-                        Ok(()) | Err(Refusal::Taken) => true,
-                        Err(Refusal::Busy) => return Err(Error::Busy),
-                        Err(Refusal::NotAllowed | Refusal::Invalid(_)) => false,
-                    });
+                || (attempt.nonce == next && self.submit_again(attempt).await?);
             if !can_run {
                 return self.abandon(flight.split_off(position));
             }
@@ -123,6 +118,17 @@ impl Wallet {
             self.mark_submitted(attempt)?;
         }
         Ok(())
+    }
+
+    /// Whether the pool has `attempt` afterwards.
+    async fn submit_again(&self, attempt: &Attempt) -> Result<bool> {
+        match self.submit(attempt).await? {
+            Ok(()) if attempt.payment.is_some() => (self.observer)(Progress::Resubmitting),
+            Ok(()) | Err(Refusal::Taken) => {}
+            Err(Refusal::Busy) => return Err(Error::Busy),
+            Err(Refusal::NotAllowed | Refusal::Invalid(_)) => return Ok(false),
+        }
+        Ok(true)
     }
 
     /// Syncs `attempt` and its `entry` to the journal, then submits it behind `flight`.

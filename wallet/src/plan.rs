@@ -1,26 +1,30 @@
 //! Choosing the next call for an order: the payment itself, or a seal or refresh before it.
 
 use crate::{
-    Action, Address, AssetInfo, Error, Order, Progress, Wallet, asset_name,
+    AssetInfo, Entry, Error, Kind, Progress, Wallet, asset_name,
     balance::sum,
     driver::{Round, Run},
     error::Result,
     outbox::Attempt,
     proofs::Position,
 };
-use tacit_client::Call;
+use tacit_client::{Call, LIFETIME};
 use tacit_protocol::*;
 
 impl Wallet {
-    /// The next call for `order`, or none if it must wait for the chain.
+    /// The next call for `entry`, or none if it must wait for the chain.
     pub(crate) async fn plan(
         &self,
         round: &Round<'_>,
         run: &mut Run,
-        order: &Order,
-        payment: &PaymentKey<Address>,
+        asset: &AssetInfo,
+        entry: &Entry,
     ) -> Result<Option<Attempt>> {
-        let (at, &Order { ref asset, amount, .. }) = (&round.best, order);
+        let (at, &Entry { key: ref payment, recipient, amount, .. }) = (&round.best, entry);
+        // A call's lifetime counts from the last final block.
+        if at.block.number.saturating_sub(round.finalized.block.number) > LIFETIME / 2 {
+            return Err(Error::Stalled);
+        }
         let own = self.own_reader(at).await?;
         let overview = at.overview().await?;
         let check_room = |terms: u32| {
@@ -36,21 +40,19 @@ impl Wallet {
                 ..Attempt::new(call, round.finalized.block)
             }))
         };
-        let payee = match &order.action {
-            Action::Issue { payee } => {
+        let payee = match entry.kind {
+            Kind::Issue => {
                 self.check_issue(round, asset, amount).await?;
-                self.counterparty(at, "payee", *payee).await?;
-                return public_call(Call::issue(payment.id, asset.id, payee, amount));
+                self.counterparty(at, "payee", recipient).await?;
+                return public_call(Call::issue(payment.id, asset.id, &recipient, amount));
             }
-            Action::Deposit => {
+            Kind::Deposit => {
                 let held = at.public_balance(&self.address(), asset.id).await?;
                 check_funds(asset, amount, held, "public balance")?;
                 return public_call(Call::deposit(payment.id, asset.id, amount));
             }
-            Action::Pay { payee, memo } => {
-                Some((*payee, self.counterparty(at, "payee", *payee).await?, memo))
-            }
-            Action::Withdraw => None,
+            Kind::Transfer => Some(self.counterparty(at, "payee", recipient).await?),
+            Kind::Withdrawal => None,
         };
 
         // The allowance as the wallet's own calls in flight will leave it.
@@ -78,9 +80,7 @@ impl Wallet {
         if is_covered && terms < overview.max_spendable_terms as usize {
             check_room(if payee.is_some() { 2 } else { 1 })?;
             return Ok(Some(match payee {
-                Some((address, reader, memo)) => {
-                    self.build_transfer(position, payment, amount, (address, reader), memo).await?
-                }
+                Some(payee) => self.build_transfer(position, entry, payee).await?,
                 None => self.build_withdrawal(position, payment.id, amount).await?,
             }));
         }

@@ -1,8 +1,8 @@
 //! Building the calls that carry a proof. All their randomness comes from the operating system.
 
 use crate::{
-    Address, Error, Memo, Progress, Wallet, balance::sum, error::Result, memo, note,
-    outbox::Attempt, trust::Reader,
+    Entry, Error, Progress, Wallet, balance::sum, error::Result, memo, note, outbox::Attempt,
+    trust::Reader,
 };
 use rand::{SeedableRng, rngs::OsRng};
 use rand_chacha::ChaCha20Rng;
@@ -133,11 +133,10 @@ impl Wallet {
     pub(crate) async fn build_transfer(
         &self,
         from: Position<'_>,
-        payment: &PaymentKey<Address>,
-        amount: Amount,
-        (recipient, payee): (Address, Reader),
-        memo: &Memo,
+        &Entry { key: ref payment, recipient, amount, ref memo, .. }: &Entry,
+        payee: Reader,
     ) -> Result<Attempt> {
+        let memo = &memo.clone().unwrap_or_default();
         (self.observer)(Progress::Proving);
         let readers = [&from.own, &payee, &from.auditor];
         let keys = readers.map(|reader| reader.key.clone());

@@ -16,8 +16,11 @@ impl Wallet {
     /// whose cause is [`Cause::Unknown`], send the same order again.
     pub async fn send(&self, order: &Order, until: Status) -> Result<Entry> {
         let wanted = self.entry_for(order)?;
-        let mut reported = Status::Unsent;
+        let (mut reported, mut sending) = (Status::Unsent, None);
         self.drive(async |round, run| {
+            if sending.is_none() {
+                sending = Some(self.locks.sending(&wanted.key.id)?);
+            }
             let Some(entry) = self.advance(round, run, order, &wanted).await? else {
                 return Ok(None);
             };
@@ -95,15 +98,21 @@ impl Wallet {
             return Ok(None);
         }
 
+        // An earlier attempt may yet run, so a new one must carry the same memo.
+        let entry = known.as_ref().unwrap_or(wanted);
         let sent = async {
-            let Some(attempt) = self.plan(round, run, order, key).await? else { return Ok(()) };
-            // An earlier attempt may yet run, so the entry keeps that one's memo and time.
-            let entry = attempt.payment.map(|_| known.clone().unwrap_or_else(|| wanted.clone()));
+            let Some(attempt) = self.plan(round, run, &order.asset, entry).await? else {
+                return Ok(());
+            };
+            let entry = attempt.payment.map(|_| entry.clone());
             self.attempt(round, run, attempt, entry).await
         };
-        match sent.await {
+        let outcome = sent.await;
+        let can_run =
+            self.journal.attempts()?.iter().any(|attempt| attempt.payment == Some(key.id));
+        match outcome {
             // A refusal promises that nothing moved, which must wait until no attempt can run.
-            Err(error) if error.cause() == Cause::Refused && known.is_some() => Ok(None),
+            Err(error) if error.cause() == Cause::Refused && can_run => Ok(None),
             Err(error) => Err(error),
             Ok(()) => Ok(self.journal.entry(key)?.filter(|_| known.is_none())),
         }

@@ -103,14 +103,14 @@ impl Wallet {
         self.decrypt(cell.part(CellReader::Owner), epoch, expected)
     }
 
-    /// Decrypts, unless the wallet has halted. A failure halts it, and bars that ciphertext for good.
+    /// Decrypts, unless the wallet has halted. A failure halts it, and bars that check for good.
     pub(crate) fn decrypt(
         &self,
         part: Part<'_>,
         epoch: Epoch,
         expected: Option<Amount>,
     ) -> Result<Amount> {
-        let suspect = Fact::Suspect(hash("tacit/suspect/v1", &part));
+        let suspect = Fact::Suspect(hash("tacit/suspect/v1", &(part, expected)));
         if self.journal.fact(&Fact::Halted)? == Some(true)
             || self.journal.fact::<()>(&suspect)?.is_some()
         {

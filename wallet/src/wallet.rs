@@ -1,19 +1,14 @@
 //! An unlocked wallet on one chain.
 
 use crate::{
-    Address, Client, Error, Home, Keys, Progress, error::Result, files, format_amount,
-    journal::Journal, proofs::Prover,
+    Address, Client, Home, Keys, Progress, error::Result, files, format_amount, journal::Journal,
+    locks::Locks, proofs::Prover,
 };
-use std::{
-    fs::{File, TryLockError},
-    path::PathBuf,
-    time::Duration,
-};
+use std::time::Duration;
 use tacit_circuits::keys::KeyCache;
 use tacit_protocol::{Amount, AssetId, AssetTerms};
 
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(60);
-const LOCK_POLL: Duration = Duration::from_millis(20);
 
 /// An asset on the wallet's chain.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,7 +44,7 @@ pub struct Wallet {
     pub(crate) prover: Prover,
     pub(crate) patience: Duration,
     pub(crate) observer: Box<dyn Fn(Progress) + Send + Sync>,
-    lock_path: PathBuf,
+    pub(crate) locks: Locks,
 }
 
 impl Wallet {
@@ -63,7 +58,7 @@ impl Wallet {
             prover: Prover::new(KeyCache::from_environment()),
             patience: DEFAULT_PATIENCE,
             observer: Box::new(drop),
-            lock_path: folder.join("lock"),
+            locks: Locks(folder),
             keys,
             client,
         })
@@ -82,22 +77,5 @@ impl Wallet {
     /// The wallet's address.
     pub fn address(&self) -> Address {
         self.keys.address()
-    }
-
-    /// Keeps other users of this wallet from building on the same allowance, until it is dropped.
-    pub(crate) async fn lock(&self) -> Result<File> {
-        let file = File::create(&self.lock_path).map_err(files::at(&self.lock_path))?;
-        let acquire = async {
-            loop {
-                match file.try_lock() {
-                    Err(TryLockError::WouldBlock) => tokio::time::sleep(LOCK_POLL).await,
-                    outcome => break outcome,
-                }
-            }
-        };
-        let outcome =
-            tokio::time::timeout(self.patience, acquire).await.map_err(|_| Error::TimedOut)?;
-        outcome.map_err(|error| Error::File(self.lock_path.clone(), error.into()))?;
-        Ok(file)
     }
 }

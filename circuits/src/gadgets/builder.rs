@@ -72,9 +72,10 @@ pub trait Builder {
     /// fewer full-size values goes there.
     fn enforce(&mut self, clause: Clause, a: &Self::Wire, b: &Self::Wire, c: &Self::Wire);
 
-    /// Requires `left = right`.
+    /// Requires `left = right`. A variable that is only in `c` costs the prover least.
     fn equal(&mut self, clause: Clause, left: &Self::Wire, right: &Self::Wire) {
-        self.enforce(clause, &(left.clone() - right), &Fr::ONE.into(), &Fr::ZERO.into());
+        let zero = Fr::ZERO.into();
+        self.enforce(clause, &zero, &zero, &(left.clone() - right));
     }
 
     /// `a * b + addend`, in one constraint.

@@ -14,19 +14,19 @@ use tacit_protocol::StatementKind;
 const fn pin(kind: StatementKind) -> &'static str {
     match kind {
         StatementKind::Register => {
-            "59921dd25ad40ab556949aaf0b5a16d1e20546da644f0b0988abc81fa72f9317"
+            "7697f9c28296e60cb44520b18239bfd9c93eff2e06b26b6ff10468e88d4c5a79"
         }
         StatementKind::Transfer => {
-            "ce7dfd7e58c489afcf1e013304cd54bf2ed788175312d5d6d2c215b45c64e69d"
+            "17b8c6685f26bd9a994931884af373ff6086ceed17c8840f1e85bc195dfb8771"
         }
         StatementKind::Refresh => {
-            "45e1c55283c7134e8f74793fb33c7bfd37c1dbe8347202858fdd3f6f953b8946"
+            "1803e96abe68eadcc9705b3369593ba7240883be6a5e4a6405e26084a3ade4cc"
         }
         StatementKind::Withdraw => {
-            "b3376442291f3bfab837e5aeb07d8dd3bf53213b1d6d50378cbe689a42ff1578"
+            "2039f21874d1a378dbae3d4192db1b89e52fb31ac2ea065fb87877dad7eebbe2"
         }
         StatementKind::Disclose => {
-            "a701988aab0dd7aeddf9db440d815b11d06887fb43027e4075d4602b5550b874"
+            "6c8b6493c82dacb551f6f03b2f4d82cd189c6d1bce2463364f5ba2656147b4c3"
         }
     }
 }

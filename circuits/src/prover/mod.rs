@@ -108,14 +108,22 @@ pub(crate) fn prove_rows(
     s: Fr,
 ) -> ark_groth16::Proof<Bn254> {
     let inputs = [&[Fr::ONE][..], &rows.inputs].concat();
-    let assignment = Scalars::new(inputs.iter().chain(&rows.witness));
-    let quotient = Zeroizing::new(qap::quotient(&rows.a, &rows.b, &inputs));
-    let secrets = Scalars::new(rows.witness.iter().chain(quotient.iter()));
-
-    let a = assignment.times(&key.a_query) + key.vk.alpha_g1 + key.delta_g1 * r;
-    let b = assignment.times(&key.b_g2_query) + key.vk.beta_g2 + key.vk.delta_g2 * s;
-    // B's own delta term in G1 would cancel against C's, so both are left out.
-    let b_in_g1 = assignment.times(&key.b_g1_query) + key.beta_g1;
-    let c = secrets.times(key.l_query.iter().chain(&key.h_query)) + a * s + b_in_g1 * r;
+    // Each half has serial stretches, which the other's parallel ones fill.
+    let ((a, (b, b_in_g1)), secret_sum) = rayon::join(
+        || {
+            let all = Scalars::new(inputs.iter().chain(&rows.witness));
+            let b = || rayon::join(|| all.times(&key.b_g2_query), || all.times(&key.b_g1_query));
+            rayon::join(|| all.times(&key.a_query), b)
+        },
+        || {
+            let quotient = Zeroizing::new(qap::quotient(&rows.a, &rows.b, &inputs));
+            let secrets = Scalars::new(rows.witness.iter().chain(quotient.iter()));
+            secrets.times(key.l_query.iter().chain(&key.h_query))
+        },
+    );
+    let a = a + key.vk.alpha_g1 + key.delta_g1 * r;
+    let b = b + key.vk.beta_g2 + key.vk.delta_g2 * s;
+    // The delta term of B in G1 would cancel against that of C, so both are left out.
+    let c = secret_sum + a * s + (b_in_g1 + key.beta_g1) * r;
     ark_groth16::Proof { a: a.into_affine(), b: b.into_affine(), c: c.into_affine() }
 }

@@ -9,11 +9,12 @@ use ark_ec::{
     short_weierstrass::{Affine, Bucket, Projective, SWCurveConfig},
 };
 use ark_ff::{AdditiveGroup, BigInt, BigInteger, Field, PrimeField, Zero};
+use core::ops::Range;
 use rayon::prelude::*;
 use zeroize::{Zeroize, Zeroizing};
 
-/// Additions that share one inversion; few enough that their points stay in cache.
-const ADDITIONS_PER_INVERSION: usize = 512;
+/// Points that are summed together: many to each inversion, yet few enough to stay in cache.
+const GROUP_POINTS: usize = 4096;
 /// Summing a bucket costs about this many affine additions.
 const BUCKET_COST: usize = 4;
 
@@ -83,62 +84,85 @@ impl Scalars {
 
 type Term<'a, P> = (&'a Signed, &'a Affine<P>);
 
+/// `sum(digit * base)` over one window of each scalar.
 fn window_sum<P: SWCurveConfig>(terms: &[Term<P>], start: usize, width: usize) -> Projective<P> {
-    let digits: Vec<i32> = terms.iter().map(|(scalar, _)| scalar.digit(start, width)).collect();
-
-    // A counting sort puts the points with digit ±d at bounds[d - 1]..bounds[d].
-    let mut bounds = vec![0; (1 << (width - 1)) + 1];
-    digits.iter().filter(|&&d| d != 0).for_each(|d| bounds[d.unsigned_abs() as usize] += 1);
+    // A counting sort orders the bases by falling size of digit, with +d before -d and zero last.
+    let largest = 1 << (width - 1);
+    let rank = |digit: i32| 2 * (largest - digit.unsigned_abs() as usize) + usize::from(digit < 0);
+    let ranks = Vec::from_iter(terms.iter().map(|(scalar, _)| rank(scalar.digit(start, width))));
+    let mut bounds = vec![0; 2 * largest + 2];
+    ranks.iter().for_each(|rank| bounds[rank + 1] += 1);
     (1..bounds.len()).for_each(|at| bounds[at] += bounds[at - 1]);
-    let mut points = vec![Affine::identity(); bounds[bounds.len() - 1]];
-    let mut next = bounds.clone();
-    for (&digit, (_, base)) in digits.iter().zip(terms).filter(|(digit, _)| **digit != 0) {
-        let slot = &mut next[digit.unsigned_abs() as usize - 1];
-        points[*slot] = if digit < 0 { -**base } else { **base };
-        *slot += 1;
+    let identity = Affine::identity();
+    let (mut sorted, mut next) = (vec![&identity; terms.len()], bounds.clone());
+    for (&rank, (_, base)) in ranks.iter().zip(terms) {
+        sorted[next[rank]] = base;
+        next[rank] += 1;
     }
 
-    // Each round halves every bucket, until its first point is its sum.
-    for stride in (0..).map(|round| 1usize << round) {
-        let firsts = |b: &[usize]| (b[0]..b[1].saturating_sub(stride)).step_by(2 * stride);
-        let pairs: Vec<usize> = bounds.windows(2).flat_map(firsts).collect();
-        if pairs.is_empty() {
-            break;
-        }
-        pairs.chunks(ADDITIONS_PER_INVERSION).for_each(|some| add_pairs(&mut points, some, stride));
-    }
-
+    // The running sum takes in the largest digit first, and so counts each bucket `digit` times.
     let (mut running, mut sum) = (Bucket::<P>::default(), Bucket::<P>::default());
-    for bucket in bounds.windows(2).rev() {
-        if bucket[0] < bucket[1] {
-            running += &points[bucket[0]];
+    let (mut group, mut first) = (Group { points: Vec::new(), chords: Vec::new() }, 0);
+    for end in (2..=2 * largest).step_by(2) {
+        if bounds[end] - bounds[first] >= GROUP_POINTS || end == 2 * largest {
+            for bucket in group.sums(&sorted, &bounds[first..=end]) {
+                running += bucket;
+                sum += &running;
+            }
+            first = end;
         }
-        sum += &running;
     }
     sum.into()
 }
 
-/// Adds `points[at + stride]` to `points[at]`, for each `at` in `firsts`.
-fn add_pairs<P: SWCurveConfig>(points: &mut [Affine<P>], firsts: &[usize], stride: usize) {
-    let mut product = P::BaseField::ONE;
-    let mut chords = Vec::with_capacity(firsts.len());
-    for &at in firsts {
-        let (left, right) = (&points[at], &points[at + stride]);
-        let run = right.x - left.x;
-        if run.is_zero() || left.is_zero() || right.is_zero() {
-            points[at] = (*left + *right).into_affine();
-        } else {
-            chords.push((at, run, product));
-            product *= run;
+/// Room to sum several buckets together, so that their additions can share inversions.
+struct Group<P: SWCurveConfig> {
+    points: Vec<Affine<P>>,
+    /// For each addition of a round: its first point, its run, and the product of earlier runs.
+    chords: Vec<(usize, P::BaseField, P::BaseField)>,
+}
+
+impl<P: SWCurveConfig> Group<P> {
+    /// The sum of each bucket. `bounds` gives, for each in turn, where in `sorted` the bases to add
+    /// start and where those to subtract do; its last item is where they all end.
+    fn sums(&mut self, sorted: &[&Affine<P>], bounds: &[usize]) -> impl Iterator<Item = Affine<P>> {
+        // A loop that only copies lets the processor wait for many cache misses at once.
+        self.points.clear();
+        self.points.extend(sorted[bounds[0]..bounds[bounds.len() - 1]].iter().map(|&&base| base));
+        let mut buckets = Vec::new();
+        for bucket in bounds.windows(3).step_by(2) {
+            let [start, negative, end] = [0, 1, 2].map(|at| bucket[at] - bounds[0]);
+            self.points[negative..end].iter_mut().for_each(|point| _ = point.y.neg_in_place());
+            buckets.push(start..end);
         }
+        let longest = buckets.iter().map(Range::len).max().unwrap_or(0);
+        (0..longest.next_power_of_two().ilog2()).for_each(|round| self.halve(&buckets, 1 << round));
+        buckets.into_iter().map(|bucket| self.points[bucket].first().copied().unwrap_or_default())
     }
-    let mut inverse = product.inverse().expect("no run is zero");
-    for (at, run, earlier) in chords.into_iter().rev() {
-        let (left, right) = (&points[at], &points[at + stride]);
-        let slope = (right.y - left.y) * (inverse * earlier);
-        inverse *= run;
-        let x = slope.square() - left.x - right.x;
-        points[at] = Affine::new_unchecked(x, slope * (left.x - x) - left.y);
+
+    /// In every bucket, adds each point at an odd multiple of `stride` to the one `stride` before.
+    fn halve(&mut self, buckets: &[Range<usize>], stride: usize) {
+        let (Self { points, chords }, mut product) = (self, P::BaseField::ONE);
+        for bucket in buckets {
+            for at in (bucket.start..bucket.end.saturating_sub(stride)).step_by(2 * stride) {
+                let (left, right) = (&points[at], &points[at + stride]);
+                let run = right.x - left.x;
+                if run.is_zero() || left.is_zero() || right.is_zero() {
+                    points[at] = (*left + *right).into_affine();
+                } else {
+                    chords.push((at, run, product));
+                    product *= run;
+                }
+            }
+        }
+        let mut inverse = product.inverse().expect("no run is zero");
+        for (at, run, earlier) in chords.drain(..).rev() {
+            let (left, right) = (&points[at], &points[at + stride]);
+            let slope = (right.y - left.y) * (inverse * earlier);
+            inverse *= run;
+            let x = slope.square() - left.x - right.x;
+            points[at] = Affine::new_unchecked(x, slope * (left.x - x) - left.y);
+        }
     }
 }
 

@@ -63,11 +63,15 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
 async fn until_stopped<T>(
     work: impl Future<Output = Result<T, Failure>>,
 ) -> Result<Option<T>, Failure> {
-    let mut interrupt = signal(SignalKind::interrupt()).map_err(Failure::fault)?;
-    let mut terminate = signal(SignalKind::terminate()).map_err(Failure::fault)?;
+    let listen = |kind| signal(kind).map_err(Failure::fault);
+    let (mut interrupt, mut terminate) =
+        (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
+    let (mut hangup, mut quit) = (listen(SignalKind::hangup())?, listen(SignalKind::quit())?);
     tokio::select! {
         outcome = work => outcome.map(Some),
         _ = interrupt.recv() => Ok(None),
         _ = terminate.recv() => Ok(None),
+        _ = hangup.recv() => Ok(None),
+        _ = quit.recv() => Ok(None),
     }
 }

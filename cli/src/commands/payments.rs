@@ -8,7 +8,7 @@ use crate::{
 use chrono::{DateTime, SecondsFormat};
 use serde::Serialize;
 use serde_json::json;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Once};
 use tacit_wallet::{
     Action, Address, AssetInfo, Balance, Cause, Decimal, Direction, Entry, Home, Kind, Label,
     Order, Status, asset_name,
@@ -103,8 +103,15 @@ impl Names {
 
 pub async fn send(context: &Context, money: Money, action: Action) -> Outcome {
     let amount: Decimal = money.amount.parse()?;
-    let id = money.id.map_or_else(|| Ok(Label::random()), |id| id.parse())?;
-    let wallet = context.wallet().await?;
+    let id = money.id.as_ref().map_or_else(|| Ok(Label::random()), |id| id.parse())?;
+    // Whoever interrupts the command needs a made-up ID to finish the payment without repeating it.
+    let (made_up, first) = (money.id.is_none().then(|| id.clone()), Once::new());
+    let wallet = context.wallet().await?.with_observer(move |stage| {
+        if let Some(id) = &made_up {
+            first.call_once(|| tell(format_args!("sending with --id {}", id.as_str())));
+        }
+        tell(stage);
+    });
     let asset = wallet.asset(&money.asset).await?;
     let order = Order { id, amount: amount.in_minor_units(&asset.terms)?, asset, action };
 

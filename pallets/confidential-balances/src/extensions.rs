@@ -11,11 +11,11 @@ use frame_support::{
 use frame_system::RawOrigin;
 use scale_info::TypeInfo;
 use sp_runtime::{
-    DispatchError, ModuleError, impl_tx_ext_default,
+    DispatchError, DispatchResult, ModuleError, impl_tx_ext_default,
     traits::{DispatchInfoOf, Implication, TransactionExtension, ValidateResult},
     transaction_validity::{InvalidTransaction, TransactionSource, ValidTransaction},
 };
-use tacit_protocol::{AssetId, CellId, Holding, Slot, Step};
+use tacit_protocol::{AssetId, CellId, Slot, Step};
 
 /// Blocks for which a settlement may wait in a pool.
 const SETTLEMENT_LONGEVITY: u64 = 64;
@@ -118,18 +118,26 @@ where
         _: &impl Implication,
         source: TransactionSource,
     ) -> ValidateResult<(), T::RuntimeCall> {
-        let validity = match call.is_sub_type() {
-            None => ValidTransaction::default(),
-            // In a block the call checks itself. One that only lacks room waits for a later block,
-            // and the payments chained to it wait behind it.
-            Some(call) if source == TransactionSource::InBlock => {
-                let has_room = terms_queued_by(call).is_none_or(Pallet::<T>::has_room_for);
-                ensure!(has_room, InvalidTransaction::ExhaustsResources);
-                ValidTransaction::default()
+        let Some(call) = call.is_sub_type() else { return Ok((Default::default(), (), origin)) };
+        let mut validity = ValidTransaction::with_tag_prefix("Allowance");
+        let mut chained = None;
+        if let (Some(owner), Some((asset, step))) = (origin.as_signer(), step_of(call)) {
+            validity =
+                validity.and_provides((owner, asset, step.seq.saturating_add(1), step.after));
+            if step.seq > Holdings::<T>::get(asset, owner).seq {
+                validity = validity.and_requires((owner, asset, step.seq, step.before));
+                chained = Some((owner, asset, step));
             }
-            Some(call) => rolled_back(|| screen(&origin, call.clone())).map_err(refusal::<T>)?,
-        };
-        Ok((validity, (), origin))
+        }
+        if source == TransactionSource::InBlock {
+            // Here the call checks itself. One that only lacks room waits for a later block, and
+            // the payments chained to it wait behind it.
+            let has_room = terms_queued_by(call).is_none_or(Pallet::<T>::has_room_for);
+            ensure!(has_room, InvalidTransaction::ExhaustsResources);
+        } else {
+            rolled_back(|| screen(&origin, call.clone(), chained)).map_err(refusal::<T>)?;
+        }
+        Ok((validity.into(), (), origin))
     }
 
     impl_tx_ext_default!(T::RuntimeCall; prepare);
@@ -152,34 +160,26 @@ fn step_of<T: Config>(call: &Call<T>) -> Option<(AssetId, &Step)> {
     }
 }
 
-/// Runs the call in the state that it will meet. The caller undoes the writes.
+/// Runs the call in the state that it will meet: if it is `chained` to one that has not run, as
+/// though that one had. The caller undoes the writes.
 fn screen<T: Config>(
     origin: &T::RuntimeOrigin,
     call: Call<T>,
-) -> Result<ValidTransaction, DispatchError> {
+    chained: Option<(&T::AccountId, AssetId, &Step)>,
+) -> DispatchResult {
     // The pool evicts whatever fails revalidation, with all that is chained to it, so a full queue
     // must not count against a call.
     Load::<T>::kill();
-    let mut validity = ValidTransaction::with_tag_prefix("Allowance");
-    if let (Some(owner), Some((asset, step))) = (origin.as_signer(), step_of(&call)) {
-        validity = validity.and_provides((owner, asset, step.seq.saturating_add(1), step.after));
-        let holding = Holdings::<T>::get(asset, owner);
-        if step.seq > holding.seq {
-            // It is chained to a call that has not run. Suppose that one has, and wait for it.
-            validity = validity.and_requires((owner, asset, step.seq, step.before));
-            Holdings::<T>::insert(
-                asset,
-                owner,
-                Holding { seq: step.seq, allowance: step.before, ..holding },
-            );
-            if !matches!(call, Call::refresh { .. }) {
-                // A refresh among its predecessors would make room in the cell.
-                Cells::<T>::remove(CellId { owner: owner.clone(), asset, slot: Slot::Spendable });
-            }
+    if let Some((owner, asset, step)) = chained {
+        Holdings::<T>::mutate(asset, owner, |holding| {
+            (holding.seq, holding.allowance) = (step.seq, step.before)
+        });
+        if !matches!(call, Call::refresh { .. }) {
+            // A refresh among its predecessors would make room in the cell.
+            Cells::<T>::remove(CellId { owner: owner.clone(), asset, slot: Slot::Spendable });
         }
     }
-    call.dispatch_bypass_filter(origin.clone()).map_err(|failure| failure.error)?;
-    Ok(validity.into())
+    call.dispatch_bypass_filter(origin.clone()).map(drop).map_err(|failure| failure.error)
 }
 
 fn refusal<T: Config>(error: DispatchError) -> InvalidTransaction {

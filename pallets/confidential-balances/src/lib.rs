@@ -76,8 +76,8 @@ pub mod pallet {
         type RecheckOrigin: EnsureOrigin<Self::RuntimeOrigin>;
         /// Whether an account that the chain has never seen may register.
         type OpenRegistration: Get<bool>;
-        /// Who may send which calls of other pallets. Nothing costs a fee, so a call that would
-        /// only fail must be kept out of blocks, and one that wraps a proof out of the pool.
+        /// Who may send which calls of other pallets. Nothing costs a fee, so this must keep out
+        /// calls that could fill a block for nothing, and any that wraps a proof.
         type OtherCalls: ContainsPair<Self::AccountId, Self::RuntimeCall>;
         /// The keyless account that administers every public asset.
         #[pallet::constant]

@@ -56,7 +56,7 @@ fn money_moves_exactly_through_a_wallets_whole_life() {
         received[1]
     );
 
-    let spent = net.run("--wallet bob pay carol 42949672.97 EUR");
+    let spent = net.run("--wallet bob pay carol 42949672.97 EUR --id onward");
     assert_eq!(
         Vec::from_iter(spent.stderr.lines()),
         ["refreshing", "proving", "submitted", "paid", "settled"]

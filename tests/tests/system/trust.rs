@@ -36,11 +36,18 @@ fn a_wallet_does_not_believe_a_lying_node() {
     let crafted = |answer: &mut Option<(Cell, CellCiphertext)>| {
         answer.iter_mut().for_each(|(_, cell)| cell.credit_public(1))
     };
-    let liar = runtime.block_on(LyingNode::start(honest, "LedgerApi_cell", crafted));
+    let liar = runtime.block_on(LyingNode::start(honest.clone(), "LedgerApi_cell", crafted));
     through(&liar, "balance EUR").fails(1, "halted");
     net.run("--wallet alice balance EUR").fails(1, "halted");
     net.by("alice", "wallet resume");
     through(&liar, "balance EUR").fails(1, "halted");
+    assert_eq!(net.total("alice", "EUR"), "99.00");
+
+    // An honest cell that failed beside a false allowance is not barred with it.
+    let emptied = |holding: &mut Holding| *holding = Holding::default();
+    let forgetful = runtime.block_on(LyingNode::start(honest, "LedgerApi_holding", emptied));
+    through(&forgetful, "balance EUR").fails(1, "halted");
+    net.by("alice", "wallet resume");
     assert_eq!(net.total("alice", "EUR"), "99.00");
 
     let elsewhere = Machine::default();

@@ -93,7 +93,7 @@ fn a_full_queue_holds_a_call_back_from_blocks_and_leaves_it_in_the_pool() {
         let in_block = || validate(TransactionSource::InBlock, &alice.account, &call);
         assert_noop!(in_block(), InvalidTransaction::ExhaustsResources);
         drain();
-        assert_ok!(in_block());
+        assert_eq!(in_block().unwrap().provides, pool(&alice.account, &call).unwrap().provides);
     });
 }
 
