@@ -97,13 +97,13 @@ fn read_text(source: impl Read) -> io::Result<Secret> {
     text.ok_or_else(|| io::Error::other("it is not UTF-8 or UTF-16 text"))
 }
 
-/// Editors add line ends, which are no part of a passphrase. Spaces are.
+/// Editors add line ends and blank lines, which are no part of a passphrase. Its own spaces are.
 fn one_line(text: Secret) -> io::Result<Secret> {
-    let line = text.trim_matches(['\r', '\n']);
-    if line.contains(['\r', '\n']) {
-        return Err(io::Error::other("it has more than one line"));
+    let mut lines = text.split(['\r', '\n']).filter(|line| !line.trim().is_empty());
+    match (lines.next(), lines.next()) {
+        (line, None) => Ok(Zeroizing::new(line.unwrap_or_default().into())),
+        _ => Err(io::Error::other("it has more than one line")),
     }
-    Ok(Zeroizing::new(line.into()))
 }
 
 #[cfg(test)]
@@ -123,7 +123,7 @@ mod tests {
             |unit: fn(u16) -> [u8; 2]| "\u{feff} pâss \r\n".encode_utf16().flat_map(unit).collect();
         let files: [Vec<u8>; 5] = [
             " pâss ".into(),
-            " pâss \n\n".into(),
+            "\n pâss \n \n".into(),
             "\u{feff} pâss \r\n".into(),
             utf16(u16::to_le_bytes),
             utf16(u16::to_be_bytes),
