@@ -5,6 +5,9 @@ RUST_VERSION := 1.96.0
 export TACIT_CACHE ?= $(HOME)/.cache/tacit
 export CARGO_TARGET_DIR := $(TACIT_CACHE)/target
 export PATH := $(TACIT_CACHE)/rust-$(RUST_VERSION)/bin:$(TACIT_CACHE)/go/bin:$(PATH)
+export TACIT_PYTHON := $(TACIT_CACHE)/python/bin/python
+export RUFF_CACHE_DIR := $(TACIT_CACHE)/ruff
+export MYPY_CACHE_DIR := $(TACIT_CACHE)/mypy
 
 # Clippy runs inside the one real build; `cargo clippy` would compile the SDK a second time.
 export RUSTC_WORKSPACE_WRAPPER := clippy-driver
@@ -35,12 +38,17 @@ lint: setup-tests
 	$(CARGO) fmt --all --check
 	shellcheck .ci/run scripts/*
 	cd tests/lattigo && test -z "$$(gofmt -l . | tee /dev/stderr)" && go vet ./...
+	$(TACIT_PYTHON) -m ruff check tests/references
+	$(TACIT_PYTHON) -m ruff format --check tests/references
+	cd tests/references && $(TACIT_PYTHON) -m mypy --strict .
 
-format: setup
+format: setup-tests
 	$(CARGO) fmt --all
+	$(TACIT_PYTHON) -m ruff format tests/references
 
-bench: build
+bench: setup-tests build
 	target/release/tacit bench prover
+	$(TACIT_PYTHON) tests/references/bench.py target/release/tacit
 
 setup:
 	@scripts/setup $(RUST_VERSION)

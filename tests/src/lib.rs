@@ -50,6 +50,16 @@ pub fn kill(member: &Value) {
     assert!(system.process(sysinfo::Pid::from_u32(pid)).unwrap().kill());
 }
 
+/// What Lattigo makes of `input`, a ciphertext of `scheme` with its secret.
+pub fn lattigo(scheme: &str, input: &Value) -> Value {
+    let mut go = Command::new("go");
+    go.args(["run", ".", scheme]).current_dir("lattigo");
+    go.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = go.spawn().expect("the test needs Go; `make test` installs it");
+    child.stdin.take().unwrap().write_all(input.to_string().as_bytes()).unwrap();
+    Ended::of(child).ok()
+}
+
 /// How a command ended.
 #[derive(Debug)]
 pub struct Ended {

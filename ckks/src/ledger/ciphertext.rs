@@ -82,7 +82,7 @@ impl<const READERS: usize> Ciphertext<READERS> {
         rng: &mut (impl RngCore + CryptoRng),
     ) -> (Self, Randomness<READERS>) {
         let randomness = Randomness {
-            u: Small::ternary(rng),
+            u: Small::ternary(DEGREE, rng),
             e1: Small::error(DEGREE, rng),
             e0: array::from_fn(|_| Small::error(DIGITS, rng)),
         };

@@ -48,7 +48,7 @@ pub struct DecryptError;
 impl SecretKey {
     /// Samples a key. A seeded `rng` always gives the same one.
     pub fn generate(rng: &mut (impl RngCore + CryptoRng)) -> Self {
-        Self { s: Small::ternary(rng), e: Small::error(DEGREE, rng) }
+        Self { s: Small::ternary(DEGREE, rng), e: Small::error(DEGREE, rng) }
     }
 
     /// The matching public key.

@@ -10,8 +10,8 @@ mod keys;
 pub mod modulus;
 mod poly;
 mod product;
-mod small;
 
+pub use crate::small::Small;
 pub use ciphertext::{
     CellCiphertext, CellReader, Ciphertext, PaymentCiphertext, PaymentReader, Randomness, Version,
     digits, scaled_digit,
@@ -20,7 +20,6 @@ pub use keys::{DecryptError, PublicKey, SecretKey, shared_polynomial};
 pub use modulus::MODULUS;
 pub use poly::{Full, Head, Poly};
 pub use product::exact_product;
-pub use small::Small;
 
 /// The ring degree, N.
 pub const DEGREE: usize = 2048;

@@ -2,18 +2,17 @@
 
 use super::{
     DEGREE, DIGITS,
-    modulus::{self, BITS, MODULUS},
+    modulus::{self, MODULUS},
 };
+use crate::packing;
 use alloc::{boxed::Box, vec, vec::Vec};
 use codec::{
     Compact, CompactLen, Decode, DecodeWithMemTracking, Encode, Error, Input, MaxEncodedLen, Output,
 };
 use core::{fmt, ops};
-use rand::{RngCore, SeedableRng};
+use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 use scale_info::{Type, TypeInfo};
-
-const MASK: u64 = (1 << BITS) - 1;
 
 /// `LEN` coefficients, each in `[0, q)`.
 ///
@@ -30,7 +29,7 @@ pub type Head = Poly<DIGITS>;
 impl<const LEN: usize> Poly<LEN> {
     const BYTES: usize = {
         assert!(LEN.is_multiple_of(8), "fields must fill whole bytes");
-        LEN / 8 * BITS as usize
+        packing::length(LEN, MODULUS)
     };
 
     /// Takes `coefficients` if there are `LEN` of them and each is below q.
@@ -49,9 +48,7 @@ impl<const LEN: usize> Poly<LEN> {
         let mut seed = [0; 32];
         let digest = blake2b_simd::Params::new().hash_length(32).hash(label.as_bytes());
         seed.copy_from_slice(digest.as_bytes());
-        let mut stream = ChaCha20Rng::from_seed(seed);
-        let candidates = core::iter::repeat_with(|| stream.next_u64() & MASK);
-        Self(candidates.filter(|&c| c < MODULUS).take(LEN).collect())
+        Self(packing::uniform(&mut ChaCha20Rng::from_seed(seed), LEN, MODULUS).into())
     }
 
     /// The coefficients, lowest degree first.
@@ -69,19 +66,8 @@ impl<const LEN: usize> Poly<LEN> {
     }
 
     fn pack(&self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(Self::BYTES + 8);
-        let (mut buffer, mut filled) = (0u128, 0);
-        for &coefficient in &self.0 {
-            buffer |= u128::from(coefficient) << filled;
-            filled += BITS;
-            if filled >= 64 {
-                bytes.extend_from_slice(&(buffer as u64).to_le_bytes());
-                buffer >>= 64;
-                filled -= 64;
-            }
-        }
-        bytes.extend_from_slice(&(buffer as u64).to_le_bytes());
-        bytes.truncate(Self::BYTES);
+        let mut bytes = Vec::new();
+        packing::pack(&self.0, MODULUS, &mut bytes);
         bytes
     }
 }
@@ -126,18 +112,10 @@ impl<const LEN: usize> Decode for Poly<LEN> {
             return Err("a polynomial has the wrong length".into());
         }
         input.on_before_alloc_mem(LEN * size_of::<u64>())?;
-        // The padding lets the last field be read as a whole word too.
-        let mut bytes = vec![0; Self::BYTES + 8];
-        input.read(&mut bytes[..Self::BYTES])?;
-        let field = |bit: usize| {
-            let word = bytes[bit / 8..].first_chunk().map_or(u64::MAX, |w| u64::from_le_bytes(*w));
-            (word >> (bit % 8)) & MASK
-        };
-        let coefficients: Box<[u64]> = (0..LEN).map(|i| field(i * BITS as usize)).collect();
-        if coefficients.iter().any(|&c| c >= MODULUS) {
-            return Err("a coefficient is not below the modulus".into());
-        }
-        Ok(Self(coefficients))
+        let mut bytes = vec![0; Self::BYTES];
+        input.read(&mut bytes)?;
+        let coefficients = packing::unpack(&bytes, MODULUS);
+        Ok(Self(coefficients.ok_or("a coefficient is not below the modulus")?.into()))
     }
 }
 
@@ -174,7 +152,9 @@ mod tests {
 
     #[test]
     fn a_coefficient_of_q_or_more_is_refused_at_every_position() {
-        for (position, value) in (0..DIGITS).flat_map(|p| [(p, MODULUS), (p, MASK)]) {
+        for (position, value) in
+            (0..DIGITS).flat_map(|p| [(p, MODULUS), (p, (1 << modulus::BITS) - 1)])
+        {
             let mut head = Head::default();
             head.0[position] = value;
             assert!(Head::decode(&mut &head.encode()[..]).is_err());

@@ -73,7 +73,7 @@ mod tests {
         let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(2);
         let largest = Full::new(&[MODULUS / 2; DEGREE]).unwrap();
         let cases = [
-            (Full::expand("one"), Small::ternary(&mut rng)),
+            (Full::expand("one"), Small::ternary(DEGREE, &mut rng)),
             (Full::expand("two"), Small::error(DEGREE, &mut rng)),
             (largest.clone(), Small::from_fn(DEGREE, |_| 4095)),
             (largest, Small::from_fn(DEGREE, |_| -4095)),

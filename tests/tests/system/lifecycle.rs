@@ -1,9 +1,5 @@
 use serde_json::{Value, json};
-use std::{
-    collections::BTreeSet,
-    io::Write,
-    process::{Command, Stdio},
-};
+use std::collections::BTreeSet;
 use tacit_protocol::{CellId, Slot};
 use tacit_tests::*;
 
@@ -43,8 +39,8 @@ fn money_moves_exactly_through_a_wallets_whole_life() {
     net.run("--wallet dana pay bob 0.02 EUR --id a").fails(2, "already used");
     net.run("--wallet dana pay carol 0.01 EUR --id a").fails(2, "already used");
     assert_eq!(net.total("dana", "EUR"), "184467440694145843.17");
-    assert_eq!(lattigo_reads(&net, "dana", Slot::Spendable), "18446744069414584317");
-    assert_eq!(lattigo_reads(&net, "bob", Slot::Page(0)), "4294967298");
+    assert_eq!(lattigo_reads(&net, "dana", Slot::Spendable), 18_446_744_069_414_584_317u64);
+    assert_eq!(lattigo_reads(&net, "bob", Slot::Page(0)), 4_294_967_298u64);
 
     let received = net.by("bob", "history EUR");
     assert_eq!(column(&received, "amount"), json!(["0.01", "42949672.96", "0.01"]));
@@ -115,7 +111,7 @@ fn a_new_asset_without_an_auditor_works_within_its_cap() {
 }
 
 /// What Lattigo finds in one of `owner`'s EUR cells, as the executors left it.
-fn lattigo_reads(net: &Machine, owner: &str, slot: Slot) -> String {
+fn lattigo_reads(net: &Machine, owner: &str, slot: Slot) -> Value {
     let id = CellId { owner: net.address(owner), asset: 0, slot };
     let (cell, ciphertext) =
         block_on(async { net.client().await.finalized().await?.cell(&id).await }).unwrap().unwrap();
@@ -125,11 +121,7 @@ fn lattigo_reads(net: &Machine, owner: &str, slot: Slot) -> String {
         "c0": ciphertext.c0[0].coefficients(),
         "c1": ciphertext.c1.coefficients(),
     });
-    let mut go = Command::new("go");
-    go.args(["run", "."]).current_dir("lattigo").stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut lattigo = go.spawn().expect("the test needs Go; `make test` installs it");
-    lattigo.stdin.take().unwrap().write_all(input.to_string().as_bytes()).unwrap();
-    String::from_utf8(lattigo.wait_with_output().unwrap().stdout).unwrap().trim().into()
+    lattigo("ledger", &input)
 }
 
 /// How many different `c1` the EUR transfers of `sender` have.

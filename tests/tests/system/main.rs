@@ -1,4 +1,5 @@
 mod bad_input;
+mod compute;
 mod demo;
 mod faults;
 mod lifecycle;

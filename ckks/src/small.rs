@@ -1,6 +1,5 @@
 //! Secret polynomials with small coefficients, and how they are sampled.
 
-use super::DEGREE;
 use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
 use rand::{CryptoRng, RngCore};
@@ -24,9 +23,9 @@ impl Small {
         Self(Zeroizing::new((0..len).map(coefficient).collect()))
     }
 
-    /// N coefficients uniform in {-1, 0, 1}. Scaling a word takes no branch; its bias is 2^-64.
-    pub fn ternary(rng: &mut (impl RngCore + CryptoRng)) -> Self {
-        Self::from_fn(DEGREE, |_| ((u128::from(rng.next_u64()) * 3) >> 64) as i64 - 1)
+    /// `len` coefficients uniform in {-1, 0, 1}. Scaling a word takes no branch; its bias is 2^-64.
+    pub fn ternary(len: usize, rng: &mut (impl RngCore + CryptoRng)) -> Self {
+        Self::from_fn(len, |_| ((u128::from(rng.next_u64()) * 3) >> 64) as i64 - 1)
     }
 
     /// `len` centred binomial coefficients in `[-21, 21]`, sampled without branches or tables.
@@ -69,7 +68,7 @@ mod tests {
 
         let mut counts = [0; 3];
         for _ in 0..30 {
-            Small::ternary(&mut rng).iter().for_each(|&s| counts[(s + 1) as usize] += 1);
+            Small::ternary(2048, &mut rng).iter().for_each(|&s| counts[(s + 1) as usize] += 1);
         }
         assert!(counts.iter().all(|count| (20_000..21_000).contains(count)), "{counts:?}");
     }

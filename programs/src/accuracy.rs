@@ -1,0 +1,240 @@
+//! How far a decrypted result can be from the exact one. `docs/programs.md` gives the argument.
+
+use crate::*;
+use alloc::vec::Vec;
+use libm::{hypot, scalbn, sqrt};
+
+/// Deviations that no noise passes. A run has fewer than 2^32 tails, each of probability 2^-73.
+const TAIL: f64 = 10.1;
+/// At no root is the secret's squared size, or a key's error's, more than this many times its mean.
+/// A run has fewer than 2^21 of them, each with an exception of probability 2^-62.
+const PEAK: f64 = 48.0;
+/// The variance of a sampled error's coefficient.
+const ERROR_VARIANCE: f64 = 10.5;
+/// The relative error of one operation on doubles.
+const ROUNDOFF: f64 = f64::EPSILON / 2.0;
+/// The encoder takes coefficients below two to this power.
+const ENCODER_BITS: i32 = 143;
+/// Keeps every constant finite at any scale.
+const HUGE: f64 = 1e200;
+
+/// What one output of one run is good to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Accuracy {
+    /// The decimal places to round to: the program's, or fewer if those would show noise.
+    pub decimals: i8,
+    /// The most error that depends on the key.
+    pub noise: f64,
+    /// The most error in all, the rounding included. It fails with probability under 2^-40.
+    pub bound: f64,
+    /// The least and the greatest exact result.
+    pub range: [f64; 2],
+}
+
+/// What is known of one slot.
+#[derive(Clone, Copy)]
+struct Estimate {
+    /// Its exact value's range.
+    range: [f64; 2],
+    /// The deviation of the noise that is independent from slot to slot.
+    own: f64,
+    /// The deviation of the rest.
+    shared: f64,
+    /// A bound on every other error.
+    bias: f64,
+}
+
+impl Estimate {
+    /// A public number or range, after `roundings` to a double.
+    fn known(range: [f64; 2], roundings: f64) -> Self {
+        Self { range, own: 0.0, shared: 0.0, bias: 0.0 }.rounded(roundings)
+    }
+
+    fn size(self) -> f64 {
+        // Unlike `max`, this keeps a NaN.
+        let [least, most] = self.range.map(f64::abs);
+        if least > most || least.is_nan() { least } else { most }
+    }
+
+    fn noise(self) -> f64 {
+        TAIL * (self.own + self.shared)
+    }
+
+    fn error(self) -> f64 {
+        self.noise() + self.bias
+    }
+
+    fn biased(self, bias: f64) -> Self {
+        Self { bias: self.bias + bias, ..self }
+    }
+
+    fn rounded(self, roundings: f64) -> Self {
+        self.biased(roundings * ROUNDOFF * (self.size() + self.error()))
+    }
+
+    /// With new noise, independent of all that came before. A sum's noise recurs in every chunk.
+    fn with_noise(self, deviation: f64, is_column: bool) -> Self {
+        match is_column {
+            true => Self { own: hypot(self.own, deviation), ..self },
+            false => Self { shared: hypot(self.shared, deviation), ..self },
+        }
+    }
+
+    fn negated(self) -> Self {
+        Self { range: [-self.range[1], -self.range[0]], ..self }
+    }
+
+    /// Deviations add up, since the operands may share their noise.
+    fn plus(self, other: Self) -> Self {
+        Self {
+            range: [0, 1].map(|end| self.range[end] + other.range[end]),
+            own: self.own + other.own,
+            shared: self.shared + other.shared,
+            bias: self.bias + other.bias,
+        }
+    }
+
+    fn times(self, other: Self) -> Self {
+        let corners = self.range.map(|left| other.range.map(|right| left * right));
+        let extreme = |pick| corners.as_flattened().iter().copied().fold(f64::NAN, pick);
+        let mixed = |left: f64, right: f64| left * other.size() + right * self.size();
+        Self {
+            range: [extreme(f64::min as fn(_, _) -> _), extreme(f64::max)],
+            own: mixed(self.own, other.own),
+            shared: mixed(self.shared, other.shared),
+            // The two errors' imaginary parts meet in the real one too.
+            bias: mixed(self.bias, other.bias) + 2.0 * self.error() * other.error(),
+        }
+    }
+
+    /// The sum of `count` such slots.
+    fn summed(self, count: f64) -> Self {
+        let shared = self.own * sqrt(count) + self.shared * count;
+        Self { range: self.range.map(|end| end * count), own: 0.0, shared, bias: self.bias * count }
+    }
+}
+
+/// A slot that holds a row, then an empty one.
+type Slots = [Estimate; 2];
+
+struct Analysis<'a> {
+    plan: &'a Plan,
+    shape: Shape,
+    /// A lower bound on every level's scale.
+    scale: f64,
+    /// The deviation that rounding a ciphertext adds to a slot. No fresh ciphertext has more.
+    rounding: f64,
+    done: Vec<Slots>,
+}
+
+impl Analysis<'_> {
+    fn constant(&self, constant: Constant) -> Estimate {
+        let value = constant.evaluate(self.plan.parameters(), self.shape);
+        let roundings = 1 + 2 * u32::from(constant.unit.rows) + u32::from(constant.is_per_padding);
+        Estimate::known([value; 2], roundings.into())
+    }
+
+    /// Times `real`, by way of an integer and a rescaling.
+    fn scaled(&self, slots: Slots, real: f64, is_column: bool) -> Slots {
+        let factor = Estimate::known([real; 2], 4.0).biased(0.5 / self.scale);
+        slots.map(|slot| slot.times(factor).with_noise(self.rounding, is_column))
+    }
+
+    fn operand(&self, at: Operand, level: u8) -> Slots {
+        let (node, slots) = (self.plan.node_of(at), self.done[usize::from(at)]);
+        if node.level == level { slots } else { self.scaled(slots, 1.0, node.is_column) }
+    }
+
+    fn step(&self, step: Step, node: plan::Node) -> Slots {
+        let (parameters, level) =
+            (self.plan.parameters(), node.level + u8::from(step.takes_a_level()));
+        let one = |at| self.operand(at, level);
+        let both = |a, b, join: &dyn Fn(Estimate, Estimate) -> Estimate| {
+            let (a, b) = (one(a), one(b));
+            [join(a[0], b[0]), join(a[1], b[1])]
+        };
+        match step {
+            Step::Input(at) => {
+                let Input { least, most, .. } = self.plan.program().inputs[usize::from(at)];
+                let boost = Unit::INPUT.evaluate(parameters, self.shape);
+                let row = Estimate::known([least.get() * boost, most.get() * boost], 1.0);
+                [row, Estimate::known([0.0; 2], 0.0)]
+                    .map(|slot| slot.with_noise(self.rounding, true))
+            }
+            Step::Add(a, b) => both(a, b, &Estimate::plus),
+            Step::Subtract(a, b) => both(a, b, &|a, b| a.plus(b.negated())),
+            Step::Multiply(a, b) => both(a, b, &|left, right| {
+                let mut product = left.times(right).rounded(2.0);
+                if a == b {
+                    product.range[0] = product.range[0].max(0.0);
+                }
+                product.with_noise(self.rounding, node.is_column)
+            }),
+            Step::AddConstant(a, constant) => {
+                let constant = self.constant(constant).rounded(1.0).biased(0.5 / self.scale);
+                one(a).map(|slot| slot.plus(constant))
+            }
+            Step::MultiplyInteger(a, factor) => {
+                one(a).map(|slot| slot.times(self.constant(factor)))
+            }
+            Step::MultiplyReal(a, real) => self.scaled(one(a), real.get(), node.is_column),
+            Step::Sum(a) => {
+                let ([row, empty], degree) = (one(a), f64::from(parameters.degree));
+                let (rows, padding) = (self.shape.rows.into(), self.shape.padding(parameters));
+                // Each digit is uniform below the special prime, and meets one of the key's errors.
+                let digits = degree / 24.0 * PEAK * ERROR_VARIANCE * degree * f64::from(level + 1);
+                let rotation = hypot(1.01 * sqrt(digits) / self.scale, self.rounding);
+                let sum = row.summed(rows).plus(empty.summed(padding));
+                [sum.with_noise(rotation * sqrt(degree / 2.0), false); 2]
+            }
+        }
+    }
+}
+
+impl Plan {
+    /// The accuracy of each output in a run of `shape`.
+    ///
+    /// Only inputs and outputs need fit their modulus: in between, all is exact modulo it.
+    pub fn accuracy(&self, shape: Shape) -> Result<Vec<Accuracy>, Flaw> {
+        let (Program { parameters, steps, outputs, .. }, bits) =
+            (self.program(), self.parameters().bits() as i32);
+        let (degree, scale) = (f64::from(parameters.degree), scalbn(1.0, bits - 1));
+        let rounding = 1.01 * sqrt(degree / 24.0 * (1.0 + PEAK * 2.0 / 3.0 * degree)) / scale;
+        let mut analysis = Analysis { plan: self, shape, scale, rounding, done: Vec::new() };
+
+        for ((&step, &node), at) in steps.iter().zip(&self.nodes).zip(0..=Operand::MAX) {
+            let room = scalbn(1.0, bits * i32::from(node.level) - 2);
+            let most = match step {
+                Step::Input(_) => room.min(scalbn(1.0, ENCODER_BITS - bits)),
+                _ if outputs.iter().any(|output| output.step == at) => room,
+                _ => HUGE,
+            };
+            let factor = match step {
+                Step::AddConstant(_, c) | Step::MultiplyInteger(_, c) => {
+                    analysis.constant(c).size()
+                }
+                Step::MultiplyReal(_, real) => real.get().abs(),
+                _ => 0.0,
+            };
+            let slots = analysis.step(step, node);
+            let fits = slots.iter().all(|slot| slot.size() + 2.0 * slot.error() < most);
+            (fits && factor < HUGE).then_some(()).ok_or(Flaw::TooLarge(at))?;
+            analysis.done.push(slots);
+        }
+
+        let accuracy = |output: &Output| {
+            let unit = output.unit.evaluate(*parameters, shape);
+            let roundings = 7.0 + 2.0 * f64::from(output.unit.rows);
+            let result = analysis.done[usize::from(output.step)][0].rounded(roundings);
+            let noise = result.noise() / unit;
+            let half_step = |decimals: i8| 0.5 * libm::exp10(-f64::from(decimals));
+            let hides_noise = |&decimals: &i8| noise <= half_step(decimals);
+            let decimals =
+                (i8::MIN..=output.decimals).rev().find(hides_noise).filter(|_| unit < HUGE);
+            let decimals = decimals.ok_or(Flaw::TooLarge(output.step))?;
+            let bound = half_step(decimals) + result.error() / unit;
+            Ok(Accuracy { decimals, noise, bound, range: result.range.map(|end| end / unit) })
+        };
+        outputs.iter().map(accuracy).collect()
+    }
+}

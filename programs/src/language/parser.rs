@@ -1,0 +1,338 @@
+//! Reading statements, one to a line.
+
+use super::{
+    Mistake, Place,
+    builder::{Builder, Term, integer, nearest},
+    mistake,
+    tokens::{self, Token},
+};
+use crate::*;
+use num_rational::BigRational;
+use num_traits::{Signed, ToPrimitive, Zero};
+use std::collections::BTreeMap;
+use tacit_protocol::{BoundedVec, Version};
+
+const DEFAULT_ROWS: u32 = 100_000;
+const DEFAULT_TOLERANCE: f64 = 0.01;
+const MAX_NESTING: u32 = 64;
+const MAX_EXPONENT: u32 = 1024;
+
+/// A program without its parameters, and where its parts were written.
+pub struct Draft {
+    pub program: Program,
+    pub rows: Place,
+    pub steps: Vec<Place>,
+    /// Each with its tolerance.
+    pub outputs: Vec<(Place, f64)>,
+}
+
+/// What an expression is in a row, then in an empty slot, where every input is zero.
+type Expression = [Term; 2];
+
+#[derive(Default)]
+struct Parser {
+    /// The rest of the line, last token first.
+    tokens: Vec<(Place, Token)>,
+    nesting: u32,
+    builder: Builder,
+    names: BTreeMap<String, Expression>,
+    rows: Option<(Place, u32)>,
+    inputs: Vec<(Place, Input)>,
+    outputs: Vec<(Output, (Place, f64))>,
+}
+
+pub fn parse(source: &str) -> Result<Draft, Mistake> {
+    let (mut parser, mut end) = (Parser::default(), (1, 1));
+    for (line, number) in source.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
+        parser.tokens = tokens::split(line, number)?;
+        parser.tokens.reverse();
+        if parser.peek() != &Token::End {
+            end = parser.place();
+            parser.statement()?;
+        }
+    }
+    let Parser { builder, rows, inputs, outputs, .. } = parser;
+    let (mut outputs, tolerances): (Vec<_>, _) = outputs.into_iter().unzip();
+    if outputs.is_empty() {
+        return mistake(end, "a program needs an output, such as: output total = sum(amount)");
+    }
+    let (steps, places) = builder.finish(&mut outputs);
+    for ((place, input), at) in inputs.iter().zip(0..) {
+        if !steps.contains(&Step::Input(at)) {
+            return mistake(
+                *place,
+                format!("no output uses the input {}", input.name.escape_ascii()),
+            );
+        }
+    }
+    let (rows, max_rows) = rows.unwrap_or((end, DEFAULT_ROWS));
+    let program = Program {
+        version: Version::V1,
+        parameters: Parameters { degree: 0, chain: 0, boost: 0 },
+        max_rows,
+        inputs: BoundedVec::truncate_from(inputs.into_iter().map(|(_, input)| input).collect()),
+        steps: BoundedVec::truncate_from(steps),
+        outputs: BoundedVec::truncate_from(outputs),
+    };
+    Ok(Draft { program, rows, steps: places, outputs: tolerances })
+}
+
+impl Parser {
+    fn peek(&self) -> &Token {
+        &self.tokens[self.tokens.len() - 1].1
+    }
+
+    fn place(&self) -> Place {
+        self.tokens[self.tokens.len() - 1].0
+    }
+
+    /// Takes the next token if it is this word or sign.
+    fn takes(&mut self, text: &str) -> bool {
+        let is_next = match self.peek() {
+            Token::Word(word) => word == text,
+            Token::Sign(sign) => text.chars().eq([*sign]),
+            _ => false,
+        };
+        is_next && self.tokens.pop().is_some()
+    }
+
+    fn expected<T>(&self, what: &str) -> Result<T, Mistake> {
+        let found = match self.peek() {
+            Token::Word(word) => format!("`{word:.40}`"),
+            Token::Number(_) => "a number".into(),
+            Token::Sign(sign) => format!("`{sign}`"),
+            Token::End => "the end of the line".into(),
+        };
+        mistake(self.place(), format!("expected {what}, and found {found}"))
+    }
+
+    fn expect(&mut self, text: &str) -> Result<(), Mistake> {
+        if self.takes(text) { Ok(()) } else { self.expected(&format!("`{text}`")) }
+    }
+
+    fn name(&mut self) -> Result<(Place, String), Mistake> {
+        let (place, Token::Word(word)) = (self.place(), self.peek().clone()) else {
+            return self.expected("a name");
+        };
+        if word.len() > MAX_NAME as usize {
+            return mistake(place, format!("a name has at most {MAX_NAME} characters"));
+        }
+        self.tokens.pop();
+        Ok((place, word))
+    }
+
+    fn define(
+        &mut self,
+        (place, name): (Place, String),
+        value: Expression,
+    ) -> Result<Name, Mistake> {
+        match self.names.insert(name.clone(), value) {
+            None => Ok(Name::truncate_from(name.into())),
+            Some(_) => mistake(place, format!("{name} is defined already")),
+        }
+    }
+
+    fn statement(&mut self) -> Result<(), Mistake> {
+        let place = self.place();
+        self.builder.place = place;
+        if self.takes("rows") {
+            self.expect("up").and_then(|()| self.expect("to"))?;
+            let rows = self.whole(Self::sum, 1, MAX_ROWS, "the count of rows")?;
+            if self.rows.replace((place, rows)).is_some() {
+                return mistake(place, "the most rows are stated already");
+            }
+        } else if self.takes("confidential") {
+            self.input(true)?;
+        } else if self.takes("public") {
+            self.input(false)?;
+        } else if self.takes("let") {
+            let (name, value) = self.assignment()?;
+            self.define(name, value)?;
+        } else if self.takes("output") {
+            self.output()?;
+        } else {
+            return self.expected("`confidential`, `public`, `let`, `output` or `rows`");
+        }
+        if self.inputs.len().max(self.outputs.len()) > MAX_COLUMNS as usize {
+            return mistake(
+                place,
+                format!("a program has at most {MAX_COLUMNS} inputs, and as many outputs"),
+            );
+        }
+        if self.peek() == &Token::End { Ok(()) } else { self.expected("the end of the line") }
+    }
+
+    fn input(&mut self, is_confidential: bool) -> Result<(), Mistake> {
+        let name @ (place, _) = &self.name()?;
+        let least = self.expect("from").and_then(|()| self.constant(Self::sum))?;
+        let most = self.expect("to").and_then(|()| self.constant(Self::sum))?;
+        if least > most {
+            return mistake(*place, "a range goes from its least value to its greatest");
+        }
+        self.builder.place = *place;
+        let value = self.builder.input(self.inputs.len() as u8, is_confidential)?;
+        let name = self.define(name.clone(), [value, integer(0)])?;
+        let (least, most) = (nearest(&least), nearest(&most));
+        self.inputs.push((*place, Input { name, is_confidential, least, most }));
+        Ok(())
+    }
+
+    fn assignment(&mut self) -> Result<((Place, String), Expression), Mistake> {
+        Ok((self.name()?, self.expect("=").and_then(|()| self.sum())?))
+    }
+
+    fn output(&mut self) -> Result<(), Mistake> {
+        let (name @ (place, _), expression) = &self.assignment()?;
+        let value = match expression[0] {
+            Term::Value(value) if value.is_secret => value,
+            _ => return mistake(*place, "an output must depend on a confidential input"),
+        };
+        let tolerance = match self.takes("within") {
+            true => nearest(&self.constant(Self::sum)?).get(),
+            false => DEFAULT_TOLERANCE,
+        };
+        let is_fine_enough = |decimals: &i8| {
+            format!("1e{}", -decimals).parse().is_ok_and(|step: f64| step <= tolerance)
+        };
+        let Some(decimals) = (-18..=18).find(is_fine_enough) else {
+            return mistake(*place, "a tolerance must be above zero");
+        };
+        let name = self.define(name.clone(), expression.clone())?;
+        let output = Output { name, step: value.step, unit: value.unit, decimals };
+        self.outputs.push((output, (*place, tolerance)));
+        Ok(())
+    }
+
+    fn constant(&mut self, part: Rule) -> Result<BigRational, Mistake> {
+        let place = self.place();
+        match part(self)? {
+            [Term::Constant(exact), _] => Ok(exact),
+            _ => mistake(place, "this must be a constant, not something computed from an input"),
+        }
+    }
+
+    fn whole(&mut self, part: Rule, least: u32, most: u32, what: &str) -> Result<u32, Mistake> {
+        let (place, exact) = (self.place(), self.constant(part)?);
+        match exact.to_u32().filter(|n| exact.is_integer() && (least..=most).contains(n)) {
+            Some(number) if !exact.is_negative() => Ok(number),
+            _ => mistake(place, format!("{what} must be a whole number from {least} to {most}")),
+        }
+    }
+
+    fn sum(&mut self) -> Result<Expression, Mistake> {
+        let mut sum = self.product()?;
+        loop {
+            let (place, is_difference) = (self.place(), self.takes("-"));
+            if !is_difference && !self.takes("+") {
+                return Ok(sum);
+            }
+            let ([a, b], [c, d]) = (sum, self.product()?);
+            self.builder.place = place;
+            sum = [self.builder.add(a, c, is_difference)?, self.builder.add(b, d, is_difference)?];
+        }
+    }
+
+    fn product(&mut self) -> Result<Expression, Mistake> {
+        let (place, mut factors) = (self.place(), self.factors()?);
+        loop {
+            let more = if self.takes("*") {
+                self.factors()?
+            } else if self.takes("/") {
+                let (place, divisor) = (self.place(), self.constant(Self::power)?);
+                if divisor.is_zero() {
+                    return mistake(place, "this divides by zero");
+                }
+                [(); 2].map(|()| vec![Term::Constant(divisor.recip())])
+            } else {
+                return self.multiplied(place, factors);
+            };
+            factors.iter_mut().zip(more).for_each(|(factors, more)| factors.extend(more));
+        }
+    }
+
+    fn multiplied(
+        &mut self,
+        place: Place,
+        [row, empty]: [Vec<Term>; 2],
+    ) -> Result<Expression, Mistake> {
+        self.builder.place = place;
+        Ok([self.builder.product(row)?, self.builder.product(empty)?])
+    }
+
+    fn power(&mut self) -> Result<Expression, Mistake> {
+        let (place, factors) = (self.place(), self.factors()?);
+        self.multiplied(place, factors)
+    }
+
+    /// A signed power, as the factors of a product.
+    fn factors(&mut self) -> Result<[Vec<Term>; 2], Mistake> {
+        let mut sign = 1;
+        while self.takes("-") {
+            sign = -sign;
+        }
+        let ([row, empty], place) = (self.atom()?, self.place());
+        let exponent = match self.takes("^") {
+            true => self.whole(Self::atom, 0, MAX_EXPONENT, "an exponent")?,
+            false => 1,
+        };
+        self.builder.place = place;
+        let mut factors =
+            [self.builder.squares(row, exponent)?, self.builder.squares(empty, exponent)?];
+        factors.iter_mut().for_each(|factors| factors.push(integer(sign)));
+        Ok(factors)
+    }
+
+    fn atom(&mut self) -> Result<Expression, Mistake> {
+        match self.peek().clone() {
+            Token::Number(exact) => {
+                self.tokens.pop();
+                Ok([Term::Constant(exact.clone()), Term::Constant(exact)])
+            }
+            Token::Sign('(') => self.bracketed(),
+            Token::Word(_) => match (self.name()?, self.peek()) {
+                ((place, function), Token::Sign('(')) => self.call(place, &function),
+                ((place, name), _) => match self.names.get(&name) {
+                    Some(known) => Ok(known.clone()),
+                    None => mistake(place, format!("{name} is not defined above")),
+                },
+            },
+            _ => self.expected("a number, a name or `(`"),
+        }
+    }
+
+    fn bracketed(&mut self) -> Result<Expression, Mistake> {
+        self.nesting += 1;
+        if self.nesting > MAX_NESTING {
+            return mistake(self.place(), format!("brackets nest at most {MAX_NESTING} deep"));
+        }
+        let inner = self.expect("(").and_then(|()| self.sum())?;
+        self.nesting -= 1;
+        self.expect(")").map(|()| inner)
+    }
+
+    fn call(&mut self, place: Place, function: &str) -> Result<Expression, Mistake> {
+        if !["sum", "mean"].contains(&function) {
+            return mistake(
+                place,
+                format!("there is no function {function}; there are sum and mean"),
+            );
+        }
+        let (column, empty) = match self.bracketed()? {
+            [Term::Value(column), empty] if column.is_column => (column, empty),
+            _ => {
+                return mistake(
+                    place,
+                    format!("{function} needs a value for each row, not one number"),
+                );
+            }
+        };
+        self.builder.place = place;
+        let mut result = self.builder.sum(column, empty)?;
+        if let (Term::Value(sum), "mean") = (&mut result, function) {
+            sum.unit.rows = sum.unit.rows.saturating_add(1);
+        }
+        Ok([result.clone(), result])
+    }
+}
+
+type Rule = fn(&mut Parser) -> Result<Expression, Mistake>;

@@ -1,0 +1,64 @@
+//! Why a file is refused.
+
+use crate::{
+    MAX_BYTES,
+    rows::{MAX_COLUMNS, MAX_ROW_BYTES},
+};
+use std::fmt;
+
+/// Why a file is refused, in one line. Values are confidential, so none is ever quoted.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("the file is larger than {} MiB", MAX_BYTES >> 20)]
+    TooLarge,
+    #[error("the file is a workbook, an archive or otherwise not text: save it as CSV")]
+    NotText,
+    #[error("the file has no rows of data")]
+    NoRows,
+    #[error("the file has more than {0} rows of data")]
+    TooManyRows(usize),
+    #[error("line {0} has more than {MAX_COLUMNS} columns")]
+    TooManyColumns(u32),
+    #[error("line {} has an unclosed quote or is longer than {} MiB", .0, MAX_ROW_BYTES >> 20)]
+    RowTooLong(u32),
+    #[error("line {0} has an unclosed quote")]
+    UnclosedQuote(u32),
+    #[error("line {0} has more cells than the header: quote any cell that holds the separator")]
+    SurplusCells(u32),
+    #[error("no header names the column {0:?}: add a line of column names above the data")]
+    NoHeader(String),
+    #[error("there is no column {column:?}: line {line} names {found}")]
+    MissingColumn { column: String, line: u32, found: String },
+    #[error("{0}: the column appears twice")]
+    RepeatedColumn(Place),
+    #[error("{0}: the cell is empty")]
+    EmptyCell(Place),
+    #[error("{0}: the cell is not a number")]
+    NotANumber(Place),
+    #[error("{0}: the currency differs from that of line {1}")]
+    MixedCurrencies(Place, u32),
+    #[error("{0}: the decimal mark conflicts with that of line {1}")]
+    ConflictingMarks(Place, u32),
+    #[error(
+        "{0}: the number is ambiguous, as its mark may stand for thousands or decimals: \
+         remove the thousands marks, or add a fourth decimal"
+    )]
+    AmbiguousMark(Place),
+}
+
+/// Where a cell is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// From 1.
+    pub line: u32,
+    /// The name by which the column was asked for.
+    pub column: String,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "line {}, column {:?}", self.line, self.column)
+    }
+}

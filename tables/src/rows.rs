@@ -1,0 +1,114 @@
+//! From text to rows of cells.
+
+use crate::Error;
+use csv::{Reader, ReaderBuilder, StringRecord};
+use std::io::{self, Read, Take};
+
+/// As many as a spreadsheet has.
+pub const MAX_COLUMNS: usize = 16_384;
+pub const MAX_ROW_BYTES: u64 = 4 << 20;
+
+/// The separator of a file with one column: decoded text holds no NUL, so nothing is split.
+pub const NO_SEPARATOR: u8 = 0;
+
+/// The comma is last, as the one most likely to be part of a name.
+const SEPARATORS: [u8; 5] = [NO_SEPARATOR, b'\t', b';', b'|', b','];
+
+/// The separators that `text` may have, in order of preference. Excel's `sep=;` line leaves one.
+pub fn separators(text: &str) -> Vec<u8> {
+    match text.trim_start_matches('"').as_bytes() {
+        [b's', b'e', b'p', b'=', declared, ..] if SEPARATORS.contains(declared) => vec![*declared],
+        _ => SEPARATORS.into(),
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Row {
+    /// Where it starts, from 1.
+    pub line: u32,
+    /// The number of cells up to the last filled one.
+    pub width: usize,
+    record: StringRecord,
+}
+
+impl Row {
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        self.record.iter().map(trim)
+    }
+
+    /// The cell at `index`, which is empty if the row ends before it.
+    pub fn cell(&self, index: usize) -> &str {
+        self.record.get(index).map_or("", trim)
+    }
+}
+
+/// Strips spaces, invisible marks, and the quotes that a space after the separator leaves in place.
+fn trim(cell: &str) -> &str {
+    cell.trim_matches(|c: char| {
+        c.is_whitespace() || matches!(c, '"' | '\u{200B}'..='\u{200F}' | '\u{FEFF}')
+    })
+}
+
+/// The rows of decoded text that are not empty.
+pub struct Rows<'a> {
+    text: &'a str,
+    reader: Reader<Take<&'a [u8]>>,
+    row: Row,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(text: &'a str, separator: u8) -> Self {
+        let reader = ReaderBuilder::new()
+            .delimiter(separator)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(text.as_bytes().take(0));
+        Self { text, reader, row: Row::default() }
+    }
+
+    /// The next row that starts after `line`.
+    pub fn next_after(&mut self, line: u32) -> Result<Option<&Row>, Error> {
+        while self.advance()? {
+            if self.row.width > 0 && self.row.line > line {
+                return Ok(Some(&self.row));
+            }
+        }
+        Ok(None)
+    }
+
+    fn advance(&mut self) -> Result<bool, Error> {
+        let Self { text, reader, row } = self;
+        let start = reader.position().clone();
+        // Cutting the input short bounds the memory that one row can take.
+        reader.get_mut().set_limit(MAX_ROW_BYTES);
+        let found = reader.read_record(&mut row.record);
+        let rest = &text[start.byte() as usize..];
+        let blank_lines = rest.bytes().take_while(|&byte| byte == b'\n').count();
+        row.line = start.line() as u32 + blank_lines as u32;
+        if reader.get_ref().limit() == 0 {
+            return Err(Error::RowTooLong(row.line));
+        }
+        let found = found.map_err(io::Error::from)?;
+        if row.record.len() > MAX_COLUMNS {
+            return Err(Error::TooManyColumns(row.line));
+        }
+        let source = &text[start.byte() as usize..reader.position().byte() as usize];
+        if row.record.as_slice().contains('\n') && !quotes_close(&row.record, source) {
+            return Err(Error::UnclosedQuote(row.line));
+        }
+        let empty_at_end = row.record.iter().rev().take_while(|cell| trim(cell).is_empty()).count();
+        row.width = row.record.len() - empty_at_end;
+        Ok(found)
+    }
+}
+
+/// Whether each cell of several lines is quoted properly in `source`. The `csv` crate lets a stray
+/// quote run on to the next one, which would swallow the rows between them.
+fn quotes_close(record: &StringRecord, source: &str) -> bool {
+    record
+        .iter()
+        .filter(|cell| cell.contains('\n'))
+        .map(|cell| format!("\"{}\"", cell.replace('"', "\"\"")))
+        .try_fold(source, |rest, quoted| Some(rest.split_once(&quoted)?.1))
+        .is_some()
+}
