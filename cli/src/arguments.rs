@@ -4,6 +4,7 @@ use crate::context::Context;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use std::{net::SocketAddr, path::PathBuf};
 use tacit_executor::backend::Choice;
+use tacit_programs::RunId;
 use tacit_wallet::Status;
 
 const EXIT_STATUS: &str = "\
@@ -40,6 +41,9 @@ pub enum Command {
         /// A reference of up to 35 characters, for the payee and the auditor
         #[arg(long = "ref", value_name = "TEXT", allow_hyphen_values = true)]
         reference: Option<String>,
+        /// Cite this run of a program as the reference
+        #[arg(long, value_name = "ID", conflicts_with = "reference")]
+        run: Option<RunId>,
         /// A text of up to 140 characters, for the payee and the auditor
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         memo: Option<String>,
@@ -73,6 +77,9 @@ pub enum Command {
     /// Create and list assets
     #[command(subcommand)]
     Asset(AssetCommand),
+    /// Write, register and run programs on encrypted values
+    #[command(subcommand)]
+    Program(ProgramCommand),
     /// Show the network's state
     Status,
     /// Run a development network on this machine
@@ -167,6 +174,75 @@ pub struct NewAsset {
 }
 
 #[derive(Subcommand)]
+pub enum ProgramCommand {
+    /// Check a program's text, and show its depth, parameters, keys and error bounds
+    Check { file: PathBuf },
+    /// Register a program; its name then means that program for good
+    Register { name: String, file: PathBuf },
+    /// List the registered programs
+    List,
+    /// Encrypt rows, have the executors run a program on them, and decrypt its outputs
+    Run(Run),
+    /// Show the outputs of one of this wallet's runs
+    Result {
+        /// The run's ID
+        id: RunId,
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+    /// List the runs that were submitted from here, newest first
+    Runs,
+    /// Make a key under which others can contribute rows to this wallet's run
+    Invite {
+        /// The program's name
+        name: String,
+        /// The new file, to send to each contributor
+        #[arg(long, value_name = "FILE")]
+        output: PathBuf,
+    },
+    /// Encrypt rows for another's run; that reader can read all of them
+    Contribute(Contribute),
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// The program's name
+    pub name: String,
+    /// A CSV file with a column for each input
+    #[arg(long, value_name = "FILE", required_unless_present = "contributions")]
+    pub input: Option<PathBuf>,
+    /// Another party's rows, which follow the input's; may repeat
+    #[arg(long = "contribution", value_name = "FILE")]
+    pub contributions: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Contribute {
+    /// The reader's invitation
+    pub invitation: PathBuf,
+    /// Who must have signed it: an SS58 address, or a local wallet's name
+    #[arg(long, value_name = "ACCOUNT")]
+    pub reader: String,
+    /// A CSV file with a column for each input
+    #[arg(long, value_name = "FILE")]
+    pub input: PathBuf,
+    /// The new file, to send to the reader
+    #[arg(long, value_name = "FILE")]
+    pub output: PathBuf,
+}
+
+/// How to print a run's outputs
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Format {
+    #[default]
+    Table,
+    Csv,
+    Json,
+}
+
+#[derive(Subcommand)]
 pub enum DevnetCommand {
     /// Start or resume it in the background, and point this home at it
     Up {
@@ -195,6 +271,15 @@ pub struct Executor {
     /// auto: a hardware GPU, else the CPU; cpu; gpu: a hardware GPU, else software Vulkan
     #[arg(long, default_value = "auto")]
     pub backend: Choice,
+    /// Where to take runs' bytes from wallets; port 0 is any free one
+    #[arg(long, value_name = "IP:PORT", default_value = "127.0.0.1:0")]
+    pub depot_listen: SocketAddr,
+    /// The URL of that depot, to announce on the chain [default: its address]
+    #[arg(long, value_name = "URL")]
+    pub depot_url: Option<String>,
+    /// The most GiB of runs' bytes to keep, under the home
+    #[arg(long, value_name = "GIB", default_value_t = 32, value_parser = value_parser!(u32).range(16..))]
+    pub depot_quota: u32,
 }
 
 #[derive(Subcommand)]
@@ -204,5 +289,14 @@ pub enum BenchCommand {
         /// Take 3 rounds, not 11
         #[arg(long)]
         quick: bool,
+    },
+    /// Time a multiplication of ciphertexts, with its relinearisation and rescaling
+    Ckks {
+        /// Take 5 rounds, not 21; and with --gpu, 4 runs, not 64
+        #[arg(long)]
+        quick: bool,
+        /// Also time a batch of `interest` runs on the GPUs, beside one CPU core
+        #[arg(long)]
+        gpu: bool,
     },
 }

@@ -1,4 +1,4 @@
-//! Signing and submitting the ledger's calls.
+//! Signing and submitting calls.
 
 use crate::{Address, Block, Client, Error, Keypair, node::Node, rpc_params};
 use codec::{Decode, Encode};
@@ -11,16 +11,19 @@ use subxt::{
     transactions::StaticPayload,
     utils::H256,
 };
+use tacit_programs::{Endpoint, Name, PROGRAM_REFUSALS, Program, Request, RunSettlement};
 use tacit_protocol::*;
 
-const PALLET: &str = "ConfidentialBalances";
+const LEDGER: &str = "ConfidentialBalances";
+const PROGRAMS: &str = "Programs";
 
 /// An extrinsic is valid for fewer than this many blocks after the one that it is anchored to.
 pub const LIFETIME: BlockNumber = 1024;
 
-/// A call of the ledger pallet. Its indices come from the chain's metadata when it is signed.
+/// A call. Its indices come from the chain's metadata when it is signed.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Call {
+    pallet: String,
     name: String,
     arguments: Vec<u8>,
 }
@@ -28,7 +31,11 @@ pub struct Call {
 #[allow(missing_docs, reason = "the pallet documents each call")]
 impl Call {
     fn new(name: &str, arguments: impl Encode) -> Self {
-        Self { name: name.into(), arguments: arguments.encode() }
+        Self { pallet: LEDGER.into(), name: name.into(), arguments: arguments.encode() }
+    }
+
+    fn of_programs(name: &str, arguments: impl Encode) -> Self {
+        Self { pallet: PROGRAMS.into(), ..Self::new(name, arguments) }
     }
 
     pub fn create_asset(terms: &AssetTerms<Address>) -> Self {
@@ -66,6 +73,22 @@ impl Call {
     pub fn settle(settlement: &Settlement) -> Self {
         Self::new("settle", settlement)
     }
+
+    pub fn register_program(name: &Name, program: &Program) -> Self {
+        Self::of_programs("register", (name, program))
+    }
+
+    pub fn submit_run(request: &Request) -> Self {
+        Self::of_programs("submit", request)
+    }
+
+    pub fn settle_run(settlement: &RunSettlement) -> Self {
+        Self::of_programs("settle", settlement)
+    }
+
+    pub fn announce(executor: [u8; 32], endpoint: &Endpoint) -> Self {
+        Self::of_programs("announce", (executor, endpoint))
+    }
 }
 
 /// The arguments are of the runtime's own types, so their encoding stands as it is.
@@ -84,7 +107,7 @@ impl EncodeAsFields for Call {
 /// Why a node's pool did not take an extrinsic.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
-    /// The pool is full.
+    /// The pool, or the queue of runs, is full.
     #[error("the network is busy")]
     Busy,
     /// The pool holds this extrinsic or another in its place, or a block already has.
@@ -118,7 +141,7 @@ impl Client {
             .nonce(nonce.into())
             .mortal_from_unchecked(LIFETIME.into(), anchor.number.into(), H256(anchor.hash))
             .build();
-        let payload = StaticPayload::new(PALLET, call.name.clone(), call);
+        let payload = StaticPayload::new(call.pallet.clone(), call.name.clone(), call);
         let transactions = self.on_any_node(runtime).await?.transactions();
         let signed = transactions
             .create_signable_offline(&payload, params)
@@ -164,7 +187,8 @@ async fn submit(node: &Node, extrinsic: &[u8]) -> Result<Result<(), Refusal>, Er
 
 /// Reads the node's wording of an `InvalidTransaction`, which is all that its RPC gives.
 async fn explain(node: &Node, message: String) -> Result<Refusal, Error> {
-    let Some(position) = message.strip_prefix("Custom error: ").and_then(|n| n.parse().ok()) else {
+    let Some(code) = message.strip_prefix("Custom error: ").and_then(|n| n.parse::<u8>().ok())
+    else {
         return Ok(match message.as_str() {
             "Transaction is outdated" => Refusal::Taken,
             "Invalid signing address" => Refusal::NotAllowed,
@@ -173,7 +197,10 @@ async fn explain(node: &Node, message: String) -> Result<Refusal, Error> {
         });
     };
     let metadata = runtime(node).await?.metadata();
-    Ok(match metadata.pallet_by_name(PALLET).and_then(|p| p.error_variant_by_index(position)) {
+    let (pallet, position) =
+        code.checked_sub(PROGRAM_REFUSALS).map_or((LEDGER, code), |at| (PROGRAMS, at));
+    Ok(match metadata.pallet_by_name(pallet).and_then(|p| p.error_variant_by_index(position)) {
+        Some(error) if pallet == PROGRAMS && error.name == "QueueFull" => Refusal::Busy,
         Some(error) => Refusal::Invalid(error.docs.join(" ")),
         None => Refusal::Invalid(message),
     })

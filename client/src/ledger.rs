@@ -20,7 +20,7 @@ pub struct Block {
 /// The ledger as one block left it.
 #[derive(Clone, Copy)]
 pub struct Snapshot<'a> {
-    client: &'a Client,
+    pub(crate) client: &'a Client,
     /// That block.
     pub block: Block,
 }

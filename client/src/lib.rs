@@ -7,8 +7,10 @@
 
 mod blocks;
 mod calls;
+pub mod depot;
 mod ledger;
 mod node;
+mod programs;
 
 pub use calls::{Call, LIFETIME, Refusal};
 pub use ledger::{Block, Snapshot};

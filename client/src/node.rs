@@ -39,18 +39,22 @@ impl Drop for Connection {
     }
 }
 
+/// Whether `url` names this machine.
+pub fn is_loopback(url: &Url) -> bool {
+    url.host().is_some_and(|host| match host {
+        Host::Domain(name) => name == "localhost",
+        Host::Ipv4(address) => address.is_loopback(),
+        Host::Ipv6(address) => address.is_loopback(),
+    })
+}
+
 /// A wallet believes what its node serves, so the path to it must not be open to tampering.
 fn parse(text: &str) -> Result<Url, Error> {
     let malformed = || Error::BadUrl("a node's URL must look like wss://HOST:PORT".into());
     let url = Url::parse(text).map_err(|_| malformed())?;
-    let is_loopback = match url.host().ok_or_else(malformed)? {
-        Host::Domain(name) => name == "localhost",
-        Host::Ipv4(address) => address.is_loopback(),
-        Host::Ipv6(address) => address.is_loopback(),
-    };
     match url.scheme() {
         "wss" => Ok(url),
-        "ws" if is_loopback => Ok(url),
+        "ws" if is_loopback(&url) => Ok(url),
         "ws" => Err(Error::BadUrl("a node on another machine needs TLS: use wss://".into())),
         _ => Err(malformed()),
     }

@@ -59,6 +59,11 @@ impl Development {
             .map(|(aura, grandpa)| (aura.public(), (grandpa.public(), 1)))
             .unzip();
         let executors = self.executors.iter().map(|id| sr25519::Public::from_raw(*id.as_ref()));
+        let example = |(name, text)| {
+            tacit_programs::compile(text).map(|plan| (name, Bytes(plan.program().encode())))
+        };
+        let programs: Result<Vec<_>, _> =
+            tacit_programs::EXAMPLES.into_iter().map(example).collect();
         let sudo = Sr25519Keyring::Alice.to_account_id();
         Ok(json!({
             "aura": { "authorities": authors },
@@ -68,6 +73,7 @@ impl Development {
             "balances": { "balances": [(sudo, 1)] },
             "zkVerifier": { "development": true, "keys": keys.map_err(|error| error.to_string())? },
             "executors": { "executors": Vec::from_iter(executors) },
+            "programs": { "programs": programs.map_err(|error| error.to_string())? },
         }))
     }
 }

@@ -1,11 +1,16 @@
-//! The executor: follows the chain, computes each batch on a GPU or the CPU, and settles it.
+//! The executor: follows the chain, computes each batch of payments and each run of a program on a
+//! GPU or the CPU, and settles it.
 //!
-//! It holds no state of its own. After a restart it fetches the open batches again, and signs the
+//! All that it keeps is runs' bytes. After a restart it fetches the open work again, and signs the
 //! same digests.
 
 #![warn(missing_docs)]
 
 pub mod backend;
+mod courier;
+mod device;
+mod payments;
+pub mod programs;
 mod quorum;
 mod rpc;
 mod service;

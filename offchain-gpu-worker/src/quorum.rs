@@ -70,7 +70,7 @@ mod tests {
     use super::*;
     use crate::{
         backend::{Backend, Cpu},
-        rpc::{self, Board, Status},
+        rpc::{self, Board},
     };
     use subxt_signer::sr25519::Keypair;
     use tacit_protocol::Version;
@@ -96,10 +96,9 @@ mod tests {
     async fn gathered(answers: [Option<Vote>; 2]) -> Option<Vec<(u32, Hash)>> {
         let (mut peers, mut servers) = (Vec::new(), Vec::new());
         for answer in answers {
-            let status =
-                Status { device: Cpu.device(), batches: 0, terms: 0, last_batch_micros: 0 };
             let votes = answer.iter().map(|vote| (Ballot::new(1, &BATCH), vote.clone())).collect();
-            let (board, receiver) = tokio::sync::watch::channel(Board { status, votes });
+            let (board, receiver) =
+                tokio::sync::watch::channel(Board { votes, ..Board::new(Cpu.device(), vec![]) });
             let (address, server) = rpc::serve(([127, 0, 0, 1], 0).into(), receiver).await.unwrap();
             peers.push(rpc::peer(&format!("http://{address}")).unwrap());
             if answer.is_none() {

@@ -59,17 +59,34 @@ pub struct Status {
     pub terms: u64,
     /// Microseconds that the latest one spent in the backend, copies included.
     pub last_batch_micros: u64,
+    /// What it evaluates programs on.
+    pub run_devices: Vec<Device>,
+    /// Runs evaluated.
+    pub runs: u64,
 }
 
 /// What the service publishes for its server to answer from.
 pub struct Board {
     pub status: Status,
     pub votes: BTreeMap<Ballot, Vote>,
+    pub run_votes: BTreeMap<Ballot, Vote>,
+}
+
+impl Board {
+    pub fn new(device: Device, run_devices: Vec<Device>) -> Self {
+        let status =
+            Status { device, batches: 0, terms: 0, last_batch_micros: 0, run_devices, runs: 0 };
+        Self { status, votes: BTreeMap::new(), run_votes: BTreeMap::new() }
+    }
+
+    fn vote(&self, ballot: &Ballot) -> Option<&Vote> {
+        self.votes.get(ballot).or(self.run_votes.get(ballot))
+    }
 }
 
 #[rpc(server, client, namespace = "executor")]
 pub trait Executor {
-    /// This executor's vote on a batch, if it has one within a second.
+    /// This executor's vote on a batch or a run, if it has one within a second.
     #[method(name = "vote")]
     async fn vote(&self, ballot: Ballot) -> RpcResult<Option<JsonVote>>;
 
@@ -84,9 +101,9 @@ struct Answers(watch::Receiver<Board>);
 impl ExecutorServer for Answers {
     async fn vote(&self, ballot: Ballot) -> RpcResult<Option<JsonVote>> {
         let mut board = self.0.clone();
-        let voted = board.wait_for(|board| board.votes.contains_key(&ballot));
+        let voted = board.wait_for(|board| board.vote(&ballot).is_some());
         let board = tokio::time::timeout(VOTE_WAIT, voted).await.ok().and_then(Result::ok);
-        Ok(board.and_then(|board| board.votes.get(&ballot).cloned().map(JsonVote)))
+        Ok(board.and_then(|board| board.vote(&ballot).cloned().map(JsonVote)))
     }
 
     fn status(&self) -> RpcResult<Status> {

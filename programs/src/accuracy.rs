@@ -192,6 +192,24 @@ impl Analysis<'_> {
 }
 
 impl Plan {
+    /// The shapes at which errors are largest: noise grows with the rows in a sum, and shrinks with
+    /// them in a mean.
+    pub(crate) fn extreme_shapes(&self) -> [Shape; 3] {
+        let most = self.program().max_rows;
+        [1, MAX_PARTS, most].map(|rows| self.most_scattered(rows.min(most)))
+    }
+
+    /// Each output's greatest error bound, with the fewest rows or the most.
+    pub fn error_bounds(&self) -> Result<Vec<f64>, Flaw> {
+        let mut bounds = alloc::vec![0f64; self.program().outputs.len()];
+        for shape in self.extreme_shapes() {
+            for (most, Accuracy { bound, .. }) in bounds.iter_mut().zip(self.accuracy(shape)?) {
+                *most = most.max(bound);
+            }
+        }
+        Ok(bounds)
+    }
+
     /// The accuracy of each output in a run of `shape`.
     ///
     /// Only inputs and outputs need fit their modulus: in between, all is exact modulo it.

@@ -73,7 +73,7 @@ impl Parameters {
 
     /// The scheme's tables, which are built once for each set.
     #[cfg(feature = "std")]
-    pub(crate) fn context(self) -> tacit_ckks::compute::Context {
+    pub fn context(self) -> tacit_ckks::compute::Context {
         use std::{collections::BTreeMap, sync::Mutex};
         use tacit_ckks::compute::Context;
 

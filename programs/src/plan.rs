@@ -57,7 +57,7 @@ fn are_names<'a>(names: impl ExactSizeIterator<Item = &'a Name>) -> bool {
 }
 
 impl Plan {
-    /// Checks the structure, depth, scale and size of `program`, at its most rows.
+    /// Checks the structure, depth, scale and size of `program`, at its fewest rows and its most.
     pub fn new(program: Program) -> Result<Self, Flaw> {
         let Program { parameters, max_rows, inputs, steps, outputs, .. } = &program;
         let is_sound = parameters.is_valid()
@@ -78,7 +78,7 @@ impl Plan {
 
         let plan = Self { program, nodes };
         plan.admit(&[plan.program.max_rows])?;
-        plan.accuracy(plan.most_scattered(plan.program.max_rows)).map(drop).map(|()| plan)
+        plan.error_bounds().map(|_| plan)
     }
 
     fn node(program: &Program, earlier: &[Node], step: Step) -> Result<Node, Flaw> {

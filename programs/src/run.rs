@@ -16,6 +16,8 @@ pub const MAX_UPLOAD_BLOCKS: BlockNumber = 2400;
 pub const MAX_BLOB_BYTES: usize = 10 << 20;
 /// The most programs in one answer of the runtime API.
 pub const PROGRAMS_PER_QUERY: usize = 64;
+/// In a pool's refusals, the errors of the programs pallet are numbered from here.
+pub const PROGRAM_REFUSALS: u8 = 128;
 
 /// Where an executor takes a run's bytes and serves its results.
 pub type Url = BoundedVec<u8, ConstU32<200>>;
@@ -51,6 +53,8 @@ wire_types! {
         pub manifest: Hash,
         /// For how many blocks executors wait for the bytes.
         pub upload_blocks: BlockNumber,
+        /// Any number. It lets the same bytes be run again.
+        pub nonce: u64,
     }
 
     /// How a run ended.
@@ -147,6 +151,14 @@ impl Outcome {
 }
 
 impl<A> Run<A> {
+    /// Whether it is the run `id`, as a reader must check of whatever a node serves.
+    pub fn has_id(&self, id: RunId) -> bool
+    where
+        A: Encode,
+    {
+        self.request.id(&self.owner) == id
+    }
+
     /// The first block at which executors call its bytes missing.
     pub fn upload_deadline(&self) -> BlockNumber {
         self.batch.opened.saturating_add(self.request.upload_blocks)

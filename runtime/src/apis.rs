@@ -15,6 +15,7 @@ use sp_runtime::{
     transaction_validity::{TransactionSource, TransactionValidity},
 };
 use tacit_ckks::ledger::{CellCiphertext, PublicKey};
+use tacit_programs::{Endpoint, Listing, Name, Run, RunId};
 use tacit_protocol::*;
 
 pub const VERSIONS: sp_version::ApisVec = RUNTIME_API_VERSIONS;
@@ -82,6 +83,28 @@ sp_api::impl_runtime_apis! {
 
         fn work(batch: BatchId) -> Option<Work> {
             Ledger::work(batch)
+        }
+    }
+
+    impl pallet_programs::api::ProgramsApi<Block, AccountId> for Runtime {
+        fn program(name: Name) -> Option<Listing<AccountId>> {
+            pallet_programs::Programs::<Runtime>::get(name)
+        }
+
+        fn programs(after: Option<Name>) -> Vec<(Name, Listing<AccountId>)> {
+            Programs::programs(after)
+        }
+
+        fn run(id: RunId) -> Option<Run<AccountId>> {
+            pallet_programs::Runs::<Runtime>::get(id)
+        }
+
+        fn queue() -> Vec<(RunId, Run<AccountId>)> {
+            Programs::queue()
+        }
+
+        fn endpoints() -> (ExecutorSet, Vec<Option<Endpoint>>) {
+            Programs::endpoints()
         }
     }
 

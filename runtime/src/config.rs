@@ -53,12 +53,15 @@ impl Contains<RuntimeCall> for CallFilter {
     }
 }
 
-/// Outside the ledger, an account may make public payments, and the sudo key anything.
+/// Outside the ledger, an account may use programs and make public payments, and the sudo key
+/// anything.
 pub struct OtherCalls;
 
 impl ContainsPair<AccountId, RuntimeCall> for OtherCalls {
     fn contains(signer: &AccountId, call: &RuntimeCall) -> bool {
-        is_public_payment(call) || pallet_sudo::Key::<Runtime>::get().as_ref() == Some(signer)
+        matches!(call, RuntimeCall::Programs(_))
+            || is_public_payment(call)
+            || pallet_sudo::Key::<Runtime>::get().as_ref() == Some(signer)
     }
 }
 
@@ -188,6 +191,17 @@ impl pallet_confidential_balances::Config for Runtime {
     type Public = Assets;
     type RecheckOrigin = Governance;
     type Time = Timestamp;
+    type WeightInfo = ();
+}
+
+impl pallet_programs::Config for Runtime {
+    type ComputeBlocks = ConstU32<2400>;
+    type KeptRuns = ConstU32<100_000>;
+    type MaxPrograms = ConstU32<8192>;
+    type MaxProgramsPerAuthor = ConstU32<256>;
+    type MaxQueuedBytes = ConstU64<{ 8 << 30 }>;
+    type MaxQueuedRuns = ConstU32<256>;
+    type QueueShares = ConstU32<4>;
     type WeightInfo = ();
 }
 

@@ -43,6 +43,7 @@ pub type Extensions = (
     frame_system::CheckGenesis<Runtime>,
     frame_system::CheckMortality<Runtime>,
     pallet_confidential_balances::CheckCaller<Runtime>,
+    pallet_programs::CheckProgramCall<Runtime>,
     frame_system::CheckNonce<Runtime>,
     frame_system::CheckWeight<Runtime>,
     pallet_confidential_balances::CheckLedgerCall<Runtime>,
@@ -118,4 +119,6 @@ mod runtime {
     pub type Executors = pallet_executors;
     #[runtime::pallet_index(32)]
     pub type ConfidentialBalances = pallet_confidential_balances;
+    #[runtime::pallet_index(33)]
+    pub type Programs = pallet_programs;
 }

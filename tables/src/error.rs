@@ -1,19 +1,22 @@
 //! Why a file is refused.
 
-use crate::{
-    MAX_BYTES,
-    rows::{MAX_COLUMNS, MAX_ROW_BYTES},
-};
+use crate::rows::{MAX_COLUMNS, MAX_ROW_BYTES};
 use std::fmt;
+
+fn size(bytes: usize) -> String {
+    if bytes < 1 << 20 { format!("{} KiB", bytes >> 10) } else { format!("{} MiB", bytes >> 20) }
+}
 
 /// Why a file is refused, in one line. Values are confidential, so none is ever quoted.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    #[error("the file is larger than {} MiB", MAX_BYTES >> 20)]
-    TooLarge,
-    #[error("the file is a workbook, an archive or otherwise not text: save it as CSV")]
+    #[error("the file is larger than {}", size(*.0))]
+    TooLarge(usize),
+    #[error(
+        "the file is a workbook, an archive or otherwise not text: save it as CSV or plain text"
+    )]
     NotText,
     #[error("the file has no rows of data")]
     NoRows,

@@ -39,20 +39,26 @@ impl std::fmt::Debug for Numbers {
 
 /// The `columns` of the file or pipe at `path`, which may have up to `max_rows` rows of data.
 pub fn read_numbers(path: &Path, columns: &[&str], max_rows: usize) -> Result<Numbers, Error> {
-    let file = File::open(path)?;
-    if file.metadata()?.len() > MAX_BYTES as u64 {
-        return Err(Error::TooLarge);
-    }
+    parse_numbers(&read(path, MAX_BYTES)?, columns, max_rows)
+}
+
+/// The text of any file of up to `max_bytes`, in whichever encoding and line endings it was saved.
+pub fn read_text(path: &Path, max_bytes: usize) -> Result<String, Error> {
+    text::decode(&read(path, max_bytes)?)
+}
+
+fn read(path: &Path, max_bytes: usize) -> Result<Vec<u8>, Error> {
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
     // A pipe has no length, and may have no end.
-    let mut bytes = Vec::new();
-    file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    parse_numbers(&bytes, columns, max_rows)
+    let fits = file.metadata()?.len() <= max_bytes as u64
+        && file.take(max_bytes as u64 + 1).read_to_end(&mut bytes)? <= max_bytes;
+    fits.then_some(bytes).ok_or(Error::TooLarge(max_bytes))
 }
 
 /// As [`read_numbers`], from a file's contents.
 pub fn parse_numbers(bytes: &[u8], columns: &[&str], max_rows: usize) -> Result<Numbers, Error> {
     if bytes.len() > MAX_BYTES {
-        return Err(Error::TooLarge);
+        return Err(Error::TooLarge(MAX_BYTES));
     }
     let text = text::decode(bytes)?;
     columns::read(&text, &header::Header::find(&text, columns)?, columns, max_rows)

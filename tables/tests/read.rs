@@ -157,7 +157,7 @@ fn files_are_read_up_to_the_limits() {
     assert_eq!(read(file.path()).unwrap().lines.last(), Some(&1_000_001));
 
     file.as_file().set_len(MAX_BYTES as u64 + 1).unwrap();
-    assert!(matches!(read(file.path()), Err(Error::TooLarge)));
+    assert!(matches!(read(file.path()), Err(Error::TooLarge(_))));
     #[cfg(unix)]
-    assert!(matches!(read(Path::new("/dev/zero")), Err(Error::TooLarge)));
+    assert!(matches!(read(Path::new("/dev/zero")), Err(Error::TooLarge(_))));
 }

@@ -29,9 +29,9 @@ func decryptCompute(in computeInput) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	degree, primes := binary.LittleEndian.Uint32(data[2:]), make([]uint64, data[6]>>2)
+	degree, primes := binary.LittleEndian.Uint32(data[1:]), make([]uint64, data[5]>>2)
 	for i := range primes {
-		primes[i] = binary.LittleEndian.Uint64(data[7+8*i:])
+		primes[i] = binary.LittleEndian.Uint64(data[6+8*i:])
 	}
 	level, data := int(data[7+8*len(primes)]), data[8+8*len(primes):]
 

@@ -54,8 +54,19 @@ pub fn kill(member: &Value) {
 pub fn lattigo(scheme: &str, input: &Value) -> Value {
     let mut go = Command::new("go");
     go.args(["run", ".", scheme]).current_dir("lattigo");
-    go.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = go.spawn().expect("the test needs Go; `make test` installs it");
+    ask(go, input)
+}
+
+/// What OpenFHE makes of `input`, an example program's name with its columns.
+pub fn openfhe(input: &Value) -> Value {
+    let mut python = Command::new(std::env::var_os("TACIT_PYTHON").unwrap_or("python3".into()));
+    python.args(["-B", "references/examples.py"]);
+    ask(python, input)
+}
+
+fn ask(mut reference: Command, input: &Value) -> Value {
+    reference.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = reference.spawn().expect("`make test` installs Go and Python");
     child.stdin.take().unwrap().write_all(input.to_string().as_bytes()).unwrap();
     Ended::of(child).ok()
 }
@@ -116,13 +127,22 @@ impl Machine {
         Home::at(self.path())
     }
 
+    /// Writes a file in the home, which is where commands run.
+    pub fn write(&self, name: &str, text: &str) {
+        fs::write(self.path().join(name), text).unwrap();
+    }
+
     /// `tacit` with these space-separated arguments.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(program("tacit"));
         for variable in ["TACIT_NODE", "TACIT_WALLET", "TACIT_PASSPHRASE", "TACIT_NEW_PASSPHRASE"] {
             command.env_remove(variable);
         }
-        command.env("TACIT_HOME", self.path()).arg("--json").args(arguments.split_whitespace());
+        command
+            .current_dir(self.path())
+            .env("TACIT_HOME", self.path())
+            .arg("--json")
+            .args(arguments.split_whitespace());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -28,6 +28,8 @@ pub enum Progress {
     Resubmitting,
     /// The payment has reached this status.
     Reached(crate::Status),
+    /// A run is on the chain, and its bytes are on their way to the executors.
+    Queued(tacit_programs::RunId),
 }
 
 impl fmt::Display for Progress {
@@ -41,6 +43,7 @@ impl fmt::Display for Progress {
                 f.write_str("resubmitting a payment that was already in the journal")
             }
             Self::Reached(status) => status.fmt(f),
+            Self::Queued(run) => write!(f, "queued as {run}"),
         }
     }
 }
@@ -52,6 +55,13 @@ pub struct Run {
     refusals: u32,
     /// The inbox page that it last tried to take in.
     pub page: Option<u32>,
+}
+
+impl Run {
+    /// Waits at least this much longer.
+    pub fn extend(&mut self, time: Duration) {
+        self.deadline = self.deadline.max(Instant::now() + time);
+    }
 }
 
 /// The chain in one round.

@@ -2,6 +2,7 @@
 
 use crate::Address;
 use std::{io, path::PathBuf};
+use tacit_programs::{ReaderError, RunId};
 use tacit_protocol::BlockNumber;
 
 /// What a failure means for the money.
@@ -36,6 +37,14 @@ pub enum Error {
     IdConflict(String),
     #[error("this wallet has no payment with the ID {0:?}")]
     UnknownPayment(String),
+    #[error("there is no program named {0:?}")]
+    UnknownProgram(String),
+    #[error("the network does not know {0}, or has forgotten it")]
+    UnknownRun(RunId),
+    #[error("wrong key: {0}")]
+    WrongKey(String),
+    #[error(transparent)]
+    Rows(ReaderError),
 
     #[error("insufficient funds: {needed} is needed, and the {place} holds {held}")]
     InsufficientFunds { needed: String, held: String, place: &'static str },
@@ -49,6 +58,10 @@ pub enum Error {
     CapExceeded(String),
     #[error("an asset named {0} exists already, with other terms")]
     AssetExists(String),
+    #[error("another program named {0:?} exists already, and a program never changes")]
+    ProgramExists(String),
+    #[error("{0} failed: {1}")]
+    RunFailed(RunId, &'static str),
     #[error("the network refused: {0}")]
     Refused(tacit_client::Refusal),
 
@@ -68,6 +81,10 @@ pub enum Error {
     PastWindow,
     #[error("the node has pruned block {0}, which holds this payment; ask an archive node")]
     Pruned(BlockNumber),
+    #[error("{0} has not ended yet; ask again with `tacit program result {0}`")]
+    StillQueued(RunId),
+    #[error("no executor serves the results of {0}: they are unreachable, or the results expired")]
+    ResultsUnavailable(RunId),
 
     #[error("the node served {0}; use a node that you trust")]
     Untrusted(String),
@@ -76,6 +93,8 @@ pub enum Error {
          move to a node that you trust, then run `tacit wallet resume`"
     )]
     Halted,
+    #[error("the results of {0} are withheld: {1}")]
+    Withheld(RunId, ReaderError),
     #[error("the network's {0} verifying key matches no proving key on this machine")]
     NoProvingKey(&'static str),
     #[error(transparent)]
@@ -99,17 +118,27 @@ impl Error {
         match self {
             Client(error) => client_cause(error),
             Invalid(_) | UnknownWallet(_) | WalletExists(_) | WrongPassphrase | UnknownAsset(_)
-            | IdConflict(_) | UnknownPayment(_) => Cause::Input,
+            | IdConflict(_) | UnknownPayment(_) | UnknownProgram(_) | UnknownRun(_)
+            | WrongKey(_) | Rows(_) => Cause::Input,
             InsufficientFunds { .. }
             | NotRegistered
             | CounterpartyNotRegistered { .. }
             | NotIssuer { .. }
             | CapExceeded(_)
             | AssetExists(_)
+            | ProgramExists(_)
+            | RunFailed(..)
             | Refused(_) => Cause::Refused,
-            NoNetwork | Busy | Stalled | TimedOut | PastWindow | Pruned(_) => Cause::Unknown,
-            Untrusted(_) | Halted | NoProvingKey(_) | KeyCache(_) | Prove(_) | File(..)
-            | Damaged(..) | NewerFormat(..) | Journal(_) => Cause::Fault,
+            NoNetwork
+            | Busy
+            | Stalled
+            | TimedOut
+            | PastWindow
+            | Pruned(_)
+            | StillQueued(_)
+            | ResultsUnavailable(_) => Cause::Unknown,
+            Untrusted(_) | Halted | Withheld(..) | NoProvingKey(_) | KeyCache(_) | Prove(_)
+            | File(..) | Damaged(..) | NewerFormat(..) | Journal(_) => Cause::Fault,
         }
     }
 

@@ -42,6 +42,12 @@ pub enum Fact {
     Halted,
     /// A check that failed, by the hash of its ciphertext and expected value.
     Suspect(tacit_protocol::Hash),
+    /// The digest that a program's name was first seen with.
+    Program(String),
+    /// The latest runs that were submitted from here.
+    Runs,
+    /// A run's decrypted result.
+    Result(tacit_programs::RunId),
 }
 
 pub struct Journal {

@@ -13,7 +13,8 @@ use sha2::Sha512;
 use tacit_circuits::{Blinder, register};
 use tacit_ckks::ledger::SecretKey;
 use tacit_client::Keypair;
-use tacit_protocol::{Epoch, PaymentId};
+use tacit_programs::KeySalt;
+use tacit_protocol::{Epoch, Hash, PaymentId};
 use zeroize::Zeroizing;
 
 const SALT: &[u8] = b"tacit/keys/v1";
@@ -103,6 +104,11 @@ impl Keys {
 
     pub(crate) fn journal(&self) -> SealingKey {
         SealingKey(self.derive("journal", &[]))
+    }
+
+    /// The seed of the compute keys with this `salt`, on the chain `genesis`.
+    pub(crate) fn compute(&self, genesis: &Hash, salt: &KeySalt) -> Zeroizing<Hash> {
+        self.derive("compute", &[&genesis[..], &salt.0].concat())
     }
 
     /// What the chain knows `label` as. It is keyed, since a label can often be guessed.

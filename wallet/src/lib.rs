@@ -1,4 +1,4 @@
-//! The Tacit client library: keys, the journal, and payments.
+//! The Tacit client library: keys, the journal, payments and programs.
 //!
 //! A [`Home`] holds wallets and settings. Unlocking a [`Keystore`] gives [`Keys`], and with a
 //! [`Client`] those make a [`Wallet`].
@@ -41,6 +41,7 @@ mod note;
 mod outbox;
 mod payment;
 mod plan;
+mod programs;
 mod proofs;
 mod sealed;
 mod send;
@@ -58,5 +59,6 @@ pub use keys::{Keys, Phrase};
 pub use keystore::Keystore;
 pub use memo::Memo;
 pub use payment::{Action, Direction, Entry, Kind, Label, Order, Status};
+pub use programs::{Contribution, Invitation, ProgramInfo, RunRecord, RunResult};
 pub use tacit_client::{Address, Client};
 pub use wallet::{AssetInfo, Wallet, asset_name};

@@ -1,6 +1,7 @@
-//! Alice pays Bob while he is offline; Bob comes back and spends it.
+//! Alice pays Bob while he is offline; Bob comes back, has an invoice totalled under
+//! encryption, and pays it.
 
-use super::{Outcome, until_stopped};
+use super::{Outcome, runs, until_stopped};
 use crate::{
     failure::Failure,
     output::{Output, row, table, tell},
@@ -15,12 +16,14 @@ use tacit_devnet::{Devnet, Network, Options, Programs};
 use tacit_executor::backend::Choice;
 use tacit_protocol::{Amount, CellId, Slot};
 use tacit_wallet::{
-    Action, AssetInfo, Client, Entry, Home, Label, Memo, Order, Progress, Status, Wallet,
+    Action, AssetInfo, Client, Decimal, Entry, Home, Label, Memo, Order, Progress, Status, Wallet,
 };
 
 const ISSUED: Amount = 100_000;
 const TO_BOB: Amount = 25_075;
 const TO_CAROL: Amount = 9_950;
+/// The price and quantity of each line of Carol's invoice.
+const INVOICE: [[f64; 2]; 3] = [[24.75, 2.0], [12.0, 3.0], [14.0, 1.0]];
 
 pub async fn run() -> Outcome {
     let folder =
@@ -55,11 +58,11 @@ async fn show(home: &Home, devnet: &Devnet) -> Outcome {
     let (entry, first) =
         stage.pay("alice", "bob", TO_BOB, Memo::new("INV-2041", "Consulting, November")?).await?;
     let views = stage.views(&entry).await?;
-    tell(format_args!(
-        "Bob comes back, and pays Carol {} out of it.",
-        stage.eur.describe(TO_CAROL)
-    ));
-    let (_, second) = stage.pay("bob", "carol", TO_CAROL, Memo::new("", "Dinner")?).await?;
+    tell("Bob comes back. The executors total Carol's invoice for him, and cannot read it.");
+    let invoice = stage.invoice().await?;
+    tell(format_args!("Bob pays Carol {}, and cites that run.", stage.eur.describe(invoice.total)));
+    let memo = Memo::new(&invoice.run, "Dinner")?;
+    let (_, second) = stage.pay("bob", "carol", invoice.total, memo).await?;
 
     let balances = stage
         .check_balances([
@@ -80,15 +83,24 @@ async fn show(home: &Home, devnet: &Devnet) -> Outcome {
             [row!["ALICE PAYS BOB", "ALICE SEES", "A NODE SEES"]].into_iter().chain(views.clone()),
         ),
         table(
+            [row!["THE PROGRAM `invoice`", "BOB SEES", "AN EXECUTOR SEES"]]
+                .into_iter()
+                .chain(invoice.views),
+        ),
+        table(
             [row!["SECONDS", "REFRESH", "PROVE", "THEN PAID", "THEN SETTLED"]]
                 .into_iter()
                 .chain(timing),
         ),
-        format!("The network took {start_seconds:.1} s to start."),
-        table([row!["EXECUTOR", "BATCHES", "LATEST", "COMPUTED ON"]].into_iter().chain(
+        format!(
+            "The network took {start_seconds:.1} s to start, and the run {:.1} s.",
+            invoice.seconds
+        ),
+        table([row!["EXECUTOR", "RUNS", "BATCHES", "LATEST", "COMPUTED ON"]].into_iter().chain(
             executors.iter().map(|(name, status)| {
                 row![
                     name,
+                    status.runs,
                     status.batches,
                     format!("{:.1} ms", status.last_batch_micros as f64 / 1000.0),
                     status.device
@@ -104,6 +116,7 @@ async fn show(home: &Home, devnet: &Devnet) -> Outcome {
     let json = json!({
         "views": Value::from_iter(views.iter().map(|[what, alice, node]| json!({ "what": what, "alice": alice, "node": node }))),
         "start_seconds": start_seconds,
+        "invoice": { "run": invoice.run, "total": stage.eur.format(invoice.total), "seconds": invoice.seconds },
         "phases": Value::from_iter(phases.iter().map(|(name, seconds)| json!({ "payment": name, "seconds": seconds }))),
         "executors": Vec::from_iter(executors.iter().map(|(_, status)| status)),
         "balances": Value::from_iter(balances.map(|(name, total)| (name, stage.eur.format(total)))),
@@ -152,6 +165,14 @@ impl Phases {
     }
 }
 
+/// What came of running `invoice`.
+struct Invoice {
+    run: String,
+    total: Amount,
+    seconds: f64,
+    views: [[String; 3]; 3],
+}
+
 struct Stage<'a> {
     home: &'a Home,
     client: Client,
@@ -185,6 +206,39 @@ impl Stage<'_> {
         memo: Memo,
     ) -> Result<(Entry, Phases), Failure> {
         self.send(sender, amount, Action::Pay { payee: self.home.payee(payee)?, memo }).await
+    }
+
+    async fn invoice(&self) -> Result<Invoice, Failure> {
+        let wallet = open(self.home, &self.client, "bob")?;
+        let wallet = wallet.with_observer(|stage| tell(format_args!("  {stage}")));
+        let (program, start) = (wallet.program("invoice").await?, Instant::now());
+        let columns = [0, 1].map(|input| Vec::from(INVOICE.map(|line| line[input])));
+        let result = wallet.run(&program, Some(columns.to_vec()), Vec::new()).await?;
+        let (seconds, output) = (start.elapsed().as_secs_f64(), &result.outputs[0]);
+        let total = format!("{:.2}", output.values[0]).parse::<Decimal>()?;
+
+        let run = self.client.finalized().await?.run(result.id).await?;
+        let run = run.ok_or_else(|| Failure::fault("the chain lacks Bob's run"))?;
+        let lines = INVOICE.map(|[price, quantity]| format!("{quantity} x {price:.2}"));
+        let views = [
+            row!["run", result.id, format!("{}, of {} rows", result.id, INVOICE.len())],
+            row![
+                "lines",
+                lines.join(", "),
+                format!("{:.1} MB of keys and ciphertexts", run.bytes as f64 / 1e6)
+            ],
+            row![
+                "total",
+                format!("{}, within {}", runs::cell(output, 0), output.error_bound),
+                "a ciphertext"
+            ],
+        ];
+        Ok(Invoice {
+            run: result.id.to_string(),
+            total: total.in_minor_units(&self.eur.terms)?,
+            seconds,
+            views,
+        })
     }
 
     /// Alice's payment from her journal, beside the same payment from the chain.

@@ -5,10 +5,14 @@ mod bench;
 mod demo;
 mod network;
 mod payments;
+mod programs;
+mod runs;
 mod wallets;
 
 use crate::{
-    arguments::{AssetCommand, BenchCommand, Command, DevnetCommand, WalletCommand},
+    arguments::{
+        AssetCommand, BenchCommand, Command, DevnetCommand, ProgramCommand, WalletCommand,
+    },
     context::Context,
     failure::Failure,
     output::Output,
@@ -28,14 +32,11 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         }
         Command::Wallet(WalletCommand::Resume) => wallets::resume(context).await,
         Command::Register => wallets::register(context).await,
-        Command::Pay { payee, money, reference, memo } => {
-            let memo = Memo::new(&reference.unwrap_or_default(), &memo.unwrap_or_default())?;
-            payments::send(
-                context,
-                money,
-                Action::Pay { payee: context.home().payee(&payee)?, memo },
-            )
-            .await
+        Command::Pay { payee, money, reference, run, memo } => {
+            let reference = reference.or(run.map(|id| id.to_string())).unwrap_or_default();
+            let memo = Memo::new(&reference, &memo.unwrap_or_default())?;
+            let action = Action::Pay { payee: context.home().payee(&payee)?, memo };
+            payments::send_citing(context, money, action, run).await
         }
         Command::Issue { payee, money } => {
             payments::send(context, money, Action::Issue { payee: context.home().payee(&payee)? })
@@ -48,6 +49,7 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Payment { id } => payments::look_up(context, &id).await,
         Command::Asset(AssetCommand::Create(asset)) => assets::create(context, asset).await,
         Command::Asset(AssetCommand::List) => assets::list(context).await,
+        Command::Program(command) => program(context, command).await,
         Command::Status => network::status(context).await,
         Command::Devnet(DevnetCommand::Up { validators, executors, backend }) => {
             network::up(context, tacit_devnet::Options { validators, executors, backend }).await
@@ -56,6 +58,20 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Executor(executor) => network::executor(context, executor).await,
         Command::Demo => demo::run().await,
         Command::Bench(BenchCommand::Prover { quick }) => bench::prover(quick),
+        Command::Bench(BenchCommand::Ckks { quick, gpu }) => bench::ckks(quick, gpu),
+    }
+}
+
+async fn program(context: &Context, command: ProgramCommand) -> Outcome {
+    match command {
+        ProgramCommand::Check { file } => programs::check(&file),
+        ProgramCommand::Register { name, file } => programs::register(context, &name, &file).await,
+        ProgramCommand::List => programs::list(context).await,
+        ProgramCommand::Run(run) => runs::run(context, run).await,
+        ProgramCommand::Result { id, format } => runs::result(context, id, format).await,
+        ProgramCommand::Runs => runs::list(context).await,
+        ProgramCommand::Invite { name, output } => runs::invite(context, &name, &output).await,
+        ProgramCommand::Contribute(contribution) => runs::contribute(context, contribution).await,
     }
 }
 

@@ -8,7 +8,11 @@ use crate::{
 use serde_json::{Value, json};
 use std::io::{self, IsTerminal};
 use tacit_devnet::{Devnet, Member, Network, Options, Programs};
-use tacit_executor::{Settings, backend::Engine};
+use tacit_executor::{
+    Settings,
+    backend::Engine,
+    programs::{DepotSettings, Fleet},
+};
 use tacit_wallet::Address;
 use tracing_subscriber::EnvFilter;
 
@@ -16,6 +20,7 @@ pub async fn status(context: &Context) -> Outcome {
     let client = context.connect().await?;
     let (finalized, best) = (client.finalized().await?.block.number, client.best().await?);
     let (overview, (set, batches)) = (best.overview().await?, best.batches().await?);
+    let queued_runs = best.queue().await?.len();
     let genesis = format!("0x{}", hex::encode(client.genesis()));
     let kind = if overview.development {
         "development: anyone can forge its proofs"
@@ -41,6 +46,7 @@ pub async fn status(context: &Context) -> Outcome {
             format!("{} of at most {}", overview.pending_terms, overview.max_pending_terms)
         ],
         row!["open batches", batches.len()],
+        row!["queued runs", queued_runs],
     ]);
     let json = json!({
         "node": client.url(),
@@ -52,6 +58,7 @@ pub async fn status(context: &Context) -> Outcome {
         "recheck": overview.recheck,
         "pending_terms": overview.pending_terms,
         "open_batches": batches.len(),
+        "queued_runs": queued_runs,
     });
     Ok(Output::new(text, json))
 }
@@ -94,7 +101,8 @@ pub async fn down(context: &Context) -> Outcome {
     Ok(Output::new(text, json!({ "stopped": stopped })))
 }
 
-pub async fn executor(context: &Context, Executor { listen, peers, backend }: Executor) -> Outcome {
+pub async fn executor(context: &Context, executor: Executor) -> Outcome {
+    let Executor { listen, peers, backend, depot_listen, depot_url, depot_quota } = executor;
     let filter = EnvFilter::try_from_default_env()
         .unwrap_or_else(|_| "warn,wgpu_hal=error,tacit=info".into());
     let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
@@ -102,7 +110,15 @@ pub async fn executor(context: &Context, Executor { listen, peers, backend }: Ex
 
     let key = context.keys()?.signer().clone();
     let engine = Engine::start(backend).map_err(Failure::fault)?;
-    let settings = Settings { client: context.connect().await?, key, listen, peers, engine };
+    let fleet = Fleet::start(backend).map_err(Failure::fault)?;
+    let depot = DepotSettings {
+        listen: depot_listen,
+        url: depot_url,
+        folder: context.home().path().join("depot"),
+        quota: u64::from(depot_quota) << 30,
+    };
+    let client = context.connect().await?;
+    let settings = Settings { client, key, listen, peers, engine, fleet, depot };
     until_stopped(async { tacit_executor::run(settings).await.map_err(Failure::input) }).await?;
     Ok(Output::new("", json!({ "stopped": true })))
 }

@@ -9,10 +9,17 @@ use chrono::{DateTime, SecondsFormat};
 use serde::Serialize;
 use serde_json::json;
 use std::{collections::BTreeMap, sync::Once};
+use tacit_programs::RunId;
 use tacit_wallet::{
     Action, Address, AssetInfo, Balance, Cause, Decimal, Direction, Entry, Home, Kind, Label,
     Order, Status, asset_name,
 };
+
+/// Milliseconds since 1970, in RFC 3339.
+pub fn timestamp(millis: u64) -> String {
+    let time = DateTime::from_timestamp_millis(millis as i64).unwrap_or_default();
+    time.to_rfc3339_opts(SecondsFormat::Secs, true)
+}
 
 /// A payment as scripts see it.
 #[derive(Serialize)]
@@ -37,7 +44,6 @@ impl Shown {
     fn new(entry: &Entry, asset: &AssetInfo, own: &Address) -> Self {
         let ((direction, counterparty), memo) =
             (entry.seen_by(own), entry.memo.clone().unwrap_or_default());
-        let time = DateTime::from_timestamp_millis(entry.time as i64).unwrap_or_default();
         Self {
             id: entry.id(),
             chain_id: entry.chain_id(),
@@ -50,7 +56,7 @@ impl Shown {
             memo: memo.text().into(),
             memo_unreadable: entry.memo.is_none(),
             status: entry.status,
-            time: time.to_rfc3339_opts(SecondsFormat::Secs, true),
+            time: timestamp(entry.time),
             block: entry.place.map(|(block, _)| block),
         }
     }
@@ -102,6 +108,15 @@ impl Names {
 }
 
 pub async fn send(context: &Context, money: Money, action: Action) -> Outcome {
+    send_citing(context, money, action, None).await
+}
+
+pub async fn send_citing(
+    context: &Context,
+    money: Money,
+    action: Action,
+    run: Option<RunId>,
+) -> Outcome {
     let amount: Decimal = money.amount.parse()?;
     let id = money.id.as_ref().map_or_else(|| Ok(Label::random()), |id| id.parse())?;
     // Whoever interrupts the command needs a made-up ID to finish the payment without repeating it.
@@ -114,6 +129,9 @@ pub async fn send(context: &Context, money: Money, action: Action) -> Outcome {
     });
     let asset = wallet.asset(&money.asset).await?;
     let order = Order { id, amount: amount.in_minor_units(&asset.terms)?, asset, action };
+    if let Some(run) = run {
+        wallet.check_citable(run).await?;
+    }
 
     let entry = wallet.send(&order, money.wait.into()).await.map_err(|error| {
         let mut failure = Failure::from(error);

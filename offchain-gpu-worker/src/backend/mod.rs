@@ -1,4 +1,4 @@
-//! Where batches are computed. Every backend gives [`Work::evaluate`]'s results, bit for bit.
+//! Where payments are computed. Every backend gives [`Work::evaluate`]'s results, bit for bit.
 
 mod cpu;
 mod gpu;
@@ -94,14 +94,11 @@ pub struct Engine(Box<dyn Backend>);
 impl Engine {
     /// Starts the chosen backend.
     pub fn start(choice: Choice) -> Result<Self, BackendError> {
-        Ok(Self(match choice {
-            Choice::Cpu => Box::new(Cpu),
-            Choice::Gpu => Box::new(Gpu::any()?),
-            Choice::Auto => match Gpu::hardware() {
-                Ok(gpu) => Box::new(gpu),
-                Err(BackendError::NoAdapter) => Box::new(Cpu),
-                Err(error) => fall_back(&error),
-            },
+        Ok(Self(match crate::device::adapters(choice)?.first().map(Gpu::open) {
+            None => Box::new(Cpu),
+            Some(Ok(gpu)) => Box::new(gpu),
+            Some(Err(error)) if choice == Choice::Auto => fall_back(&error),
+            Some(Err(error)) => return Err(error),
         }))
     }
 

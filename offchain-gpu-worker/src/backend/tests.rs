@@ -34,6 +34,10 @@ fn random_work(rng: &mut ChaCha8Rng, cells: u32, payments: u32, terms: u32) -> W
     work
 }
 
+fn any_gpu() -> Gpu {
+    Gpu::open(&crate::device::adapters(Choice::Gpu).unwrap()[0]).unwrap()
+}
+
 fn cases() -> Vec<Work> {
     let rng = &mut ChaCha8Rng::seed_from_u64(1);
     let (most_cells, most_terms) = (MAX_BATCH_CELLS, MAX_BATCH_TERMS);
@@ -58,7 +62,7 @@ fn cases() -> Vec<Work> {
 
 #[test]
 fn the_kernel_and_every_cpu_path_match_the_definition_bit_for_bit() {
-    let gpu = Gpu::any().expect("the tests need a Vulkan driver; `make test` installs one");
+    let gpu = any_gpu();
     println!("the kernel runs on {}", gpu.device());
     for work in cases() {
         let expected = work.clone().evaluate().unwrap();
@@ -89,9 +93,8 @@ fn malformed_work_is_refused() {
 
 #[test]
 fn a_lost_gpu_falls_back_to_the_cpu() {
-    let (gpu, work) =
-        (Gpu::any().unwrap(), random_work(&mut ChaCha8Rng::seed_from_u64(3), 3, 2, 9));
-    gpu.device.destroy();
+    let (gpu, work) = (any_gpu(), random_work(&mut ChaCha8Rng::seed_from_u64(3), 3, 2, 9));
+    gpu.handle.device.destroy();
     let mut engine = Engine(Box::new(gpu));
     assert!(engine.compute(&work).ok() == work.evaluate());
     assert_eq!(engine.device().backend, "cpu");

@@ -52,11 +52,34 @@ impl<T: Config> Pallet<T> {
         Some(id)
     }
 
+    /// Numbers a batch that its caller keeps, and that so takes no room from the open ones.
+    pub fn open_apart(inputs: Hash) -> Option<Batch> {
+        let (id, opened) = (NextBatch::<T>::get(), frame_system::Pallet::<T>::block_number());
+        NextBatch::<T>::put(id.checked_add(1)?);
+        Some(Batch { version: Version::V1, id, inputs, opened: opened.saturated_into() })
+    }
+
     /// Closes the batch `id` if a majority of `votes` is for `results`, and keeps the other votes
     /// as evidence.
     pub fn close(id: BatchId, results: Hash, votes: &Votes) -> Result<(), QuorumError> {
-        let (set, genesis, mut open) = (Set::<T>::get(), Self::genesis(), OpenBatches::<T>::get());
+        let mut open = OpenBatches::<T>::get();
         let batch = *open.iter().find(|batch| batch.id == id).ok_or(QuorumError::NotOpen)?;
+        Self::count_votes(batch, results, votes, |_| false)?;
+        open.retain(|batch| batch.id != id);
+        OpenBatches::<T>::put(open);
+        Self::deposit_event(Event::BatchClosed { batch: id, results });
+        Ok(())
+    }
+
+    /// Checks that a majority of `votes` on `batch` is for `results`. Each other vote is kept as
+    /// evidence, unless what it names `is_excused`.
+    pub fn count_votes(
+        batch: Batch,
+        results: Hash,
+        votes: &Votes,
+        is_excused: impl Fn(&Hash) -> bool,
+    ) -> Result<(), QuorumError> {
+        let (set, genesis) = (Set::<T>::get(), Self::genesis());
         ensure!(votes.is_sorted_by(|a, b| a.executor < b.executor), QuorumError::BadVote);
         let agreeing = votes.iter().filter(|vote| vote.results == results).count();
         ensure!(agreeing >= set.majority(), QuorumError::NoMajority);
@@ -70,17 +93,14 @@ impl<T: Config> Pallet<T> {
         let signers: Vec<_> =
             votes.iter().map(signer).collect::<Option<_>>().ok_or(QuorumError::BadVote)?;
 
-        for (executor, vote) in signers.into_iter().zip(votes).filter(|(_, v)| v.results != results)
-        {
+        let dissents = |vote: &Vote| vote.results != results && !is_excused(&vote.results);
+        for (executor, vote) in signers.into_iter().zip(votes).filter(|(_, vote)| dissents(vote)) {
             let count = Evidence::<T>::get(executor).map_or(1, |last| last.count.saturating_add(1));
             let dissent =
                 Dissent { count, set: set.id, batch, settled: results, vote: vote.clone() };
             Evidence::<T>::insert(executor, dissent);
-            Self::deposit_event(Event::Dissented { executor, batch: id });
+            Self::deposit_event(Event::Dissented { executor, batch: batch.id });
         }
-        open.retain(|batch| batch.id != id);
-        OpenBatches::<T>::put(open);
-        Self::deposit_event(Event::BatchClosed { batch: id, results });
         Ok(())
     }
 }

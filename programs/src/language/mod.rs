@@ -91,8 +91,7 @@ struct Fit {
 impl Fit {
     fn of(plan: &Plan, draft: &Draft) -> Result<Self, Flaw> {
         let mut fit = Self::default();
-        for rows in [1, MAX_PARTS, plan.program().max_rows] {
-            let shape = plan.most_scattered(rows.min(plan.program().max_rows));
+        for shape in plan.extreme_shapes() {
             let outputs = plan.accuracy(shape)?.into_iter().zip(&draft.outputs).enumerate();
             for (worst, (Accuracy { bound, noise, .. }, &(_, tolerance))) in outputs {
                 fit.noise = fit.noise.max(noise / tolerance);

@@ -1,7 +1,7 @@
 use rand::{SeedableRng, rngs::StdRng};
 use serde_json::json;
 use tacit_ckks::{
-    compute::{Context, SecretKey, Wire},
+    compute::{Ciphertext, Context, EvaluationKeys, SecretKey},
     ledger::Small,
 };
 
@@ -13,16 +13,18 @@ fn lattigo_decrypts_a_rotated_product() {
         // A secret is the first thing that its generator samples.
         let coefficients = Small::ternary(degree, &mut rng.clone());
         let secret = SecretKey::generate(&context, rng);
-        let keys = secret.evaluation_keys(&[3], rng);
+        let mut keys = EvaluationKeys::new(&context);
+        keys.insert(&secret.relinearisation_key(context.depth(), rng)).unwrap();
+        keys.insert(&secret.rotation_key(3, context.depth(), rng)).unwrap();
 
         let [left, right] =
             [f64::sin, f64::cos].map(|f| Vec::from_iter((0..degree / 2).map(|at| f(at as f64))));
         let [a, b] = [&left, &right]
-            .map(|values| secret.encrypt(&context.encode(values).unwrap(), rng).unwrap().into());
+            .map(|values| Ciphertext::try_from(&secret.encrypt(values, rng).unwrap()).unwrap());
         let result = keys.rotate(&keys.multiply(&a, &b).unwrap(), 3).unwrap();
 
         let input =
-            json!({ "secret": *coefficients, "ciphertext": hex::encode(result.to_bytes()) });
+            json!({ "secret": *coefficients, "ciphertext": hex::encode(result.pack().to_bytes()) });
         let mut found: Vec<f64> =
             serde_json::from_value(tacit_tests::lattigo("compute", &input)).unwrap();
         assert_eq!(found.len(), left.len());

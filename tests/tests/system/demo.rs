@@ -6,8 +6,10 @@ fn the_demo_pays_through_the_gpu_kernel() {
     let _turn = take_turn();
     let demo = Machine::default().run("demo").ok();
     assert_eq!(demo["balances"], json!({ "alice": "749.25", "bob": "151.25", "carol": "99.50" }));
+    assert_eq!(demo["invoice"]["total"], "99.50");
     let executors = demo["executors"].as_array().unwrap();
     assert_eq!(executors.len(), 3);
+    assert!(executors.iter().all(|status| status["run_devices"][0]["backend"] == "gpu"));
     assert!(
         executors
             .iter()

@@ -1,9 +1,11 @@
 mod bad_input;
 mod compute;
 mod demo;
+mod examples;
 mod faults;
 mod lifecycle;
 mod load;
 mod node;
 mod privacy;
+mod programs;
 mod trust;

@@ -1,0 +1,28 @@
+//! The executor's part in programs.
+//!
+//! The `depot` takes a queued run's bytes into the `store`. The `docket` tracks what each run still
+//! lacks. The `worker` hands complete runs of one program to the `fleet` of devices, and `runs`
+//! follows the chain and settles what the worker decides.
+
+pub mod bench;
+mod depot;
+mod docket;
+mod fleet;
+mod gpu;
+mod runs;
+mod store;
+mod worker;
+
+pub use depot::DepotSettings;
+pub use fleet::Fleet;
+pub(crate) use runs::Runs;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// No lock here is held across a change that could be left half done.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests;

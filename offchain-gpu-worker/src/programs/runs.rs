@@ -1,0 +1,180 @@
+//! Following the chain's queue of runs, voting on them and settling them.
+
+use super::{
+    DepotSettings, Fleet, depot,
+    docket::{Case, Docket, Stage},
+    store::Store,
+    worker,
+};
+use crate::{
+    Error,
+    courier::Courier,
+    quorum::{self, TURN_BLOCKS},
+    rpc::{Ballot, Board},
+};
+use jsonrpsee::server::ServerHandle;
+use std::{
+    collections::BTreeMap,
+    net::SocketAddr,
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
+use tacit_client::{Call, Snapshot, depot::Depot};
+use tacit_programs::{Endpoint, Outcome, Plan, RunSettlement, Url};
+use tacit_protocol::{Batch, BlockNumber, ExecutorSet, Vote};
+use tokio::{sync::watch, task::block_in_place};
+
+const SWEEP_EVERY: Duration = Duration::from_secs(600);
+
+pub struct Runs {
+    courier: Arc<Courier>,
+    board: watch::Sender<Board>,
+    docket: Arc<Docket>,
+    url: Url,
+    /// Each vote, and the first block at which to submit it, or to submit it again.
+    votes: BTreeMap<Ballot, (Vote, BlockNumber)>,
+    next_announcement: BlockNumber,
+    next_sweep: SystemTime,
+    _server: ServerHandle,
+}
+
+impl Drop for Runs {
+    fn drop(&mut self) {
+        self.docket.close();
+    }
+}
+
+fn public_url(given: Option<String>, address: SocketAddr) -> Option<Url> {
+    let url =
+        given.or_else(|| (!address.ip().is_unspecified()).then(|| format!("http://{address}")))?;
+    Depot::at(&url).and(url.into_bytes().try_into().ok())
+}
+
+impl Runs {
+    /// Opens the store, and starts the depot and the worker.
+    pub async fn start(
+        courier: Arc<Courier>,
+        mut fleet: Fleet,
+        DepotSettings { listen, url, folder, quota }: DepotSettings,
+        board: watch::Sender<Board>,
+    ) -> Result<Self, Error> {
+        let store = Store::open(&folder, quota).map_err(|error| Error::Folder(folder, error))?;
+        let docket = Arc::new(Docket::new(store));
+        let (address, _server) =
+            depot::serve(listen, docket.clone()).await.map_err(|e| Error::Listen(listen, e))?;
+        let url = public_url(url, address).ok_or(Error::BadDepotUrl)?;
+        tracing::info!("the depot listens on {address}");
+
+        let (cases, counters) = (docket.clone(), board.clone());
+        std::thread::spawn(move || {
+            while let Some(runs) = worker::work(&cases, &mut fleet) {
+                counters.send_modify(|Board { status, .. }| {
+                    status.runs += runs as u64;
+                    status.run_devices = fleet.devices();
+                });
+            }
+        });
+        let (votes, next_sweep) = (BTreeMap::new(), SystemTime::now());
+        Ok(Self { courier, board, docket, url, votes, next_announcement: 0, next_sweep, _server })
+    }
+
+    /// Returns when there is something new to vote on.
+    pub async fn decided(&self) {
+        self.docket.decided.notified().await;
+    }
+
+    /// Does what is due at the best block.
+    pub async fn follow(&mut self) -> Result<(), Error> {
+        if SystemTime::now() >= self.next_sweep {
+            self.next_sweep = SystemTime::now() + SWEEP_EVERY;
+            block_in_place(|| self.docket.store.sweep(SystemTime::now()));
+        }
+        let courier = self.courier.clone();
+        let best = courier.client.best().await?;
+        let (set, endpoints) = best.endpoints().await?;
+        let announced = endpoints.into_iter().nth(courier.position(&set)? as usize).flatten();
+        self.announce(best.block.number, announced).await;
+
+        let (cases, mut earlier) = (self.take_in(&best).await?, std::mem::take(&mut self.votes));
+        for (case, batch) in cases {
+            if let Some(outcome) = self.outcome(&case, best.block.number) {
+                let ballot = Ballot::new(set.id, &batch);
+                let (vote, mut due) = match earlier.remove(&ballot) {
+                    Some(voted) => voted,
+                    None => self.vote(&set, batch, outcome, best.block.number)?,
+                };
+                if best.block.number >= due {
+                    due = best.block.number.saturating_add(TURN_BLOCKS);
+                    courier.settle((&set, batch, &vote), move |votes| {
+                        Call::settle_run(&RunSettlement { run: case.id, outcome, votes })
+                    });
+                }
+                self.votes.insert(ballot, (vote, due));
+            }
+        }
+        let votes = self.votes.iter().map(|(&ballot, (vote, _))| (ballot, vote.clone())).collect();
+        self.board.send_modify(|board| board.run_votes = votes);
+        Ok(())
+    }
+
+    async fn announce(&mut self, now: BlockNumber, announced: Option<Endpoint>) {
+        if now >= self.next_announcement
+            && announced.as_ref().is_none_or(|last| last.url != self.url)
+        {
+            self.next_announcement = now.saturating_add(TURN_BLOCKS);
+            let revision = announced.map_or(1, |last| last.revision.saturating_add(1));
+            let endpoint = Endpoint { revision, url: self.url.clone() };
+            let call = Call::announce(self.courier.key.public_key().0, &endpoint);
+            self.courier.deliver(call, "the depot's address").await;
+        }
+    }
+
+    /// Makes the docket match the queue `at` a block. A fork can give a run another batch, which
+    /// leaves its work as it was.
+    async fn take_in(&self, at: &Snapshot<'_>) -> Result<Vec<(Arc<Case>, Batch)>, Error> {
+        let (mut cases, mut batches) = (Vec::new(), Vec::new());
+        for (id, run) in at.queue().await? {
+            batches.push(run.batch);
+            cases.push(match self.docket.case(id) {
+                Some(case) if case.run.batch.inputs == run.batch.inputs => case,
+                _ => {
+                    let listing = at.program(&run.request.program).await?;
+                    let plan = listing.and_then(|listing| Plan::new(listing.program).ok());
+                    let unreadable = || tacit_client::Error::Incompatible("program".into());
+                    Case::new(id, run, plan.ok_or_else(unreadable)?).into()
+                }
+            });
+        }
+        self.docket.set(&cases);
+        Ok(cases.into_iter().zip(batches).collect())
+    }
+
+    /// What `case` has come to. After a restart, this is also what finds its bytes on the disk.
+    fn outcome(&self, case: &Case, now: BlockNumber) -> Option<Outcome> {
+        match block_in_place(|| self.docket.lacking(case)) {
+            Ok(lacking) if !lacking.is_empty() && now >= case.run.upload_deadline() => {
+                self.docket.advance(case, Stage::Receiving, Stage::Decided(Outcome::Missing));
+            }
+            Ok(_) => {}
+            Err(error) => {
+                tracing::warn!("cannot read the bytes of {}: {error}", case.id);
+                self.docket.advance(case, Stage::Receiving, Stage::Abstained);
+            }
+        }
+        if let Stage::Decided(outcome) = case.stage() { Some(outcome) } else { None }
+    }
+
+    fn vote(
+        &self,
+        set: &ExecutorSet,
+        batch: Batch,
+        outcome: Outcome,
+        now: BlockNumber,
+    ) -> Result<(Vote, BlockNumber), Error> {
+        let vote = self.courier.vote(set, &batch, outcome.digest())?;
+        // Runs take any length of time, so turns count from their end.
+        let due =
+            quorum::turn(&Batch { opened: now, ..batch }, vote.executor, set.members.len() as u32);
+        Ok((vote, due))
+    }
+}

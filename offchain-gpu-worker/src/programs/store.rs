@@ -1,0 +1,199 @@
+//! Blobs on disk, as `v1/OWNER/HASH`, with quotas and expiry.
+//!
+//! Nothing is synced: a blob is checked against its name when it is read, and its owner can send it
+//! again. Owners share nothing, so none can learn what another has sent.
+
+use super::lock;
+use hex::FromHex;
+use std::{
+    collections::BTreeMap,
+    fs::{self, File},
+    io::{self, ErrorKind, Write},
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+    time::{Duration, SystemTime},
+};
+use tacit_programs::{blob_hash, execution};
+use tacit_protocol::Hash;
+
+/// A blob that nobody has used for this long is deleted.
+pub const EXPIRY: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+/// One owner may take this fraction of the quota: one over this number.
+const SHARES: u64 = 4;
+/// What the smallest file takes on a disk, and so counts for.
+const LEAST_BYTES: u64 = 4096;
+
+pub type Owner = [u8; 32];
+
+#[derive(Default)]
+struct Shelf {
+    bytes: u64,
+    /// Each blob's last use, and its size.
+    blobs: BTreeMap<Hash, (SystemTime, u64)>,
+}
+
+impl Shelf {
+    fn add(&mut self, hash: Hash, used: SystemTime, bytes: u64) {
+        self.remove(&hash);
+        self.bytes += bytes.max(LEAST_BYTES);
+        self.blobs.insert(hash, (used, bytes.max(LEAST_BYTES)));
+    }
+
+    fn remove(&mut self, hash: &Hash) {
+        self.bytes -= self.blobs.remove(hash).map_or(0, |(_, bytes)| bytes);
+    }
+}
+
+pub struct Store {
+    folder: PathBuf,
+    quota: u64,
+    shelves: Mutex<BTreeMap<Owner, Shelf>>,
+}
+
+/// The entries of `folder` whose names are 32 bytes in hex.
+fn named(folder: &Path) -> io::Result<Vec<([u8; 32], fs::DirEntry)>> {
+    let entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?.into_iter();
+    let name = |entry: &fs::DirEntry| FromHex::from_hex(entry.file_name().as_encoded_bytes()).ok();
+    Ok(entries.filter_map(|entry| Some((name(&entry)?, entry))).collect())
+}
+
+impl Store {
+    pub fn open(folder: &Path, quota: u64) -> io::Result<Self> {
+        let (folder, mut shelves) = (folder.join("v1"), BTreeMap::<_, Shelf>::new());
+        // Whatever is in there was cut short.
+        let _ = fs::remove_dir_all(folder.join("incoming"));
+        fs::create_dir_all(folder.join("incoming"))?;
+        for (owner, shelf) in named(&folder)? {
+            for (hash, file) in named(&shelf.path())? {
+                let facts = file.metadata()?;
+                shelves.entry(owner).or_default().add(hash, facts.modified()?, facts.len());
+            }
+        }
+        Ok(Self { folder, quota, shelves: Mutex::new(shelves) })
+    }
+
+    fn path(&self, owner: &Owner, hash: &Hash) -> PathBuf {
+        self.folder.join(hex::encode(owner)).join(hex::encode(hash))
+    }
+
+    pub fn has(&self, owner: &Owner, hash: &Hash) -> bool {
+        lock(&self.shelves).get(owner).is_some_and(|shelf| shelf.blobs.contains_key(hash))
+    }
+
+    /// Counts a blob as just used, if it is here.
+    pub fn renew(&self, owner: &Owner, hash: &Hash) {
+        let (mut shelves, now) = (lock(&self.shelves), SystemTime::now());
+        if let Some((used, _)) = shelves.get_mut(owner).and_then(|shelf| shelf.blobs.get_mut(hash))
+        {
+            *used = now;
+            // At worst, it expires early after a restart.
+            let _ = File::open(self.path(owner, hash)).and_then(|file| file.set_modified(now));
+        }
+    }
+
+    pub fn get(&self, owner: &Owner, hash: &Hash) -> io::Result<Option<Vec<u8>>> {
+        if !self.has(owner, hash) {
+            return Ok(None);
+        }
+        match fs::read(self.path(owner, hash)) {
+            Ok(bytes) if blob_hash(&bytes) == *hash => return Ok(Some(bytes)),
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+            _ => tracing::warn!("the blob {} was lost or damaged", hex::encode(hash)),
+        }
+        lock(&self.shelves).entry(*owner).and_modify(|shelf| self.delete(owner, shelf, hash));
+        Ok(None)
+    }
+
+    /// Keeps `bytes`. Over a quota, the owner who holds the most loses what it has used least lately.
+    pub fn put(&self, owner: &Owner, bytes: &[u8]) -> io::Result<Hash> {
+        let mut file = tempfile::NamedTempFile::new_in(self.folder.join("incoming"))?;
+        file.write_all(bytes)?;
+        fs::create_dir_all(self.folder.join(hex::encode(owner)))?;
+        let hash = blob_hash(bytes);
+
+        let mut shelves = lock(&self.shelves);
+        file.persist(self.path(owner, &hash))?;
+        shelves.entry(*owner).or_default().add(hash, SystemTime::now(), bytes.len() as u64);
+        loop {
+            let total: u64 = shelves.values().map(|shelf| shelf.bytes).sum();
+            let largest = shelves.iter_mut().max_by_key(|(_, shelf)| shelf.bytes);
+            let over = largest.filter(|(_, shelf)| total.max(shelf.bytes * SHARES) > self.quota);
+            let Some((owner, shelf)) = over else { return Ok(hash) };
+            let stalest = shelf.blobs.iter().min_by_key(|(_, (used, _))| used).map(|blob| *blob.0);
+            self.delete(owner, shelf, &stalest.expect("a shelf with bytes has a blob"));
+        }
+    }
+
+    /// Deletes the blobs that have expired by `now`.
+    pub fn sweep(&self, now: SystemTime) {
+        lock(&self.shelves).retain(|owner, shelf| {
+            let expired = shelf.blobs.iter().filter(|(_, (used, _))| *used + EXPIRY <= now);
+            for hash in Vec::from_iter(expired.map(|blob| *blob.0)) {
+                self.delete(owner, shelf, &hash);
+            }
+            !shelf.blobs.is_empty()
+        });
+    }
+
+    fn delete(&self, owner: &Owner, shelf: &mut Shelf, hash: &Hash) {
+        shelf.remove(hash);
+        match fs::remove_file(self.path(owner, hash)) {
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                tracing::warn!("cannot delete the blob {}: {error}", hex::encode(hash));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// One owner's part of a store.
+pub struct Owned(pub Arc<Store>, pub Owner);
+
+impl execution::Store for Owned {
+    fn get(&self, hash: &Hash) -> io::Result<Option<Vec<u8>>> {
+        self.0.get(&self.1, hash)
+    }
+
+    fn put(&self, bytes: &[u8]) -> io::Result<Hash> {
+        self.0.put(&self.1, bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_blob_outlasts_a_restart_but_not_damage_or_its_expiry() {
+        let (folder, owner) = (tempfile::tempdir().unwrap(), &[1; 32]);
+        let open = || Store::open(folder.path(), 1 << 20).unwrap();
+        let [whole, damaged] = [b"whole", b"other"].map(|bytes| open().put(owner, bytes).unwrap());
+        let store = open();
+        fs::write(store.path(owner, &damaged), b"oth").unwrap();
+        assert_eq!(store.get(owner, &damaged).unwrap(), None);
+        assert!(!store.has(owner, &damaged) && !store.has(&[2; 32], &whole));
+
+        store.sweep(SystemTime::now() + EXPIRY / 2);
+        assert_eq!(store.get(owner, &whole).unwrap().unwrap(), b"whole");
+        store.sweep(SystemTime::now() + EXPIRY);
+        assert!(!store.has(owner, &whole) && !open().has(owner, &whole));
+    }
+
+    #[test]
+    fn whoever_holds_the_most_loses_its_stalest_blob() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path(), 12 * LEAST_BYTES).unwrap();
+        let held = |owner: u8| {
+            Vec::from_iter((0..9).filter(|&at| store.has(&[owner; 32], &blob_hash(&[at]))))
+        };
+        store.put(&[0; 32], &[0]).unwrap();
+        for at in 0..9 {
+            store.put(&[1; 32], &[at]).unwrap();
+            store.renew(&[1; 32], &blob_hash(&[0]));
+        }
+        assert_eq!((held(0), held(1)), (vec![0], vec![0, 7, 8]));
+
+        (2..11).for_each(|owner| _ = store.put(&[owner; 32], &[0]).unwrap());
+        assert_eq!((held(0), held(1), held(10)), (vec![0], vec![0, 8], vec![0]));
+    }
+}

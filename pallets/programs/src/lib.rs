@@ -1,0 +1,281 @@
+//! Registered programs, and their runs.
+//!
+//! The chain holds a program, the hash of a run's bytes and the hash of its results. Executors hold
+//! the bytes. Runs have a queue and a byte budget of their own, and take none of the batches or the
+//! block space that are kept for payments.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+
+extern crate alloc;
+
+pub mod api;
+mod extension;
+#[cfg(any(feature = "std", feature = "try-runtime"))]
+mod invariants;
+mod runs;
+#[cfg(test)]
+mod tests;
+mod weights;
+
+pub use extension::CheckProgramCall;
+pub use pallet::*;
+pub use weights::WeightInfo;
+
+use tacit_programs::RunId;
+use tacit_protocol::{BlockNumber, wire_types};
+
+type Executors<T> = pallet_executors::Pallet<T>;
+
+wire_types! {
+    /// A run's place in the queue.
+    pub struct Ticket<A> {
+        /// The run.
+        pub run: RunId,
+        /// Whose budget it counts against.
+        pub owner: A,
+        /// For how much.
+        pub bytes: u64,
+        /// The block at which it expires.
+        pub deadline: BlockNumber,
+    }
+}
+
+#[frame_support::pallet]
+pub mod pallet {
+    use super::*;
+    use alloc::{boxed::Box, string::String, vec::Vec};
+    use codec::DecodeAll;
+    use frame_support::pallet_prelude::*;
+    use frame_system::{ensure_authorized, pallet_prelude::*};
+    use sp_runtime::SaturatedConversion;
+    use tacit_programs::{
+        Endpoint, Flaw, Listing, MAX_RUN_BYTES, Name, Outcome, Plan, Program, Request, Run,
+        RunSettlement, is_name,
+    };
+
+    const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
+
+    #[pallet::pallet]
+    #[pallet::storage_version(STORAGE_VERSION)]
+    pub struct Pallet<T>(_);
+
+    #[pallet::config]
+    pub trait Config:
+        frame_system::Config<RuntimeEvent: From<Event<Self>>> + pallet_executors::Config
+    {
+        /// The most programs.
+        #[pallet::constant]
+        type MaxPrograms: Get<u32>;
+        /// The most that one account may register.
+        #[pallet::constant]
+        type MaxProgramsPerAuthor: Get<u32>;
+        /// The most runs in the queue.
+        #[pallet::constant]
+        type MaxQueuedRuns: Get<u32>;
+        /// The most bytes that executors keep for them.
+        #[pallet::constant]
+        type MaxQueuedBytes: Get<u64>;
+        /// One account may take this fraction of those runs and bytes: one over this number.
+        #[pallet::constant]
+        type QueueShares: Get<u32>;
+        /// Blocks that executors have to agree, after a run's bytes are due.
+        #[pallet::constant]
+        type ComputeBlocks: Get<BlockNumber>;
+        /// How many ended runs are remembered. Each new one then displaces the oldest.
+        #[pallet::constant]
+        type KeptRuns: Get<u32>;
+        /// The cost of this pallet's work.
+        type WeightInfo: WeightInfo;
+    }
+
+    /// Every program. None is ever changed or removed, so a name means one thing for good.
+    #[pallet::storage]
+    pub type Programs<T: Config> =
+        CountedStorageMap<_, Blake2_128Concat, Name, Listing<T::AccountId>>;
+
+    /// How many programs each account has registered.
+    #[pallet::storage]
+    pub type Authored<T: Config> = StorageMap<_, Blake2_128Concat, T::AccountId, u32, ValueQuery>;
+
+    /// The runs that are queued, and those that ended last.
+    #[pallet::storage]
+    pub type Runs<T: Config> = StorageMap<_, Blake2_128Concat, RunId, Run<T::AccountId>>;
+
+    /// The runs that await an outcome, oldest first.
+    #[pallet::storage]
+    pub type Queue<T: Config> =
+        StorageValue<_, BoundedVec<Ticket<T::AccountId>, T::MaxQueuedRuns>, ValueQuery>;
+
+    /// The ended runs, as a ring.
+    #[pallet::storage]
+    pub type Ended<T> = StorageMap<_, Twox64Concat, u32, RunId>;
+
+    /// The place in that ring of the next run to end.
+    #[pallet::storage]
+    pub type NextEnded<T> = StorageValue<_, u32, ValueQuery>;
+
+    /// Where each executor takes bytes. An entry outlasts its membership, and so bars replays.
+    #[pallet::storage]
+    pub type Endpoints<T> = StorageMap<_, Blake2_128Concat, [u8; 32], Endpoint>;
+
+    #[pallet::event]
+    #[pallet::generate_deposit(pub(crate) fn deposit_event)]
+    pub enum Event<T: Config> {
+        /// A program was registered.
+        Registered { name: Name },
+        /// A run awaits its bytes and its outcome.
+        Submitted { run: RunId, owner: T::AccountId },
+        /// A run has ended.
+        Ended { run: RunId, outcome: Outcome },
+        /// An executor said where it can be reached.
+        Announced { executor: [u8; 32] },
+    }
+
+    #[pallet::error]
+    pub enum Error<T> {
+        /// A name is small letters, digits and underscores, and starts with a letter.
+        BadName,
+        /// A program with this name exists already.
+        NameTaken,
+        /// The network, or this account, has registered the most programs that it may.
+        TooManyPrograms,
+        /// The program is malformed.
+        Malformed,
+        /// The program is too deep for its parameters.
+        TooDeep,
+        /// The program's values can outgrow its parameters.
+        TooLarge,
+        /// The run has no rows, or more than its program takes.
+        BadRows,
+        /// The run would be too many bytes, or too much work.
+        Oversized,
+        /// There is no program with this name.
+        UnknownProgram,
+        /// The time allowed for the run's bytes is zero, or too long.
+        BadUploadTime,
+        /// This run was submitted already.
+        RunExists,
+        /// The queue of runs, or this account's share of it, is full.
+        QueueFull,
+        /// The run has ended already, or was never submitted.
+        NotQueued,
+        /// A vote is repeated, out of order, from no executor or wrongly signed.
+        BadVote,
+        /// No majority signed this outcome, or it is not one that executors may give yet.
+        NoQuorum,
+        /// The announcement does not follow the executor's last one.
+        WrongRevision,
+    }
+
+    impl<T> From<Flaw> for Error<T> {
+        fn from(flaw: Flaw) -> Self {
+            match flaw {
+                Flaw::Malformed => Self::Malformed,
+                Flaw::TooDeep(_) | Flaw::TooManyPasses(_) => Self::TooDeep,
+                Flaw::TooLarge(_) => Self::TooLarge,
+                Flaw::Rows(_) => Self::BadRows,
+                Flaw::TooManyBytes | Flaw::TooMuchWork => Self::Oversized,
+            }
+        }
+    }
+
+    #[pallet::genesis_config]
+    #[derive(frame_support::DefaultNoBound)]
+    pub struct GenesisConfig<T: Config> {
+        /// The first programs: each one's name, and its SCALE encoding.
+        pub programs: Vec<(String, sp_core::Bytes)>,
+        #[serde(skip)]
+        pub _runtime: PhantomData<T>,
+    }
+
+    #[pallet::genesis_build]
+    impl<T: Config> BuildGenesisConfig for GenesisConfig<T> {
+        fn build(&self) {
+            for (name, bytes) in &self.programs {
+                let name = name.clone().into_bytes().try_into().expect("a genesis name is short");
+                let program =
+                    Program::decode_all(&mut &bytes[..]).expect("a genesis program reads");
+                Pallet::<T>::list(name, None, program).expect("a genesis program is sound");
+            }
+        }
+    }
+
+    #[pallet::hooks]
+    impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
+        fn on_initialize(now: BlockNumberFor<T>) -> Weight {
+            <T as Config>::WeightInfo::expire(Self::expire(now.saturated_into()))
+        }
+
+        fn integrity_test() {
+            let shares = T::QueueShares::get();
+            assert!(shares > 0 && T::MaxQueuedRuns::get() >= shares && T::KeptRuns::get() > 0);
+            assert!(T::MaxQueuedBytes::get() / u64::from(shares) >= MAX_RUN_BYTES);
+        }
+
+        #[cfg(feature = "try-runtime")]
+        fn try_state(_: BlockNumberFor<T>) -> Result<(), sp_runtime::TryRuntimeError> {
+            Self::check_invariants().map_err(Into::into)
+        }
+    }
+
+    #[pallet::call]
+    impl<T: Config> Pallet<T> {
+        /// Registers `program` under `name`, if its depth, scale and size fit its parameters.
+        #[pallet::call_index(0)]
+        #[pallet::weight(<T as Config>::WeightInfo::register())]
+        pub fn register(origin: OriginFor<T>, name: Name, program: Box<Program>) -> DispatchResult {
+            let author = ensure_signed(origin)?;
+            let count = Authored::<T>::get(&author);
+            ensure!(count < T::MaxProgramsPerAuthor::get(), Error::<T>::TooManyPrograms);
+            Authored::<T>::insert(&author, count.saturating_add(1));
+            Self::list(name, Some(author), *program)
+        }
+
+        /// Queues a run. Its owner then sends its bytes to the executors.
+        #[pallet::call_index(1)]
+        #[pallet::weight(<T as Config>::WeightInfo::submit())]
+        pub fn submit(origin: OriginFor<T>, request: Request) -> DispatchResult {
+            Self::enqueue(ensure_signed(origin)?, request)
+        }
+
+        /// Ends a run with the outcome that a majority of executors signed. An executor sends it.
+        #[pallet::call_index(2)]
+        #[pallet::weight(<T as Config>::WeightInfo::settle())]
+        pub fn settle(origin: OriginFor<T>, settlement: RunSettlement) -> DispatchResult {
+            ensure_authorized(origin)?;
+            Self::apply(settlement)
+        }
+
+        /// Says where `executor`, which sends this, takes runs' bytes and serves their results.
+        #[pallet::call_index(3)]
+        #[pallet::weight(<T as Config>::WeightInfo::announce())]
+        pub fn announce(
+            origin: OriginFor<T>,
+            executor: [u8; 32],
+            endpoint: Endpoint,
+        ) -> DispatchResult {
+            ensure_authorized(origin)?;
+            ensure!(Self::is_next(&executor, &endpoint), Error::<T>::WrongRevision);
+            Endpoints::<T>::insert(executor, endpoint);
+            Self::deposit_event(Event::Announced { executor });
+            Ok(())
+        }
+    }
+
+    impl<T: Config> Pallet<T> {
+        fn list(name: Name, author: Option<T::AccountId>, program: Program) -> DispatchResult {
+            ensure!(is_name(&name), Error::<T>::BadName);
+            ensure!(!Programs::<T>::contains_key(&name), Error::<T>::NameTaken);
+            ensure!(Programs::<T>::count() < T::MaxPrograms::get(), Error::<T>::TooManyPrograms);
+            Plan::new(program.clone()).map_err(Error::<T>::from)?;
+            Programs::<T>::insert(&name, Listing { author, program });
+            Self::deposit_event(Event::Registered { name });
+            Ok(())
+        }
+
+        pub(crate) fn is_next(executor: &[u8; 32], endpoint: &Endpoint) -> bool {
+            let last = Endpoints::<T>::get(executor).map_or(0, |last| last.revision);
+            last.checked_add(1) == Some(endpoint.revision)
+        }
+    }
+}

@@ -1,0 +1,80 @@
+use super::*;
+use codec::DecodeAll;
+use rand::{Rng, SeedableRng};
+
+fn register(author: AccountId32, text: &str, program: Program) -> DispatchResult {
+    dispatch(
+        RawOrigin::Signed(author),
+        Call::register { name: name(text), program: program.into() },
+    )
+}
+
+#[test]
+fn a_name_is_well_spelt_and_taken_for_good() {
+    on_chain(|| {
+        assert_ok!(register(ALICE, "loan_2", interest()));
+        assert_eq!(Programs::<Test>::get(name("loan_2")).unwrap().author, Some(ALICE));
+        for author in [ALICE, BOB] {
+            assert_noop!(register(author, "loan_2", interest()), Refused::NameTaken);
+        }
+        for text in ["", "Loan", "2nd", "a b", "é"] {
+            assert_noop!(register(ALICE, text, interest()), Refused::BadName);
+        }
+    });
+}
+
+#[test]
+fn depth_scale_and_parameters_are_checked() {
+    on_chain(|| {
+        type Change = fn(&mut Program);
+        let cases: [(Change, Refused); 7] = [
+            (|program| program.parameters.chain = 3, Refused::TooDeep),
+            (|program| program.inputs[0].most = 1e60.into(), Refused::TooLarge),
+            (|program| program.inputs[0].most = f64::NAN.into(), Refused::Malformed),
+            (|program| program.parameters.degree = 4096, Refused::Malformed),
+            (|program| program.parameters.chain = 13, Refused::Malformed),
+            (|program| program.steps[0] = Step::Add(1, 2), Refused::Malformed),
+            (|program| program.max_rows = MAX_ROWS + 1, Refused::Malformed),
+        ];
+        for (change, error) in cases {
+            let mut program = interest();
+            change(&mut program);
+            assert_noop!(register(ALICE, "changed", program), error);
+        }
+    });
+}
+
+#[test]
+fn programs_are_capped_and_listed_in_pages() {
+    on_chain(|| {
+        for (author, numbers) in [(ALICE, 0..40), (BOB, 40..69)] {
+            numbers.for_each(|at| register(author.clone(), &format!("p{at}"), interest()).unwrap());
+            assert_noop!(register(author, "more", interest()), Refused::TooManyPrograms);
+        }
+        let first = Subject::programs(None);
+        let second = Subject::programs(Some(first[PROGRAMS_PER_QUERY - 1].0.clone()));
+        let names =
+            std::collections::BTreeSet::from_iter(first.iter().chain(&second).map(|p| &p.0));
+        assert_eq!((first.len(), second.len(), names.len()), (64, 6, 70));
+    });
+}
+
+#[test]
+fn no_damage_to_a_program_makes_the_check_panic() {
+    let (rng, mut verdicts) = (&mut rand_chacha::ChaCha8Rng::seed_from_u64(1), [0; 2]);
+    for (_, text) in EXAMPLES {
+        let whole = compile(text).unwrap().program().encode();
+        for _ in 0..4000 {
+            let mut bytes = whole.clone();
+            for _ in 0..rng.gen_range(1..4) {
+                bytes[rng.gen_range(0..whole.len())] =
+                    [0, 1, 255, rng.r#gen()][rng.gen_range(0..4)];
+            }
+            if let Ok(program) = Program::decode_all(&mut &bytes[..]) {
+                let admitted = Plan::new(program).and_then(|plan| plan.admit(&[1, 9]));
+                verdicts[usize::from(admitted.is_ok())] += 1;
+            }
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 1000), "{verdicts:?}");
+}

@@ -1,0 +1,109 @@
+//! Programs: finding and registering them, and running them.
+
+mod runs;
+mod sharing;
+mod transport;
+
+pub use runs::{RunRecord, RunResult};
+pub use sharing::{Contribution, Invitation};
+
+use crate::{Address, Client, Error, Wallet, error::Result, journal::Fact, outbox::Attempt};
+use tacit_client::Call;
+use tacit_programs::{KeySalt, Listing, MAX_NAME, Name, Plan, Reader, is_name};
+use tacit_protocol::Hash;
+
+/// A program on the wallet's chain.
+#[derive(Clone, Debug)]
+pub struct ProgramInfo {
+    /// Its name.
+    pub name: String,
+    /// Who registered it, unless the chain started with it.
+    pub author: Option<Address>,
+    /// What it takes, computes and gives.
+    pub plan: Plan,
+}
+
+/// `text` as the chain spells a name, whatever its letter case.
+fn spelt(text: &str) -> Result<Name> {
+    let name = Name::try_from(text.trim().to_ascii_lowercase().into_bytes());
+    name.ok().filter(|name| is_name(name)).ok_or_else(|| {
+        Error::Invalid(format!(
+            "a program's name is up to {MAX_NAME} letters, digits and underscores, and starts with a letter"
+        ))
+    })
+}
+
+fn text(name: &Name) -> String {
+    name.escape_ascii().to_string()
+}
+
+impl ProgramInfo {
+    fn new(name: &Name, Listing { author, program }: Listing<Address>) -> Result<Self> {
+        let unreadable = |_| tacit_client::Error::Incompatible("program".into());
+        Ok(Self { name: text(name), author, plan: Plan::new(program).map_err(unreadable)? })
+    }
+
+    /// Every program, by name.
+    pub async fn all(client: &Client) -> Result<Vec<Self>> {
+        let listings = client.finalized().await?.programs().await?;
+        listings.into_iter().map(|(name, listing)| Self::new(&name, listing)).collect()
+    }
+
+    async fn find(client: &Client, name: &str) -> Result<Self> {
+        let name = spelt(name)?;
+        let listing = client.finalized().await?.program(&name).await?;
+        Self::new(&name, listing.ok_or_else(|| Error::UnknownProgram(text(&name)))?)
+    }
+
+    /// The names of its inputs, in order.
+    pub fn inputs(&self) -> Vec<String> {
+        self.plan.program().inputs.iter().map(|input| text(&input.name)).collect()
+    }
+
+    fn digest(&self) -> Hash {
+        self.plan.program().digest()
+    }
+}
+
+impl Wallet {
+    /// The program `name`. It is pinned at first use, so that no node can later make a confidential
+    /// input public.
+    pub async fn program(&self, name: &str) -> Result<ProgramInfo> {
+        let program = ProgramInfo::find(&self.client, name).await?;
+        let fact = Fact::Program(program.name.clone());
+        match self.journal.fact::<Hash>(&fact)? {
+            None => self.journal.set_fact(&fact, &program.digest())?,
+            Some(pinned) if pinned == program.digest() => {}
+            Some(_) => {
+                return Err(Error::Untrusted(format!("another {} than before", program.name)));
+            }
+        }
+        Ok(program)
+    }
+
+    /// Registers a program, unless the same one has this name already, and returns once that is
+    /// final.
+    pub async fn register_program(&self, name: &str, plan: &Plan) -> Result<ProgramInfo> {
+        let name = spelt(name)?;
+        self.drive(async |round, run| {
+            match round.finalized.program(&name).await? {
+                Some(listing) if listing.program == *plan.program() => return Ok(Some(())),
+                Some(_) => return Err(Error::ProgramExists(text(&name))),
+                None if round.is_preparing() || round.best.program(&name).await?.is_some() => {
+                    return Ok(None);
+                }
+                None => {}
+            }
+            self.own_reader(&round.best).await?;
+            let call = Call::register_program(&name, plan.program());
+            self.attempt(round, run, Attempt::new(call, round.finalized.block), None).await?;
+            Ok(None)
+        })
+        .await?;
+        self.program(&text(&name)).await
+    }
+
+    fn run_reader(&self, program: &ProgramInfo, salt: &KeySalt) -> Reader {
+        Reader::new(&program.plan, &self.keys.compute(&self.client.genesis(), salt))
+    }
+}

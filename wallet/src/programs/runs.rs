@@ -1,0 +1,184 @@
+//! Submitting a run, and reading its result.
+
+use super::{Contribution, ProgramInfo, spelt, text};
+use crate::{Address, Error, Progress, Wallet, error::Result, journal::Fact, outbox::Attempt};
+use codec::{Decode, Encode};
+use rand::{Rng, rngs::OsRng};
+use std::{
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
+};
+use tacit_client::{Call, Snapshot};
+use tacit_programs::{Column, MAX_UPLOAD_BLOCKS, Outcome, Request, Run, RunId};
+use tacit_protocol::{BlockNumber, BoundedVec, Hash, Version};
+
+/// Blocks that any run's bytes have to reach the executors, and the bytes that earn one more.
+const LEAST_UPLOAD_BLOCKS: u64 = 120;
+const BYTES_PER_BLOCK: u64 = 128 << 10;
+/// A run has a second beyond the wallet's patience for this many of its bytes.
+const BYTES_PER_SECOND: u64 = 1 << 20;
+const MAX_RECORDS: usize = 1000;
+
+/// A run that was submitted from this journal. Its encoding is part of the journal's format.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct RunRecord {
+    /// Its ID.
+    pub id: RunId,
+    /// Its program's name.
+    pub program: String,
+    /// Its rows.
+    pub rows: u32,
+    /// When it was submitted, in milliseconds since 1970.
+    pub time: u64,
+}
+
+/// A run's outputs, decrypted and rounded. Its encoding is part of the journal's format.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub struct RunResult {
+    /// Its ID.
+    pub id: RunId,
+    /// Its program's name.
+    pub program: String,
+    /// How many rows each party brought.
+    pub parts: Vec<u32>,
+    /// Its outputs, in the program's order.
+    pub outputs: Vec<Column>,
+}
+
+async fn look_up(at: &Snapshot<'_>, id: RunId) -> Result<Option<Run<Address>>> {
+    match at.run(id).await? {
+        Some(run) if !run.has_id(id) => Err(Error::Untrusted(format!("another run than {id}"))),
+        found => Ok(found),
+    }
+}
+
+/// The hash of a run's results.
+fn results(id: RunId, run: &Run<Address>) -> Result<Hash> {
+    let why = match run.outcome.ok_or(Error::StillQueued(id))? {
+        Outcome::Done(results) => return Ok(results),
+        Outcome::Missing => "its bytes did not reach a majority of executors in time",
+        Outcome::Malformed => "its bytes are not what its program takes",
+        Outcome::Expired => "no majority of executors agreed on it by its deadline",
+    };
+    Err(Error::RunFailed(id, why))
+}
+
+async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    let outcome = tokio::task::spawn_blocking(work).await;
+    outcome.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+}
+
+impl Wallet {
+    /// Runs `program` on the wallet's `own` columns, one for each input, and then the rows of each
+    /// contribution. Nothing is sent unless all of them are sound.
+    pub async fn run(
+        &self,
+        program: &ProgramInfo,
+        own: Option<Vec<Vec<f64>>>,
+        contributions: Vec<Contribution>,
+    ) -> Result<RunResult> {
+        let (salt, others) = self.accept(program, contributions)?;
+        let reader = self.run_reader(program, &salt);
+        let bundle = in_background(move || {
+            let own = own.map(|columns| reader.encrypt(&columns)).transpose()?;
+            reader.bundle(own.into_iter().chain(others).collect())
+        });
+        let bundle = bundle.await.map_err(Error::Rows)?;
+
+        let bytes: u64 = bundle.blobs.values().map(|blob| blob.len() as u64).sum();
+        let upload_blocks = (LEAST_UPLOAD_BLOCKS + bytes / BYTES_PER_BLOCK) as BlockNumber;
+        let request = Request {
+            version: Version::V1,
+            program: spelt(&program.name)?,
+            salt,
+            parts: BoundedVec::truncate_from(bundle.parts.clone()),
+            manifest: bundle.manifest,
+            upload_blocks: upload_blocks.min(MAX_UPLOAD_BLOCKS),
+            nonce: OsRng.r#gen(),
+        };
+        let id = self.enqueue(&request).await?;
+        (self.observer)(Progress::Queued(id));
+
+        let is_moving = AtomicBool::new(true);
+        let run = tokio::select! {
+            run = self.await_end(id, &is_moving) => run?,
+            never = self.deliver(id, &bundle, &is_moving) => match never {},
+        };
+        drop(bundle);
+        self.decrypt_run(id, run).await
+    }
+
+    /// Returns once the run is in a block, which is when executors start to take its bytes.
+    async fn enqueue(&self, request: &Request) -> Result<RunId> {
+        let id = request.id(&self.address());
+        self.drive(async |round, run| {
+            if round.best.run(id).await?.is_some() {
+                let (program, rows) = (text(&request.program), request.parts.iter().sum());
+                let mut records = self.runs()?;
+                records.insert(0, RunRecord { id, program, rows, time: crate::payment::now() });
+                records.truncate(MAX_RECORDS);
+                return self.journal.set_fact(&Fact::Runs, &records).map(|()| Some(id));
+            }
+            if !round.is_preparing() {
+                self.own_reader(&round.best).await?;
+                let attempt = Attempt::new(Call::submit_run(request), round.finalized.block);
+                self.attempt(round, run, attempt, None).await?;
+            }
+            Ok(None)
+        })
+        .await
+    }
+
+    /// Waits until the run's end is final. Its patience starts again whenever `is_moving` is set.
+    async fn await_end(&self, id: RunId, is_moving: &AtomicBool) -> Result<Run<Address>> {
+        let ended = self.drive(async |round, waiting| {
+            let Some(run) = look_up(&round.finalized, id).await? else { return Ok(None) };
+            if is_moving.swap(false, Ordering::Relaxed) {
+                waiting.extend(self.patience + Duration::from_secs(run.bytes / BYTES_PER_SECOND));
+            }
+            Ok(run.outcome.is_some().then_some(run))
+        });
+        ended.await.map_err(|error| match error {
+            Error::TimedOut => Error::StillQueued(id),
+            error => error,
+        })
+    }
+
+    async fn decrypt_run(&self, id: RunId, run: Run<Address>) -> Result<RunResult> {
+        let (hash, parts) = (results(id, &run)?, run.request.parts.to_vec());
+        let program = self.program(&text(&run.request.program)).await?;
+        let blobs = self.fetch_results(id, hash, &program.plan, &parts).await?;
+        let (reader, rows) = (self.run_reader(&program, &run.request.salt), parts.clone());
+        let outputs = in_background(move || reader.decrypt(&rows, &blobs)).await;
+        let outputs = outputs.map_err(|error| Error::Withheld(id, error))?;
+        let result = RunResult { id, program: program.name, parts, outputs };
+        self.journal.set_fact(&Fact::Result(id), &result).map(|()| result)
+    }
+
+    /// The result of one of the wallet's runs, from any device. It waits for one that is queued.
+    pub async fn run_result(&self, id: RunId) -> Result<RunResult> {
+        if let Some(result) = self.journal.fact(&Fact::Result(id))? {
+            return Ok(result);
+        }
+        let run = look_up(&self.client.best().await?, id).await?.ok_or(Error::UnknownRun(id))?;
+        if run.owner != self.address() {
+            return Err(Error::WrongKey(format!("only {} can read {id}", run.owner)));
+        }
+        self.decrypt_run(id, self.await_end(id, &AtomicBool::new(true)).await?).await
+    }
+
+    /// The latest runs that were submitted from this journal, newest first.
+    pub fn runs(&self) -> Result<Vec<RunRecord>> {
+        Ok(self.journal.fact(&Fact::Runs)?.unwrap_or_default())
+    }
+
+    /// Checks that a run, anyone's, has ended with results. A payment cites one by having its ID as
+    /// the reference.
+    pub async fn check_citable(&self, id: RunId) -> Result<()> {
+        if self.journal.fact::<RunResult>(&Fact::Result(id))?.is_none() {
+            let run = look_up(&self.client.finalized().await?, id).await?;
+            results(id, &run.ok_or(Error::UnknownRun(id))?)?;
+        }
+        Ok(())
+    }
+}
