@@ -17,7 +17,8 @@ use tacit_protocol::Hash;
 
 /// The largest blob in base64, with room for its request.
 pub const MAX_MESSAGE_BYTES: u32 = MAX_BLOB_BYTES as u32 / 3 * 4 + 4096;
-const TIMEOUT: Duration = Duration::from_secs(60);
+/// The longest that one request may take.
+pub const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Bytes, which JSON holds in base64.
 #[derive(Clone)]

@@ -79,7 +79,7 @@ pub async fn run(settings: Settings) -> Result<Infallible, Error> {
     fleet.devices().iter().for_each(|device| tracing::info!("running programs on {device}"));
 
     let (board, answers) = watch::channel(Board::new(engine.device(), fleet.devices()));
-    let mut runs = Runs::start(courier.clone(), fleet, depot, board.clone()).await?;
+    let mut runs = Runs::start(courier.clone(), fleet, depot, board.clone())?;
     let (address, _server) =
         rpc::serve(listen, answers).await.map_err(|e| Error::Listen(listen, e))?;
     tracing::info!("executor {} listens on {address}", courier.key.public_key().to_account_id());

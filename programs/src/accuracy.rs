@@ -40,6 +40,8 @@ struct Estimate {
     own: f64,
     /// The deviation of the rest.
     shared: f64,
+    /// A bound on the products of noise with other errors. They depend on the key too.
+    products: f64,
     /// A bound on every other error.
     bias: f64,
 }
@@ -47,7 +49,7 @@ struct Estimate {
 impl Estimate {
     /// A public number or range, after `roundings` to a double.
     fn known(range: [f64; 2], roundings: f64) -> Self {
-        Self { range, own: 0.0, shared: 0.0, bias: 0.0 }.rounded(roundings)
+        Self { range, own: 0.0, shared: 0.0, products: 0.0, bias: 0.0 }.rounded(roundings)
     }
 
     fn size(self) -> f64 {
@@ -57,7 +59,7 @@ impl Estimate {
     }
 
     fn noise(self) -> f64 {
-        TAIL * (self.own + self.shared)
+        TAIL * (self.own + self.shared) + self.products
     }
 
     fn error(self) -> f64 {
@@ -90,6 +92,7 @@ impl Estimate {
             range: [0, 1].map(|end| self.range[end] + other.range[end]),
             own: self.own + other.own,
             shared: self.shared + other.shared,
+            products: self.products + other.products,
             bias: self.bias + other.bias,
         }
     }
@@ -103,14 +106,17 @@ impl Estimate {
             own: mixed(self.own, other.own),
             shared: mixed(self.shared, other.shared),
             // The two errors' imaginary parts meet in the real one too.
-            bias: mixed(self.bias, other.bias) + 2.0 * self.error() * other.error(),
+            products: mixed(self.products, other.products)
+                + 2.0 * (self.noise() * other.error() + self.bias * other.noise()),
+            bias: mixed(self.bias, other.bias) + 2.0 * self.bias * other.bias,
         }
     }
 
     /// The sum of `count` such slots.
     fn summed(self, count: f64) -> Self {
         let shared = self.own * sqrt(count) + self.shared * count;
-        Self { range: self.range.map(|end| end * count), own: 0.0, shared, bias: self.bias * count }
+        let (products, bias) = (self.products * count, self.bias * count);
+        Self { range: self.range.map(|end| end * count), own: 0.0, shared, products, bias }
     }
 }
 

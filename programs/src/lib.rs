@@ -42,7 +42,7 @@ pub use accuracy::Accuracy;
 #[cfg(feature = "std")]
 pub use language::{MAX_SOURCE_BYTES, Mistake, compile};
 pub use parameters::{Parameters, Shape};
-pub use plan::{Flaw, MAX_RUN_BYTES, Plan};
+pub use plan::{Flaw, MAX_RUN_BYTES, MAX_WORK, Plan};
 pub use program::*;
 #[cfg(feature = "std")]
 pub use reader::{Bundle, Column, Part, Reader, ReaderError, contribute, rounded_up};

@@ -5,8 +5,10 @@ use alloc::{collections::BTreeSet, vec::Vec};
 
 /// The most bytes that executors keep for one run: its keys, inputs and results.
 pub const MAX_RUN_BYTES: u64 = 512 << 20;
-/// The most steps, times ciphertexts in a column, times passes over them.
-const MAX_WORK: u64 = 50_000;
+/// The most [`Plan::work`] in one run: under a minute on one core.
+pub const MAX_WORK: u64 = 1_000_000;
+/// The most memory for the results of all steps on one ciphertext of each input.
+const MAX_VALUE_BYTES: u64 = 384 << 20;
 /// The most passes over the rows. Each sum whose result meets the rows again adds one.
 const MAX_PASSES: u8 = 4;
 /// A generous size for a blob's header and seeds.
@@ -191,6 +193,30 @@ impl Plan {
         columns.map(|node| node.pass + 1).max().unwrap_or(0)
     }
 
+    /// About how long a run takes, in transforms of 8,192 coefficients under one prime.
+    pub fn work(&self, shape: Shape) -> u64 {
+        let (parameters, visits) =
+            (self.parameters(), u64::from(shape.chunks) * u64::from(self.passes()));
+        let cost = |(step, node): (&Step, &Node)| {
+            let primes = u64::from(node.level) + 2;
+            let (plain, switch) = (4 * primes, primes * (primes + 4));
+            let times = if node.is_column { visits } else { 1 };
+            match step {
+                Step::Multiply(..) => times * (plain + switch),
+                Step::Sum(_) => u64::from(parameters.slots().ilog2()) * switch + visits * plain,
+                _ => times * plain,
+            }
+        };
+        let transforms: u64 = self.program.steps.iter().zip(&self.nodes).map(cost).sum();
+        transforms * u64::from(parameters.degree / 8192)
+    }
+
+    /// The memory for every step's result on one chunk. A sum is also copied to meet the rows.
+    pub(crate) fn value_bytes(&self) -> u64 {
+        let rows = |node: &Node| 2 * (u64::from(node.level) + 1) * (2 - u64::from(node.is_column));
+        self.nodes.iter().map(rows).sum::<u64>() * u64::from(self.parameters().degree) * 8
+    }
+
     /// Checks the size of a run whose parties bring these many rows, and returns the most bytes that
     /// executors must keep for it.
     pub fn admit(&self, parts: &[u32]) -> Result<u64, Flaw> {
@@ -200,7 +226,7 @@ impl Plan {
             return Err(Flaw::Rows(*max_rows));
         }
         let chunks = u64::from(shape.chunks);
-        if chunks * self.nodes.len() as u64 * u64::from(self.passes()) > MAX_WORK {
+        if self.work(shape) > MAX_WORK || self.value_bytes() > MAX_VALUE_BYTES {
             return Err(Flaw::TooMuchWork);
         }
         let ciphertext = |level: u8| self.blob_bytes(2 * (u64::from(level) + 1));

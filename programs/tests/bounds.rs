@@ -215,3 +215,54 @@ fn a_pinned_seed_gives_pinned_keys() {
         "e6bb2025f4f9d144cb7d1106aae7dc7887d83b28932f5586f6b34c3c6eb7189a"
     );
 }
+
+#[test]
+fn a_hand_made_program_cannot_show_the_square_of_its_noise() {
+    let base = compile("confidential x from 0 to 1\noutput y = x * x").unwrap().program().clone();
+    let (tiny, unit) = (Real::from(2f64.powi(-49)), Unit::default());
+    let steps = vec![
+        Step::Input(0),
+        Step::MultiplyReal(0, tiny),
+        Step::MultiplyReal(1, tiny),
+        Step::MultiplyInteger(
+            2,
+            Constant { value: 2f64.powi(35).into(), unit, is_per_padding: false },
+        ),
+        Step::Multiply(3, 3),
+    ];
+    let output = Output { step: 4, unit, decimals: 9, ..base.outputs[0].clone() };
+    let program = Program {
+        parameters: Parameters { degree: 16384, chain: 5, boost: 0 },
+        steps: steps.try_into().unwrap(),
+        outputs: vec![output].try_into().unwrap(),
+        ..base
+    };
+    let plan = Plan::new(program).unwrap();
+    let (reader, store) = (Reader::new(&plan, &[1; 32]), Memory::default());
+    let bundle = reader.bundle(vec![reader.encrypt(&[vec![1.0; 100]]).unwrap()]).unwrap();
+    let results =
+        Processor::new(Cpu).evaluate(&plan, &[store.job(&plan, &bundle).unwrap()]).unwrap();
+    let outputs = reader.decrypt(&bundle.parts, &store.all(&results[0]).unwrap()).unwrap();
+    assert_eq!(outputs[0].values, [0.0; 100]);
+}
+
+#[test]
+fn work_and_memory_are_priced_by_what_steps_cost() {
+    let base = example("interest").0.program().clone();
+    let chained = |count: u8, max_rows, step: fn(u8) -> Step| {
+        let steps = Vec::from_iter([Step::Input(1)].into_iter().chain((0..count).map(step)));
+        let outputs = vec![Output { step: 0, ..base.outputs[0].clone() }].try_into().unwrap();
+        let parameters = Parameters { degree: 16384, chain: 11, boost: 0 };
+        Plan::new(Program {
+            parameters,
+            max_rows,
+            steps: steps.try_into().unwrap(),
+            outputs,
+            ..base.clone()
+        })
+        .err()
+    };
+    assert_eq!(chained(50, 500_000, |_| Step::Add(0, 0)), None);
+    assert_eq!(chained(50, 500_000, |_| Step::Multiply(0, 0)), Some(Flaw::TooMuchWork));
+    assert_eq!(chained(200, 1, |_| Step::Add(0, 0)), Some(Flaw::TooMuchWork));
+}

@@ -197,6 +197,7 @@ impl pallet_confidential_balances::Config for Runtime {
 impl pallet_programs::Config for Runtime {
     type ComputeBlocks = ConstU32<2400>;
     type KeptRuns = ConstU32<100_000>;
+    type MaxCallsPerBlock = ConstU32<8>;
     type MaxPrograms = ConstU32<8192>;
     type MaxProgramsPerAuthor = ConstU32<256>;
     type MaxQueuedBytes = ConstU64<{ 8 << 30 }>;

@@ -91,6 +91,7 @@ def print_table(report: Report) -> None:
         row(f"{name} {version}", [f"{timing['ms']:.3f} ms" for timing in timings.values()])
     ratios = (report["ratios"][f"vs_fastest_{degree}"] for degree in CHAINS)
     row("Fastest reference / Tacit", [f"{ratio:.2f}x" for ratio in ratios])
+    print(f"Tacit on two threads, against one: {report['ratios']['two_threads_vs_one']:.2f}x")
 
     print("\nBits in the chain's primes + the special primes")
     for degree, chain in CHAINS.items():

@@ -81,6 +81,12 @@ pub enum Error {
     PastWindow,
     #[error("the node has pruned block {0}, which holds this payment; ask an archive node")]
     Pruned(BlockNumber),
+    #[error(
+        "only {usable} of {executors} executors have announced a depot that this machine can use"
+    )]
+    NoDepots { usable: usize, executors: usize },
+    #[error("the bytes of {0} did not reach a majority of executors, so run it again: {1}")]
+    Undelivered(RunId, String),
     #[error("{0} has not ended yet; ask again with `tacit program result {0}`")]
     StillQueued(RunId),
     #[error("no executor serves the results of {0}: they are unreachable, or the results expired")]
@@ -94,7 +100,7 @@ pub enum Error {
     )]
     Halted,
     #[error("the results of {0} are withheld: {1}")]
-    Withheld(RunId, ReaderError),
+    Withheld(RunId, String),
     #[error("the network's {0} verifying key matches no proving key on this machine")]
     NoProvingKey(&'static str),
     #[error(transparent)]
@@ -135,6 +141,8 @@ impl Error {
             | TimedOut
             | PastWindow
             | Pruned(_)
+            | NoDepots { .. }
+            | Undelivered(..)
             | StillQueued(_)
             | ResultsUnavailable(_) => Cause::Unknown,
             Untrusted(_) | Halted | Withheld(..) | NoProvingKey(_) | KeyCache(_) | Prove(_)

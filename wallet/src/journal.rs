@@ -48,6 +48,8 @@ pub enum Fact {
     Runs,
     /// A run's decrypted result.
     Result(tacit_programs::RunId),
+    /// Why a run's result failed its check.
+    Withheld(tacit_programs::RunId),
 }
 
 pub struct Journal {

@@ -138,6 +138,10 @@ mod tests {
         let ledger = |epoch| key_hash(&keys.ledger(epoch).secret.public_key());
         let key_id = tacit_circuits::key_id(&keys.ledger(0).secret, &keys.ledger(0).key_blinder);
         assert_eq!(keys.address().to_string(), "5DfhGyQdFobKM8NsWvEeAKk5EQQgYe9AydgJ7rMB6E1EqRzV");
+        assert_eq!(
+            hex::encode(keys.compute(&[1; 32], &KeySalt([2; 16])).as_slice()),
+            "10648498224bf495824f282cd059c97379c47f1645688bbb462ee7687d2abfc7"
+        );
         let derived = [
             ledger(0),
             ledger(1),

@@ -5,11 +5,10 @@ use rand::SeedableRng;
 use rayon::prelude::*;
 use std::time::{Duration, Instant};
 
-/// Each ring degree with its chain. The special prime has 50 bits.
-const SETS: [(usize, &[u32]); 2] =
-    [(8192, &[50, 40, 40]), (16384, &[50, 40, 40, 40, 40, 40, 40, 40])];
-/// Multiplications in a round. Threads share them out, as they do a run's ciphertexts.
-const BATCH: u32 = 16;
+/// Each ring degree with its chain, and the multiplications that make a round of about equal length.
+/// Threads share those out, as they do a run's ciphertexts. The special prime has 50 bits.
+const SETS: [(usize, &[u32], u32); 2] =
+    [(8192, &[50, 40, 40], 128), (16384, &[50, 40, 40, 40, 40, 40, 40, 40], 16)];
 
 /// The median time of one multiplication under one parameter set.
 pub struct Timing {
@@ -23,10 +22,11 @@ pub struct Timing {
 
 /// Times both parameter sets over `rounds` rounds, in which one and two threads take turns.
 pub fn run(rounds: usize) -> Result<Vec<Timing>, Error> {
-    SETS.iter().map(|&(degree, chain)| time(Context::new(degree, chain, 50)?, rounds)).collect()
+    let timed = |(degree, chain, batch)| time(Context::new(degree, chain, 50)?, batch, rounds);
+    SETS.into_iter().map(timed).collect()
 }
 
-fn time(context: Context, rounds: usize) -> Result<Timing, Error> {
+fn time(context: Context, batch: u32, rounds: usize) -> Result<Timing, Error> {
     let rng = &mut rand_chacha::ChaCha20Rng::seed_from_u64(0);
     let (secret, mut keys) = (SecretKey::generate(&context, rng), EvaluationKeys::new(&context));
     keys.insert(&secret.relinearisation_key(context.depth(), rng))?;
@@ -39,8 +39,8 @@ fn time(context: Context, rounds: usize) -> Result<Timing, Error> {
         for (pool, times) in pools.iter().zip(&mut times) {
             let start = Instant::now();
             let multiply = |_| keys.multiply(&left, &right).map(drop);
-            pool.install(|| (0..BATCH).into_par_iter().try_for_each(multiply))?;
-            times.push(start.elapsed() / BATCH);
+            pool.install(|| (0..batch).into_par_iter().try_for_each(multiply))?;
+            times.push(start.elapsed() / batch);
         }
     }
     let [one_thread, two_threads] = times.map(|mut times| {

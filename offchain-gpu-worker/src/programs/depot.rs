@@ -2,19 +2,30 @@
 //! crowd out the votes on payments.
 
 use super::docket::{Case, Docket};
+use futures::future::select;
 use jsonrpsee::{
     core::{RpcResult, async_trait},
-    server::{BatchRequestConfig, Server, ServerHandle},
+    server::{
+        BatchRequestConfig, Methods, Server, ServerHandle, StopHandle,
+        serve_with_graceful_shutdown, stop_channel,
+    },
     types::{ErrorObject, ErrorObjectOwned, error::CALL_EXECUTION_FAILED_CODE},
 };
-use std::{fmt::Display, io, net::SocketAddr, path::PathBuf, sync::Arc};
+use std::{fmt::Display, io, net::SocketAddr, path::PathBuf, pin::pin, sync::Arc, time::Duration};
 use tacit_client::{
     Address,
-    depot::{Blob, BlobName, MAX_MESSAGE_BYTES, MethodsServer},
+    depot::{Blob, BlobName, MAX_MESSAGE_BYTES, MethodsServer, TIMEOUT},
+};
+use tokio::{
+    net::TcpListener,
+    sync::Semaphore,
+    time::{sleep, timeout},
 };
 
-/// Requests under way at once. It bounds their memory; a wallet that is turned away asks again.
-const MAX_REQUESTS: u32 = 16;
+/// Connections at once, each with one request at a time. Further ones wait to be accepted.
+const MAX_CONNECTIONS: usize = 16;
+/// After this long, a connection finishes its request and gives up its place.
+const TURN: Duration = Duration::from_secs(5);
 
 /// Where an executor keeps runs' bytes, and how wallets reach it.
 pub struct DepotSettings {
@@ -68,18 +79,45 @@ impl MethodsServer for Depot {
     }
 }
 
-/// Serves `docket` until the handle is dropped.
-pub async fn serve(
-    address: SocketAddr,
-    docket: Arc<Docket>,
-) -> io::Result<(SocketAddr, ServerHandle)> {
-    let server = Server::builder()
+/// Serves `docket`, on a thread of its own, until the handle is dropped.
+pub fn serve(address: SocketAddr, docket: Arc<Docket>) -> io::Result<(SocketAddr, ServerHandle)> {
+    let (listener, (stop, handle)) = (std::net::TcpListener::bind(address)?, stop_channel());
+    listener.set_nonblocking(true)?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let listener = {
+        let _inside = runtime.enter();
+        TcpListener::from_std(listener)?
+    };
+    let address = listener.local_addr()?;
+    std::thread::spawn(move || {
+        let accepting = pin!(accept(listener, Depot(docket).into_rpc().into(), stop.clone()));
+        runtime.block_on(select(accepting, pin!(stop.shutdown())));
+    });
+    Ok((address, handle))
+}
+
+/// `jsonrpsee`'s own loop limits neither sockets nor their time, and so not their memory.
+async fn accept(listener: TcpListener, methods: Methods, stop: StopHandle) {
+    let builder = Server::builder()
         .http_only()
         .set_batch_request_config(BatchRequestConfig::Disabled)
         .max_request_body_size(MAX_MESSAGE_BYTES)
         .max_response_body_size(MAX_MESSAGE_BYTES)
-        .max_connections(MAX_REQUESTS)
-        .build(address)
-        .await?;
-    Ok((server.local_addr()?, server.start(Depot(docket).into_rpc())))
+        .to_service_builder();
+    let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+    while let Ok(place) = places.clone().acquire_owned().await {
+        let Ok((socket, _)) = listener.accept().await else {
+            sleep(TURN / 10).await;
+            continue;
+        };
+        let service = builder.clone().build(methods.clone(), stop.clone());
+        tokio::spawn(timeout(TURN + TIMEOUT, async move {
+            let (_place, mut start) = (place, [0; 2]);
+            // Only HTTP/1's POST. Under HTTP/2, one socket could hold many answers unread.
+            if timeout(TURN, socket.peek(&mut start)).await.is_ok() && start == *b"PO" {
+                let _ = socket.set_nodelay(true);
+                let _ = serve_with_graceful_shutdown(socket, service, sleep(TURN)).await;
+            }
+        }));
+    }
 }

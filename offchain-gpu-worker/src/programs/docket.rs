@@ -1,13 +1,16 @@
 //! The queued runs, and how far each has come on this executor.
 
-use super::{lock, store::Store};
+use super::{
+    lock,
+    store::{Owner, Store},
+};
 use std::{
     collections::{BTreeMap, BTreeSet},
     io,
     sync::{Arc, Condvar, Mutex},
 };
 use tacit_client::Address;
-use tacit_programs::{Outcome, Plan, Run, RunId, blob_hash};
+use tacit_programs::{MAX_WORK, Outcome, Plan, Run, RunId, blob_hash};
 use tacit_protocol::Hash;
 use tokio::sync::Notify;
 
@@ -102,17 +105,25 @@ impl Docket {
         }
     }
 
-    /// Waits for runs that are ready: the oldest, and up to `most` in all of its program. None once
-    /// the docket is closed.
-    pub fn next_batch(&self, most: usize) -> Option<Vec<Arc<Case>>> {
+    /// Waits for runs that are ready. Owners take turns: it picks the oldest run of the one after
+    /// the `last`, and more of that program up to one run's most work. None once it is closed.
+    pub fn next_batch(&self, last: &mut Owner) -> Option<Vec<Arc<Case>>> {
         let mut cases = lock(&self.cases);
         loop {
             let ready = cases.as_ref()?.values().filter(|case| case.stage() == Stage::Ready);
             let mut ready = Vec::from_iter(ready.cloned());
-            ready.sort_by_key(|case| case.run.batch.id);
-            if let Some(oldest) = ready.first().cloned() {
-                let alike = |case: &Arc<Case>| case.plan.program() == oldest.plan.program();
-                return Some(ready.into_iter().filter(alike).take(most).collect());
+            ready.sort_by_key(|case| {
+                (case.run.owner.0 <= *last, case.run.owner.0, case.run.batch.id)
+            });
+            if let Some(first) = ready.first().cloned() {
+                let (plan, mut work) = (&first.plan, 0);
+                ready.retain(|case| case.plan.program() == plan.program());
+                ready.retain(|case| {
+                    work += plan.work(plan.parameters().shape(&case.run.request.parts));
+                    work <= MAX_WORK
+                });
+                *last = first.run.owner.0;
+                return Some(ready);
             }
             cases = self.ready.wait(cases).unwrap_or_else(std::sync::PoisonError::into_inner);
         }

@@ -8,7 +8,7 @@ use crate::{
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use tacit_programs::{
     Plan, ResultList,
-    execution::{Cpu, Fault, Job, Machine, Processor},
+    execution::{Capacity, Cpu, Fault, Job, Machine, Processor},
 };
 
 /// A GPU that fails with less memory than this has some other trouble.
@@ -24,9 +24,9 @@ pub struct Fleet {
 impl Fleet {
     /// Opens every GPU that `choice` allows.
     pub fn start(choice: Choice) -> Result<Self, BackendError> {
-        let mut gpus = Vec::new();
-        for adapter in device::adapters(choice)? {
-            match Gpu::open(&adapter, Gpu::usual_bytes(&adapter)) {
+        let (adapters, mut gpus) = (device::adapters(choice)?, Vec::new());
+        for adapter in &adapters {
+            match Gpu::open(adapter, Gpu::usual_capacity(adapter, adapters.len())) {
                 Ok(gpu) => gpus.push(gpu),
                 Err(error) if choice == Choice::Auto => tracing::warn!("{error}; leaving it out"),
                 Err(error) => return Err(error),
@@ -58,7 +58,10 @@ impl Fleet {
         while !self.gpus.is_empty() {
             let shares = jobs.par_chunks(jobs.len().div_ceil(self.gpus.len()).max(1));
             let evaluate = |(gpu, share): (&mut Processor<Gpu>, _)| {
-                device::guarded(|| gpu.evaluate(plan, share))?
+                device::guarded(|| {
+                    let results = gpu.evaluate(plan, share);
+                    gpu.machine().rest().map_err(Fault::from).and(results)
+                })?
             };
             let outcomes: Vec<_> = self
                 .threads
@@ -78,10 +81,11 @@ impl Fleet {
     /// No API tells how much memory a GPU has free, so one that fails is tried with half as much.
     fn reopen(&mut self, at: usize, fault: &Fault) {
         let failed = self.gpus.remove(at);
-        let (adapter, bytes) =
-            (failed.machine().handle().adapter.clone(), failed.machine().capacity().bytes / 2);
+        let (adapter, capacity) =
+            (failed.machine().handle().adapter.clone(), failed.machine().capacity());
+        let bytes = capacity.bytes / 2;
         let _ = device::guarded(|| drop(failed));
-        match (bytes >= LEAST_BYTES).then(|| Gpu::open(&adapter, bytes)) {
+        match (bytes >= LEAST_BYTES).then(|| Gpu::open(&adapter, Capacity { bytes, ..capacity })) {
             Some(Ok(gpu)) => {
                 tracing::warn!("{fault}; trying it with {} MiB", bytes >> 20);
                 self.gpus.push(Processor::new(gpu));

@@ -52,7 +52,7 @@ fn public_url(given: Option<String>, address: SocketAddr) -> Option<Url> {
 
 impl Runs {
     /// Opens the store, and starts the depot and the worker.
-    pub async fn start(
+    pub fn start(
         courier: Arc<Courier>,
         mut fleet: Fleet,
         DepotSettings { listen, url, folder, quota }: DepotSettings,
@@ -61,13 +61,14 @@ impl Runs {
         let store = Store::open(&folder, quota).map_err(|error| Error::Folder(folder, error))?;
         let docket = Arc::new(Docket::new(store));
         let (address, _server) =
-            depot::serve(listen, docket.clone()).await.map_err(|e| Error::Listen(listen, e))?;
+            depot::serve(listen, docket.clone()).map_err(|e| Error::Listen(listen, e))?;
         let url = public_url(url, address).ok_or(Error::BadDepotUrl)?;
         tracing::info!("the depot listens on {address}");
 
         let (cases, counters) = (docket.clone(), board.clone());
         std::thread::spawn(move || {
-            while let Some(runs) = worker::work(&cases, &mut fleet) {
+            let mut last_served = Default::default();
+            while let Some(runs) = worker::work(&cases, &mut fleet, &mut last_served) {
                 counters.send_modify(|Board { status, .. }| {
                     status.runs += runs as u64;
                     status.run_devices = fleet.devices();

@@ -39,6 +39,10 @@ impl Shelf {
         self.blobs.insert(hash, (used, bytes.max(LEAST_BYTES)));
     }
 
+    fn stalest(&self) -> Option<(SystemTime, Hash)> {
+        self.blobs.iter().map(|(&hash, &(used, _))| (used, hash)).min()
+    }
+
     fn remove(&mut self, hash: &Hash) {
         self.bytes -= self.blobs.remove(hash).map_or(0, |(_, bytes)| bytes);
     }
@@ -104,7 +108,8 @@ impl Store {
         Ok(None)
     }
 
-    /// Keeps `bytes`. Over a quota, the owner who holds the most loses what it has used least lately.
+    /// Keeps `bytes`, and deletes the stalest blobs of an owner over its share, or of all if they
+    /// are over the quota.
     pub fn put(&self, owner: &Owner, bytes: &[u8]) -> io::Result<Hash> {
         let mut file = tempfile::NamedTempFile::new_in(self.folder.join("incoming"))?;
         file.write_all(bytes)?;
@@ -116,11 +121,16 @@ impl Store {
         shelves.entry(*owner).or_default().add(hash, SystemTime::now(), bytes.len() as u64);
         loop {
             let total: u64 = shelves.values().map(|shelf| shelf.bytes).sum();
-            let largest = shelves.iter_mut().max_by_key(|(_, shelf)| shelf.bytes);
-            let over = largest.filter(|(_, shelf)| total.max(shelf.bytes * SHARES) > self.quota);
-            let Some((owner, shelf)) = over else { return Ok(hash) };
-            let stalest = shelf.blobs.iter().min_by_key(|(_, (used, _))| used).map(|blob| *blob.0);
-            self.delete(owner, shelf, &stalest.expect("a shelf with bytes has a blob"));
+            let is_over_share = shelves[owner].bytes * SHARES > self.quota;
+            let liable = shelves.iter_mut().filter(|(other, _)| {
+                if is_over_share { *other == owner } else { total > self.quota }
+            });
+            let candidates =
+                liable.filter_map(|(owner, shelf)| Some((shelf.stalest()?, owner, shelf)));
+            let Some(((_, stalest), owner, shelf)) = candidates.min_by_key(|found| found.0) else {
+                return Ok(hash);
+            };
+            self.delete(owner, shelf, &stalest);
         }
     }
 
@@ -180,7 +190,7 @@ mod tests {
     }
 
     #[test]
-    fn whoever_holds_the_most_loses_its_stalest_blob() {
+    fn the_stalest_blobs_make_way_within_a_share_and_within_the_quota() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path(), 12 * LEAST_BYTES).unwrap();
         let held = |owner: u8| {
@@ -194,6 +204,6 @@ mod tests {
         assert_eq!((held(0), held(1)), (vec![0], vec![0, 7, 8]));
 
         (2..11).for_each(|owner| _ = store.put(&[owner; 32], &[0]).unwrap());
-        assert_eq!((held(0), held(1), held(10)), (vec![0], vec![0, 8], vec![0]));
+        assert_eq!((held(0), held(1), held(10)), (vec![], vec![0, 7, 8], vec![0]));
     }
 }

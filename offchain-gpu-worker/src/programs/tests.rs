@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 use std::sync::Arc;
 use tacit_ckks::compute::{Context, Packed, SecretKey};
 use tacit_programs::{
-    execution::{Cpu, Job, Machine, Memory, Processor},
+    execution::{Capacity, Cpu, Job, Machine, Memory, Processor},
     *,
 };
 use tacit_protocol::{Batch, Version};
@@ -24,7 +24,11 @@ const MIXED: &str = "rows up to 20000
     output rows = (p - x) * 0.37 + p * x - x * p ^ 2 + 3 within 0.1";
 
 fn gpu(bytes: usize) -> Gpu {
-    let gpu = Gpu::open(&device::adapters(Choice::Gpu).unwrap()[0], bytes).unwrap();
+    let gpu = Gpu::open(
+        &device::adapters(Choice::Gpu).unwrap()[0],
+        Capacity { bytes, allocation: 1 << 30 },
+    )
+    .unwrap();
     println!("the kernels run on {}", gpu.handle().describe());
     gpu
 }
@@ -115,8 +119,9 @@ fn a_lost_gpu_is_opened_again_and_at_last_given_up() {
     }
 }
 
+/// Runs from the number 100 are another owner's.
 fn case(plan: &Plan, manifest: [u8; 32], nonce: u64) -> Arc<Case> {
-    let (version, owner) = (Version::V1, [1; 32].into());
+    let (version, owner) = (Version::V1, [1 + (nonce / 100) as u8; 32].into());
     let (program, salt, parts) = (Name::default(), KeySalt::default(), vec![1].try_into().unwrap());
     let request = Request { version, program, salt, parts, manifest, upload_blocks: 9, nonce };
     let batch = Batch { version, id: nonce, inputs: [0; 32], opened: 0 };
@@ -141,14 +146,14 @@ fn only_what_a_run_names_is_kept_and_a_bad_run_spoils_no_batch() {
     }
     assert!(docket.lacking(&cases[1]).unwrap().is_empty());
     let mut fleet = Fleet::of(Vec::new(), 1);
-    assert_eq!(worker::work(&docket, &mut fleet), Some(1));
+    assert_eq!(worker::work(&docket, &mut fleet, &mut [0; 32]), Some(1));
     assert!(matches!(cases[0].stage(), Stage::Decided(Outcome::Done(_))));
     assert_eq!(cases[1].stage(), Stage::Decided(Outcome::Malformed));
 
     let (restarted, again) = (open(), [case(&plan, sound.manifest, 0)]);
     restarted.set(&again);
     assert!(restarted.lacking(&again[0]).unwrap().is_empty());
-    worker::work(&restarted, &mut fleet);
+    worker::work(&restarted, &mut fleet, &mut [0; 32]);
     assert_eq!(again[0].stage(), cases[0].stage());
 }
 
@@ -163,4 +168,21 @@ fn a_run_cannot_store_much_more_than_its_budget() {
     docket.receive(&case, &manifest.encode()).unwrap();
     assert_eq!(docket.lacking(&case).unwrap(), [blob_hash(&huge)]);
     assert!(matches!(docket.receive(&case, &huge), Err(Refusal::OverBudget)));
+}
+
+#[test]
+fn owners_take_turns_and_a_batch_is_of_one_program() {
+    let folder = tempfile::tempdir().unwrap();
+    let docket = Docket::new(Store::open(folder.path(), 1 << 30).unwrap());
+    let plans = [0, 1, 2].map(|at| compile(EXAMPLES[at].1).unwrap());
+    let cases =
+        [(0, 0), (1, 1), (2, 100), (0, 101)].map(|(at, nonce)| case(&plans[at], [0; 32], nonce));
+    docket.set(&cases);
+    cases.iter().for_each(|case| docket.advance(case, Stage::Receiving, Stage::Ready));
+    let last = &mut [0; 32];
+    for expected in [&[0, 101][..], &[100], &[1]] {
+        let batch = docket.next_batch(last).unwrap();
+        assert_eq!(Vec::from_iter(batch.iter().map(|case| case.run.batch.id)), expected);
+        batch.iter().for_each(|case| docket.advance(case, Stage::Ready, Stage::Abstained));
+    }
 }

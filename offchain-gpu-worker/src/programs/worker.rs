@@ -3,7 +3,7 @@
 use super::{
     Fleet,
     docket::{Case, Docket, Stage},
-    store::Owned,
+    store::{Owned, Owner},
 };
 use codec::Encode;
 use std::{sync::Arc, time::Instant};
@@ -11,9 +11,6 @@ use tacit_programs::{
     Outcome, Request,
     execution::{Fault, Job},
 };
-
-/// The most runs in a batch, which bounds how long another program's must wait.
-const MAX_BATCH: usize = 64;
 
 fn stage_after(case: &Case, fault: &Fault) -> Stage {
     tracing::warn!("{} was not evaluated: {fault}", case.id);
@@ -26,9 +23,9 @@ fn stage_after(case: &Case, fault: &Fault) -> Stage {
 
 /// Waits for a batch, decides its runs and returns how many it evaluated. None once `docket` is
 /// closed.
-pub fn work(docket: &Docket, fleet: &mut Fleet) -> Option<usize> {
+pub fn work(docket: &Docket, fleet: &mut Fleet, last_served: &mut Owner) -> Option<usize> {
     let (mut cases, mut jobs) = (Vec::new(), Vec::new());
-    for case in docket.next_batch(MAX_BATCH)? {
+    for case in docket.next_batch(last_served)? {
         let Request { parts, manifest, .. } = &case.run.request;
         let store = Arc::new(Owned(docket.store.clone(), case.run.owner.0));
         match fleet.threads.install(|| Job::new(&case.plan, parts, manifest, store)) {

@@ -52,13 +52,6 @@ impl<T: Config> Pallet<T> {
         Some(id)
     }
 
-    /// Numbers a batch that its caller keeps, and that so takes no room from the open ones.
-    pub fn open_apart(inputs: Hash) -> Option<Batch> {
-        let (id, opened) = (NextBatch::<T>::get(), frame_system::Pallet::<T>::block_number());
-        NextBatch::<T>::put(id.checked_add(1)?);
-        Some(Batch { version: Version::V1, id, inputs, opened: opened.saturated_into() })
-    }
-
     /// Closes the batch `id` if a majority of `votes` is for `results`, and keeps the other votes
     /// as evidence.
     pub fn close(id: BatchId, results: Hash, votes: &Votes) -> Result<(), QuorumError> {

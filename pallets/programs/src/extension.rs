@@ -1,6 +1,7 @@
 //! The transaction extension. It adds no byte to an extrinsic, so stock signers work unchanged.
 
 use crate::*;
+use alloc::vec::Vec;
 use codec::{Decode, DecodeWithMemTracking, Encode};
 use core::marker::PhantomData;
 use frame_support::{
@@ -12,17 +13,19 @@ use frame_support::{
 use frame_system::RawOrigin;
 use scale_info::TypeInfo;
 use sp_runtime::{
-    DispatchError, ModuleError, impl_tx_ext_default,
+    DispatchError, ModuleError,
     traits::{DispatchInfoOf, Implication, TransactionExtension, ValidateResult},
-    transaction_validity::{InvalidTransaction, TransactionSource, ValidTransaction},
+    transaction_validity::{
+        InvalidTransaction, TransactionSource, TransactionValidityError, ValidTransaction,
+    },
 };
 use tacit_programs::PROGRAM_REFUSALS;
 
-/// Blocks for which an executor's call may wait in a pool.
+/// Blocks for which a call may wait in a pool.
 const LONGEVITY: u64 = 64;
 
-/// Lets in executors, which have no account, and keeps calls that would fail out of the pool. It
-/// must come before `CheckNonce`.
+/// Lets in executors, which have no account, limits accounts' calls in a block, and keeps calls that
+/// would fail out of the pool. It must come before `CheckNonce`.
 ///
 /// A refusal is `InvalidTransaction::Custom`, with 128 plus the position of this pallet's error.
 #[derive(Encode, Decode, DecodeWithMemTracking, TypeInfo)]
@@ -36,11 +39,11 @@ where
 {
     const IDENTIFIER: &'static str = "CheckProgramCall";
     type Implicit = ();
-    type Val = ();
+    type Val = bool;
     type Pre = ();
 
     fn weight(&self, call: &T::RuntimeCall) -> Weight {
-        call.is_sub_type().map_or(Weight::zero(), |_| T::DbWeight::get().reads(2))
+        call.is_sub_type().map_or(Weight::zero(), |_| T::DbWeight::get().reads_writes(2, 1))
     }
 
     fn validate(
@@ -52,32 +55,13 @@ where
         _: (),
         _: &impl Implication,
         source: TransactionSource,
-    ) -> ValidateResult<(), T::RuntimeCall> {
-        let Some(call) = call.is_sub_type() else { return Ok((Default::default(), (), origin)) };
+    ) -> ValidateResult<bool, T::RuntimeCall> {
+        let Some(call) = call.is_sub_type() else { return Ok((Default::default(), false, origin)) };
         let signer = origin.as_signer().ok_or(InvalidTransaction::BadSigner)?;
-        // What an executor's call changes can change only once, and so stands in for a nonce.
-        let tag = match call {
-            Call::settle { settlement } => {
-                ensure!(Executors::<T>::is_executor(signer), InvalidTransaction::BadSigner);
-                let run = Pallet::<T>::queued(settlement.run).ok_or(InvalidTransaction::Stale)?;
-                Some(("settle", pallet_executors::Set::<T>::get().id, run.batch).encode())
-            }
-            Call::announce { executor, endpoint } => {
-                let is_own = Executors::<T>::is_executor(signer) && signer.encode() == executor;
-                ensure!(is_own, InvalidTransaction::BadSigner);
-                ensure!(Pallet::<T>::is_next(executor, endpoint), InvalidTransaction::Stale);
-                Some(("announce", executor, endpoint.revision).encode())
-            }
-            _ => {
-                let exists = frame_system::Pallet::<T>::account_exists(signer);
-                ensure!(exists, InvalidTransaction::BadSigner);
-                None
-            }
-        };
-        let mut validity = ValidTransaction::default();
-        if let Some(tag) = tag {
-            let builder = ValidTransaction::with_tag_prefix("Programs");
-            validity = builder.and_provides(tag).longevity(LONGEVITY).into();
+        let (is_executor, tag) = admit(signer, call)?;
+        let validity = ValidTransaction::with_tag_prefix("Programs").and_provides(tag);
+        let validity = validity.longevity(LONGEVITY).into();
+        if is_executor {
             origin.set_caller_from(RawOrigin::Authorized);
         }
         if source != TransactionSource::InBlock {
@@ -85,10 +69,52 @@ where
             with_transaction(|| TransactionOutcome::Rollback(attempt().map_err(|e| e.error)))
                 .map_err(refusal)?;
         }
-        Ok((validity, (), origin))
+        Ok((validity, !is_executor, origin))
     }
 
-    impl_tx_ext_default!(T::RuntimeCall; prepare);
+    /// A call that finds its block full stays in the pool for a later one.
+    fn prepare(
+        self,
+        is_counted: bool,
+        _: &T::RuntimeOrigin,
+        _: &T::RuntimeCall,
+        _: &DispatchInfoOf<T::RuntimeCall>,
+        _: usize,
+    ) -> Result<(), TransactionValidityError> {
+        if is_counted {
+            let count = CallsInBlock::<T>::get().saturating_add(1);
+            ensure!(count <= T::MaxCallsPerBlock::get(), InvalidTransaction::ExhaustsResources);
+            CallsInBlock::<T>::put(count);
+        }
+        Ok(())
+    }
+}
+
+/// Whether `call` is an executor's, and what it changes. That can change only once, so a pool holds
+/// one call for it, and an executor needs no nonce.
+fn admit<T: Config>(
+    signer: &T::AccountId,
+    call: &Call<T>,
+) -> Result<(bool, Vec<u8>), InvalidTransaction> {
+    use InvalidTransaction::{BadSigner, Stale};
+    let by_account = |tag| {
+        frame_system::Pallet::<T>::account_exists(signer).then_some((false, tag)).ok_or(BadSigner)
+    };
+    match call {
+        Call::register { name, .. } => by_account(("register", signer, name).encode()),
+        Call::submit { request } => by_account(("submit", request.id(signer)).encode()),
+        Call::settle { settlement } => {
+            ensure!(Executors::<T>::is_executor(signer), BadSigner);
+            let run = Pallet::<T>::queued(settlement.run).ok_or(Stale)?;
+            Ok((true, ("settle", pallet_executors::Set::<T>::get().id, run.batch).encode()))
+        }
+        Call::announce { executor, endpoint } => {
+            ensure!(Executors::<T>::is_executor(signer) && signer.encode() == executor, BadSigner);
+            ensure!(Pallet::<T>::is_next(executor, endpoint), Stale);
+            Ok((true, ("announce", executor, endpoint.revision).encode()))
+        }
+        Call::__Ignore(_, never) => match *never {},
+    }
 }
 
 fn refusal(error: DispatchError) -> InvalidTransaction {

@@ -78,6 +78,9 @@ pub mod pallet {
         /// One account may take this fraction of those runs and bytes: one over this number.
         #[pallet::constant]
         type QueueShares: Get<u32>;
+        /// The most registrations and submissions in a block. The rest of it is left to payments.
+        #[pallet::constant]
+        type MaxCallsPerBlock: Get<u32>;
         /// Blocks that executors have to agree, after a run's bytes are due.
         #[pallet::constant]
         type ComputeBlocks: Get<BlockNumber>;
@@ -105,6 +108,14 @@ pub mod pallet {
     #[pallet::storage]
     pub type Queue<T: Config> =
         StorageValue<_, BoundedVec<Ticket<T::AccountId>, T::MaxQueuedRuns>, ValueQuery>;
+
+    /// How many runs there have been. It numbers their batches, apart from those of payments.
+    #[pallet::storage]
+    pub type RunCount<T> = StorageValue<_, u64, ValueQuery>;
+
+    /// How many registrations and submissions this block holds.
+    #[pallet::storage]
+    pub type CallsInBlock<T> = StorageValue<_, u32, ValueQuery>;
 
     /// The ended runs, as a ring.
     #[pallet::storage]
@@ -203,6 +214,7 @@ pub mod pallet {
     #[pallet::hooks]
     impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
         fn on_initialize(now: BlockNumberFor<T>) -> Weight {
+            CallsInBlock::<T>::kill();
             <T as Config>::WeightInfo::expire(Self::expire(now.saturated_into()))
         }
 

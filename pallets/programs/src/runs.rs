@@ -6,12 +6,16 @@ use frame_support::{dispatch::DispatchResult, ensure, traits::Get};
 use pallet_executors::QuorumError;
 use sp_runtime::{ArithmeticError, SaturatedConversion};
 use tacit_programs::{MAX_UPLOAD_BLOCKS, Outcome, Plan, Request, Run, RunSettlement};
-use tacit_protocol::hash;
+use tacit_protocol::{Batch, Version, hash};
 
 /// The most runs that one block expires. The rest wait for the next.
 pub const EXPIRIES_PER_BLOCK: usize = 8;
 
 impl<T: Config> Pallet<T> {
+    fn now() -> BlockNumber {
+        frame_system::Pallet::<T>::block_number().saturated_into()
+    }
+
     pub(crate) fn enqueue(owner: T::AccountId, request: Request) -> DispatchResult {
         let id = request.id(&owner);
         ensure!(!Runs::<T>::contains_key(id), Error::<T>::RunExists);
@@ -25,7 +29,9 @@ impl<T: Config> Pallet<T> {
         let bytes = Plan::new(program).and_then(|plan| plan.admit(&request.parts));
         let bytes = bytes.map_err(Error::<T>::from)?;
 
-        let batch = Executors::<T>::open_apart(inputs).ok_or(ArithmeticError::Overflow)?;
+        let number = RunCount::<T>::get();
+        RunCount::<T>::put(number.checked_add(1).ok_or(ArithmeticError::Overflow)?);
+        let batch = Batch { version: Version::V1, id: number, inputs, opened: Self::now() };
         let run = Run { owner: owner.clone(), request, batch, bytes, outcome: None };
         let deadline = run.upload_deadline().saturating_add(T::ComputeBlocks::get());
         let (ticket, mut queue) =
@@ -58,10 +64,9 @@ impl<T: Config> Pallet<T> {
     pub(crate) fn apply(settlement: RunSettlement) -> DispatchResult {
         let RunSettlement { run: id, outcome, votes } = settlement;
         let run = Self::queued(id).ok_or(Error::<T>::NotQueued)?;
-        let now: BlockNumber = frame_system::Pallet::<T>::block_number().saturated_into();
         let is_possible = match outcome {
             Outcome::Done(_) | Outcome::Malformed => true,
-            Outcome::Missing => now >= run.upload_deadline(),
+            Outcome::Missing => Self::now() >= run.upload_deadline(),
             Outcome::Expired => false,
         };
         ensure!(is_possible, Error::<T>::NoQuorum);

@@ -31,11 +31,9 @@ impl Needs {
     fn of(plan: &Plan) -> Self {
         let row = plan.parameters().degree as usize * size_of::<u64>();
         let key = |level: u8| 2 * (usize::from(level) + 1) * (usize::from(level) + 2) * row;
-        let values: usize =
-            plan.nodes.iter().map(|node| 2 * (usize::from(node.level) + 1) * row).sum();
         let allocation = key(plan.parameters().top_level());
         let key_set = plan.keys().map(|(_, level)| key(level)).sum();
-        Self { key_set, lane: values + 2 * allocation, allocation }
+        Self { key_set, lane: plan.value_bytes() as usize + 2 * allocation, allocation }
     }
 }
 

@@ -43,7 +43,7 @@ fn full_batches_settle_and_a_stream_of_credits_starves_no_refresh() {
     assert_eq!(Ended::of(payment).ok()["status"], "settled");
 
     eventually("all is settled", || {
-        net.by("alice", "balance JPY")["total"] == FLOOD.to_string()
+        net.by("alice", "balance JPY")["total"] == FLOOD.to_string().as_str()
             && net.run("status").ok()["pending_terms"] == 0
     });
     assert!(names.iter().all(|name| net.total(name, "JPY") == "1"));

@@ -170,4 +170,11 @@ fn runs_that_go_wrong_settle_as_errors_and_hold_up_nothing() {
         assert_eq!(Ended::of(run).ok()["outputs"]["total"], json!([12_500.0]));
     }
     assert_eq!(machine.run("status").ok()["queued_runs"], 0);
+
+    kill(&network["executors"][1]);
+    let ended = machine.run("--wallet alice --timeout 5 program run sum --input rows.csv");
+    assert!(
+        ended.status == Some(4) && ended.stderr.contains("did not reach a majority"),
+        "{ended:?}"
+    );
 }

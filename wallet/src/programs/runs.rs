@@ -96,16 +96,22 @@ impl Wallet {
             upload_blocks: upload_blocks.min(MAX_UPLOAD_BLOCKS),
             nonce: OsRng.r#gen(),
         };
+        let delivery = self.plan_delivery().await?;
         let id = self.enqueue(&request).await?;
         (self.observer)(Progress::Queued(id));
 
-        let is_moving = AtomicBool::new(true);
-        let run = tokio::select! {
-            run = self.await_end(id, &is_moving) => run?,
-            never = self.deliver(id, &bundle, &is_moving) => match never {},
+        let ended = tokio::select! {
+            ended = self.await_end(id, &delivery.is_moving) => ended,
+            never = self.deliver(id, &bundle, &delivery) => match never {},
         };
         drop(bundle);
-        self.decrypt_run(id, run).await
+        match (ended, delivery.trouble()) {
+            (
+                Err(Error::StillQueued(_)) | Ok(Run { outcome: Some(Outcome::Missing), .. }),
+                Some(why),
+            ) => Err(Error::Undelivered(id, why)),
+            (ended, _) => self.decrypt_run(id, ended?).await,
+        }
     }
 
     /// Returns once the run is in a block, which is when executors start to take its bytes.
@@ -144,13 +150,19 @@ impl Wallet {
         })
     }
 
+    /// A run is decrypted once. Whoever could have it tried on other bytes would learn of the key.
     async fn decrypt_run(&self, id: RunId, run: Run<Address>) -> Result<RunResult> {
+        if let Some(why) = self.journal.fact(&Fact::Withheld(id))? {
+            return Err(Error::Withheld(id, why));
+        }
         let (hash, parts) = (results(id, &run)?, run.request.parts.to_vec());
         let program = self.program(&text(&run.request.program)).await?;
         let blobs = self.fetch_results(id, hash, &program.plan, &parts).await?;
         let (reader, rows) = (self.run_reader(&program, &run.request.salt), parts.clone());
         let outputs = in_background(move || reader.decrypt(&rows, &blobs)).await;
-        let outputs = outputs.map_err(|error| Error::Withheld(id, error))?;
+        let outputs = outputs.map_err(|error| error.to_string()).or_else(|why| {
+            self.journal.set_fact(&Fact::Withheld(id), &why).and(Err(Error::Withheld(id, why)))
+        })?;
         let result = RunResult { id, program: program.name, parts, outputs };
         self.journal.set_fact(&Fact::Result(id), &result).map(|()| result)
     }

@@ -2,10 +2,13 @@
 
 use crate::{Error, Wallet, error::Result};
 use codec::DecodeAll;
-use futures::{StreamExt, future::join_all, stream::FuturesUnordered};
+use futures::future::{join_all, select_ok};
 use std::{
     convert::Infallible,
-    sync::atomic::{AtomicBool, Ordering},
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
 use tacit_client::depot::Depot;
@@ -15,54 +18,124 @@ use tokio::time::sleep;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+/// How long each executor has a blob to itself, before the next one is asked too.
+const HEAD_START: Duration = Duration::from_secs(1);
 /// Long enough for a restarted executor to announce its new address.
 const FETCH_PATIENCE: Duration = Duration::from_secs(10);
 
-/// Sends `depot` what it asks for, until it has all or fails.
-async fn supply(depot: Depot, id: RunId, bundle: &Bundle, is_moving: &AtomicBool) -> Option<()> {
-    // The manifest, then what it names, then a last question that tells the depot it has all.
-    for _ in 0..3 {
-        for hash in depot.lacking(id).await.ok()?.filter(|lacking| !lacking.is_empty())? {
-            depot.put(id, bundle.blobs.get(&hash)?).await.ok()?;
-            is_moving.store(true, Ordering::Relaxed);
+/// How a run's upload is going.
+pub struct Delivery {
+    /// Set with each blob that is taken.
+    pub is_moving: AtomicBool,
+    /// For each executor, why it does not have all the bytes.
+    troubles: Mutex<Vec<Option<String>>>,
+}
+
+impl Delivery {
+    /// What an executor met, unless a majority has all the bytes.
+    pub fn trouble(self) -> Option<String> {
+        let all = self.troubles.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let has_majority = all.iter().filter(|trouble| trouble.is_none()).count() > all.len() / 2;
+        all.into_iter().flatten().next().filter(|_| !has_majority)
+    }
+
+    /// Sends `depot` what it asks for, but no more than `credit` blobs.
+    async fn supply(
+        &self,
+        depot: Depot,
+        id: RunId,
+        bundle: &Bundle,
+        credit: &mut usize,
+    ) -> Supplied {
+        loop {
+            let lacking = depot.lacking(id).await.map_err(|error| error.to_string())?;
+            let Some(lacking) = lacking else { return Ok(false) };
+            if lacking.is_empty() {
+                return Ok(true);
+            }
+            for hash in lacking {
+                *credit = credit.checked_sub(1).ok_or("an executor asks for too many blobs")?;
+                let blob = bundle.blobs.get(&hash).ok_or("an executor asks for an unknown blob")?;
+                depot.put(id, blob).await.map_err(|error| error.to_string())?;
+                self.is_moving.store(true, Ordering::Relaxed);
+            }
         }
     }
-    Some(())
 }
+
+/// Whether a depot has all of a run's bytes, or else is not taking any now.
+type Supplied = std::result::Result<bool, String>;
 
 impl Wallet {
     async fn depots(&self) -> Result<Vec<Option<Depot>>> {
         Ok(self.client.best().await?.depots().await?)
     }
 
-    /// Keeps offering `bundle` to every executor, since one can restart or move. It sets `is_moving`
-    /// with each blob that is taken.
+    async fn depot(&self, position: usize) -> Option<Depot> {
+        self.depots().await.ok()?.into_iter().nth(position)?
+    }
+
+    /// Checks that a majority of executors has a depot that can be used from here.
+    pub(super) async fn plan_delivery(&self) -> Result<Delivery> {
+        let depots = self.depots().await?;
+        let usable = depots.iter().flatten().count();
+        if usable <= depots.len() / 2 {
+            return Err(Error::NoDepots { usable, executors: depots.len() });
+        }
+        let troubles = vec![Some("an executor has not asked for them".into()); depots.len()];
+        Ok(Delivery { is_moving: true.into(), troubles: troubles.into() })
+    }
+
+    /// Keeps offering `bundle` to every executor, since one can restart or move.
     pub(super) async fn deliver(
         &self,
         id: RunId,
         bundle: &Bundle,
-        is_moving: &AtomicBool,
+        delivery: &Delivery,
     ) -> Infallible {
+        let troubles = || delivery.troubles.lock().unwrap_or_else(PoisonError::into_inner);
         let offer = async |position: usize| {
-            let mut pause = SHORTEST_PAUSE;
+            let (mut pause, mut credit) = (SHORTEST_PAUSE, 3 * bundle.blobs.len());
             loop {
-                let depot =
-                    self.depots().await.ok().and_then(|all| all.into_iter().nth(position)?);
-                if let Some(depot) = depot {
-                    supply(depot, id, bundle, is_moving).await;
+                if let Some(depot) = self.depot(position).await {
+                    match delivery.supply(depot, id, bundle, &mut credit).await {
+                        Ok(true) => troubles()[position] = None,
+                        Ok(false) => {}
+                        Err(why) => troubles()[position] = Some(why),
+                    }
                 }
                 sleep(pause).await;
                 pause = (2 * pause).min(LONGEST_PAUSE);
             }
         };
-        loop {
-            let count = self.depots().await.map_or(0, |depots| depots.len());
-            let _: Vec<Infallible> = join_all((0..count).map(offer)).await;
-            sleep(LONGEST_PAUSE).await;
-        }
+        let count = troubles().len();
+        let _: Vec<Infallible> = join_all((0..count).map(offer)).await;
+        std::future::pending().await
     }
 
-    /// The blobs that the list `hash` names, from whichever executors answer first.
+    /// The blob `hash`, from the executors at these `positions`. The one that serves it goes first.
+    async fn fetch(&self, hash: Hash, positions: &mut [usize]) -> Option<Vec<u8>> {
+        let ask = async |(rank, position): (usize, usize)| {
+            sleep(HEAD_START * rank as u32).await;
+            let deadline = Instant::now() + FETCH_PATIENCE.min(self.patience);
+            while Instant::now() < deadline {
+                if let Some(depot) = self.depot(position).await
+                    && let Ok(Some(blob)) = depot.get(self.address(), hash).await
+                {
+                    return Ok((rank, blob));
+                }
+                sleep(HEAD_START / 2).await;
+            }
+            Err(())
+        };
+        positions.first()?;
+        let racers = positions.iter().copied().enumerate().map(|place| Box::pin(ask(place)));
+        let ((rank, blob), _) = select_ok(racers).await.ok()?;
+        positions.swap(0, rank);
+        Some(blob)
+    }
+
+    /// The blobs that the list `hash` names.
     pub(super) async fn fetch_results(
         &self,
         id: RunId,
@@ -72,27 +145,18 @@ impl Wallet {
     ) -> Result<Vec<Vec<u8>>> {
         let (shape, outputs) = (plan.parameters().shape(parts), plan.program().outputs.iter());
         let count: u32 = outputs.map(|output| plan.result_chunks(output, shape)).sum();
-        let list = async |depot: Depot| {
-            let bytes = depot.get(self.address(), hash).await.ok()??;
-            let list = ResultList::decode_all(&mut &bytes[..]).ok()?;
-            (list.blobs.len() == count as usize).then_some((depot, list.blobs))
+        let mut positions = Vec::from_iter(0..self.depots().await?.len());
+        let mut fetch = async |hash| {
+            self.fetch(hash, &mut positions).await.ok_or(Error::ResultsUnavailable(id))
         };
-        let (deadline, mut blobs) =
-            (Instant::now() + FETCH_PATIENCE.min(self.patience), Vec::new());
-        while Instant::now() < deadline {
-            let mut answers =
-                FuturesUnordered::from_iter(self.depots().await?.into_iter().flatten().map(list));
-            while let Some(answer) = answers.next().await {
-                let Some((depot, hashes)) = answer else { continue };
-                while let Ok(Some(blob)) = depot.get(self.address(), hashes[blobs.len()]).await {
-                    blobs.push(blob);
-                    if blobs.len() == hashes.len() {
-                        return Ok(blobs);
-                    }
-                }
-            }
-            sleep(LONGEST_PAUSE / 4).await;
+        let list = ResultList::decode_all(&mut &fetch(hash).await?[..]).ok();
+        let list = list
+            .filter(|list| list.blobs.len() == count as usize)
+            .ok_or_else(|| Error::Withheld(id, tacit_programs::ReaderError::Results.to_string()))?;
+        let mut blobs = Vec::new();
+        for hash in list.blobs {
+            blobs.push(fetch(hash).await?);
         }
-        Err(Error::ResultsUnavailable(id))
+        Ok(blobs)
     }
 }

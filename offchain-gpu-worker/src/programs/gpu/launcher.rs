@@ -56,7 +56,7 @@ impl<'a> Launch<'a> {
 
 pub struct Launcher {
     pub handle: Handle,
-    pool: Arc<Pool>,
+    pub pool: Arc<Pool>,
     layout: PipelineLayout,
     /// By ring degree, which the kernels take as a constant.
     modules: HashMap<usize, ShaderModule>,

@@ -72,6 +72,10 @@ impl Pool {
         Arc::new(Self { idle: Mutex::default(), most_bytes: most_bytes as u64 })
     }
 
+    pub fn clear(&self) {
+        lock(&self.idle).clear();
+    }
+
     /// Room for `layout`, with anything in it.
     pub fn take(self: &Arc<Self>, handle: &Handle, ring: &Arc<Ring>, layout: Layout) -> Polys {
         let bytes = layout.polys() * layout.rows * ring.context.degree() * size_of::<u64>();

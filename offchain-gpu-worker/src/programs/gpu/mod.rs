@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use std::{collections::BTreeMap, ops::Range, ptr, time::Duration};
 use tacit_ckks::compute::{Context, Kind, Packed, modular};
 use tacit_programs::execution::{Capacity, Computed, Fault, Machine};
+use wgpu::DeviceType;
 
 const ADD: Kernel = Kernel::pointwise("add");
 const SCALE: Kernel = Kernel::pointwise("scale");
@@ -29,10 +30,12 @@ const APPLY_KEY: Kernel = Kernel::transforming("apply_key");
 const SPREAD_REMAINDER: Kernel = Kernel::transforming("spread_remainder");
 const DIVIDE: Kernel = Kernel::transforming("divide");
 
-/// A software driver can take minutes over a large program.
-const TIMEOUT: Duration = Duration::from_secs(600);
-/// It bounds what the host holds of one step's inputs, and keeps every index within 32 bits.
-const MAX_ALLOCATION: u64 = 1 << 30;
+/// Work that takes longer has hung. A software driver can take minutes over a large program.
+const TIMEOUT: Duration = Duration::from_secs(30);
+const SOFTWARE_TIMEOUT: Duration = Duration::from_secs(600);
+/// For all GPUs together. It bounds what the host holds of their inputs, and keeps every index
+/// within 32 bits.
+const MAX_ALLOCATION: usize = 1 << 30;
 
 pub struct Gpu {
     launcher: Launcher,
@@ -42,20 +45,26 @@ pub struct Gpu {
 type Keys = BTreeMap<Kind, Polys>;
 
 impl Gpu {
-    /// The memory to try first. All but a discrete GPU's comes out of the executor's own.
-    pub fn usual_bytes(adapter: &wgpu::Adapter) -> usize {
-        match adapter.get_info().device_type {
-            wgpu::DeviceType::DiscreteGpu => 8 << 30,
-            _ => 192 << 20,
-        }
+    /// What to try first on one of `count` GPUs. Unless it is discrete, its memory is the host's.
+    pub fn usual_capacity(adapter: &wgpu::Adapter, count: usize) -> Capacity {
+        let is_discrete = adapter.get_info().device_type == DeviceType::DiscreteGpu;
+        let bytes = if is_discrete { 4 << 30 } else { 192 << 20 };
+        Capacity { bytes, allocation: MAX_ALLOCATION / count }
     }
 
-    /// Opens `adapter`, to hold up to `bytes` of values.
-    pub fn open(adapter: &wgpu::Adapter, bytes: usize) -> Result<Self, BackendError> {
-        let (handle, limits) = (Handle::open(adapter, TIMEOUT)?, adapter.limits());
-        let allocation = limits.max_buffer_size.min(limits.max_storage_buffer_binding_size);
-        let capacity = Capacity { bytes, allocation: allocation.min(MAX_ALLOCATION) as usize };
-        Ok(Self { launcher: Launcher::new(handle, bytes), capacity })
+    pub fn open(adapter: &wgpu::Adapter, mut capacity: Capacity) -> Result<Self, BackendError> {
+        let is_software = adapter.get_info().device_type == DeviceType::Cpu;
+        let handle = Handle::open(adapter, if is_software { SOFTWARE_TIMEOUT } else { TIMEOUT })?;
+        let limits = adapter.limits();
+        let most = limits.max_buffer_size.min(limits.max_storage_buffer_binding_size);
+        capacity.allocation = (capacity.allocation as u64).min(most) as usize;
+        Ok(Self { launcher: Launcher::new(handle, capacity.bytes), capacity })
+    }
+
+    /// Gives back all the memory that holds no key, since payments use the same card.
+    pub fn rest(&self) -> Result<(), BackendError> {
+        self.launcher.pool.clear();
+        self.handle().wait()
     }
 
     pub fn handle(&self) -> &Handle {

@@ -38,6 +38,7 @@ impl pallet_executors::Config for Test {
 impl Config for Test {
     type ComputeBlocks = ConstU32<10>;
     type KeptRuns = ConstU32<12>;
+    type MaxCallsPerBlock = ConstU32<2>;
     type MaxPrograms = ConstU32<70>;
     type MaxProgramsPerAuthor = ConstU32<40>;
     type MaxQueuedBytes = ConstU64<{ 2 * MAX_RUN_BYTES }>;

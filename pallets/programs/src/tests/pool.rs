@@ -2,7 +2,10 @@ use super::*;
 use frame_support::dispatch::GetDispatchInfo;
 use sp_runtime::{
     traits::DispatchTransaction,
-    transaction_validity::{InvalidTransaction::*, TransactionSource, TransactionValidityError},
+    transaction_validity::{
+        InvalidTransaction::{BadSigner, Custom, ExhaustsResources, Stale},
+        TransactionSource, TransactionValidityError,
+    },
 };
 
 type Verdict = Result<(), TransactionValidityError>;
@@ -65,5 +68,19 @@ fn an_executor_announces_for_itself_and_cannot_be_replayed() {
             assert_eq!(block_takes(own, call(own.0, revision)), Err(Stale.into()));
         }
         assert_eq!(Subject::endpoints().1, [None, Some(endpoint(2)), None]);
+    });
+}
+
+#[test]
+fn a_block_takes_only_a_few_calls_from_accounts() {
+    on_chain(|| {
+        let call = |nonce| Call::submit { request: request(nonce) };
+        (0..2).for_each(|nonce| block_takes(ALICE, call(nonce)).unwrap());
+        assert_ok!(pool_takes(ALICE, call(2)));
+        assert_eq!(block_takes(ALICE, call(2)), Err(ExhaustsResources.into()));
+        let settlement = settlement(request(0).id(&ALICE), DONE, &[DONE; 2]);
+        assert_ok!(block_takes(executor(0).public(), Call::settle { settlement }));
+        advance(1);
+        assert_ok!(block_takes(ALICE, call(2)));
     });
 }
