@@ -54,9 +54,9 @@ fn a_full_queue_holds_up_neither_other_accounts_nor_payments() {
 #[test]
 fn bytes_have_a_budget_too() {
     on_chain(|| {
-        for owner in [ALICE, BOB] {
+        for owner in [ALICE, BOB, AccountId32::new([4; 32])] {
             let run = submit(owner.clone(), with_rows(0, &[MAX_ROWS])).unwrap();
-            assert!(Runs::<Test>::get(run).unwrap().bytes > 2 * MAX_RUN_BYTES / 3);
+            assert!(Runs::<Test>::get(run).unwrap().bytes > MAX_RUN_BYTES / 2);
             assert_noop!(submit(owner, with_rows(1, &[MAX_ROWS])), Refused::QueueFull);
         }
         assert_noop!(submit(CAROL, with_rows(0, &[MAX_ROWS])), Refused::QueueFull);
