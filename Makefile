@@ -17,7 +17,7 @@ CARGO := $(TACIT_CACHE)/rust-$(RUST_VERSION)/bin/cargo
 # Any other set of packages would get other features, and so rebuild its dependencies.
 EVERYTHING := --release --locked --workspace
 
-.PHONY: demo build test test-slow lint format bench setup setup-tests
+.PHONY: demo build test test-slow lint format bench dist metadata setup setup-tests
 .NOTPARALLEL:
 
 demo: build
@@ -41,6 +41,7 @@ lint: setup-tests
 	$(TACIT_PYTHON) -m ruff check tests/references
 	$(TACIT_PYTHON) -m ruff format --check tests/references
 	cd tests/references && $(TACIT_PYTHON) -m mypy --strict .
+	cd tests/polkadot-js && node_modules/.bin/eslint .
 
 format: setup-tests
 	$(CARGO) fmt --all
@@ -49,6 +50,12 @@ format: setup-tests
 bench: setup-tests build
 	target/release/tacit bench prover
 	$(TACIT_PYTHON) tests/references/bench.py target/release/tacit
+
+dist: build
+	scripts/dist "$(CARGO_TARGET_DIR)/release" target/dist
+
+metadata: setup-tests build
+	TACIT_WRITE_METADATA=1 $(CARGO) test $(EVERYTHING) --test system metadata
 
 setup:
 	@scripts/setup $(RUST_VERSION)

@@ -33,21 +33,7 @@ pub enum Command {
     /// Publish this wallet's keys, so that it can pay and be paid
     Register,
     /// Pay confidentially
-    Pay {
-        /// An SS58 address, or a local wallet's name
-        payee: String,
-        #[command(flatten)]
-        money: Money,
-        /// A reference of up to 35 characters, for the payee and the auditor
-        #[arg(long = "ref", value_name = "TEXT", allow_hyphen_values = true)]
-        reference: Option<String>,
-        /// Cite this run of a program as the reference
-        #[arg(long, value_name = "ID", conflicts_with = "reference")]
-        run: Option<RunId>,
-        /// A text of up to 140 characters, for the payee and the auditor
-        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-        memo: Option<String>,
-    },
+    Pay(Pay),
     /// Create money, as its issuer; the amount is public
     Issue {
         /// An SS58 address, or a local wallet's name
@@ -92,6 +78,28 @@ pub enum Command {
     /// Measure Tacit on this machine
     #[command(subcommand)]
     Bench(BenchCommand),
+    /// Print a shell's completions for this command
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Pay {
+    /// An SS58 address, or a local wallet's name
+    pub payee: String,
+    #[command(flatten)]
+    pub money: Money,
+    /// A reference of up to 35 characters, for the payee and the auditor
+    #[arg(long = "ref", value_name = "TEXT", allow_hyphen_values = true)]
+    pub reference: Option<String>,
+    /// Cite this run of a program as the reference
+    #[arg(long, value_name = "ID", conflicts_with = "reference")]
+    pub run: Option<RunId>,
+    /// A text of up to 140 characters, for the payee and the auditor
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub memo: Option<String>,
+    /// Do not send it: print its call data, for another tool to sign within eight minutes
+    #[arg(long, conflicts_with = "wait")]
+    pub prepare: bool,
 }
 
 #[derive(Args)]

@@ -38,6 +38,10 @@ impl Call {
         Self { pallet: PROGRAMS.into(), ..Self::new(name, arguments) }
     }
 
+    fn into_payload(self) -> StaticPayload<Self> {
+        StaticPayload::new(self.pallet.clone(), self.name.clone(), self)
+    }
+
     pub fn create_asset(terms: &AssetTerms<Address>) -> Self {
         Self::new("create_asset", terms)
     }
@@ -141,14 +145,17 @@ impl Client {
             .nonce(nonce.into())
             .mortal_from_unchecked(LIFETIME.into(), anchor.number.into(), H256(anchor.hash))
             .build();
-        let payload = StaticPayload::new(call.pallet.clone(), call.name.clone(), call);
         let transactions = self.on_any_node(runtime).await?.transactions();
         let signed = transactions
-            .create_signable_offline(&payload, params)
+            .create_signable_offline(&call.into_payload(), params)
             .and_then(|mut tx| tx.sign(signer));
-        Ok(signed
-            .map_err(|error| Error::Incompatible(format!("metadata ({error})")))?
-            .into_encoded())
+        Ok(signed.map_err(unfit)?.into_encoded())
+    }
+
+    /// `call` with its indices, as any Polkadot signer takes it.
+    pub async fn call_data(&self, call: Call) -> Result<Vec<u8>, Error> {
+        let transactions = self.on_any_node(runtime).await?.transactions();
+        transactions.call_data(&call.into_payload()).map_err(unfit)
     }
 
     /// Hands `extrinsic` to one node, so that a refusal means that no node has it from this call.
@@ -166,6 +173,10 @@ impl Client {
     pub async fn broadcast(&self, extrinsic: &[u8]) -> Vec<Result<Result<(), Refusal>, Error>> {
         futures::future::join_all(self.nodes.iter().map(|node| submit(node, extrinsic))).await
     }
+}
+
+fn unfit(error: impl std::fmt::Display) -> Error {
+    Error::Incompatible(format!("metadata ({error})"))
 }
 
 /// subxt's view of the node's runtime. It fetches the metadata once for each runtime version.

@@ -64,9 +64,16 @@ pub fn openfhe(input: &Value) -> Value {
     ask(python, input)
 }
 
+/// What a stock Polkadot.js client meets on a chain, once it has submitted the call in `input`.
+pub fn polkadot_js(input: &Value) -> Value {
+    let mut node = Command::new("node");
+    node.arg("polkadot-js/check.js");
+    ask(node, input)
+}
+
 fn ask(mut reference: Command, input: &Value) -> Value {
     reference.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = reference.spawn().expect("`make test` installs Go and Python");
+    let mut child = reference.spawn().expect("`make test` installs Go, Python and Node.js");
     child.stdin.take().unwrap().write_all(input.to_string().as_bytes()).unwrap();
     Ended::of(child).ok()
 }

@@ -4,24 +4,10 @@
 //! [`Client`] those make a [`Wallet`].
 //!
 //! ```no_run
-//! use tacit_wallet::{Action, Decimal, Home, Memo, Order, Status, Wallet};
-//!
-//! # async fn pay() -> Result<(), tacit_wallet::Error> {
-//! let home = Home::at("/var/lib/treasury");
-//! let keys = home.keystore("alice")?.unlock("passphrase")?;
-//! let wallet = Wallet::open(&home, "alice", keys, home.connect(&[]).await?)?;
-//!
-//! let asset = wallet.asset("EUR").await?;
-//! let order = Order {
-//!     id: "invoice-2041".parse()?,
-//!     amount: "12.50".parse::<Decimal>()?.in_minor_units(&asset.terms)?,
-//!     action: Action::Pay { payee: home.payee("bob")?, memo: Memo::new("2041", "Thank you")? },
-//!     asset,
-//! };
-//! // Sending the same order again, after any failure, never pays twice.
-//! wallet.send(&order, Status::Settled).await?;
-//! # Ok(()) }
+#![doc = include_str!("../examples/pay.rs")]
 //! ```
+//!
+//! Beside that one, `examples/` has one that watches for payments and one that runs a program.
 
 #![warn(missing_docs)]
 

@@ -35,6 +35,32 @@ impl Wallet {
         .await
     }
 
+    /// Builds `order`, and returns its call data for another tool to sign as this account. It sends
+    /// nothing but a seal or a refresh, if one must come first.
+    ///
+    /// The call lapses after about eight minutes, or once the wallet pays anything else in its asset.
+    pub async fn prepare(&self, order: &Order) -> Result<Vec<u8>> {
+        let entry = self.entry_for(order)?;
+        let built = self.drive(async |round, run| {
+            let known = self.journal.entry(&entry.key)?.filter(|own| own.status != Status::Failed);
+            if known.is_some() || round.best.payment(&entry.key).await?.is_some() {
+                return Err(Error::Invalid(format!(
+                    "the ID {:?} was already used",
+                    order.id.as_str()
+                )));
+            }
+            if !round.flight.is_empty() {
+                return Ok(None);
+            }
+            match self.plan(round, run, &order.asset, &entry).await? {
+                Some(attempt) if attempt.payment.is_some() => Ok(Some(attempt.call)),
+                Some(attempt) => self.attempt(round, run, attempt, None).await.map(|()| None),
+                None => Ok(None),
+            }
+        });
+        Ok(self.client.call_data(built.await?).await?)
+    }
+
     fn entry_for(&self, order: &Order) -> Result<Entry> {
         let own = self.address();
         let (kind, recipient, memo) = match &order.action {

@@ -7,7 +7,7 @@ use super::{
 use codec::{Decode, DecodeWithMemTracking, Encode, MaxEncodedLen};
 use core::array;
 use rand::{CryptoRng, RngCore};
-use scale_info::TypeInfo;
+use scale_info::{Path, Type, TypeInfo, build::Fields};
 
 /// The first byte of a versioned format. Decoding refuses a version that it does not know.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,8 +20,7 @@ pub enum Version {
 }
 
 /// One amount, encrypted for `READERS` keys under a shared `c1`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[derive(Encode, Decode, DecodeWithMemTracking, MaxEncodedLen, TypeInfo)]
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode, DecodeWithMemTracking, MaxEncodedLen)]
 pub struct Ciphertext<const READERS: usize> {
     /// The format's version.
     pub version: Version,
@@ -35,6 +34,24 @@ pub struct Ciphertext<const READERS: usize> {
 pub type PaymentCiphertext = Ciphertext<3>;
 /// A part of a balance, in the order of [`CellReader`].
 pub type CellCiphertext = Ciphertext<2>;
+
+// A derive would give both sizes one name, and Polkadot.js would take one for the other.
+macro_rules! describe {
+    ($($name:ident: $readers:literal),*) => {$(
+        impl TypeInfo for $name {
+            type Identity = Self;
+
+            fn type_info() -> Type {
+                let fields = Fields::named()
+                    .field(|field| field.name("version").ty::<Version>())
+                    .field(|field| field.name("c1").ty::<Full>())
+                    .field(|field| field.name("c0").ty::<[Head; $readers]>());
+                Type::builder().path(Path::new(stringify!($name), module_path!())).composite(fields)
+            }
+        }
+    )*};
+}
+describe!(PaymentCiphertext: 3, CellCiphertext: 2);
 
 /// Who can read a payment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

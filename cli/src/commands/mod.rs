@@ -11,13 +11,15 @@ mod wallets;
 
 use crate::{
     arguments::{
-        AssetCommand, BenchCommand, Command, DevnetCommand, ProgramCommand, WalletCommand,
+        Arguments, AssetCommand, BenchCommand, Command, DevnetCommand, ProgramCommand,
+        WalletCommand,
     },
     context::Context,
     failure::Failure,
     output::Output,
 };
-use tacit_wallet::{Action, Memo};
+use clap::CommandFactory;
+use tacit_wallet::Action;
 use tokio::signal::unix::{SignalKind, signal};
 
 type Outcome = Result<Output, Failure>;
@@ -32,12 +34,7 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         }
         Command::Wallet(WalletCommand::Resume) => wallets::resume(context).await,
         Command::Register => wallets::register(context).await,
-        Command::Pay { payee, money, reference, run, memo } => {
-            let reference = reference.or(run.map(|id| id.to_string())).unwrap_or_default();
-            let memo = Memo::new(&reference, &memo.unwrap_or_default())?;
-            let action = Action::Pay { payee: context.home().payee(&payee)?, memo };
-            payments::send_citing(context, money, action, run).await
-        }
+        Command::Pay(pay) => payments::pay(context, pay).await,
         Command::Issue { payee, money } => {
             payments::send(context, money, Action::Issue { payee: context.home().payee(&payee)? })
                 .await
@@ -59,7 +56,15 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Demo => demo::run().await,
         Command::Bench(BenchCommand::Prover { quick }) => bench::prover(quick),
         Command::Bench(BenchCommand::Ckks { quick, gpu }) => bench::ckks(quick, gpu),
+        Command::Completions { shell } => Ok(completions(shell)),
     }
+}
+
+fn completions(shell: clap_complete::Shell) -> Output {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "tacit", &mut script);
+    let script = String::from_utf8_lossy(&script);
+    Output::new(script.trim_end(), serde_json::json!({ "script": script }))
 }
 
 async fn program(context: &Context, command: ProgramCommand) -> Outcome {

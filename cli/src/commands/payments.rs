@@ -1,6 +1,6 @@
 use super::Outcome;
 use crate::{
-    arguments::Money,
+    arguments::{Money, Pay},
     context::Context,
     failure::Failure,
     output::{Output, row, table, tell},
@@ -9,10 +9,9 @@ use chrono::{DateTime, SecondsFormat};
 use serde::Serialize;
 use serde_json::json;
 use std::{collections::BTreeMap, sync::Once};
-use tacit_programs::RunId;
 use tacit_wallet::{
-    Action, Address, AssetInfo, Balance, Cause, Decimal, Direction, Entry, Home, Kind, Label,
-    Order, Status, asset_name,
+    Action, Address, AssetInfo, Balance, Cause, Decimal, Direction, Entry, Home, Kind, Label, Memo,
+    Order, Status, Wallet, asset_name,
 };
 
 /// Milliseconds since 1970, in RFC 3339.
@@ -107,33 +106,58 @@ impl Names {
     }
 }
 
-pub async fn send(context: &Context, money: Money, action: Action) -> Outcome {
-    send_citing(context, money, action, None).await
-}
-
-pub async fn send_citing(
+/// Opens the wallet, and makes an order of the arguments.
+async fn order(
     context: &Context,
-    money: Money,
+    money: &Money,
     action: Action,
-    run: Option<RunId>,
-) -> Outcome {
+) -> Result<(Wallet, Order), Failure> {
     let amount: Decimal = money.amount.parse()?;
     let id = money.id.as_ref().map_or_else(|| Ok(Label::random()), |id| id.parse())?;
+    let wallet = context.wallet().await?;
+    let asset = wallet.asset(&money.asset).await?;
+    Ok((wallet, Order { id, amount: amount.in_minor_units(&asset.terms)?, asset, action }))
+}
+
+pub async fn pay(context: &Context, pay: Pay) -> Outcome {
+    let Pay { payee, money, reference, run, memo, prepare } = pay;
+    let reference = reference.or(run.map(|id| id.to_string())).unwrap_or_default();
+    let memo = Memo::new(&reference, &memo.unwrap_or_default())?;
+    let action = Action::Pay { payee: context.home().payee(&payee)?, memo };
+    let (wallet, order) = order(context, &money, action).await?;
+    if let Some(run) = run {
+        wallet.check_citable(run).await?;
+    }
+    if !prepare {
+        return carry_out(context, wallet, &order, &money).await;
+    }
+    let (call_data, signer) =
+        (format!("0x{}", hex::encode(wallet.prepare(&order).await?)), wallet.address());
+    tell(format_args!(
+        "nothing is paid until {signer} signs this; its ID is {}",
+        order.id.as_str()
+    ));
+    Ok(Output::new(
+        &call_data,
+        json!({ "id": order.id.as_str(), "signer": signer, "call_data": call_data }),
+    ))
+}
+
+pub async fn send(context: &Context, money: Money, action: Action) -> Outcome {
+    let (wallet, order) = order(context, &money, action).await?;
+    carry_out(context, wallet, &order, &money).await
+}
+
+async fn carry_out(context: &Context, wallet: Wallet, order: &Order, money: &Money) -> Outcome {
     // Whoever interrupts the command needs a made-up ID to finish the payment without repeating it.
-    let (made_up, first) = (money.id.is_none().then(|| id.clone()), Once::new());
-    let wallet = context.wallet().await?.with_observer(move |stage| {
+    let (made_up, first) = (money.id.is_none().then(|| order.id.clone()), Once::new());
+    let wallet = wallet.with_observer(move |stage| {
         if let Some(id) = &made_up {
             first.call_once(|| tell(format_args!("sending with --id {}", id.as_str())));
         }
         tell(stage);
     });
-    let asset = wallet.asset(&money.asset).await?;
-    let order = Order { id, amount: amount.in_minor_units(&asset.terms)?, asset, action };
-    if let Some(run) = run {
-        wallet.check_citable(run).await?;
-    }
-
-    let entry = wallet.send(&order, money.wait.into()).await.map_err(|error| {
+    let entry = wallet.send(order, money.wait.into()).await.map_err(|error| {
         let mut failure = Failure::from(error);
         if matches!(failure.cause, Cause::Unknown | Cause::Fault) {
             failure.message +=

@@ -8,4 +8,5 @@ mod load;
 mod node;
 mod privacy;
 mod programs;
+mod tools;
 mod trust;

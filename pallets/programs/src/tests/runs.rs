@@ -54,7 +54,8 @@ fn a_full_queue_holds_up_neither_other_accounts_nor_payments() {
 #[test]
 fn bytes_have_a_budget_too() {
     on_chain(|| {
-        for owner in [ALICE, BOB, AccountId32::new([4; 32])] {
+        assert_ok!(submit(CAROL, with_rows(0, &[MAX_ROWS / 10])));
+        for owner in [ALICE, BOB] {
             let run = submit(owner.clone(), with_rows(0, &[MAX_ROWS])).unwrap();
             assert!(Runs::<Test>::get(run).unwrap().bytes > MAX_RUN_BYTES / 2);
             assert_noop!(submit(owner, with_rows(1, &[MAX_ROWS])), Refused::QueueFull);
