@@ -13,6 +13,7 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
+use sysinfo::Signal;
 use tacit_wallet::{Address, Client, Home, Keys, Wallet};
 use tempfile::TempDir;
 
@@ -45,9 +46,14 @@ pub fn eventually(what: &str, mut is_true: impl FnMut() -> bool) {
 
 /// Ends a process that a test's network started, with no chance to clean up.
 pub fn kill(member: &Value) {
+    signal(member, Signal::Kill);
+}
+
+/// Signals a process that a test's network started.
+pub fn signal(member: &Value, signal: Signal) {
     let (mut system, pid) = (sysinfo::System::new(), member["pid"].as_u64().unwrap() as u32);
     system.refresh_process(sysinfo::Pid::from_u32(pid));
-    assert!(system.process(sysinfo::Pid::from_u32(pid)).unwrap().kill());
+    assert!(system.process(sysinfo::Pid::from_u32(pid)).unwrap().kill_with(signal).unwrap());
 }
 
 /// What Lattigo makes of `input`, a ciphertext of `scheme` with its secret.

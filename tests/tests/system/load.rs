@@ -1,3 +1,4 @@
+use sysinfo::Signal;
 use tacit_client::Call;
 use tacit_protocol::{MAX_BATCH_CELLS, MAX_BATCH_TERMS, PaymentId};
 use tacit_tests::*;
@@ -8,7 +9,8 @@ fn full_batches_settle_and_a_stream_of_credits_starves_no_refresh() {
     const PAYEES: u32 = MAX_BATCH_CELLS + 6;
     const FLOOD: u32 = 8 * MAX_BATCH_TERMS;
     let (_turn, net) = (take_turn(), Machine::default());
-    net.run("devnet up --backend gpu").ok();
+    let network = net.run("devnet up --backend gpu").ok();
+    let executors = network["executors"].as_array().unwrap();
     let names = Vec::from_iter((0..PAYEES).map(|number| format!("payee-{number}")));
     for some in names.chunks(7) {
         some.iter().for_each(|name| _ = net.run(&format!("wallet new {name}")).ok());
@@ -32,9 +34,15 @@ fn full_batches_settle_and_a_stream_of_credits_starves_no_refresh() {
         }
         // The first goes late, so that all the payees' credits become ready for one block.
         extrinsics[..=PAYEES as usize].rotate_left(1);
-        for (position, extrinsic) in (0..).zip(extrinsics) {
+        // A block holds less than a full batch of terms, so they must pile up first.
+        executors.iter().for_each(|executor| signal(executor, Signal::Stop));
+        for (position, extrinsic) in (1..).zip(extrinsics) {
             client.submit(&extrinsic).await.unwrap().unwrap();
-            if position == PAYEES + MAX_BATCH_TERMS {
+            if position == PAYEES + 3 * MAX_BATCH_TERMS {
+                eventually("the terms are pending", || {
+                    net.run("status").ok()["pending_terms"] == position
+                });
+                executors.iter().for_each(|executor| signal(executor, Signal::Continue));
                 payment = Some(net.start("--wallet alice pay bob 5 JPY"));
             }
         }
