@@ -5,8 +5,9 @@ use super::{
     tables,
 };
 use crate::{backend::BackendError, device::Handle};
+use rayon::prelude::*;
 use std::{collections::HashMap, sync::Arc};
-use tacit_ckks::compute::Context;
+use tacit_ckks::compute::{Context, Packed};
 use wgpu::{CommandEncoder, ComputePipeline, PipelineLayout, ShaderModule};
 
 const SOURCES: [&str; 5] = [
@@ -148,12 +149,12 @@ impl Launcher {
         self.handle.queue.submit([commands]);
     }
 
-    /// Sends the words of each lane. It waits for earlier work first, which frees that work's memory.
+    /// Sends the coefficients of each lane. It waits for earlier work first, which frees that work's memory.
     pub fn upload(
         &mut self,
         context: &Context,
         layout: Layout,
-        lanes: &[Vec<u64>],
+        lanes: &[Packed],
     ) -> Result<Polys, BackendError> {
         self.submit();
         self.handle.wait()?;
@@ -163,10 +164,11 @@ impl Launcher {
                     .into()
             });
         let polys = self.pool.take(&self.handle, ring, layout);
-        for (at, words) in lanes.iter().enumerate() {
+        let queue = &self.handle.queue;
+        lanes.par_iter().enumerate().for_each(|(at, lane)| {
             let offset = (at * polys.lane_words() * size_of::<u64>()) as u64;
-            self.handle.queue.write_buffer(&polys.buffer, offset, bytemuck::cast_slice(words));
-        }
+            queue.write_buffer(&polys.buffer, offset, bytemuck::cast_slice(&lane.words()));
+        });
         Ok(polys)
     }
 

@@ -75,12 +75,16 @@ impl Gpu {
         self.launcher.launch(launch)
     }
 
-    fn transformed(&mut self, context: &Context, lanes: &[Packed], is_key: bool) -> Computed<Self> {
-        let words: Vec<_> = lanes.par_iter().map(Packed::words).collect();
-        let rows = lanes[0].level() + 1 + usize::from(is_key);
-        let parts = words[0].len() / (rows * context.degree());
+    fn transformed(&mut self, context: &Context, lanes: &[Packed]) -> Computed<Self> {
+        let (primes, kind) = (lanes[0].level() + 1, lanes[0].kind());
+        let is_key = matches!(kind, Kind::Relinearisation | Kind::Rotation(_));
+        let (parts, rows) = match kind {
+            _ if is_key => (2 * primes, primes + 1),
+            Kind::Plaintext => (1, primes),
+            _ => (2, primes),
+        };
         let layout = Layout { lanes: lanes.len(), parts, rows, is_extended: is_key };
-        let coefficients = self.launcher.upload(context, layout, &words)?;
+        let coefficients = self.launcher.upload(context, layout, lanes)?;
         let started = self.run(Launch::new(START_FORWARD, &[&coefficients]));
         Ok(self.run(Launch::new(FINISH_FORWARD, &[&started])))
     }
@@ -174,14 +178,12 @@ impl Machine for Gpu {
         context: &Context,
         keys: impl Iterator<Item = Result<Packed, Fault>>,
     ) -> Result<Keys, Fault> {
-        keys.map(|key| {
-            key.and_then(|key| Ok((key.kind(), self.transformed(context, &[key], true)?)))
-        })
-        .collect()
+        keys.map(|key| key.and_then(|key| Ok((key.kind(), self.transformed(context, &[key])?))))
+            .collect()
     }
 
     fn load(&mut self, context: &Context, lanes: &[Packed]) -> Computed<Self> {
-        self.transformed(context, lanes, false)
+        self.transformed(context, lanes)
     }
 
     fn store(&mut self, values: &Polys) -> Result<Vec<Packed>, Fault> {
