@@ -1,4 +1,14 @@
 fn main() {
     #[cfg(feature = "std")]
-    substrate_wasm_builder::WasmBuilder::build_using_defaults();
+    {
+        // The builder seeks Cargo.lock above the build folder, which may lie outside the checkout.
+        // Without it, the runtime's dependencies would not be the pinned ones.
+        let workspace = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+        // SAFETY: no other thread has been started.
+        #[allow(unsafe_code)]
+        unsafe {
+            std::env::set_var("WASM_BUILD_WORKSPACE_HINT", workspace);
+        }
+        substrate_wasm_builder::WasmBuilder::build_using_defaults();
+    }
 }
