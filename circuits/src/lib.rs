@@ -10,6 +10,8 @@ extern crate alloc;
 
 mod field;
 pub mod keys;
+#[doc(hidden)]
+pub mod specimens;
 mod statements;
 pub mod verifier;
 
@@ -21,6 +23,9 @@ pub mod bench;
 mod commitment;
 #[cfg(feature = "std")]
 mod gadgets;
+#[cfg(feature = "std")]
+#[doc(hidden)]
+pub mod party;
 #[cfg(feature = "std")]
 mod prover;
 #[cfg(feature = "std")]

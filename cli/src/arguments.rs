@@ -263,6 +263,9 @@ pub enum DevnetCommand {
         /// Where executors compute: auto, cpu or gpu [default: auto]
         #[arg(long)]
         backend: Option<Choice>,
+        /// Run the parachain runtime under polkadot-omni-node, which stands in for the relay chain
+        #[arg(long, conflicts_with = "validators")]
+        parachain: bool,
     },
     /// Stop it, and keep its data
     Down,

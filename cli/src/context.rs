@@ -21,10 +21,10 @@ pub struct Context {
     /// Read the passphrase from this file [default: TACIT_PASSPHRASE, or a prompt]
     #[arg(long, global = true, value_name = "FILE")]
     passphrase_file: Option<PathBuf>,
-    /// How long to wait for the network
-    #[arg(long, global = true, value_name = "SECONDS", default_value_t = 60)]
+    /// How long to wait for the network [default: 60, or 300 on a parachain]
+    #[arg(long, global = true, value_name = "SECONDS")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
-    timeout: u32,
+    timeout: Option<u32>,
     /// Print one JSON value
     #[arg(long, global = true)]
     pub json: bool,
@@ -78,6 +78,10 @@ impl Context {
     pub async fn wallet(&self) -> Result<Wallet, Failure> {
         let wallet =
             Wallet::open(&self.home(), &self.wallet_name()?, self.keys()?, self.connect().await?)?;
-        Ok(wallet.with_patience(Duration::from_secs(self.timeout.into())).with_observer(tell))
+        let wallet = wallet.with_observer(tell);
+        Ok(match self.timeout {
+            Some(seconds) => wallet.with_patience(Duration::from_secs(seconds.into())),
+            None => wallet,
+        })
     }
 }

@@ -62,7 +62,9 @@ impl From<tacit_devnet::Error> for Failure {
     fn from(error: tacit_devnet::Error) -> Self {
         match error {
             tacit_devnet::Error::Wallet(error) => error.into(),
-            tacit_devnet::Error::Shape(..) => Self::input(error),
+            tacit_devnet::Error::Shape(..)
+            | tacit_devnet::Error::Collators
+            | tacit_devnet::Error::NoOmniNode => Self::input(error),
             error => Self::fault(error),
         }
     }

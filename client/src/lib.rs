@@ -20,6 +20,7 @@ pub use subxt_signer::sr25519::Keypair;
 use node::Node;
 use serde::de::DeserializeOwned;
 use std::{
+    ops::RangeInclusive,
     sync::{Arc, OnceLock},
     time::Duration,
 };
@@ -27,8 +28,10 @@ use subxt::rpcs::client::RpcParams;
 use tacit_protocol::Hash;
 use tokio::sync::{Mutex, watch};
 
-/// A node that announces no block for this long is left for the next one.
-const SILENCE: Duration = Duration::from_secs(4);
+/// A node that announces no block for this many slots is left for the next one.
+const SILENT_SLOTS: u32 = 8;
+/// Timeouts follow the slot, so a node must not be able to make them vanish or never end.
+const SLOTS: RangeInclusive<Duration> = Duration::from_millis(500)..=Duration::from_secs(12);
 
 /// Why a node gave no useful answer.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -82,6 +85,7 @@ struct Shared {
 pub struct Client {
     nodes: Arc<[Node]>,
     shared: Arc<Shared>,
+    slot: Duration,
 }
 
 impl Client {
@@ -96,9 +100,18 @@ impl Client {
         });
         let node = |(position, url): (usize, &String)| Node::new(url, position, shared.clone());
         let nodes = urls.iter().enumerate().map(node).collect::<Result<_, _>>()?;
-        let client = Self { nodes, shared };
+        let client = Self { nodes, shared, slot: Duration::ZERO };
         client.on_any_node(Node::connect).await?;
-        Ok(client)
+        let millis = client.best().await?.call("AuraApi_slot_duration", ()).await?;
+        Ok(Self {
+            slot: Duration::from_millis(millis).clamp(*SLOTS.start(), *SLOTS.end()),
+            ..client
+        })
+    }
+
+    /// The time between blocks: half a second, or on a parachain six.
+    pub fn slot(&self) -> Duration {
+        self.slot
     }
 
     /// The hash of the chain's block zero.
@@ -172,10 +185,13 @@ pub struct Ticks {
 
 impl Ticks {
     /// Returns at the next change, or at once if there was one since the last call. After a few
-    /// seconds of silence, it moves the client to its next node and returns.
+    /// slots of silence, it moves the client to its next node and returns.
     pub async fn next(&mut self) {
         let position = self.client.position();
-        if tokio::time::timeout(SILENCE, self.changes.changed()).await.is_err() {
+        if tokio::time::timeout(self.client.slot * SILENT_SLOTS, self.changes.changed())
+            .await
+            .is_err()
+        {
             self.client.leave(position);
         }
     }

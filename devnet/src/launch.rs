@@ -18,27 +18,36 @@ use tacit_wallet::{Client, Home, files};
 
 const VALIDATOR_FLAGS: [&str; MAX_VALIDATORS as usize] =
     ["--alice", "--bob", "--charlie", "--dave", "--eve", "--ferdie"];
+/// The omni-node seals and finalizes a block every second, with no relay chain.
+const OMNI_NODE_FLAG: &str = "--dev-block-time=1000";
 /// Below the ports that outgoing connections take, so that none is lost between choice and use.
 const PORTS: Range<u16> = 20_000..32_000;
 const START_TIMEOUT: Duration = Duration::from_secs(180);
 const POLL: Duration = Duration::from_millis(100);
 
-/// The two programs that a network runs.
+/// The programs that a network runs.
 #[derive(Clone, Debug)]
 pub struct Programs {
     /// `tacit`, which runs the executors.
     pub tacit: PathBuf,
     /// `tacit-node`.
     pub node: PathBuf,
+    /// `polkadot-omni-node`, which a parachain needs.
+    pub omni_node: Option<PathBuf>,
 }
 
 impl Programs {
-    /// This program as `tacit`, with the `tacit-node` beside it or else on the `PATH`.
+    /// This program as `tacit`, with the nodes beside it or else on the `PATH`.
     pub fn beside_this_one() -> Result<Self, Error> {
         let tacit =
             std::env::current_exe().map_err(|error| Error::Program("tacit".into(), error))?;
-        let node = Some(tacit.with_file_name("tacit-node")).filter(|node| node.exists());
-        Ok(Self { tacit, node: node.unwrap_or("tacit-node".into()) })
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let find = |name: &str| {
+            let on_path = std::env::split_paths(&path).map(|folder| folder.join(name));
+            [tacit.with_file_name(name)].into_iter().chain(on_path).find(|file| file.is_file())
+        };
+        let (node, omni_node) = (find("tacit-node"), find("polkadot-omni-node"));
+        Ok(Self { tacit, node: node.unwrap_or("tacit-node".into()), omni_node })
     }
 
     /// Runs the node to its end, and returns what it printed.
@@ -97,6 +106,10 @@ impl Devnet {
         shape: Shape,
         report: &impl Fn(&str),
     ) -> Result<State, Error> {
+        let node = match shape.parachain {
+            true => programs.omni_node.as_ref().ok_or(Error::NoOmniNode)?,
+            false => &programs.node,
+        };
         let mut state =
             State { version: STATE_VERSION, shape, validators: Vec::new(), executors: Vec::new() };
         self.save(&state)?;
@@ -115,7 +128,8 @@ impl Devnet {
         let addresses =
             peer_ports.iter().enumerate().map(address).collect::<Result<Vec<_>, Error>>()?;
         for (at, (&peer_port, rpc_port)) in peer_ports.iter().zip(rpc_ports).enumerate() {
-            let mut command = self.validator_command(programs, at);
+            let mut command = self.validator_command(node, at);
+            command.args(shape.parachain.then_some(OMNI_NODE_FLAG));
             command.args([
                 "--listen-addr",
                 &multiaddress(peer_port),
@@ -178,6 +192,7 @@ impl Devnet {
     /// The executors' random keys make each network's genesis its own.
     fn write_spec(&self, programs: &Programs, shape: Shape) -> Result<(), Error> {
         let mut arguments = vec!["dev-spec".into(), format!("--validators={}", shape.validators)];
+        arguments.extend(shape.parachain.then(|| "--parachain".into()));
         for at in 0..shape.executors.into() {
             let key = populate::keys(&self.executor_home(at), "executor")?;
             arguments.push(format!("--executor={}", key.address()));
@@ -209,8 +224,8 @@ impl Devnet {
         )
     }
 
-    fn validator_command(&self, programs: &Programs, at: usize) -> Command {
-        let mut command = Command::new(&programs.node);
+    fn validator_command(&self, node: &Path, at: usize) -> Command {
+        let mut command = Command::new(node);
         command.arg("--chain").arg(self.spec_path());
         command.arg("--base-path").arg(self.folder.join(validator_name(at)));
         command.arg("--node-key-file").arg(self.node_key(at));

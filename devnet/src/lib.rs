@@ -35,6 +35,14 @@ pub enum Error {
         "this home's development network has {0}; for another shape, use another home, or stop it and delete {1:?}"
     )]
     Shape(String, PathBuf),
+    /// Without a relay chain, nothing could choose among several collators' blocks.
+    #[error("a development parachain has one node")]
+    Collators,
+    /// The parachain's node is not installed.
+    #[error(
+        "a parachain needs polkadot-omni-node, beside tacit or on the PATH; `make omni-node` builds it"
+    )]
+    NoOmniNode,
     /// A program could not be run.
     #[error("cannot run {0:?}: {1}")]
     Program(PathBuf, #[source] io::Error),
@@ -60,6 +68,8 @@ pub struct Options {
     pub executors: Option<u8>,
     /// `auto` by default.
     pub backend: Option<Choice>,
+    /// Whether a new network is a parachain. It then has one node, and no relay chain.
+    pub parachain: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -67,6 +77,22 @@ struct Shape {
     validators: u8,
     executors: u8,
     backend: Choice,
+    #[serde(default)]
+    parachain: bool,
+}
+
+impl Shape {
+    /// What genesis fixes. The backend may change at any start.
+    fn genesis(self) -> String {
+        match self {
+            Self { parachain: true, executors, .. } => {
+                format!("a parachain's collator and {executors} executors")
+            }
+            Self { validators, executors, .. } => {
+                format!("{validators} validators and {executors} executors")
+            }
+        }
+    }
 }
 
 /// A validator or an executor.
@@ -167,24 +193,25 @@ impl Devnet {
         Ok(stopped.into_iter().filter(|&was_running| was_running).count())
     }
 
-    /// Genesis fixes the validators and executors. The backend may change at any start.
     fn shape(&self, options: Options, old: Option<Shape>) -> Result<Shape, Error> {
         let old = old.filter(|_| self.spec_path().exists());
-        let base = old.unwrap_or(Shape { validators: 1, executors: 3, backend: Choice::Auto });
+        let base = old.unwrap_or(Shape {
+            validators: 1,
+            executors: 3,
+            backend: Choice::Auto,
+            parachain: false,
+        });
         let shape = Shape {
             validators: options.validators.unwrap_or(base.validators),
             executors: options.executors.unwrap_or(base.executors),
             backend: options.backend.unwrap_or(base.backend),
+            parachain: options.parachain || base.parachain,
         };
         match old {
-            Some(Shape { validators, executors, .. })
-                if (validators, executors) != (shape.validators, shape.executors) =>
-            {
-                Err(Error::Shape(
-                    format!("{validators} validators and {executors} executors"),
-                    self.folder.clone(),
-                ))
+            Some(old) if old.genesis() != shape.genesis() || old.validators != shape.validators => {
+                Err(Error::Shape(old.genesis(), self.folder.clone()))
             }
+            None if shape.parachain && shape.validators != 1 => Err(Error::Collators),
             _ => Ok(shape),
         }
     }

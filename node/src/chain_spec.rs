@@ -7,9 +7,13 @@ use sp_core::{Bytes, sr25519};
 use sp_keyring::{Ed25519Keyring, Sr25519Keyring};
 use tacit_circuits::keys::KeyCache;
 use tacit_protocol::StatementKind;
-use tacit_runtime::{AccountId, WASM_BINARY};
+use tacit_runtime::AccountId;
 
 pub type ChainSpec = sc_service::GenericChainSpec;
+
+/// The first number that a relay chain gives to a parachain other than its own.
+const PARACHAIN_ID: u32 = 2000;
+const RELAY_CHAIN: &str = "rococo-local";
 
 /// The keys behind the node's `--alice` to `--ferdie`.
 const VALIDATORS: [(Sr25519Keyring, Ed25519Keyring); 6] = [
@@ -30,23 +34,43 @@ pub struct Development {
     /// An executor's address. May repeat.
     #[arg(long = "executor", value_name = "ADDRESS", required = true)]
     executors: Vec<AccountId>,
+    /// Make it parachain 2000, for polkadot-omni-node. The validators are then its collators.
+    #[arg(long)]
+    parachain: bool,
 }
 
 impl Default for Development {
     fn default() -> Self {
-        Self { validators: 1, executors: vec![Sr25519Keyring::Alice.to_account_id()] }
+        Self {
+            validators: 1,
+            executors: vec![Sr25519Keyring::Alice.to_account_id()],
+            parachain: false,
+        }
     }
 }
 
 impl Development {
     pub fn build(&self) -> Result<ChainSpec, String> {
-        let code = WASM_BINARY.ok_or("this node was built without its runtime")?;
-        Ok(ChainSpec::builder(code, None)
+        let (code, id) = match self.parachain {
+            true => (tacit_parachain_runtime::WASM_BINARY, "tacit-parachain-dev"),
+            false => (tacit_runtime::WASM_BINARY, "tacit-dev"),
+        };
+        Ok(ChainSpec::builder(code.ok_or("this node was built without its runtime")?, None)
             .with_name("Tacit development")
-            .with_id("tacit-dev")
+            .with_id(id)
             .with_chain_type(ChainType::Development)
             .with_genesis_config_patch(self.genesis()?)
             .build())
+    }
+
+    /// The raw specification, as JSON.
+    pub fn to_json(&self) -> Result<Value, String> {
+        let text = self.build()?.as_json(true)?;
+        let mut spec: Value = serde_json::from_str(&text).map_err(|error| error.to_string())?;
+        if self.parachain {
+            (spec["relay_chain"], spec["para_id"]) = (RELAY_CHAIN.into(), PARACHAIN_ID.into());
+        }
+        Ok(spec)
     }
 
     fn genesis(&self) -> Result<Value, String> {
@@ -65,9 +89,13 @@ impl Development {
         let programs: Result<Vec<_>, _> =
             tacit_programs::EXAMPLES.into_iter().map(example).collect();
         let sudo = Sr25519Keyring::Alice.to_account_id();
+        let (finality, settings) = match self.parachain {
+            true => ("parachainInfo", json!({ "parachainId": PARACHAIN_ID })),
+            false => ("grandpa", json!({ "authorities": voters })),
+        };
         Ok(json!({
             "aura": { "authorities": authors },
-            "grandpa": { "authorities": voters },
+            finality: settings,
             "sudo": { "key": sudo },
             // An account must exist before it can sign.
             "balances": { "balances": [(sudo, 1)] },

@@ -73,7 +73,7 @@ pub fn run() -> sc_cli::Result<()> {
 
     match &cli.command {
         Some(Command::DevSpec(development)) => {
-            println!("{}", development.build()?.as_json(true)?);
+            println!("{:#}", development.to_json()?);
             Ok(())
         }
         Some(Command::ExportChainSpec(command)) => command.run(cli.load_spec(&command.chain)?),

@@ -9,7 +9,7 @@ use sp_api::ProvideRuntimeApi;
 use sp_core::H256;
 use std::sync::Arc;
 use substrate_frame_rpc_system::{System, SystemApiServer};
-use tacit_runtime::{OpaqueBlock as Block, RuntimeApi};
+use tacit_runtime::{OpaqueBlock as Block, RuntimeApi, limits::HEAP_PAGES};
 
 type HostFunctions = (sp_io::SubstrateHostFunctions, pallet_zk_verifier::HostFunctions);
 
@@ -18,8 +18,7 @@ pub type Backend = sc_service::TFullBackend<Block>;
 pub type Pool = sc_transaction_pool::TransactionPoolHandle<Block, Client>;
 pub type SelectChain = sc_consensus::LongestChain<Backend, Block>;
 
-/// Up to 512 MiB. A full block is decoded several times over, and the SDK allows 128 MiB.
-const HEAP: HeapAllocStrategy = HeapAllocStrategy::Dynamic { maximum_pages: Some(8192) };
+const HEAP: HeapAllocStrategy = HeapAllocStrategy::Dynamic { maximum_pages: Some(HEAP_PAGES) };
 
 fn executor(config: &Configuration) -> WasmExecutor<HostFunctions> {
     WasmExecutor::builder()

@@ -117,6 +117,35 @@ impl Program {
     pub fn digest(&self) -> Hash {
         hash("tacit/program/v1", self)
     }
+
+    /// The program that takes longest to check: the most of everything, and each step a product of
+    /// operands on different levels.
+    #[doc(hidden)]
+    pub fn costliest() -> Self {
+        let (columns, last) = (0..MAX_COLUMNS as u8, (MAX_STEPS - 1) as Operand);
+        let name = |at| Name::truncate_from(alloc::vec![b'a' + at; MAX_NAME as usize]);
+        let input = |at| Input {
+            name: name(at),
+            is_confidential: true,
+            least: 0.0.into(),
+            most: 1.0.into(),
+        };
+        let step = |at| match at {
+            at if columns.contains(&at) => Step::Input(at),
+            at if at == columns.end => Step::Multiply(0, 1),
+            at => Step::Multiply(columns.end, at % columns.end),
+        };
+        let output =
+            |at| Output { name: name(at), step: last - at, unit: Unit::INPUT, decimals: 2 };
+        Self {
+            version: Version::V1,
+            parameters: Parameters { degree: 8192, chain: 4, boost: 0 },
+            max_rows: 4096,
+            inputs: BoundedVec::truncate_from(columns.clone().map(input).collect()),
+            steps: BoundedVec::truncate_from((0..=last).map(step).collect()),
+            outputs: BoundedVec::truncate_from(columns.clone().map(output).collect()),
+        }
+    }
 }
 
 impl Real {

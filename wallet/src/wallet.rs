@@ -8,7 +8,9 @@ use std::time::Duration;
 use tacit_circuits::keys::KeyCache;
 use tacit_protocol::{Amount, AssetId, AssetTerms};
 
-const DEFAULT_PATIENCE: Duration = Duration::from_secs(60);
+const LEAST_PATIENCE: Duration = Duration::from_secs(60);
+/// A parachain finalizes some five blocks late, and a payment may wait for that several times.
+const PATIENT_SLOTS: u32 = 50;
 
 /// An asset on the wallet's chain.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,7 +58,7 @@ impl Wallet {
         Ok(Self {
             journal: Journal::open(journal, keys.journal())?,
             prover: Prover::new(KeyCache::from_environment()),
-            patience: DEFAULT_PATIENCE,
+            patience: LEAST_PATIENCE.max(client.slot() * PATIENT_SLOTS),
             observer: Box::new(drop),
             locks: Locks(folder),
             keys,
@@ -64,7 +66,7 @@ impl Wallet {
         })
     }
 
-    /// Sets how long to wait for the network. It is a minute at first.
+    /// Sets how long to wait for the network. At first it is a minute, or on a parachain five.
     pub fn with_patience(self, patience: Duration) -> Self {
         Self { patience, ..self }
     }

@@ -41,7 +41,12 @@ async fn show(home: &Home, devnet: &Devnet) -> Outcome {
         "A network of four validators and three executors, with real proofs under development keys.",
     );
     let (start, programs) = (Instant::now(), Programs::beside_this_one()?);
-    let options = Options { validators: Some(4), executors: Some(3), backend: Some(Choice::Gpu) };
+    let options = Options {
+        validators: Some(4),
+        executors: Some(3),
+        backend: Some(Choice::Gpu),
+        parachain: false,
+    };
     let network = devnet.up(&programs, options, |stage| tell(format_args!("  {stage}"))).await?;
     let start_seconds = start.elapsed().as_secs_f64();
 

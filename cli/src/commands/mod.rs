@@ -48,8 +48,12 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Asset(AssetCommand::List) => assets::list(context).await,
         Command::Program(command) => program(context, command).await,
         Command::Status => network::status(context).await,
-        Command::Devnet(DevnetCommand::Up { validators, executors, backend }) => {
-            network::up(context, tacit_devnet::Options { validators, executors, backend }).await
+        Command::Devnet(DevnetCommand::Up { validators, executors, backend, parachain }) => {
+            network::up(
+                context,
+                tacit_devnet::Options { validators, executors, backend, parachain },
+            )
+            .await
         }
         Command::Devnet(DevnetCommand::Down) => network::down(context).await,
         Command::Executor(executor) => network::executor(context, executor).await,

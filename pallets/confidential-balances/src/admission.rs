@@ -156,6 +156,23 @@ impl<T: Config> Pallet<T> {
         })
     }
 
+    /// Prepares missing points before `call` runs. Within it, a failure would undo their charge.
+    pub(crate) fn prepare_keys(caller: &T::AccountId, call: &Call<T>) -> Option<()> {
+        match call {
+            Call::transfer { transfer, proof } => {
+                let [own, auditor] = Self::cell_keys(caller, transfer.asset).ok()?;
+                let keys = [own, Self::keys(&transfer.recipient)?.key, auditor].map(|key| key.hash);
+                Verifier::<T>::prepare_keys(StatementKind::Transfer, proof, &keys);
+            }
+            Call::refresh { refresh, proof } => {
+                let keys = Self::cell_keys(caller, refresh.asset).ok()?.map(|key| key.hash);
+                Verifier::<T>::prepare_keys(StatementKind::Refresh, proof, &keys);
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
     pub(crate) fn verify(statement: &impl Statement, proof: &Proof) -> DispatchResult {
         Verifier::<T>::verify(statement, proof).map_err(|error| match error {
             VerifyError::UnacceptedKey => Error::<T>::UnacceptedKey.into(),
@@ -163,9 +180,10 @@ impl<T: Config> Pallet<T> {
         })
     }
 
-    /// Verifies a block's transfers in one batch before they run, and changes no state. A backend
-    /// with a cache then finds each proof in it; a false batch only leaves the cache cold.
-    pub fn verify_ahead(calls: impl Iterator<Item = (T::AccountId, Call<T>)>) {
+    /// Verifies a block's transfers in one batch before they run, and changes no state. The backend
+    /// then remembers each proof; a false batch only leaves it knowing nothing. Returns whether it
+    /// has learnt any.
+    pub fn verify_ahead(calls: impl Iterator<Item = (T::AccountId, Call<T>)>) -> bool {
         let claim = |(sender, call)| match call {
             Call::transfer { transfer, proof } => {
                 Verifier::<T>::claim(&Self::transfer_statement(sender, *transfer).ok()?, &proof)
@@ -173,10 +191,11 @@ impl<T: Config> Pallet<T> {
             }
             _ => None,
         };
-        let _ = rolled_back(|| {
+        let verify = || {
             let claims: Vec<_> = calls.filter_map(claim).collect();
-            Ok(!claims.is_empty() && <T as pallet_zk_verifier::Config>::Backend::verify(&claims))
-        });
+            Ok(!claims.is_empty() && T::Backend::verify(&claims))
+        };
+        T::Backend::REMEMBERS && rolled_back(verify) == Ok(true)
     }
 }
 

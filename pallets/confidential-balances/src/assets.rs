@@ -13,6 +13,12 @@ use sp_runtime::traits::AccountIdConversion;
 use tacit_ckks::ledger::PublicKey;
 use tacit_protocol::*;
 
+/// The hash of [`PublicKey::nobody`], which every payment would otherwise expand and hash.
+const NOBODY: Hash = [
+    0x4b, 0xe8, 0xbb, 0x85, 0x58, 0x1d, 0x0e, 0x93, 0x27, 0x58, 0x7c, 0xe5, 0xea, 0xc1, 0x93, 0xe5,
+    0x5e, 0x58, 0x0f, 0x28, 0xcf, 0x2d, 0x8c, 0x70, 0xe7, 0x0b, 0xd2, 0xd4, 0x0a, 0x2a, 0x5a, 0x0e,
+];
+
 impl<T: Config> Pallet<T> {
     pub(crate) fn add_asset(terms: AssetTerms<T::AccountId>) -> DispatchResult {
         let AssetTerms { name, decimals, cap, auditor, .. } = &terms;
@@ -69,7 +75,13 @@ impl<T: Config> Pallet<T> {
     pub(crate) fn auditor_key(asset: AssetId) -> Result<KeyRef, Error<T>> {
         match Assets::<T>::get(asset).ok_or(Error::<T>::UnknownAsset)?.terms.auditor {
             Some(auditor) => Ok(Self::keys(&auditor).ok_or(Error::<T>::AuditorNotRegistered)?.key),
-            None => Ok(KeyRef { epoch: 0, hash: key_hash(&PublicKey::nobody()) }),
+            None => Ok(KeyRef { epoch: 0, hash: NOBODY }),
         }
     }
+}
+
+#[cfg(test)]
+#[test]
+fn nobody_is_the_hash_of_that_key() {
+    assert_eq!(NOBODY, key_hash(&PublicKey::nobody()));
 }

@@ -8,6 +8,7 @@ use alloc::{collections::BTreeMap, vec::Vec};
 use core::ops::Range;
 use frame_support::{dispatch::DispatchResult, ensure, traits::Get};
 use pallet_executors::QuorumError;
+use sp_runtime::DispatchError;
 use tacit_ckks::ledger::{CellCiphertext, PaymentCiphertext};
 use tacit_protocol::*;
 
@@ -39,14 +40,14 @@ impl<T: Config> Pallet<T> {
     }
 
     /// Moves the oldest dirty cells into the batch `id`, and returns the hash of its inputs.
-    fn cut(id: BatchId) -> Hash {
-        let (mut cuts, mut batched) = (Vec::new(), 0);
+    pub(crate) fn cut(id: BatchId) -> Hash {
+        let (mut cuts, mut batched, most) = (Vec::new(), 0, T::MaxBatchTerms::get());
         while cuts.len() < MAX_BATCH_CELLS as usize
-            && batched < MAX_BATCH_TERMS
+            && batched < most
             && let Some(DirtyCell { cell, .. }) = DirtyQueue::<T>::pop()
         {
             let pending = Cells::<T>::get(&cell).map_or(0, |cell| cell.pending());
-            let terms = pending.min(MAX_BATCH_TERMS - batched);
+            let terms = pending.min(most - batched);
             cuts.push(Cut { cell, terms });
             batched += terms;
         }
@@ -84,9 +85,10 @@ impl<T: Config> Pallet<T> {
         builder.work.evaluate()?.pop()
     }
 
+    /// Returns how many terms it applied.
     pub(crate) fn apply_settlement(
         Settlement { batch, results, votes }: Settlement,
-    ) -> DispatchResult {
+    ) -> Result<u32, DispatchError> {
         Executors::<T>::close(batch, results_hash(&results), &votes).map_err(
             |error| match error {
                 QuorumError::NotOpen => Error::<T>::BatchNotOpen,
@@ -100,7 +102,11 @@ impl<T: Config> Pallet<T> {
         }
         let cuts = Batches::<T>::take(batch).ok_or(Error::<T>::BatchNotOpen)?;
         ensure!(cuts.len() == results.len(), Error::<T>::WrongResults);
-        cuts.into_iter().zip(&results).try_for_each(|(cut, result)| Self::apply_result(cut, result))
+        let terms = cuts.iter().map(|cut| cut.terms).fold(0, u32::saturating_add);
+        cuts.into_iter()
+            .zip(&results)
+            .try_for_each(|(cut, result)| Self::apply_result(cut, result))?;
+        Ok(terms)
     }
 
     fn apply_result(

@@ -37,8 +37,13 @@ where
     type Val = ();
     type Pre = ();
 
-    fn weight(&self, _: &T::RuntimeCall) -> Weight {
-        T::DbWeight::get().reads_writes(2, 1)
+    fn weight(&self, call: &T::RuntimeCall) -> Weight {
+        match call.is_sub_type() {
+            None | Some(Call::settle { .. } | Call::register { .. }) => {
+                WeightOf::<T>::check_caller()
+            }
+            Some(_) => Weight::zero(),
+        }
     }
 
     fn validate(
@@ -104,8 +109,8 @@ where
     type Val = ();
     type Pre = ();
 
-    fn weight(&self, _: &T::RuntimeCall) -> Weight {
-        T::DbWeight::get().reads(1)
+    fn weight(&self, call: &T::RuntimeCall) -> Weight {
+        call.is_sub_type().map_or(Weight::zero(), |_| WeightOf::<T>::check_ledger_call())
     }
 
     fn validate(
@@ -134,6 +139,7 @@ where
             // the payments chained to it wait behind it.
             let has_room = terms_queued_by(call).is_none_or(Pallet::<T>::has_room_for);
             ensure!(has_room, InvalidTransaction::ExhaustsResources);
+            origin.as_signer().and_then(|caller| Pallet::<T>::prepare_keys(caller, call));
         } else {
             rolled_back(|| screen(&origin, call.clone(), chained)).map_err(refusal::<T>)?;
         }

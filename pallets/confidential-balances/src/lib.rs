@@ -14,6 +14,8 @@ mod admission;
 pub mod api;
 mod assets;
 mod batches;
+#[cfg(feature = "runtime-benchmarks")]
+mod benchmarking;
 mod cells;
 mod extensions;
 mod fifo;
@@ -48,8 +50,8 @@ pub mod pallet {
     use tacit_ckks::ledger::{CellCiphertext, MAX_TERMS, PaymentCiphertext};
     use tacit_protocol::{
         AccountKeys, Amount, Asset, AssetId, AssetName, AssetTerms, BatchId, BlockNumber, Cell,
-        CellId, Epoch, Holding, Movement, Payment, PaymentId, PaymentKey, Proof, Refresh,
-        Registration, Settlement, Transfer, Withdrawal,
+        CellId, Epoch, Holding, MAX_BATCH_CELLS, MAX_BATCH_TERMS, Movement, Payment, PaymentId,
+        PaymentKey, Proof, Refresh, Registration, Settlement, Transfer, Withdrawal,
     };
 
     const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
@@ -94,6 +96,10 @@ pub mod pallet {
         /// The most pending terms over all cells. Past it, the chain is busy.
         #[pallet::constant]
         type MaxPendingTerms: Get<u32>;
+        /// The most terms in a batch. A settlement reads a ciphertext for each, so this keeps it
+        /// within a parachain's proof size.
+        #[pallet::constant]
+        type MaxBatchTerms: Get<u32>;
         /// While a batch is open, another is cut once this many terms wait.
         #[pallet::constant]
         type BatchThreshold: Get<u32>;
@@ -290,7 +296,8 @@ pub mod pallet {
     #[pallet::hooks]
     impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
         fn on_initialize(_: BlockNumberFor<T>) -> Weight {
-            WeightOf::<T>::cut_batch().saturating_mul(batches::CUTS_PER_BLOCK.into())
+            let cuts = WeightOf::<T>::cut_batch().saturating_mul(batches::CUTS_PER_BLOCK.into());
+            cuts.saturating_add(WeightOf::<T>::verify_ahead(0))
         }
 
         fn on_idle(_: BlockNumberFor<T>, limit: Weight) -> Weight {
@@ -305,6 +312,7 @@ pub mod pallet {
             assert!((2..=MAX_TERMS).contains(&T::MaxSpendableTerms::get()));
             assert!((1..=MAX_TERMS).contains(&T::MaxPageTerms::get()));
             assert!(T::MaxPendingTerms::get() >= 2, "a transfer queues two terms");
+            assert!((MAX_BATCH_CELLS..=MAX_BATCH_TERMS).contains(&T::MaxBatchTerms::get()));
         }
 
         #[cfg(feature = "try-runtime")]
@@ -369,7 +377,7 @@ pub mod pallet {
 
         /// Pays an amount that only the caller, the recipient and the asset's auditor can read.
         #[pallet::call_index(4)]
-        #[pallet::weight(WeightOf::<T>::transfer())]
+        #[pallet::weight(Pallet::<T>::transfer_weight())]
         pub fn transfer(
             origin: OriginFor<T>,
             transfer: Box<Transfer<T::AccountId>>,
@@ -409,10 +417,14 @@ pub mod pallet {
 
         /// Applies a batch's results. An executor signs the extrinsic, and needs no account or nonce.
         #[pallet::call_index(8)]
-        #[pallet::weight((WeightOf::<T>::settle(settlement.results.len() as u32), DispatchClass::Operational))]
-        pub fn settle(origin: OriginFor<T>, settlement: Settlement) -> DispatchResult {
+        #[pallet::weight((
+            Pallet::<T>::settle_weight(settlement.results.len(), T::MaxBatchTerms::get()),
+            DispatchClass::Operational,
+        ))]
+        pub fn settle(origin: OriginFor<T>, settlement: Settlement) -> DispatchResultWithPostInfo {
             ensure_authorized(origin)?;
-            Self::apply_settlement(settlement)
+            let (cells, terms) = (settlement.results.len(), Self::apply_settlement(settlement)?);
+            Ok(Some(Self::settle_weight(cells, terms)).into())
         }
 
         /// Turns the recheck on or off. With it off, a majority of executors is trusted.

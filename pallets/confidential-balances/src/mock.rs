@@ -41,6 +41,7 @@ parameter_types! {
     pub static MaxSpendableTerms: u32 = 1_000;
     pub static MaxPageTerms: u32 = 31_000;
     pub static MaxPendingTerms: u32 = 20_000;
+    pub static BatchTerms: u32 = MAX_BATCH_TERMS;
     pub static BatchThreshold: u32 = 8;
 }
 
@@ -70,6 +71,8 @@ impl pallet_assets::Config for Test {
 pub struct Switchable;
 
 impl Backend for Switchable {
+    const REMEMBERS: bool = true;
+
     fn verify(claims: &[Claim]) -> bool {
         !RealProofs::get() || Host::verify(claims)
     }
@@ -82,13 +85,28 @@ impl Backend for Switchable {
 impl pallet_zk_verifier::Config for Test {
     type Backend = Switchable;
     type KeyOrigin = EnsureRoot<AccountId32>;
-    type WeightInfo = ();
+    type WeightInfo = Self;
+}
+
+/// Counts prepared points.
+impl pallet_zk_verifier::WeightInfo for Test {
+    fn set_key() -> Weight {
+        Weight::zero()
+    }
+
+    fn prepare_point() -> Weight {
+        Weight::from_all(1)
+    }
+
+    fn sweep(_: u32) -> Weight {
+        Weight::zero()
+    }
 }
 
 impl pallet_executors::Config for Test {
     type SetOrigin = EnsureRoot<AccountId32>;
     type MaxOpenBatches = ConstU32<4>;
-    type WeightInfo = ();
+    type WeightInfo = pallet_executors::Free;
 }
 
 impl Time for Now {
@@ -111,10 +129,11 @@ impl Config for Test {
     type MaxSpendableTerms = MaxSpendableTerms;
     type MaxPageTerms = MaxPageTerms;
     type MaxPendingTerms = MaxPendingTerms;
+    type MaxBatchTerms = BatchTerms;
     type BatchThreshold = BatchThreshold;
     type BatchTimeout = ConstU32<BATCH_TIMEOUT>;
     type IdWindow = ConstU64<ID_WINDOW>;
-    type WeightInfo = ();
+    type WeightInfo = pallet_executors::Free;
 }
 
 pub static KEYS: LazyLock<[ProvingKey; 5]> = LazyLock::new(|| {
@@ -174,7 +193,8 @@ pub fn settle_honestly(batch: &Batch) {
 }
 
 pub fn submit_settlement(settlement: Settlement) -> sp_runtime::DispatchResult {
-    Ledger::settle(frame_system::RawOrigin::Authorized.into(), settlement)
+    let outcome = Ledger::settle(frame_system::RawOrigin::Authorized.into(), settlement);
+    outcome.map(drop).map_err(|failure| failure.error)
 }
 
 /// Settles until nothing is pending.

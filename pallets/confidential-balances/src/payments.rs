@@ -9,6 +9,10 @@ use frame_support::{
 };
 use tacit_protocol::*;
 
+/// The most payments that idle time forgets in a block. A weight counts the trie's depth for one map
+/// only and this reads three, so a long backlog could otherwise outgrow a parachain's proof.
+const FORGOTTEN_PER_BLOCK: u64 = 128;
+
 type WindowQueue<T> =
     Fifo<Remembered<<T as frame_system::Config>::AccountId>, Window<T>, WindowSpan<T>>;
 
@@ -63,14 +67,16 @@ impl<T: Config> Pallet<T> {
     }
 
     pub(crate) fn forget_old_payments(limit: Weight) -> Weight {
-        let mut meter = WeightMeter::with_limit(limit);
-        while meter.try_consume(WeightOf::<T>::forget_payment()).is_ok()
-            && Self::forget_oldest_payment().is_some()
-        {}
+        let (mut meter, each) = (WeightMeter::with_limit(limit), WeightOf::<T>::forget_payment());
+        for _ in 0..FORGOTTEN_PER_BLOCK {
+            if meter.try_consume(each).is_err() || Self::forget_oldest_payment().is_none() {
+                break;
+            }
+        }
         meter.consumed()
     }
 
-    fn forget_oldest_payment() -> Option<()> {
+    pub(crate) fn forget_oldest_payment() -> Option<()> {
         let Remembered { payment: key, sender_entry, recipient_entry } = WindowQueue::<T>::peek()?;
         let payment = Payments::<T>::get(&key).filter(|payment| {
             payment.pending == 0 && T::Time::now().saturating_sub(payment.time) > T::IdWindow::get()

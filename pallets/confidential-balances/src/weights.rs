@@ -1,77 +1,113 @@
-use frame_support::weights::{Weight, constants::WEIGHT_REF_TIME_PER_MICROS};
+use crate::{Config, Pallet, WeightOf};
+use frame_support::weights::Weight;
+use sp_runtime::SaturatedConversion;
 
 /// The cost of this pallet's work.
-#[allow(missing_docs)]
 pub trait WeightInfo {
+    /// Creating the first asset that has no auditor.
     fn create_asset() -> Weight;
+    /// Verifying a registration, and preparing its key's points.
     fn register() -> Weight;
+    /// Issuing to an account whose open page is full.
     fn issue() -> Weight;
+    /// Depositing a whole public balance.
     fn deposit() -> Weight;
+    /// Admitting a transfer whose proof nothing has verified.
     fn transfer() -> Weight;
+    /// Sealing a page.
     fn seal() -> Weight;
+    /// Refreshing with a page.
     fn refresh() -> Weight;
+    /// Withdrawing to a new public balance.
     fn withdraw() -> Weight;
-    /// Settling `cells` cells, with the most terms and votes.
-    fn settle(cells: u32) -> Weight;
+    /// Settling `cells` cells with the most votes. They have one term each, and `more_terms` besides.
+    fn settle(cells: u32, more_terms: u32) -> Weight;
+    /// Turning the recheck on or off.
     fn set_recheck() -> Weight;
     /// Cutting the largest batch.
     fn cut_batch() -> Weight;
     /// Deleting one payment that has left the ID window.
     fn forget_payment() -> Weight;
+    /// Verifying this many of a block's `transfers` ahead of it.
+    fn verify_ahead(transfers: u32) -> Weight;
+    /// [`crate::CheckCaller`].
+    fn check_caller() -> Weight;
+    /// [`crate::CheckLedgerCall`], in a block.
+    fn check_ledger_call() -> Weight;
 }
 
-const fn micros(time: u64) -> Weight {
-    Weight::from_parts(time.saturating_mul(WEIGHT_REF_TIME_PER_MICROS), 0)
+impl<T: Config> Pallet<T> {
+    /// One false proof in a block makes every transfer pay for the batch and for its own check too.
+    pub(crate) fn transfer_weight() -> Weight {
+        let share = WeightOf::<T>::verify_ahead(1).saturating_sub(WeightOf::<T>::verify_ahead(0));
+        WeightOf::<T>::transfer().saturating_add(share)
+    }
+
+    pub(crate) fn settle_weight(cells: usize, terms: u32) -> Weight {
+        let cells = cells.saturated_into();
+        WeightOf::<T>::settle(cells, terms.saturating_sub(cells))
+    }
 }
 
-/// Estimates for the host backend with a cold cache. They do not come from FRAME benchmarks, and
-/// count no proof size.
-impl WeightInfo for () {
+#[cfg(test)]
+impl WeightInfo for pallet_executors::Free {
     fn create_asset() -> Weight {
-        micros(42_000)
+        Weight::zero()
     }
 
     fn register() -> Weight {
-        micros(45_000)
+        Weight::zero()
     }
 
     fn issue() -> Weight {
-        micros(800)
+        Weight::zero()
     }
 
     fn deposit() -> Weight {
-        micros(900)
+        Weight::zero()
     }
 
     fn transfer() -> Weight {
-        micros(4_500)
+        Weight::zero()
     }
 
     fn seal() -> Weight {
-        micros(200)
+        Weight::zero()
     }
 
     fn refresh() -> Weight {
-        micros(21_000)
+        Weight::zero()
     }
 
     fn withdraw() -> Weight {
-        micros(3_500)
+        Weight::zero()
     }
 
-    fn settle(cells: u32) -> Weight {
-        micros(45_000).saturating_add(micros(400).saturating_mul(cells.into()))
+    fn settle(_: u32, _: u32) -> Weight {
+        Weight::zero()
     }
 
     fn set_recheck() -> Weight {
-        micros(100)
+        Weight::zero()
     }
 
     fn cut_batch() -> Weight {
-        micros(8_000)
+        Weight::zero()
     }
 
     fn forget_payment() -> Weight {
-        micros(300)
+        Weight::zero()
+    }
+
+    fn verify_ahead(_: u32) -> Weight {
+        Weight::zero()
+    }
+
+    fn check_caller() -> Weight {
+        Weight::zero()
+    }
+
+    fn check_ledger_call() -> Weight {
+        Weight::zero()
     }
 }

@@ -7,6 +7,8 @@
 
 extern crate alloc;
 
+#[cfg(feature = "runtime-benchmarks")]
+pub mod benchmarking;
 mod quorum;
 #[cfg(test)]
 mod tests;
@@ -17,6 +19,10 @@ pub use quorum::QuorumError;
 pub use weights::WeightInfo;
 
 use tacit_protocol::{Batch, Hash, Vote, wire_types};
+
+/// Weights for a runtime in a test: nothing costs anything.
+#[cfg(feature = "std")]
+pub struct Free;
 
 wire_types! {
     /// An executor's signature on results other than those that settled.

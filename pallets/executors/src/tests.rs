@@ -19,7 +19,7 @@ impl frame_system::Config for Test {
 impl Config for Test {
     type SetOrigin = frame_system::EnsureRoot<u64>;
     type MaxOpenBatches = ConstU32<2>;
-    type WeightInfo = ();
+    type WeightInfo = Free;
 }
 
 const RIGHT: Hash = [1; 32];

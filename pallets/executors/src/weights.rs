@@ -1,4 +1,4 @@
-use frame_support::weights::{Weight, constants::WEIGHT_REF_TIME_PER_MILLIS};
+use frame_support::weights::Weight;
 
 /// The cost of this pallet's calls.
 pub trait WeightInfo {
@@ -6,9 +6,9 @@ pub trait WeightInfo {
     fn set_executors() -> Weight;
 }
 
-/// An estimate. It does not come from FRAME benchmarks, and counts no proof size.
-impl WeightInfo for () {
+#[cfg(feature = "std")]
+impl WeightInfo for crate::Free {
     fn set_executors() -> Weight {
-        Weight::from_parts(WEIGHT_REF_TIME_PER_MILLIS, 0)
+        Weight::zero()
     }
 }

@@ -43,7 +43,8 @@ where
     type Pre = ();
 
     fn weight(&self, call: &T::RuntimeCall) -> Weight {
-        call.is_sub_type().map_or(Weight::zero(), |_| T::DbWeight::get().reads_writes(2, 1))
+        call.is_sub_type()
+            .map_or(Weight::zero(), |_| <T as Config>::WeightInfo::check_program_call())
     }
 
     fn validate(

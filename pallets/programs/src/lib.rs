@@ -9,6 +9,8 @@
 extern crate alloc;
 
 pub mod api;
+#[cfg(feature = "runtime-benchmarks")]
+mod benchmarking;
 mod extension;
 #[cfg(any(feature = "std", feature = "try-runtime"))]
 mod invariants;

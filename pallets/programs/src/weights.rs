@@ -1,8 +1,8 @@
-use frame_support::weights::{Weight, constants::WEIGHT_REF_TIME_PER_MICROS};
+use frame_support::weights::Weight;
 
 /// The cost of this pallet's work.
 pub trait WeightInfo {
-    /// Registering the largest program.
+    /// Registering the costliest program.
     fn register() -> Weight;
     /// Queuing a run of it, last in a full queue.
     fn submit() -> Weight;
@@ -12,27 +12,33 @@ pub trait WeightInfo {
     fn announce() -> Weight;
     /// Reading a full queue, and expiring this many `runs`.
     fn expire(runs: u32) -> Weight;
+    /// [`crate::CheckProgramCall`], in a block.
+    fn check_program_call() -> Weight;
 }
 
-/// Estimates. They do not come from FRAME benchmarks, and count no proof size.
-impl WeightInfo for () {
+#[cfg(test)]
+impl WeightInfo for pallet_executors::Free {
     fn register() -> Weight {
-        Weight::from_parts(3_000 * WEIGHT_REF_TIME_PER_MICROS, 0)
+        Weight::zero()
     }
 
     fn submit() -> Weight {
-        Self::register().saturating_add(Self::expire(1))
+        Weight::zero()
     }
 
     fn settle() -> Weight {
-        Weight::from_parts(4_000 * WEIGHT_REF_TIME_PER_MICROS, 0)
+        Weight::zero()
     }
 
     fn announce() -> Weight {
-        Weight::from_parts(200 * WEIGHT_REF_TIME_PER_MICROS, 0)
+        Weight::zero()
     }
 
-    fn expire(runs: u32) -> Weight {
-        Self::announce().saturating_mul(u64::from(runs).saturating_add(1))
+    fn expire(_: u32) -> Weight {
+        Weight::zero()
+    }
+
+    fn check_program_call() -> Weight {
+        Weight::zero()
     }
 }

@@ -13,6 +13,9 @@ use tacit_ckks::ledger::Full;
 
 /// Runs [`tacit_circuits::verifier`].
 pub trait Backend {
+    /// Whether a claim that was found true costs next to nothing the second time.
+    const REMEMBERS: bool;
+
     /// Whether every claim holds.
     fn verify(claims: &[Claim]) -> bool;
 
@@ -24,6 +27,8 @@ pub trait Backend {
 pub struct Wasm;
 
 impl Backend for Wasm {
+    const REMEMBERS: bool = false;
+
     fn verify(claims: &[Claim]) -> bool {
         verifier::verify(claims)
     }
@@ -38,6 +43,8 @@ impl Backend for Wasm {
 pub struct Host;
 
 impl Backend for Host {
+    const REMEMBERS: bool = true;
+
     fn verify(claims: &[Claim]) -> bool {
         groth_16::verify(&claims.encode())
     }

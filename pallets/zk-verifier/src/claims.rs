@@ -40,6 +40,16 @@ impl<T: Config> Pallet<T> {
         Ok(Claim { key, scalars: statement.public_scalars(proof), points, proof: proof.clone() })
     }
 
+    /// Prepares the points that `proof` will need for these ledger `keys`, if a new verifying key
+    /// has left any missing, and charges the block for them.
+    pub fn prepare_keys(kind: StatementKind, proof: &Proof, keys: &[Hash]) {
+        if Self::accepts(kind, &proof.key) {
+            keys.iter()
+                .zip(0..)
+                .for_each(|(key, slot)| _ = Self::key_point(&proof.key, slot, *key));
+        }
+    }
+
     /// Stores a ledger key and prepares its points. Returns the hash that statements name it by.
     pub fn store_ledger_key(key: &PublicKey) -> Hash {
         let hash = key_hash(key);
@@ -66,7 +76,7 @@ impl<T: Config> Pallet<T> {
         })
     }
 
-    fn key_point(id: &Hash, slot: u32, ledger_key: Hash) -> Option<Point> {
+    pub(crate) fn key_point(id: &Hash, slot: u32, ledger_key: Hash) -> Option<Point> {
         Points::<T>::get(id, (ledger_key, slot)).or_else(|| {
             // A call's weight assumes stored points, so the block is charged for this one.
             frame_system::Pallet::<T>::register_extra_weight_unchecked(

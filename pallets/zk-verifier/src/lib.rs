@@ -10,6 +10,8 @@ extern crate alloc;
 
 pub mod api;
 mod backend;
+#[cfg(feature = "runtime-benchmarks")]
+mod benchmarking;
 #[cfg(feature = "std")]
 mod cache;
 mod claims;
@@ -50,7 +52,7 @@ pub mod pallet {
 
     const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
     /// Points of a retired key that one idle block deletes.
-    const POINTS_PER_SWEEP: u32 = 128;
+    pub(crate) const POINTS_PER_SWEEP: u32 = 128;
 
     #[pallet::pallet]
     #[pallet::storage_version(STORAGE_VERSION)]
@@ -137,12 +139,12 @@ pub mod pallet {
     #[pallet::hooks]
     impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
         fn on_idle(_: BlockNumberFor<T>, limit: Weight) -> Weight {
-            let sweep = T::DbWeight::get().reads_writes(1, u64::from(POINTS_PER_SWEEP) + 1);
+            let sweep = T::WeightInfo::sweep(POINTS_PER_SWEEP);
             if limit.any_lt(sweep) {
                 return Weight::zero();
             }
             let Some(id) = Retired::<T>::iter_keys().next() else {
-                return T::DbWeight::get().reads(1);
+                return T::WeightInfo::sweep(0);
             };
             if Points::<T>::clear_prefix(id, POINTS_PER_SWEEP, None).maybe_cursor.is_none() {
                 Retired::<T>::remove(id);

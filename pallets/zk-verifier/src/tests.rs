@@ -25,7 +25,22 @@ impl frame_system::Config for Test {
 impl Config for Test {
     type Backend = Host;
     type KeyOrigin = frame_system::EnsureRoot<u64>;
-    type WeightInfo = ();
+    type WeightInfo = Self;
+}
+
+/// Counts prepared points.
+impl WeightInfo for Test {
+    fn set_key() -> Weight {
+        Weight::zero()
+    }
+
+    fn prepare_point() -> Weight {
+        Weight::from_all(1)
+    }
+
+    fn sweep(_: u32) -> Weight {
+        Weight::zero()
+    }
 }
 
 fn key(kind: StatementKind) -> ProvingKey {
@@ -68,10 +83,7 @@ fn a_transfer_verifies_with_stored_points_and_with_rebuilt_ones() {
         let before = System::block_weight().total();
         assert_eq!(Verifier::verify(&sample.0, &proof), Ok(()));
         assert_eq!(Points::<Test>::iter().count(), 3);
-        assert_eq!(
-            System::block_weight().total() - before,
-            <() as WeightInfo>::prepare_point() * 3
-        );
+        assert_eq!(System::block_weight().total() - before, Test::prepare_point() * 3);
     });
 }
 

@@ -75,7 +75,7 @@ fn the_committed_metadata_is_the_runtimes() {
         let client = machine.client().await;
         client.best().await.unwrap().call("Metadata_metadata_at_version", 15u32).await.unwrap()
     });
-    let (path, served) = ("../runtime/metadata.scale", served.unwrap());
+    let (path, served) = ("../runtime/consortium/metadata.scale", served.unwrap());
     if std::env::var_os("TACIT_WRITE_METADATA").is_some() {
         fs::write(path, &served).unwrap();
     }

@@ -12,9 +12,10 @@ use tacit_client::{Call, Snapshot};
 use tacit_programs::{Column, MAX_UPLOAD_BLOCKS, Outcome, Request, Run, RunId};
 use tacit_protocol::{BlockNumber, BoundedVec, Hash, Version};
 
-/// Blocks that any run's bytes have to reach the executors, and the bytes that earn one more.
-const LEAST_UPLOAD_BLOCKS: u64 = 120;
-const BYTES_PER_BLOCK: u64 = 128 << 10;
+/// Seconds that any run's bytes have to reach the executors, and the bytes that earn one more.
+const LEAST_UPLOAD_SECONDS: u64 = 60;
+const UPLOAD_BYTES_PER_SECOND: u64 = 256 << 10;
+const MOST_UPLOAD_SECONDS: u64 = 20 * 60;
 /// A run has a second beyond the wallet's patience for this many of its bytes.
 const BYTES_PER_SECOND: u64 = 1 << 20;
 const MAX_RECORDS: usize = 1000;
@@ -86,7 +87,10 @@ impl Wallet {
         let bundle = bundle.await.map_err(Error::Rows)?;
 
         let bytes: u64 = bundle.blobs.values().map(|blob| blob.len() as u64).sum();
-        let upload_blocks = (LEAST_UPLOAD_BLOCKS + bytes / BYTES_PER_BLOCK) as BlockNumber;
+        let seconds =
+            (LEAST_UPLOAD_SECONDS + bytes / UPLOAD_BYTES_PER_SECOND).min(MOST_UPLOAD_SECONDS);
+        let upload_blocks =
+            Duration::from_secs(seconds).div_duration_f64(self.client.slot()) as BlockNumber;
         let request = Request {
             version: Version::V1,
             program: spelt(&program.name)?,

@@ -209,3 +209,16 @@ fn seventy_thousand_credits_to_an_offline_account_all_become_spendable() {
         assert_eq!(alice.allowance(EUR), 70_000 * 0xfff_ffff_ffff);
     });
 }
+
+#[test]
+fn a_backlog_of_old_payments_is_forgotten_over_several_blocks() {
+    with_parties(|alice, _, bank| {
+        (0..130).for_each(|_| bank.issue(EUR, alice, 1).unwrap());
+        drain();
+        Now::set(2 * ID_WINDOW);
+        for left in [2, 0] {
+            next_block();
+            assert_eq!(Payments::<Test>::iter_keys().count(), left);
+        }
+    });
+}

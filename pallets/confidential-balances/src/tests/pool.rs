@@ -116,3 +116,18 @@ fn only_an_executors_right_settlement_enters_the_pool() {
         assert_noop!(pool(&first, &right), InvalidTransaction::Stale);
     });
 }
+
+#[test]
+fn a_call_that_fails_still_pays_for_the_points_that_it_needed() {
+    with_parties(|alice, bob, _| {
+        let mut stale = alice.transfer_call(EUR, &bob.account, 0, None);
+        transfer_of(&mut stale).step.seq += 1;
+        for (call, points) in [(stale, 3), (alice.refresh_call(EUR), 2)] {
+            let _ = pallet_zk_verifier::Points::<Test>::clear(u32::MAX, None);
+            let before = System::block_weight().total();
+            assert_ok!(validate(TransactionSource::InBlock, &alice.account, &call));
+            let _ = alice.send(call);
+            assert_eq!((System::block_weight().total() - before).ref_time(), points);
+        }
+    });
+}

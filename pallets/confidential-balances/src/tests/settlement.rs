@@ -25,15 +25,16 @@ fn an_idle_chain_cuts_at_once_and_a_loaded_one_at_the_threshold_or_time_out() {
 
 #[test]
 fn a_cell_is_in_one_batch_at_a_time_and_a_batch_is_bounded() {
+    BatchTerms::set(96);
     with_parties(|alice, _, bank| {
-        (0..MAX_BATCH_TERMS + 10).for_each(|_| bank.issue(EUR, alice, 3).unwrap());
-        for terms in [MAX_BATCH_TERMS as usize, 10] {
+        (0..106).for_each(|_| bank.issue(EUR, alice, 3).unwrap());
+        for terms in [96, 10] {
             (0..=BATCH_TIMEOUT).for_each(|_| next_block());
             let [batch] = open_batches()[..] else { panic!("one batch should be open") };
             assert_eq!(Ledger::work(batch.id).unwrap().jobs[0].operations.len(), terms);
             settle_honestly(&batch);
         }
-        assert_eq!(alice.balance(EUR), 3 * (u64::from(MAX_BATCH_TERMS) + 10));
+        assert_eq!(alice.balance(EUR), 3 * 106);
 
         (10..80).for_each(|number| bank.issue(EUR, &Party::registered(number), 1).unwrap());
         BatchThreshold::set(1);

@@ -32,7 +32,7 @@ impl frame_system::Config for Test {
 impl pallet_executors::Config for Test {
     type MaxOpenBatches = ConstU32<1>;
     type SetOrigin = frame_system::EnsureRoot<AccountId32>;
-    type WeightInfo = ();
+    type WeightInfo = pallet_executors::Free;
 }
 
 impl Config for Test {
@@ -44,7 +44,7 @@ impl Config for Test {
     type MaxQueuedBytes = ConstU64<{ 2 * MAX_RUN_BYTES }>;
     type MaxQueuedRuns = ConstU32<10>;
     type QueueShares = ConstU32<2>;
-    type WeightInfo = ();
+    type WeightInfo = pallet_executors::Free;
 }
 
 type Refused = Error<Test>;

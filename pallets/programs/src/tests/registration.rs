@@ -78,3 +78,10 @@ fn no_damage_to_a_program_makes_the_check_panic() {
     }
     assert!(verdicts.iter().all(|&count| count > 1000), "{verdicts:?}");
 }
+
+#[test]
+fn the_program_that_is_benchmarked_is_sound_and_as_large_as_any() {
+    let program = Program::costliest();
+    assert!(program.inputs.is_full() && program.steps.is_full() && program.outputs.is_full());
+    assert!(Plan::new(program).unwrap().admit(&[1; MAX_PARTS as usize]).is_ok());
+}

@@ -8,54 +8,22 @@ extern crate alloc;
 include!(concat!(env!("OUT_DIR"), "/wasm_binary.rs"));
 
 mod apis;
-mod config;
+mod consensus;
 pub mod limits;
+#[path = "../../shared/mod.rs"]
+mod shared;
+mod weights;
 
 pub use apis::RuntimeApi;
+pub use shared::*;
 
 use alloc::{borrow::Cow, vec::Vec};
-use sp_runtime::{MultiAddress, MultiSignature, generic, traits::BlakeTwo256};
 use sp_version::RuntimeVersion;
 
-/// An account: for most, an sr25519 public key.
-pub type AccountId = sp_runtime::AccountId32;
-/// Counts an account's extrinsics.
-pub type Nonce = u32;
-/// A block's header.
-pub type Header = generic::Header<tacit_protocol::BlockNumber, BlakeTwo256>;
-/// A block as the runtime sees it.
-pub type Block = generic::Block<Header, Extrinsic>;
-/// A block as the node sees it, so that an upgrade can change the calls.
-pub type OpaqueBlock = generic::Block<Header, sp_runtime::OpaqueExtrinsic>;
-/// An extrinsic as it travels.
-pub type Extrinsic = generic::UncheckedExtrinsic<
-    MultiAddress<AccountId, ()>,
-    RuntimeCall,
-    MultiSignature,
-    Extensions,
->;
+/// What every transaction passes through.
+pub type Extensions = Checks;
 
-/// The checks on every transaction, in order. There are no fees.
-pub type Extensions = (
-    frame_system::CheckNonZeroSender<Runtime>,
-    frame_system::CheckSpecVersion<Runtime>,
-    frame_system::CheckTxVersion<Runtime>,
-    frame_system::CheckGenesis<Runtime>,
-    frame_system::CheckMortality<Runtime>,
-    pallet_confidential_balances::CheckCaller<Runtime>,
-    pallet_programs::CheckProgramCall<Runtime>,
-    frame_system::CheckNonce<Runtime>,
-    frame_system::CheckWeight<Runtime>,
-    pallet_confidential_balances::CheckLedgerCall<Runtime>,
-);
-
-type Executive = frame_executive::Executive<
-    Runtime,
-    Block,
-    frame_system::ChainContext<Runtime>,
-    Runtime,
-    AllPalletsWithSystem,
->;
+type Verifier = pallet_zk_verifier::Host;
 
 /// This runtime's version.
 #[sp_version::runtime_version]
@@ -63,7 +31,7 @@ pub const VERSION: RuntimeVersion = RuntimeVersion {
     spec_name: Cow::Borrowed("tacit"),
     impl_name: Cow::Borrowed("tacit"),
     authoring_version: 1,
-    spec_version: 1,
+    spec_version: 2,
     impl_version: 1,
     apis: apis::VERSIONS,
     transaction_version: 1,
@@ -78,7 +46,7 @@ sp_runtime::impl_opaque_keys! {
     }
 }
 
-// Indices are part of every signed call, and never change.
+// Indices are part of every signed call, and never change. Both runtimes use the same ones.
 #[frame_support::runtime]
 mod runtime {
     #[runtime::runtime]

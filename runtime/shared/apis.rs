@@ -1,27 +1,30 @@
-//! What the node and clients call in the runtime.
+//! What nodes and clients call in either runtime.
 
 use crate::*;
-use frame_support::genesis_builder_helper;
-use pallet_zk_verifier::api::{Claim, Verdicts};
-use sp_consensus_aura::{SlotDuration, sr25519::AuthorityId as AuraId};
-use sp_consensus_grandpa as grandpa;
-use sp_core::{H256, OpaqueMetadata, crypto::KeyTypeId};
-use sp_genesis_builder::PresetId;
-use sp_inherents::{CheckInherentsResult, InherentData};
 use sp_runtime::{
-    ApplyExtrinsicResult, ExtrinsicInclusionMode,
+    MultiAddress,
     generic::Preamble,
     traits::{Block as BlockT, LazyBlock as _},
-    transaction_validity::{TransactionSource, TransactionValidity},
 };
-use tacit_ckks::ledger::{CellCiphertext, PublicKey};
-use tacit_programs::{Endpoint, Listing, Name, Run, RunId};
-use tacit_protocol::*;
+pub use {
+    alloc::vec::Vec,
+    frame_support::genesis_builder_helper,
+    sp_consensus_aura::{SlotDuration, sr25519::AuthorityId as AuraId},
+    sp_core::{H256, OpaqueMetadata, crypto::KeyTypeId},
+    sp_genesis_builder::PresetId,
+    sp_inherents::{CheckInherentsResult, InherentData},
+    sp_runtime::{
+        ApplyExtrinsicResult, ExtrinsicInclusionMode,
+        transaction_validity::{TransactionSource, TransactionValidity},
+    },
+    sp_version::RuntimeVersion,
+    tacit_ckks::ledger::{CellCiphertext, PublicKey},
+    tacit_programs::{Endpoint, Listing, Name, Run, RunId},
+    tacit_protocol::*,
+};
 
-pub const VERSIONS: sp_version::ApisVec = RUNTIME_API_VERSIONS;
-
-type Ledger = ConfidentialBalances;
-type LazyBlock = <Block as BlockT>::LazyBlock;
+pub type Ledger = ConfidentialBalances;
+pub type LazyBlock = <Block as BlockT>::LazyBlock;
 
 fn ledger_call(
     extrinsic: Extrinsic,
@@ -35,7 +38,15 @@ fn ledger_call(
     }
 }
 
-sp_api::impl_runtime_apis! {
+pub fn execute_block(block: LazyBlock) {
+    Ledger::verify_ahead(block.extrinsics().flatten().filter_map(ledger_call));
+    Executive::execute_block(block);
+}
+
+/// Implements the shared APIs beside a runtime's own, since the SDK wants them all in one place.
+/// The caller imports everything from this module.
+macro_rules! runtime_apis {
+($($own:tt)*) => { sp_api::impl_runtime_apis! {
     impl pallet_confidential_balances::api::LedgerApi<Block, AccountId> for Runtime {
         fn overview() -> Overview {
             Ledger::overview()
@@ -108,20 +119,13 @@ sp_api::impl_runtime_apis! {
         }
     }
 
-    impl pallet_zk_verifier::api::VerifierApi<Block> for Runtime {
-        fn cross_check(claims: Vec<Claim>) -> Option<Verdicts> {
-            ZkVerifier::cross_check(&claims)
-        }
-    }
-
     impl sp_api::Core<Block> for Runtime {
         fn version() -> RuntimeVersion {
             VERSION
         }
 
         fn execute_block(block: LazyBlock) {
-            Ledger::verify_ahead(block.extrinsics().flatten().filter_map(ledger_call));
-            Executive::execute_block(block);
+            execute_block(block);
         }
 
         fn initialize_block(header: &Header) -> ExtrinsicInclusionMode {
@@ -206,31 +210,6 @@ sp_api::impl_runtime_apis! {
         }
     }
 
-    // Nothing is staked, so the chain takes no reports of equivocation. Nodes log it.
-    impl grandpa::GrandpaApi<Block> for Runtime {
-        fn grandpa_authorities() -> grandpa::AuthorityList {
-            Grandpa::grandpa_authorities()
-        }
-
-        fn current_set_id() -> grandpa::SetId {
-            Grandpa::current_set_id()
-        }
-
-        fn submit_report_equivocation_unsigned_extrinsic(
-            _: grandpa::EquivocationProof<H256, BlockNumber>,
-            _: grandpa::OpaqueKeyOwnershipProof,
-        ) -> Option<()> {
-            None
-        }
-
-        fn generate_key_ownership_proof(
-            _: grandpa::SetId,
-            _: grandpa::AuthorityId,
-        ) -> Option<grandpa::OpaqueKeyOwnershipProof> {
-            None
-        }
-    }
-
     // Genesis needs verifying keys, which the runtime cannot make, so it offers no named preset.
     impl sp_genesis_builder::GenesisBuilder<Block> for Runtime {
         fn build_state(config: Vec<u8>) -> sp_genesis_builder::Result {
@@ -245,4 +224,45 @@ sp_api::impl_runtime_apis! {
             Vec::new()
         }
     }
+
+    #[cfg(feature = "runtime-benchmarks")]
+    impl frame_benchmarking::Benchmark<Block> for Runtime {
+        fn benchmark_metadata(
+            extra: bool,
+        ) -> (Vec<frame_benchmarking::BenchmarkList>, Vec<frame_support::traits::StorageInfo>) {
+            shared::benchmarks::list(extra)
+        }
+
+        fn dispatch_benchmark(
+            config: frame_benchmarking::BenchmarkConfig,
+        ) -> Result<Vec<frame_benchmarking::BenchmarkBatch>, alloc::string::String> {
+            shared::benchmarks::run(config)
+        }
+    }
+
+    #[cfg(feature = "try-runtime")]
+    impl frame_try_runtime::TryRuntime<Block> for Runtime {
+        fn on_runtime_upgrade(
+            checks: frame_try_runtime::UpgradeCheckSelect,
+        ) -> (frame_support::weights::Weight, frame_support::weights::Weight) {
+            // A panic is how this API reports a failure. No chain runs it.
+            let used = Executive::try_runtime_upgrade(checks).expect("the upgrade is sound");
+            (used, limits::weights().max_block)
+        }
+
+        fn execute_block(
+            block: LazyBlock,
+            checks_root: bool,
+            checks_signatures: bool,
+            select: frame_try_runtime::TryStateSelect,
+        ) -> frame_support::weights::Weight {
+            Executive::try_execute_block(block, checks_root, checks_signatures, select)
+                .expect("the block is sound")
+        }
+    }
+
+    $($own)*
+} };
 }
+
+pub(crate) use runtime_apis;

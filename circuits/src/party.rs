@@ -1,0 +1,172 @@
+//! The least of a wallet, for tests and benchmarks: it builds calls from seeded secrets, and
+//! remembers the allowances that they lead to. It panics where a wallet would explain.
+
+use crate::{Opening, Provable, refresh, register, samples, transfer, withdraw};
+use codec::Encode;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use std::collections::BTreeMap;
+use tacit_ckks::ledger::{CellCiphertext, CellReader, Ciphertext, PublicKey};
+use tacit_protocol::*;
+
+/// Blocks for which a call is good.
+const LIFETIME: BlockNumber = 10;
+
+/// What a party needs of its surroundings.
+pub trait Ledger<A> {
+    fn genesis(&self) -> Hash;
+    fn now(&self) -> BlockNumber;
+    fn holding(&self, account: &A, asset: AssetId) -> Holding;
+    fn keys(&self, account: &A) -> (KeyRef, PublicKey);
+    fn auditor(&self, asset: AssetId) -> (KeyRef, PublicKey);
+    fn cell(&self, id: &CellId<A>) -> Option<CellCiphertext>;
+    fn prove<S: Provable>(
+        &self,
+        statement: &S,
+        witness: &S::Witness,
+        rng: &mut ChaCha8Rng,
+    ) -> Proof;
+}
+
+pub struct Party<A> {
+    pub account: A,
+    secrets: register::Witness,
+    rng: ChaCha8Rng,
+    openings: BTreeMap<[u8; 32], Opening>,
+}
+
+impl<A: Clone + Encode> Party<A> {
+    pub fn new(account: A, number: u64) -> Self {
+        Self {
+            account,
+            secrets: samples::secrets(number),
+            rng: ChaCha8Rng::seed_from_u64(1000 + number),
+            openings: [(*ZERO_ALLOWANCE.bytes(), Opening::zero())].into(),
+        }
+    }
+
+    pub fn new_id(&mut self) -> PaymentId {
+        PaymentId(self.rng.r#gen())
+    }
+
+    pub fn cell_id(&self, asset: AssetId, slot: Slot) -> CellId<A> {
+        CellId { owner: self.account.clone(), asset, slot }
+    }
+
+    /// The value of an allowance that this party made.
+    pub fn value_of(&self, allowance: &Scalar) -> Amount {
+        self.openings[allowance.bytes()].value
+    }
+
+    pub fn decrypt(&self, cell: &CellCiphertext, reader: CellReader) -> Amount {
+        self.secrets.secret.decrypt(cell.part(reader)).expect("the cell is for this party")
+    }
+
+    /// A step from the allowance in `holding`, or from the end of `chained_to`.
+    fn step(
+        &mut self,
+        holding: Holding,
+        chained_to: Option<&Step>,
+        value: impl FnOnce(Amount) -> Amount,
+    ) -> (Step, Opening, Opening) {
+        let (seq, from) =
+            chained_to.map_or((holding.seq, holding.allowance), |s| (s.seq + 1, s.after));
+        let before = self.openings[from.bytes()].clone();
+        let after = Opening::random(value(before.value), &mut self.rng);
+        let step = samples::step(seq, &before, &after);
+        self.openings.insert(*step.after.bytes(), after.clone());
+        (step, before, after)
+    }
+
+    pub fn register(&mut self, ledger: &impl Ledger<A>) -> (Registration, Proof) {
+        let statement = register::Register {
+            genesis: ledger.genesis(),
+            account: self.account.clone(),
+            epoch: 0,
+            registration: samples::registration(&self.secrets),
+        };
+        let proof = ledger.prove(&statement, &self.secrets, &mut self.rng);
+        (statement.registration, proof)
+    }
+
+    pub fn transfer(
+        &mut self,
+        ledger: &impl Ledger<A>,
+        asset: AssetId,
+        payee: &A,
+        amount: Amount,
+        chained_to: Option<&Step>,
+    ) -> (Transfer<A>, Proof) {
+        let readers = [ledger.keys(&self.account), ledger.keys(payee), ledger.auditor(asset)];
+        let (names, keys) =
+            (readers.each_ref().map(|reader| reader.0), readers.map(|reader| reader.1));
+        let holding = ledger.holding(&self.account, asset);
+        let (step, before, after) = self.step(holding, chained_to, |held| held - amount);
+        let (ciphertext, randomness) = Ciphertext::encrypt(amount, &keys, &mut self.rng);
+        let amount = Opening::random(amount, &mut self.rng);
+        let transfer = Transfer {
+            id: self.new_id(),
+            asset,
+            recipient: payee.clone(),
+            expiry: ledger.now() + LIFETIME,
+            step,
+            ciphertext,
+            amount_commitment: amount.amount_commitment(),
+            memo: samples::blank_memo(),
+        };
+        let (genesis, sender) = (ledger.genesis(), self.account.clone());
+        let statement = transfer::Transfer { genesis, sender, keys: names, transfer };
+        let allowances = withdraw::Witness { before, after: after.blinder.clone() };
+        let witness = transfer::Witness { keys, randomness, amount, allowances };
+        let proof = ledger.prove(&statement, &witness, &mut self.rng);
+        (statement.transfer, proof)
+    }
+
+    pub fn withdraw(
+        &mut self,
+        ledger: &impl Ledger<A>,
+        asset: AssetId,
+        amount: Amount,
+        chained_to: Option<&Step>,
+    ) -> (Withdrawal, Proof) {
+        let holding = ledger.holding(&self.account, asset);
+        let (step, before, after) = self.step(holding, chained_to, |held| held - amount);
+        let (id, expiry) = (self.new_id(), ledger.now() + LIFETIME);
+        let statement = withdraw::Withdraw {
+            genesis: ledger.genesis(),
+            owner: self.account.clone(),
+            withdrawal: Withdrawal { id, asset, amount, expiry, step },
+        };
+        let witness = withdraw::Witness { before, after: after.blinder.clone() };
+        let proof = ledger.prove(&statement, &witness, &mut self.rng);
+        (statement.withdrawal, proof)
+    }
+
+    /// A refresh of the oldest page, if there is one, as the cells stand.
+    pub fn refresh(&mut self, ledger: &impl Ledger<A>, asset: AssetId) -> (Refresh, Proof) {
+        let holding = ledger.holding(&self.account, asset);
+        let slots = [Slot::Spendable, Slot::Page(holding.oldest_page)];
+        let cells = slots.map(|slot| ledger.cell(&self.cell_id(asset, slot)));
+        let page = cells[1].is_some().then_some(holding.oldest_page);
+        let key_id = crate::key_id(&self.secrets.secret, &self.secrets.key_blinder);
+        let sources =
+            cells.map(|cell| refresh::Source { key_id, ciphertext: cell.unwrap_or_default() });
+        let value = sources.iter().map(|it| self.decrypt(&it.ciphertext, CellReader::Owner)).sum();
+        let (step, _, after) = self.step(holding, None, |_| value);
+        let readers = [ledger.keys(&self.account), ledger.auditor(asset)];
+        let (names, keys) =
+            (readers.each_ref().map(|reader| reader.0), readers.map(|reader| reader.1));
+        let (ciphertext, randomness) = Ciphertext::encrypt(value, &keys, &mut self.rng);
+        let statement = refresh::Refresh {
+            genesis: ledger.genesis(),
+            owner: self.account.clone(),
+            keys: names,
+            sources,
+            refresh: Refresh { asset, page, step, ciphertext },
+        };
+        let secrets = [self.secrets.clone(), self.secrets.clone()];
+        let witness = refresh::Witness { keys, secrets, randomness, after };
+        let proof = ledger.prove(&statement, &witness, &mut self.rng);
+        (statement.refresh, proof)
+    }
+}

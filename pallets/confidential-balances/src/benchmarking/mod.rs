@@ -1,0 +1,282 @@
+//! The worst case of each call and hook, with real proofs. Genesis must hold the verifying keys and
+//! the [`tacit_circuits::specimens`].
+
+mod setup;
+
+use crate::*;
+use alloc::{boxed::Box, vec, vec::Vec};
+use codec::Decode;
+use frame_benchmarking::v2::*;
+use frame_support::traits::{
+    EnsureOrigin, Get, IsSubType,
+    fungibles::{Inspect, Mutate},
+};
+use frame_system::RawOrigin;
+use pallet_executors::benchmarking::{largest_set, most_votes};
+use setup::*;
+use sp_runtime::{
+    traits::{DispatchInfoOf, TransactionExtension, TxBaseImplication},
+    transaction_validity::TransactionSource,
+};
+use tacit_protocol::*;
+
+const ID: PaymentId = PaymentId([1; 32]);
+
+fn pending_terms<T: Config>() -> u32 {
+    Load::<T>::get().pending
+}
+
+/// Whether `extension` lets `call` into a block.
+fn passes<T: Config>(
+    extension: impl TransactionExtension<T::RuntimeCall, Implicit = ()>,
+    signer: T::AccountId,
+    call: &T::RuntimeCall,
+) -> bool
+where
+    DispatchInfoOf<T::RuntimeCall>: Default,
+{
+    let (origin, source) = (RawOrigin::Signed(signer).into(), TransactionSource::InBlock);
+    extension
+        .validate(origin, call, &Default::default(), 0, (), &TxBaseImplication(()), source)
+        .is_ok()
+}
+
+#[benchmarks(where
+    T: pallet_timestamp::Config<Moment = u64> + Send + Sync,
+    T::RuntimeCall: From<Call<T>> + IsSubType<Call<T>>,
+    DispatchInfoOf<T::RuntimeCall>: Default,
+)]
+mod benchmarks {
+    use super::*;
+
+    #[benchmark]
+    fn create_asset() -> Result<(), BenchmarkError> {
+        let origin = T::AssetOrigin::try_successful_origin().map_err(|()| "nobody may create")?;
+
+        #[extrinsic_call]
+        _(origin as T::RuntimeOrigin, terms::<T>(0, None));
+
+        assert_eq!(pallet_zk_verifier::LedgerKeys::<T>::iter_keys().count(), 1);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn register() -> Result<(), BenchmarkError> {
+        let specimens = specimens::<T>()?;
+        let [(owner, registration), ..] = specimens.parties;
+
+        #[extrinsic_call]
+        _(RawOrigin::Signed(owner.clone()), Box::new(registration), specimens.register);
+
+        assert!(CurrentEpoch::<T>::contains_key(owner));
+        Ok(())
+    }
+
+    #[benchmark]
+    fn issue() -> Result<(), BenchmarkError> {
+        let Scene { asset, payee, .. } = Scene::<T>::new()?;
+        let issuer = terms::<T>(asset, None).issuer;
+
+        #[extrinsic_call]
+        _(RawOrigin::Signed(issuer), ID, asset, payee, 100);
+
+        assert_eq!(pending_terms::<T>(), 1);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn deposit() -> Result<(), BenchmarkError> {
+        let Scene { asset, payee, .. } = Scene::<T>::new()?;
+        T::Public::mint_into(asset, &payee, 100)?;
+
+        #[extrinsic_call]
+        _(RawOrigin::Signed(payee), ID, asset, 100);
+
+        assert_eq!((pending_terms::<T>(), T::Public::total_issuance(asset)), (1, 0));
+        Ok(())
+    }
+
+    #[benchmark]
+    fn transfer() -> Result<(), BenchmarkError> {
+        let scene = Scene::<T>::with_points()?;
+        let (payment, proof) = scene.specimens.transfer.clone();
+        scene.stand_before(&payment.step);
+
+        #[extrinsic_call]
+        _(RawOrigin::Signed(scene.owner), Box::new(payment), proof);
+
+        assert_eq!(pending_terms::<T>(), 2);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn seal() -> Result<(), BenchmarkError> {
+        let Scene { asset, payee, .. } = Scene::<T>::new()?;
+
+        #[extrinsic_call]
+        _(RawOrigin::Signed(payee.clone()), asset, 0);
+
+        assert_eq!(Holdings::<T>::get(asset, payee).open_page, 1);
+        Ok(())
+    }
+
+    /// The page is under an older key than the spendable cell.
+    #[benchmark]
+    fn refresh() -> Result<(), BenchmarkError> {
+        let scene = Scene::<T>::with_points()?;
+        let (Scene { asset, owner, specimens, .. }, slot) = (&scene, Slot::Page(0));
+        let ((renewal, proof), (key_id, page)) = (specimens.refresh.clone(), &specimens.sources[1]);
+        scene.stand_before(&renewal.step);
+        scene.put_cell(owner, slot, 1, page);
+        let id = CellId { owner: owner.clone(), asset: *asset, slot };
+        Cells::<T>::mutate_extant(&id, |cell| cell.epochs.owner = 1);
+        let current = Pallet::<T>::keys(owner).ok_or("the owner has no keys")?;
+        KeySets::<T>::insert(owner, 1, AccountKeys { key_id: *key_id, ..current });
+
+        #[extrinsic_call]
+        _(RawOrigin::Signed(owner.clone()), Box::new(renewal), proof);
+
+        assert!(!Cells::<T>::contains_key(id));
+        Ok(())
+    }
+
+    #[benchmark]
+    fn withdraw() -> Result<(), BenchmarkError> {
+        let scene = Scene::<T>::new()?;
+        let (asset, (withdrawal, proof)) = (scene.asset, scene.specimens.withdraw.clone());
+        let amount = withdrawal.amount;
+        scene.stand_before(&withdrawal.step);
+        Pallet::<T>::raise_supply(&terms::<T>(asset, None).issuer, asset, amount)?;
+
+        #[extrinsic_call]
+        _(RawOrigin::Signed(scene.owner), Box::new(withdrawal), proof);
+
+        assert_eq!(T::Public::total_issuance(asset), amount);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn settle(
+        c: Linear<1, MAX_BATCH_CELLS>,
+        t: Linear<0, { T::MaxBatchTerms::get() - MAX_BATCH_CELLS }>,
+    ) -> Result<(), BenchmarkError> {
+        let scene = Scene::<T>::new()?;
+        scene.queue_terms(c, 0..c + t)?;
+        largest_set::<T>();
+        open_other_batches::<T>();
+        let batch = Executors::<T>::open(Pallet::<T>::cut).and_then(Executors::<T>::batch);
+        let batch = batch.ok_or("no batch was cut")?;
+        // So that every cell rejoins the queue.
+        scene.queue_terms(c, c + t..2 * c + t)?;
+        let results = Pallet::<T>::work(batch.id).and_then(Work::evaluate).ok_or("no results")?;
+        let votes = most_votes::<T>(batch, results_hash(&results))?;
+        let settlement =
+            Settlement { batch: batch.id, results: Results::truncate_from(results), votes };
+
+        #[extrinsic_call]
+        _(RawOrigin::Authorized, settlement);
+
+        assert_eq!(pending_terms::<T>(), c);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn set_recheck() -> Result<(), BenchmarkError> {
+        let origin = T::RecheckOrigin::try_successful_origin().map_err(|()| "nobody may set it")?;
+
+        #[extrinsic_call]
+        _(origin as T::RuntimeOrigin, false);
+
+        assert!(!Recheck::<T>::get());
+        Ok(())
+    }
+
+    #[benchmark]
+    fn cut_batch() -> Result<(), BenchmarkError> {
+        Scene::<T>::new()?.queue_terms(MAX_BATCH_CELLS, 0..T::MaxBatchTerms::get())?;
+        open_other_batches::<T>();
+        frame_system::Pallet::<T>::set_block_number((1 + T::BatchTimeout::get()).into());
+
+        #[block]
+        {
+            Pallet::<T>::cut_batches();
+        }
+
+        assert_eq!(Load::<T>::get().batched, T::MaxBatchTerms::get());
+        Ok(())
+    }
+
+    #[benchmark]
+    fn forget_payment() -> Result<(), BenchmarkError> {
+        Scene::<T>::new()?;
+
+        #[block]
+        {
+            Pallet::<T>::forget_oldest_payment();
+        }
+
+        assert_eq!(Payments::<T>::iter_keys().count(), 0);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn verify_ahead(n: Linear<1, 64>) -> Result<(), BenchmarkError> {
+        let Scene { specimens, owner, .. } = Scene::<T>::with_points()?;
+        let (payment, proof) = specimens.transfer;
+        let calls =
+            vec![(owner, Call::transfer { transfer: Box::new(payment), proof }); n as usize];
+        let is_remembered;
+
+        #[block]
+        {
+            is_remembered = Pallet::<T>::verify_ahead(calls.into_iter());
+        }
+
+        assert_eq!(is_remembered, <T::Backend as pallet_zk_verifier::Backend>::REMEMBERS);
+        Ok(())
+    }
+
+    /// A settlement, a registration and another pallet's call, which bounds each.
+    #[benchmark]
+    fn check_caller() -> Result<(), BenchmarkError> {
+        let (executor, specimens) = (largest_set::<T>(), specimens::<T>()?);
+        let executor = T::AccountId::decode(&mut &executor[..]).map_err(|_| "no account")?;
+        let [(newcomer, registration), ..] = specimens.parties;
+        open_other_batches::<T>();
+        let settlement = Settlement { batch: 0, results: Results::new(), votes: Votes::new() };
+        let joining =
+            Call::register { registration: Box::new(registration), proof: specimens.register };
+        let calls: [(_, T::RuntimeCall); 3] = [
+            (executor, Call::settle { settlement }.into()),
+            (newcomer.clone(), joining.into()),
+            (newcomer, frame_system::Call::remark { remark: Vec::new() }.into()),
+        ];
+        let verdicts;
+
+        #[block]
+        {
+            verdicts =
+                calls.map(|(signer, call)| passes::<T>(CheckCaller::<T>::default(), signer, &call));
+        }
+
+        assert_eq!(verdicts, [true, true, false]);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn check_ledger_call() -> Result<(), BenchmarkError> {
+        let scene = Scene::<T>::with_points()?;
+        let (payment, proof) = scene.specimens.transfer.clone();
+        scene.stand_before(&payment.step);
+        let call = Call::transfer { transfer: Box::new(payment), proof }.into();
+        let verdict;
+
+        #[block]
+        {
+            verdict = passes::<T>(CheckLedgerCall::<T>::default(), scene.owner, &call);
+        }
+
+        assert!(verdict);
+        Ok(())
+    }
+}

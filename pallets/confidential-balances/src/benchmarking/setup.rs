@@ -1,0 +1,137 @@
+//! The states in which each call costs the most.
+
+use crate::{cells::digest, *};
+use alloc::vec;
+use codec::Codec;
+use frame_benchmarking::{BenchmarkError, account};
+use frame_support::traits::Get;
+use tacit_circuits::specimens::{self, Specimens};
+use tacit_ckks::ledger::CellCiphertext;
+use tacit_protocol::*;
+
+pub type Outcome<T = ()> = Result<T, BenchmarkError>;
+
+pub const EPOCHS: Epochs = Epochs { owner: 0, auditor: 0 };
+
+/// The specimens, on a chain with their genesis hash.
+pub fn specimens<T: Config>() -> Outcome<Specimens<T::AccountId>> {
+    let specimens: Specimens<_> = frame_support::storage::unhashed::get(specimens::STORAGE_KEY)
+        .ok_or("genesis has no specimens; run the benchmarks with `make weights`")?;
+    let zero = frame_system::pallet_prelude::BlockNumberFor::<T>::default();
+    frame_system::BlockHash::<T>::insert(zero, T::Hash::from(specimens.genesis));
+    Ok(specimens)
+}
+
+pub fn terms<T: Config>(asset: AssetId, auditor: Option<T::AccountId>) -> AssetTerms<T::AccountId> {
+    let name = AssetName::truncate_from(vec![b'A' + asset as u8; MAX_ASSET_NAME as usize]);
+    AssetTerms { name, decimals: 2, issuer: account("issuer", 0, 0), cap: Amount::MAX, auditor }
+}
+
+/// A ciphertext unlike any other `number`'s, since a storage proof holds equal values only once.
+fn variant<Ciphertext: Codec>(ciphertext: &Ciphertext, number: u32) -> Outcome<Ciphertext> {
+    // After the version and a length come the lowest bits of the first coefficient.
+    let mut bytes = ciphertext.encode();
+    bytes.splice(3..7, number.to_le_bytes());
+    Ok(Ciphertext::decode(&mut &bytes[..]).map_err(|_| "the variant is no ciphertext")?)
+}
+
+fn movement(number: u32) -> Movement {
+    Movement::Transfer(hash("tacit/benchmark", &number))
+}
+
+/// A chain on which the specimens' parties have registered and their asset exists. The next payment
+/// has an old one to forget, and a full page to turn.
+pub struct Scene<T: Config> {
+    pub specimens: Specimens<T::AccountId>,
+    pub asset: AssetId,
+    pub owner: T::AccountId,
+    pub payee: T::AccountId,
+}
+
+impl<T: Config + pallet_timestamp::Config<Moment = u64>> Scene<T> {
+    pub fn new() -> Outcome<Self> {
+        let specimens = specimens::<T>()?;
+        for (account, Registration { key, key_id, memo_key, endorsement }) in
+            specimens.parties.clone()
+        {
+            let key = KeyRef { epoch: 0, hash: key_hash(&key) };
+            KeySets::<T>::insert(&account, 0, AccountKeys { key, key_id, memo_key, endorsement });
+            CurrentEpoch::<T>::insert(&account, 0);
+            frame_system::Pallet::<T>::inc_providers(&account);
+        }
+        let [owner, payee, auditor] = specimens.parties.clone().map(|(account, _)| account);
+        let asset = specimens.transfer.0.asset;
+        for id in 0..=asset {
+            Pallet::<T>::add_asset(terms::<T>(id, Some(auditor.clone())))?;
+        }
+        let scene = Self { specimens, asset, owner, payee };
+        scene.put_cell(&scene.payee, Slot::Page(0), T::MaxPageTerms::get(), &Default::default());
+
+        Pallet::<T>::note_applied(scene.record(u32::MAX, &account("old payee", 0, 0))?)?;
+        pallet_timestamp::Now::<T>::put(T::IdWindow::get() + 1);
+        Ok(scene)
+    }
+
+    /// The same, with the points that proofs are verified against. They take long to prepare.
+    pub fn with_points() -> Outcome<Self> {
+        let scene = Self::new()?;
+        for (_, registration) in &scene.specimens.parties {
+            Verifier::<T>::store_ledger_key(&registration.key);
+        }
+        Ok(scene)
+    }
+
+    pub fn put_cell(&self, owner: &T::AccountId, slot: Slot, terms: u32, value: &CellCiphertext) {
+        let id = CellId { owner: owner.clone(), asset: self.asset, slot };
+        Cells::<T>::insert(
+            &id,
+            Cell { epochs: EPOCHS, terms, applied: terms, digest: digest(value) },
+        );
+        CellCiphertexts::<T>::insert(&id, value);
+    }
+
+    /// Gives the owner the allowance that `step` starts from.
+    pub fn stand_before(&self, step: &Step) {
+        let (seq, allowance, note) = (step.seq, step.before, Some(step.note.clone()));
+        let holding = Holding { seq, allowance, note, ..Holding::default() };
+        Holdings::<T>::insert(self.asset, &self.owner, holding);
+        self.put_cell(&self.owner, Slot::Spendable, 1, &self.specimens.sources[0].1);
+    }
+
+    /// Records a transfer that lacks only its credit.
+    fn record(&self, number: u32, payee: &T::AccountId) -> Outcome<PaymentKey<T::AccountId>> {
+        let key = PaymentKey { sender: account("sender", number, 0), id: PaymentId([0; 32]) };
+        Pallet::<T>::record_payment(&key, self.asset, payee, movement(number))?;
+        Pallet::<T>::note_applied(key.clone())?;
+        PaymentCiphertexts::<T>::insert(
+            &key,
+            variant(&self.specimens.transfer.0.ciphertext, number)?,
+        );
+        Ok(key)
+    }
+
+    /// Deals out `terms` among `cells` cells. Each has a ciphertext to itself, and ends its payment.
+    pub fn queue_terms(&self, cells: u32, terms: core::ops::Range<u32>) -> Outcome {
+        for number in terms {
+            let payee = account("payee", number % cells, 0);
+            if number < cells {
+                self.put_cell(
+                    &payee,
+                    Slot::Page(0),
+                    1,
+                    &variant(&self.specimens.sources[1].1, number)?,
+                );
+            }
+            let key = self.record(number, &payee)?;
+            Pallet::<T>::queue_credit(payee, self.asset, EPOCHS, key, movement(number))?;
+        }
+        Ok(())
+    }
+}
+
+/// Leaves room for one more open batch.
+pub fn open_other_batches<T: Config>() {
+    for _ in 1..T::MaxOpenBatches::get() {
+        Executors::<T>::open(|_| [0; 32]);
+    }
+}

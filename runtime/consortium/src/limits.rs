@@ -1,0 +1,32 @@
+//! A block's time and size, which the node must agree with.
+
+use crate::shared::shares;
+use frame_support::weights::{Weight, constants::WEIGHT_REF_TIME_PER_MILLIS as MILLIS};
+use frame_system::limits::{BlockLength, BlockWeights};
+
+pub(crate) type DbWeight = frame_support::weights::constants::ParityDbWeight;
+
+/// Milliseconds between blocks.
+pub const SLOT_MILLIS: u64 = 500;
+
+/// The most bytes in a block. In hex it still fits the 15 MB of an RPC message, and block sync's
+/// fixed limit of 16 MiB.
+pub const BLOCK_BYTES: u32 = 7 << 20;
+
+/// Up to 512 MiB, in Wasm pages. A full block is decoded several times over, and the SDK allows 128.
+pub const HEAP_PAGES: u32 = 8192;
+
+/// Validators have the whole state, so no proof limits a block.
+pub(crate) const BLOCK_WEIGHT: Weight = Weight::from_parts(450 * MILLIS, u64::MAX);
+const RESERVED_WEIGHT: Weight = Weight::from_parts(125 * MILLIS, u64::MAX / 2);
+
+pub(crate) const BATCH_TERMS: u32 = tacit_protocol::MAX_BATCH_TERMS;
+pub(crate) const PENDING_TERMS: u32 = 20_000;
+
+pub(crate) fn length() -> BlockLength {
+    shares::length(BLOCK_BYTES)
+}
+
+pub(crate) fn weights() -> BlockWeights {
+    shares::weights(BLOCK_WEIGHT, RESERVED_WEIGHT)
+}

@@ -1,0 +1,104 @@
+//! The parachain runtime: the relay chain's validators check and finalize its blocks. They have none
+//! of Tacit's host functions, so it verifies proofs in Wasm.
+
+#![cfg_attr(not(feature = "std"), no_std)]
+
+extern crate alloc;
+
+#[cfg(feature = "std")]
+include!(concat!(env!("OUT_DIR"), "/wasm_binary.rs"));
+
+mod apis;
+mod consensus;
+pub mod limits;
+#[path = "../../shared/mod.rs"]
+mod shared;
+mod weights;
+
+pub use apis::RuntimeApi;
+pub use shared::*;
+
+use alloc::{borrow::Cow, vec::Vec};
+use sp_version::RuntimeVersion;
+
+/// What every transaction passes through. A block is charged the proof size that a call really used.
+pub type Extensions = cumulus_pallet_weight_reclaim::StorageWeightReclaim<Runtime, Checks>;
+
+type Verifier = pallet_zk_verifier::Wasm;
+
+/// This runtime's version.
+#[sp_version::runtime_version]
+pub const VERSION: RuntimeVersion = RuntimeVersion {
+    spec_name: Cow::Borrowed("tacit-parachain"),
+    impl_name: Cow::Borrowed("tacit-parachain"),
+    authoring_version: 1,
+    spec_version: 1,
+    impl_version: 1,
+    apis: apis::VERSIONS,
+    transaction_version: 1,
+    system_version: 1,
+};
+
+sp_runtime::impl_opaque_keys! {
+    /// A collator's keys.
+    pub struct SessionKeys {
+        pub aura: Aura,
+    }
+}
+
+// Indices are part of every signed call, and never change. Both runtimes use the same ones.
+#[frame_support::runtime]
+mod runtime {
+    #[runtime::runtime]
+    #[runtime::derive(
+        RuntimeCall,
+        RuntimeEvent,
+        RuntimeError,
+        RuntimeOrigin,
+        RuntimeFreezeReason,
+        RuntimeHoldReason,
+        RuntimeTask,
+        RuntimeViewFunction
+    )]
+    pub struct Runtime;
+
+    #[runtime::pallet_index(0)]
+    pub type System = frame_system;
+    #[runtime::pallet_index(1)]
+    pub type Timestamp = pallet_timestamp;
+    #[runtime::pallet_index(2)]
+    pub type Sudo = pallet_sudo;
+    #[runtime::pallet_index(3)]
+    pub type ParachainSystem = cumulus_pallet_parachain_system;
+    #[runtime::pallet_index(4)]
+    pub type ParachainInfo = parachain_info;
+    #[runtime::pallet_index(5)]
+    pub type WeightReclaim = cumulus_pallet_weight_reclaim;
+
+    #[runtime::pallet_index(10)]
+    pub type Aura = pallet_aura;
+    #[runtime::pallet_index(12)]
+    pub type AuraExt = cumulus_pallet_aura_ext;
+
+    // There is no native token, but `pallet-assets` needs a currency for its deposits of zero.
+    #[runtime::pallet_index(20)]
+    #[runtime::disable_call]
+    pub type Balances = pallet_balances;
+    #[runtime::pallet_index(21)]
+    pub type Assets = pallet_assets;
+
+    #[runtime::pallet_index(30)]
+    pub type ZkVerifier = pallet_zk_verifier;
+    #[runtime::pallet_index(31)]
+    pub type Executors = pallet_executors;
+    #[runtime::pallet_index(32)]
+    pub type ConfidentialBalances = pallet_confidential_balances;
+    #[runtime::pallet_index(33)]
+    pub type Programs = pallet_programs;
+}
+
+// The executor refuses a block that no listed collator sealed.
+cumulus_pallet_parachain_system::register_validate_block! {
+    Runtime = Runtime,
+    BlockExecutor = cumulus_pallet_aura_ext::BlockExecutor::<Runtime, Executive>,
+}

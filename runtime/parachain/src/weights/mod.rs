@@ -1,0 +1,6 @@
+//! What each call and hook costs in this runtime. `make weights` writes these files.
+
+pub mod pallet_confidential_balances;
+pub mod pallet_executors;
+pub mod pallet_programs;
+pub mod pallet_zk_verifier;

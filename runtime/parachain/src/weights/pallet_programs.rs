@@ -1,0 +1,45 @@
+//! Written by `make weights` on AMD EPYC. Time is in picoseconds, and proof size in bytes.
+
+use core::marker::PhantomData;
+use frame_support::{traits::Get, weights::Weight};
+
+pub struct Measured<T>(PhantomData<T>);
+
+impl<T: frame_system::Config> pallet_programs::WeightInfo for Measured<T> {
+    /// Its own proof was 247 bytes.
+    fn register() -> Weight {
+        Weight::from_parts(432_090_000, 3_712).saturating_add(T::DbWeight::get().reads_writes(3, 3))
+    }
+
+    /// Its own proof was 18467 bytes.
+    fn submit() -> Weight {
+        Weight::from_parts(536_957_000, 21_932)
+            .saturating_add(T::DbWeight::get().reads_writes(4, 3))
+    }
+
+    /// Its own proof was 17884 bytes.
+    fn settle() -> Weight {
+        Weight::from_parts(2_210_695_000, 55_999)
+            .saturating_add(T::DbWeight::get().reads_writes(21, 20))
+    }
+
+    /// Its own proof was 345 bytes.
+    fn announce() -> Weight {
+        Weight::from_parts(39_233_000, 3_810).saturating_add(T::DbWeight::get().reads_writes(1, 1))
+    }
+
+    /// Its own proof was 15374 + 618 r bytes. `r` ran from 0 to 8.
+    fn expire(r: u32) -> Weight {
+        Weight::from_parts(49_109_400, 17_624)
+            .saturating_add(T::DbWeight::get().reads_writes(1, 2))
+            .saturating_add(Weight::from_parts(33_306_608, 0).saturating_mul(r.into()))
+            .saturating_add(Weight::from_parts(0, 2_981).saturating_mul(r.into()))
+            .saturating_add(T::DbWeight::get().reads(2).saturating_mul(r.into()))
+            .saturating_add(T::DbWeight::get().writes(3).saturating_mul(r.into()))
+    }
+
+    /// Its own proof was 1477 bytes.
+    fn check_program_call() -> Weight {
+        Weight::from_parts(88_546_000, 4_942).saturating_add(T::DbWeight::get().reads_writes(4, 1))
+    }
+}

@@ -1,0 +1,61 @@
+//! Each runtime's limits against its measured weights.
+
+use crate::*;
+use frame_support::{dispatch::DispatchClass, weights::Weight};
+use pallet_confidential_balances::WeightInfo as _;
+use pallet_executors::WeightInfo as _;
+use pallet_programs::WeightInfo as _;
+use pallet_zk_verifier::WeightInfo as _;
+use tacit_circuits::keys::VerifyingKey;
+use tacit_protocol::{MAX_BATCH_CELLS, Settlement};
+
+type Ledger = weights::pallet_confidential_balances::Measured<Runtime>;
+type Programs = weights::pallet_programs::Measured<Runtime>;
+type Verifier = weights::pallet_zk_verifier::Measured<Runtime>;
+type Executors = weights::pallet_executors::Measured<Runtime>;
+
+/// An extrinsic's bytes count towards the proof's size.
+fn bytes_of<T: codec::MaxEncodedLen>() -> Weight {
+    Weight::from_parts(0, T::max_encoded_len() as u64)
+}
+
+fn largest_settlement() -> Weight {
+    Ledger::settle(MAX_BATCH_CELLS, limits::BATCH_TERMS - MAX_BATCH_CELLS)
+        + bytes_of::<Settlement>()
+}
+
+#[test]
+fn a_block_that_is_full_of_payments_has_room_for_the_largest_settlement() {
+    let reserved = limits::weights().get(DispatchClass::Operational).reserved.unwrap();
+    assert!(largest_settlement().all_lt(reserved));
+    let length = limits::length().max;
+    let spare = length.get(DispatchClass::Operational) - length.get(DispatchClass::Normal);
+    assert!(2 * bytes_of::<Settlement>().proof_size() < spare.into());
+}
+
+#[test]
+fn a_block_can_settle_as_many_batches_as_it_cuts() {
+    assert_eq!(limits::weights().max_block, limits::BLOCK_WEIGHT);
+    assert!(((Ledger::cut_batch() + largest_settlement()) * 2).all_lt(limits::BLOCK_WEIGHT));
+}
+
+#[test]
+fn the_costliest_calls_fit_a_block() {
+    let most = |class| limits::weights().get(class).max_extrinsic.unwrap();
+    let after_a_new_key = Verifier::prepare_point() * 3;
+    for weight in [
+        Ledger::create_asset(),
+        Ledger::register(),
+        Ledger::transfer() + after_a_new_key,
+        Ledger::refresh() + after_a_new_key,
+        Programs::register(),
+        Programs::submit(),
+        Programs::settle(),
+    ] {
+        assert!(weight.all_lt(most(DispatchClass::Normal)), "{weight}");
+    }
+    let new_key = Verifier::set_key() + bytes_of::<VerifyingKey>();
+    for weight in [largest_settlement(), new_key, Executors::set_executors()] {
+        assert!(weight.all_lt(most(DispatchClass::Operational)), "{weight}");
+    }
+}

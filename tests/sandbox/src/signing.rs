@@ -1,0 +1,60 @@
+//! Signing any call of the runtime, governance's too.
+
+use crate::{Extrinsic, Keyring};
+use codec::Encode;
+use frame_system::{
+    CheckGenesis, CheckMortality, CheckNonZeroSender, CheckNonce, CheckSpecVersion, CheckTxVersion,
+    CheckWeight,
+};
+use sp_core::{H256, Pair as _, sr25519::Pair};
+use sp_runtime::{
+    MultiAddress,
+    generic::{Era, SignedPayload},
+};
+use sp_version::RuntimeVersion;
+use tacit_protocol::Hash;
+use tacit_runtime::{Checks, Nonce, RuntimeCall, VERSION, WASM_BINARY};
+
+/// What a signature is bound to.
+pub struct Signing {
+    pub genesis: Hash,
+    pub version: RuntimeVersion,
+}
+
+impl Signing {
+    pub fn sign(&self, signer: &Pair, nonce: Nonce, call: impl Into<RuntimeCall>) -> Extrinsic {
+        let checks: Checks = (
+            CheckNonZeroSender::new(),
+            CheckSpecVersion::new(),
+            CheckTxVersion::new(),
+            CheckGenesis::new(),
+            CheckMortality::from(Era::Immortal),
+            Default::default(),
+            Default::default(),
+            CheckNonce::from(nonce),
+            CheckWeight::new(),
+            Default::default(),
+        );
+        let (RuntimeVersion { spec_version, transaction_version, .. }, genesis) =
+            (&self.version, H256(self.genesis));
+        let implied =
+            ((), *spec_version, *transaction_version, genesis, genesis, (), (), (), (), ());
+        let payload = SignedPayload::from_raw(call.into(), checks, implied);
+        let signature = payload.using_encoded(|bytes| signer.sign(bytes));
+        let (call, checks, _) = payload.deconstruct();
+        Extrinsic::new_signed(
+            call,
+            MultiAddress::Id(signer.public().into()),
+            signature.into(),
+            checks,
+        )
+    }
+
+    /// Has a development chain's sudo key, in its first call, upgrade to this version's consortium
+    /// runtime. Returns that extrinsic and that version.
+    pub fn upgrade(&self) -> (Vec<u8>, RuntimeVersion) {
+        let code = WASM_BINARY.expect("the runtime was built").into();
+        let call = Box::new(frame_system::Call::set_code { code }.into());
+        (self.sign(&Keyring::Alice.pair(), 0, pallet_sudo::Call::sudo { call }).encode(), VERSION)
+    }
+}

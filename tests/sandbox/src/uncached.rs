@@ -1,0 +1,27 @@
+//! The node's host functions without their cache, so that every proof costs what its first check does.
+
+use codec::DecodeAll;
+use sp_runtime_interface::{
+    pass_by::{PassFatPointerAndRead, PassFatPointerAndReadWrite},
+    runtime_interface,
+};
+use tacit_circuits::{keys::Bases, verifier};
+use tacit_ckks::ledger::Full;
+
+pub use groth_16::HostFunctions;
+
+#[runtime_interface]
+pub trait Groth16 {
+    fn verify(claims: PassFatPointerAndRead<&[u8]>) -> bool {
+        Vec::decode_all(&mut &claims[..]).is_ok_and(|claims| verifier::verify(&claims))
+    }
+
+    fn prepare(
+        request: PassFatPointerAndRead<&[u8]>,
+        point: PassFatPointerAndReadWrite<&mut [u8]>,
+    ) -> bool {
+        let request = <(Bases, Full)>::decode_all(&mut &request[..]).ok();
+        let prepared = request.and_then(|(bases, poly)| verifier::prepare(&bases, &poly));
+        prepared.map(|prepared| point.copy_from_slice(&prepared.0)).is_some()
+    }
+}
