@@ -17,7 +17,11 @@ CARGO := $(TACIT_CACHE)/rust-$(RUST_VERSION)/bin/cargo
 # Any other set of packages would get other features, and so rebuild its dependencies.
 EVERYTHING := --release --locked --workspace
 
-.PHONY: demo build test test-slow lint format bench dist metadata setup setup-tests
+BUILT := $(CARGO_TARGET_DIR)/release
+WITH_PROGRAMS := PATH="$(BUILT):$(TACIT_CACHE)/tools/debug:$$PATH"
+
+.PHONY: demo build test test-slow lint format bench bench-blocks dist metadata setup setup-tests
+.PHONY: instruments weights try-runtime omni-node test-omni-node zombienet zombienet-relay
 .NOTPARALLEL:
 
 demo: build
@@ -32,11 +36,11 @@ test: lint build
 	$(CARGO) test $(EVERYTHING) --no-fail-fast
 
 test-slow: setup-tests build
-	$(CARGO) test $(EVERYTHING) --test system -- --ignored
+	$(CARGO) test $(EVERYTHING) --test system -- --ignored --skip omni_node
 
 lint: setup-tests
 	$(CARGO) fmt --all --check
-	shellcheck .ci/run scripts/*
+	shellcheck .ci/run scripts/* zombienet/{check,collator,run}
 	cd tests/lattigo && test -z "$$(gofmt -l . | tee /dev/stderr)" && go vet ./...
 	$(TACIT_PYTHON) -m ruff check tests/references
 	$(TACIT_PYTHON) -m ruff format --check tests/references
@@ -51,11 +55,44 @@ bench: setup-tests build
 	target/release/tacit bench prover
 	$(TACIT_PYTHON) tests/references/bench.py target/release/tacit
 
+bench-blocks: setup
+	$(CARGO) build $(EVERYTHING) --bins --examples
+	"$(BUILT)/examples/full_blocks"
+
 dist: build
 	scripts/dist "$(CARGO_TARGET_DIR)/release" target/dist
 
 metadata: setup-tests build
 	TACIT_WRITE_METADATA=1 $(CARGO) test $(EVERYTHING) --test system metadata
+
+# `frame-benchmarking-cli` would build a runtime of its own, for a command that is not used.
+instruments: setup
+	SKIP_FRAME_STORAGE_ACCESS_TEST_RUNTIME_WASM_BUILD=1 \
+		$(CARGO) build $(EVERYTHING) --features tacit-instruments/instrumented
+
+# On one thread, so that no weight counts on a node's spare cores. Run it on an idle machine.
+weights: instruments
+	RAYON_NUM_THREADS=1 "$(BUILT)/tacit-instruments" weights consortium .
+	RAYON_NUM_THREADS=1 "$(BUILT)/tacit-instruments" weights parachain .
+	$(CARGO) fmt --all
+
+try-runtime: setup-tests instruments
+	$(WITH_PROGRAMS) scripts/try-upgrade
+
+omni-node: build
+	scripts/tools polkadot-omni-node
+	@ln -sf "$(TACIT_CACHE)/tools/debug/polkadot-omni-node" "$(BUILT)/"
+
+test-omni-node: setup-tests omni-node
+	$(CARGO) test $(EVERYTHING) --test system -- --ignored omni_node
+
+zombienet: setup-tests build
+	scripts/tools zombie-cli
+	$(WITH_PROGRAMS) zombienet/run consortium
+
+zombienet-relay: setup-tests build
+	scripts/tools polkadot polkadot-omni-node zombie-cli
+	$(WITH_PROGRAMS) zombienet/run relay
 
 setup:
 	@scripts/setup $(RUST_VERSION)

@@ -1,0 +1,1 @@
+//! Cargo wants a target. The package exists for its dependencies.
