@@ -6,10 +6,10 @@ use frame_support::weights::constants::WEIGHT_REF_TIME_PER_MILLIS;
 use std::time::Instant;
 use tacit_sandbox::*;
 
-/// Enough that a batch has the most cells, and that every kind of call overflows a block.
-const MEMBERS: u8 = 64;
-const REFRESHES: usize = 24;
-const TRANSFERS: usize = 128;
+/// Enough that a batch has the most cells.
+const MEMBERS: usize = 64;
+/// Calls that are proved between two attempts to overflow a block.
+const STEP: usize = 8;
 
 /// What a relay chain allows one block.
 const VALIDATION_MILLIS: f64 = 2000.0;
@@ -22,56 +22,60 @@ fn millis<T>(work: impl FnOnce() -> Result<T>) -> Result<f64> {
 /// Checks a block, and returns the time that took, the time allowed and the bytes that travelled.
 type Check<'a, R> = &'a dyn Fn(&mut Chain<R>, &Authored) -> Result<(f64, f64, usize)>;
 
-/// Reports on the first block that `extrinsics` fill, and returns those that it left out.
-fn fill<'a, R: Runtime>(
+/// Adds to `calls` until they overflow a block, reports on that block, and returns the rest.
+fn fill<R: Runtime>(
     chain: &mut Chain<R>,
     check: Check<R>,
     name: &str,
-    extrinsics: &'a [Extrinsic],
-) -> Result<&'a [Extrinsic]> {
-    let authored = chain.author(extrinsics)?;
-    let count = authored.outcomes.len();
-    if count == extrinsics.len() || authored.outcomes.iter().any(|outcome| outcome.is_err()) {
-        return Err(format!("{count} {name} did not fill a block, or not all succeeded").into());
-    }
+    mut calls: Vec<Extrinsic>,
+    mut next: impl FnMut(&Chain<R>) -> Extrinsic,
+) -> Result<Vec<Extrinsic>> {
+    let authored = loop {
+        let authored = chain.author(&calls)?;
+        if authored.outcomes.len() < calls.len() {
+            break authored;
+        }
+        calls.extend((0..STEP).map(|_| next(chain)));
+    };
+    authored.outcomes.iter().try_for_each(|&done| done.map_err(|why| format!("{why:?}")))?;
     let (taken, allowed, bytes) = check(chain, &authored)?;
-    let weight = chain.weight()?.ref_time() / WEIGHT_REF_TIME_PER_MILLIS;
+    let (count, weight) =
+        (authored.outcomes.len(), chain.weight()?.ref_time() / WEIGHT_REF_TIME_PER_MILLIS);
     let (runtime, share, megabytes) = (R::NAME, taken / allowed, bytes as f64 / 1e6);
     println!(
         "| {runtime} | {name} | {count} | {weight} | {taken:.0} | {share:.2} | {megabytes:.2} |"
     );
-    Ok(&extrinsics[count..])
+    Ok(calls.split_off(count))
 }
 
 fn measure<R: Runtime>(chain: &mut Chain<R>, check: Check<R>) -> Result {
-    let mut members = Vec::from_iter((0..MEMBERS).map(Member::new));
+    let mut members = Vec::from_iter((0..).take(MEMBERS).map(Member::new));
     let accounts = Vec::from_iter(members.iter().map(Member::account));
-    let calls = Vec::from_iter(members.iter_mut().map(|member| member.register(chain)));
-    let rest = fill(chain, check, "registrations", &calls)?;
-    chain.include(rest)?;
+    let mut newcomers = members.iter_mut();
+    let mut register =
+        |chain: &Chain<R>| newcomers.next().expect("not all fit a block").register(chain);
+    let mut rest = fill(chain, check, "registrations", Vec::new(), &mut register)?;
+    rest.extend(newcomers.map(|member| member.register(chain)));
+    chain.include(&rest)?;
     chain.include(&[members[0].create_asset(chain)])?;
 
-    let issue = |account: &_| members[0].issue(chain, Clone::clone(account), 100);
-    let calls = Vec::from_iter(accounts.iter().take(REFRESHES).map(issue));
-    chain.include(&calls)?;
-    chain.drain()?;
-    let calls = Vec::from_iter(members.iter_mut().take(REFRESHES).map(|it| it.refresh(chain)));
-    let rest = fill(chain, check, "refreshes", &calls)?;
-    chain.include(rest)?;
-
     // Paying nothing needs no funds, and costs the chain the same.
-    let mut turns = (0..accounts.len()).cycle();
-    let mut top_up = |chain: &Chain<R>, waiting: &[Extrinsic]| {
-        let pay = |at: usize| members[at].pay(chain, &accounts[(at + 1) % accounts.len()], 0);
-        let new = turns.by_ref().take(TRANSFERS - waiting.len()).map(pay);
-        Vec::from_iter(waiting.iter().cloned().chain(new))
+    let mut turn = 0;
+    let mut pay = |chain: &Chain<R>| {
+        turn += 1;
+        members[(turn - 1) % MEMBERS].pay(chain, &accounts[turn % MEMBERS], 0)
     };
-    let calls = top_up(chain, &[]);
-    let rest = fill(chain, check, "transfers", &calls)?;
+    let rest = fill(chain, check, "transfers", Vec::new(), &mut pay)?;
     let settlements = chain.settlements()?;
-    let name = format!("{} settlements, then transfers", settlements.len());
-    let calls = [settlements, top_up(chain, rest)].concat();
-    fill(chain, check, &name, &calls).map(drop)
+    let name = format!("settlements ({}), then transfers", settlements.len());
+    let rest = fill(chain, check, &name, [settlements, rest].concat(), &mut pay)?;
+    chain.include(&rest)?;
+    chain.drain()?;
+
+    // Each has paid and been paid, so both cells that it reads are dense.
+    let mut owners = members.iter_mut().skip(1);
+    let refresh = |chain: &Chain<R>| owners.next().expect("not all fit a block").refresh(chain);
+    fill(chain, check, "refreshes", Vec::new(), refresh).map(drop)
 }
 
 fn main() -> Result {
