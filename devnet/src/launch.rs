@@ -18,8 +18,10 @@ use tacit_wallet::{Client, Home, files};
 
 const VALIDATOR_FLAGS: [&str; MAX_VALIDATORS as usize] =
     ["--alice", "--bob", "--charlie", "--dave", "--eve", "--ferdie"];
-/// The omni-node seals and finalizes a block every second, with no relay chain.
-const OMNI_NODE_FLAG: &str = "--dev-block-time=1000";
+/// The omni-node finalizes a block every second, with no relay chain. Left alone, it would ban an
+/// evicted payment for half an hour.
+const OMNI_NODE_FLAGS: [&str; 3] =
+    ["--dev-block-time=1000", "--tx-ban-seconds=10", "--pool-kbytes=524288"];
 /// Below the ports that outgoing connections take, so that none is lost between choice and use.
 const PORTS: Range<u16> = 20_000..32_000;
 const START_TIMEOUT: Duration = Duration::from_secs(180);
@@ -103,13 +105,10 @@ impl Devnet {
     pub(crate) async fn launch(
         &self,
         programs: &Programs,
+        node: &Path,
         shape: Shape,
         report: &impl Fn(&str),
     ) -> Result<State, Error> {
-        let node = match shape.parachain {
-            true => programs.omni_node.as_ref().ok_or(Error::NoOmniNode)?,
-            false => &programs.node,
-        };
         let mut state =
             State { version: STATE_VERSION, shape, validators: Vec::new(), executors: Vec::new() };
         self.save(&state)?;
@@ -129,7 +128,7 @@ impl Devnet {
             peer_ports.iter().enumerate().map(address).collect::<Result<Vec<_>, Error>>()?;
         for (at, (&peer_port, rpc_port)) in peer_ports.iter().zip(rpc_ports).enumerate() {
             let mut command = self.validator_command(node, at);
-            command.args(shape.parachain.then_some(OMNI_NODE_FLAG));
+            command.args(shape.parachain.then_some(OMNI_NODE_FLAGS).into_iter().flatten());
             command.args([
                 "--listen-addr",
                 &multiaddress(peer_port),

@@ -164,9 +164,13 @@ impl Devnet {
         if let Some(running) = old.filter(|old| old.shape == shape && old.is_whole()) {
             return self.make_ready(&running, &report).await;
         }
+        let node = match shape.parachain {
+            true => programs.omni_node.as_ref().ok_or(Error::NoOmniNode)?,
+            false => &programs.node,
+        };
         self.stop().await?;
         let started = async {
-            let state = self.launch(programs, shape, &report).await?;
+            let state = self.launch(programs, node, shape, &report).await?;
             self.make_ready(&state, &report).await
         };
         let outcome = started.await;

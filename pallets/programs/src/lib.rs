@@ -83,7 +83,7 @@ pub mod pallet {
         /// The most registrations and submissions in a block. The rest of it is left to payments.
         #[pallet::constant]
         type MaxCallsPerBlock: Get<u32>;
-        /// Blocks that executors have to agree, after a run's bytes are due.
+        /// Blocks that executors have to agree, after a run's bytes are due. The bytes get no more.
         #[pallet::constant]
         type ComputeBlocks: Get<BlockNumber>;
         /// How many ended runs are remembered. Each new one then displaces the oldest.

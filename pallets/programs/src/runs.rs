@@ -20,7 +20,7 @@ impl<T: Config> Pallet<T> {
         let id = request.id(&owner);
         ensure!(!Runs::<T>::contains_key(id), Error::<T>::RunExists);
         ensure!(
-            (1..=MAX_UPLOAD_BLOCKS).contains(&request.upload_blocks),
+            (1..=MAX_UPLOAD_BLOCKS.min(T::ComputeBlocks::get())).contains(&request.upload_blocks),
             Error::<T>::BadUploadTime
         );
         let program =

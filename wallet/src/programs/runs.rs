@@ -16,6 +16,8 @@ use tacit_protocol::{BlockNumber, BoundedVec, Hash, Version};
 const LEAST_UPLOAD_SECONDS: u64 = 60;
 const UPLOAD_BYTES_PER_SECOND: u64 = 256 << 10;
 const MOST_UPLOAD_SECONDS: u64 = 20 * 60;
+/// A development parachain makes blocks faster than its slots.
+const LEAST_UPLOAD_BLOCKS: BlockNumber = 60;
 /// A run has a second beyond the wallet's patience for this many of its bytes.
 const BYTES_PER_SECOND: u64 = 1 << 20;
 const MAX_RECORDS: usize = 1000;
@@ -97,7 +99,7 @@ impl Wallet {
             salt,
             parts: BoundedVec::truncate_from(bundle.parts.clone()),
             manifest: bundle.manifest,
-            upload_blocks: upload_blocks.min(MAX_UPLOAD_BLOCKS),
+            upload_blocks: upload_blocks.clamp(LEAST_UPLOAD_BLOCKS, MAX_UPLOAD_BLOCKS),
             nonce: OsRng.r#gen(),
         };
         let delivery = self.plan_delivery().await?;

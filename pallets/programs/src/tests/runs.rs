@@ -32,7 +32,7 @@ fn a_run_must_fit_its_program() {
         }
         let unknown = Request { program: name("other"), ..request(0) };
         assert_noop!(submit(ALICE, unknown), Refused::UnknownProgram);
-        for upload_blocks in [0, MAX_UPLOAD_BLOCKS + 1] {
+        for upload_blocks in [0, 11, MAX_UPLOAD_BLOCKS + 1] {
             let request = Request { upload_blocks, ..request(0) };
             assert_noop!(submit(ALICE, request), Refused::BadUploadTime);
         }
