@@ -19,7 +19,7 @@ fn main() {
         std::env::remove_var("RUSTC_WORKSPACE_WRAPPER");
         std::env::set_var("RUSTC_WRAPPER", "clippy-driver");
     }
-    println!("cargo:rerun-if-changed=../../runtime/shared");
+    println!("cargo:rerun-if-changed=../../runtime/common");
     for runtime in ["consortium", "parachain"] {
         WasmBuilder::new()
             .with_project(workspace.join(format!("runtime/{runtime}/Cargo.toml")))

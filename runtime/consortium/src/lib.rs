@@ -10,7 +10,7 @@ include!(concat!(env!("OUT_DIR"), "/wasm_binary.rs"));
 mod apis;
 mod consensus;
 pub mod limits;
-#[path = "../../shared/mod.rs"]
+#[path = "../../common/mod.rs"]
 mod shared;
 mod weights;
 

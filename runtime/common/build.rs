@@ -12,7 +12,7 @@ fn main() {
             std::env::set_var("WASM_BUILD_WORKSPACE_HINT", workspace);
         }
         // It watches only the packages' own folders.
-        println!("cargo:rerun-if-changed=../shared");
+        println!("cargo:rerun-if-changed=../common");
         substrate_wasm_builder::WasmBuilder::build_using_defaults();
     }
 }
