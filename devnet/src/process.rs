@@ -41,6 +41,14 @@ impl Process {
             .process_group(0)
             .spawn()?;
         let pid = child.id();
+        // The kernel lets a parent go on before it shows the child's arguments.
+        let deadline = Instant::now() + GRACE;
+        while inspect(pid, |process| process.cmd().first().map(drop)).is_none()
+            && child.try_wait()?.is_none()
+            && Instant::now() < deadline
+        {
+            std::thread::sleep(Duration::from_millis(1));
+        }
         let started = inspect(pid, |process| Some(process.start_time())).unwrap_or_default();
         std::thread::spawn(move || child.wait());
         let arguments =
@@ -79,10 +87,23 @@ impl Process {
 mod tests {
     use super::*;
 
+    fn sleeper() -> Process {
+        Process::spawn(Command::new("sleep").arg("60"), Path::new("/dev/null")).unwrap()
+    }
+
+    #[test]
+    fn a_process_is_known_by_its_arguments_from_its_first_moment() {
+        for _ in 0..200 {
+            let process = sleeper();
+            let is_known = Process { started: 0, ..process.clone() }.is_running();
+            process.with(|process| process.kill_with(Signal::Kill));
+            assert!(is_known);
+        }
+    }
+
     #[tokio::test]
     async fn only_the_process_that_was_started_is_stopped() {
-        let process =
-            Process::spawn(Command::new("sleep").arg("60"), Path::new("/dev/null")).unwrap();
+        let process = sleeper();
         let after_a_clock_step = Process { started: process.started - 60, ..process.clone() };
         let earlier_holder = Process { arguments: vec!["61".into()], ..after_a_clock_step.clone() };
         assert!(!earlier_holder.stop().await && process.is_running());
