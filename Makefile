@@ -5,6 +5,7 @@ RUST_VERSION := 1.96.0
 export TACIT_CACHE ?= $(HOME)/.cache/tacit
 export CARGO_TARGET_DIR := $(TACIT_CACHE)/target
 export PATH := $(TACIT_CACHE)/rust-$(RUST_VERSION)/bin:$(TACIT_CACHE)/go/bin:$(PATH)
+export PATH := $(PATH):/usr/sbin:$(TACIT_CACHE)/debian/usr/sbin:$(TACIT_CACHE)/debian/usr/bin
 export TACIT_PYTHON := $(TACIT_CACHE)/python/bin/python
 export RUFF_CACHE_DIR := $(TACIT_CACHE)/ruff
 export MYPY_CACHE_DIR := $(TACIT_CACHE)/mypy
@@ -21,6 +22,7 @@ BUILT := $(CARGO_TARGET_DIR)/release
 WITH_PROGRAMS := PATH="$(BUILT):$(TACIT_CACHE)/tools/debug:$$PATH"
 
 .PHONY: demo build test test-slow lint format bench bench-blocks dist metadata setup setup-tests
+.PHONY: test-guides test-chaos fuzz
 .PHONY: instruments weights try-runtime omni-node test-omni-node zombienet zombienet-relay
 .NOTPARALLEL:
 
@@ -36,11 +38,22 @@ test: lint build
 	$(CARGO) test $(EVERYTHING) --no-fail-fast
 
 test-slow: setup-tests build
-	$(CARGO) test $(EVERYTHING) --test system -- --ignored --skip omni_node
+	$(CARGO) test $(EVERYTHING) --test system -- --ignored --skip omni_node --skip guides --skip chaos
+
+test-guides: setup-tests build
+	$(CARGO) test $(EVERYTHING) --test system -- --ignored --nocapture guides
+
+test-chaos: setup-tests build
+	$(CARGO) test $(EVERYTHING) --test system -- --ignored --nocapture chaos
+
+fuzz: setup
+	TACIT_FUZZ_SCALE=$${TACIT_FUZZ_SCALE:-100} TACIT_FUZZ_SEED=$${TACIT_FUZZ_SEED:-$$RANDOM} \
+		$(CARGO) test $(EVERYTHING) --test fuzz
 
 lint: setup-tests
 	$(CARGO) fmt --all --check
-	shellcheck .ci/run scripts/* zombienet/{check,collator,run}
+	shellcheck .ci/run scripts/* tests/guides/follow zombienet/{check,collator,run}
+	promtool check config deploy/prometheus.yml >/dev/null && promtool test rules tests/deploy/alerts.yml
 	cd tests/lattigo && test -z "$$(gofmt -l . | tee /dev/stderr)" && go vet ./...
 	$(TACIT_PYTHON) -m ruff check tests/references
 	$(TACIT_PYTHON) -m ruff format --check tests/references

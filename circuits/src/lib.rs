@@ -22,6 +22,8 @@ pub mod bench;
 #[cfg(feature = "std")]
 mod commitment;
 #[cfg(feature = "std")]
+pub mod constraints;
+#[cfg(feature = "std")]
 mod gadgets;
 #[cfg(feature = "std")]
 #[doc(hidden)]

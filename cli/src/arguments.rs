@@ -1,8 +1,14 @@
 //! The command line. Scripts rely on these names.
 
-use crate::context::Context;
+use crate::{
+    commands::{
+        accounts::AccountCommand, ceremony::CeremonyCommand, govern::GovernCommand,
+        members::MemberCommand, network::NetworkCommand,
+    },
+    context::Context,
+};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use std::{net::SocketAddr, path::PathBuf};
+use std::{ffi::OsString, net::SocketAddr, path::PathBuf};
 use tacit_executor::backend::Choice;
 use tacit_programs::RunId;
 use tacit_wallet::Status;
@@ -68,10 +74,31 @@ pub enum Command {
     Program(ProgramCommand),
     /// Show the network's state
     Status,
+    /// Sponsor, suspend and adopt accounts
+    #[command(subcommand)]
+    Account(AccountCommand),
+    /// Make an organisation's keys, and list the members
+    #[command(subcommand)]
+    Member(MemberCommand),
+    /// Found a network, or join one
+    #[command(subcommand)]
+    Network(NetworkCommand),
+    /// Propose and vote; a proposal that is open already gets this member's vote
+    #[command(subcommand)]
+    Govern(GovernCommand),
+    /// Run this member's node
+    Node {
+        /// Options for tacit-node, after --
+        #[arg(last = true)]
+        options: Vec<OsString>,
+    },
+    /// Export circuits to a snarkjs ceremony, and import its keys
+    #[command(subcommand)]
+    Ceremony(CeremonyCommand),
     /// Run a development network on this machine
     #[command(subcommand)]
     Devnet(DevnetCommand),
-    /// Run an executor, with this wallet's signing key
+    /// Run an executor, with this member's key for it or else this wallet's
     Executor(Executor),
     /// Start a network, make confidential payments, and show who sees what
     Demo,
@@ -276,7 +303,10 @@ pub struct Executor {
     /// Where to answer the other executors
     #[arg(long, value_name = "IP:PORT", default_value = "127.0.0.1:9955")]
     pub listen: SocketAddr,
-    /// Another executor's URL; may repeat
+    /// Where to serve /metrics and /health
+    #[arg(long, value_name = "IP:PORT")]
+    pub monitor: Option<SocketAddr>,
+    /// Another executor's URL, on a network without members; may repeat
     #[arg(long = "peer", value_name = "URL")]
     pub peers: Vec<String>,
     /// auto: a hardware GPU, else the CPU; cpu; gpu: a hardware GPU, else software Vulkan

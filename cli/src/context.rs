@@ -2,6 +2,8 @@
 
 use crate::{failure::Failure, output::tell, secrets};
 use std::{path::PathBuf, time::Duration};
+use tacit_client::Keypair;
+use tacit_consortium::{KeyKind, Officer, Organisation};
 use tacit_wallet::{Client, Home, Keys, Keystore, Wallet};
 use zeroize::Zeroizing;
 
@@ -39,10 +41,28 @@ impl Context {
         )
     }
 
-    pub async fn connect(&self) -> Result<Client, Failure> {
+    /// The nodes that the command line or the environment names.
+    pub fn nodes(&self) -> Result<Vec<String>, Failure> {
         let nodes =
             self.nodes.iter().map(|url| url.trim().to_owned()).filter(|url| !url.is_empty());
-        Ok(self.home().connect(&Vec::from_iter(nodes)).await?)
+        let nodes = Vec::from_iter(nodes);
+        let is_argument =
+            |url: &str| std::env::args_os().any(|it| it.to_string_lossy().contains(url));
+        if nodes.iter().any(|url| tacit_client::has_password(url) && is_argument(url)) {
+            return Err(Failure::input(
+                "other users can read a password in an argument; put that URL in TACIT_NODE, or in the file for `tacit network join --nodes`",
+            ));
+        }
+        Ok(nodes)
+    }
+
+    pub async fn connect(&self) -> Result<Client, Failure> {
+        Ok(self.home().connect(&self.nodes()?).await?)
+    }
+
+    pub fn organisation(&self) -> Result<Organisation, Failure> {
+        Organisation::of(&self.home())?
+            .ok_or_else(|| Failure::input("this home is no member's; run `tacit member init`"))
     }
 
     pub fn wallet_name(&self) -> Result<String, Failure> {
@@ -71,16 +91,35 @@ impl Context {
     }
 
     pub fn keys(&self) -> Result<Keys, Failure> {
-        let keystore = self.home().keystore(&self.wallet_name()?)?;
+        self.unlock(&self.wallet_name()?)
+    }
+
+    fn unlock(&self, wallet: &str) -> Result<Keys, Failure> {
+        let keystore = self.home().keystore(wallet)?;
         Ok(keystore.unlock(&self.passphrase(&keystore)?)?)
+    }
+
+    /// The key of the chosen wallet or, in a member's home, its key of this `kind`.
+    pub fn signer(&self, kind: KeyKind) -> Result<Keypair, Failure> {
+        let organisation = Organisation::of(&self.home())?.filter(|_| self.wallet.is_none());
+        let own = organisation.map(|it| it.wallet(kind)).transpose()?.flatten();
+        Ok(own.map_or_else(|| self.keys(), |wallet| self.unlock(&wallet))?.signer().clone())
+    }
+
+    pub fn officer(&self, kind: KeyKind, client: &Client) -> Result<Officer, Failure> {
+        Ok(Officer::new(client.clone(), self.signer(kind)?, self.patience()))
+    }
+
+    fn patience(&self) -> Option<Duration> {
+        self.timeout.map(|seconds| Duration::from_secs(seconds.into()))
     }
 
     pub async fn wallet(&self) -> Result<Wallet, Failure> {
         let wallet =
             Wallet::open(&self.home(), &self.wallet_name()?, self.keys()?, self.connect().await?)?;
         let wallet = wallet.with_observer(tell);
-        Ok(match self.timeout {
-            Some(seconds) => wallet.with_patience(Duration::from_secs(seconds.into())),
+        Ok(match self.patience() {
+            Some(patience) => wallet.with_patience(patience),
             None => wallet,
         })
     }

@@ -15,6 +15,7 @@ use tacit_programs::{Endpoint, Name, PROGRAM_REFUSALS, Program, Request, RunSett
 use tacit_protocol::*;
 
 const LEDGER: &str = "ConfidentialBalances";
+const MEMBERS: &str = "Members";
 const PROGRAMS: &str = "Programs";
 
 /// An extrinsic is valid for fewer than this many blocks after the one that it is anchored to.
@@ -30,12 +31,27 @@ pub struct Call {
 
 #[allow(missing_docs, reason = "the pallet documents each call")]
 impl Call {
+    /// Any call. The `arguments` must encode as the runtime's own types do.
+    pub fn named(pallet: &str, name: &str, arguments: impl Encode) -> Self {
+        Self { pallet: pallet.into(), name: name.into(), arguments: arguments.encode() }
+    }
+
+    /// Its pallet, its name and its encoded arguments.
+    pub fn parts(&self) -> (&str, &str, &[u8]) {
+        (&self.pallet, &self.name, &self.arguments)
+    }
+
+    /// A call whose one argument is another, given as its call data.
+    pub fn wrapping(pallet: &str, name: &str, call_data: Vec<u8>) -> Self {
+        Self { arguments: call_data, ..Self::named(pallet, name, ()) }
+    }
+
     fn new(name: &str, arguments: impl Encode) -> Self {
-        Self { pallet: LEDGER.into(), name: name.into(), arguments: arguments.encode() }
+        Self::named(LEDGER, name, arguments)
     }
 
     fn of_programs(name: &str, arguments: impl Encode) -> Self {
-        Self { pallet: PROGRAMS.into(), ..Self::new(name, arguments) }
+        Self::named(PROGRAMS, name, arguments)
     }
 
     fn into_payload(self) -> StaticPayload<Self> {
@@ -111,7 +127,7 @@ impl EncodeAsFields for Call {
 /// Why a node's pool did not take an extrinsic.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
-    /// The pool, or the queue of runs, is full.
+    /// The pool or the queue of runs is full, or the sponsor's quota is used up for now.
     #[error("the network is busy")]
     Busy,
     /// The pool holds this extrinsic or another in its place, or a block already has.
@@ -156,6 +172,29 @@ impl Client {
     pub async fn call_data(&self, call: Call) -> Result<Vec<u8>, Error> {
         let transactions = self.on_any_node(runtime).await?.transactions();
         transactions.call_data(&call.into_payload()).map_err(unfit)
+    }
+
+    /// The call behind `call_data`, if the runtime has one with its indices.
+    pub async fn read_call(&self, call_data: &[u8]) -> Result<Option<Call>, Error> {
+        let metadata = self.on_any_node(runtime).await?.metadata();
+        let [pallet, call, arguments @ ..] = call_data else { return Ok(None) };
+        Ok(metadata.pallet_by_call_index(*pallet).and_then(|pallet| {
+            let name = &pallet.call_variant_by_index(*call)?.name;
+            Some(Call::wrapping(pallet.name(), name, arguments.into()))
+        }))
+    }
+
+    /// The runtime's own words for `error`.
+    pub async fn describe(&self, error: CallError) -> Result<String, Error> {
+        let CallError::Pallet { pallet, error } = error else {
+            let is_forbidden = error == CallError::NotAllowed;
+            return Ok(if is_forbidden { "That is not allowed." } else { "The call fails." }.into());
+        };
+        let metadata = self.on_any_node(runtime).await?.metadata();
+        let found =
+            metadata.pallet_by_error_index(pallet).and_then(|it| it.error_variant_by_index(error));
+        Ok(found
+            .map_or_else(|| format!("Error {error} of pallet {pallet}."), |it| it.docs.join(" ")))
     }
 
     /// Hands `extrinsic` to one node, so that a refusal means that no node has it from this call.
@@ -208,10 +247,15 @@ async fn explain(node: &Node, message: String) -> Result<Refusal, Error> {
         });
     };
     let metadata = runtime(node).await?.metadata();
-    let (pallet, position) =
-        code.checked_sub(PROGRAM_REFUSALS).map_or((LEDGER, code), |at| (PROGRAMS, at));
+    let (pallet, position) = match code {
+        PROGRAM_REFUSALS.. => (PROGRAMS, code - PROGRAM_REFUSALS),
+        MEMBER_REFUSALS.. => (MEMBERS, code - MEMBER_REFUSALS),
+        _ => (LEDGER, code),
+    };
     Ok(match metadata.pallet_by_name(pallet).and_then(|p| p.error_variant_by_index(position)) {
-        Some(error) if pallet == PROGRAMS && error.name == "QueueFull" => Refusal::Busy,
+        Some(error) if ["QueueFull", "OverQuota", "Throttled"].contains(&&*error.name) => {
+            Refusal::Busy
+        }
         Some(error) => Refusal::Invalid(error.docs.join(" ")),
         None => Refusal::Invalid(message),
     })

@@ -54,7 +54,7 @@ pub trait Methods {
 
     /// One of the blobs that are kept for `owner`.
     #[method(name = "get")]
-    async fn get(&self, owner: Address, name: BlobName) -> RpcResult<Option<Blob>>;
+    async fn get(&self, owner: String, name: BlobName) -> RpcResult<Option<Blob>>;
 }
 
 /// A client of one executor's depot.
@@ -89,7 +89,11 @@ impl Depot {
 
     /// The blob `hash` of `owner`'s, if the depot serves exactly that.
     pub async fn get(&self, owner: Address, hash: Hash) -> Result<Option<Vec<u8>>, Error> {
-        let blob = self.client.get(owner, BlobName(hash)).await.map_err(|e| self.unreachable(e))?;
+        let blob = self
+            .client
+            .get(owner.to_string(), BlobName(hash))
+            .await
+            .map_err(|e| self.unreachable(e))?;
         Ok(blob.map(|blob| blob.0).filter(|bytes| blob_hash(bytes) == hash))
     }
 }

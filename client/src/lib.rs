@@ -5,15 +5,18 @@
 
 #![warn(missing_docs)]
 
+pub mod address;
 mod blocks;
 mod calls;
 pub mod depot;
 mod ledger;
+mod members;
 mod node;
 mod programs;
 
 pub use calls::{Call, LIFETIME, Refusal};
 pub use ledger::{Block, Snapshot};
+pub use node::{check_url, has_password};
 pub use subxt::{rpcs::methods::legacy::Bytes, utils::AccountId32 as Address};
 pub use subxt_signer::sr25519::Keypair;
 
@@ -22,7 +25,7 @@ use serde::de::DeserializeOwned;
 use std::{
     ops::RangeInclusive,
     sync::{Arc, OnceLock},
-    time::Duration,
+    time::{Duration, Instant},
 };
 use subxt::rpcs::client::RpcParams;
 use tacit_protocol::Hash;
@@ -30,6 +33,8 @@ use tokio::sync::{Mutex, watch};
 
 /// A node that announces no block for this many slots is left for the next one.
 const SILENT_SLOTS: u32 = 8;
+/// So is one that finalizes nothing for this many. Cut off from its peers, a validator still authors.
+const STALLED_SLOTS: u32 = 16;
 /// Timeouts follow the slot, so a node must not be able to make them vanish or never end.
 const SLOTS: RangeInclusive<Duration> = Duration::from_millis(500)..=Duration::from_secs(12);
 
@@ -77,6 +82,8 @@ struct Shared {
     genesis: OnceLock<Hash>,
     /// The position of the node in use. It is also touched whenever that node announces a block.
     current: watch::Sender<usize>,
+    /// When the node in use was chosen, or last finalized a block.
+    last_progress: watch::Sender<Instant>,
     last_block: Mutex<blocks::LastBlock>,
 }
 
@@ -96,6 +103,7 @@ impl Client {
         let shared = Arc::new(Shared {
             genesis,
             current: watch::Sender::new(0),
+            last_progress: watch::Sender::new(Instant::now()),
             last_block: Mutex::default(),
         });
         let node = |(position, url): (usize, &String)| Node::new(url, position, shared.clone());
@@ -147,6 +155,7 @@ impl Client {
         self.shared.current.send_if_modified(|current| {
             if *current == position {
                 *current = (position + 1) % self.nodes.len();
+                self.shared.last_progress.send_replace(Instant::now());
             }
             false
         });
@@ -185,13 +194,12 @@ pub struct Ticks {
 
 impl Ticks {
     /// Returns at the next change, or at once if there was one since the last call. After a few
-    /// slots of silence, it moves the client to its next node and returns.
+    /// slots without blocks or without finality, it moves the client to its next node and returns.
     pub async fn next(&mut self) {
-        let position = self.client.position();
-        if tokio::time::timeout(self.client.slot * SILENT_SLOTS, self.changes.changed())
-            .await
-            .is_err()
-        {
+        let (position, slot) = (self.client.position(), self.client.slot);
+        let change = tokio::time::timeout(slot * SILENT_SLOTS, self.changes.changed()).await;
+        let stall = self.client.shared.last_progress.borrow().elapsed();
+        if change.is_err() || stall > slot * STALLED_SLOTS {
             self.client.leave(position);
         }
     }

@@ -1,12 +1,18 @@
 //! One node, and the connection to it.
 
 use crate::{Error, Shared};
-use futures::{StreamExt, stream};
+use base64::{Engine, prelude::BASE64_STANDARD};
+use futures::{StreamExt, TryStreamExt, stream};
+use percent_encoding::percent_decode_str;
 use serde::de::{DeserializeOwned, IgnoredAny};
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 use subxt::{
     OnlineClient, SubstrateConfig,
     backend::LegacyBackend,
+    ext::jsonrpsee::ws_client::{HeaderMap, HeaderValue, WsClientBuilder},
     rpcs::{self, RpcClient, client::RpcParams},
 };
 use tokio::{sync::Mutex, task::JoinHandle, time::timeout};
@@ -60,6 +66,29 @@ fn parse(text: &str) -> Result<Url, Error> {
     }
 }
 
+/// Checks a node's URL, without connecting to it.
+pub fn check_url(url: &str) -> Result<(), Error> {
+    parse(url).map(drop)
+}
+
+/// Whether `url` holds a password, and so must not be an argument.
+pub fn has_password(url: &str) -> bool {
+    Url::parse(url).is_ok_and(|url| url.password().is_some())
+}
+
+/// The user and password in `url`, for a reverse proxy. jsonrpsee would send them still escaped.
+fn credentials(url: &Url) -> HeaderMap {
+    let mut headers = HeaderMap::new();
+    if let Some(password) = url.password() {
+        let pair = Vec::from_iter(percent_decode_str(&format!("{}:{password}", url.username())));
+        let header = HeaderValue::try_from(format!("Basic {}", BASE64_STANDARD.encode(pair)));
+        let mut header = header.expect("base64 suits a header");
+        header.set_sensitive(true);
+        headers.insert("authorization", header);
+    }
+    headers
+}
+
 impl Node {
     pub fn new(url: &str, position: usize, shared: Arc<Shared>) -> Result<Self, Error> {
         let url = parse(url)?;
@@ -95,7 +124,8 @@ impl Node {
     }
 
     async fn open(&self) -> Result<Connection, Error> {
-        let socket = subxt::ext::jsonrpsee::ws_client::WsClientBuilder::new()
+        let socket = WsClientBuilder::new()
+            .set_headers(credentials(&self.url))
             .max_request_size(MAX_MESSAGE_BYTES)
             .max_response_size(MAX_MESSAGE_BYTES)
             .build(&self.url)
@@ -124,13 +154,17 @@ impl Node {
             let subscription = rpc.subscribe::<IgnoredAny>(&start, RpcParams::new(), &stop).await;
             subscription.map_err(|error| self.unreachable(error))
         };
-        let mut heads =
-            stream::select(subscribe("NewHeads").await?, subscribe("FinalizedHeads").await?);
+        let mut heads = stream::select(
+            subscribe("NewHeads").await?.map_ok(|_| false),
+            subscribe("FinalizedHeads").await?.map_ok(|_| true),
+        );
         let (shared, position) = (self.shared.clone(), self.position);
         let listener = tokio::spawn(async move {
             let wake = || shared.current.send_if_modified(|current| *current == position);
-            while let Some(Ok(_)) = heads.next().await {
-                wake();
+            while let Some(Ok(is_final)) = heads.next().await {
+                if wake() && is_final {
+                    shared.last_progress.send_replace(Instant::now());
+                }
             }
             wake();
         });
@@ -166,6 +200,16 @@ impl Node {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_password_is_sent_as_it_was_typed() {
+        let sent = credentials(&parse("wss://desk:p=ss%2Fw^rd@node.example").unwrap());
+        assert_eq!(
+            sent["authorization"],
+            format!("Basic {}", BASE64_STANDARD.encode("desk:p=ss/w^rd"))
+        );
+        assert!(credentials(&parse("wss://node.example").unwrap()).is_empty());
+    }
 
     #[test]
     fn plain_sockets_are_for_loopback_only() {

@@ -236,7 +236,7 @@ impl Devnet {
             "--no-prometheus",
         ]);
         // Three lines less for every block.
-        command.args(["--log", "basic-authorship=warn,aura=warn"]);
+        command.args(["--log", "sc_basic_authorship=warn,aura=warn"]);
         command
     }
 }

@@ -3,6 +3,7 @@
 use crate::{chain_spec, service};
 use sc_cli::{DatabasePruningMode, SubstrateCli};
 use sc_network::config::NetworkBackendType;
+use std::{fs, io, path::PathBuf};
 
 /// About half an hour of blocks. The SDK's 256 would be two minutes.
 const STATE_BLOCKS: u32 = 4096;
@@ -12,17 +13,33 @@ const STATE_BLOCKS: u32 = 4096;
 #[command(mut_arg("pool_limit", |limit| limit.default_value("32768")))]
 #[command(mut_arg("pool_kbytes", |limit| limit.default_value("524288")))]
 #[command(mut_arg("tx_ban_seconds", |ban| ban.default_value("10")))]
+// The SDK's gigabyte would fill, over hours, with ciphertexts that are never read again.
+#[command(mut_arg("trie_cache_size", |bytes| bytes.default_value("67108864")))]
+// A week of blocks.
+#[command(mut_arg("blocks_pruning", |blocks| blocks.default_value("1209600")))]
+// The SDK offers unsafe methods on loopback, which is where a reverse proxy connects from.
+#[command(mut_arg("rpc_methods", |methods| methods.default_value("safe")))]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
     run: sc_cli::RunCmd,
+    /// Keep every final block and its state, for auditors. It must be set from the first start.
+    #[arg(long, conflicts_with_all = ["state_pruning", "blocks_pruning"])]
+    archive: bool,
+    #[command(flatten)]
+    disk: sc_storage_monitor::StorageMonitorParams,
 }
 
 #[derive(clap::Subcommand)]
 enum Command {
     /// Print the raw specification of a new development chain.
     DevSpec(chain_spec::Development),
+    /// Print the raw specification for the charter on standard input. `tacit network found` calls it.
+    #[command(hide = true)]
+    FoundedSpec,
+    /// Write this version's runtime to a file, for a founding or an upgrade.
+    ExportRuntime { file: PathBuf },
     /// Print a chain specification.
     ExportChainSpec(sc_cli::ExportChainSpecCmd),
     /// Make, inspect and store keys.
@@ -68,14 +85,23 @@ impl SubstrateCli for Cli {
 
 pub fn run() -> sc_cli::Result<()> {
     let mut cli = Cli::from_args();
-    let pruning = &mut cli.run.import_params.pruning_params.state_pruning;
-    pruning.get_or_insert(DatabasePruningMode::Custom(STATE_BLOCKS));
+    let pruning = &mut cli.run.import_params.pruning_params;
+    if cli.archive {
+        pruning.state_pruning = Some(DatabasePruningMode::ArchiveCanonical);
+        pruning.blocks_pruning = DatabasePruningMode::ArchiveCanonical;
+    }
+    pruning.state_pruning.get_or_insert(DatabasePruningMode::Custom(STATE_BLOCKS));
 
     match &cli.command {
         Some(Command::DevSpec(development)) => {
             println!("{:#}", development.to_json()?);
             Ok(())
         }
+        Some(Command::FoundedSpec) => {
+            println!("{:#}", chain_spec::founded(io::stdin().lock())?);
+            Ok(())
+        }
+        Some(Command::ExportRuntime { file }) => Ok(fs::write(file, chain_spec::runtime(false)?)?),
         Some(Command::ExportChainSpec(command)) => command.run(cli.load_spec(&command.chain)?),
         Some(Command::Key(command)) => command.run(&cli),
         Some(Command::PurgeChain(command)) => {
@@ -83,14 +109,9 @@ pub fn run() -> sc_cli::Result<()> {
         }
         None => cli.create_runner(&cli.run)?.run_node_until_exit(|config| async {
             match config.network.network_backend {
-                NetworkBackendType::Litep2p => {
-                    service::start::<sc_network::Litep2pNetworkBackend>(config)
-                }
-                NetworkBackendType::Libp2p => {
-                    service::start::<sc_network::NetworkWorker<_, _>>(config)
-                }
+                NetworkBackendType::Litep2p => Ok(service::start(config, cli.disk.clone())?),
+                NetworkBackendType::Libp2p => Err("this node runs on litep2p only".into()),
             }
-            .map_err(sc_cli::Error::Service)
         }),
     }
 }

@@ -1,6 +1,9 @@
 //! Aura and GRANDPA, tuned for half-second blocks.
 
-use crate::service::{Backend, Client, Pool, SelectChain};
+use crate::{
+    authoring::{BACKOFF, Proposers},
+    service::{Backend, Client, Pool, SelectChain},
+};
 use futures::future::{self, Future, FutureExt};
 use sc_consensus::DefaultImportQueue;
 use sc_consensus_aura::{ImportQueueParams, SlotDuration, SlotProportion, StartAuraParams};
@@ -11,7 +14,7 @@ use sc_service::{Configuration, Error, KeystoreContainer, Role, TaskManager};
 use sp_consensus_aura::sr25519::AuthorityPair;
 use std::{sync::Arc, time::Duration};
 use substrate_prometheus_endpoint::Registry;
-use tacit_runtime::{OpaqueBlock as Block, limits};
+use tacit_runtime::OpaqueBlock as Block;
 
 /// GRANDPA's timers are multiples of this. The SDK's 333 ms would outlast a slot.
 const GOSSIP: Duration = Duration::from_millis(100);
@@ -137,26 +140,26 @@ impl Consensus {
         peers: &Peers,
     ) -> Result<impl Future<Output = ()> + use<>, Error> {
         let (client, slot, metrics) = (self.client.clone(), self.slot, self.registry.as_ref());
-        let mut proposer = sc_basic_authorship::ProposerFactory::new(
+        let factory = sc_basic_authorship::ProposerFactory::new(
             tasks.spawn_handle(),
             client.clone(),
             pool,
             metrics,
             None,
         );
-        proposer.set_default_block_size_limit(limits::BLOCK_BYTES as usize);
+        let proposers = Proposers { factory, client: client.clone() };
         let parameters = StartAuraParams {
             client,
             slot_duration: slot,
             select_chain: self.chain.clone(),
             block_import: self.import.clone(),
-            proposer_factory: proposer,
+            proposer_factory: proposers,
             create_inherent_data_providers: move |_, ()| inherents(slot),
             keystore: keys.keystore(),
             sync_oracle: peers.sync.clone(),
             justification_sync_link: peers.sync.clone(),
             force_authoring: self.force_authoring,
-            backoff_authoring_blocks: None::<()>,
+            backoff_authoring_blocks: Some(BACKOFF),
             block_proposal_slot_portion: SlotProportion::new(AUTHORING_SHARE),
             max_block_proposal_slot_portion: None,
             compatibility_mode: Default::default(),

@@ -2,11 +2,22 @@
 
 #![allow(clippy::result_large_err, reason = "the SDK's error types are not ours to shrink")]
 
+mod authoring;
 mod chain_spec;
 mod cli;
 mod consensus;
+mod gate;
+mod metrics;
+mod peers;
 mod service;
 
-fn main() -> sc_cli::Result<()> {
-    cli::run()
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let Err(error) = cli::run() else { return ExitCode::SUCCESS };
+    match error {
+        sc_cli::Error::Input(why) => eprintln!("Error: {why}"),
+        error => eprintln!("Error: {error}"),
+    }
+    ExitCode::FAILURE
 }

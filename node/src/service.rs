@@ -1,17 +1,26 @@
 //! Puts a node together: database, runtime, pool, network, consensus and RPC.
 
-use crate::consensus::{Consensus, Peers};
+use crate::{
+    consensus::{Consensus, Peers},
+    gate::Gate,
+    metrics::Metrics,
+    peers::Doorman,
+};
 use pallet_confidential_balances::api::LedgerApi;
 use sc_executor::{HeapAllocStrategy, WasmExecutor};
-use sc_network::{NetworkBackend, config::FullNetworkConfiguration};
+use sc_network::NetworkBackend;
 use sc_service::{ChainType, Configuration, Error, TaskManager};
+use sc_storage_monitor::{StorageMonitorParams, StorageMonitorService};
 use sp_api::ProvideRuntimeApi;
-use sp_core::H256;
 use std::sync::Arc;
 use substrate_frame_rpc_system::{System, SystemApiServer};
 use tacit_runtime::{OpaqueBlock as Block, RuntimeApi, limits::HEAP_PAGES};
 
-type HostFunctions = (sp_io::SubstrateHostFunctions, pallet_zk_verifier::HostFunctions);
+type HostFunctions = (
+    sp_io::SubstrateHostFunctions,
+    pallet_zk_verifier::HostFunctions,
+    pallet_members::HostFunctions,
+);
 
 pub type Client = sc_service::TFullClient<Block, RuntimeApi, WasmExecutor<HostFunctions>>;
 pub type Backend = sc_service::TFullBackend<Block>;
@@ -44,14 +53,19 @@ fn refuse_disguised_development(config: &Configuration, client: &Client) -> Resu
     Ok(())
 }
 
-pub fn start<Network: NetworkBackend<Block, H256>>(
-    config: Configuration,
-) -> Result<TaskManager, Error> {
+pub fn start(mut config: Configuration, disk: StorageMonitorParams) -> Result<TaskManager, Error> {
     let keep_justified = Arc::new(sc_consensus_grandpa::GrandpaPruningFilter);
     let (client, backend, keys, mut tasks) =
         sc_service::new_full_parts(&config, None, executor(&config), vec![keep_justified])?;
     let client: Arc<Client> = Arc::new(client);
     refuse_disguised_development(&config, &client)?;
+    StorageMonitorService::try_spawn(
+        disk,
+        config.data_path.clone(),
+        &tasks.spawn_essential_handle(),
+    )
+    .map_err(|error| Error::Application(error.into()))?;
+    let doorman = Doorman::hire(&client, &mut config.network);
 
     let is_validator = config.role.is_authority();
     let pool = sc_transaction_pool::Builder::new(
@@ -65,12 +79,15 @@ pub fn start<Network: NetworkBackend<Block, H256>>(
     let consensus = Consensus::new(&config, client.clone(), backend.clone())?;
 
     let registry = config.prometheus_registry();
-    let metrics = Network::register_notification_metrics(registry);
-    let mut net_config =
-        FullNetworkConfiguration::<_, _, Network>::new(&config.network, registry.cloned());
+    if let Some(registry) = registry {
+        let metrics = Metrics::register(registry)?;
+        tasks.spawn_handle().spawn_blocking("ledger-metrics", None, metrics.run(client.clone()));
+    }
+    let metrics = Gate::register_notification_metrics(registry);
+    let mut net_config = Gate::configure(&config.network, registry.cloned());
     let genesis = client.chain_info().genesis_hash;
     let protocol = sc_consensus_grandpa::protocol_standard_name(&genesis, &config.chain_spec);
-    let (votes_config, votes) = sc_consensus_grandpa::grandpa_peers_set_config::<_, Network>(
+    let (votes_config, votes) = sc_consensus_grandpa::grandpa_peers_set_config::<_, Gate>(
         protocol.clone(),
         metrics.clone(),
         net_config.peer_store_handle(),
@@ -91,6 +108,14 @@ pub fn start<Network: NetworkBackend<Block, H256>>(
             block_relay: None,
             gap_sync_body_policy: None,
         })?;
+
+    if let Some(doorman) = doorman {
+        tasks.spawn_essential_handle().spawn_blocking(
+            "doorman",
+            None,
+            doorman.run(network.clone()),
+        );
+    }
 
     let peers = Peers { network: network.clone(), sync: sync.clone(), protocol, votes };
     let nonces = (client.clone(), pool.clone());

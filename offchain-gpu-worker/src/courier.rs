@@ -1,18 +1,45 @@
 //! Signs votes, and carries them to the chain.
 
-use crate::{Error, quorum::Tally};
+use crate::{Error, metrics::Metrics, quorum::Tally, rpc};
 use jsonrpsee::http_client::HttpClient;
 use std::sync::Arc;
-use tacit_client::{Call, Client, Keypair, Refusal};
+use tacit_client::{Call, Client, Keypair, Refusal, Snapshot};
 use tacit_protocol::{Batch, ExecutorSet, Hash, Vote, Votes};
+use tokio::sync::watch;
 
 pub struct Courier {
     pub client: Client,
     pub key: Keypair,
-    pub peers: Vec<HttpClient>,
+    pub metrics: Arc<Metrics>,
+    /// The peers that the operator named.
+    given: Vec<HttpClient>,
+    /// Those that the members list, each after its address.
+    listed: watch::Sender<Vec<(String, HttpClient)>>,
 }
 
 impl Courier {
+    pub fn new(client: Client, key: Keypair, peers: &[String]) -> Result<Self, Error> {
+        let given = peers.iter().map(|url| rpc::peer(url).map_err(|_| Error::BadPeer));
+        let given = given.collect::<Result<_, _>>()?;
+        Ok(Self { client, key, given, metrics: Arc::default(), listed: watch::Sender::default() })
+    }
+
+    /// Learns where the members' executors are `at` a block.
+    pub async fn find_peers(&self, at: &Snapshot<'_>) -> Result<(), Error> {
+        let (roster, own) = (at.roster().await?, self.key.public_key().0);
+        let others =
+            roster.iter().flat_map(|seat| &seat.member.executors).filter(|it| it.key != own);
+        self.listed.send_modify(|listed| {
+            let reach = |url: String| {
+                let known = listed.iter().find(|(known, _)| *known == url).cloned();
+                known.or_else(|| Some((url.clone(), rpc::peer(&url).ok()?)))
+            };
+            *listed =
+                others.map(|it| format!("http://{}", it.authority())).filter_map(reach).collect();
+        });
+        Ok(())
+    }
+
     /// This executor's place in `set`.
     pub fn position(&self, set: &ExecutorSet) -> Result<u32, Error> {
         let position = set.members.iter().position(|member| *member == self.key.public_key().0);
@@ -32,9 +59,15 @@ impl Courier {
     ) {
         let (courier, genesis) = (self.clone(), self.client.genesis());
         let tally = Tally { genesis, set: set.clone(), batch, own: own.clone() };
+        let mut peers = self.given.clone();
+        peers.extend(self.listed.borrow().iter().map(|(_, peer)| peer.clone()));
         tokio::spawn(async move {
-            match tally.gather(&courier.peers).await {
+            let gathering = courier.metrics.time("gather");
+            let votes = tally.gather(&courier.key, &peers, &courier.metrics).await;
+            drop(gathering);
+            match votes {
                 Some(votes) => {
+                    let _submitting = courier.metrics.time("submit");
                     courier.deliver(settlement(votes), &format!("batch {}", batch.id)).await
                 }
                 None => tracing::warn!(batch = batch.id, "no majority yet"),

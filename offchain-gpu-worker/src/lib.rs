@@ -9,6 +9,8 @@
 pub mod backend;
 mod courier;
 mod device;
+mod metrics;
+mod monitor;
 mod payments;
 pub mod programs;
 mod quorum;

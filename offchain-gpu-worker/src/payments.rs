@@ -7,10 +7,13 @@ use crate::{
     quorum::{self, TURN_BLOCKS},
     rpc::{Ballot, Board},
 };
-use std::{collections::BTreeMap, sync::Arc, time::Instant};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use tacit_client::{Call, Snapshot};
 use tacit_protocol::*;
 use tokio::sync::watch;
+
+/// Blocks between looks at the roster, unless the executor set changes.
+const ROSTER_BLOCKS: BlockNumber = 32;
 
 struct Computed {
     results: Results,
@@ -24,11 +27,13 @@ pub struct Payments {
     engine: Engine,
     board: watch::Sender<Board>,
     computed: BTreeMap<Ballot, Computed>,
+    /// The executor set, and the stretch of blocks, for which the peers are known.
+    peers_of: Option<(u32, BlockNumber)>,
 }
 
 impl Payments {
     pub fn new(courier: Arc<Courier>, engine: Engine, board: watch::Sender<Board>) -> Self {
-        Self { courier, engine, board, computed: BTreeMap::new() }
+        Self { courier, engine, board, computed: BTreeMap::new(), peers_of: None }
     }
 
     /// Votes on every batch that is open at the best block, and settles those whose turn has come.
@@ -38,7 +43,17 @@ impl Payments {
         let (set, batches) = best.batches().await?;
         let ballots: Vec<_> = batches.iter().map(|batch| Ballot::new(set.id, batch)).collect();
         self.computed.retain(|ballot, _| ballots.contains(ballot));
-        self.board.send_modify(|board| board.votes.retain(|ballot, _| ballots.contains(ballot)));
+        self.board.send_modify(|board| {
+            board.votes.retain(|ballot, _| ballots.contains(ballot));
+            board.set.clone_from(&set);
+        });
+        let stretch = Some((set.id, best.block.number / ROSTER_BLOCKS));
+        if self.peers_of != stretch {
+            courier.find_peers(&best).await?;
+            self.peers_of = stretch;
+        }
+        let waited = batches.first().map_or(0, |it| best.block.number.saturating_sub(it.opened));
+        courier.metrics.oldest_batch.set((courier.client.slot() * waited).as_secs_f64());
 
         for (batch, ballot) in batches.into_iter().zip(ballots) {
             let mut computed = match self.computed.remove(&ballot) {
@@ -54,7 +69,12 @@ impl Payments {
             }
             self.computed.insert(ballot, computed);
         }
-        Ok(())
+
+        // Last, so that no vote waits for them.
+        let lag = best.block.number.saturating_sub(courier.client.finalized().await?.block.number);
+        courier.metrics.finality_lag.set(lag.into());
+        courier.metrics.pending_terms.set(best.overview().await?.pending_terms.into());
+        courier.position(&set).map(drop)
     }
 
     async fn compute(
@@ -64,15 +84,24 @@ impl Payments {
         batch: &Batch,
     ) -> Result<Computed, Error> {
         let due = quorum::turn(batch, self.courier.position(set)?, set.members.len() as u32);
+        let (metrics, device) = (&self.courier.metrics, self.engine.device());
+        let fetching = metrics.time("fetch");
         let work = at.work(batch.id).await?.ok_or(BackendError::Malformed)?;
+        drop(fetching);
+        tracing::debug!(batch = batch.id, "fetched");
 
-        let start = Instant::now();
+        let computing = metrics.time("compute");
         let cells = tokio::task::block_in_place(|| self.engine.compute(&work))?;
-        let micros = start.elapsed().as_micros() as u64;
+        let micros = Duration::from_secs_f64(computing.stop_and_record()).as_micros() as u64;
+        if self.engine.device() != device {
+            metrics.note_device(&self.engine.device());
+        }
         let vote = self.courier.vote(set, batch, results_hash(&cells))?;
 
         let terms: usize = work.jobs.iter().map(|job| job.operations.len()).sum();
-        tracing::info!(batch = batch.id, cells = cells.len(), terms, micros, "computed");
+        let results = hex::encode(vote.results);
+        tracing::info!(batch = batch.id, cells = cells.len(), terms, micros, %results, "computed");
+        metrics.note_batch(cells.len(), terms);
         self.board.send_modify(|Board { status, votes, .. }| {
             votes.insert(Ballot::new(set.id, batch), vote.clone());
             status.device = self.engine.device();

@@ -1,10 +1,13 @@
 //! Whose turn it is, and gathering a majority.
 
-use crate::rpc::{Ballot, ExecutorClient};
+use crate::{
+    metrics::Metrics,
+    rpc::{Ballot, ExecutorClient, Pass},
+};
 use futures::{StreamExt, stream::FuturesUnordered};
 use jsonrpsee::http_client::HttpClient;
 use std::{collections::BTreeMap, time::Duration};
-use subxt_signer::sr25519::{PublicKey, Signature, verify};
+use subxt_signer::sr25519::{Keypair, PublicKey, Signature, verify};
 use tacit_protocol::{Batch, BlockNumber, ExecutorSet, Hash, Vote, Votes};
 
 /// Blocks that each executor has to settle a batch before the next one joins in.
@@ -35,9 +38,16 @@ impl Tally {
 
     /// Asks `peers` for their votes. Returns all that are validly signed, if a majority agrees
     /// with this executor's own.
-    pub async fn gather(&self, peers: &[HttpClient]) -> Option<Votes> {
+    pub async fn gather(
+        &self,
+        key: &Keypair,
+        peers: &[HttpClient],
+        metrics: &Metrics,
+    ) -> Option<Votes> {
         let ballot = Ballot::new(self.set.id, &self.batch);
-        let mut answers = FuturesUnordered::from_iter(peers.iter().map(|peer| peer.vote(ballot)));
+        let pass = Pass::new(key, &self.genesis, &ballot);
+        let mut answers =
+            FuturesUnordered::from_iter(peers.iter().map(|peer| peer.vote(ballot, pass)));
         let mut votes = BTreeMap::from([(self.own.executor, self.own.clone())]);
         let has_majority = |votes: &BTreeMap<u32, Vote>| {
             votes.values().filter(|vote| vote.results == self.own.results).count()
@@ -61,6 +71,10 @@ impl Tally {
             }
             votes.entry(vote.executor).or_insert(vote);
         }
+        for (position, &executor) in (0..).zip(&self.set.members) {
+            let agrees = votes.get(&position).map(|vote| vote.results == self.own.results);
+            metrics.note_vote(executor.into(), agrees);
+        }
         has_majority(&votes).then(|| Votes::truncate_from(votes.into_values().collect()))
     }
 }
@@ -72,7 +86,6 @@ mod tests {
         backend::{Backend, Cpu},
         rpc::{self, Board},
     };
-    use subxt_signer::sr25519::Keypair;
     use tacit_protocol::Version;
 
     const BATCH: Batch = Batch { version: Version::V1, id: 4, inputs: [7; 32], opened: 100 };
@@ -94,12 +107,27 @@ mod tests {
 
     /// What executor 0 of three gathers from peers that hold these votes. `None` is a dead peer.
     async fn gathered(answers: [Option<Vote>; 2]) -> Option<Vec<(u32, Hash)>> {
+        gathered_as(&key(0), GENESIS, answers).await
+    }
+
+    /// The same, if it signs its requests with `asker` and its peers are on the chain `genesis`.
+    async fn gathered_as(
+        asker: &Keypair,
+        genesis: Hash,
+        answers: [Option<Vote>; 2],
+    ) -> Option<Vec<(u32, Hash)>> {
+        let members = Vec::from([0, 1, 2].map(|at| key(at).public_key().0)).try_into().unwrap();
+        let set = ExecutorSet { id: 1, members };
         let (mut peers, mut servers) = (Vec::new(), Vec::new());
         for answer in answers {
             let votes = answer.iter().map(|vote| (Ballot::new(1, &BATCH), vote.clone())).collect();
-            let (board, receiver) =
-                tokio::sync::watch::channel(Board { votes, ..Board::new(Cpu.device(), vec![]) });
-            let (address, server) = rpc::serve(([127, 0, 0, 1], 0).into(), receiver).await.unwrap();
+            let (board, receiver) = tokio::sync::watch::channel(Board {
+                votes,
+                set: set.clone(),
+                ..Board::new(Cpu.device(), vec![])
+            });
+            let (address, server) =
+                rpc::serve(([127, 0, 0, 1], 0).into(), genesis, receiver).await.unwrap();
             peers.push(rpc::peer(&format!("http://{address}")).unwrap());
             if answer.is_none() {
                 server.stop().unwrap();
@@ -107,10 +135,8 @@ mod tests {
             }
             servers.push((board, server));
         }
-        let members = Vec::from([0, 1, 2].map(|at| key(at).public_key().0)).try_into().unwrap();
-        let set = ExecutorSet { id: 1, members };
         let votes = Tally { genesis: GENESIS, set, batch: BATCH, own: vote(0, RIGHT) }
-            .gather(&peers)
+            .gather(asker, &peers, &Metrics::default())
             .await?;
         Some(votes.iter().map(|vote| (vote.executor, vote.results)).collect())
     }
@@ -130,6 +156,14 @@ mod tests {
         let forged = Vote { executor: 1, ..vote(0, RIGHT) };
         assert_eq!(gathered([Some(forged), Some(vote(3, RIGHT))]).await, None);
         assert_eq!(gathered([Some(vote(0, RIGHT)), Some(vote(1, WRONG))]).await, None);
+    }
+
+    #[tokio::test]
+    async fn only_an_executor_of_this_chain_is_told_a_vote() {
+        let willing = || [1, 2].map(|executor| Some(vote(executor, RIGHT)));
+        assert!(gathered_as(&key(0), GENESIS, willing()).await.is_some());
+        assert_eq!(gathered_as(&key(3), GENESIS, willing()).await, None);
+        assert_eq!(gathered_as(&key(0), [8; 32], willing()).await, None);
     }
 
     #[test]

@@ -1,24 +1,27 @@
 //! What executors ask of each other.
 //!
 //! Votes are pulled by the executor whose turn it is, never pushed, so a peer can make this one
-//! store nothing. A vote is signed, so the channel need not be trusted.
+//! store nothing. A request and its answer are each signed, so the channel need not be trusted.
 
 use crate::backend::Device;
 use jsonrpsee::{
     core::{ClientError, RpcResult, async_trait},
     http_client::{HttpClient, HttpClientBuilder},
     proc_macros::rpc,
-    server::{Server, ServerHandle},
+    server::{BatchRequestConfig, Server, ServerHandle},
+    types::ErrorObject,
 };
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, io, net::SocketAddr, time::Duration};
-use tacit_protocol::{Batch, BatchId, Hash, Signature, Vote};
+use subxt_signer::sr25519::{self, Keypair};
+use tacit_protocol::{Batch, BatchId, ExecutorSet, Hash, Signature, Vote, hash};
 use tokio::sync::watch;
 
 /// How long a request for a vote waits for it to be computed.
 const VOTE_WAIT: Duration = Duration::from_secs(1);
 const REQUEST_TIMEOUT: Duration = Duration::from_millis(1500);
 const MAX_MESSAGE_BYTES: u32 = 4096;
+const NOT_AN_EXECUTOR: i32 = 1;
 
 /// One batch, on one fork, under one executor set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -32,6 +35,35 @@ pub struct Ballot {
 impl Ballot {
     pub fn new(set: u32, batch: &Batch) -> Self {
         Self { set, batch: batch.id, inputs: batch.inputs }
+    }
+}
+
+/// An executor's signature on its request for one ballot.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Pass {
+    #[serde(with = "hex")]
+    executor: [u8; 32],
+    #[serde(with = "hex")]
+    signature: Signature,
+}
+
+impl Pass {
+    fn message(genesis: &Hash, Ballot { set, batch, inputs }: &Ballot) -> Hash {
+        hash("tacit/vote-request/v1", &(genesis, set, batch, inputs))
+    }
+
+    pub fn new(key: &Keypair, genesis: &Hash, ballot: &Ballot) -> Self {
+        Self {
+            executor: key.public_key().0,
+            signature: key.sign(&Self::message(genesis, ballot)).0,
+        }
+    }
+
+    fn is_good(&self, set: &ExecutorSet, genesis: &Hash, ballot: &Ballot) -> bool {
+        let (signature, key) =
+            (sr25519::Signature(self.signature), sr25519::PublicKey(self.executor));
+        set.members.contains(&self.executor)
+            && sr25519::verify(&signature, Self::message(genesis, ballot), &key)
     }
 }
 
@@ -68,6 +100,8 @@ pub struct Status {
 /// What the service publishes for its server to answer from.
 pub struct Board {
     pub status: Status,
+    /// Who may ask for votes.
+    pub set: ExecutorSet,
     pub votes: BTreeMap<Ballot, Vote>,
     pub run_votes: BTreeMap<Ballot, Vote>,
 }
@@ -76,7 +110,12 @@ impl Board {
     pub fn new(device: Device, run_devices: Vec<Device>) -> Self {
         let status =
             Status { device, batches: 0, terms: 0, last_batch_micros: 0, run_devices, runs: 0 };
-        Self { status, votes: BTreeMap::new(), run_votes: BTreeMap::new() }
+        Self {
+            status,
+            set: ExecutorSet::default(),
+            votes: BTreeMap::new(),
+            run_votes: BTreeMap::new(),
+        }
     }
 
     fn vote(&self, ballot: &Ballot) -> Option<&Vote> {
@@ -88,37 +127,49 @@ impl Board {
 pub trait Executor {
     /// This executor's vote on a batch or a run, if it has one within a second.
     #[method(name = "vote")]
-    async fn vote(&self, ballot: Ballot) -> RpcResult<Option<JsonVote>>;
+    async fn vote(&self, ballot: Ballot, pass: Pass) -> RpcResult<Option<JsonVote>>;
 
     /// Its backend and counters.
     #[method(name = "status")]
     fn status(&self) -> RpcResult<Status>;
 }
 
-struct Answers(watch::Receiver<Board>);
+struct Answers {
+    genesis: Hash,
+    board: watch::Receiver<Board>,
+}
 
 #[async_trait]
 impl ExecutorServer for Answers {
-    async fn vote(&self, ballot: Ballot) -> RpcResult<Option<JsonVote>> {
-        let mut board = self.0.clone();
+    async fn vote(&self, ballot: Ballot, pass: Pass) -> RpcResult<Option<JsonVote>> {
+        let mut board = self.board.clone();
+        let set = board.borrow().set.clone();
+        if !pass.is_good(&set, &self.genesis, &ballot) {
+            return Err(ErrorObject::borrowed(NOT_AN_EXECUTOR, "only an executor may ask", None));
+        }
         let voted = board.wait_for(|board| board.vote(&ballot).is_some());
         let board = tokio::time::timeout(VOTE_WAIT, voted).await.ok().and_then(Result::ok);
         Ok(board.and_then(|board| board.vote(&ballot).cloned().map(JsonVote)))
     }
 
     fn status(&self) -> RpcResult<Status> {
-        Ok(self.0.borrow().status.clone())
+        Ok(self.board.borrow().status.clone())
     }
 }
 
 /// Serves `board` until the handle is dropped.
 pub async fn serve(
     address: SocketAddr,
+    genesis: Hash,
     board: watch::Receiver<Board>,
 ) -> io::Result<(SocketAddr, ServerHandle)> {
     let builder = Server::builder().http_only().max_request_body_size(MAX_MESSAGE_BYTES);
-    let server = builder.max_connections(512).build(address).await?;
-    Ok((server.local_addr()?, server.start(Answers(board).into_rpc())))
+    let server = builder
+        .set_batch_request_config(BatchRequestConfig::Disabled)
+        .max_connections(512)
+        .build(address)
+        .await?;
+    Ok((server.local_addr()?, server.start(Answers { genesis, board }.into_rpc())))
 }
 
 pub fn peer(url: &str) -> Result<HttpClient, ClientError> {

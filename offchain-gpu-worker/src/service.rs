@@ -3,13 +3,14 @@
 use crate::{
     backend::{BackendError, Engine},
     courier::Courier,
+    monitor::{self, Health},
     payments::Payments,
     programs::{DepotSettings, Fleet, Runs},
     rpc::{self, Board},
 };
-use std::{convert::Infallible, io, net::SocketAddr, path::PathBuf, sync::Arc};
+use std::{convert::Infallible, io, net::SocketAddr, path::PathBuf, sync::Arc, time::Instant};
 use tacit_client::{Client, Keypair};
-use tokio::{sync::watch, task::JoinSet};
+use tokio::{net::TcpListener, sync::watch, task::JoinSet};
 
 /// How to run an executor.
 pub struct Settings {
@@ -19,8 +20,10 @@ pub struct Settings {
     pub key: Keypair,
     /// Where to answer other executors.
     pub listen: SocketAddr,
-    /// The other executors' URLs.
+    /// Other executors' URLs, besides those that the chain's members list.
     pub peers: Vec<String>,
+    /// Where to serve `/metrics` and `/health`.
+    pub monitor: Option<SocketAddr>,
     /// Where to compute payments.
     pub engine: Engine,
     /// Where to evaluate programs.
@@ -55,39 +58,50 @@ pub enum Error {
     NotMember,
 }
 
-/// Logs each change in why a loop cannot do its work.
-struct Trouble(&'static str, Option<String>);
+/// Keeps a loop's health, and logs each change in why it cannot do its work.
+struct Trouble {
+    work: &'static str,
+    courier: Arc<Courier>,
+    health: watch::Sender<Health>,
+}
 
 impl Trouble {
-    fn note(&mut self, round: Result<(), Error>) {
-        let (Self(work, last), trouble) = (self, round.err().map(|error| error.to_string()));
+    fn new(work: &'static str, courier: &Arc<Courier>) -> Self {
+        let health = watch::Sender::new(Health { at: Instant::now(), trouble: None });
+        Self { work, courier: courier.clone(), health }
+    }
+
+    fn note(&self, round: Result<(), Error>) {
+        let (work, trouble) = (self.work, round.err().map(|error| error.to_string()));
+        let last =
+            self.health.send_replace(Health { at: Instant::now(), trouble: trouble.clone() });
+        self.courier.metrics.abstaining.with_label_values(&[work]).set(trouble.is_some().into());
         match &trouble {
-            _ if trouble == *last => {}
+            _ if trouble == last.trouble => {}
             Some(why) => tracing::warn!("abstaining from {work}: {why}"),
             None => tracing::info!("following {work} again"),
         }
-        *last = trouble;
     }
 }
 
 /// Runs an executor until the future is dropped. It needs tokio's multi-threaded runtime.
 pub async fn run(settings: Settings) -> Result<Infallible, Error> {
-    let Settings { client, key, listen, peers, engine, fleet, depot } = settings;
-    let peers = peers.iter().map(|url| rpc::peer(url).map_err(|_| Error::BadPeer));
-    let courier = Arc::new(Courier { client, key, peers: peers.collect::<Result<_, _>>()? });
+    let Settings { client, key, listen, peers, monitor, engine, fleet, depot } = settings;
+    let courier = Arc::new(Courier::new(client, key, &peers)?);
     tracing::info!("computing on {}", engine.device());
+    courier.metrics.note_device(&engine.device());
     fleet.devices().iter().for_each(|device| tracing::info!("running programs on {device}"));
 
     let (board, answers) = watch::channel(Board::new(engine.device(), fleet.devices()));
     let mut runs = Runs::start(courier.clone(), fleet, depot, board.clone())?;
-    let (address, _server) =
-        rpc::serve(listen, answers).await.map_err(|e| Error::Listen(listen, e))?;
+    let server = rpc::serve(listen, courier.client.genesis(), answers);
+    let (address, _server) = server.await.map_err(|e| Error::Listen(listen, e))?;
     tracing::info!("executor {} listens on {address}", courier.key.public_key().to_account_id());
 
     // A task of its own, so that no run holds up a payment. Dropping the set ends it.
     let (mut background, mut ticks) = (JoinSet::<()>::new(), courier.client.ticks());
+    let trouble = Trouble::new("runs", &courier);
     background.spawn(async move {
-        let mut trouble = Trouble("runs", None);
         loop {
             trouble.note(runs.follow().await);
             tokio::select! {
@@ -97,7 +111,15 @@ pub async fn run(settings: Settings) -> Result<Infallible, Error> {
         }
     });
 
-    let (mut ticks, mut trouble) = (courier.client.ticks(), Trouble("payments", None));
+    let (mut ticks, trouble) = (courier.client.ticks(), Trouble::new("payments", &courier));
+    if let Some(address) = monitor {
+        let listener = TcpListener::bind(address).await.map_err(|e| Error::Listen(address, e))?;
+        background.spawn(monitor::serve(
+            listener,
+            courier.metrics.clone(),
+            trouble.health.subscribe(),
+        ));
+    }
     let mut payments = Payments::new(courier, engine, board);
     loop {
         trouble.note(payments.follow().await);

@@ -20,12 +20,16 @@ macro_rules! wire_types {
 
 mod batch;
 mod calls;
+mod members;
+mod motions;
 mod primitives;
 mod state;
 
 pub use batch::*;
 pub use bounded_collections::{BoundedVec, ConstU32};
 pub use calls::*;
+pub use members::*;
+pub use motions::*;
 pub use primitives::*;
 pub use state::*;
 pub use tacit_ckks::ledger::Version;

@@ -21,10 +21,12 @@ pub type Signature = [u8; 64];
 
 /// Hashes the encoding of `(domain, value)`. Every use has a domain of its own.
 pub fn hash(domain: &str, value: &impl Encode) -> Hash {
+    (domain, value).using_encoded(blake2)
+}
+
+pub(crate) fn blake2(bytes: &[u8]) -> Hash {
     let mut digest = [0; 32];
-    (domain, value).using_encoded(|bytes| {
-        digest.copy_from_slice(blake2b_simd::Params::new().hash_length(32).hash(bytes).as_bytes());
-    });
+    digest.copy_from_slice(blake2b_simd::Params::new().hash_length(32).hash(bytes).as_bytes());
     digest
 }
 

@@ -1,10 +1,12 @@
 //! What nodes and clients call in either runtime.
 
+use super::callers::Roles;
 use crate::*;
+use pallet_members::Role;
 use sp_runtime::{
     MultiAddress,
     generic::Preamble,
-    traits::{Block as BlockT, LazyBlock as _},
+    traits::{BlakeTwo256, Block as BlockT, Convert, Hash as _, LazyBlock as _},
 };
 pub use {
     alloc::vec::Vec,
@@ -26,15 +28,31 @@ pub use {
 pub type Ledger = ConfidentialBalances;
 pub type LazyBlock = <Block as BlockT>::LazyBlock;
 
+/// Who `extrinsic` claims to be from.
+fn signer(extrinsic: &Extrinsic) -> Option<AccountId> {
+    match &extrinsic.preamble {
+        Preamble::Signed(MultiAddress::Id(signer), ..) => Some(signer.clone()),
+        _ => None,
+    }
+}
+
 fn ledger_call(
     extrinsic: Extrinsic,
 ) -> Option<(AccountId, pallet_confidential_balances::Call<Runtime>)> {
-    match (extrinsic.preamble, extrinsic.function) {
-        (
-            Preamble::Signed(MultiAddress::Id(signer), ..),
-            RuntimeCall::ConfidentialBalances(call),
-        ) => Some((signer, call)),
+    match (signer(&extrinsic)?, extrinsic.function) {
+        (signer, RuntimeCall::ConfidentialBalances(call)) => Some((signer, call)),
         _ => None,
+    }
+}
+
+pub fn validate(source: TransactionSource, extrinsic: Extrinsic, at: H256) -> TransactionValidity {
+    // Any member can sponsor an executor's or an officer's key, which must not let it bar that key.
+    let client = signer(&extrinsic).filter(|_| Roles::convert(&extrinsic.function) == Role::Client);
+    let name = BlakeTwo256::hash_of(&extrinsic).0;
+    let validation = || Executive::validate_transaction(source, extrinsic, at);
+    match client {
+        Some(client) => Members::throttled(&client, &name, validation),
+        None => validation(),
     }
 }
 
@@ -95,6 +113,10 @@ macro_rules! runtime_apis {
         fn work(batch: BatchId) -> Option<Work> {
             Ledger::work(batch)
         }
+
+        fn dissents() -> Vec<u32> {
+            Executors::dissents()
+        }
     }
 
     impl pallet_programs::api::ProgramsApi<Block, AccountId> for Runtime {
@@ -116,6 +138,42 @@ macro_rules! runtime_apis {
 
         fn endpoints() -> (ExecutorSet, Vec<Option<Endpoint>>) {
             Programs::endpoints()
+        }
+    }
+
+    impl pallet_members::api::MembersApi<Block> for Runtime {
+        fn roster() -> Vec<Seat<AccountId>> {
+            pallet_members::Roster::<Runtime>::get().into()
+        }
+
+        fn accounts(member: MemberId) -> u32 {
+            Members::accounts(member)
+        }
+
+        fn sponsorship(account: AccountId) -> Option<Sponsorship> {
+            pallet_members::Sponsorships::<Runtime>::get(account)
+        }
+
+        fn is_paused() -> bool {
+            pallet_members::Paused::<Runtime>::get()
+        }
+    }
+
+    impl pallet_governance::api::GovernanceApi<Block, AccountId> for Runtime {
+        fn open() -> Vec<(Motion<AccountId>, Count<AccountId>)> {
+            Governance::open_motions()
+        }
+
+        fn closed() -> Vec<(Motion<AccountId>, Verdict)> {
+            pallet_governance::Closed::<Runtime>::get().into()
+        }
+
+        fn call(motion: MotionId) -> Option<Vec<u8>> {
+            Governance::call_of(motion)
+        }
+
+        fn rehearse(signer: Option<AccountId>, call: Vec<u8>) -> Result<(), CallError> {
+            Governance::rehearse(signer, &call)
         }
     }
 
@@ -171,7 +229,7 @@ macro_rules! runtime_apis {
             extrinsic: Extrinsic,
             at: H256,
         ) -> TransactionValidity {
-            Executive::validate_transaction(source, extrinsic, at)
+            validate(source, extrinsic, at)
         }
     }
 
@@ -230,13 +288,13 @@ macro_rules! runtime_apis {
         fn benchmark_metadata(
             extra: bool,
         ) -> (Vec<frame_benchmarking::BenchmarkList>, Vec<frame_support::traits::StorageInfo>) {
-            shared::benchmarks::list(extra)
+            common::benchmarks::list(extra)
         }
 
         fn dispatch_benchmark(
             config: frame_benchmarking::BenchmarkConfig,
         ) -> Result<Vec<frame_benchmarking::BenchmarkBatch>, alloc::string::String> {
-            shared::benchmarks::run(config)
+            common::benchmarks::run(config)
         }
     }
 

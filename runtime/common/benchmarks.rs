@@ -10,6 +10,8 @@ frame_benchmarking::define_benchmarks!(
     [pallet_executors, Executors]
     [pallet_confidential_balances, ConfidentialBalances]
     [pallet_programs, Programs]
+    [pallet_members, Members]
+    [pallet_governance, Governance]
 );
 
 pub fn list(extra: bool) -> (Vec<BenchmarkList>, Vec<StorageInfo>) {

@@ -1,17 +1,73 @@
 //! Who may call what.
 
 use crate::*;
+use alloc::vec::Vec;
+use codec::Encode;
 use frame_support::{
+    dispatch::GetDispatchInfo,
     parameter_types,
-    traits::{Contains, ContainsPair, EnsureOrigin, Get},
+    traits::{Contains, ContainsPair, EnsureOrigin},
 };
 use frame_system::{EnsureRoot, RawOrigin};
-use sp_runtime::MultiAddress;
+use pallet_members::Role;
+use sp_keyring::{Ed25519Keyring, Sr25519Keyring};
+use sp_runtime::{
+    MultiAddress,
+    traits::{BlakeTwo256, Convert, Hash},
+};
 
-pub type Governance = EnsureRoot<AccountId>;
+/// A motion that has passed or, on a development chain, the sudo key.
+pub type Authority = EnsureRoot<AccountId>;
 
 parameter_types! {
-    pub IsDevelopment: bool = pallet_zk_verifier::Development::<Runtime>::get();
+    /// Whether anyone may register, and create assets.
+    pub IsOpen: bool = is_development() && Members::is_open();
+}
+
+fn is_development() -> bool {
+    pallet_zk_verifier::Development::<Runtime>::get()
+}
+
+/// Whether `key` is one of the SDK's development keys, such as Alice's.
+pub fn is_well_known(key: &[u8]) -> bool {
+    Sr25519Keyring::iter().any(|known| known.to_raw_public() == key)
+        || Ed25519Keyring::iter().any(|known| known.to_raw_public() == key)
+}
+
+pub struct WellKnownKeys;
+
+impl Contains<Vec<u8>> for WellKnownKeys {
+    fn contains(key: &Vec<u8>) -> bool {
+        !is_development() && is_well_known(key)
+    }
+}
+
+/// A call that is not listed is a client's, which is the narrowest role.
+pub struct Roles;
+
+impl Convert<&RuntimeCall, Role> for Roles {
+    fn convert(call: &RuntimeCall) -> Role {
+        use pallet_confidential_balances::Call as Ledger;
+        use pallet_programs::Call as Program;
+        match call {
+            RuntimeCall::Governance(_)
+            | RuntimeCall::System(frame_system::Call::apply_authorized_upgrade { .. }) => {
+                Role::Governor
+            }
+            RuntimeCall::Members(_) => Role::Registrar,
+            RuntimeCall::ConfidentialBalances(Ledger::settle { .. })
+            | RuntimeCall::Programs(Program::settle { .. } | Program::announce { .. })
+            | RuntimeCall::Sudo(_) => Role::Other,
+            _ => Role::Client,
+        }
+    }
+}
+
+/// An upgrade takes a whole block, so only the one that a motion authorized may ask for it.
+fn is_authorized_upgrade(code: &[u8]) -> bool {
+    // Its hash comes first, and has no getter in a runtime.
+    System::authorized_upgrade()
+        .is_some_and(|it| it.encode().starts_with(&BlakeTwo256::hash(code).0))
 }
 
 /// Hands public money on to a registered account. Any other payee could be reaped, lose its nonce
@@ -39,28 +95,47 @@ impl Contains<RuntimeCall> for CallFilter {
     }
 }
 
-/// Outside the ledger, an account may use programs and make public payments, and the sudo key
-/// anything.
+/// The calls outside the ledger that may enter a block. [`Roles`] says from whom.
 pub struct OtherCalls;
 
 impl ContainsPair<AccountId, RuntimeCall> for OtherCalls {
     fn contains(signer: &AccountId, call: &RuntimeCall) -> bool {
-        matches!(call, RuntimeCall::Programs(_))
-            || is_public_payment(call)
-            || pallet_sudo::Key::<Runtime>::get().as_ref() == Some(signer)
+        use {pallet_governance::Call as Motion, pallet_members::Call as Member};
+        match call {
+            RuntimeCall::Programs(_)
+            | RuntimeCall::Members(
+                Member::sponsor { .. } | Member::adopt { .. } | Member::set_suspended { .. },
+            )
+            | RuntimeCall::Governance(Motion::vote { .. } | Motion::withdraw { .. }) => true,
+            // It takes the room that its call would, even one that is too large ever to run.
+            RuntimeCall::Governance(Motion::propose { call }) => {
+                call.encoded_size() < pallet_governance::MAX_CALL_BYTES as usize
+                    && call
+                        .get_dispatch_info()
+                        .call_weight
+                        .all_lte(super::governance::MaxMotionWeight::get())
+            }
+            RuntimeCall::System(frame_system::Call::apply_authorized_upgrade { code }) => {
+                is_authorized_upgrade(code)
+            }
+            RuntimeCall::Sudo(_) => {
+                is_development() && pallet_sudo::Key::<Runtime>::get().as_ref() == Some(signer)
+            }
+            _ => is_public_payment(call),
+        }
     }
 }
 
-/// Governance or, on a development chain, any account.
-pub struct GovernanceOrDeveloper;
+/// The network's authority or, on an open chain, any account.
+pub struct AuthorityOrDeveloper;
 
-impl EnsureOrigin<RuntimeOrigin> for GovernanceOrDeveloper {
+impl EnsureOrigin<RuntimeOrigin> for AuthorityOrDeveloper {
     type Success = ();
 
     fn try_origin(origin: RuntimeOrigin) -> Result<(), RuntimeOrigin> {
         match frame_support::traits::OriginTrait::as_system_ref(&origin) {
-            Some(RawOrigin::Signed(_)) if <IsDevelopment as Get<bool>>::get() => Ok(()),
-            _ => Governance::try_origin(origin),
+            Some(RawOrigin::Signed(_)) if IsOpen::get() => Ok(()),
+            _ => Authority::try_origin(origin),
         }
     }
 
@@ -103,22 +178,46 @@ mod tests {
     }
 
     #[test]
-    fn only_the_sudo_key_gets_other_calls_into_a_block() {
+    fn sudo_is_for_its_key_on_a_development_chain_only() {
         sp_io::TestExternalities::default().execute_with(|| {
             pallet_sudo::Key::<Runtime>::put(MEMBER);
             let remark = RuntimeCall::System(frame_system::Call::remark { remark: vec![] });
-            for call in [remark.clone(), pallet_sudo::Call::sudo { call: remark.into() }.into()] {
-                assert!(
-                    OtherCalls::contains(&MEMBER, &call) && !OtherCalls::contains(&STRANGER, &call)
-                );
-            }
+            let sudo = pallet_sudo::Call::sudo { call: remark.clone().into() }.into();
+            assert!(!OtherCalls::contains(&MEMBER, &sudo));
+            pallet_zk_verifier::Development::<Runtime>::put(true);
+            assert!(
+                OtherCalls::contains(&MEMBER, &sudo) && !OtherCalls::contains(&STRANGER, &sudo)
+            );
+            assert!(!OtherCalls::contains(&MEMBER, &remark));
+        });
+    }
+
+    #[test]
+    fn only_the_authorized_runtime_can_claim_a_whole_block() {
+        sp_io::TestExternalities::default().execute_with(|| {
+            let apply =
+                |code| RuntimeCall::from(frame_system::Call::apply_authorized_upgrade { code });
+            System::do_authorize_upgrade(BlakeTwo256::hash(&[1]), true);
+            assert!(OtherCalls::contains(&MEMBER, &apply(vec![1])));
+            assert!(!OtherCalls::contains(&MEMBER, &apply(vec![2])));
+            let may_propose = |call: RuntimeCall| {
+                OtherCalls::contains(
+                    &MEMBER,
+                    &pallet_governance::Call::propose { call: call.into() }.into(),
+                )
+            };
+            let remark = |bytes| frame_system::Call::remark { remark: vec![0; bytes] }.into();
+            assert_eq!(
+                [remark(550_000), remark(600_000), apply(vec![1])].map(may_propose),
+                [true, false, false]
+            );
         });
     }
 
     #[test]
     fn any_account_may_create_assets_on_a_development_chain_only() {
         sp_io::TestExternalities::default().execute_with(|| {
-            let may = |origin| GovernanceOrDeveloper::try_origin(origin).is_ok();
+            let may = |origin| AuthorityOrDeveloper::try_origin(origin).is_ok();
             let account = || RuntimeOrigin::signed(AccountId::new([1; 32]));
             assert!(may(RuntimeOrigin::root()) && !may(account()));
             pallet_zk_verifier::Development::<Runtime>::put(true);

@@ -10,12 +10,12 @@ use frame_system::{
     EnsureNever,
     limits::{BlockLength, BlockWeights},
 };
-use tacit_protocol::{Amount, AssetId, MAX_ASSET_NAME};
+use tacit_protocol::{Amount, AssetId, MAX_ASSET_NAME, MAX_VALIDATORS};
 
 const MINUTE_MILLIS: u64 = 60 * 1000;
-const DAY_MILLIS: u64 = 24 * 60 * MINUTE_MILLIS;
+pub const DAY_MILLIS: u64 = 24 * 60 * MINUTE_MILLIS;
 
-pub type MaxAuthors = ConstU32<64>;
+pub type MaxAuthors = ConstU32<MAX_VALIDATORS>;
 
 parameter_types! {
     pub const Version: RuntimeVersion = VERSION;
@@ -104,18 +104,18 @@ impl pallet_assets::Config for Runtime {
 
 impl pallet_zk_verifier::Config for Runtime {
     type Backend = Verifier;
-    type KeyOrigin = Governance;
+    type KeyOrigin = Authority;
     type WeightInfo = weights::pallet_zk_verifier::Measured<Self>;
 }
 
 impl pallet_executors::Config for Runtime {
     type MaxOpenBatches = ConstU32<8>;
-    type SetOrigin = Governance;
+    type SetOrigin = Authority;
     type WeightInfo = weights::pallet_executors::Measured<Self>;
 }
 
 impl pallet_confidential_balances::Config for Runtime {
-    type AssetOrigin = GovernanceOrDeveloper;
+    type AssetOrigin = AuthorityOrDeveloper;
     type BatchThreshold = ConstU32<{ limits::BATCH_TERMS / 2 }>;
     type BatchTimeout = ConstU32<2>;
     type IdWindow = ConstU64<{ 30 * DAY_MILLIS }>;
@@ -124,11 +124,11 @@ impl pallet_confidential_balances::Config for Runtime {
     type MaxPageTerms = ConstU32<31_000>;
     type MaxPendingTerms = ConstU32<{ limits::PENDING_TERMS }>;
     type MaxSpendableTerms = ConstU32<1_000>;
-    type OpenRegistration = IsDevelopment;
+    type OpenRegistration = IsOpen;
     type OtherCalls = OtherCalls;
     type PalletId = LedgerId;
     type Public = Assets;
-    type RecheckOrigin = Governance;
+    type AdminOrigin = Authority;
     type Time = Timestamp;
     type WeightInfo = weights::pallet_confidential_balances::Measured<Self>;
 }

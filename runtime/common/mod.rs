@@ -1,7 +1,7 @@
 //! What the consortium and parachain runtimes have in common.
 //!
 //! Rust lets only a runtime's own crate configure it, so each includes this folder as a module. It
-//! must supply `Verifier`, `Extensions`, `VERSION`, `SessionKeys`, `consensus`, `limits` and
+//! must supply `Verifier`, `Throttle`, `Extensions`, `VERSION`, `SessionKeys`, `consensus`, `limits` and
 //! `weights`.
 
 pub(crate) mod apis;
@@ -9,9 +9,12 @@ pub(crate) mod apis;
 pub(crate) mod benchmarks;
 mod callers;
 pub(crate) mod config;
+mod governance;
 pub(crate) mod shares;
 #[cfg(test)]
 mod tests;
+
+pub use callers::is_well_known;
 
 use crate::*;
 use sp_runtime::{MultiAddress, MultiSignature, generic, traits::BlakeTwo256};
@@ -41,6 +44,7 @@ pub type Checks = (
     frame_system::CheckTxVersion<Runtime>,
     frame_system::CheckGenesis<Runtime>,
     frame_system::CheckMortality<Runtime>,
+    pallet_members::CheckMember<Runtime>,
     pallet_confidential_balances::CheckCaller<Runtime>,
     pallet_programs::CheckProgramCall<Runtime>,
     frame_system::CheckNonce<Runtime>,

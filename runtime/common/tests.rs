@@ -1,9 +1,12 @@
 //! Each runtime's limits against its measured weights.
 
 use crate::*;
+use codec::MaxEncodedLen;
 use frame_support::{dispatch::DispatchClass, weights::Weight};
 use pallet_confidential_balances::WeightInfo as _;
 use pallet_executors::WeightInfo as _;
+use pallet_governance::WeightInfo as _;
+use pallet_members::WeightInfo as _;
 use pallet_programs::WeightInfo as _;
 use pallet_zk_verifier::WeightInfo as _;
 use tacit_circuits::keys::VerifyingKey;
@@ -11,11 +14,13 @@ use tacit_protocol::{MAX_BATCH_CELLS, Settlement};
 
 type Ledger = weights::pallet_confidential_balances::Measured<Runtime>;
 type Programs = weights::pallet_programs::Measured<Runtime>;
+type Members = weights::pallet_members::Measured<Runtime>;
+type Motions = weights::pallet_governance::Measured<Runtime>;
 type Verifier = weights::pallet_zk_verifier::Measured<Runtime>;
 type Executors = weights::pallet_executors::Measured<Runtime>;
 
 /// An extrinsic's bytes count towards the proof's size.
-fn bytes_of<T: codec::MaxEncodedLen>() -> Weight {
+fn bytes_of<T: MaxEncodedLen>() -> Weight {
     Weight::from_parts(0, T::max_encoded_len() as u64)
 }
 
@@ -54,8 +59,18 @@ fn the_costliest_calls_fit_a_block() {
     ] {
         assert!(weight.all_lt(most(DispatchClass::Normal)), "{weight}");
     }
-    let new_key = Verifier::set_key() + bytes_of::<VerifyingKey>();
-    for weight in [largest_settlement(), new_key, Executors::set_executors()] {
+    let motion = super::governance::MaxMotionWeight::get();
+    for weight in [
+        Verifier::set_key(),
+        Executors::set_executors(),
+        Ledger::create_asset(),
+        Members::change_roster(),
+    ] {
+        assert!(weight.all_lt(motion), "{weight}");
+    }
+    assert!(VerifyingKey::max_encoded_len() + 64 < pallet_governance::MAX_CALL_BYTES as usize);
+    let proposal = Motions::propose() + Motions::vote() + motion + bytes_of::<VerifyingKey>();
+    for weight in [largest_settlement(), proposal] {
         assert!(weight.all_lt(most(DispatchClass::Operational)), "{weight}");
     }
 }

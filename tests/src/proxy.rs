@@ -8,9 +8,10 @@ use jsonrpsee::{
 };
 use serde_json::{Value, json};
 use std::sync::Arc;
-use tacit_client::{Bytes, Client};
+use tacit_client::{Bytes, Client, Error};
 
-const METHODS: [&str; 5] = [
+const METHODS: [&str; 6] = [
+    "author_submitExtrinsic",
     "chain_getBlockHash",
     "chain_getFinalizedHead",
     "chain_getHeader",
@@ -22,7 +23,7 @@ const SUBSCRIPTIONS: [[&str; 3]; 2] = [
     ["chain_subscribeFinalizedHeads", "chain_finalizedHead", "chain_unsubscribeFinalizedHeads"],
 ];
 
-/// It serves reads only, so a wallet that believed it would fail on a missing method.
+/// It serves what an executor needs. A wallet that believed it would fail on a missing method.
 pub struct LyingNode {
     pub url: String,
     _server: ServerHandle,
@@ -41,7 +42,13 @@ impl LyingNode {
                 let lie = lie.clone();
                 async move {
                     let params = params.parse::<Option<Vec<Value>>>()?.unwrap_or_default();
-                    let answer: Value = honest.request(method, &params).await.unwrap();
+                    let answer: Value =
+                        honest.request(method, &params).await.map_err(|error| match error {
+                            Error::Rpc { code, message } => {
+                                ErrorObject::owned(code, message, None::<()>)
+                            }
+                            error => ErrorObject::owned(0, error.to_string(), None::<()>),
+                        })?;
                     if params.first().is_none_or(|first| first != api) {
                         return Ok::<_, ErrorObject<'static>>(answer);
                     }

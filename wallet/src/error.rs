@@ -69,7 +69,9 @@ pub enum Error {
     Client(#[from] tacit_client::Error),
     #[error("no network is set: pass --node URL, or run `tacit devnet up`")]
     NoNetwork,
-    #[error("the network is busy: its pool or its queue of pending terms is full")]
+    #[error(
+        "the network is busy: its pool or its queue is full, or the sponsor's quota is used up"
+    )]
     Busy,
     #[error("the network has stopped finalizing blocks")]
     Stalled,
@@ -101,7 +103,7 @@ pub enum Error {
     Halted,
     #[error("the results of {0} are withheld: {1}")]
     Withheld(RunId, String),
-    #[error("the network's {0} verifying key matches no proving key on this machine")]
+    #[error("this home lacks the network's {0} proving key; `tacit network install-keys` adds it")]
     NoProvingKey(&'static str),
     #[error(transparent)]
     KeyCache(#[from] tacit_circuits::keys::CacheError),
@@ -151,7 +153,7 @@ impl Error {
     }
 
     /// Whether waiting may mend it.
-    pub(crate) fn is_transient(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         matches!(self, Self::Busy | Self::Stalled)
             || matches!(self, Self::Client(error) if error.is_transient())
     }

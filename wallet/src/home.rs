@@ -93,7 +93,7 @@ impl Home {
         if self.has_wallet(payee).unwrap_or(false) {
             return Ok(self.keystore(payee)?.address());
         }
-        payee.parse().map_err(|_| {
+        tacit_client::address::parse(payee).ok_or_else(|| {
             Error::Invalid(if payee.len() > MAX_NAME && !payee.contains(' ') {
                 format!("the address {payee:?} is mistyped: it fails the SS58 checksum")
             } else {
@@ -112,6 +112,12 @@ impl Home {
     pub fn set_network(&self, nodes: &[String], genesis: Hash) -> Result<()> {
         let settings = Settings { version: SETTINGS_VERSION, nodes: nodes.into(), genesis };
         files::write_json(&self.settings_path(), &settings)
+    }
+
+    /// The genesis hash of this home's network, if it has one.
+    pub fn genesis(&self) -> Result<Option<Hash>> {
+        let settings: Option<Settings> = files::read_json(&self.settings_path(), SETTINGS_VERSION)?;
+        Ok(settings.map(|settings| settings.genesis))
     }
 
     /// Connects to `nodes` or, if there are none, to the home's own. The first network that a home

@@ -31,6 +31,7 @@ struct Cost {
 #[derive(Serialize, Deserialize)]
 struct Contents {
     version: u32,
+    #[serde(deserialize_with = "tacit_client::address::deserialize")]
     address: Address,
     has_passphrase: bool,
     argon2id: Cost,

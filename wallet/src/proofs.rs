@@ -1,45 +1,15 @@
 //! Building the calls that carry a proof. All their randomness comes from the operating system.
 
 use crate::{
-    Entry, Error, Progress, Wallet, balance::sum, error::Result, memo, note, outbox::Attempt,
+    Entry, Progress, Wallet, balance::sum, error::Result, memo, note, outbox::Attempt,
     trust::Reader,
 };
 use rand::{SeedableRng, rngs::OsRng};
 use rand_chacha::ChaCha20Rng;
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, Mutex, PoisonError},
-};
-use tacit_circuits::{
-    Opening, Provable, key_id,
-    keys::{KeyCache, ProvingKey},
-    refresh, register, transfer, withdraw,
-};
+use tacit_circuits::{Opening, Provable, key_id, refresh, register, transfer, withdraw};
 use tacit_ckks::ledger::{CellCiphertext, Ciphertext};
 use tacit_client::{Block, Call, LIFETIME};
 use tacit_protocol::*;
-
-/// Proving keys, each loaded on first use.
-#[derive(Clone)]
-pub struct Prover {
-    cache: KeyCache,
-    loaded: Arc<Mutex<BTreeMap<StatementKind, Arc<ProvingKey>>>>,
-}
-
-impl Prover {
-    pub fn new(cache: KeyCache) -> Self {
-        Self { cache, loaded: Arc::default() }
-    }
-
-    fn key(&self, kind: StatementKind) -> Result<Arc<ProvingKey>> {
-        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(key) = loaded.get(&kind) {
-            return Ok(key.clone());
-        }
-        let key = Arc::new(self.cache.load(kind)?);
-        Ok(loaded.entry(kind).or_insert(key).clone())
-    }
-}
 
 /// Where a holding stands, for the next call to build on.
 pub struct Position<'a> {
@@ -79,15 +49,12 @@ impl Wallet {
     where
         S: Provable<Witness: Send> + Send + 'static,
     {
-        if !self.prover.cache.has(S::KIND) {
+        if self.proving_keys.may_generate(S::KIND, overview) {
             (self.observer)(Progress::GeneratingKeys);
         }
-        let (prover, accepted) = (self.prover.clone(), overview.verifying_keys.clone());
+        let (keys, chain) = (self.proving_keys.clone(), overview.clone());
         let proving = tokio::task::spawn_blocking(move || {
-            let key = prover.key(S::KIND)?;
-            if !accepted.contains(&(S::KIND, key.id())) {
-                return Err(Error::NoProvingKey(S::KIND.name()));
-            }
+            let key = keys.get(S::KIND, &chain)?;
             let proof = tacit_circuits::prove(&key, &statement, &witness, &mut OsRng)?;
             Ok((statement, proof))
         });

@@ -29,7 +29,7 @@ fn is_endorsed(genesis: &Hash, account: &Address, keys: &AccountKeys, key: &Publ
 }
 
 impl Wallet {
-    /// The asset `name`, in any letter case. Its terms are pinned at first use.
+    /// The asset `name`, in any letter case. Its terms, but for its issuer, are pinned at first use.
     pub async fn asset(&self, name: &str) -> Result<AssetInfo> {
         let assets = self.client.finalized().await?.assets().await?;
         let found = assets
@@ -37,9 +37,10 @@ impl Wallet {
             .find(|(_, a)| a.terms.name.eq_ignore_ascii_case(name.trim().as_bytes()));
         let (id, Asset { terms, .. }) = found.ok_or_else(|| Error::UnknownAsset(name.into()))?;
         let fact = Fact::Asset(asset_name(&terms));
-        match self.journal.fact(&fact)? {
+        match self.journal.fact::<(AssetId, AssetTerms<Address>)>(&fact)? {
             None => self.journal.set_fact(&fact, &(id, &terms))?,
-            Some(pinned) if (id, terms.clone()) == pinned => {}
+            Some(pinned)
+                if pinned == (id, AssetTerms { issuer: pinned.1.issuer, ..terms.clone() }) => {}
             Some(_) => {
                 return Err(Error::Untrusted(format!(
                     "other terms for {} than before",

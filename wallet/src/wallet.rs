@@ -2,15 +2,19 @@
 
 use crate::{
     Address, Client, Home, Keys, Progress, error::Result, files, format_amount, journal::Journal,
-    locks::Locks, proofs::Prover,
+    locks::Locks, proving_keys::ProvingKeys,
 };
 use std::time::Duration;
-use tacit_circuits::keys::KeyCache;
 use tacit_protocol::{Amount, AssetId, AssetTerms};
 
 const LEAST_PATIENCE: Duration = Duration::from_secs(60);
 /// A parachain finalizes some five blocks late, and a payment may wait for that several times.
 const PATIENT_SLOTS: u32 = 50;
+
+/// How long to wait for `client`'s network: a minute, or on a parachain five.
+pub fn default_patience(client: &Client) -> Duration {
+    LEAST_PATIENCE.max(client.slot() * PATIENT_SLOTS)
+}
 
 /// An asset on the wallet's chain.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +47,7 @@ pub struct Wallet {
     pub(crate) keys: Keys,
     pub(crate) client: Client,
     pub(crate) journal: Journal,
-    pub(crate) prover: Prover,
+    pub(crate) proving_keys: ProvingKeys,
     pub(crate) patience: Duration,
     pub(crate) observer: Box<dyn Fn(Progress) + Send + Sync>,
     pub(crate) locks: Locks,
@@ -57,8 +61,8 @@ impl Wallet {
         let journal = folder.join(format!("journal-{:.16}.sqlite", hex::encode(client.genesis())));
         Ok(Self {
             journal: Journal::open(journal, keys.journal())?,
-            prover: Prover::new(KeyCache::from_environment()),
-            patience: LEAST_PATIENCE.max(client.slot() * PATIENT_SLOTS),
+            proving_keys: ProvingKeys::of(home),
+            patience: default_patience(&client),
             observer: Box::new(drop),
             locks: Locks(folder),
             keys,
@@ -66,7 +70,7 @@ impl Wallet {
         })
     }
 
-    /// Sets how long to wait for the network. At first it is a minute, or on a parachain five.
+    /// Sets how long to wait for the network. At first it is [`default_patience`].
     pub fn with_patience(self, patience: Duration) -> Self {
         Self { patience, ..self }
     }

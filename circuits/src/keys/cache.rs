@@ -1,6 +1,6 @@
 //! Generates the development keys once, and keeps them on disk.
 
-use crate::{keys::ProvingKey, samples};
+use crate::{constraints::with_sample, keys::ProvingKey, samples};
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 use std::{
@@ -113,19 +113,14 @@ impl KeyCache {
     }
 }
 
-fn file_hash(bytes: &[u8]) -> String {
+/// The BLAKE2b-256 hash of a key's file, in hex.
+pub fn file_hash(bytes: &[u8]) -> String {
     hex::encode(blake2b_simd::Params::new().hash_length(32).hash(bytes))
 }
 
 fn generate(kind: StatementKind) -> ProvingKey {
     let rng = &mut ChaCha20Rng::from_seed(tacit_protocol::hash("tacit/development/v1", &()));
-    match kind {
-        StatementKind::Register => ProvingKey::generate(&samples::register(), rng),
-        StatementKind::Transfer => ProvingKey::generate(&samples::transfer(), rng),
-        StatementKind::Refresh => ProvingKey::generate(&samples::refresh(), rng),
-        StatementKind::Withdraw => ProvingKey::generate(&samples::withdraw(), rng),
-        StatementKind::Disclose => ProvingKey::generate(&samples::disclose(), rng),
-    }
+    with_sample!(kind, ProvingKey::generate, rng)
 }
 
 #[cfg(test)]

@@ -5,11 +5,14 @@ mod cache;
 pub mod development;
 #[cfg(feature = "std")]
 mod proving;
+#[cfg(feature = "std")]
+mod store;
 mod verifying;
 
 pub use verifying::{Bases, KeyHead, MAX_SLOTS, Point, TwistPoint, VerifyingKey};
 #[cfg(feature = "std")]
 pub use {
-    cache::{CacheError, KeyCache},
+    cache::{CacheError, KeyCache, file_hash},
     proving::ProvingKey,
+    store::KeyStore,
 };

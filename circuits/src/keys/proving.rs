@@ -30,7 +30,8 @@ impl ProvingKey {
             .expect("each circuit fits the field's domain and has its statement's shape")
     }
 
-    fn new(kind: StatementKind, inner: ark_groth16::ProvingKey<Bn254>) -> Option<Self> {
+    /// Wraps arkworks' form of a key. `None` if it has too few inputs for `kind`, or too many.
+    pub fn new(kind: StatementKind, inner: ark_groth16::ProvingKey<Bn254>) -> Option<Self> {
         let points = |points: &[G1Affine]| points.iter().map(|&p| Point::from(p)).collect();
         let (constant, inputs) = inner.vk.gamma_abc_g1.split_first()?;
         let (scalars, slots) = inputs.split_at_checked(Shape::of(kind).scalars)?;
@@ -62,10 +63,17 @@ impl ProvingKey {
     }
 
     /// A version, the statement, then arkworks' uncompressed encoding.
-    pub(super) fn to_bytes(&self) -> Vec<u8> {
+    pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = (Version::V1, self.verifying.kind).encode();
         self.inner.serialize_uncompressed(&mut bytes).expect("a vector takes any write");
         bytes
+    }
+
+    /// Reads what [`Self::to_bytes`] wrote, and checks every point.
+    pub fn from_bytes(mut bytes: &[u8]) -> Option<Self> {
+        let (Version::V1, kind) = Decode::decode(&mut bytes).ok()?;
+        let inner = ark_groth16::ProvingKey::deserialize_uncompressed(&mut bytes).ok()?;
+        Self::new(kind, inner).filter(|key| bytes.is_empty() && key.verifying.is_valid())
     }
 
     /// Skips the points' checks, which would outlast a proof: `bytes` must match a pinned hash.

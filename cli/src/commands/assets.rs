@@ -7,7 +7,7 @@ use crate::{
 };
 use serde_json::{Value, json};
 use tacit_protocol::{Amount, Asset, AssetName, AssetTerms, MAX_ASSET_NAME, is_asset_name};
-use tacit_wallet::{AssetInfo, Decimal, asset_name};
+use tacit_wallet::{Address, AssetInfo, Decimal, asset_name};
 
 fn describe(asset: &AssetInfo) -> Value {
     let AssetTerms { decimals, issuer, cap, auditor, .. } = asset.terms;
@@ -21,10 +21,10 @@ fn describe(asset: &AssetInfo) -> Value {
     })
 }
 
-pub async fn create(
+pub fn terms(
     context: &Context,
     NewAsset { name, decimals, cap, issuer, auditor }: NewAsset,
-) -> Outcome {
+) -> Result<AssetTerms<Address>, Failure> {
     let name = AssetName::try_from(name.to_ascii_uppercase().into_bytes())
         .ok()
         .filter(|name| is_asset_name(name));
@@ -40,6 +40,11 @@ pub async fn create(
     if let Some(cap) = cap {
         terms.cap = cap.parse::<Decimal>()?.in_minor_units(&terms)?;
     }
+    Ok(terms)
+}
+
+pub async fn create(context: &Context, asset: NewAsset) -> Outcome {
+    let terms = terms(context, asset)?;
     let asset = context.wallet().await?.create_asset(&terms).await?;
     Ok(Output::new(format!("{} is asset {}.", asset_name(&terms), asset.id), describe(&asset)))
 }

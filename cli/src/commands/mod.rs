@@ -1,12 +1,18 @@
 //! One function for each command.
 
+pub mod accounts;
 mod assets;
 mod bench;
+pub mod ceremony;
 mod demo;
-mod network;
+pub mod govern;
+pub mod members;
+mod motions;
+pub mod network;
 mod payments;
 mod programs;
 mod runs;
+mod services;
 mod wallets;
 
 use crate::{
@@ -47,16 +53,22 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Asset(AssetCommand::Create(asset)) => assets::create(context, asset).await,
         Command::Asset(AssetCommand::List) => assets::list(context).await,
         Command::Program(command) => program(context, command).await,
-        Command::Status => network::status(context).await,
+        Command::Status => services::status(context).await,
         Command::Devnet(DevnetCommand::Up { validators, executors, backend, parachain }) => {
-            network::up(
+            services::up(
                 context,
                 tacit_devnet::Options { validators, executors, backend, parachain },
             )
             .await
         }
-        Command::Devnet(DevnetCommand::Down) => network::down(context).await,
-        Command::Executor(executor) => network::executor(context, executor).await,
+        Command::Devnet(DevnetCommand::Down) => services::down(context).await,
+        Command::Executor(executor) => services::executor(context, executor).await,
+        Command::Account(command) => accounts::run(context, command).await,
+        Command::Member(command) => members::run(context, command).await,
+        Command::Network(command) => network::run(context, command),
+        Command::Govern(command) => govern::run(context, command).await,
+        Command::Node { options } => network::node(context, options),
+        Command::Ceremony(command) => ceremony::run(command),
         Command::Demo => demo::run().await,
         Command::Bench(BenchCommand::Prover { quick }) => bench::prover(quick),
         Command::Bench(BenchCommand::Ckks { quick, gpu }) => bench::ckks(quick, gpu),

@@ -1,124 +1,152 @@
-use super::{Outcome, until_stopped};
+//! `tacit network` and `tacit node`.
+
+use super::{Outcome, members};
 use crate::{
-    arguments::Executor,
     context::Context,
     failure::Failure,
     output::{Output, row, table, tell},
 };
+use clap::{Args, Subcommand};
 use serde_json::{Value, json};
-use std::io::{self, IsTerminal};
-use tacit_devnet::{Devnet, Member, Network, Options, Programs};
-use tacit_executor::{
-    Settings,
-    backend::Engine,
-    programs::{DepotSettings, Fleet},
+use std::{
+    ffi::OsString,
+    os::unix::process::CommandExt,
+    path::{Path, PathBuf},
 };
-use tacit_wallet::Address;
-use tracing_subscriber::EnvFilter;
+use tacit_circuits::keys::{KeyCache, ProvingKey, file_hash};
+use tacit_consortium::{Founding, Profile, Specification, read_keys, read_text};
+use tacit_devnet::Programs;
+use tacit_protocol::StatementKind;
+use tacit_wallet::files;
 
-pub async fn status(context: &Context) -> Outcome {
-    let client = context.connect().await?;
-    let (finalized, best) = (client.finalized().await?.block.number, client.best().await?);
-    let (overview, (set, batches)) = (best.overview().await?, best.batches().await?);
-    let queued_runs = best.queue().await?.len();
-    let genesis = format!("0x{}", hex::encode(client.genesis()));
-    let kind = if overview.development {
-        "development: anyone can forge its proofs"
-    } else {
-        "production"
-    };
-    let text = table([
-        row!["node", client.url()],
-        row!["network", kind],
-        row!["genesis", genesis],
-        row!["best block", best.block.number],
-        row!["final block", finalized],
-        row![
-            "executors",
-            format!("{}, of which {} settle a batch", set.members.len(), set.majority())
-        ],
-        row![
-            "recheck",
-            if overview.recheck { "on" } else { "off: a majority of executors is trusted" }
-        ],
-        row![
-            "pending terms",
-            format!("{} of at most {}", overview.pending_terms, overview.max_pending_terms)
-        ],
-        row!["open batches", batches.len()],
-        row!["queued runs", queued_runs],
-    ]);
-    let json = json!({
-        "node": client.url(),
-        "development": overview.development,
-        "genesis": genesis,
-        "best_block": best.block.number,
-        "finalized_block": finalized,
-        "executors": Vec::from_iter(set.members.into_iter().map(Address::from)),
-        "recheck": overview.recheck,
-        "pending_terms": overview.pending_terms,
-        "open_batches": batches.len(),
-        "queued_runs": queued_runs,
-    });
-    Ok(Output::new(text, json))
+pub const MAX_RUNTIME_BYTES: u64 = 6 << 20;
+const OWN_NODE: &str = "ws://127.0.0.1:9944";
+
+#[derive(Subcommand)]
+pub enum NetworkCommand {
+    /// Make a network's specification from its founders' public files
+    Found(Found),
+    /// Point this home at a founded network
+    Join {
+        /// Its specification
+        specification: PathBuf,
+        /// A file of nodes' URLs, one to a line, which may hold passwords [default: --node, or else
+        /// this machine's node]
+        #[arg(long = "nodes", value_name = "FILE")]
+        list: Option<PathBuf>,
+    },
+    /// Check a ceremony's proving keys, and keep them for this home's wallets
+    InstallKeys {
+        /// The folder that `tacit ceremony import` wrote
+        folder: PathBuf,
+    },
 }
 
-pub async fn up(context: &Context, options: Options) -> Outcome {
-    let (devnet, programs) = (Devnet::of(&context.home()), Programs::beside_this_one()?);
-    let Network { validators, executors } =
-        devnet.up(&programs, options, |stage| tell(stage)).await?;
+#[derive(Args)]
+pub struct Found {
+    /// The network's name
+    name: String,
+    /// Each founder's file, from `tacit member init`
+    #[arg(required = true)]
+    members: Vec<PathBuf>,
+    /// The folder that `tacit ceremony import` wrote
+    #[arg(long, value_name = "DIR", required_unless_present = "development")]
+    keys: Option<PathBuf>,
+    /// Make it a rehearsal, which takes development keys and so secures nothing
+    #[arg(long)]
+    development: bool,
+    /// The runtime, from `tacit-node export-runtime` [default: that of this tacit-node]
+    #[arg(long, value_name = "FILE")]
+    runtime: Option<PathBuf>,
+    #[command(flatten)]
+    quota: members::QuotaOptions,
+    /// The specification to write
+    #[arg(long, value_name = "FILE")]
+    output: PathBuf,
+}
 
-    let line =
-        |member: &Member, remark: String| row![member.name, member.process.pid, member.url, remark];
-    let rows = [row!["PROCESS", "PID", "URL", "BACKEND"]].into_iter();
-    let rows = rows.chain(validators.iter().map(|member| line(member, String::new())));
-    let rows =
-        rows.chain(executors.iter().map(|(member, device)| line(member, device.to_string())));
+pub fn run(context: &Context, command: NetworkCommand) -> Outcome {
+    match command {
+        NetworkCommand::Found(founding) => found(founding),
+        NetworkCommand::Join { specification, list } => {
+            join(context, &specification, list.as_deref())
+        }
+        NetworkCommand::InstallKeys { folder } => install_keys(context, &folder),
+    }
+}
 
-    let describe = |Member { name, process, url, log }: &Member| json!({ "name": name, "pid": process.pid, "url": url, "log": log.to_string_lossy() });
-    let with_device = executors.iter().map(|(member, device)| {
-        let mut described = describe(member);
-        described["backend"] = device.backend.clone().into();
-        described["device"] = device.name.clone().into();
-        described["software"] = device.software.into();
-        described
-    });
-    let json = json!({
-        "rpc": Vec::from_iter(validators.iter().map(|member| &member.url)),
-        "validators": Value::from_iter(validators.iter().map(describe)),
-        "executors": Value::from_iter(with_device),
-    });
+fn development_keys() -> Result<Vec<ProvingKey>, Failure> {
+    let cache = KeyCache::from_environment();
+    StatementKind::ALL.into_iter().map(|kind| cache.load(kind).map_err(Failure::fault)).collect()
+}
+
+fn found(Found { name, members, keys, development, runtime, quota, output }: Found) -> Outcome {
+    let mut profiles =
+        members.iter().map(|path| Profile::read(path)).collect::<Result<Vec<_>, _>>()?;
+    profiles.sort_by(|a, b| a.name().cmp(b.name()));
+    let members = profiles.iter().map(|profile| profile.to_member(quota.into()));
+    let members = members.collect::<Result<Vec<_>, _>>()?;
+    let code = runtime.map(|path| files::read_given(&path, MAX_RUNTIME_BYTES)).transpose()?;
+    let keys = keys.map_or_else(development_keys, |folder| Ok(read_keys(&folder)?))?;
+    let (key_rows, key_hashes) = describe_keys(&keys);
+    let keys = keys.iter().map(|key| key.verifying_key().clone()).collect();
+
+    let risks = tacit_consortium::risks(&members);
+    let founding = Founding { name, members, keys, development, code };
+    let specification = founding.build(&Programs::beside_this_one()?.node)?;
+    files::write_public(&output, specification.text.as_bytes())?;
+    risks.iter().for_each(|risk| tell(format_args!("warning: {risk}")));
+
+    let [genesis, runtime] = [specification.genesis, specification.runtime]
+        .map(|hash| format!("0x{}", hex::encode(hash)));
+    let (mut rows, mut members) =
+        (vec![row!["genesis", genesis], row!["runtime", runtime]], Vec::new());
+    rows.extend(key_rows);
+    for profile in profiles {
+        let fingerprint = profile.fingerprint()?;
+        rows.push(row![format!("member {}", profile.name()), fingerprint]);
+        members.push(json!({ "name": profile.name(), "fingerprint": fingerprint }));
+    }
+    let json = json!({ "genesis": genesis, "runtime": runtime, "keys": key_hashes, "members": members, "warnings": risks });
     Ok(Output::new(table(rows), json))
 }
 
-pub async fn down(context: &Context) -> Outcome {
-    let stopped = Devnet::of(&context.home()).down().await?;
-    let text = if stopped == 0 {
-        "No development network was running."
-    } else {
-        "The development network has stopped."
-    };
-    Ok(Output::new(text, json!({ "stopped": stopped })))
+fn join(context: &Context, specification: &Path, list: Option<&Path>) -> Outcome {
+    let (specification, mut nodes) = (Specification::read(specification)?, context.nodes()?);
+    if let Some(list) = list {
+        nodes.extend(read_text(list)?.split_whitespace().map(String::from));
+        if nodes.is_empty() {
+            return Err(Failure::input(format!("{list:?} lists no node")));
+        }
+    }
+    if nodes.is_empty() {
+        nodes.push(OWN_NODE.into());
+    }
+    tacit_consortium::join(&context.home(), &specification, &nodes)?;
+    let genesis = format!("0x{}", hex::encode(specification.genesis));
+    Ok(Output::new(table([row!["genesis", genesis]]), json!({ "genesis": genesis })))
 }
 
-pub async fn executor(context: &Context, executor: Executor) -> Outcome {
-    let Executor { listen, peers, backend, depot_listen, depot_url, depot_quota } = executor;
-    let filter = EnvFilter::try_from_default_env()
-        .unwrap_or_else(|_| "warn,wgpu_hal=error,tacit=info".into());
-    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
-    log.with_ansi(io::stderr().is_terminal()).with_target(false).init();
-
-    let key = context.keys()?.signer().clone();
-    let engine = Engine::start(backend).map_err(Failure::fault)?;
-    let fleet = Fleet::start(backend).map_err(Failure::fault)?;
-    let depot = DepotSettings {
-        listen: depot_listen,
-        url: depot_url,
-        folder: context.home().path().join("depot"),
-        quota: u64::from(depot_quota) << 30,
+fn describe_keys(keys: &[ProvingKey]) -> (Vec<[String; 2]>, Vec<Value>) {
+    let describe = |key: &ProvingKey| {
+        let (statement, hash) = (key.verifying_key().kind.name(), file_hash(&key.to_bytes()));
+        let json = json!({ "statement": statement, "id": hex::encode(key.id()), "hash": hash });
+        (row![format!("key {statement}"), hash], json)
     };
-    let client = context.connect().await?;
-    let settings = Settings { client, key, listen, peers, engine, fleet, depot };
-    until_stopped(async { tacit_executor::run(settings).await.map_err(Failure::input) }).await?;
-    Ok(Output::new("", json!({ "stopped": true })))
+    keys.iter().map(describe).unzip()
+}
+
+fn install_keys(context: &Context, folder: &Path) -> Outcome {
+    let keys = read_keys(folder)?;
+    keys.iter().try_for_each(|key| context.home().install_key(key))?;
+    let (rows, described) = describe_keys(&keys);
+    Ok(Output::new(table(rows), described.into()))
+}
+
+/// Becomes the node, so that signals reach it.
+pub fn node(context: &Context, options: Vec<OsString>) -> Outcome {
+    let program = Programs::beside_this_one()?.node;
+    let mut command = context.organisation()?.node_command(&program)?;
+    let failure = command.args(options).env_remove("TACIT_PASSPHRASE").exec();
+    Err(Failure::fault(format!("cannot run {program:?}: {failure}")))
 }

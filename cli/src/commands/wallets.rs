@@ -9,15 +9,19 @@ use serde_json::json;
 use std::path::Path;
 use tacit_wallet::{Address, Error, Phrase};
 
+pub fn warn_if_empty(passphrase: &str) {
+    if passphrase.is_empty() {
+        tell("warning: no passphrase was given; `tacit wallet passphrase` sets one");
+    }
+}
+
 fn store(context: &Context, name: &str, phrase: &Phrase) -> Result<Address, Failure> {
     if context.home().has_wallet(name)? {
         return Err(Error::WalletExists(name.into()).into());
     }
     let passphrase = context.passphrase_source().chosen()?.unwrap_or_default();
     let keystore = context.home().create_wallet(name, phrase, &passphrase)?;
-    if !keystore.has_passphrase() {
-        tell("warning: this wallet has no passphrase; `tacit wallet passphrase` sets one");
-    }
+    warn_if_empty(&passphrase);
     Ok(keystore.address())
 }
 

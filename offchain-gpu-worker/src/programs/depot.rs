@@ -13,7 +13,7 @@ use jsonrpsee::{
 };
 use std::{fmt::Display, io, net::SocketAddr, path::PathBuf, pin::pin, sync::Arc, time::Duration};
 use tacit_client::{
-    Address,
+    address,
     depot::{Blob, BlobName, MAX_MESSAGE_BYTES, MethodsServer, TIMEOUT},
 };
 use tokio::{
@@ -74,7 +74,8 @@ impl MethodsServer for Depot {
         self.on_disk(move |docket| docket.receive(&case, &bytes)).await
     }
 
-    async fn get(&self, owner: Address, BlobName(hash): BlobName) -> RpcResult<Option<Blob>> {
+    async fn get(&self, owner: String, BlobName(hash): BlobName) -> RpcResult<Option<Blob>> {
+        let owner = address::parse(&owner).ok_or_else(|| failure("the owner is no address"))?;
         Ok(self.on_disk(move |docket| docket.store.get(&owner.0, &hash)).await?.map(Blob))
     }
 }

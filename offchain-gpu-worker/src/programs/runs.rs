@@ -97,6 +97,7 @@ impl Runs {
         self.announce(best.block.number, announced).await;
 
         let (cases, mut earlier) = (self.take_in(&best).await?, std::mem::take(&mut self.votes));
+        courier.metrics.queued_runs.set(cases.len() as f64);
         for (case, batch) in cases {
             if let Some(outcome) = self.outcome(&case, best.block.number) {
                 let ballot = Ballot::new(set.id, &batch);

@@ -36,6 +36,8 @@ sp_api::decl_runtime_apis! {
         fn batches() -> (ExecutorSet, Vec<Batch>);
         /// What to compute for an open batch.
         fn work(batch: BatchId) -> Option<Work>;
+        /// For each executor, how often it has signed other results than those that settled.
+        fn dissents() -> Vec<u32>;
     }
 }
 

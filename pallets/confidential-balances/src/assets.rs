@@ -45,6 +45,14 @@ impl<T: Config> Pallet<T> {
         Ok(())
     }
 
+    pub(crate) fn replace_issuer(id: AssetId, issuer: T::AccountId) -> DispatchResult {
+        let mut asset = Assets::<T>::get(id).ok_or(Error::<T>::UnknownAsset)?;
+        asset.terms.issuer = issuer.clone();
+        Assets::<T>::insert(id, asset);
+        Self::deposit_event(Event::IssuerSet { asset: id, issuer });
+        Ok(())
+    }
+
     /// Raises the supply. Because it fits 64 bits, so does every balance.
     pub(crate) fn raise_supply(
         issuer: &T::AccountId,

@@ -74,8 +74,8 @@ pub mod pallet {
         type Time: Time<Moment = u64>;
         /// Who may create an asset.
         type AssetOrigin: EnsureOrigin<Self::RuntimeOrigin>;
-        /// Who may turn the recheck on or off.
-        type RecheckOrigin: EnsureOrigin<Self::RuntimeOrigin>;
+        /// Who may turn the recheck on or off, and replace an issuer.
+        type AdminOrigin: EnsureOrigin<Self::RuntimeOrigin>;
         /// Whether an account that the chain has never seen may register.
         type OpenRegistration: Get<bool>;
         /// Who may send which calls of other pallets. Nothing costs a fee, so this must keep out
@@ -230,6 +230,8 @@ pub mod pallet {
         Refreshed { owner: T::AccountId, asset: AssetId, page: Option<u32> },
         /// The recheck was turned on or off.
         RecheckSet { on: bool },
+        /// An asset has a new issuer.
+        IssuerSet { asset: AssetId, issuer: T::AccountId },
     }
 
     // The pool reports these by position, and wallets show their text.
@@ -431,10 +433,22 @@ pub mod pallet {
         #[pallet::call_index(9)]
         #[pallet::weight((WeightOf::<T>::set_recheck(), DispatchClass::Operational))]
         pub fn set_recheck(origin: OriginFor<T>, on: bool) -> DispatchResult {
-            T::RecheckOrigin::ensure_origin(origin)?;
+            T::AdminOrigin::ensure_origin(origin)?;
             Recheck::<T>::put(on);
             Self::deposit_event(Event::RecheckSet { on });
             Ok(())
+        }
+
+        /// Replaces an asset's issuer.
+        #[pallet::call_index(10)]
+        #[pallet::weight((WeightOf::<T>::set_issuer(), DispatchClass::Operational))]
+        pub fn set_issuer(
+            origin: OriginFor<T>,
+            asset: AssetId,
+            issuer: T::AccountId,
+        ) -> DispatchResult {
+            T::AdminOrigin::ensure_origin(origin)?;
+            Self::replace_issuer(asset, issuer)
         }
     }
 }

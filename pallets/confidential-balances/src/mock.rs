@@ -121,7 +121,7 @@ impl Config for Test {
     type Public = PublicAssets;
     type Time = Now;
     type AssetOrigin = EnsureRoot<AccountId32>;
-    type RecheckOrigin = EnsureRoot<AccountId32>;
+    type AdminOrigin = EnsureRoot<AccountId32>;
     type OpenRegistration = OpenRegistration;
     type OtherCalls = frame_support::traits::Nothing;
     type PalletId = LedgerId;

@@ -24,6 +24,8 @@ pub trait WeightInfo {
     fn settle(cells: u32, more_terms: u32) -> Weight;
     /// Turning the recheck on or off.
     fn set_recheck() -> Weight;
+    /// Replacing an issuer.
+    fn set_issuer() -> Weight;
     /// Cutting the largest batch.
     fn cut_batch() -> Weight;
     /// Deleting one payment that has left the ID window.
@@ -38,7 +40,7 @@ pub trait WeightInfo {
 
 impl<T: Config> Pallet<T> {
     /// One false proof in a block makes every transfer pay for the batch and for its own check too.
-    pub(crate) fn transfer_weight() -> Weight {
+    pub fn transfer_weight() -> Weight {
         let share = WeightOf::<T>::verify_ahead(1).saturating_sub(WeightOf::<T>::verify_ahead(0));
         WeightOf::<T>::transfer().saturating_add(share)
     }
@@ -88,6 +90,10 @@ impl WeightInfo for pallet_executors::Free {
     }
 
     fn set_recheck() -> Weight {
+        Weight::zero()
+    }
+
+    fn set_issuer() -> Weight {
         Weight::zero()
     }
 

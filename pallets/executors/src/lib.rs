@@ -152,7 +152,8 @@ pub mod pallet {
     }
 
     impl<T: Config> Pallet<T> {
-        fn replace_set(members: Members) -> DispatchResult {
+        /// Replaces the executor set.
+        pub fn replace_set(members: Members) -> DispatchResult {
             ensure!(!members.is_empty(), Error::<T>::EmptySet);
             ensure!(are_distinct(&members), Error::<T>::RepeatedExecutor);
             let id = Set::<T>::get().id.wrapping_add(1);

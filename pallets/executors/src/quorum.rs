@@ -30,6 +30,12 @@ impl<T: Config> Pallet<T> {
         account.using_encoded(|key| Set::<T>::get().members.iter().any(|member| member == key))
     }
 
+    /// For each executor, how many dissents are on record.
+    pub fn dissents() -> Vec<u32> {
+        let count = |executor| Evidence::<T>::get(executor).map_or(0, |last| last.count);
+        Set::<T>::get().members.into_iter().map(count).collect()
+    }
+
     /// The batch `id`, if it awaits results.
     pub fn batch(id: BatchId) -> Option<Batch> {
         OpenBatches::<T>::get().into_iter().find(|batch| batch.id == id)

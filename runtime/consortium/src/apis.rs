@@ -1,6 +1,6 @@
 //! The APIs that only this runtime has.
 
-use crate::{shared::apis::*, *};
+use crate::{common::apis::*, *};
 use pallet_zk_verifier::api::{Claim, Verdicts};
 use sp_consensus_grandpa as grandpa;
 

@@ -1,7 +1,8 @@
 //! The chain's own validators author and finalize.
 
-use crate::{shared::config::MaxAuthors, *};
+use crate::{common::config::MaxAuthors, *};
 use frame_support::traits::{ConstBool, ConstU32, ConstU64};
+use tacit_protocol::Validator;
 
 pub type SetCode = ();
 pub type SeveralBlocksPerSlot = ConstBool<false>;
@@ -14,4 +15,12 @@ impl pallet_grandpa::Config for Runtime {
     type MaxSetIdSessionEntries = ConstU64<0>;
     type RuntimeEvent = RuntimeEvent;
     type WeightInfo = ();
+}
+
+/// The new voters take over once the old ones have finalized this block.
+pub fn appoint_voters(validators: &[Validator]) {
+    let voter = |keys: &Validator| (sp_core::ed25519::Public::from(keys.grandpa).into(), 1);
+    if Grandpa::schedule_change(validators.iter().map(voter).collect(), 0, None).is_ok() {
+        pallet_grandpa::CurrentSetId::<Runtime>::mutate(|id| *id = id.saturating_add(1));
+    }
 }

@@ -8,14 +8,14 @@ extern crate alloc;
 include!(concat!(env!("OUT_DIR"), "/wasm_binary.rs"));
 
 mod apis;
+#[path = "../../common/mod.rs"]
+mod common;
 mod consensus;
 pub mod limits;
-#[path = "../../common/mod.rs"]
-mod shared;
 mod weights;
 
 pub use apis::RuntimeApi;
-pub use shared::*;
+pub use common::*;
 
 use alloc::{borrow::Cow, vec::Vec};
 use sp_version::RuntimeVersion;
@@ -24,6 +24,7 @@ use sp_version::RuntimeVersion;
 pub type Extensions = Checks;
 
 type Verifier = pallet_zk_verifier::Host;
+type Throttle = pallet_members::HostThrottle;
 
 /// This runtime's version.
 #[sp_version::runtime_version]
@@ -89,4 +90,13 @@ mod runtime {
     pub type ConfidentialBalances = pallet_confidential_balances;
     #[runtime::pallet_index(33)]
     pub type Programs = pallet_programs;
+
+    #[runtime::pallet_index(40)]
+    pub type Members = pallet_members;
+    // `Governance` is the only way into it.
+    #[runtime::pallet_index(41)]
+    #[runtime::disable_call]
+    pub type Council = pallet_collective;
+    #[runtime::pallet_index(42)]
+    pub type Governance = pallet_governance;
 }

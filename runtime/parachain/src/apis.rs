@@ -1,6 +1,6 @@
 //! The APIs that only this runtime has.
 
-use crate::{shared::apis::*, *};
+use crate::{common::apis::*, *};
 use cumulus_primitives_core::{CollationInfo, ParaId};
 
 pub const VERSIONS: sp_version::ApisVec = RUNTIME_API_VERSIONS;

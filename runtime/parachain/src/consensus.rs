@@ -45,3 +45,6 @@ impl cumulus_pallet_weight_reclaim::Config for Runtime {
 }
 
 impl parachain_info::Config for Runtime {}
+
+/// The relay chain has its own.
+pub fn appoint_voters(_: &[tacit_protocol::Validator]) {}

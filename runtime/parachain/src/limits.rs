@@ -1,6 +1,6 @@
 //! A block's time and size. A relay chain allows 2 s to validate one, and 10 MiB with its proof.
 
-use crate::shared::shares;
+use crate::common::shares;
 use frame_support::weights::{Weight, constants::WEIGHT_REF_TIME_PER_MILLIS as MILLIS};
 use frame_system::limits::{BlockLength, BlockWeights};
 

@@ -1,9 +1,11 @@
 //! What tells the two runtimes' hosts apart.
 
 use crate::{Keyring, Pairs, Result, uncached};
+use codec::Encode;
 use cumulus_primitives_proof_size_hostfunction::storage_proof_size;
 use sc_executor::{HeapAllocStrategy, HostFunctions};
 use sp_core::Bytes;
+use sp_maybe_compressed_blob::{CODE_BLOB_BOMB_LIMIT, compress_weakly, decompress};
 use std::{collections::BTreeMap, path::Path, process::Command};
 
 pub trait Runtime {
@@ -24,7 +26,7 @@ impl Runtime for Consortium {
     const SLOT_MILLIS: u64 = tacit_runtime::limits::SLOT_MILLIS;
     const HEAP: HeapAllocStrategy =
         HeapAllocStrategy::Dynamic { maximum_pages: Some(tacit_runtime::limits::HEAP_PAGES) };
-    type HostFunctions = uncached::HostFunctions;
+    type HostFunctions = (uncached::HostFunctions, pallet_members::HostFunctions);
 }
 
 pub struct Parachain;
@@ -50,4 +52,19 @@ pub fn development_genesis<R: Runtime>(node: &Path) -> Result<Pairs> {
     let mut spec: serde_json::Value = serde_json::from_slice(&output.stdout)?;
     let top: BTreeMap<Bytes, Bytes> = serde_json::from_value(spec["genesis"]["raw"]["top"].take())?;
     Ok(top.into_iter().map(|(key, value)| (key.0, value.0)).collect())
+}
+
+/// This version's consortium runtime, under a label that makes it an upgrade. Its code still knows its
+/// old version, so the chain afterwards is good for nothing more.
+pub fn relabelled_runtime(spec_version: u32) -> Vec<u8> {
+    let code = tacit_runtime::WASM_BINARY.expect("the runtime was built");
+    let mut code = decompress(code, CODE_BLOB_BOMB_LIMIT).expect("it is whole").into_owned();
+    let label = |spec_version| {
+        let version = tacit_runtime::VERSION;
+        (version.spec_name, version.impl_name, version.authoring_version, spec_version).encode()
+    };
+    let (old, new) = (label(tacit_runtime::VERSION.spec_version), label(spec_version));
+    let at = code.windows(old.len()).rposition(|bytes| bytes == old).expect("it has a label");
+    code.splice(at..at + old.len(), new);
+    compress_weakly(&code, CODE_BLOB_BOMB_LIMIT).expect("it is no larger than before")
 }

@@ -31,6 +31,7 @@ impl Signing {
             CheckMortality::from(Era::Immortal),
             Default::default(),
             Default::default(),
+            Default::default(),
             CheckNonce::from(nonce),
             CheckWeight::new(),
             Default::default(),
@@ -38,7 +39,7 @@ impl Signing {
         let (RuntimeVersion { spec_version, transaction_version, .. }, genesis) =
             (&self.version, H256(self.genesis));
         let implied =
-            ((), *spec_version, *transaction_version, genesis, genesis, (), (), (), (), ());
+            ((), *spec_version, *transaction_version, genesis, genesis, (), (), (), (), (), ());
         let payload = SignedPayload::from_raw(call.into(), checks, implied);
         let signature = payload.using_encoded(|bytes| signer.sign(bytes));
         let (call, checks, _) = payload.deconstruct();

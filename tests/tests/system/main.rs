@@ -1,10 +1,17 @@
 mod bad_input;
+mod ceremony;
+mod chaos;
 mod compute;
+mod consortium;
 mod demo;
 mod examples;
+mod executor_faults;
 mod faults;
+mod founding;
+mod guides;
 mod lifecycle;
 mod load;
+mod network_faults;
 mod node;
 mod parachain;
 mod privacy;

@@ -22,6 +22,7 @@ struct Terms {
     program: String,
     #[serde(with = "hex")]
     digest: Hash,
+    #[serde(deserialize_with = "tacit_client::address::deserialize")]
     reader: Address,
     #[serde(with = "hex")]
     salt: [u8; 16],

@@ -181,8 +181,21 @@ mod benchmarks {
     }
 
     #[benchmark]
+    fn set_issuer() -> Result<(), BenchmarkError> {
+        let origin = T::AdminOrigin::try_successful_origin().map_err(|()| "nobody may set it")?;
+        Pallet::<T>::add_asset(terms::<T>(0, None))?;
+        let issuer: T::AccountId = frame_benchmarking::account("issuer", 0, 0);
+
+        #[extrinsic_call]
+        _(origin as T::RuntimeOrigin, 0, issuer.clone());
+
+        assert_eq!(Assets::<T>::get(0).map(|asset| asset.terms.issuer), Some(issuer));
+        Ok(())
+    }
+
+    #[benchmark]
     fn set_recheck() -> Result<(), BenchmarkError> {
-        let origin = T::RecheckOrigin::try_successful_origin().map_err(|()| "nobody may set it")?;
+        let origin = T::AdminOrigin::try_successful_origin().map_err(|()| "nobody may set it")?;
 
         #[extrinsic_call]
         _(origin as T::RuntimeOrigin, false);

@@ -80,6 +80,23 @@ fn public_amounts_follow_the_rules() {
 }
 
 #[test]
+fn only_governance_replaces_an_issuer_and_the_supply_carries_over() {
+    with_parties(|alice, bob, bank| {
+        assert_ok!(bank.issue(EUR, bob, 5));
+        let set = |origin, asset| Ledger::set_issuer(origin, asset, alice.account.clone());
+        assert_noop!(
+            set(RuntimeOrigin::signed(bank.account.clone()), EUR),
+            DispatchError::BadOrigin
+        );
+        assert_noop!(set(RuntimeOrigin::root(), 9), LedgerError::UnknownAsset);
+        assert_ok!(set(RuntimeOrigin::root(), EUR));
+        assert_noop!(bank.issue(EUR, bob, 5), LedgerError::NotIssuer);
+        assert_ok!(alice.issue(EUR, bob, 7));
+        assert_eq!(Assets::<Test>::get(EUR).unwrap().supply, 12);
+    });
+}
+
+#[test]
 fn a_transfer_follows_the_rules() {
     with_parties(|alice, bob, bank| {
         fund(bank, alice, 100);

@@ -2,5 +2,7 @@
 
 pub mod pallet_confidential_balances;
 pub mod pallet_executors;
+pub mod pallet_governance;
+pub mod pallet_members;
 pub mod pallet_programs;
 pub mod pallet_zk_verifier;

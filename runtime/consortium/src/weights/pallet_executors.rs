@@ -8,6 +8,6 @@ pub struct Measured<T>(PhantomData<T>);
 impl<T: frame_system::Config> pallet_executors::WeightInfo for Measured<T> {
     /// Its own proof was 1132 bytes.
     fn set_executors() -> Weight {
-        Weight::from_parts(61_706_000, 2_617).saturating_add(T::DbWeight::get().reads_writes(1, 1))
+        Weight::from_parts(59_922_000, 2_617).saturating_add(T::DbWeight::get().reads_writes(1, 1))
     }
 }

@@ -8,21 +8,21 @@ pub struct Measured<T>(PhantomData<T>);
 impl<T: frame_system::Config> pallet_zk_verifier::WeightInfo for Measured<T> {
     /// Its own proof was 373 bytes.
     fn set_key() -> Weight {
-        Weight::from_parts(20_514_848_000, 3_838)
+        Weight::from_parts(14_286_268_000, 3_838)
             .saturating_add(T::DbWeight::get().reads_writes(2, 13))
     }
 
     /// Its own proof was 145071 bytes.
     fn prepare_point() -> Weight {
-        Weight::from_parts(10_114_315_000, 148_536)
+        Weight::from_parts(7_588_159_000, 148_536)
             .saturating_add(T::DbWeight::get().reads_writes(3, 1))
     }
 
     /// Its own proof was 297 + 73 p bytes. `p` ran from 0 to 128.
     fn sweep(p: u32) -> Weight {
-        Weight::from_parts(61_032_400, 3_753)
+        Weight::from_parts(20_424_066, 3_753)
             .saturating_add(T::DbWeight::get().reads_writes(1, 1))
-            .saturating_add(Weight::from_parts(2_124_829, 0).saturating_mul(p.into()))
+            .saturating_add(Weight::from_parts(1_723_943, 0).saturating_mul(p.into()))
             .saturating_add(Weight::from_parts(0, 2_548).saturating_mul(p.into()))
             .saturating_add(T::DbWeight::get().reads(1).saturating_mul(p.into()))
             .saturating_add(T::DbWeight::get().writes(1).saturating_mul(p.into()))

@@ -8,31 +8,31 @@ pub struct Measured<T>(PhantomData<T>);
 impl<T: frame_system::Config> pallet_programs::WeightInfo for Measured<T> {
     /// Its own proof was 247 bytes.
     fn register() -> Weight {
-        Weight::from_parts(432_090_000, 3_712).saturating_add(T::DbWeight::get().reads_writes(3, 3))
+        Weight::from_parts(712_166_000, 3_712).saturating_add(T::DbWeight::get().reads_writes(3, 3))
     }
 
     /// Its own proof was 18467 bytes.
     fn submit() -> Weight {
-        Weight::from_parts(536_957_000, 21_932)
+        Weight::from_parts(878_497_000, 21_932)
             .saturating_add(T::DbWeight::get().reads_writes(4, 3))
     }
 
     /// Its own proof was 17884 bytes.
     fn settle() -> Weight {
-        Weight::from_parts(2_210_695_000, 55_999)
+        Weight::from_parts(2_096_361_000, 55_999)
             .saturating_add(T::DbWeight::get().reads_writes(21, 20))
     }
 
     /// Its own proof was 345 bytes.
     fn announce() -> Weight {
-        Weight::from_parts(39_233_000, 3_810).saturating_add(T::DbWeight::get().reads_writes(1, 1))
+        Weight::from_parts(38_042_000, 3_810).saturating_add(T::DbWeight::get().reads_writes(1, 1))
     }
 
     /// Its own proof was 15374 + 618 r bytes. `r` ran from 0 to 8.
     fn expire(r: u32) -> Weight {
-        Weight::from_parts(49_109_400, 17_624)
+        Weight::from_parts(47_772_500, 17_624)
             .saturating_add(T::DbWeight::get().reads_writes(1, 2))
-            .saturating_add(Weight::from_parts(33_306_608, 0).saturating_mul(r.into()))
+            .saturating_add(Weight::from_parts(31_041_650, 0).saturating_mul(r.into()))
             .saturating_add(Weight::from_parts(0, 2_981).saturating_mul(r.into()))
             .saturating_add(T::DbWeight::get().reads(2).saturating_mul(r.into()))
             .saturating_add(T::DbWeight::get().writes(3).saturating_mul(r.into()))
@@ -40,6 +40,6 @@ impl<T: frame_system::Config> pallet_programs::WeightInfo for Measured<T> {
 
     /// Its own proof was 1477 bytes.
     fn check_program_call() -> Weight {
-        Weight::from_parts(88_546_000, 4_942).saturating_add(T::DbWeight::get().reads_writes(4, 1))
+        Weight::from_parts(76_563_000, 4_942).saturating_add(T::DbWeight::get().reads_writes(4, 1))
     }
 }

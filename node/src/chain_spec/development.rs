@@ -1,15 +1,13 @@
 //! The specification of a development chain.
 
+use super::{ChainSpec, genesis, runtime, to_raw_json, voters};
 use codec::Encode;
 use sc_service::ChainType;
 use serde_json::{Value, json};
-use sp_core::{Bytes, sr25519};
 use sp_keyring::{Ed25519Keyring, Sr25519Keyring};
 use tacit_circuits::keys::KeyCache;
-use tacit_protocol::StatementKind;
+use tacit_protocol::{StatementKind, Validator};
 use tacit_runtime::AccountId;
-
-pub type ChainSpec = sc_service::GenericChainSpec;
 
 /// The first number that a relay chain gives to a parachain other than its own.
 const PARACHAIN_ID: u32 = 2000;
@@ -51,13 +49,9 @@ impl Default for Development {
 
 impl Development {
     pub fn build(&self) -> Result<ChainSpec, String> {
-        let (code, id) = match self.parachain {
-            true => (tacit_parachain_runtime::WASM_BINARY, "tacit-parachain-dev"),
-            false => (tacit_runtime::WASM_BINARY, "tacit-dev"),
-        };
-        Ok(ChainSpec::builder(code.ok_or("this node was built without its runtime")?, None)
+        Ok(ChainSpec::builder(runtime(self.parachain)?, None)
             .with_name("Tacit development")
-            .with_id(id)
+            .with_id(if self.parachain { "tacit-parachain-dev" } else { "tacit-dev" })
             .with_chain_type(ChainType::Development)
             .with_genesis_config_patch(self.genesis()?)
             .build())
@@ -65,8 +59,7 @@ impl Development {
 
     /// The raw specification, as JSON.
     pub fn to_json(&self) -> Result<Value, String> {
-        let text = self.build()?.as_json(true)?;
-        let mut spec: Value = serde_json::from_str(&text).map_err(|error| error.to_string())?;
+        let mut spec = to_raw_json(&self.build()?)?;
         if self.parachain {
             (spec["relay_chain"], spec["para_id"]) = (RELAY_CHAIN.into(), PARACHAIN_ID.into());
         }
@@ -75,33 +68,25 @@ impl Development {
 
     fn genesis(&self) -> Result<Value, String> {
         let cache = KeyCache::from_environment();
-        let key = |kind| cache.load(kind).map(|key| Bytes(key.verifying_key().encode()));
-        let keys: Result<Vec<Bytes>, _> = StatementKind::ALL.into_iter().map(key).collect();
-        let (authors, voters): (Vec<_>, Vec<_>) = VALIDATORS
-            .iter()
-            .take(self.validators.into())
-            .map(|(aura, grandpa)| (aura.public(), (grandpa.public(), 1)))
-            .unzip();
-        let executors = self.executors.iter().map(|id| sr25519::Public::from_raw(*id.as_ref()));
-        let example = |(name, text)| {
-            tacit_programs::compile(text).map(|plan| (name, Bytes(plan.program().encode())))
-        };
-        let programs: Result<Vec<_>, _> =
-            tacit_programs::EXAMPLES.into_iter().map(example).collect();
+        let key = |kind| cache.load(kind).map(|key| key.verifying_key().encode());
+        let keys: Result<_, _> = StatementKind::ALL.into_iter().map(key).collect();
+        let validators = VALIDATORS.map(|(aura, grandpa)| Validator {
+            aura: aura.to_raw_public(),
+            grandpa: grandpa.to_raw_public(),
+        });
+        let validators = &validators[..self.validators.into()];
+        let executors = self.executors.iter().map(|id| *id.as_ref());
+        let mut genesis =
+            genesis(validators, executors, keys.map_err(|error| error.to_string())?, true)?;
+
         let sudo = Sr25519Keyring::Alice.to_account_id();
-        let (finality, settings) = match self.parachain {
-            true => ("parachainInfo", json!({ "parachainId": PARACHAIN_ID })),
-            false => ("grandpa", json!({ "authorities": voters })),
-        };
-        Ok(json!({
-            "aura": { "authorities": authors },
-            finality: settings,
-            "sudo": { "key": sudo },
-            // An account must exist before it can sign.
-            "balances": { "balances": [(sudo, 1)] },
-            "zkVerifier": { "development": true, "keys": keys.map_err(|error| error.to_string())? },
-            "executors": { "executors": Vec::from_iter(executors) },
-            "programs": { "programs": programs.map_err(|error| error.to_string())? },
-        }))
+        genesis["sudo"] = json!({ "key": sudo });
+        // An account must exist before it can sign.
+        genesis["balances"] = json!({ "balances": [(sudo, 1)] });
+        match self.parachain {
+            true => genesis["parachainInfo"] = json!({ "parachainId": PARACHAIN_ID }),
+            false => genesis["grandpa"] = voters(validators),
+        }
+        Ok(genesis)
     }
 }

@@ -1,0 +1,151 @@
+//! `tacit member`.
+
+use super::{Outcome, wallets::warn_if_empty};
+use crate::{
+    context::Context,
+    failure::Failure,
+    output::{Output, row, table, tell},
+};
+use clap::{Args, Subcommand, ValueEnum, value_parser};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+use tacit_consortium::{KeyKind, Organisation, Profile, Site};
+use tacit_protocol::{Quota, Seat};
+
+#[derive(Subcommand)]
+pub enum MemberCommand {
+    /// Make an organisation's keys in this home, and its public file
+    Init(Init),
+    /// Make a new key, and the public file to propose it with
+    Rotate {
+        key: Key,
+        /// The public file to write
+        #[arg(long, value_name = "FILE")]
+        output: PathBuf,
+    },
+    /// List the network's members
+    List,
+}
+
+#[derive(Args)]
+pub struct Init {
+    /// Lower-case letters, digits and dashes
+    name: String,
+    /// The DNS name or IP address at which the other members reach this machine
+    #[arg(long)]
+    host: String,
+    /// Where they reach its node
+    #[arg(long, value_name = "PORT", default_value_t = 30333)]
+    node_port: u16,
+    /// Where they reach its executor
+    #[arg(long, value_name = "PORT", default_value_t = 9955)]
+    executor_port: u16,
+    /// Its node only follows the chain
+    #[arg(long)]
+    no_validator: bool,
+    /// It runs no executor
+    #[arg(long, conflicts_with = "executor_port")]
+    no_executor: bool,
+    /// The public file to write
+    #[arg(long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Key {
+    Governor,
+    Registrar,
+    Executor,
+    Validator,
+    Node,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct QuotaOptions {
+    /// The most accounts that a member may sponsor
+    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    accounts: u32,
+    /// The most calls a second from a member's accounts; one that is costlier than a payment counts for more
+    #[arg(long, value_name = "N", default_value_t = 25, value_parser = value_parser!(u32).range(1..))]
+    calls: u32,
+}
+
+impl From<QuotaOptions> for Quota {
+    fn from(QuotaOptions { accounts, calls }: QuotaOptions) -> Self {
+        Self { accounts, calls }
+    }
+}
+
+pub async fn run(context: &Context, command: MemberCommand) -> Outcome {
+    match command {
+        MemberCommand::Init(options) => init(context, options),
+        MemberCommand::Rotate { key, output } => rotate(context, key, &output),
+        MemberCommand::List => list(context).await,
+    }
+}
+
+fn publish(Organisation { profile, .. }: &Organisation, output: &Path) -> Outcome {
+    profile.write(output).map_err(|why| {
+        Failure::fault(format!(
+            "{why}; the keys are made, and member.json in the home is the same file"
+        ))
+    })?;
+    let fingerprint = profile.fingerprint()?;
+    let text = table([row!["member", profile.name()], row!["fingerprint", fingerprint]]);
+    Ok(Output::new(text, json!({ "name": profile.name(), "fingerprint": fingerprint })))
+}
+
+fn init(context: &Context, options: Init) -> Outcome {
+    let Init { name, host, node_port, executor_port, no_validator, no_executor, output } = options;
+    let executor_port = (!no_executor).then_some(executor_port);
+    let site = Site { host, node_port, executor_port, validates: !no_validator };
+    let passphrase = context.passphrase_source().chosen()?.unwrap_or_default();
+    let organisation = Organisation::create(&context.home(), &name, &site, &passphrase)?;
+    warn_if_empty(&passphrase);
+    publish(&organisation, &output)
+}
+
+fn rotate(context: &Context, key: Key, output: &Path) -> Outcome {
+    let mut organisation = context.organisation()?;
+    let (kind, is_wallet) = match key {
+        Key::Governor => (KeyKind::Governor, true),
+        Key::Registrar => (KeyKind::Registrar, true),
+        Key::Executor => (KeyKind::Executor, true),
+        Key::Validator => (KeyKind::Validator, false),
+        Key::Node => (KeyKind::Node, false),
+    };
+    if is_wallet {
+        let passphrase = context.passphrase_source().chosen()?.unwrap_or_default();
+        organisation.rotate(kind, &passphrase)?;
+        warn_if_empty(&passphrase);
+    } else {
+        organisation.rotate(kind, "")?;
+    }
+    publish(&organisation, output)
+}
+
+async fn list(context: &Context) -> Outcome {
+    let client = context.connect().await?;
+    let at = client.finalized().await?;
+    let mut rows = vec![row!["NAME", "VALIDATORS", "EXECUTORS", "NODES", "ACCOUNTS", "CALLS/S"]];
+    let (mut members, mut listed) = (Vec::new(), Vec::new());
+    for Seat { id, member } in at.roster().await? {
+        let (profile, accounts, quota) =
+            (Profile::of(&member), at.accounts(id).await?, member.quota);
+        rows.push(row![
+            profile.name(),
+            member.validators.len(),
+            member.executors.len(),
+            member.nodes.len(),
+            format!("{accounts} of {}", quota.accounts),
+            quota.calls
+        ]);
+        let mut described = json!(profile);
+        described["accounts"] = accounts.into();
+        described["quota"] = json!({ "accounts": quota.accounts, "calls": quota.calls });
+        listed.push(described);
+        members.push(member);
+    }
+    tacit_consortium::risks(&members).iter().for_each(|risk| tell(format_args!("warning: {risk}")));
+    Ok(Output::new(table(rows), listed.into()))
+}

@@ -1,0 +1,76 @@
+//! Reading members and motions at one block.
+
+use crate::{Address, Bytes, Error, Snapshot};
+use codec::Decode;
+use serde_json::json;
+use subxt::utils::H256;
+use tacit_protocol::*;
+
+impl Snapshot<'_> {
+    /// Calls a method that a chain's runtime may be too old to have.
+    async fn call_or_default<T: Decode + Default>(&self, method: &str) -> Result<T, Error> {
+        match self.call(method, ()).await {
+            Err(Error::Rpc { message, .. })
+                if message.contains(&format!("{method} is not found")) =>
+            {
+                Ok(T::default())
+            }
+            answer => answer,
+        }
+    }
+
+    /// The members, oldest first. There are none on an open chain.
+    pub async fn roster(&self) -> Result<Vec<Seat<Address>>, Error> {
+        self.call_or_default("MembersApi_roster").await
+    }
+
+    /// Whether clients' calls are stopped.
+    pub async fn is_paused(&self) -> Result<bool, Error> {
+        self.call_or_default("MembersApi_is_paused").await
+    }
+
+    /// For each executor, how many dissents are on record.
+    pub async fn dissents(&self) -> Result<Vec<u32>, Error> {
+        self.call_or_default("LedgerApi_dissents").await
+    }
+
+    /// How many accounts a member sponsors.
+    pub async fn accounts(&self, member: MemberId) -> Result<u32, Error> {
+        self.call("MembersApi_accounts", member).await
+    }
+
+    /// Who sponsors an account.
+    pub async fn sponsorship(&self, account: &Address) -> Result<Option<Sponsorship>, Error> {
+        self.call("MembersApi_sponsorship", account).await
+    }
+
+    /// The open motions, oldest first.
+    pub async fn open_motions(&self) -> Result<Vec<(Motion<Address>, Count<Address>)>, Error> {
+        self.call("GovernanceApi_open", ()).await
+    }
+
+    /// The motions that closed last, oldest first.
+    pub async fn closed_motions(&self) -> Result<Vec<(Motion<Address>, Verdict)>, Error> {
+        self.call("GovernanceApi_closed", ()).await
+    }
+
+    /// The call data of an open motion.
+    pub async fn motion_call(&self, motion: MotionId) -> Result<Option<Vec<u8>>, Error> {
+        self.call("GovernanceApi_call", motion).await
+    }
+
+    /// The hash of the runtime.
+    pub async fn code_hash(&self) -> Result<Hash, Error> {
+        let params = [json!(Bytes(b":code".into())), json!(H256(self.block.hash))];
+        Ok(self.client.request::<H256>("state_getStorageHash", &params).await?.0)
+    }
+
+    /// What a call would come to, from `signer` or else as a motion's. It changes nothing.
+    pub async fn rehearse(
+        &self,
+        signer: Option<Address>,
+        call_data: &[u8],
+    ) -> Result<Result<(), CallError>, Error> {
+        self.call("GovernanceApi_rehearse", (signer, call_data)).await
+    }
+}

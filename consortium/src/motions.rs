@@ -1,0 +1,132 @@
+//! Proposing, voting and upgrading.
+
+use crate::{Error, Officer, Proposal, Result};
+use tacit_client::{Call, Client, Refusal, Snapshot};
+use tacit_protocol::*;
+use tacit_wallet::Address;
+
+const GOVERNANCE: &str = "Governance";
+
+/// How far a motion has got.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// It takes votes.
+    Open(Count<Address>),
+    /// It has ended.
+    Closed(Verdict),
+}
+
+/// A motion, as one block shows it.
+#[derive(Clone, Debug)]
+pub struct Business {
+    /// The motion.
+    pub motion: Motion<Address>,
+    /// How far it has got.
+    pub stage: Stage,
+}
+
+/// The open motions and those that closed last, by number.
+pub async fn motions(at: &Snapshot<'_>) -> Result<Vec<Business>> {
+    let open = at.open_motions().await?.into_iter().map(|(it, count)| (it, Stage::Open(count)));
+    let closed = at.closed_motions().await?.into_iter().map(|(it, end)| (it, Stage::Closed(end)));
+    let mut all =
+        Vec::from_iter(open.chain(closed).map(|(motion, stage)| Business { motion, stage }));
+    all.sort_by_key(|business| business.motion.id);
+    Ok(all)
+}
+
+impl Business {
+    /// What it would do, if it is open `at` a block.
+    pub async fn proposal(&self, client: &Client, at: &Snapshot<'_>) -> Result<Option<Proposal>> {
+        let Some(call_data) = at.motion_call(self.motion.id).await? else { return Ok(None) };
+        Ok(client.read_call(&call_data).await?.map(Proposal::from))
+    }
+
+    /// Whether it needs nothing more from `governor`, who is on the side `approve`.
+    fn has_heard(&self, governor: &Address, approve: bool) -> bool {
+        match &self.stage {
+            Stage::Open(count) => {
+                (if approve { &count.ayes } else { &count.nays }).contains(governor)
+            }
+            Stage::Closed(_) => true,
+        }
+    }
+}
+
+impl Officer {
+    /// Votes for `proposal`, and first opens a motion for it unless one is open.
+    pub async fn propose(&self, proposal: Proposal) -> Result<Business> {
+        let (call, start) = (Call::from(proposal), self.client.best().await?);
+        self.rehearse(&start, None, call.clone()).await?;
+        let call_data = self.client.call_data(call).await?;
+        let (digest, earlier) = (motion_digest(&call_data), motions(&start).await?);
+        let is_over = |it: &Business| matches!(it.stage, Stage::Closed(_));
+        let is_news = |it: &Business| {
+            !earlier.iter().any(|old| old.motion.id == it.motion.id && is_over(old))
+        };
+        let first = earlier.first().map_or(0, |oldest| oldest.motion.id);
+        let is_ours = |it: &Business| {
+            it.motion.digest == digest
+                && it.motion.id >= first
+                && is_news(it)
+                && it.has_heard(&self.address(), true)
+        };
+        let call = Call::wrapping(GOVERNANCE, "propose", call_data);
+        self.achieve(call, async |at: &Snapshot<'_>| {
+            Ok(motions(at).await?.into_iter().find(is_ours))
+        })
+        .await
+    }
+
+    async fn act_on(
+        &self,
+        motion: MotionId,
+        call: Call,
+        is_done: impl Fn(&Business) -> bool,
+    ) -> Result<Business> {
+        self.achieve(call, async |at: &Snapshot<'_>| {
+            Ok(motions(at).await?.into_iter().find(|it| it.motion.id == motion && is_done(it)))
+        })
+        .await
+    }
+
+    /// Votes on a motion, unless it has ended.
+    pub async fn vote(&self, motion: MotionId, approve: bool) -> Result<Business> {
+        let call = Call::named(GOVERNANCE, "vote", (motion, approve));
+        self.act_on(motion, call, |it| it.has_heard(&self.address(), approve)).await
+    }
+
+    /// Takes back one of this governor's motions, unless it has ended.
+    pub async fn withdraw(&self, motion: MotionId) -> Result<Business> {
+        let call = Call::named(GOVERNANCE, "withdraw", motion);
+        self.act_on(motion, call, |it| matches!(it.stage, Stage::Closed(_))).await
+    }
+
+    /// Votes for the runtime `code`, and installs it once a motion has authorized it. `None` if one
+    /// had already.
+    pub async fn upgrade(&self, code: &[u8]) -> Result<Option<Business>> {
+        let best = self.client.best().await?;
+        // It refuses what is no runtime of this chain, or no newer one.
+        self.rehearse(&best, None, Call::named("System", "set_code", code)).await?;
+        let apply = Call::named("System", "apply_authorized_upgrade", code);
+        let is_authorized = async |at: &Snapshot<'_>| match self
+            .rehearse(at, Some(self.address()), apply.clone())
+            .await
+        {
+            Err(Error::Refused(Refusal::Invalid(_))) => Ok(false),
+            outcome => outcome.map(|()| true),
+        };
+
+        let mut business = None;
+        if !is_authorized(&best).await? {
+            let voted =
+                business.insert(self.propose(Proposal::Upgrade { code: code_hash(code) }).await?);
+            if voted.stage != Stage::Closed(Verdict::Enacted) {
+                return Ok(business);
+            }
+        }
+        let is_installed =
+            async |at: &Snapshot<'_>| Ok((at.code_hash().await? == code_hash(code)).then_some(()));
+        self.achieve(apply.clone(), is_installed).await.map(|()| business)
+    }
+}

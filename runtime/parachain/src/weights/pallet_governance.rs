@@ -1,0 +1,26 @@
+//! Written by `make weights` on AMD EPYC. Time is in picoseconds, and proof size in bytes.
+
+use core::marker::PhantomData;
+use frame_support::{traits::Get, weights::Weight};
+
+pub struct Measured<T>(PhantomData<T>);
+
+impl<T: frame_system::Config> pallet_governance::WeightInfo for Measured<T> {
+    /// Its own proof was 36860 bytes.
+    fn propose() -> Weight {
+        Weight::from_parts(7_403_403_000, 40_325)
+            .saturating_add(T::DbWeight::get().reads_writes(5, 5))
+    }
+
+    /// Its own proof was 643300 bytes.
+    fn vote() -> Weight {
+        Weight::from_parts(1_094_833_000, 646_765)
+            .saturating_add(T::DbWeight::get().reads_writes(6, 5))
+    }
+
+    /// Its own proof was 41732 bytes.
+    fn close() -> Weight {
+        Weight::from_parts(352_972_000, 45_197)
+            .saturating_add(T::DbWeight::get().reads_writes(5, 5))
+    }
+}

@@ -1,0 +1,243 @@
+//! A founded network: who may connect and act, and how its members change it.
+
+use rand::rngs::OsRng;
+use serde_json::Value;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use sysinfo::Signal;
+use tacit_circuits::{keys::KeyCache, prove, samples};
+use tacit_client::{Call, Client, Keypair, Refusal};
+use tacit_protocol::StatementKind;
+use tacit_tests::*;
+
+/// A sound proof under the development key, but of another account on another chain.
+pub fn false_registration() -> Call {
+    let key = KeyCache::from_environment().load(StatementKind::Register).unwrap();
+    let (statement, witness) = samples::register();
+    Call::register(&statement.registration, &prove(&key, &statement, &witness, &mut OsRng).unwrap())
+}
+
+pub async fn submit(client: &Client, signer: &Keypair, call: Call) -> Result<(), Refusal> {
+    let anchor = client.finalized().await.unwrap().block;
+    client.submit(&client.sign(signer, call, 0, anchor).await.unwrap()).await.unwrap()
+}
+
+fn invalid(why: &str) -> Result<(), Refusal> {
+    Err(Refusal::Invalid(why.into()))
+}
+
+fn the_proxy_keeps_strangers_out(net: &Consortium) {
+    let status = |variables: &[_]| net.desk.run_with(variables, "status");
+    status(&[("TACIT_NODE", "wss://north.example:9443")]).fails(4, "401");
+    let guessed = status(&[("TACIT_NODE", "wss://desk:guess@north.example:9443")]);
+    assert!(guessed.status == Some(4) && !guessed.stderr.contains("guess"), "{guessed:?}");
+    let other_authority = net.file("tls/certificate.pem");
+    status(&[("SSL_CERT_FILE", &other_authority)]).fails(4, "certificate");
+    let rotated = block_on(async {
+        net.desk.client().await.request::<Value>("author_rotateKeys", &[]).await
+    });
+    assert!(rotated.unwrap_err().to_string().contains("unsafe"));
+}
+
+/// West's accounts send false proofs to every node, as fast as they are answered.
+fn a_flood_of_false_proofs_stops_nobody_else(net: &Consortium, load: &Load) {
+    let (call, is_over) = (false_registration(), AtomicBool::new(false));
+    let flooders = [1, 2, 3].map(|seed| Keypair::from_secret_key([seed; 32]).unwrap());
+    let first =
+        |signer| block_on(async { submit(&net.desk.client().await, signer, call.clone()).await });
+    assert_eq!(first(&flooders[0]), invalid("No member sponsors this account."));
+    for flooder in &flooders {
+        net.sites[3]
+            .machine
+            .run(&format!("account sponsor {}", flooder.public_key().to_account_id()))
+            .ok();
+    }
+    net.catches_up(0);
+    assert_eq!(first(&flooders[0]), invalid("The proof does not prove its statement."));
+
+    let flood = async |host, signer| {
+        let (client, mut counts) =
+            (Client::connect(&[Lab::url(host)], None).await.unwrap(), [0, 0]);
+        let anchor = client.finalized().await.unwrap().block;
+        while !is_over.load(Relaxed) {
+            let extrinsic = client.sign(signer, call.clone(), 0, anchor).await.unwrap();
+            counts[usize::from(
+                client.submit(&extrinsic).await.unwrap().unwrap_err() == Refusal::Busy,
+            )] += 1;
+        }
+        counts
+    };
+    let streams =
+        FOUNDERS.into_iter().flat_map(|host| flooders.iter().map(move |signer| (host, signer)));
+    let counts: Vec<[u32; 2]> = std::thread::scope(|scope| {
+        let flooding = scope.spawn(|| {
+            block_on(futures::future::join_all(streams.map(|(host, signer)| flood(host, signer))))
+        });
+        let went_on = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            (0..2).for_each(|_| load.goes_on())
+        }));
+        is_over.store(true, Relaxed);
+        went_on.and(flooding.join()).unwrap()
+    });
+    let [checked, spared] = [0, 1].map(|at| counts.iter().map(|counts| counts[at]).sum::<u32>());
+    eprintln!("the flood: {checked} proofs were checked, and {spared} refused unchecked");
+    assert!(counts.iter().all(|[checked, spared]| *checked > 0 && *spared > 0), "{counts:?}");
+}
+
+fn what_is_watched_is_served(net: &Consortium) {
+    let get = |page| net.lab.get(Some("north"), page);
+    assert_eq!([get("9944/health/readiness").0, get("9616/health").0], [200; 2]);
+    let served = get("9615/metrics").1 + &get("9616/metrics").1;
+    let watched = [
+        include_str!("../../../deploy/alerts.yml"),
+        include_str!("../../../deploy/dashboard.json"),
+    ]
+    .concat();
+    let words = watched.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    for name in words.filter(|word| word.starts_with("tacit_") || word.starts_with("substrate_")) {
+        assert!(
+            metric(&served, &[&format!("{name}{{")])
+                .or(metric(&served, &[&format!("{name} ")]))
+                .is_some(),
+            "{name}"
+        );
+    }
+}
+
+fn a_member_joins(net: &mut Consortium) {
+    let mut centre = Site::new(net.lab, "centre", "");
+    centre.join(net.lab);
+    centre.start_node("");
+    centre.node.as_ref().unwrap().says("no member lists this node");
+    let file = net.file("centre.json");
+    for (site, status) in [(0, "open"), (1, "open")] {
+        assert_eq!(
+            net.sites[site].machine.run(&format!("govern add-member {file}")).ok()["status"],
+            status
+        );
+    }
+    assert_eq!(centre.finalized(net.lab), 0);
+    let motion = net.desk.run("govern list").ok()[1].take();
+    assert!(motion["proposal"].as_str().unwrap().contains("centre.example:30333"), "{motion}");
+    net.desk.run("--wallet alice govern vote 1").fails(3, "Only a member's governor");
+    assert_eq!(net.sites[2].machine.run("govern vote 1").ok()["status"], "enacted");
+    net.sites[3]
+        .machine
+        .run(&format!("govern add-member {file}"))
+        .fails(3, "has that name already");
+
+    centre.start_executor();
+    net.sites.push(centre);
+    net.catches_up(4);
+    for part in ["validators", "executors"] {
+        pass(&net.governors([0, 1, 2, 4]), &format!("{part} {file}"));
+    }
+}
+
+fn a_member_leaves_and_its_client_is_adopted(net: &Consortium) {
+    let ([west, centre], dana) = (net.governors([3, 4]), &net.desk);
+    dana.run("wallet new dana").ok();
+    let account = dana.address("dana");
+    west.run(&format!("account sponsor {account}")).ok();
+    pass(&net.governors([0, 1, 2, 4]), "remove-member west");
+    eventually("west is disconnected", || {
+        net.sites[3].metric(net.lab, &["substrate_sync_peers"]) == Some(0.0)
+    });
+    let last = net.sites[3].finalized(net.lab);
+
+    dana.run("--wallet dana register").fails_last(3, "another member must adopt it");
+    let consent =
+        |member: &str| dana.by("dana", &format!("account consent {member}"))["consent"].take();
+    let adopt = |consent: Value| {
+        centre.run(&format!("account adopt {account} {}", consent.as_str().unwrap()))
+    };
+    adopt(consent("north")).fails(3, "consent is for another");
+    assert_eq!(adopt(consent("centre")).ok()["sponsor"], "centre");
+    dana.by("dana", "register");
+    assert_eq!(net.sites[3].finalized(net.lab), last);
+}
+
+#[test]
+fn members_guard_watch_and_change_their_network_while_payments_go_on() {
+    in_lab(|lab| {
+        let mut net = Consortium::found(lab, 4, "");
+        the_proxy_keeps_strangers_out(&net);
+        let load = Load::start(&net.desk);
+        a_flood_of_false_proofs_stops_nobody_else(&net, &load);
+        what_is_watched_is_served(&net);
+        a_member_joins(&mut net);
+        a_member_leaves_and_its_client_is_adopted(&net);
+
+        // Finality and settlement now need the newcomer.
+        let Site { node, executor, .. } = &mut net.sites[1];
+        for service in [node, executor].map(|service| service.as_mut().unwrap()) {
+            service.signal(Signal::Term);
+            assert!(service.ends().success());
+        }
+        load.goes_on();
+        load.finish(&net.desk, 0);
+    });
+}
+
+#[test]
+#[ignore = "takes minutes; `make test-slow` runs it"]
+fn every_kind_of_key_rotates_and_every_other_motion_takes_effect() {
+    in_lab(|lab| {
+        let mut net = Consortium::found(lab, 3, "");
+        let (load, file) = (Load::start(&net.desk), net.file("north.json"));
+        let kinds = ["validator", "node", "executor", "registrar", "governor"];
+        for (kind, motion) in
+            kinds.into_iter().zip(["validators", "nodes", "executors", "registrar", "governor"])
+        {
+            net.sites[0].machine.run(&format!("member rotate {kind} --output {file}")).ok();
+            pass(&net.governors([1, 2, 3]), &format!("{motion} {file}"));
+            match kind {
+                "node" => net.sites[0].start_node(""),
+                "executor" => net.sites[0].start_executor(),
+                _ => {}
+            }
+            net.catches_up(0);
+        }
+        (net.sites[1].node, net.sites[1].executor) = (None, None);
+        load.goes_on();
+        load.finish(&net.desk, 0);
+
+        let (governors, desk) = (net.governors([0, 2, 3]), &net.desk);
+        let pay = || desk.run("--wallet alice pay bob 1 JPY");
+        let (alice, bob) = (desk.address("alice"), desk.address("bob"));
+        governors[0].run(&format!("account suspend {alice}")).ok();
+        pay().fails_last(3, "has suspended it");
+        governors[0].run(&format!("account reinstate {alice}")).ok();
+        pass(&governors, "pause");
+        pay().fails_last(3, "The network is paused");
+        pass(&governors, "resume");
+        pass(&governors, &format!("issuer JPY {bob}"));
+        desk.run("--wallet issuer issue alice 1 JPY").fails(3, "may issue");
+        desk.by("bob", "issue alice 1 JPY");
+        pass(&governors, "recheck off");
+        pass(&governors, "quota north --accounts 4 --calls 1");
+        governors[0]
+            .run(&format!("account sponsor {}", governors[1].address("governor")))
+            .fails(3, "as many accounts");
+        assert!(pay().ok()["status"] == "settled" && desk.run("status").ok()["recheck"] == false);
+
+        let motion = governors[0].run("govern pause").ok()["motion"].take();
+        assert_eq!(
+            governors[1].run(&format!("govern vote {motion} --against")).ok()["status"],
+            "open"
+        );
+        assert_eq!(
+            governors[0].run(&format!("govern withdraw {motion}")).ok()["status"],
+            "withdrawn"
+        );
+
+        let runtime = net.file("runtime.wasm");
+        lab.shell(None, &format!("{} export-runtime {runtime}", program("tacit-node").display()));
+        governors[0].run(&format!("govern upgrade {runtime}")).fails(3, "version");
+        std::fs::write(&runtime, tacit_sandbox::relabelled_runtime(1000)).unwrap();
+        pass(&governors, &format!("upgrade {runtime}"));
+        let version: Value = block_on(async {
+            desk.client().await.request("state_getRuntimeVersion", &[]).await.unwrap()
+        });
+        assert_eq!(version["specVersion"], 1000);
+    });
+}

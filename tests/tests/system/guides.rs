@@ -1,0 +1,67 @@
+//! The manual, word for word.
+
+use crate::consortium::{false_registration, submit};
+use std::{env, fs, path::Path, process::Command};
+use tacit_client::{Keypair, Refusal};
+use tacit_tests::*;
+
+fn follow(page: &str, folder: &Path) {
+    let own = [
+        program("tacit").with_file_name(""),
+        fs::canonicalize("guides/node_modules/.bin").unwrap(),
+    ];
+    let inherited = env::var_os("PATH").unwrap();
+    let path = env::join_paths(own.into_iter().chain(env::split_paths(&inherited))).unwrap();
+    let mut script = Command::new("guides/follow");
+    let status = script.arg(format!("../docs/{page}.md")).arg(folder).env("PATH", path).status();
+    assert!(status.unwrap().success(), "{page}.md cannot be followed");
+}
+
+/// With `TACIT_CEREMONY` naming a folder, the ceremony is kept there and resumes from there.
+#[test]
+#[ignore = "takes about an hour; `make test-guides` runs it"]
+fn four_strangers_hold_a_ceremony_found_a_network_and_change_its_members() {
+    in_lab(|lab| {
+        let ceremony =
+            env::var_os("TACIT_CEREMONY").map_or(lab.folder.join("ceremony"), Into::into);
+        follow("ceremony", &ceremony);
+        let folder = lab.folder.join("network");
+        let board = folder.join("board").display().to_string();
+        lab.shell(
+            None,
+            &format!("mkdir -p {board}; cp -r {}/board/keys {board}", ceremony.display()),
+        );
+        follow("founding", &folder);
+
+        let homes = FOUNDERS.map(|name| Machine::at(folder.join(name).join(".tacit")).on(name));
+        assert_eq!(homes[1].total("bob", "EUR"), "12.50");
+        assert_eq!(homes[0].run("status").ok()["development"], false);
+
+        let desk = Machine::default();
+        desk.run_with(
+            &[("TACIT_NODE", &Lab::url("north"))],
+            &format!("network join {board}/spec.json"),
+        )
+        .ok();
+        let forger = Keypair::from_secret_key([1; 32]).unwrap();
+        homes[0].run(&format!("account sponsor {}", forger.public_key().to_account_id())).ok();
+        assert_eq!(
+            block_on(async { submit(&desk.client().await, &forger, false_registration()).await }),
+            Err(Refusal::Invalid(
+                "The proof is for a verifying key that the chain does not accept.".into()
+            ))
+        );
+
+        desk.run(&format!("network install-keys {board}/keys")).ok();
+        furnish(&desk, &[&homes[0], &homes[1], &homes[2]]);
+        let load = Load::start(&desk);
+        follow("governance", &folder);
+        assert!(load.paid()[0] > 0);
+        load.goes_on();
+        let [transfers, _] = load.finish(&desk, 0);
+        let members = desk.run("member list").ok();
+        let names = Vec::from_iter(members.as_array().unwrap().iter().map(|it| it["name"].clone()));
+        assert_eq!(names, ["east", "north", "south", "centre"]);
+        eprintln!("{transfers} transfers settled while the members changed");
+    });
+}

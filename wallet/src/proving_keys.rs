@@ -1,0 +1,62 @@
+//! Finding the proving key for the chain's verifying key.
+
+use crate::{Error, Home, error::Result, files};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, PoisonError},
+};
+use tacit_circuits::keys::{KeyCache, KeyStore, ProvingKey};
+use tacit_protocol::{Overview, StatementKind};
+
+/// The keys that a home has installed and, for a development chain, the development keys. Each is
+/// loaded on first use.
+#[derive(Clone)]
+pub struct ProvingKeys {
+    home: Home,
+    development: KeyCache,
+    loaded: Arc<Mutex<BTreeMap<StatementKind, Arc<ProvingKey>>>>,
+}
+
+impl Home {
+    fn key_store(&self) -> KeyStore {
+        KeyStore::at(self.path().join("keys"))
+    }
+
+    /// Keeps a proving key from a ceremony, for this home's wallets.
+    pub fn install_key(&self, key: &ProvingKey) -> Result<()> {
+        files::create_folder(self.path())?;
+        self.key_store().install(key).map_err(files::at(self.path()))
+    }
+}
+
+impl ProvingKeys {
+    pub fn of(home: &Home) -> Self {
+        Self {
+            home: home.clone(),
+            development: KeyCache::from_environment(),
+            loaded: Arc::default(),
+        }
+    }
+
+    /// Whether [`Self::get`] may take seconds to make the key.
+    pub fn may_generate(&self, kind: StatementKind, chain: &Overview) -> bool {
+        chain.development && !self.development.has(kind)
+    }
+
+    pub fn get(&self, kind: StatementKind, chain: &Overview) -> Result<Arc<ProvingKey>> {
+        let missing = || Error::NoProvingKey(kind.name());
+        let (_, id) = *chain.verifying_keys.iter().find(|key| key.0 == kind).ok_or_else(missing)?;
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(key) = loaded.get(&kind).filter(|key| key.id() == id) {
+            return Ok(key.clone());
+        }
+        let key =
+            match self.home.key_store().load(kind, &id).map_err(files::at(self.home.path()))? {
+                None if chain.development => Some(self.development.load(kind)?),
+                installed => installed,
+            };
+        let key = Arc::new(key.filter(|key| key.id() == id).ok_or_else(missing)?);
+        loaded.insert(kind, key.clone());
+        Ok(key)
+    }
+}
