@@ -200,6 +200,13 @@ mod tests {
             System::do_authorize_upgrade(BlakeTwo256::hash(&[1]), true);
             assert!(OtherCalls::contains(&MEMBER, &apply(vec![1])));
             assert!(!OtherCalls::contains(&MEMBER, &apply(vec![2])));
+        });
+    }
+
+    #[test]
+    fn a_motion_too_long_or_too_heavy_to_run_stays_out_of_blocks() {
+        sp_io::TestExternalities::default().execute_with(|| {
+            let heavy = frame_system::Call::kill_prefix { prefix: vec![], subkeys: 1_000_000 };
             let may_propose = |call: RuntimeCall| {
                 OtherCalls::contains(
                     &MEMBER,
@@ -208,7 +215,7 @@ mod tests {
             };
             let remark = |bytes| frame_system::Call::remark { remark: vec![0; bytes] }.into();
             assert_eq!(
-                [remark(550_000), remark(600_000), apply(vec![1])].map(may_propose),
+                [remark(550_000), remark(600_000), heavy.into()].map(may_propose),
                 [true, false, false]
             );
         });

@@ -1,4 +1,4 @@
-//! A node that relays a real one, and rewrites the answers of one runtime API method.
+//! A node that relays a real one, and rewrites some of its answers.
 
 use codec::{Decode, Encode};
 use jsonrpsee::{
@@ -7,15 +7,16 @@ use jsonrpsee::{
     types::ErrorObject,
 };
 use serde_json::{Value, json};
-use std::sync::Arc;
 use tacit_client::{Bytes, Client, Error};
 
-const METHODS: [&str; 6] = [
+const METHODS: [&str; 8] = [
     "author_submitExtrinsic",
+    "chain_getBlock",
     "chain_getBlockHash",
     "chain_getFinalizedHead",
     "chain_getHeader",
     "state_call",
+    "system_accountNextIndex",
     "system_health",
 ];
 const SUBSCRIPTIONS: [[&str; 3]; 2] = [
@@ -23,43 +24,62 @@ const SUBSCRIPTIONS: [[&str; 3]; 2] = [
     ["chain_subscribeFinalizedHeads", "chain_finalizedHead", "chain_unsubscribeFinalizedHeads"],
 ];
 
-/// It serves what an executor needs. A wallet that believed it would fail on a missing method.
+type Answer = Result<Value, ErrorObject<'static>>;
+
+/// It announces no blocks, so its clients poll.
 pub struct LyingNode {
     pub url: String,
     _server: ServerHandle,
 }
 
 impl LyingNode {
+    /// Applies `lie` to each answer of the method `api`.
     pub async fn start<T: Encode + Decode>(
         honest: Client,
         api: &'static str,
         lie: impl Fn(&mut T) + Send + Sync + 'static,
     ) -> Self {
-        let (mut module, lie) = (RpcModule::new(honest), Arc::new(lie));
+        Self::relay(honest, move |_, params, answer| {
+            if params.first().is_none_or(|first| first != api) {
+                return Ok(answer);
+            }
+            let mut value =
+                T::decode(&mut &serde_json::from_value::<Bytes>(answer).unwrap()[..]).unwrap();
+            lie(&mut value);
+            Ok(json!(Bytes(value.encode())))
+        })
+        .await
+    }
+
+    /// Passes each extrinsic on, and then reports an error.
+    pub async fn losing_replies(honest: Client) -> Self {
+        Self::relay(honest, |method, _, answer| match method {
+            "author_submitExtrinsic" => {
+                Err(ErrorObject::owned(0, "the reply was lost", None::<()>))
+            }
+            _ => Ok(answer),
+        })
+        .await
+    }
+
+    async fn relay(
+        honest: Client,
+        rewrite: impl Fn(&str, &[Value], Value) -> Answer + Send + Sync + 'static,
+    ) -> Self {
+        let mut module = RpcModule::new((honest, rewrite));
         for method in METHODS {
-            let lie = lie.clone();
-            let relay = move |params: jsonrpsee::types::Params<'static>, honest: Arc<Client>, _| {
-                let lie = lie.clone();
-                async move {
+            let relayed =
+                module.register_async_method(method, move |params, relay, _| async move {
                     let params = params.parse::<Option<Vec<Value>>>()?.unwrap_or_default();
-                    let answer: Value =
-                        honest.request(method, &params).await.map_err(|error| match error {
-                            Error::Rpc { code, message } => {
-                                ErrorObject::owned(code, message, None::<()>)
-                            }
-                            error => ErrorObject::owned(0, error.to_string(), None::<()>),
-                        })?;
-                    if params.first().is_none_or(|first| first != api) {
-                        return Ok::<_, ErrorObject<'static>>(answer);
+                    match relay.0.request(method, &params).await {
+                        Ok(answer) => relay.1(method, &params, answer),
+                        Err(Error::Rpc { code, message }) => {
+                            Err(ErrorObject::owned(code, message, None::<()>))
+                        }
+                        Err(error) => Err(ErrorObject::owned(0, error.to_string(), None::<()>)),
                     }
-                    let mut value =
-                        T::decode(&mut &serde_json::from_value::<Bytes>(answer).unwrap()[..])
-                            .unwrap();
-                    lie(&mut value);
-                    Ok(json!(Bytes(value.encode())))
-                }
-            };
-            module.register_async_method(method, relay).unwrap();
+                });
+            relayed.unwrap();
         }
         for [subscribe, notify, unsubscribe] in SUBSCRIPTIONS {
             module

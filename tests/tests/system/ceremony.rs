@@ -10,6 +10,19 @@ fn snarkjs(machine: &Machine, arguments: &str) {
     assert!(output.as_ref().unwrap().status.success(), "{arguments}: {output:?}");
 }
 
+/// A machine with a new key in `keys/disclose.key`.
+pub fn new_disclose_key() -> Machine {
+    let machine = Machine::default();
+    snarkjs(&machine, "powersoftau new bn128 9 0.ptau");
+    snarkjs(&machine, "powersoftau contribute 0.ptau 1.ptau -e=one");
+    machine.run("ceremony prepare 1.ptau 2.ptau").ok();
+    machine.run("ceremony export .").ok();
+    snarkjs(&machine, "groth16 setup disclose.r1cs 2.ptau 0.zkey");
+    snarkjs(&machine, "zkey contribute 0.zkey disclose.zkey -e=two");
+    machine.run("ceremony import . --output keys").ok();
+    machine
+}
+
 #[test]
 fn a_key_comes_through_snarkjs_only_with_both_phases_and_for_its_own_circuit() {
     let (_turn, machine) = (take_turn(), Machine::default());

@@ -220,6 +220,17 @@ fn every_kind_of_key_rotates_and_every_other_motion_takes_effect() {
             .fails(3, "as many accounts");
         assert!(pay().ok()["status"] == "settled" && desk.run("status").ok()["recheck"] == false);
 
+        let ceremony = crate::ceremony::new_disclose_key();
+        let keys = ceremony.path().join("keys").display().to_string();
+        let installed = desk.run(&format!("network install-keys {keys}")).ok();
+        pass(&governors, &format!("key {keys}/disclose.key"));
+        let chain =
+            block_on(async { desk.client().await.best().await.unwrap().overview().await.unwrap() });
+        assert_eq!(
+            installed[0]["id"],
+            hex::encode(chain.verifying_keys[StatementKind::Disclose as usize].1)
+        );
+
         let motion = governors[0].run("govern pause").ok()["motion"].take();
         assert_eq!(
             governors[1].run(&format!("govern vote {motion} --against")).ok()["status"],

@@ -51,12 +51,13 @@ fn without_a_quorum_payments_are_paid_and_settle_once_it_returns() {
 }
 
 #[test]
-fn a_killed_wallet_and_a_second_device_pay_each_id_once() {
+fn a_killed_wallet_a_lost_reply_and_a_second_device_pay_each_id_once() {
     let (_turn, net) = (take_turn(), Machine::default());
     let network = net.run("devnet up --executors 1").ok();
     let laptop = Machine::restored(&network, "dana", &net.enrol("dana"));
     let bob = net.address("bob");
-    net.by("issuer", "issue dana 100 EUR");
+    net.by("issuer", "issue dana 101 EUR");
+    let load = Load::start(&net);
 
     for stage in ["refreshing", "proving", "submitted", "paid"] {
         let pay = format!("pay bob 1 EUR --id {stage}");
@@ -71,6 +72,14 @@ fn a_killed_wallet_and_a_second_device_pay_each_id_once() {
         assert_eq!(net.by("dana", &pay)["status"], "settled");
     }
 
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let forgetful = runtime.block_on(async { LyingNode::losing_replies(net.client().await).await });
+    let pay = "pay bob 1 EUR --id unanswered";
+    net.run(&format!("--wallet dana --node {} --timeout 1 {pay}", forgetful.url))
+        .fails_last(4, "the reply was lost");
+    eventually("it is paid all the same", || net.total("bob", "EUR") == "5.00");
+    assert_eq!(net.by("dana", pay)["status"], "settled");
+
     // Both devices at once: with one ID, with their own IDs, and then for more than is left.
     let race = |amount, ids: [&str; 2]| {
         let pay = |(machine, id): (&Machine, &str)| {
@@ -84,7 +93,8 @@ fn a_killed_wallet_and_a_second_device_pay_each_id_once() {
     assert_eq!(race(10, ["shared", "shared"]), [Some(0), Some(0)]);
     assert_eq!(race(10, ["desk", "laptop"]), [Some(0), Some(0)]);
     assert_eq!(race(50, ["first", "second"]), [Some(0), Some(3)]);
-    assert_eq!([laptop.total("dana", "EUR"), net.total("bob", "EUR")], ["16.00", "84.00"]);
+    assert_eq!([laptop.total("dana", "EUR"), net.total("bob", "EUR")], ["16.00", "85.00"]);
+    load.finish(&net, 0);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Faults of validators and of the network between them, each under load.
 
+use futures::future::try_join_all;
 use std::{fs, time::Duration};
 use sysinfo::Signal;
 use tacit_client::Call;
@@ -165,19 +166,21 @@ fn without_executors_the_queue_fills_and_a_new_set_drains_it() {
         let most = block_on(async {
             let client = net.desk.client().await;
             let most = client.best().await.unwrap().overview().await.unwrap().max_pending_terms;
-            for nonce in 0..most {
-                let call = Call::issue(PaymentId(hash("test", &nonce)), 1, &payee, 1);
-                let mut best = client.best().await.unwrap();
-                while nonce % 100 == 0 && best.nonce(&keys.address()).await.unwrap() + 500 < nonce {
+            for first in (0..most).step_by(100) {
+                while client.best().await.unwrap().nonce(&keys.address()).await.unwrap() + 200
+                    < first
+                {
                     tokio::time::sleep(Duration::from_millis(250)).await;
-                    best = client.best().await.unwrap();
                 }
                 let anchor = client.finalized().await.unwrap().block;
-                client
-                    .submit(&client.sign(keys.signer(), call, nonce, anchor).await.unwrap())
-                    .await
-                    .unwrap()
-                    .unwrap();
+                let sign = |nonce| {
+                    let call = Call::issue(PaymentId(hash("test", &nonce)), 1, &payee, 1);
+                    client.sign(keys.signer(), call, nonce, anchor)
+                };
+                let signed = try_join_all((first..most.min(first + 100)).map(sign)).await.unwrap();
+                let answers =
+                    try_join_all(signed.iter().map(|it| client.submit(it))).await.unwrap();
+                assert!(answers.iter().all(Result::is_ok), "{answers:?}");
             }
             most
         });
@@ -193,5 +196,35 @@ fn without_executors_the_queue_fills_and_a_new_set_drains_it() {
         load.goes_on();
         load.finish(&net.desk, 1);
         assert_eq!(net.desk.total("issuer", "EUR"), tacit_wallet::format_amount(most.into(), 2));
+    });
+}
+
+#[test]
+#[ignore = "takes minutes; `make test-slow` runs it"]
+fn a_full_pool_says_busy_and_keeps_the_chain_of_payments_that_it_has() {
+    in_lab(|lab| {
+        let mut net = Consortium::found(lab, 3, "");
+        let mut follower = Site::new(lab, "centre", "--no-validator --no-executor");
+        pass(&net.governors([0, 1, 2]), &format!("asset EUR --issuer {}", net.desk.address("bob")));
+        pass(&net.governors([0, 1, 2]), &format!("add-member {}", net.file("centre.json")));
+        net.desk.by("bob", "issue issuer 10 EUR");
+        net.desk.by("issuer", "pay bob 1 EUR");
+        follower.join(lab);
+        follower.start_node("--pool-limit 2");
+        net.sites.push(follower);
+        net.catches_up(4);
+
+        lab.partition(&["centre"]);
+        let pay = |id, options| {
+            let arguments = format!("--wallet issuer pay bob 2 EUR --id {id} {options}");
+            net.desk.run_with(&[("TACIT_NODE", &Lab::url("centre"))], &arguments)
+        };
+        (0..2).for_each(|id| _ = pay(id, "--wait submitted").ok());
+        pay(2, "--wait submitted --timeout 5").fails_last(4, "busy");
+        lab.heal();
+        let load = Load::start(&net.desk);
+        (0..3).for_each(|id| assert_eq!(pay(id, "").ok()["status"], "settled"));
+        load.finish(&net.desk, 0);
+        assert_eq!(["issuer", "bob"].map(|wallet| net.desk.total(wallet, "EUR")), ["3.00", "7.00"]);
     });
 }
