@@ -234,6 +234,8 @@ impl Devnet {
             "--no-mdns",
             "--no-telemetry",
             "--no-prometheus",
+            // With the unsafe methods, which read all of state at once.
+            "--rpc-methods=auto",
         ]);
         // Three lines less for every block.
         command.args(["--log", "sc_basic_authorship=warn,aura=warn"]);

@@ -142,9 +142,11 @@ fn a_member_leaves_and_its_client_is_adopted(net: &Consortium) {
     eventually("west is disconnected", || {
         net.sites[3].metric(net.lab, &["substrate_sync_peers"]) == Some(0.0)
     });
-    let last = net.sites[3].finalized(net.lab);
 
     dana.run("--wallet dana register").fails_last(3, "another member must adopt it");
+    // Not from its metrics, which are up to five seconds old.
+    let finalized = || west.run("status --node ws://127.0.0.1:9944").ok()["finalized_block"].take();
+    let last = finalized();
     let consent =
         |member: &str| dana.by("dana", &format!("account consent {member}"))["consent"].take();
     let adopt = |consent: Value| {
@@ -153,7 +155,7 @@ fn a_member_leaves_and_its_client_is_adopted(net: &Consortium) {
     adopt(consent("north")).fails(3, "consent is for another");
     assert_eq!(adopt(consent("centre")).ok()["sponsor"], "centre");
     dana.by("dana", "register");
-    assert_eq!(net.sites[3].finalized(net.lab), last);
+    assert_eq!(finalized(), last);
 }
 
 #[test]

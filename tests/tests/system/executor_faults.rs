@@ -43,6 +43,13 @@ impl Executors {
         self.running[at].insert(Service::start(command.env("RUST_LOG", "tacit=debug"), log))
     }
 
+    fn kill_all(&mut self) {
+        self.running = Default::default();
+        let best = || self.net.run("status").ok()["best_block"].as_u64().unwrap();
+        let killed_at = best();
+        eventually("what they had submitted is in a block", || best() > killed_at + 4);
+    }
+
     fn address(&self, at: usize) -> String {
         let home = tacit_wallet::Home::at(self.net.path().join(format!("devnet/executor-{at}")));
         home.keystore("executor").unwrap().address().to_string()
@@ -54,10 +61,7 @@ impl Executors {
 }
 
 fn the_digest_survives_a_kill_at_each_step(set: &mut Executors) {
-    set.running = Default::default();
-    let best = || set.net.run("status").ok()["best_block"].as_u64().unwrap();
-    let killed_at = best();
-    eventually("what they had submitted is in a block", || best() > killed_at + 4);
+    set.kill_all();
     let digest = |line: String| line.split_once("results=").unwrap().1.to_owned();
     set.start(0, None).says("fetched");
     let first = digest(set.start(0, None).says("computed"));
@@ -93,7 +97,8 @@ fn settlement_is_right_whatever_executors_do() {
             },
         ));
         // With the second one down, batches wait until the liar has voted.
-        set.running[1] = None;
+        set.kill_all();
+        set.start(0, None);
         set.start(2, Some(&minting)).says("computed");
         set.start(1, None);
         eventually("a metric and evidence name the liar", || {
@@ -101,6 +106,7 @@ fn settlement_is_right_whatever_executors_do() {
                 && set.net.run("status").ok()["dissents"][&third].is_u64()
         });
 
+        set.kill_all();
         (0..3).for_each(|at| _ = set.start(at, Some(&minting)));
         let logs =
             |set: &Executors| set.running.iter().flatten().map(Service::log).collect::<String>();
