@@ -153,7 +153,6 @@ fn a_node_stops_before_its_disk_is_full_and_warps_back_after_a_long_outage() {
 fn without_executors_the_queue_fills_and_a_new_set_drains_it() {
     in_lab(|lab| {
         let mut net = Consortium::found(lab, 1, "");
-        let load = Load::start(&net.desk);
         let flooder = Machine::default();
         flooder.run("wallet new flooder").ok();
         let (governors, keys) = (net.governors([0, 1, 2]), flooder.keys("flooder"));
@@ -166,21 +165,24 @@ fn without_executors_the_queue_fills_and_a_new_set_drains_it() {
         let most = block_on(async {
             let client = net.desk.client().await;
             let most = client.best().await.unwrap().overview().await.unwrap().max_pending_terms;
-            for first in (0..most).step_by(100) {
-                while client.best().await.unwrap().nonce(&keys.address()).await.unwrap() + 200
-                    < first
-                {
-                    tokio::time::sleep(Duration::from_millis(250)).await;
+            // It goes on from what the pool has, since a pool may lose what it has accepted.
+            loop {
+                let first = client.next_nonce(&keys.address()).await.unwrap();
+                if first >= most {
+                    break;
                 }
-                let anchor = client.finalized().await.unwrap().block;
+                let (best, anchor) =
+                    (client.best().await.unwrap(), client.finalized().await.unwrap().block);
+                if best.nonce(&keys.address()).await.unwrap() + 200 < first {
+                    tokio::time::sleep(Duration::from_millis(100)).await;
+                    continue;
+                }
                 let sign = |nonce| {
                     let call = Call::issue(PaymentId(hash("test", &nonce)), 1, &payee, 1);
                     client.sign(keys.signer(), call, nonce, anchor)
                 };
                 let signed = try_join_all((first..most.min(first + 100)).map(sign)).await.unwrap();
-                let answers =
-                    try_join_all(signed.iter().map(|it| client.submit(it))).await.unwrap();
-                assert!(answers.iter().all(Result::is_ok), "{answers:?}");
+                try_join_all(signed.iter().map(|it| client.submit(it))).await.unwrap();
             }
             most
         });
@@ -192,7 +194,8 @@ fn without_executors_the_queue_fills_and_a_new_set_drains_it() {
         net.sites[0].machine.run(&format!("member rotate executor --output {file}")).ok();
         net.sites[0].start_executor();
         pass(&net.governors([1, 2, 3]), &format!("executors {file}"));
-        net.desk.run(&format!("{issue} --timeout 300")).ok();
+        net.desk.run(&format!("{issue} --timeout 300 --wait paid")).ok();
+        let load = Load::start(&net.desk);
         load.goes_on();
         load.finish(&net.desk, 1);
         assert_eq!(net.desk.total("issuer", "EUR"), tacit_wallet::format_amount(most.into(), 2));
