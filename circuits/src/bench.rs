@@ -5,7 +5,7 @@ use crate::{
     gadgets::Synthesizer,
     keys::ProvingKey,
     prove,
-    prover::{self, SnarkjsReduction},
+    prover::{self, SnarkjsReduction, lanes::Vectors},
     samples, verifier,
 };
 use ark_bn254::{Bn254, G1Projective};
@@ -31,6 +31,8 @@ pub struct Report {
     pub call_bytes: usize,
     /// Our prover, from the witness to the proof.
     pub prove: Duration,
+    /// The same with each kind of vector that the processor has. The last is the one in use.
+    pub prove_by_vectors: Vec<(&'static str, Duration)>,
     /// `ark-groth16`'s prover, likewise.
     pub prove_arkworks: Duration,
     /// Our verifier on one proof, from its bytes and the keys' prepared points.
@@ -73,12 +75,17 @@ pub fn run(key: &ProvingKey, rounds: usize) -> Result<Report, BenchError> {
     let claim = |proof| key.verifying_key().claim(&statement, &witness.keys, &proof);
     let prepared_key = prepare_verifying_key(&key.inner.vk);
     let [mut ours, mut theirs, mut single, mut batched, mut reference] = [const { Vec::new() }; 5];
+    let mut by_vectors = Vec::from_iter(Vectors::available().map(|kind| (kind, Vec::new())));
     let mut call_bytes = 0;
 
     for _ in 0..rounds {
         let proof = timed(&mut ours, || prove(key, &statement, &witness, &mut OsRng))?;
         call_bytes = (&statement.transfer, &proof).encoded_size();
         let own = claim(proof).ok_or(BenchError::Unverified)?;
+
+        for (vectors, times) in &mut by_vectors {
+            timed(times, || prover::prove_with(*vectors, key, &statement, &witness, &mut OsRng))?;
+        }
 
         let (transcript, points) = timed(&mut theirs, || {
             let instance = instance();
@@ -111,6 +118,10 @@ pub fn run(key: &ProvingKey, rounds: usize) -> Result<Report, BenchError> {
         threads: rayon::current_num_threads(),
         call_bytes,
         prove: median(ours),
+        prove_by_vectors: by_vectors
+            .into_iter()
+            .map(|(it, times)| (it.name(), median(times)))
+            .collect(),
         prove_arkworks: median(theirs),
         verify: median(single),
         verify_batched: median(batched) / BATCH as u32,

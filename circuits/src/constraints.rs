@@ -70,7 +70,8 @@ fn proves<S: Provable>(
         && key.l_query.len() == rows.witness.len()
         && key.h_query.len() == (rows.a.len() + 1 + rows.inputs.len()).next_power_of_two();
     has_shape && {
-        let proof = prover::prove_rows(key, &rows, Fr::rand(&mut OsRng), Fr::rand(&mut OsRng));
+        let (r, s) = (Fr::rand(&mut OsRng), Fr::rand(&mut OsRng));
+        let proof = prover::prove_rows(prover::lanes::Vectors::fastest(), key, &rows, r, s);
         let verifying = ark_groth16::prepare_verifying_key(&key.vk);
         Groth16::<Bn254>::verify_proof(&verifying, &proof, &rows.inputs) == Ok(true)
     }

@@ -1,9 +1,9 @@
 //! Moves values between their wire form and arkworks' types.
 
 use ark_bn254::Fr;
-use ark_ff::{AdditiveGroup, BigInt, PrimeField};
+use ark_ff::{AdditiveGroup, BigInt, Field, PrimeField};
 use ark_serialize::CanonicalSerialize;
-use tacit_ckks::ledger::Poly;
+use tacit_ckks::ledger::{Poly, modulus};
 use tacit_protocol::Scalar;
 
 pub fn element(scalar: &Scalar) -> Fr {
@@ -24,15 +24,64 @@ pub fn compressed<const LEN: usize>(value: &impl CanonicalSerialize) -> [u8; LEN
     bytes
 }
 
-/// The polynomial with `poly`'s centred coefficients, at `point`.
+/// Coefficients that are summed as integers. Sixteen products of two limbs leave room in an `i64`.
+const BLOCK: usize = 16;
+const LIMB_BITS: usize = 29;
+const LIMB_MASK: i64 = (1 << LIMB_BITS) - 1;
+/// This many limbs are always below the modulus, and one more holds any element.
+const LOW_LIMBS: usize = 8;
+
+/// The limbs of `element` in its Montgomery form, which sums and integer multiples keep.
+fn limbs(element: Fr) -> [i64; LOW_LIMBS + 1] {
+    let word = |at: usize| element.0.0.get(at).copied().unwrap_or(0);
+    core::array::from_fn(|at| {
+        let (first, offset) = (at * LIMB_BITS / 64, at * LIMB_BITS % 64);
+        (word(first) >> offset | word(first + 1) << 1 << (63 - offset)) as i64 & LIMB_MASK
+    })
+}
+
+/// `sum(coefficients[i] * powers[i])`, as `low + high * 2^232`.
+fn integer_sum(coefficients: &[u64], powers: &[[i64; LOW_LIMBS + 1]]) -> [Fr; 2] {
+    let mut columns = [0; LOW_LIMBS + 2];
+    for (coefficient, power) in coefficients.iter().map(|&c| modulus::centred(c)).zip(powers) {
+        for (at, limb) in power.iter().enumerate() {
+            columns[at] += (coefficient & LIMB_MASK) * limb;
+            columns[at + 1] += (coefficient >> LIMB_BITS) * limb;
+        }
+    }
+    let (mut low, mut carry) = ([0; 5], 0);
+    for (at, column) in columns[..LOW_LIMBS].iter().enumerate() {
+        let (start, sum) = (at * LIMB_BITS, column + carry);
+        let limb = (sum & LIMB_MASK) as u64;
+        low[start / 64] |= limb << (start % 64);
+        low[start / 64 + 1] |= limb >> 1 >> (63 - start % 64);
+        carry = sum >> LIMB_BITS;
+    }
+    let high =
+        i128::from(columns[LOW_LIMBS] + carry) + (i128::from(columns[LOW_LIMBS + 1]) << LIMB_BITS);
+    let size = high.unsigned_abs();
+    let size = Fr::new_unchecked(BigInt([size as u64, (size >> 64) as u64, 0, 0]));
+    [
+        Fr::new_unchecked(BigInt([low[0], low[1], low[2], low[3]])),
+        if high < 0 { -size } else { size },
+    ]
+}
+
+/// The polynomial with `poly`'s centred coefficients, at `point`. Field products are slow in Wasm, so
+/// this takes two for each block where Horner's rule would take sixteen.
 pub fn evaluate<const LEN: usize>(poly: &Poly<LEN>, point: Fr) -> Fr {
-    // Reading a coefficient as if it were in Montgomery form divides it by R for free. One product
-    // at the end undoes that, in place of one for each coefficient.
-    let scaled = poly.centred().rev().fold(Fr::ZERO, |sum, coefficient| {
-        let size = Fr::new_unchecked(coefficient.unsigned_abs().into());
-        if coefficient < 0 { sum * point - size } else { sum * point + size }
+    const HIGH_UNIT: Fr = Fr::new(BigInt([0, 0, 0, 1 << (LOW_LIMBS * LIMB_BITS - 192)]));
+    let mut stride = Fr::ONE;
+    let powers = [(); BLOCK].map(|()| {
+        let power = limbs(stride);
+        stride *= point;
+        power
     });
-    scaled * Fr::new(Fr::R)
+    let [low, high] = poly.coefficients().chunks(BLOCK).rev().fold([Fr::ZERO; 2], |sums, block| {
+        let [low, high] = integer_sum(block, &powers);
+        [sums[0] * stride + low, sums[1] * stride + high]
+    });
+    low + high * HIGH_UNIT
 }
 
 /// A field element from 512 uniform bits.
@@ -43,14 +92,21 @@ pub fn from_wide(bytes: &[u8; 64]) -> Fr {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use ark_ff::{BigInteger, Field};
+    use ark_ff::BigInteger;
     use codec::Decode;
+    use tacit_ckks::ledger::{DEGREE, Full, MODULUS, shared_polynomial};
 
     #[test]
     fn evaluation_matches_the_definition() {
-        let (poly, point) = (tacit_ckks::ledger::shared_polynomial(), from_wide(&[7; 64]));
-        let terms = poly.centred().zip(0..).map(|(c, power)| Fr::from(c) * point.pow([power]));
-        assert_eq!(evaluate(&poly, point), terms.sum());
+        let edges = [0, MODULUS / 2, MODULUS / 2 + 1, MODULUS - 1, (1 << 51) - 1];
+        let edges = edges.map(|edge| Full::new(&[edge; DEGREE]).unwrap());
+        for poly in edges.into_iter().chain([shared_polynomial()]) {
+            for point in [Fr::ZERO, Fr::ONE, -Fr::ONE, from_wide(&[7; 64])] {
+                let terms =
+                    poly.centred().zip(0..).map(|(c, power)| Fr::from(c) * point.pow([power]));
+                assert_eq!(evaluate(&poly, point), terms.sum());
+            }
+        }
     }
 
     #[test]

@@ -58,8 +58,24 @@ impl<A: Clone + Encode> Party<A> {
         self.openings[allowance.bytes()].value
     }
 
+    /// An allowance of `value` that no call led to.
+    pub fn allowance_of(&mut self, value: Amount) -> Scalar {
+        let opening = Opening::random(value, &mut self.rng);
+        let allowance = opening.allowance();
+        self.openings.insert(*allowance.bytes(), opening);
+        allowance
+    }
+
+    pub fn registration(&self) -> Registration {
+        samples::registration(&self.secrets)
+    }
+
     pub fn decrypt(&self, cell: &CellCiphertext, reader: CellReader) -> Amount {
-        self.secrets.secret.decrypt(cell.part(reader)).expect("the cell is for this party")
+        self.try_decrypt(cell, reader).expect("the cell is for this party")
+    }
+
+    pub fn try_decrypt(&self, cell: &CellCiphertext, reader: CellReader) -> Option<Amount> {
+        self.secrets.secret.decrypt(cell.part(reader)).ok()
     }
 
     /// A step from the allowance in `holding`, or from the end of `chained_to`.
@@ -83,7 +99,7 @@ impl<A: Clone + Encode> Party<A> {
             genesis: ledger.genesis(),
             account: self.account.clone(),
             epoch: 0,
-            registration: samples::registration(&self.secrets),
+            registration: self.registration(),
         };
         let proof = ledger.prove(&statement, &self.secrets, &mut self.rng);
         (statement.registration, proof)

@@ -83,41 +83,41 @@ fn weight(seed: &Hash, position: usize) -> Fr {
 
 type Lines = <Bn254 as Pairing>::G2Prepared;
 
-/// One claim's points, checked for subgroup membership and scaled by its weight.
+/// One claim's points, checked for subgroup membership. Only `a` is scaled by its weight yet.
 struct Weighted {
     weight: Fr,
     a: G1Projective,
     b: Lines,
-    c: G1Projective,
+    c: G1Affine,
     points: G1Projective,
 }
 
 impl Weighted {
     fn new(Claim { proof, points, .. }: &Claim, weight: Fr) -> Option<Self> {
-        let points: G1Projective = points.iter().map(Point::parse).sum::<Option<_>>()?;
         Some(Self {
             weight,
             a: G1Affine::deserialize_compressed(&proof.a[..]).ok()? * weight,
             b: G2Affine::deserialize_compressed(&proof.b[..]).ok()?.into(),
-            c: G1Affine::deserialize_compressed(&proof.c[..]).ok()? * weight,
-            points: points * weight,
+            c: G1Affine::deserialize_compressed(&proof.c[..]).ok()?,
+            points: points.iter().map(Point::parse).sum::<Option<_>>()?,
         })
     }
 }
 
-/// The claims under one verifying key, summed.
+/// The claims under one verifying key.
 struct KeySum<'a> {
     key: &'a KeyHead,
-    weight: Fr,
+    /// The weighted sum of each scalar input.
     scalars: Vec<Fr>,
-    points: G1Projective,
-    c: G1Projective,
+    weights: Vec<Fr>,
+    points: Vec<G1Projective>,
+    c: Vec<G1Affine>,
 }
 
 impl<'a> KeySum<'a> {
     fn new(key: &'a KeyHead) -> Self {
         let scalars = alloc::vec![Fr::ZERO; key.scalars.len()];
-        Self { key, weight: Fr::ZERO, scalars, points: G1Projective::ZERO, c: G1Projective::ZERO }
+        Self { key, scalars, weights: Vec::new(), points: Vec::new(), c: Vec::new() }
     }
 
     fn add(&mut self, scalars: &[Scalar], claim: &Weighted) -> Option<()> {
@@ -125,21 +125,24 @@ impl<'a> KeySum<'a> {
         for (sum, scalar) in self.scalars.iter_mut().zip(scalars) {
             *sum += field::element(scalar) * claim.weight;
         }
-        self.weight += claim.weight;
-        self.points += claim.points;
-        self.c += claim.c;
+        self.weights.push(claim.weight);
+        self.points.push(claim.points);
+        self.c.push(claim.c);
         Some(())
     }
 
     fn into_pairs(self) -> Option<[(G1Projective, Lines); 3]> {
-        let Self { key, weight, scalars, points, c } = self;
+        let Self { key, scalars, weights, points, c } = self;
+        let weigh = |points: &[G1Affine]| G1Projective::msm(points, &weights).ok();
+        let (weight, points) =
+            (weights.iter().sum(), weigh(&G1Projective::normalize_batch(&points))?);
         let times = |base: &Point, scalar| Some(G1Projective::from(base.parse()?) * scalar);
         let terms = key.scalars.iter().zip(scalars).chain([(&key.constant, weight)]);
         let inputs: G1Projective = terms.map(|(base, k)| times(base, k)).sum::<Option<_>>()?;
         Some([
             (-times(&key.alpha, weight)?, key.beta.parse_unchecked()?.into()),
             (-(inputs + points), key.gamma.parse_unchecked()?.into()),
-            (-c, key.delta.parse_unchecked()?.into()),
+            (-weigh(&c)?, key.delta.parse_unchecked()?.into()),
         ])
     }
 }

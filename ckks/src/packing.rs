@@ -16,19 +16,17 @@ pub const fn length(count: usize, modulus: u64) -> usize {
 /// Appends `residues` to `bytes`.
 #[inline]
 pub fn pack(residues: &[u64], modulus: u64, bytes: &mut Vec<u8>) {
-    let end = bytes.len() + length(residues.len(), modulus);
-    bytes.reserve(end - bytes.len() + 8);
-    let (mut buffer, mut filled) = (0u128, 0);
-    for &residue in residues {
-        buffer |= u128::from(residue) << filled;
-        filled += width(modulus);
-        if filled >= 64 {
-            bytes.extend_from_slice(&(buffer as u64).to_le_bytes());
-            buffer >>= 64;
-            filled -= 64;
-        }
+    let (start, bits) = (bytes.len(), width(modulus) as usize);
+    let end = start + length(residues.len(), modulus);
+    bytes.resize(end + 8, 0);
+    // Wasm has no 128-bit shift, so each field is written in one word with the bits just before it.
+    let mut word = 0;
+    for (at, &residue) in residues.iter().enumerate() {
+        let (byte, offset) = (start + at * bits / 8, at * bits % 8);
+        word |= residue << offset;
+        bytes[byte..byte + 8].copy_from_slice(&word.to_le_bytes());
+        word = word.checked_shr(((offset + bits) / 8 * 8) as u32).unwrap_or(0);
     }
-    bytes.extend_from_slice(&(buffer as u64).to_le_bytes());
     bytes.truncate(end);
 }
 

@@ -24,6 +24,10 @@ pub fn hash(domain: &str, value: &impl Encode) -> Hash {
     (domain, value).using_encoded(blake2)
 }
 
+#[cfg(substrate_runtime)]
+pub(crate) use sp_io::hashing::blake2_256 as blake2;
+
+#[cfg(not(substrate_runtime))]
 pub(crate) fn blake2(bytes: &[u8]) -> Hash {
     let mut digest = [0; 32];
     digest.copy_from_slice(blake2b_simd::Params::new().hash_length(32).hash(bytes).as_bytes());

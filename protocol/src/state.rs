@@ -147,6 +147,11 @@ impl Default for Holding {
     }
 }
 
+/// The hash that a [`Cell`] keeps of its ciphertext.
+pub fn cell_digest(ciphertext: &tacit_ckks::ledger::CellCiphertext) -> Hash {
+    hash("tacit/cell/v1", ciphertext)
+}
+
 impl Cell {
     /// Terms admitted and not yet applied.
     pub fn pending(&self) -> u32 {

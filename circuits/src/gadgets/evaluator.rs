@@ -2,12 +2,20 @@
 
 use super::{Builder, Clause, Wire};
 use ark_bn254::Fr;
+use ark_ff::{AdditiveGroup, Field};
 use std::collections::BTreeSet;
 use zeroize::ZeroizeOnDrop;
 
 impl Wire for Fr {
     fn value(&self) -> Fr {
         *self
+    }
+
+    /// Horner's rule. Nearly every base is two, which needs no product.
+    fn from_digits(digits: &[Fr], base: Fr) -> Fr {
+        let is_binary = base == Fr::ONE.double();
+        let shift = |sum: Fr| if is_binary { sum.double() } else { sum * base };
+        digits.iter().rev().fold(Fr::ZERO, |sum, digit| shift(sum) + digit)
     }
 }
 

@@ -1,8 +1,6 @@
 //! Generates the development keys once, and keeps them on disk.
 
 use crate::{constraints::with_sample, keys::ProvingKey, samples};
-use rand::SeedableRng;
-use rand_chacha::ChaCha20Rng;
 use std::{
     env, fs,
     io::{self, Write},
@@ -119,8 +117,7 @@ pub fn file_hash(bytes: &[u8]) -> String {
 }
 
 fn generate(kind: StatementKind) -> ProvingKey {
-    let rng = &mut ChaCha20Rng::from_seed(tacit_protocol::hash("tacit/development/v1", &()));
-    with_sample!(kind, ProvingKey::generate, rng)
+    with_sample!(kind, ProvingKey::generate, &mut super::development::randomness())
 }
 
 #[cfg(test)]

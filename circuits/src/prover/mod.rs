@@ -1,7 +1,10 @@
 //! The Groth16 prover.
 
+mod fft;
+pub mod lanes;
 mod msm;
 mod qap;
+mod sums;
 
 pub use qap::SnarkjsReduction;
 
@@ -11,9 +14,10 @@ use crate::{
     keys::ProvingKey,
     statements::Transcript,
 };
-use ark_bn254::{Bn254, Fr};
+use ark_bn254::{Bn254, Fq, Fq2, Fr};
 use ark_ec::CurveGroup;
 use ark_ff::{AdditiveGroup, Field, UniformRand};
+use lanes::{Lanes, Vectors, with_lanes};
 use msm::Scalars;
 use rand::{CryptoRng, RngCore};
 use tacit_protocol::{Hash, Proof};
@@ -75,6 +79,16 @@ pub fn prove<S: Provable>(
     witness: &S::Witness,
     rng: &mut (impl RngCore + CryptoRng),
 ) -> Result<Proof, ProveError> {
+    prove_with(Vectors::fastest(), key, statement, witness, rng)
+}
+
+pub(crate) fn prove_with<S: Provable>(
+    vectors: Vectors,
+    key: &ProvingKey,
+    statement: &S,
+    witness: &S::Witness,
+    rng: &mut (impl RngCore + CryptoRng),
+) -> Result<Proof, ProveError> {
     if key.verifying_key().kind != S::KIND {
         return Err(ProveError::WrongKey(S::KIND.name()));
     }
@@ -83,7 +97,7 @@ pub fn prove<S: Provable>(
     if !rows.broken.is_empty() {
         return Err(ProveError::Unsatisfied(S::KIND.name(), format!("{:?}", rows.broken)));
     }
-    let points = prove_rows(&key.inner, &rows, Fr::rand(rng), Fr::rand(rng));
+    let points = prove_rows(vectors, &key.inner, &rows, Fr::rand(rng), Fr::rand(rng));
     Ok(encode(key.id(), &instance.transcript, &points))
 }
 
@@ -102,6 +116,17 @@ pub(crate) fn encode(
 }
 
 pub(crate) fn prove_rows(
+    vectors: Vectors,
+    key: &ark_groth16::ProvingKey<Bn254>,
+    rows: &Evaluator,
+    r: Fr,
+    s: Fr,
+) -> ark_groth16::Proof<Bn254> {
+    with_lanes!(vectors, |lanes| prove_in(lanes, key, rows, r, s))
+}
+
+fn prove_in(
+    lanes: impl Lanes<Fr> + Lanes<Fq> + Lanes<Fq2>,
     key: &ark_groth16::ProvingKey<Bn254>,
     rows: &Evaluator,
     r: Fr,
@@ -112,13 +137,18 @@ pub(crate) fn prove_rows(
     let ((a, (b, b_in_g1)), secret_sum) = rayon::join(
         || {
             let all = Scalars::new(inputs.iter().chain(&rows.witness));
-            let b = || rayon::join(|| all.times(&key.b_g2_query), || all.times(&key.b_g1_query));
-            rayon::join(|| all.times(&key.a_query), b)
+            let b = || {
+                rayon::join(
+                    || all.times(lanes, &key.b_g2_query),
+                    || all.times(lanes, &key.b_g1_query),
+                )
+            };
+            rayon::join(|| all.times(lanes, &key.a_query), b)
         },
         || {
-            let quotient = Zeroizing::new(qap::quotient(&rows.a, &rows.b, &inputs));
+            let quotient = Zeroizing::new(fft::quotient(lanes, &rows.a, &rows.b, &inputs));
             let secrets = Scalars::new(rows.witness.iter().chain(quotient.iter()));
-            secrets.times(key.l_query.iter().chain(&key.h_query))
+            secrets.times(lanes, key.l_query.iter().chain(&key.h_query))
         },
     );
     let a = a + key.vk.alpha_g1 + key.delta_g1 * r;

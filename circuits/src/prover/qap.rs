@@ -14,7 +14,8 @@ fn domain<F: FftField>(size: usize) -> Radix2EvaluationDomain<F> {
     Radix2EvaluationDomain::new(size).expect("circuits are far smaller than the field's 2^28 roots")
 }
 
-/// `A*B - C` on the odd half, from each constraint's two factors and the public `inputs`.
+/// `A*B - C` on the odd half, from each constraint's two factors and the public `inputs`. This
+/// serves arkworks' prover, and is what ours is tested against.
 pub fn quotient<F: FftField>(a: &[F], b: &[F], inputs: &[F]) -> Vec<F> {
     let even = domain::<F>(a.len() + inputs.len());
     let odd = even.get_coset(domain::<F>(2 * even.size()).group_gen()).expect("a root is not zero");

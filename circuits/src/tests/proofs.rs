@@ -5,7 +5,7 @@ use crate::{
     ProveError, field,
     keys::{KeyCache, Point, ProvingKey},
     prove,
-    prover::{SnarkjsReduction, prove_rows},
+    prover::{SnarkjsReduction, lanes::Vectors, prove_rows},
     samples,
     verifier::{Claim, verify},
 };
@@ -177,7 +177,7 @@ fn our_prover_gives_the_proof_that_arkworks_gives() {
     let (key, sample) = (key(StatementKind::Transfer), samples::transfer());
     let (r, s) = (field::from_wide(&[1; 64]), field::from_wide(&[2; 64]));
     let rows = instance(&sample).evaluate();
-    let ours = prove_rows(&key.inner, &rows, r, s);
+    let ours = prove_rows(Vectors::fastest(), &key.inner, &rows, r, s);
     let theirs = Arkworks::create_proof_with_reduction(instance(&sample), &key.inner, r, s);
     assert_eq!(ours, theirs.unwrap());
     let prepared = prepare_verifying_key(&key.inner.vk);

@@ -1,0 +1,158 @@
+//! Field arithmetic on several elements at once, in whatever vectors the processor has.
+
+#[cfg(target_arch = "x86_64")]
+mod limbs;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use ark_ff::Field;
+
+/// Arithmetic on `COUNT` elements of `F` at a time.
+///
+/// Results are not fully reduced. A vector is *tight* if it comes from `load`, `mul` or `reduce`,
+/// and *loose* if it is the sum of two tight ones, or a tight one less either of those.
+pub trait Lanes<F>: Copy + Send + Sync {
+    const COUNT: usize;
+    type Vector: Copy + Send + Sync;
+
+    /// Runs `work` with the vector instructions enabled. Whatever uses them must be inlined into it.
+    fn run<T>(self, work: impl FnOnce() -> T) -> T;
+    fn load(self, lane: impl Fn(usize) -> F) -> Self::Vector;
+    fn store(self, vector: &Self::Vector, lane: impl FnMut(usize, F));
+    fn add(self, left: &Self::Vector, right: &Self::Vector) -> Self::Vector;
+    fn sub(self, left: &Self::Vector, right: &Self::Vector) -> Self::Vector;
+    /// One factor may be loose.
+    fn mul(self, left: &Self::Vector, right: &Self::Vector) -> Self::Vector;
+    fn reduce(self, loose: &Self::Vector) -> Self::Vector;
+}
+
+/// One element at a time, by arkworks.
+#[derive(Clone, Copy)]
+pub struct Single;
+
+impl<F: Field> Lanes<F> for Single {
+    const COUNT: usize = 1;
+    type Vector = F;
+
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    fn load(self, lane: impl Fn(usize) -> F) -> F {
+        lane(0)
+    }
+
+    fn store(self, vector: &F, mut lane: impl FnMut(usize, F)) {
+        lane(0, *vector);
+    }
+
+    fn add(self, left: &F, right: &F) -> F {
+        *left + right
+    }
+
+    fn sub(self, left: &F, right: &F) -> F {
+        *left - right
+    }
+
+    fn mul(self, left: &F, right: &F) -> F {
+        *left * right
+    }
+
+    fn reduce(self, loose: &F) -> F {
+        *loose
+    }
+}
+
+/// The vector instructions in use.
+#[derive(Clone, Copy)]
+pub enum Vectors {
+    None(Single),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(limbs::Limbs<pulp::x86::V3, 9>),
+    #[cfg(target_arch = "x86_64")]
+    Ifma(limbs::Limbs<x86::Ifma, 5>),
+}
+
+/// Compiles `body` once for each of the [`Vectors`], and runs the one for `vectors`.
+macro_rules! with_lanes {
+    ($vectors:expr, |$lanes:ident| $body:expr) => {
+        match $vectors {
+            Vectors::None($lanes) => $body,
+            #[cfg(target_arch = "x86_64")]
+            Vectors::Avx2($lanes) => $body,
+            #[cfg(target_arch = "x86_64")]
+            Vectors::Ifma($lanes) => $body,
+        }
+    };
+}
+pub(crate) use with_lanes;
+
+impl Vectors {
+    /// The fastest that this processor has.
+    pub fn fastest() -> Self {
+        Self::available().last().unwrap_or(Self::None(Single))
+    }
+
+    /// All that this processor has, slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        [
+            Some(Self::None(Single)),
+            #[cfg(target_arch = "x86_64")]
+            pulp::x86::V3::try_new().map(limbs::Limbs).map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            x86::Ifma::try_new().map(limbs::Limbs).map(Self::Ifma),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::None(_) => "none",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "AVX2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Ifma(_) => "AVX-512 IFMA",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use ark_bn254::{Fq, Fq2, Fr};
+    use rand::seq::SliceRandom;
+
+    fn matches_arkworks<F: Field, L: Lanes<F>>(lanes: L) {
+        let rng = &mut crate::tests::rng();
+        // Elements are stored times 2^256, so these are the least and the greatest in memory.
+        let unit = F::BasePrimeField::from(2).pow([256]).inverse().unwrap();
+        let unit = F::from_base_prime_field_elems(vec![unit; F::extension_degree() as usize]);
+        let mut pool = vec![F::ZERO, F::ONE, -F::ONE, unit.unwrap(), -unit.unwrap()];
+        pool.extend((0..8).map(|_| F::rand(rng)));
+        for _ in 0..2000 {
+            let plain = [(); 4].map(|()| [(); 8].map(|()| *pool.choose(rng).unwrap()));
+            let [a, b, c, d] = plain.map(|values| lanes.load(|lane| values[lane]));
+            let loose = lanes.sub(&a, &lanes.add(&b, &c));
+            let product = lanes.mul(&loose, &d);
+            let result = lanes.mul(&lanes.sub(&product, &product), &product);
+            let result =
+                lanes.reduce(&lanes.sub(&lanes.reduce(&loose), &lanes.add(&result, &product)));
+            lanes.store(&result, |lane, found| {
+                let [a, b, c, d] = plain.map(|values| values[lane]);
+                assert_eq!(found, (a - b - c) * (F::ONE - d));
+            });
+        }
+    }
+
+    #[test]
+    fn every_field_matches_arkworks_in_every_kind_of_vector() {
+        for vectors in Vectors::available() {
+            with_lanes!(vectors, |lanes| {
+                matches_arkworks::<Fr, _>(lanes);
+                matches_arkworks::<Fq, _>(lanes);
+                matches_arkworks::<Fq2, _>(lanes);
+            });
+        }
+    }
+}
