@@ -2,11 +2,13 @@
 
 use super::callers::Roles;
 use crate::*;
+use frame_support::ensure;
 use pallet_members::Role;
 use sp_runtime::{
     MultiAddress,
     generic::Preamble,
-    traits::{BlakeTwo256, Block as BlockT, Convert, Hash as _, LazyBlock as _},
+    traits::{BlakeTwo256, Block as BlockT, Convert, Hash as _},
+    transaction_validity::InvalidTransaction,
 };
 pub use {
     alloc::vec::Vec,
@@ -28,37 +30,34 @@ pub use {
 pub type Ledger = ConfidentialBalances;
 pub type LazyBlock = <Block as BlockT>::LazyBlock;
 
-/// Who `extrinsic` claims to be from.
-fn signer(extrinsic: &Extrinsic) -> Option<AccountId> {
-    match &extrinsic.preamble {
-        Preamble::Signed(MultiAddress::Id(signer), ..) => Some(signer.clone()),
-        _ => None,
-    }
-}
-
-fn ledger_call(
-    extrinsic: Extrinsic,
-) -> Option<(AccountId, pallet_confidential_balances::Call<Runtime>)> {
-    match (signer(&extrinsic)?, extrinsic.function) {
-        (signer, RuntimeCall::ConfidentialBalances(call)) => Some((signer, call)),
-        _ => None,
-    }
+/// Who a client's call claims to be from. Any member can sponsor an executor's or an officer's key, which
+/// must not let it bar that key from its other calls.
+pub fn client(extrinsic: &Extrinsic) -> Option<AccountId> {
+    let Preamble::Signed(MultiAddress::Id(signer), ..) = &extrinsic.preamble else { return None };
+    (Roles::convert(&extrinsic.function) == Role::Client).then(|| signer.clone())
 }
 
 pub fn validate(source: TransactionSource, extrinsic: Extrinsic, at: H256) -> TransactionValidity {
-    // Any member can sponsor an executor's or an officer's key, which must not let it bar that key.
-    let client = signer(&extrinsic).filter(|_| Roles::convert(&extrinsic.function) == Role::Client);
-    let name = BlakeTwo256::hash_of(&extrinsic).0;
+    let client = client(&extrinsic).map(|client| (client, BlakeTwo256::hash_of(&extrinsic).0));
     let validation = || Executive::validate_transaction(source, extrinsic, at);
     match client {
-        Some(client) => Members::throttled(&client, &name, validation),
+        Some((client, name)) => Members::throttled(&client, &name, validation),
         None => validation(),
     }
 }
 
+/// An author leaves out what this refuses, and undoes its writes. So it never makes a block that
+/// [`execute_block`] would refuse.
+pub fn apply_extrinsic(extrinsic: Extrinsic) -> ApplyExtrinsicResult {
+    let (outcome, claims) = ZkVerifier::deferring(|| Executive::apply_extrinsic(extrinsic));
+    ensure!(ZkVerifier::all_hold(&claims), InvalidTransaction::BadProof);
+    outcome
+}
+
 pub fn execute_block(block: LazyBlock) {
-    Ledger::verify_ahead(block.extrinsics().flatten().filter_map(ledger_call));
-    Executive::execute_block(block);
+    let ((), claims) = ZkVerifier::deferring(|| Executive::execute_block(block));
+    // A panic is how this API refuses a block.
+    assert!(ZkVerifier::all_hold(&claims), "the block holds a false proof");
 }
 
 /// Implements the shared APIs beside a runtime's own, since the SDK wants them all in one place.
@@ -207,7 +206,7 @@ macro_rules! runtime_apis {
 
     impl sp_block_builder::BlockBuilder<Block> for Runtime {
         fn apply_extrinsic(extrinsic: Extrinsic) -> ApplyExtrinsicResult {
-            Executive::apply_extrinsic(extrinsic)
+            apply_extrinsic(extrinsic)
         }
 
         fn finalize_block() -> Header {

@@ -33,6 +33,7 @@ impl frame_system::Config for Runtime {
     type BlockLength = Length;
     type BlockWeights = Weights;
     type DbWeight = limits::DbWeight;
+    type ExtensionsWeightInfo = frame_system::SubstrateExtensionsWeight<Self>;
     type OnSetCode = consensus::SetCode;
     type SS58Prefix = frame_support::traits::ConstU16<42>;
     type Version = Version;
@@ -109,7 +110,8 @@ impl pallet_zk_verifier::Config for Runtime {
 }
 
 impl pallet_executors::Config for Runtime {
-    type MaxOpenBatches = ConstU32<8>;
+    // Only an unbuffered chain opens more than eight.
+    type MaxOpenBatches = ConstU32<256>;
     type SetOrigin = Authority;
     type WeightInfo = weights::pallet_executors::Measured<Self>;
 }
@@ -118,6 +120,7 @@ impl pallet_confidential_balances::Config for Runtime {
     type AssetOrigin = AuthorityOrDeveloper;
     type BatchThreshold = ConstU32<{ limits::BATCH_TERMS / 2 }>;
     type BatchTimeout = ConstU32<2>;
+    type BusyTimeout = ConstU32<{ (MINUTE_MILLIS / 4 / limits::SLOT_MILLIS) as u32 }>;
     type IdWindow = ConstU64<{ 30 * DAY_MILLIS }>;
     type MaxAssets = ConstU32<1024>;
     type MaxBatchTerms = ConstU32<{ limits::BATCH_TERMS }>;

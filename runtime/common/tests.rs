@@ -39,9 +39,12 @@ fn a_block_that_is_full_of_payments_has_room_for_the_largest_settlement() {
 }
 
 #[test]
-fn a_block_can_settle_as_many_batches_as_it_cuts() {
+fn a_block_can_cut_and_settle_two_batches() {
     assert_eq!(limits::weights().max_block, limits::BLOCK_WEIGHT);
-    assert!(((Ledger::cut_batch() + largest_settlement()) * 2).all_lt(limits::BLOCK_WEIGHT));
+    assert!(
+        ((Ledger::cut_batch(MAX_BATCH_CELLS) + largest_settlement()) * 2)
+            .all_lt(limits::BLOCK_WEIGHT)
+    );
 }
 
 #[test]

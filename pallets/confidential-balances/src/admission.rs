@@ -3,7 +3,7 @@
 //! FRAME undoes a failed call's writes, so each does its cheap work first and its proof last.
 
 use crate::{cells::epochs, *};
-use alloc::vec::Vec;
+
 use frame_support::{
     dispatch::DispatchResult,
     ensure,
@@ -156,9 +156,11 @@ impl<T: Config> Pallet<T> {
         })
     }
 
-    /// Prepares missing points before `call` runs. Within it, a failure would undo their charge.
+    /// Prepares missing points before `call` runs. Within it, a false proof would undo their charge.
     pub(crate) fn prepare_keys(caller: &T::AccountId, call: &Call<T>) -> Option<()> {
         match call {
+            // No block has a false proof.
+            _ if T::Backend::DEFERS => {}
             Call::transfer { transfer, proof } => {
                 let [own, auditor] = Self::cell_keys(caller, transfer.asset).ok()?;
                 let keys = [own, Self::keys(&transfer.recipient)?.key, auditor].map(|key| key.hash);
@@ -178,24 +180,6 @@ impl<T: Config> Pallet<T> {
             VerifyError::UnacceptedKey => Error::<T>::UnacceptedKey.into(),
             VerifyError::Invalid => Error::<T>::InvalidProof.into(),
         })
-    }
-
-    /// Verifies a block's transfers in one batch before they run, and changes no state. The backend
-    /// then remembers each proof; a false batch only leaves it knowing nothing. Returns whether it
-    /// has learnt any.
-    pub fn verify_ahead(calls: impl Iterator<Item = (T::AccountId, Call<T>)>) -> bool {
-        let claim = |(sender, call)| match call {
-            Call::transfer { transfer, proof } => {
-                Verifier::<T>::claim(&Self::transfer_statement(sender, *transfer).ok()?, &proof)
-                    .ok()
-            }
-            _ => None,
-        };
-        let verify = || {
-            let claims: Vec<_> = calls.filter_map(claim).collect();
-            Ok(!claims.is_empty() && T::Backend::verify(&claims))
-        };
-        T::Backend::REMEMBERS && rolled_back(verify) == Ok(true)
     }
 }
 

@@ -1,19 +1,13 @@
-//! Cutting pending terms into batches, and applying their results.
+//! A batch's inputs, and applying its results.
 
-use crate::{
-    cells::{DirtyQueue, digest},
-    *,
-};
+use crate::*;
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::ops::Range;
-use frame_support::{dispatch::DispatchResult, ensure, traits::Get};
+use frame_support::{dispatch::DispatchResult, ensure};
 use pallet_executors::QuorumError;
 use sp_runtime::DispatchError;
 use tacit_ckks::ledger::{CellCiphertext, PaymentCiphertext};
 use tacit_protocol::*;
-
-/// The most batches that one block cuts.
-pub const CUTS_PER_BLOCK: u32 = 2;
 
 /// The positions of the `count` oldest pending terms of `cell`.
 fn oldest(cell: &Cell, count: u32) -> Range<u32> {
@@ -21,42 +15,6 @@ fn oldest(cell: &Cell, count: u32) -> Range<u32> {
 }
 
 impl<T: Config> Pallet<T> {
-    pub(crate) fn cut_batches() {
-        for _ in 0..CUTS_PER_BLOCK {
-            if !Self::is_batch_due() || Executors::<T>::open(Self::cut).is_none() {
-                break;
-            }
-        }
-    }
-
-    /// An idle chain settles at once. A loaded one waits, and so nets more terms into each result.
-    fn is_batch_due() -> bool {
-        DirtyQueue::<T>::peek().is_some_and(|oldest| {
-            let TermCounts { pending, batched } = Load::<T>::get();
-            Executors::<T>::open_count() == 0
-                || pending.saturating_sub(batched) >= T::BatchThreshold::get()
-                || Self::now().saturating_sub(oldest.since) >= T::BatchTimeout::get()
-        })
-    }
-
-    /// Moves the oldest dirty cells into the batch `id`, and returns the hash of its inputs.
-    pub(crate) fn cut(id: BatchId) -> Hash {
-        let (mut cuts, mut batched, most) = (Vec::new(), 0, T::MaxBatchTerms::get());
-        while cuts.len() < MAX_BATCH_CELLS as usize
-            && batched < most
-            && let Some(DirtyCell { cell, .. }) = DirtyQueue::<T>::pop()
-        {
-            let pending = Cells::<T>::get(&cell).map_or(0, |cell| cell.pending());
-            let terms = pending.min(most - batched);
-            cuts.push(Cut { cell, terms });
-            batched += terms;
-        }
-        let inputs = Self::inputs_hash(&cuts);
-        Load::<T>::mutate(|load| load.batched = load.batched.saturating_add(batched));
-        Batches::<T>::insert(id, Cuts::truncate_from(cuts));
-        inputs
-    }
-
     /// Commits to every ciphertext that `cuts` read, through the digests in cells and terms.
     pub(crate) fn inputs_hash(cuts: &[Cut<T::AccountId>]) -> Hash {
         let input = |Cut { cell: id, terms }: &Cut<T::AccountId>| {
@@ -122,7 +80,7 @@ impl<T: Config> Pallet<T> {
             load.pending = load.pending.saturating_sub(terms);
             load.batched = load.batched.saturating_sub(terms);
         });
-        let cell = Cell { applied: applied.end, digest: digest(result), ..cell };
+        let cell = Cell { applied: applied.end, digest: cell_digest(result), ..cell };
         CellCiphertexts::<T>::insert(&id, result);
         Cells::<T>::insert(&id, &cell);
         if cell.pending() > 0 {

@@ -13,10 +13,6 @@ pub fn epochs([owner, auditor]: [KeyRef; 2]) -> Epochs {
     Epochs { owner: owner.epoch, auditor: auditor.epoch }
 }
 
-pub fn digest(ciphertext: &CellCiphertext) -> Hash {
-    hash("tacit/cell/v1", ciphertext)
-}
-
 fn empty(epochs: Epochs) -> Cell {
     Cell { epochs, terms: 0, applied: 0, digest: Hash::default() }
 }
@@ -125,7 +121,10 @@ impl<T: Config> Pallet<T> {
         ciphertext: &CellCiphertext,
     ) {
         let id = CellId { owner: owner.clone(), asset, slot: Slot::Spendable };
-        Cells::<T>::insert(&id, Cell { epochs, terms: 1, applied: 1, digest: digest(ciphertext) });
+        Cells::<T>::insert(
+            &id,
+            Cell { epochs, terms: 1, applied: 1, digest: cell_digest(ciphertext) },
+        );
         CellCiphertexts::<T>::insert(&id, ciphertext);
     }
 }

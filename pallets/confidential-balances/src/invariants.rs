@@ -1,6 +1,6 @@
 //! What must hold between any two calls. These read all of storage, so no block runs them.
 
-use crate::{cells::digest, *};
+use crate::*;
 use alloc::{collections::BTreeMap, vec::Vec};
 use codec::Encode;
 use frame_support::{
@@ -55,7 +55,7 @@ impl<T: Config> Pallet<T> {
             ensure!(cell.applied <= cell.terms && cell.terms <= limit, "a cell is over its limit");
             let terms = tally(Terms::<T>::iter_key_prefix(&id));
             ensure!(terms == tally(cell.applied..cell.terms), "a cell miscounts its terms");
-            let stored = CellCiphertexts::<T>::get(&id).as_ref().map(digest);
+            let stored = CellCiphertexts::<T>::get(&id).as_ref().map(cell_digest);
             ensure!(
                 stored == (cell.applied > 0).then_some(cell.digest),
                 "a cell's digest is stale"

@@ -17,6 +17,7 @@ mod batches;
 #[cfg(feature = "runtime-benchmarks")]
 mod benchmarking;
 mod cells;
+mod cutting;
 mod extensions;
 mod fifo;
 #[cfg(any(feature = "std", feature = "try-runtime"))]
@@ -45,6 +46,7 @@ pub mod pallet {
         PalletId,
         pallet_prelude::*,
         traits::{ConstBool, ContainsPair, Time, fungibles},
+        weights::WeightMeter,
     };
     use frame_system::pallet_prelude::*;
     use tacit_ckks::ledger::{CellCiphertext, MAX_TERMS, PaymentCiphertext};
@@ -106,6 +108,9 @@ pub mod pallet {
         /// While a batch is open, another is cut once a cell has waited this many blocks.
         #[pallet::constant]
         type BatchTimeout: Get<BlockNumber>;
+        /// In busy blocks, a cell waits up to this many for more terms to share its result.
+        #[pallet::constant]
+        type BusyTimeout: Get<BlockNumber>;
         /// How long a payment's ID is remembered, in milliseconds.
         #[pallet::constant]
         type IdWindow: Get<u64>;
@@ -118,6 +123,16 @@ pub mod pallet {
     /// Whether the chain recomputes each batch, so that no majority of executors can mint.
     #[pallet::storage]
     pub type Recheck<T> = StorageValue<_, bool, ValueQuery, ConstBool<true>>;
+
+    /// Whether each batch has the two terms of one payment. It is the benchmark's baseline, and no
+    /// call sets it.
+    #[pallet::storage]
+    pub type Unbuffered<T> = StorageValue<_, bool, ValueQuery>;
+
+    /// For how many more blocks the chain counts as busy.
+    #[pallet::storage]
+    #[pallet::whitelist_storage]
+    pub type Rush<T> = StorageValue<_, u8, ValueQuery>;
 
     /// Every asset. They are numbered from zero.
     #[pallet::storage]
@@ -170,6 +185,7 @@ pub mod pallet {
 
     /// How many terms are pending, and how many of those are in open batches.
     #[pallet::storage]
+    #[pallet::whitelist_storage]
     pub type Load<T> = StorageValue<_, TermCounts, ValueQuery>;
 
     /// Cells that have pending terms and are in no open batch, oldest first.
@@ -178,6 +194,7 @@ pub mod pallet {
 
     /// The positions in use in `Dirty`.
     #[pallet::storage]
+    #[pallet::whitelist_storage]
     pub type DirtySpan<T> = StorageValue<_, Span, ValueQuery>;
 
     /// The cells of each open batch.
@@ -205,6 +222,7 @@ pub mod pallet {
 
     /// The positions in use in `Window`.
     #[pallet::storage]
+    #[pallet::whitelist_storage]
     pub type WindowSpan<T> = StorageValue<_, Span, ValueQuery>;
 
     #[pallet::event]
@@ -298,16 +316,22 @@ pub mod pallet {
     #[pallet::hooks]
     impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
         fn on_initialize(_: BlockNumberFor<T>) -> Weight {
-            let cuts = WeightOf::<T>::cut_batch().saturating_mul(batches::CUTS_PER_BLOCK.into());
-            cuts.saturating_add(WeightOf::<T>::verify_ahead(0))
+            // A block writes `Load`, `Rush` and the two spans once, however many of its calls change them.
+            let counters = T::DbWeight::get().reads_writes(4, 4);
+            let cut = WeightOf::<T>::cut_batch(MAX_BATCH_CELLS);
+            counters.saturating_add(cut).saturating_add(WeightOf::<T>::verify_together(0))
         }
 
         fn on_idle(_: BlockNumberFor<T>, limit: Weight) -> Weight {
-            Self::forget_old_payments(limit)
+            let mut meter = WeightMeter::with_limit(limit);
+            Self::cut_while_idle(&mut meter);
+            Self::forget_old_payments(&mut meter);
+            meter.consumed()
         }
 
         fn on_finalize(_: BlockNumberFor<T>) {
-            Self::cut_batches();
+            Self::cut_if_due();
+            Rush::<T>::put(Self::rush());
         }
 
         fn integrity_test() {

@@ -33,6 +33,8 @@ frame_support::construct_runtime!(
 pub const ID_WINDOW: u64 = 1_000_000;
 pub const BATCH_TIMEOUT: u32 = 3;
 
+pub const BUSY_TIMEOUT: u32 = 10;
+
 parameter_types! {
     pub const LedgerId: PalletId = PalletId(*b"tacit/cb");
     pub static RealProofs: bool = false;
@@ -71,7 +73,7 @@ impl pallet_assets::Config for Test {
 pub struct Switchable;
 
 impl Backend for Switchable {
-    const REMEMBERS: bool = true;
+    const DEFERS: bool = false;
 
     fn verify(claims: &[Claim]) -> bool {
         !RealProofs::get() || Host::verify(claims)
@@ -131,6 +133,7 @@ impl Config for Test {
     type MaxPendingTerms = MaxPendingTerms;
     type MaxBatchTerms = BatchTerms;
     type BatchThreshold = BatchThreshold;
+    type BusyTimeout = ConstU32<BUSY_TIMEOUT>;
     type BatchTimeout = ConstU32<BATCH_TIMEOUT>;
     type IdWindow = ConstU64<ID_WINDOW>;
     type WeightInfo = pallet_executors::Free;

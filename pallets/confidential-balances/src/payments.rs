@@ -5,7 +5,7 @@ use frame_support::{
     dispatch::DispatchResult,
     ensure,
     traits::{Get, Time},
-    weights::{Weight, WeightMeter},
+    weights::WeightMeter,
 };
 use tacit_protocol::*;
 
@@ -66,14 +66,13 @@ impl<T: Config> Pallet<T> {
         Ok(())
     }
 
-    pub(crate) fn forget_old_payments(limit: Weight) -> Weight {
-        let (mut meter, each) = (WeightMeter::with_limit(limit), WeightOf::<T>::forget_payment());
+    pub(crate) fn forget_old_payments(meter: &mut WeightMeter) {
+        let each = WeightOf::<T>::forget_payment();
         for _ in 0..FORGOTTEN_PER_BLOCK {
             if meter.try_consume(each).is_err() || Self::forget_oldest_payment().is_none() {
                 break;
             }
         }
-        meter.consumed()
     }
 
     pub(crate) fn forget_oldest_payment() -> Option<()> {

@@ -12,7 +12,7 @@ pub trait WeightInfo {
     fn issue() -> Weight;
     /// Depositing a whole public balance.
     fn deposit() -> Weight;
-    /// Admitting a transfer whose proof nothing has verified.
+    /// Admitting a transfer, with its verification unless the backend defers that.
     fn transfer() -> Weight;
     /// Sealing a page.
     fn seal() -> Weight;
@@ -26,12 +26,12 @@ pub trait WeightInfo {
     fn set_recheck() -> Weight;
     /// Replacing an issuer.
     fn set_issuer() -> Weight;
-    /// Cutting the largest batch.
-    fn cut_batch() -> Weight;
+    /// Cutting a batch of this many `cells`, with their share of the most terms.
+    fn cut_batch(cells: u32) -> Weight;
     /// Deleting one payment that has left the ID window.
     fn forget_payment() -> Weight;
-    /// Verifying this many of a block's `transfers` ahead of it.
-    fn verify_ahead(transfers: u32) -> Weight;
+    /// Verifying the deferred proofs of this many `transfers`.
+    fn verify_together(transfers: u32) -> Weight;
     /// [`crate::CheckCaller`].
     fn check_caller() -> Weight;
     /// [`crate::CheckLedgerCall`], in a block.
@@ -39,9 +39,10 @@ pub trait WeightInfo {
 }
 
 impl<T: Config> Pallet<T> {
-    /// One false proof in a block makes every transfer pay for the batch and for its own check too.
+    /// A transfer, with its share of the block's deferred verification.
     pub fn transfer_weight() -> Weight {
-        let share = WeightOf::<T>::verify_ahead(1).saturating_sub(WeightOf::<T>::verify_ahead(0));
+        let share =
+            WeightOf::<T>::verify_together(1).saturating_sub(WeightOf::<T>::verify_together(0));
         WeightOf::<T>::transfer().saturating_add(share)
     }
 
@@ -97,7 +98,7 @@ impl WeightInfo for pallet_executors::Free {
         Weight::zero()
     }
 
-    fn cut_batch() -> Weight {
+    fn cut_batch(_: u32) -> Weight {
         Weight::zero()
     }
 
@@ -105,7 +106,7 @@ impl WeightInfo for pallet_executors::Free {
         Weight::zero()
     }
 
-    fn verify_ahead(_: u32) -> Weight {
+    fn verify_together(_: u32) -> Weight {
         Weight::zero()
     }
 

@@ -13,7 +13,7 @@ pub mod api;
 mod benchmarking;
 mod extension;
 #[cfg(feature = "std")]
-mod record;
+pub mod record;
 mod roster;
 mod sponsorship;
 #[cfg(test)]

@@ -46,10 +46,23 @@ impl Record {
         self.accepted.get(extrinsic).is_some()
     }
 
+    /// Takes back the acceptance of an extrinsic whose proof was not then found true.
+    pub fn forget(&mut self, extrinsic: &Hash) {
+        self.accepted.remove(extrinsic);
+    }
+
+    fn owes_too_much(&self, debtor: Debtor, now: Instant) -> bool {
+        self.debts.peek(&debtor).is_some_and(|&end| end >= now + ALLOWANCE)
+    }
+
+    pub fn has_struck_out(&self, account: &[u8; 32], member: MemberId, now: Instant) -> bool {
+        self.owes_too_much(Debtor::Account(*account), now)
+            || self.owes_too_much(Debtor::MemberStrikes(member), now)
+    }
+
     pub fn is_barred(&self, account: &[u8; 32], member: MemberId, now: Instant) -> bool {
-        [Debtor::Account(*account), Debtor::MemberStrikes(member), Debtor::MemberCalls(member)]
-            .iter()
-            .any(|debtor| self.debts.peek(debtor).is_some_and(|&end| end >= now + ALLOWANCE))
+        self.has_struck_out(account, member, now)
+            || self.owes_too_much(Debtor::MemberCalls(member), now)
     }
 
     pub fn strike(&mut self, account: &[u8; 32], member: MemberId, now: Instant) {

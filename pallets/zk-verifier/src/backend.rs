@@ -13,8 +13,9 @@ use tacit_ckks::ledger::Full;
 
 /// Runs [`tacit_circuits::verifier`].
 pub trait Backend {
-    /// Whether a claim that was found true costs next to nothing the second time.
-    const REMEMBERS: bool;
+    /// Whether a block's proofs are verified together at its end, so that one false proof voids it.
+    /// Whatever executes the chain's blocks must then go through [`crate::Pallet::deferring`].
+    const DEFERS: bool;
 
     /// Whether every claim holds.
     fn verify(claims: &[Claim]) -> bool;
@@ -27,7 +28,7 @@ pub trait Backend {
 pub struct Wasm;
 
 impl Backend for Wasm {
-    const REMEMBERS: bool = false;
+    const DEFERS: bool = false;
 
     fn verify(claims: &[Claim]) -> bool {
         verifier::verify(claims)
@@ -43,7 +44,7 @@ impl Backend for Wasm {
 pub struct Host;
 
 impl Backend for Host {
-    const REMEMBERS: bool = true;
+    const DEFERS: bool = true;
 
     fn verify(claims: &[Claim]) -> bool {
         groth_16::verify(&claims.encode())

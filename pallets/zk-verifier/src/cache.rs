@@ -3,7 +3,10 @@
 
 use codec::DecodeAll;
 use schnellru::{ByLength, LruMap};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::{
+    collections::HashSet,
+    sync::{LazyLock, Mutex, MutexGuard, PoisonError},
+};
 use tacit_circuits::{
     keys::{Bases, Point},
     verifier::{self, Claim},
@@ -34,23 +37,30 @@ fn key(claim: &Claim) -> Hash {
     hash("tacit/claim/v1", claim)
 }
 
+/// Whether `claim` has been found true.
 pub fn holds(claim: &Claim) -> bool {
     let key = key(claim);
     TRUE_CLAIMS.lock().get(&key).is_some()
 }
 
+/// Whether every claim holds. Only the new ones are verified, and each of those once.
 pub fn verify(mut claims: Vec<Claim>) -> bool {
-    claims.retain(|claim| !holds(claim));
+    let mut new = HashSet::new();
+    claims.retain(|claim| {
+        let key = key(claim);
+        let is_known = TRUE_CLAIMS.lock().get(&key).is_some();
+        !is_known && new.insert(key)
+    });
     let all_hold = claims.is_empty() || verifier::verify(&claims);
     if all_hold {
-        for key in claims.iter().map(key) {
+        for key in new {
             TRUE_CLAIMS.lock().insert(key, ());
         }
     }
     all_hold
 }
 
-pub fn prepare(mut request: &[u8]) -> Option<Point> {
+pub(crate) fn prepare(mut request: &[u8]) -> Option<Point> {
     let key = hash("tacit/prepare/v1", &request);
     let known = POINTS.lock().get(&key).copied();
     known.or_else(|| {

@@ -16,11 +16,29 @@ pub enum VerifyError {
     Invalid,
 }
 
+environmental::environmental!(deferred: Vec<Claim>);
+
 impl<T: Config> Pallet<T> {
-    /// Checks that `proof` proves `statement`.
+    /// Checks that `proof` proves `statement` or, within [`Self::deferring`], leaves that for later.
     pub fn verify(statement: &impl Statement, proof: &Proof) -> Result<(), VerifyError> {
-        ensure!(T::Backend::verify(&[Self::claim(statement, proof)?]), VerifyError::Invalid);
+        let mut claims = alloc::vec![Self::claim(statement, proof)?];
+        deferred::with(|deferred| deferred.append(&mut claims));
+        ensure!(Self::all_hold(&claims), VerifyError::Invalid);
         Ok(())
+    }
+
+    /// Runs `work` as though its proofs were true, if the backend allows that, and returns their claims.
+    /// Unless they [`Self::all_hold`], the caller must discard all that `work` did.
+    #[must_use]
+    pub fn deferring<R>(work: impl FnOnce() -> R) -> (R, Vec<Claim>) {
+        let mut claims = Vec::new();
+        let result = if T::Backend::DEFERS { deferred::using(&mut claims, work) } else { work() };
+        (result, claims)
+    }
+
+    /// Verifies `claims` in one batch.
+    pub fn all_hold(claims: &[Claim]) -> bool {
+        claims.is_empty() || T::Backend::verify(claims)
     }
 
     /// Gathers all that a backend needs to check `proof`.

@@ -13,7 +13,7 @@ mod backend;
 #[cfg(feature = "runtime-benchmarks")]
 mod benchmarking;
 #[cfg(feature = "std")]
-mod cache;
+pub mod cache;
 mod claims;
 #[cfg(test)]
 mod tests;

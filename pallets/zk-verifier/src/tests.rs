@@ -88,6 +88,20 @@ fn a_transfer_verifies_with_stored_points_and_with_rebuilt_ones() {
 }
 
 #[test]
+fn a_deferred_proof_passes_at_first_and_is_judged_by_its_claim() {
+    let sample = samples::withdraw();
+    let honest = proof(&sample, 1);
+    let forged = Proof { c: honest.a, ..honest.clone() };
+    chain(true, &[Withdraw]).execute_with(|| {
+        let check = |proof| Verifier::verify(&sample.0, proof);
+        let (outcomes, claims) = Verifier::deferring(|| [&honest, &forged].map(check));
+        assert_eq!((outcomes, claims.len()), ([Ok(()); 2], 2));
+        assert!(Verifier::all_hold(&claims[..1]) && !Verifier::all_hold(&claims));
+        assert_eq!(check(&forged), Err(VerifyError::Invalid));
+    });
+}
+
+#[test]
 fn the_backends_agree() {
     let (sample, key) = (samples::refresh(), key(Refresh).verifying_key().clone());
     let honest = key.claim(&sample.0, &sample.1.keys, &proof(&sample, 2)).unwrap();

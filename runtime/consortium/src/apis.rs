@@ -1,7 +1,7 @@
 //! The APIs that only this runtime has.
 
 use crate::{common::apis::*, *};
-use pallet_zk_verifier::api::{Claim, Verdicts};
+use pallet_zk_verifier::api::{Claim, Screened, Verdicts};
 use sp_consensus_grandpa as grandpa;
 
 pub const VERSIONS: sp_version::ApisVec = RUNTIME_API_VERSIONS;
@@ -10,6 +10,17 @@ runtime_apis! {
     impl pallet_zk_verifier::api::VerifierApi<Block> for Runtime {
         fn cross_check(claims: Vec<Claim>) -> Option<Verdicts> {
             ZkVerifier::cross_check(&claims)
+        }
+    }
+
+    impl pallet_zk_verifier::api::ScreeningApi<Block> for Runtime {
+        fn screen(source: TransactionSource, extrinsic: Extrinsic, at: H256) -> Screened {
+            let culprit = client(&extrinsic).and_then(|client| {
+                let member = pallet_members::Sponsorships::<Runtime>::get(&client)?.member;
+                Some((client.into(), member))
+            });
+            let (validity, claims) = ZkVerifier::deferring(|| validate(source, extrinsic, at));
+            Screened { validity, claims, culprit }
         }
     }
 

@@ -18,7 +18,7 @@ pub const HEAP_PAGES: u32 = 8192;
 
 /// Validators have the whole state, so no proof limits a block.
 pub(crate) const BLOCK_WEIGHT: Weight = Weight::from_parts(450 * MILLIS, u64::MAX);
-const RESERVED_WEIGHT: Weight = Weight::from_parts(125 * MILLIS, u64::MAX / 2);
+const RESERVED_WEIGHT: Weight = Weight::from_parts(100 * MILLIS, u64::MAX / 2);
 
 pub(crate) const BATCH_TERMS: u32 = tacit_protocol::MAX_BATCH_TERMS;
 pub(crate) const PENDING_TERMS: u32 = 20_000;

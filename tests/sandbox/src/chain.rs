@@ -8,7 +8,8 @@ use sp_core::H256;
 use sp_inherents::InherentData;
 use sp_runtime::{
     ApplyExtrinsicResult, Digest, DigestItem, ExtrinsicInclusionMode, OpaqueExtrinsic,
-    traits::Header as _,
+    StateVersion,
+    traits::{BlakeTwo256, Hash as _, Header as _},
 };
 use sp_trie::StorageProof;
 use std::path::Path;
@@ -32,6 +33,15 @@ pub struct Authored {
 }
 
 impl Authored {
+    /// Puts `extrinsic` in the place of the last one. The block still claims the same state.
+    pub fn replace_last(&mut self, extrinsic: Extrinsic) {
+        let OpaqueBlock { header, extrinsics } = &mut self.block;
+        extrinsics.pop();
+        extrinsics.push(extrinsic.into());
+        let encoded = extrinsics.iter().map(Encode::encode).collect();
+        header.extrinsics_root = BlakeTwo256::ordered_trie_root(encoded, StateVersion::V0);
+    }
+
     /// Replaces the seal.
     pub fn seal(&mut self, author: Keyring) {
         let header = &mut self.block.header;

@@ -83,6 +83,12 @@ impl Member {
         chain.signing.sign(&self.signer, self.nonce - 1, call)
     }
 
+    /// Signs `call` with the nonce of its last extrinsic.
+    pub fn sign_instead(&mut self, chain: &Chain<impl Runtime>, call: Call) -> Extrinsic {
+        self.nonce -= 1;
+        self.sign(chain, call)
+    }
+
     pub fn register(&mut self, chain: &Chain<impl Runtime>) -> Extrinsic {
         let (registration, proof) = self.party.register(chain);
         self.sign(chain, Call::register { registration: registration.into(), proof })

@@ -4,8 +4,8 @@
 mod setup;
 
 use crate::*;
-use alloc::{boxed::Box, vec, vec::Vec};
-use codec::Decode;
+use alloc::{boxed::Box, vec::Vec};
+use codec::{Decode, Encode};
 use frame_benchmarking::v2::*;
 use frame_support::traits::{
     EnsureOrigin, Get, IsSubType,
@@ -15,7 +15,7 @@ use frame_system::RawOrigin;
 use pallet_executors::benchmarking::{largest_set, most_votes};
 use setup::*;
 use sp_runtime::{
-    traits::{DispatchInfoOf, TransactionExtension, TxBaseImplication},
+    traits::{DispatchInfoOf, Dispatchable, TransactionExtension, TxBaseImplication},
     transaction_validity::TransactionSource,
 };
 use tacit_protocol::*;
@@ -102,8 +102,14 @@ mod benchmarks {
         let (payment, proof) = scene.specimens.transfer.clone();
         scene.stand_before(&payment.step);
 
-        #[extrinsic_call]
-        _(RawOrigin::Signed(scene.owner), Box::new(payment), proof);
+        let call: T::RuntimeCall = Call::transfer { transfer: Box::new(payment), proof }.into();
+        let (bytes, origin) = (call.encode(), RawOrigin::Signed(scene.owner).into());
+
+        #[block]
+        {
+            let call = T::RuntimeCall::decode(&mut &bytes[..]).map_err(|_| "no call")?;
+            Verifier::<T>::deferring(|| call.dispatch(origin)).0.map_err(|_| "it failed")?;
+        }
 
         assert_eq!(pending_terms::<T>(), 2);
         Ok(())
@@ -205,17 +211,18 @@ mod benchmarks {
     }
 
     #[benchmark]
-    fn cut_batch() -> Result<(), BenchmarkError> {
-        Scene::<T>::new()?.queue_terms(MAX_BATCH_CELLS, 0..T::MaxBatchTerms::get())?;
+    fn cut_batch(c: Linear<2, MAX_BATCH_CELLS>) -> Result<(), BenchmarkError> {
+        let terms = c * T::MaxBatchTerms::get() / MAX_BATCH_CELLS;
+        Scene::<T>::new()?.queue_terms(c, 0..terms)?;
         open_other_batches::<T>();
         frame_system::Pallet::<T>::set_block_number((1 + T::BatchTimeout::get()).into());
 
         #[block]
         {
-            Pallet::<T>::cut_batches();
+            Pallet::<T>::cut_if_due();
         }
 
-        assert_eq!(Load::<T>::get().batched, T::MaxBatchTerms::get());
+        assert_eq!(Load::<T>::get().batched, terms);
         Ok(())
     }
 
@@ -233,19 +240,27 @@ mod benchmarks {
     }
 
     #[benchmark]
-    fn verify_ahead(n: Linear<1, 64>) -> Result<(), BenchmarkError> {
-        let Scene { specimens, owner, .. } = Scene::<T>::with_points()?;
-        let (payment, proof) = specimens.transfer;
-        let calls =
-            vec![(owner, Call::transfer { transfer: Box::new(payment), proof }); n as usize];
-        let is_remembered;
+    fn verify_together(n: Linear<1, 128>) -> Result<(), BenchmarkError> {
+        let scene = Scene::<T>::with_points()?;
+        let (payment, proof) = scene.specimens.transfer.clone();
+        scene.stand_before(&payment.step);
+        let admit = || Pallet::<T>::admit_transfer(scene.owner, payment, &proof);
+        let (outcome, claims) = Verifier::<T>::deferring(admit);
+        outcome?;
+        // The node verifies equal claims once. A scalar that differs takes as long, and is false.
+        let mut claims = Vec::from_iter(claims.into_iter().cycle().take(n as usize));
+        for (number, claim) in (0u8..).zip(&mut claims) {
+            claim.scalars[0] = Scalar::new(core::array::from_fn(|at| number * u8::from(at == 0)))
+                .ok_or("no scalar")?;
+        }
+        let all_hold;
 
         #[block]
         {
-            is_remembered = Pallet::<T>::verify_ahead(calls.into_iter());
+            all_hold = Verifier::<T>::all_hold(&claims);
         }
 
-        assert_eq!(is_remembered, <T::Backend as pallet_zk_verifier::Backend>::REMEMBERS);
+        assert_eq!(all_hold, claims.is_empty());
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! The states in which each call costs the most.
 
-use crate::{cells::digest, *};
+use crate::*;
 use alloc::vec;
 use codec::Codec;
 use frame_benchmarking::{BenchmarkError, account};
@@ -85,7 +85,7 @@ impl<T: Config + pallet_timestamp::Config<Moment = u64>> Scene<T> {
         let id = CellId { owner: owner.clone(), asset: self.asset, slot };
         Cells::<T>::insert(
             &id,
-            Cell { epochs: EPOCHS, terms, applied: terms, digest: digest(value) },
+            Cell { epochs: EPOCHS, terms, applied: terms, digest: cell_digest(value) },
         );
         CellCiphertexts::<T>::insert(&id, value);
     }
@@ -131,7 +131,7 @@ impl<T: Config + pallet_timestamp::Config<Moment = u64>> Scene<T> {
 
 /// Leaves room for one more open batch.
 pub fn open_other_batches<T: Config>() {
-    for _ in 1..T::MaxOpenBatches::get() {
+    for _ in 1..T::MaxOpenBatches::get().min(crate::cutting::OPEN_BATCHES) {
         Executors::<T>::open(|_| [0; 32]);
     }
 }

@@ -61,8 +61,6 @@ fn real_proofs_are_checked_at_the_pool_even_when_chained() {
             [&second.requires[..], &third.requires[..]],
             [&first.provides[1..], &second.provides[1..]]
         );
-        let ahead = calls.iter().map(|call| (alice.account.clone(), call.clone()));
-        frame_support::assert_storage_noop!(Ledger::verify_ahead(ahead));
         calls.iter().for_each(|call| alice.send(call.clone()).unwrap());
         assert_noop!(pool(&alice.account, &calls[0]), refused(LedgerError::IdUsed));
         assert_eq!((alice.balance(EUR), bob.balance(EUR)), (40, 30));

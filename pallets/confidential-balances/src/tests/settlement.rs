@@ -44,6 +44,56 @@ fn a_cell_is_in_one_batch_at_a_time_and_a_batch_is_bounded() {
     });
 }
 
+fn next_busy_block() {
+    use frame_support::{dispatch::DispatchClass::Normal, traits::Get};
+    let limits: frame_system::limits::BlockWeights =
+        <Test as frame_system::Config>::BlockWeights::get();
+    System::register_extra_weight_unchecked(limits.get(Normal).max_total.unwrap(), Normal);
+    next_block();
+    frame_system::BlockWeight::<Test>::kill();
+}
+
+#[test]
+fn busy_blocks_let_terms_gather_until_they_fill_a_batch_or_have_waited_long() {
+    with_parties(|alice, bob, bank| {
+        (1..MAX_BATCH_TERMS).for_each(|_| bank.issue(EUR, alice, 1).unwrap());
+        next_busy_block();
+        assert_eq!(open_batches(), []);
+        assert_ok!(bank.issue(EUR, alice, 1));
+        next_busy_block();
+        assert_eq!(open_batches().len(), 1);
+
+        assert_ok!(bank.issue(EUR, bob, 1));
+        (0..BUSY_TIMEOUT).for_each(|_| next_busy_block());
+        assert_eq!(open_batches().len(), 1);
+        next_busy_block();
+        assert_eq!(open_batches().len(), 2);
+
+        // One empty block does not end a rush, and two do.
+        open_batches().iter().for_each(settle_honestly);
+        assert_ok!(bank.issue(EUR, bob, 1));
+        next_block();
+        assert_eq!(open_batches(), []);
+        next_block();
+        assert_eq!(open_batches().len(), 1);
+    });
+}
+
+#[test]
+fn an_unbuffered_chain_nets_nothing_and_opens_all_the_batches_that_it_can() {
+    with_parties(|alice, bob, bank| {
+        fund(bank, alice, 100);
+        Unbuffered::<Test>::put(true);
+        (0..2).for_each(|_| alice.pay(EUR, &bob.account, 30).unwrap());
+        (10..16).for_each(|number| bank.issue(EUR, &Party::registered(number), 1).unwrap());
+        next_block();
+        assert_eq!((open_batches().len(), Load::<Test>::get().batched), (4, 8));
+        assert!(open_batches().iter().all(|batch| results(batch).len() == 2));
+        drain();
+        assert_eq!((alice.balance(EUR), bob.balance(EUR)), (40, 60));
+    });
+}
+
 #[test]
 fn a_payment_settles_once_and_its_ciphertext_is_deleted() {
     with_parties(|alice, bob, bank| {

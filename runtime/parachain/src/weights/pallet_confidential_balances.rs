@@ -78,7 +78,7 @@ impl<T: frame_system::Config> pallet_confidential_balances::WeightInfo for Measu
     }
 
     /// Its own proof was 27649 bytes.
-    fn cut_batch() -> Weight {
+    fn cut_batch(_: u32) -> Weight {
         Weight::from_parts(2_894_467_000, 266_239)
             .saturating_add(T::DbWeight::get().reads_writes(229, 69))
     }
@@ -89,7 +89,7 @@ impl<T: frame_system::Config> pallet_confidential_balances::WeightInfo for Measu
     }
 
     /// Its own proof was 0 bytes. `n` ran from 1 to 64.
-    fn verify_ahead(n: u32) -> Weight {
+    fn verify_together(n: u32) -> Weight {
         Weight::from_parts(6_290_896, 0)
             .saturating_add(T::DbWeight::get().reads_writes(0, 0))
             .saturating_add(Weight::from_parts(662_989, 0).saturating_mul(n.into()))
