@@ -13,6 +13,8 @@ const STATE_BLOCKS: u32 = 4096;
 #[command(mut_arg("pool_limit", |limit| limit.default_value("32768")))]
 #[command(mut_arg("pool_kbytes", |limit| limit.default_value("524288")))]
 #[command(mut_arg("tx_ban_seconds", |ban| ban.default_value("10")))]
+// The node's own pool is always fork-aware.
+#[command(mut_arg("pool_type", |kind| kind.hide(true)))]
 // The SDK's gigabyte would fill, over hours, with ciphertexts that are never read again.
 #[command(mut_arg("trie_cache_size", |bytes| bytes.default_value("67108864")))]
 // A week of blocks.
@@ -109,7 +111,9 @@ pub fn run() -> sc_cli::Result<()> {
         }
         None => cli.create_runner(&cli.run)?.run_node_until_exit(|config| async {
             match config.network.network_backend {
-                NetworkBackendType::Litep2p => Ok(service::start(config, cli.disk.clone())?),
+                NetworkBackendType::Litep2p => {
+                    Ok(service::start(config, cli.disk.clone(), &cli.run.pool_config)?)
+                }
                 NetworkBackendType::Libp2p => Err("this node runs on litep2p only".into()),
             }
         }),

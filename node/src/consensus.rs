@@ -1,8 +1,9 @@
 //! Aura and GRANDPA, tuned for half-second blocks.
 
 use crate::{
-    authoring::{BACKOFF, Proposers},
-    service::{Backend, Client, Pool, SelectChain},
+    authoring::{BACKOFF, GIVE_UP_SHARE, Proposers},
+    pool::Pool,
+    service::{Backend, Client, SelectChain},
 };
 use futures::future::{self, Future, FutureExt};
 use sc_consensus::DefaultImportQueue;
@@ -20,8 +21,6 @@ use tacit_runtime::OpaqueBlock as Block;
 const GOSSIP: Duration = Duration::from_millis(100);
 /// Blocks between stored justifications.
 const JUSTIFICATION_PERIOD: u32 = 512;
-/// The share of a slot spent on filling a block. The rest is for peers to import it.
-const AUTHORING_SHARE: f32 = 0.6;
 
 type Inherents =
     (sp_consensus_aura::inherents::InherentDataProvider, sp_timestamp::InherentDataProvider);
@@ -160,7 +159,7 @@ impl Consensus {
             justification_sync_link: peers.sync.clone(),
             force_authoring: self.force_authoring,
             backoff_authoring_blocks: Some(BACKOFF),
-            block_proposal_slot_portion: SlotProportion::new(AUTHORING_SHARE),
+            block_proposal_slot_portion: SlotProportion::new(GIVE_UP_SHARE),
             max_block_proposal_slot_portion: None,
             compatibility_mode: Default::default(),
             telemetry: None,

@@ -9,6 +9,7 @@ mod consensus;
 mod gate;
 mod metrics;
 mod peers;
+mod pool;
 mod service;
 
 use std::process::ExitCode;

@@ -5,6 +5,7 @@ use crate::{
     gate::Gate,
     metrics::Metrics,
     peers::Doorman,
+    pool,
 };
 use pallet_confidential_balances::api::LedgerApi;
 use sc_executor::{HeapAllocStrategy, WasmExecutor};
@@ -24,7 +25,6 @@ type HostFunctions = (
 
 pub type Client = sc_service::TFullClient<Block, RuntimeApi, WasmExecutor<HostFunctions>>;
 pub type Backend = sc_service::TFullBackend<Block>;
-pub type Pool = sc_transaction_pool::TransactionPoolHandle<Block, Client>;
 pub type SelectChain = sc_consensus::LongestChain<Backend, Block>;
 
 const HEAP: HeapAllocStrategy = HeapAllocStrategy::Dynamic { maximum_pages: Some(HEAP_PAGES) };
@@ -53,7 +53,11 @@ fn refuse_disguised_development(config: &Configuration, client: &Client) -> Resu
     Ok(())
 }
 
-pub fn start(mut config: Configuration, disk: StorageMonitorParams) -> Result<TaskManager, Error> {
+pub fn start(
+    mut config: Configuration,
+    disk: StorageMonitorParams,
+    pool: &sc_cli::TransactionPoolParams,
+) -> Result<TaskManager, Error> {
     let keep_justified = Arc::new(sc_consensus_grandpa::GrandpaPruningFilter);
     let (client, backend, keys, mut tasks) =
         sc_service::new_full_parts(&config, None, executor(&config), vec![keep_justified])?;
@@ -67,15 +71,7 @@ pub fn start(mut config: Configuration, disk: StorageMonitorParams) -> Result<Ta
     .map_err(|error| Error::Application(error.into()))?;
     let doorman = Doorman::hire(&client, &mut config.network);
 
-    let is_validator = config.role.is_authority();
-    let pool = sc_transaction_pool::Builder::new(
-        tasks.spawn_essential_handle(),
-        client.clone(),
-        is_validator.into(),
-    )
-    .with_options(config.transaction_pool.clone())
-    .with_prometheus(config.prometheus_registry());
-    let pool = Arc::new(pool.build());
+    let pool = Arc::new(pool::start(&config, pool, client.clone(), &tasks)?);
     let consensus = Consensus::new(&config, client.clone(), backend.clone())?;
 
     let registry = config.prometheus_registry();

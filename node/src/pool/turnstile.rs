@@ -1,0 +1,135 @@
+//! Lets new transactions into the pool a few at a time.
+//!
+//! The SDK's pool cannot move on to a new block until it has validated all that it has been handed.
+//! Behind a long queue it falls blocks behind the chain, and offers the author nothing.
+
+use super::screen::Screen;
+use sc_transaction_pool::ForkAwareTxPool;
+use sc_transaction_pool_api::{
+    ChainEvent, ImportNotificationStream, LocalTransactionPool, MaintainedTransactionPool,
+    PoolStatus, ReadyTransactions, TransactionPool, TransactionSource, TransactionStatusStreamFor,
+    TxInvalidityReportMap,
+};
+use sp_core::H256;
+use sp_runtime::OpaqueExtrinsic;
+use std::{collections::HashMap, pin::Pin, sync::Arc, time::Duration};
+use tacit_runtime::OpaqueBlock as Block;
+use tokio::sync::Semaphore;
+
+/// Enough to fill a worthwhile batch of proofs, and few enough to validate within a block.
+const AT_ONCE_PER_THREAD: usize = 16;
+
+type Inner = ForkAwareTxPool<Screen, Block>;
+type Held = <Inner as TransactionPool>::InPoolTransaction;
+type Ready = Box<dyn ReadyTransactions<Item = Arc<Held>> + Send>;
+type Result<T> = std::result::Result<T, <Inner as TransactionPool>::Error>;
+
+pub struct Turnstile {
+    pool: Inner,
+    places: Semaphore,
+}
+
+impl Turnstile {
+    pub fn new(pool: Inner, threads: usize) -> Self {
+        Self { pool, places: Semaphore::new(AT_ONCE_PER_THREAD * threads) }
+    }
+}
+
+#[async_trait::async_trait]
+impl TransactionPool for Turnstile {
+    type Block = Block;
+    type Error = <Inner as TransactionPool>::Error;
+    type Hash = H256;
+    type InPoolTransaction = Held;
+
+    async fn submit_at(
+        &self,
+        at: H256,
+        source: TransactionSource,
+        extrinsics: Vec<OpaqueExtrinsic>,
+    ) -> Result<Vec<Result<H256>>> {
+        let each = extrinsics.into_iter().map(|extrinsic| self.submit_one(at, source, extrinsic));
+        Ok(futures::future::join_all(each).await)
+    }
+
+    async fn submit_one(
+        &self,
+        at: H256,
+        source: TransactionSource,
+        extrinsic: OpaqueExtrinsic,
+    ) -> Result<H256> {
+        let _place = self.places.acquire().await;
+        self.pool.submit_one(at, source, extrinsic).await
+    }
+
+    async fn submit_and_watch(
+        &self,
+        at: H256,
+        source: TransactionSource,
+        extrinsic: OpaqueExtrinsic,
+    ) -> Result<Pin<Box<TransactionStatusStreamFor<Self>>>> {
+        let _place = self.places.acquire().await;
+        self.pool.submit_and_watch(at, source, extrinsic).await
+    }
+
+    async fn ready_at(&self, at: H256) -> Ready {
+        self.pool.ready_at(at).await
+    }
+
+    async fn ready_at_with_timeout(&self, at: H256, timeout: Duration) -> Ready {
+        self.pool.ready_at_with_timeout(at, timeout).await
+    }
+
+    fn ready(&self) -> Ready {
+        self.pool.ready()
+    }
+
+    async fn report_invalid(
+        &self,
+        at: Option<H256>,
+        errors: TxInvalidityReportMap<H256>,
+    ) -> Vec<Arc<Held>> {
+        self.pool.report_invalid(at, errors).await
+    }
+
+    fn futures(&self) -> Vec<Held> {
+        self.pool.futures()
+    }
+
+    fn status(&self) -> PoolStatus {
+        self.pool.status()
+    }
+
+    fn import_notification_stream(&self) -> ImportNotificationStream<H256> {
+        self.pool.import_notification_stream()
+    }
+
+    fn on_broadcasted(&self, propagations: HashMap<H256, Vec<String>>) {
+        self.pool.on_broadcasted(propagations)
+    }
+
+    fn hash_of(&self, extrinsic: &OpaqueExtrinsic) -> H256 {
+        self.pool.hash_of(extrinsic)
+    }
+
+    fn ready_transaction(&self, hash: &H256) -> Option<Arc<Held>> {
+        self.pool.ready_transaction(hash)
+    }
+}
+
+#[async_trait::async_trait]
+impl MaintainedTransactionPool for Turnstile {
+    async fn maintain(&self, event: ChainEvent<Block>) {
+        self.pool.maintain(event).await
+    }
+}
+
+impl LocalTransactionPool for Turnstile {
+    type Block = Block;
+    type Error = <Inner as LocalTransactionPool>::Error;
+    type Hash = H256;
+
+    fn submit_local(&self, at: H256, extrinsic: OpaqueExtrinsic) -> Result<H256> {
+        self.pool.submit_local(at, extrinsic)
+    }
+}
