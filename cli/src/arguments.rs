@@ -7,8 +7,9 @@ use crate::{
     },
     context::Context,
 };
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use std::{ffi::OsString, net::SocketAddr, path::PathBuf};
+use clap::{Args, Parser, Subcommand, ValueEnum, builder::RangedI64ValueParser, value_parser};
+use std::{ffi::OsString, net::SocketAddr, ops::RangeInclusive, path::PathBuf};
+use tacit_devnet::{MAX_EXECUTORS, MAX_VALIDATORS};
 use tacit_executor::backend::Choice;
 use tacit_programs::RunId;
 use tacit_wallet::Status;
@@ -282,10 +283,10 @@ pub enum DevnetCommand {
     /// Start or resume it in the background, and point this home at it
     Up {
         /// How many validators [default: 1]
-        #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(tacit_devnet::MAX_VALIDATORS)))]
+        #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(MAX_VALIDATORS)))]
         validators: Option<u8>,
         /// How many executors [default: 3]
-        #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(tacit_devnet::MAX_EXECUTORS)))]
+        #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(MAX_EXECUTORS)))]
         executors: Option<u8>,
         /// Where executors compute: auto, cpu or gpu [default: auto]
         #[arg(long)]
@@ -325,6 +326,8 @@ pub struct Executor {
 
 #[derive(Subcommand)]
 pub enum BenchCommand {
+    /// Measure throughput and latency on a network of its own, with simulated proofs
+    Payments(PaymentsBench),
     /// Time proving and verifying a payment, beside ark-groth16
     Prover {
         /// Take 3 rounds, not 11
@@ -340,4 +343,36 @@ pub enum BenchCommand {
         #[arg(long)]
         gpu: bool,
     },
+}
+
+fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
+    value_parser!(u32).range(i64::from(*range.start())..=i64::from(*range.end()))
+}
+
+#[derive(Args)]
+pub struct PaymentsBench {
+    /// Take about a minute: 100 clients and 600 payments
+    #[arg(long)]
+    pub quick: bool,
+    /// How many clients [default: 1000]
+    #[arg(long, value_parser = within(tacit_bench::CLIENTS))]
+    pub clients: Option<u32>,
+    /// How many payments in the main run [default: 100000]
+    #[arg(long, value_parser = within(tacit_bench::PAYMENTS))]
+    pub payments: Option<u32>,
+    /// How many validators
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..=i64::from(MAX_VALIDATORS)))]
+    pub validators: u8,
+    /// How many executors
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..=i64::from(MAX_EXECUTORS)))]
+    pub executors: u8,
+    /// What executors compute on: auto, cpu or gpu
+    #[arg(long, default_value = "auto")]
+    pub backend: Choice,
+    /// Make only these runs
+    #[arg(long, value_name = "RUN", value_delimiter = ',', value_parser = tacit_bench::RUNS)]
+    pub only: Vec<String>,
+    /// The folder for the JSON and HTML reports
+    #[arg(long, value_name = "FOLDER", default_value = ".")]
+    pub out: PathBuf,
 }

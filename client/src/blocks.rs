@@ -1,4 +1,4 @@
-//! Reading transfers back from final blocks. State keeps only a digest of each.
+//! Reading final blocks: their events, and the transfers of which state keeps only a digest.
 
 use crate::{Address, Client, Error};
 use codec::Decode;
@@ -9,6 +9,17 @@ use tacit_protocol::*;
 
 /// The block that was fetched last. One block often holds many of a wallet's payments.
 pub type LastBlock = Option<(BlockNumber, Vec<Bytes>)>;
+
+/// Something that a block did.
+#[derive(Clone, Debug)]
+pub struct Event {
+    /// The pallet that tells of it.
+    pub pallet: String,
+    /// Its name there.
+    pub name: String,
+    /// Its fields, encoded.
+    pub fields: Vec<u8>,
+}
 
 /// The transfer with `digest` inside `extrinsic`. It starts with its ID wherever it lies, so this
 /// needs no metadata of that block's runtime, and sees through calls that wrap it.
@@ -43,6 +54,22 @@ impl Client {
         })?;
         *last = Some((payment.block, extrinsics));
         Ok(Some(transfer))
+    }
+
+    /// The events of the final block `number`. The node must still have its state.
+    pub async fn events(&self, number: BlockNumber) -> Result<Vec<Event>, Error> {
+        self.on_any_node(async |node| {
+            let block = node.connection().await?.api.at_block(number).await;
+            let block = block.map_err(|error| node.unreachable(error))?;
+            let events = block.events().fetch().await.map_err(|error| node.unreachable(error))?;
+            let read = events.iter().map(|event| {
+                let event = event.map_err(|_| Error::Incompatible("events".into()))?;
+                let (pallet, name) = (event.pallet_name().into(), event.event_name().into());
+                Ok(Event { pallet, name, fields: event.field_bytes().into() })
+            });
+            read.collect()
+        })
+        .await
     }
 
     /// The extrinsics of the final block `number`, unless the node has pruned them.

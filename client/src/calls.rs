@@ -127,7 +127,7 @@ impl EncodeAsFields for Call {
 /// Why a node's pool did not take an extrinsic.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
-    /// The pool or the queue of runs is full, or the sponsor's quota is used up for now.
+    /// The pool is full or behind, the queue of runs is full, or the sponsor's quota is used up for now.
     #[error("the network is busy")]
     Busy,
     /// The pool holds this extrinsic or another in its place, or a block already has.
@@ -148,9 +148,12 @@ const ALREADY_IMPORTED: i32 = 1013;
 const PRIORITY_TOO_LOW: i32 = 1014;
 const DROPPED: i32 = 1016;
 
-impl Client {
-    /// Signs `call`. The extrinsic lapses [`LIFETIME`] blocks after `anchor`.
-    pub async fn sign(
+/// Signs any number of calls with no request to a node. It is good until the runtime is upgraded.
+pub struct Signing(OnlineClientAtBlock<SubstrateConfig>);
+
+impl Signing {
+    /// As [`Client::sign`].
+    pub fn sign(
         &self,
         signer: &Keypair,
         call: Call,
@@ -161,11 +164,29 @@ impl Client {
             .nonce(nonce.into())
             .mortal_from_unchecked(LIFETIME.into(), anchor.number.into(), H256(anchor.hash))
             .build();
-        let transactions = self.on_any_node(runtime).await?.transactions();
+        let transactions = self.0.transactions();
         let signed = transactions
             .create_signable_offline(&call.into_payload(), params)
             .and_then(|mut tx| tx.sign(signer));
         Ok(signed.map_err(unfit)?.into_encoded())
+    }
+}
+
+impl Client {
+    /// Signs `call`. The extrinsic lapses [`LIFETIME`] blocks after `anchor`.
+    pub async fn sign(
+        &self,
+        signer: &Keypair,
+        call: Call,
+        nonce: u32,
+        anchor: Block,
+    ) -> Result<Vec<u8>, Error> {
+        self.signing().await?.sign(signer, call, nonce, anchor)
+    }
+
+    /// What signing needs of the node's current runtime.
+    pub async fn signing(&self) -> Result<Signing, Error> {
+        self.on_any_node(runtime).await.map(Signing)
     }
 
     /// `call` with its indices, as any Polkadot signer takes it.
@@ -241,6 +262,8 @@ async fn explain(node: &Node, message: String) -> Result<Refusal, Error> {
     else {
         return Ok(match message.as_str() {
             "Transaction is outdated" => Refusal::Taken,
+            // The pool has yet to see the block that the extrinsic is anchored to.
+            "Transaction has an ancient birth block" => Refusal::Busy,
             "Invalid signing address" => Refusal::NotAllowed,
             text if text.starts_with("Inability to pay") => Refusal::NotAllowed,
             _ => Refusal::Invalid(message),

@@ -14,7 +14,8 @@ mod members;
 mod node;
 mod programs;
 
-pub use calls::{Call, LIFETIME, Refusal};
+pub use blocks::Event;
+pub use calls::{Call, LIFETIME, Refusal, Signing};
 pub use ledger::{Block, Snapshot};
 pub use node::{check_url, has_password};
 pub use subxt::{rpcs::methods::legacy::Bytes, utils::AccountId32 as Address};

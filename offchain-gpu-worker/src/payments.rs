@@ -107,6 +107,8 @@ impl Payments {
             status.device = self.engine.device();
             status.batches += 1;
             status.terms += terms as u64;
+            status.cells += cells.len() as u64;
+            status.batch_micros += micros;
             status.last_batch_micros = micros;
         });
         Ok(Computed { results: Results::truncate_from(cells), vote, due })

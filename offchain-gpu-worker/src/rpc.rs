@@ -89,6 +89,12 @@ pub struct Status {
     pub batches: u64,
     /// Terms in them.
     pub terms: u64,
+    /// Cells in them.
+    #[serde(default)]
+    pub cells: u64,
+    /// Microseconds that they spent in the backend, copies included.
+    #[serde(default)]
+    pub batch_micros: u64,
     /// Microseconds that the latest one spent in the backend, copies included.
     pub last_batch_micros: u64,
     /// What it evaluates programs on.
@@ -108,8 +114,16 @@ pub struct Board {
 
 impl Board {
     pub fn new(device: Device, run_devices: Vec<Device>) -> Self {
-        let status =
-            Status { device, batches: 0, terms: 0, last_batch_micros: 0, run_devices, runs: 0 };
+        let status = Status {
+            device,
+            batches: 0,
+            terms: 0,
+            cells: 0,
+            batch_micros: 0,
+            last_batch_micros: 0,
+            run_devices,
+            runs: 0,
+        };
         Self {
             status,
             set: ExecutorSet::default(),

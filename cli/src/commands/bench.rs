@@ -1,31 +1,69 @@
-use super::Outcome;
+use super::{Outcome, services::with_own_network};
 use crate::{
+    arguments::PaymentsBench,
     failure::Failure,
     output::{Output, row, table, tell},
 };
 use serde_json::json;
-use std::time::Duration;
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
+use std::{fs, time::Duration};
+use tacit_bench::{Plan, report::Hardware};
 use tacit_circuits::{
     bench::{self, BATCH},
     keys::KeyCache,
 };
 use tacit_ckks::compute::bench::Timing;
+use tacit_devnet::Options;
 use tacit_protocol::StatementKind;
 
 fn millis(time: Duration) -> f64 {
     time.as_secs_f64() * 1000.0
 }
 
-fn processor() -> String {
-    let system = System::new_with_specifics(RefreshKind::new().with_cpu(CpuRefreshKind::new()));
-    system.cpus().first().map_or("unknown", |cpu| cpu.brand()).into()
+pub async fn payments(options: PaymentsBench) -> Outcome {
+    let PaymentsBench { quick, clients, payments, validators, executors, backend, only, out } =
+        options;
+    let (default_clients, default_payments, real_payments) =
+        if quick { (100, 600, 2) } else { (1000, 100_000, 20) };
+    let plan = Plan {
+        network: Options {
+            validators: Some(validators),
+            executors: Some(executors),
+            backend: Some(backend),
+            parachain: false,
+        },
+        clients: clients.unwrap_or(default_clients),
+        payments: payments.unwrap_or(default_payments),
+        real_payments,
+        only,
+    };
+    let unwritable = |error| Failure::input(format!("cannot write a report in {out:?}: {error}"));
+    fs::create_dir_all(&out).and_then(|()| tempfile::tempfile_in(&out)).map_err(unwritable)?;
+
+    let report = with_own_network("benchmark", async |home| {
+        tacit_bench::measure(home, &plan, |stage| tell(stage)).await.map_err(Failure::fault)
+    })
+    .await?;
+    let now = std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs() as i64);
+    let now = chrono::DateTime::from_timestamp(now, 0).unwrap_or_default();
+    let stem = out.join(format!("tacit-payments-{}", now.format("%Y%m%d-%H%M%S")));
+    let (json_file, html_file) = (stem.with_extension("json"), stem.with_extension("html"));
+    let mut json = json!(report);
+    fs::write(&json_file, format!("{json:#}\n")).map_err(unwritable)?;
+    fs::write(&html_file, report.to_html().map_err(Failure::fault)?).map_err(unwritable)?;
+    json["files"] =
+        json!({ "json": json_file.to_string_lossy(), "html": html_file.to_string_lossy() });
+
+    let tables = report.tables().map(|(title, rows)| format!("{title}\n{}", table(rows)));
+    let files = table([row!["written", json_file.display()], row!["", html_file.display()]]);
+    let sections =
+        [report.setting(), report.proofs.into()].into_iter().chain(tables).chain([files]);
+    Ok(Output::new(Vec::from_iter(sections).join("\n\n"), json))
 }
 
 pub fn ckks(quick: bool, with_gpu: bool) -> Outcome {
     let rounds = if quick { 5 } else { 21 };
     let timings = tacit_ckks::compute::bench::run(rounds).map_err(Failure::fault)?;
-    let (cpu, bits) = (processor(), timings[0].context.vector_bits());
+    let (cpu, bits) = (Hardware::detect().cpu, timings[0].context.vector_bits());
     let mut rows = vec![row!["hardware", format!("{cpu}, {bits}-bit vectors")]];
     let mut json = json!({ "hardware": { "cpu": cpu, "vector_bits": bits }, "rounds": rounds });
     let mut least = f64::INFINITY;
@@ -68,16 +106,22 @@ pub fn prover(quick: bool) -> Outcome {
     tell(format_args!("timing the transfer statement: the median of {rounds} rounds"));
     let key = KeyCache::from_environment().load(StatementKind::Transfer).map_err(Failure::fault)?;
     let report = bench::run(&key, rounds).map_err(Failure::fault)?;
-    let cpu = processor();
+    let cpu = Hardware::detect().cpu;
 
     let prove_ratio = report.prove_arkworks.div_duration_f64(report.prove);
     let verify_ratio = report.verify_arkworks.div_duration_f64(report.verify_batched);
+    let by_vectors = report.prove_by_vectors.iter().map(|&(name, time)| (name, millis(time)));
     let time = |time| format!("{:.2} ms", millis(time));
     let text = table([
         row!["hardware", format!("{cpu}, {} threads", report.threads)],
         row!["circuit", format!("{} constraints, {} inputs", report.constraints, report.inputs)],
         row!["a transfer and its proof", format!("{} bytes", report.call_bytes)],
         row!["prove", time(report.prove)],
+        row![
+            "prove, by kind of vector",
+            Vec::from_iter(by_vectors.clone().map(|(name, ms)| format!("{name}: {ms:.0} ms")))
+                .join(", ")
+        ],
         row!["prove, ark-groth16", time(report.prove_arkworks)],
         row!["verify one", time(report.verify)],
         row![format!("verify, each of {BATCH}"), time(report.verify_batched)],
@@ -93,6 +137,7 @@ pub fn prover(quick: bool) -> Outcome {
         "inputs": report.inputs,
         "call_bytes": report.call_bytes,
         "prove_ms": millis(report.prove),
+        "prove_ms_by_vectors": serde_json::Value::from_iter(by_vectors),
         "prove_arkworks_ms": millis(report.prove_arkworks),
         "verify_ms": millis(report.verify),
         "verify_batched_ms": millis(report.verify_batched),

@@ -1,7 +1,7 @@
 //! Alice pays Bob while he is offline; Bob comes back, has an invoice totalled under
 //! encryption, and pays it.
 
-use super::{Outcome, runs, until_stopped};
+use super::{Outcome, runs, services::with_own_network};
 use crate::{
     failure::Failure,
     output::{Output, row, table, tell},
@@ -26,17 +26,10 @@ const TO_CAROL: Amount = 9_950;
 const INVOICE: [[f64; 2]; 3] = [[24.75, 2.0], [12.0, 3.0], [14.0, 1.0]];
 
 pub async fn run() -> Outcome {
-    let folder =
-        tempfile::Builder::new().prefix("tacit-demo-").tempdir().map_err(Failure::fault)?;
-    let home = Home::at(folder.path());
-    let devnet = Devnet::of(&home);
-    let outcome = until_stopped(show(&home, &devnet)).await;
-    tell("stopping the network");
-    devnet.down().await?;
-    outcome?.ok_or_else(|| Failure::fault("the demo was interrupted"))
+    with_own_network("demo", show).await
 }
 
-async fn show(home: &Home, devnet: &Devnet) -> Outcome {
+async fn show(home: &Home) -> Outcome {
     tell(
         "A network of four validators and three executors, with real proofs under development keys.",
     );
@@ -47,7 +40,8 @@ async fn show(home: &Home, devnet: &Devnet) -> Outcome {
         backend: Some(Choice::Gpu),
         parachain: false,
     };
-    let network = devnet.up(&programs, options, |stage| tell(format_args!("  {stage}"))).await?;
+    let network =
+        Devnet::of(home).up(&programs, options, |stage| tell(format_args!("  {stage}"))).await?;
     let start_seconds = start.elapsed().as_secs_f64();
 
     let client = home.connect(&[]).await?;

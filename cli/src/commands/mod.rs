@@ -70,6 +70,7 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Node { options } => network::node(context, options),
         Command::Ceremony(command) => ceremony::run(command),
         Command::Demo => demo::run().await,
+        Command::Bench(BenchCommand::Payments(options)) => bench::payments(options).await,
         Command::Bench(BenchCommand::Prover { quick }) => bench::prover(quick),
         Command::Bench(BenchCommand::Ckks { quick, gpu }) => bench::ckks(quick, gpu),
         Command::Completions { shell } => Ok(completions(shell)),

@@ -19,8 +19,22 @@ use tacit_executor::{
     backend::Engine,
     programs::{DepotSettings, Fleet},
 };
-use tacit_wallet::{Address, Client};
+use tacit_wallet::{Address, Client, Home};
 use tracing_subscriber::EnvFilter;
+
+/// Gives `work` a temporary home, and stops its network however the work ends.
+pub async fn with_own_network<T>(
+    name: &str,
+    work: impl AsyncFnOnce(&Home) -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    let folder = tempfile::Builder::new().prefix(&format!("tacit-{name}-")).tempdir();
+    let folder = folder.map_err(Failure::fault)?;
+    let home = Home::at(folder.path());
+    let outcome = until_stopped(work(&home)).await;
+    tell("stopping the network");
+    Devnet::of(&home).down().await?;
+    outcome?.ok_or_else(|| Failure::fault(format!("the {name} was interrupted")))
+}
 
 pub async fn status(context: &Context) -> Outcome {
     let client = context.connect().await?;

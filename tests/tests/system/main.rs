@@ -1,4 +1,6 @@
 mod bad_input;
+mod bench;
+mod blocks;
 mod ceremony;
 mod chaos;
 mod compute;

@@ -1,0 +1,114 @@
+//! How far each call of a run has come.
+
+use crate::{Error, books::Built, clients::Clients, follower::Sighting, workload::Order};
+use codec::Decode;
+use std::{
+    collections::{BTreeMap, VecDeque},
+    time::Instant,
+};
+use tacit_client::{Address, Event};
+use tacit_protocol::{AssetId, PaymentId};
+
+#[derive(Clone, Copy)]
+pub struct Timeline {
+    /// When it was sent or, in a paced run, when it should have been.
+    pub start: Instant,
+    pub accepted: Option<Instant>,
+    pub admitted: Option<Sighting>,
+    /// The block of its last result. For a call with no terms, the one that admitted it.
+    pub applied: Option<Sighting>,
+}
+
+pub struct Tracker<'a> {
+    calls: &'a [Built],
+    clients: &'a Clients,
+    /// One for each call that has been sent. They are sent in order.
+    pub timelines: Vec<Timeline>,
+    /// For each client, its calls that are sent and not yet paid.
+    unpaid: Vec<VecDeque<usize>>,
+    unsettled: BTreeMap<PaymentId, usize>,
+    /// For each client, the calls that touch its cells and are not yet settled.
+    open_terms: Vec<u32>,
+    is_refreshing: Vec<bool>,
+    pub paid: usize,
+    pub settled: usize,
+}
+
+impl<'a> Tracker<'a> {
+    pub fn new(calls: &'a [Built], clients: &'a Clients) -> Self {
+        let count = clients.all.len();
+        Self {
+            calls,
+            clients,
+            timelines: Vec::with_capacity(calls.len()),
+            unpaid: vec![VecDeque::new(); count],
+            unsettled: BTreeMap::new(),
+            open_terms: vec![0; count],
+            is_refreshing: vec![false; count],
+            paid: 0,
+            settled: 0,
+        }
+    }
+
+    /// Whether there is a next call, and it would meet the cells that it was built for. A refresh
+    /// needs them settled, and no later credit may get in before it.
+    pub fn is_next_ready(&self) -> bool {
+        self.calls.get(self.timelines.len()).is_some_and(|next| match next.order {
+            Order::Refresh { owner } => self.open_terms[owner] == 0,
+            order => order.touches().all(|client| !self.is_refreshing[client]),
+        })
+    }
+
+    /// Notes that the next call is on its way, and returns its position.
+    pub fn start_next(&mut self, start: Instant) -> usize {
+        let position = self.timelines.len();
+        let Built { order, id, .. } = self.calls[position];
+        self.timelines.push(Timeline { start, accepted: None, admitted: None, applied: None });
+        self.unpaid[order.signer()].push_back(position);
+        self.unsettled.extend(id.map(|id| (id, position)));
+        order.touches().for_each(|client| self.open_terms[client] += 1);
+        self.is_refreshing[order.signer()] |= matches!(order, Order::Refresh { .. });
+        position
+    }
+
+    pub fn note(&mut self, block: Sighting, events: &[Event]) -> Result<(), Error> {
+        for Event { pallet, name, fields } in events {
+            let fields = &mut &fields[..];
+            let known = match (&**pallet, &**name) {
+                ("System", "ExtrinsicFailed") => return Err(Error::Aborted(block.number)),
+                ("ConfidentialBalances", "Admitted" | "Refreshed") => {
+                    Address::decode(fields).ok().and_then(|signer| self.admit(&signer, block))
+                }
+                ("Assets", "Transferred") => <(AssetId, Address)>::decode(fields)
+                    .ok()
+                    .and_then(|(_, signer)| self.admit(&signer, block)),
+                ("ConfidentialBalances", "Applied") => <(Address, PaymentId)>::decode(fields)
+                    .ok()
+                    .and_then(|(_, id)| self.unsettled.remove(&id))
+                    .map(|position| self.settle(position, block)),
+                _ => Some(()),
+            };
+            known.ok_or(Error::StrayEvent(block.number))?;
+        }
+        Ok(())
+    }
+
+    /// A signer's calls run in the order of their nonces.
+    fn admit(&mut self, signer: &Address, block: Sighting) -> Option<()> {
+        let signer = *self.clients.by_address.get(signer)?;
+        let position = self.unpaid[signer].pop_front()?;
+        self.timelines[position].admitted = Some(block);
+        self.paid += 1;
+        if self.calls[position].id.is_none() {
+            self.is_refreshing[signer] = false;
+            self.settle(position, block);
+        }
+        Some(())
+    }
+
+    fn settle(&mut self, position: usize, block: Sighting) {
+        self.timelines[position].applied = Some(block);
+        self.settled += 1;
+        self.calls[position].order.touches().for_each(|client| self.open_terms[client] -= 1);
+    }
+}

@@ -1,0 +1,139 @@
+//! Who pays whom.
+
+use rand::{Rng, SeedableRng, seq::SliceRandom};
+use rand_chacha::ChaCha8Rng;
+use tacit_protocol::Amount;
+
+/// The largest payment, in minor units.
+pub const MAX_AMOUNT: Amount = 1_000_000;
+/// Clients in a circle. There must be at least this many.
+pub const CIRCLE: usize = 16;
+/// Each client in a circle pays, and is paid, this many times.
+const ROUNDS: usize = 4;
+
+/// One call. Clients are known by their numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    Pay { payer: usize, payee: usize, amount: Amount },
+    PayInPublic { payer: usize, payee: usize, amount: Amount },
+    Refresh { owner: usize },
+    Withdraw { owner: usize, amount: Amount },
+}
+
+impl Order {
+    pub fn signer(self) -> usize {
+        match self {
+            Self::Pay { payer, .. } | Self::PayInPublic { payer, .. } => payer,
+            Self::Refresh { owner } | Self::Withdraw { owner, .. } => owner,
+        }
+    }
+
+    /// The clients whose cells it changes.
+    pub fn touches(self) -> impl Iterator<Item = usize> {
+        match self {
+            Self::Pay { payer, payee, .. } => [Some(payer), Some(payee)],
+            Self::PayInPublic { .. } => [None; 2],
+            Self::Refresh { owner } | Self::Withdraw { owner, .. } => [Some(owner), None],
+        }
+        .into_iter()
+        .flatten()
+    }
+
+    pub fn is_payment(self) -> bool {
+        matches!(self, Self::Pay { .. } | Self::PayInPublic { .. })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Workload {
+    /// Payer and payee are drawn at random.
+    Uniform,
+    /// The same, in public.
+    Plain,
+    /// Client zero receives everything.
+    Merchant,
+    /// Client zero sends everything.
+    Payer,
+    /// One small circle after another pays among itself, so that netting is the same however many
+    /// clients there are.
+    Circles,
+    /// Circles, while half of each earlier circle refreshes: one call in nine.
+    Mix,
+}
+
+impl Workload {
+    /// Its orders. A client refreshes whenever its spendable cell has `max_terms`.
+    pub fn orders(self, clients: usize, payments: usize, max_terms: u32) -> Vec<Order> {
+        let rng = &mut ChaCha8Rng::seed_from_u64(1);
+        let mut shuffled = Vec::from_iter(0..clients);
+        shuffled.shuffle(rng);
+        let circles = Vec::from_iter(shuffled.chunks_exact(CIRCLE));
+        let (mut orders, mut terms) = (Vec::new(), vec![1; clients]);
+
+        for number in 0..payments {
+            let (circle, turn) = (number / (CIRCLE * ROUNDS), number % (CIRCLE * ROUNDS));
+            let (anyone, distance) = (rng.gen_range(0..clients), rng.gen_range(1..clients));
+            let (payer, payee) = match self {
+                Self::Uniform | Self::Plain => (anyone, (anyone + distance) % clients),
+                Self::Merchant => (distance, 0),
+                Self::Payer => (0, distance),
+                Self::Circles | Self::Mix => {
+                    let members = circles[circle % circles.len()];
+                    (members[turn % CIRCLE], members[(turn + 1 + turn / CIRCLE) % CIRCLE])
+                }
+            };
+            let amount = rng.gen_range(1..=MAX_AMOUNT);
+            if self == Self::Plain {
+                orders.push(Order::PayInPublic { payer, payee, amount });
+                continue;
+            }
+            // The circle that is furthest from its turn, and so has no terms pending.
+            let resting = circles[(circle + circles.len() / 2) % circles.len()];
+            let by_choice = (self == Self::Mix && turn % 8 == 0).then(|| resting[turn / 8]);
+            for owner in by_choice.into_iter().chain((terms[payer] == max_terms).then_some(payer)) {
+                orders.push(Order::Refresh { owner });
+                terms[owner] = 1;
+            }
+            orders.push(Order::Pay { payer, payee, amount });
+            terms[payer] += 1;
+        }
+        orders
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Workload::*, *};
+
+    #[test]
+    fn every_workload_has_its_payments_and_overfills_no_cell() {
+        for workload in [Uniform, Plain, Merchant, Payer, Circles, Mix] {
+            let (orders, mut terms) = (workload.orders(40, 640, 10), [1; 40]);
+            assert_eq!(orders.iter().filter(|order| order.is_payment()).count(), 640);
+            for order in orders {
+                match order {
+                    Order::Refresh { owner } => terms[owner] = 1,
+                    Order::Pay { payer, payee, .. } => {
+                        terms[payer] += 1;
+                        assert!(payer != payee && terms[payer] <= 10);
+                    }
+                    _ => assert_eq!(workload, Plain),
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn circles_net_alike_at_any_size_and_the_mix_adds_refreshes() {
+        for clients in [1000, 10_000] {
+            let mut terms = vec![0; clients];
+            Circles
+                .orders(clients, 640, 1000)
+                .iter()
+                .flat_map(|it| it.touches())
+                .for_each(|it| terms[it] += 1);
+            assert_eq!(terms.iter().filter(|&&count| count == 2 * ROUNDS).count(), 160);
+        }
+        assert_eq!(Mix.orders(1000, 640, 1000).len(), 720);
+    }
+}

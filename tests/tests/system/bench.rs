@@ -1,0 +1,41 @@
+use serde_json::Value;
+use tacit_tests::*;
+
+fn bench(machine: &Machine, options: &str) -> Value {
+    let out = machine.path().join("reports");
+    machine.run(&format!("bench payments --quick --out {} {options}", out.display())).ok()
+}
+
+fn run<'a>(report: &'a Value, name: &str) -> &'a Value {
+    report["runs"].as_array().unwrap().iter().find(|run| run["name"] == name).unwrap()
+}
+
+#[test]
+fn the_benchmark_settles_its_loads_and_says_that_their_proofs_are_simulated() {
+    let (_turn, machine) = (take_turn(), Machine::default());
+    machine.run("bench payments --clients 3").fails(2, "--clients");
+    let report = bench(&machine, "--clients 32 --payments 100 --only uniform,plain,mix,unbuffered");
+
+    assert_eq!(report["ratios"].as_object().unwrap().len(), 2);
+    assert_eq!(run(&report, "uniform")["payments"], 100);
+    assert_eq!(run(&report, "mix")["refreshes"], 7);
+    assert_eq!(run(&report, "unbuffered")["terms_per_result"], 1.0);
+    assert!(run(&report, "unbuffered")["block_bytes_per_payment"].as_f64().unwrap() > 42_975.0);
+
+    let read =
+        |kind: &str| std::fs::read_to_string(report["files"][kind].as_str().unwrap()).unwrap();
+    assert_eq!(serde_json::from_str::<Value>(&read("json")).unwrap()["runs"][0]["name"], "uniform");
+    assert!(
+        read("html").contains("proofs are simulated") && read("html").matches("<svg").count() == 4
+    );
+}
+
+#[test]
+#[ignore = "takes minutes; `make test-slow` runs it"]
+fn every_workload_settles_on_four_validators() {
+    let (_turn, machine) = (take_turn(), Machine::default());
+    let report = bench(&machine, "--validators 4 --executors 3 --payments 1000");
+    assert_eq!(report["ratios"].as_object().unwrap().len(), 4);
+    assert_eq!(run(&report, "payer")["refreshes"], 1);
+    assert_eq!(run(&report, "large")["clients"], 1000);
+}
