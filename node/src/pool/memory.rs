@@ -44,8 +44,7 @@ impl Memory {
         Self(Mutex::new(LruMap::new(ByLength::new(CAPACITY))))
     }
 
-    /// Waits for any validation of `extrinsic` that is under way. The pool asks again about a new call
-    /// if a block comes before the first answer.
+    /// Waits for any validation of `extrinsic` that is under way. Each of the pool's views asks.
     pub async fn of(&self, extrinsic: H256) -> OwnedMutexGuard<Latest> {
         let entry = self.0.lock().await.get_or_insert(extrinsic, Arc::default).cloned();
         entry.unwrap_or_default().lock_owned().await

@@ -49,13 +49,15 @@ impl Screen {
         source: TransactionSource,
         (name, extrinsic): (H256, Arc<OpaqueExtrinsic>),
         priority: Priority,
+        was_valid: bool,
     ) -> Result<TransactionValidity> {
         let screened = self.all_but_proofs(at, source, extrinsic.clone(), &priority).await;
         let Some(Screened { validity, claims, culprit }) = screened else {
             return self.stock.validate_transaction(at, source, extrinsic, priority).await;
         };
         let verdict = match validity {
-            Ok(_) => self.batcher.judge(claims, culprit).await,
+            // A proof that was true turns false when its payee rekeys, which is not its sender's fault.
+            Ok(_) => self.batcher.judge(claims, culprit.filter(|_| !was_valid)).await,
             Err(_) => return Ok(validity),
         };
         if verdict == Verdict::True {
@@ -116,7 +118,8 @@ impl ChainApi for Screen {
         {
             return Ok(Ok(valid));
         }
-        let validity = self.validate(at, source, (name, extrinsic), priority).await?;
+        let validity =
+            self.validate(at, source, (name, extrinsic), priority, latest.0.is_some()).await?;
         latest.0 = validity.clone().ok().map(|valid| (place, valid));
         Ok(validity)
     }

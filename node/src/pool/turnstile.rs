@@ -1,7 +1,8 @@
-//! Lets new transactions into the pool a few at a time.
+//! Lets new transactions into the pool a few at a time, and none while it moves to a new block.
 //!
 //! The SDK's pool cannot move on to a new block until it has validated all that it has been handed.
-//! Behind a long queue it falls blocks behind the chain, and offers the author nothing.
+//! Behind a long queue it falls blocks behind the chain, and offers the author nothing. And a call that
+//! is being validated while it moves ends up in the old block's view alone, to be dropped with that.
 
 use super::screen::Screen;
 use sc_transaction_pool::ForkAwareTxPool;
@@ -14,7 +15,7 @@ use sp_core::H256;
 use sp_runtime::OpaqueExtrinsic;
 use std::{collections::HashMap, pin::Pin, sync::Arc, time::Duration};
 use tacit_runtime::OpaqueBlock as Block;
-use tokio::sync::Semaphore;
+use tokio::sync::{RwLock, Semaphore};
 
 /// Enough to fill a worthwhile batch of proofs, and few enough to validate within a block.
 const AT_ONCE_PER_THREAD: usize = 16;
@@ -27,11 +28,18 @@ type Result<T> = std::result::Result<T, <Inner as TransactionPool>::Error>;
 pub struct Turnstile {
     pool: Inner,
     places: Semaphore,
+    /// Those who have a place share it, so that a move waits for them and not for the queue.
+    view: RwLock<()>,
 }
 
 impl Turnstile {
     pub fn new(pool: Inner, threads: usize) -> Self {
-        Self { pool, places: Semaphore::new(AT_ONCE_PER_THREAD * threads) }
+        Self { pool, places: Semaphore::new(AT_ONCE_PER_THREAD * threads), view: RwLock::default() }
+    }
+
+    async fn admit<T>(&self, submission: impl Future<Output = T>) -> T {
+        let (_place, _view) = (self.places.acquire().await, self.view.read().await);
+        submission.await
     }
 }
 
@@ -58,8 +66,7 @@ impl TransactionPool for Turnstile {
         source: TransactionSource,
         extrinsic: OpaqueExtrinsic,
     ) -> Result<H256> {
-        let _place = self.places.acquire().await;
-        self.pool.submit_one(at, source, extrinsic).await
+        self.admit(self.pool.submit_one(at, source, extrinsic)).await
     }
 
     async fn submit_and_watch(
@@ -68,8 +75,7 @@ impl TransactionPool for Turnstile {
         source: TransactionSource,
         extrinsic: OpaqueExtrinsic,
     ) -> Result<Pin<Box<TransactionStatusStreamFor<Self>>>> {
-        let _place = self.places.acquire().await;
-        self.pool.submit_and_watch(at, source, extrinsic).await
+        self.admit(self.pool.submit_and_watch(at, source, extrinsic)).await
     }
 
     async fn ready_at(&self, at: H256) -> Ready {
@@ -120,6 +126,10 @@ impl TransactionPool for Turnstile {
 #[async_trait::async_trait]
 impl MaintainedTransactionPool for Turnstile {
     async fn maintain(&self, event: ChainEvent<Block>) {
+        let _alone = match event {
+            ChainEvent::Finalized { .. } => None,
+            _ => Some(self.view.write().await),
+        };
         self.pool.maintain(event).await
     }
 }

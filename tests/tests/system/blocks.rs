@@ -1,7 +1,7 @@
 //! The consortium runtime, in Wasm, where a block's proofs are verified together at its end.
 
 use tacit_sandbox::*;
-use tacit_tests::*;
+use tacit_tests::{program, take_turn};
 
 #[test]
 fn a_false_proof_is_left_out_by_an_author_and_voids_a_block_that_has_it() {
