@@ -15,7 +15,7 @@ pub mod specimens;
 mod statements;
 pub mod verifier;
 
-pub use statements::{Shape, Statement, disclose, refresh, register, transfer, withdraw};
+pub use statements::{Bound, Shape, Statement, disclose, refresh, register, transfer, withdraw};
 
 #[cfg(feature = "std")]
 pub mod bench;

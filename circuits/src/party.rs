@@ -113,6 +113,19 @@ impl<A: Clone + Encode> Party<A> {
         amount: Amount,
         chained_to: Option<&Step>,
     ) -> (Transfer<A>, Proof) {
+        let (statement, witness) = self.unproven_transfer(ledger, asset, payee, amount, chained_to);
+        let proof = ledger.prove(&statement, &witness, &mut self.rng);
+        (statement.transfer, proof)
+    }
+
+    pub fn unproven_transfer(
+        &mut self,
+        ledger: &impl Ledger<A>,
+        asset: AssetId,
+        payee: &A,
+        amount: Amount,
+        chained_to: Option<&Step>,
+    ) -> (transfer::Transfer<A>, transfer::Witness) {
         let readers = [ledger.keys(&self.account), ledger.keys(payee), ledger.auditor(asset)];
         let (names, keys) =
             (readers.each_ref().map(|reader| reader.0), readers.map(|reader| reader.1));
@@ -133,9 +146,7 @@ impl<A: Clone + Encode> Party<A> {
         let (genesis, sender) = (ledger.genesis(), self.account.clone());
         let statement = transfer::Transfer { genesis, sender, keys: names, transfer };
         let allowances = withdraw::Witness { before, after: after.blinder.clone() };
-        let witness = transfer::Witness { keys, randomness, amount, allowances };
-        let proof = ledger.prove(&statement, &witness, &mut self.rng);
-        (statement.transfer, proof)
+        (statement, transfer::Witness { keys, randomness, amount, allowances })
     }
 
     pub fn withdraw(

@@ -148,7 +148,7 @@ wire_types! {
         pub step: Step,
     }
 
-    /// An asset's terms. Only its issuer can change.
+    /// An asset's terms. Only its issuer and its auditor can change.
     pub struct AssetTerms<A> {
         /// Its name, such as `EUR`.
         pub name: AssetName,

@@ -20,16 +20,22 @@ macro_rules! wire_types {
 
 mod batch;
 mod calls;
+mod controls;
+mod custody;
 mod members;
 mod motions;
 mod primitives;
 mod state;
+mod swaps;
 
 pub use batch::*;
 pub use bounded_collections::{BoundedVec, ConstU32};
 pub use calls::*;
+pub use controls::*;
+pub use custody::*;
 pub use members::*;
 pub use motions::*;
 pub use primitives::*;
 pub use state::*;
+pub use swaps::*;
 pub use tacit_ckks::ledger::Version;

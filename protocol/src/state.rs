@@ -78,7 +78,7 @@ wire_types! {
     pub struct Epochs {
         /// The owner's epoch.
         pub owner: Epoch,
-        /// The auditor's epoch.
+        /// The number of the asset's [`Tenure`].
         pub auditor: Epoch,
     }
 
@@ -105,13 +105,15 @@ wire_types! {
         Deposit(Amount),
         /// From the sender's confidential balance to its public one.
         Withdrawal(Amount),
+        /// Out of existence, from the issuer's confidential balance.
+        Burn(Amount),
     }
 
     /// What the chain remembers of a payment, for the length of its ID window.
     pub struct Payment<A> {
         /// The asset moved.
         pub asset: AssetId,
-        /// Who was paid. For a deposit or a withdrawal, the sender.
+        /// Who was paid. For a deposit, a withdrawal or a burn, the sender.
         pub recipient: A,
         /// How.
         pub movement: Movement,

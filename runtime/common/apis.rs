@@ -13,6 +13,7 @@ use sp_runtime::{
 pub use {
     alloc::vec::Vec,
     frame_support::genesis_builder_helper,
+    pallet_zk_verifier::api::{Claim, VerifyingKey},
     sp_consensus_aura::{SlotDuration, sr25519::AuthorityId as AuraId},
     sp_core::{H256, OpaqueMetadata, crypto::KeyTypeId},
     sp_genesis_builder::PresetId,
@@ -115,6 +116,60 @@ macro_rules! runtime_apis {
 
         fn dissents() -> Vec<u32> {
             Executors::dissents()
+        }
+    }
+
+    impl pallet_confidential_balances::api::ControlsApi<Block, AccountId> for Runtime {
+        fn controls(account: AccountId, asset: AssetId) -> Controls {
+            pallet_confidential_balances::Restrictions::<Runtime>::get(asset, account)
+        }
+
+        fn order(account: AccountId, asset: AssetId) -> Option<ForcedOrder<AccountId>> {
+            pallet_confidential_balances::Orders::<Runtime>::get(account, asset).map(|(_, it)| it)
+        }
+
+        fn tenures(asset: AssetId) -> Vec<Tenure<AccountId>> {
+            Ledger::tenures(asset)
+        }
+
+        fn key_set(account: AccountId, epoch: Epoch) -> Option<(AccountKeys, PublicKey)> {
+            Ledger::key_set(&account, epoch)
+        }
+
+        fn rekeys(account: AccountId) -> Rekeys {
+            pallet_confidential_balances::RekeyedAt::<Runtime>::get(account)
+        }
+
+        fn signers(account: AccountId) -> Option<Signers<AccountId>> {
+            pallet_confidential_balances::JointOwners::<Runtime>::get(account)
+        }
+
+        fn holders(asset: AssetId, after: Option<AccountId>) -> Vec<(AccountId, Holding)> {
+            Ledger::holders(asset, after)
+        }
+
+        fn public_supply(asset: AssetId) -> Amount {
+            Assets::total_supply(asset)
+        }
+    }
+
+    impl common::custody::CustodyApi<Block> for Runtime {
+        fn delegates(account: AccountId) -> Vec<(AccountId, Mandate)> {
+            common::custody::delegates(&account)
+        }
+
+        fn approvals(account: AccountId, call: Vec<u8>) -> Option<Approvals<AccountId>> {
+            common::custody::approvals(&account, &call)
+        }
+    }
+
+    impl pallet_zk_verifier::api::EvidenceApi<Block> for Runtime {
+        fn verifying_key(kind: StatementKind, id: Hash) -> Option<VerifyingKey> {
+            ZkVerifier::verifying_key(kind, id)
+        }
+
+        fn claims(block: LazyBlock) -> Vec<Claim> {
+            ZkVerifier::collecting(|| Executive::execute_block(block)).1
         }
     }
 

@@ -15,6 +15,7 @@ use sp_runtime::{
     MultiAddress,
     traits::{BlakeTwo256, Convert, Hash},
 };
+use tacit_protocol::AssetId;
 
 /// A motion that has passed or, on a development chain, the sudo key.
 pub type Authority = EnsureRoot<AccountId>;
@@ -70,19 +71,25 @@ fn is_authorized_upgrade(code: &[u8]) -> bool {
         .is_some_and(|it| it.encode().starts_with(&BlakeTwo256::hash(code).0))
 }
 
-/// Hands public money on to a registered account. Any other payee could be reaped, lose its nonce
-/// and have its old transfers replayed.
-fn is_public_payment(call: &RuntimeCall) -> bool {
+/// The asset of a call that hands public money to a registered account which may receive it. Any other
+/// payee could be reaped, lose its nonce and have its old transfers replayed.
+fn public_payment(call: &RuntimeCall) -> Option<AssetId> {
     use pallet_assets::Call::{transfer, transfer_all, transfer_keep_alive};
     let RuntimeCall::Assets(
-        transfer { target: MultiAddress::Id(payee), .. }
-        | transfer_keep_alive { target: MultiAddress::Id(payee), .. }
-        | transfer_all { dest: MultiAddress::Id(payee), .. },
+        transfer { id, target: MultiAddress::Id(payee), .. }
+        | transfer_keep_alive { id, target: MultiAddress::Id(payee), .. }
+        | transfer_all { id, dest: MultiAddress::Id(payee), .. },
     ) = call
     else {
-        return false;
+        return None;
     };
-    pallet_confidential_balances::CurrentEpoch::<Runtime>::contains_key(payee)
+    let is_registered = pallet_confidential_balances::CurrentEpoch::<Runtime>::contains_key(payee);
+    (is_registered && ConfidentialBalances::ensure_may_receive(payee, id.0).is_ok()).then_some(id.0)
+}
+
+pub fn is_public_payment_from(payer: &AccountId, call: &RuntimeCall) -> bool {
+    public_payment(call)
+        .is_some_and(|asset| ConfidentialBalances::ensure_may_send(payer, asset).is_ok())
 }
 
 /// The ledger alone counts supply, so `pallet-assets` does nothing but public payments, whatever
@@ -91,7 +98,7 @@ pub struct CallFilter;
 
 impl Contains<RuntimeCall> for CallFilter {
     fn contains(call: &RuntimeCall) -> bool {
-        !matches!(call, RuntimeCall::Assets(_)) || is_public_payment(call)
+        !matches!(call, RuntimeCall::Assets(_)) || public_payment(call).is_some()
     }
 }
 
@@ -121,7 +128,10 @@ impl ContainsPair<AccountId, RuntimeCall> for OtherCalls {
             RuntimeCall::Sudo(_) => {
                 is_development() && pallet_sudo::Key::<Runtime>::get().as_ref() == Some(signer)
             }
-            _ => is_public_payment(call),
+            RuntimeCall::Multisig(_) | RuntimeCall::Proxy(_) => {
+                super::custody::is_allowed(signer, call)
+            }
+            _ => is_public_payment_from(signer, call),
         }
     }
 }

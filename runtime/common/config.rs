@@ -117,6 +117,7 @@ impl pallet_executors::Config for Runtime {
 }
 
 impl pallet_confidential_balances::Config for Runtime {
+    type Agents = super::custody::Wrappers;
     type AssetOrigin = AuthorityOrDeveloper;
     type BatchThreshold = ConstU32<{ limits::BATCH_TERMS / 2 }>;
     type BatchTimeout = ConstU32<2>;

@@ -9,6 +9,7 @@ pub(crate) mod apis;
 pub(crate) mod benchmarks;
 mod callers;
 pub(crate) mod config;
+pub(crate) mod custody;
 mod governance;
 pub(crate) mod shares;
 #[cfg(test)]

@@ -1,10 +1,13 @@
 //! The statements. Each file has one's public inputs, its witness and its circuit.
 
+mod bound;
 pub mod disclose;
 pub mod refresh;
 pub mod register;
 pub mod transfer;
 pub mod withdraw;
+
+pub use bound::Bound;
 
 use crate::field;
 use alloc::vec::Vec;

@@ -20,6 +20,11 @@ pub struct Source {
 }
 
 impl Source {
+    /// The cell as `reader` decrypts it. The circuit reads the owner's place, so an auditor's part goes there.
+    pub fn new(key_id: Scalar, mut ciphertext: CellCiphertext, reader: CellReader) -> Self {
+        ciphertext.c0.swap(CellReader::Owner as usize, reader as usize);
+        Self { key_id, ciphertext }
+    }
     fn part(&self) -> (&Head, &Full) {
         self.ciphertext.part(CellReader::Owner)
     }

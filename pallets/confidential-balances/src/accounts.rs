@@ -1,7 +1,8 @@
 //! Registered accounts and their keys.
 
 use crate::*;
-use frame_support::{dispatch::DispatchResult, ensure};
+use codec::Encode;
+use frame_support::{StorageDoubleMap as _, dispatch::DispatchResult, ensure};
 use tacit_circuits::register::Register;
 use tacit_protocol::*;
 
@@ -12,18 +13,60 @@ impl<T: Config> Pallet<T> {
         proof: &Proof,
     ) -> DispatchResult {
         ensure!(!CurrentEpoch::<T>::contains_key(&account), Error::<T>::AlreadyRegistered);
-        let statement =
-            Register { genesis: Executors::<T>::genesis(), account, epoch: 0, registration };
-        Self::verify(&statement, proof)?;
-
-        let Register { account, epoch, registration, .. } = statement;
-        let Registration { key, key_id, memo_key, endorsement } = registration;
-        let key = KeyRef { epoch, hash: Verifier::<T>::store_ledger_key(&key) };
-        KeySets::<T>::insert(&account, epoch, AccountKeys { key, key_id, memo_key, endorsement });
-        CurrentEpoch::<T>::insert(&account, epoch);
+        Self::add_keys(account.clone(), 0, registration, proof)?;
         // An encrypted balance cannot be seen to be empty, so its account is never reaped.
         frame_system::Pallet::<T>::inc_providers(&account);
         Self::deposit_event(Event::Registered { account });
+        Ok(())
+    }
+
+    pub(crate) fn add_joint_account(
+        account: T::AccountId,
+        registration: Registration,
+        proof: &Proof,
+        signers: Signers<T::AccountId>,
+    ) -> DispatchResult {
+        ensure!(account.encode() == signers.account(), Error::<T>::WrongSigners);
+        JointOwners::<T>::insert(&account, signers);
+        Self::add_account(account, registration, proof)
+    }
+
+    pub(crate) fn replace_keys(
+        account: T::AccountId,
+        registration: Registration,
+        proof: &Proof,
+    ) -> DispatchResult {
+        ensure!(CurrentEpoch::<T>::contains_key(&account), Error::<T>::NotRegistered);
+        // New keys would spoil the auditor's proofs, again and again.
+        ensure!(!Orders::<T>::contains_prefix(&account), Error::<T>::UnderOrder);
+        let epoch = Self::next_epoch(&account)?;
+        Self::add_keys(account.clone(), epoch, registration, proof)?;
+        Self::deposit_event(Event::Rekeyed { account, epoch });
+        Ok(())
+    }
+
+    pub(crate) fn next_epoch(account: &T::AccountId) -> Result<Epoch, Error<T>> {
+        RekeyedAt::<T>::try_mutate(account, |places| {
+            places.try_push(Self::here()).or(Err(Error::<T>::TooManyEpochs))?;
+            Ok(places.len() as Epoch)
+        })
+    }
+
+    fn add_keys(
+        account: T::AccountId,
+        epoch: Epoch,
+        registration: Registration,
+        proof: &Proof,
+    ) -> DispatchResult {
+        let statement =
+            Register { genesis: Executors::<T>::genesis(), account, epoch, registration };
+        Self::verify(&statement, proof)?;
+
+        let Registration { key, key_id, memo_key, endorsement } = statement.registration;
+        let key = KeyRef { epoch, hash: Verifier::<T>::store_ledger_key(&key) };
+        let keys = AccountKeys { key, key_id, memo_key, endorsement };
+        KeySets::<T>::insert(&statement.account, epoch, keys);
+        CurrentEpoch::<T>::insert(&statement.account, epoch);
         Ok(())
     }
 

@@ -15,7 +15,8 @@ use frame_support::{
 };
 use pallet_zk_verifier::{Backend, VerifyError};
 use sp_runtime::DispatchError;
-use tacit_circuits::{Statement, refresh, transfer, withdraw};
+use tacit_circuits::{Bound, Statement, refresh, transfer, withdraw};
+use tacit_ckks::ledger::CellReader;
 use tacit_protocol::*;
 
 impl<T: Config> Pallet<T> {
@@ -42,6 +43,7 @@ impl<T: Config> Pallet<T> {
         ensure!(amount > 0, Error::<T>::ZeroAmount);
         let (owner, movement) = (payment.sender.clone(), Movement::Deposit(amount));
         let keys = Self::cell_keys(&owner, asset)?;
+        Self::ensure_may_send(&owner, asset)?;
         Self::record_payment(&payment, asset, &owner, movement)?;
         let (all, exactly) = (Preservation::Expendable, Precision::Exact);
         T::Public::burn_from(asset, &owner, amount, all, exactly, Fortitude::Polite)
@@ -54,24 +56,37 @@ impl<T: Config> Pallet<T> {
         transfer: Transfer<T::AccountId>,
         proof: &Proof,
     ) -> DispatchResult {
-        let statement = Self::transfer_statement(sender, transfer)?;
-        let transfer::Transfer { sender, keys: [own, payee, auditor], transfer, .. } = &statement;
-        let Transfer { id, asset, recipient, step, ciphertext, .. } = transfer;
+        Self::ensure_may_send(&sender, transfer.asset)?;
+        Self::verify(&Self::queue_transfer(sender, transfer)?, proof)
+    }
+
+    /// Does all that a transfer does, and returns the statement that the caller must verify.
+    pub(crate) fn queue_transfer(
+        sender: T::AccountId,
+        transfer: Transfer<T::AccountId>,
+    ) -> Result<transfer::Transfer<T::AccountId>, DispatchError> {
+        let Transfer { id, asset, recipient, expiry, step, ciphertext, .. } = &transfer;
+        ensure!(sender != *recipient, Error::<T>::SelfPayment);
+        ensure!(Self::now() <= *expiry, Error::<T>::Expired);
+        let keys @ [own, payee, auditor] = Self::transfer_keys(&sender, &transfer)?;
         let payment = PaymentKey { sender: sender.clone(), id: *id };
         let movement = Movement::Transfer(transfer.digest());
 
         Self::record_payment(&payment, *asset, recipient, movement)?;
-        Self::take_step(sender, *asset, step)?;
+        Self::take_step(&sender, *asset, step)?;
         PaymentCiphertexts::<T>::insert(&payment, ciphertext);
-        Self::queue_debit(*asset, epochs([*own, *auditor]), payment.clone(), movement)?;
-        Self::queue_credit(
-            recipient.clone(),
-            *asset,
-            epochs([*payee, *auditor]),
-            payment,
-            movement,
-        )?;
-        Self::verify(&statement, proof)
+        Self::queue_debit(*asset, epochs([own, auditor]), payment.clone(), movement)?;
+        Self::queue_credit(recipient.clone(), *asset, epochs([payee, auditor]), payment, movement)?;
+        Ok(transfer::Transfer { genesis: Executors::<T>::genesis(), sender, keys, transfer })
+    }
+
+    fn transfer_keys(
+        sender: &T::AccountId,
+        transfer: &Transfer<T::AccountId>,
+    ) -> Result<[KeyRef; 3], Error<T>> {
+        let [own, auditor] = Self::cell_keys(sender, transfer.asset)?;
+        let payee = Self::keys(&transfer.recipient).ok_or(Error::<T>::PayeeNotRegistered)?.key;
+        Ok([own, payee, auditor])
     }
 
     pub(crate) fn admit_withdrawal(
@@ -79,21 +94,39 @@ impl<T: Config> Pallet<T> {
         withdrawal: Withdrawal,
         proof: &Proof,
     ) -> DispatchResult {
-        ensure!(withdrawal.amount > 0, Error::<T>::ZeroAmount);
-        ensure!(Self::now() <= withdrawal.expiry, Error::<T>::Expired);
-        let statement =
-            withdraw::Withdraw { genesis: Executors::<T>::genesis(), owner, withdrawal };
-        let withdraw::Withdraw { owner, withdrawal, .. } = &statement;
-        let &Withdrawal { id, asset, amount, ref step, .. } = withdrawal;
-        let keys = Self::cell_keys(owner, asset)?;
-        let (payment, movement) =
-            (PaymentKey { sender: owner.clone(), id }, Movement::Withdrawal(amount));
-
-        Self::record_payment(&payment, asset, owner, movement)?;
-        Self::take_step(owner, asset, step)?;
-        Self::queue_debit(asset, epochs(keys), payment, movement)?;
+        let Withdrawal { asset, amount, .. } = withdrawal;
+        let statement = Self::queue_withdrawal(owner, withdrawal, Movement::Withdrawal(amount))?;
         Self::verify(&statement, proof)?;
-        Self::make_public(owner, asset, amount)
+        Self::make_public(&statement.owner, asset, amount)
+    }
+
+    pub(crate) fn admit_burn(
+        issuer: T::AccountId,
+        withdrawal: Withdrawal,
+        proof: &Proof,
+    ) -> DispatchResult {
+        let Withdrawal { asset, amount, .. } = withdrawal;
+        Self::lower_supply(&issuer, asset, amount)?;
+        let statement = Self::queue_withdrawal(issuer, withdrawal, Movement::Burn(amount))?;
+        Self::verify(&Bound { purpose: Purpose::<T::AccountId>::Burn, statement }, proof)
+    }
+
+    fn queue_withdrawal(
+        owner: T::AccountId,
+        withdrawal: Withdrawal,
+        movement: Movement,
+    ) -> Result<withdraw::Withdraw<T::AccountId>, DispatchError> {
+        let &Withdrawal { id, asset, amount, expiry, ref step } = &withdrawal;
+        ensure!(amount > 0, Error::<T>::ZeroAmount);
+        ensure!(Self::now() <= expiry, Error::<T>::Expired);
+        Self::ensure_may_send(&owner, asset)?;
+        let keys = Self::cell_keys(&owner, asset)?;
+        let payment = PaymentKey { sender: owner.clone(), id };
+
+        Self::record_payment(&payment, asset, &owner, movement)?;
+        Self::take_step(&owner, asset, step)?;
+        Self::queue_debit(asset, epochs(keys), payment, movement)?;
+        Ok(withdraw::Withdraw { genesis: Executors::<T>::genesis(), owner, withdrawal })
     }
 
     pub(crate) fn admit_refresh(
@@ -101,7 +134,18 @@ impl<T: Config> Pallet<T> {
         refresh: Refresh,
         proof: &Proof,
     ) -> DispatchResult {
-        let statement = Self::refresh_statement(owner, refresh)?;
+        Self::ensure_no_order(&owner, refresh.asset)?;
+        Self::refresh_by(CellReader::Owner, owner, refresh, proof)
+    }
+
+    /// A refresh that decrypts `reader`'s part of each cell.
+    pub(crate) fn refresh_by(
+        reader: CellReader,
+        owner: T::AccountId,
+        refresh: Refresh,
+        proof: &Proof,
+    ) -> DispatchResult {
+        let statement = Self::refresh_statement(reader, owner, refresh)?;
         let refresh::Refresh { owner, keys, refresh, .. } = &statement;
         let &Refresh { asset, page, ref step, ref ciphertext } = refresh;
 
@@ -114,32 +158,25 @@ impl<T: Config> Pallet<T> {
         Self::verify(&statement, proof)
     }
 
-    fn transfer_statement(
-        sender: T::AccountId,
-        transfer: Transfer<T::AccountId>,
-    ) -> Result<transfer::Transfer<T::AccountId>, Error<T>> {
-        ensure!(sender != transfer.recipient, Error::<T>::SelfPayment);
-        ensure!(Self::now() <= transfer.expiry, Error::<T>::Expired);
-        let [own, auditor] = Self::cell_keys(&sender, transfer.asset)?;
-        let payee = Self::keys(&transfer.recipient).ok_or(Error::<T>::PayeeNotRegistered)?.key;
-        let genesis = Executors::<T>::genesis();
-        Ok(transfer::Transfer { genesis, sender, keys: [own, payee, auditor], transfer })
-    }
-
     fn refresh_statement(
+        reader: CellReader,
         owner: T::AccountId,
         refresh: Refresh,
     ) -> Result<refresh::Refresh<T::AccountId>, Error<T>> {
-        let keys = Self::cell_keys(&owner, refresh.asset)?;
+        let (asset, keys) = (refresh.asset, Self::cell_keys(&owner, refresh.asset)?);
         let source = |slot: Option<Slot>| {
-            let id = slot.map(|slot| CellId { owner: owner.clone(), asset: refresh.asset, slot });
-            let (epoch, ciphertext) = match id.as_ref().and_then(Self::cell) {
+            let id = slot.map(|slot| CellId { owner: owner.clone(), asset, slot });
+            let (epochs, ciphertext) = match id.as_ref().and_then(Self::cell) {
                 Some((cell, _)) if cell.pending() > 0 => return Err(Error::<T>::TermsPending),
-                Some((cell, ciphertext)) => (cell.epochs.owner, ciphertext),
-                None => (keys[0].epoch, Default::default()),
+                Some((cell, ciphertext)) => (cell.epochs, ciphertext),
+                None => (epochs(keys), Default::default()),
             };
-            let key_id = KeySets::<T>::get(&owner, epoch).ok_or(Error::<T>::Corrupt)?.key_id;
-            Ok(refresh::Source { key_id, ciphertext })
+            let keys = match reader {
+                CellReader::Owner => KeySets::<T>::get(&owner, epochs.owner),
+                CellReader::Auditor => Self::tenure(asset, epochs.auditor)
+                    .and_then(|tenure| KeySets::<T>::get(tenure.auditor, tenure.key.epoch)),
+            };
+            Ok(refresh::Source::new(keys.ok_or(Error::<T>::Corrupt)?.key_id, ciphertext, reader))
         };
         let sources = [source(Some(Slot::Spendable))?, source(refresh.page.map(Slot::Page))?];
         Ok(refresh::Refresh { genesis: Executors::<T>::genesis(), owner, keys, sources, refresh })
@@ -157,22 +194,32 @@ impl<T: Config> Pallet<T> {
     }
 
     /// Prepares missing points before `call` runs. Within it, a false proof would undo their charge.
-    pub(crate) fn prepare_keys(caller: &T::AccountId, call: &Call<T>) -> Option<()> {
+    pub(crate) fn prepare_keys(caller: &T::AccountId, call: &Call<T>) {
+        let for_transfer = |sender, transfer, proof| {
+            let keys = Self::transfer_keys(sender, transfer).map(|keys| keys.map(|key| key.hash));
+            keys.iter()
+                .for_each(|it| Verifier::<T>::prepare_keys(StatementKind::Transfer, proof, it));
+        };
+        let for_refresh = |owner, asset, proof| {
+            let keys = Self::cell_keys(owner, asset).map(|keys| keys.map(|key| key.hash));
+            keys.iter()
+                .for_each(|it| Verifier::<T>::prepare_keys(StatementKind::Refresh, proof, it));
+        };
         match call {
             // No block has a false proof.
             _ if T::Backend::DEFERS => {}
-            Call::transfer { transfer, proof } => {
-                let [own, auditor] = Self::cell_keys(caller, transfer.asset).ok()?;
-                let keys = [own, Self::keys(&transfer.recipient)?.key, auditor].map(|key| key.hash);
-                Verifier::<T>::prepare_keys(StatementKind::Transfer, proof, &keys);
+            Call::transfer { transfer, proof } => for_transfer(caller, transfer, proof),
+            Call::force_transfer { owner, transfer, proof } => for_transfer(owner, transfer, proof),
+            Call::swap { offer, transfer, proof } => {
+                for_transfer(&offer.proposer, &offer.transfer, &offer.proof);
+                for_transfer(caller, transfer, proof);
             }
-            Call::refresh { refresh, proof } => {
-                let keys = Self::cell_keys(caller, refresh.asset).ok()?.map(|key| key.hash);
-                Verifier::<T>::prepare_keys(StatementKind::Refresh, proof, &keys);
+            Call::refresh { refresh, proof } => for_refresh(caller, refresh.asset, proof),
+            Call::force_refresh { owner, refresh, proof } => {
+                for_refresh(owner, refresh.asset, proof)
             }
             _ => {}
         }
-        Some(())
     }
 
     pub(crate) fn verify(statement: &impl Statement, proof: &Proof) -> DispatchResult {

@@ -39,6 +39,26 @@ sp_api::decl_runtime_apis! {
         /// For each executor, how often it has signed other results than those that settled.
         fn dissents() -> Vec<u32>;
     }
+
+    /// Reads what audits and controls need. Every answer is bounded in size.
+    pub trait ControlsApi<AccountId> where AccountId: Codec {
+        /// What an asset's officers have done to an account.
+        fn controls(account: AccountId, asset: AssetId) -> Controls;
+        /// The open order against an account.
+        fn order(account: AccountId, asset: AssetId) -> Option<ForcedOrder<AccountId>>;
+        /// An asset's auditors, oldest first.
+        fn tenures(asset: AssetId) -> Vec<Tenure<AccountId>>;
+        /// One of an account's key sets.
+        fn key_set(account: AccountId, epoch: Epoch) -> Option<(AccountKeys, PublicKey)>;
+        /// Where each of an account's key sets after the first took effect.
+        fn rekeys(account: AccountId) -> Rekeys;
+        /// Who owns a joint account.
+        fn signers(account: AccountId) -> Option<Signers<AccountId>>;
+        /// The next 256 holdings in an asset, in the order of storage.
+        fn holders(asset: AssetId, after: Option<AccountId>) -> Vec<(AccountId, Holding)>;
+        /// The part of an asset's supply that is in public balances.
+        fn public_supply(asset: AssetId) -> Amount;
+    }
 }
 
 type Entry<A> = (u64, PaymentKey<A>, Payment<A>);
@@ -64,8 +84,29 @@ impl<T: Config> Pallet<T> {
 
     /// Answers [`LedgerApi::account_keys`].
     pub fn account_keys(account: &T::AccountId) -> Option<(AccountKeys, PublicKey)> {
-        let keys = Self::keys(account)?;
+        Self::key_set(account, CurrentEpoch::<T>::get(account)?)
+    }
+
+    /// Answers [`ControlsApi::key_set`].
+    pub fn key_set(account: &T::AccountId, epoch: Epoch) -> Option<(AccountKeys, PublicKey)> {
+        let keys = KeySets::<T>::get(account, epoch)?;
         pallet_zk_verifier::LedgerKeys::<T>::get(keys.key.hash).map(|key| (keys, key))
+    }
+
+    /// Answers [`ControlsApi::tenures`].
+    pub fn tenures(asset: AssetId) -> Vec<Tenure<T::AccountId>> {
+        (0..MAX_EPOCHS).map_while(|number| Self::tenure(asset, number)).collect()
+    }
+
+    /// Answers [`ControlsApi::holders`].
+    pub fn holders(asset: AssetId, after: Option<T::AccountId>) -> Vec<(T::AccountId, Holding)> {
+        let rest = match after {
+            Some(last) => {
+                Holdings::<T>::iter_prefix_from(asset, Holdings::<T>::hashed_key_for(asset, last))
+            }
+            None => Holdings::<T>::iter_prefix(asset),
+        };
+        rest.take(HOLDERS_PER_QUERY).collect()
     }
 
     /// Answers [`LedgerApi::activity`].

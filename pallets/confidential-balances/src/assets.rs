@@ -13,12 +13,6 @@ use sp_runtime::traits::AccountIdConversion;
 use tacit_ckks::ledger::PublicKey;
 use tacit_protocol::*;
 
-/// The hash of [`PublicKey::nobody`], which every payment would otherwise expand and hash.
-const NOBODY: Hash = [
-    0x4b, 0xe8, 0xbb, 0x85, 0x58, 0x1d, 0x0e, 0x93, 0x27, 0x58, 0x7c, 0xe5, 0xea, 0xc1, 0x93, 0xe5,
-    0x5e, 0x58, 0x0f, 0x28, 0xcf, 0x2d, 0x8c, 0x70, 0xe7, 0x0b, 0xd2, 0xd4, 0x0a, 0x2a, 0x5a, 0x0e,
-];
-
 impl<T: Config> Pallet<T> {
     pub(crate) fn add_asset(terms: AssetTerms<T::AccountId>) -> DispatchResult {
         let AssetTerms { name, decimals, cap, auditor, .. } = &terms;
@@ -30,9 +24,7 @@ impl<T: Config> Pallet<T> {
         ensure!(!AssetIds::<T>::contains_key(name), Error::<T>::AssetExists);
         ensure!(asset < T::MaxAssets::get(), Error::<T>::TooManyAssets);
         match auditor {
-            Some(auditor) => {
-                ensure!(Self::keys(auditor).is_some(), Error::<T>::AuditorNotRegistered)
-            }
+            Some(auditor) => Self::begin_tenure(asset, 0, auditor.clone())?,
             None => _ = Verifier::<T>::store_ledger_key(&PublicKey::nobody()),
         }
 
@@ -53,16 +45,41 @@ impl<T: Config> Pallet<T> {
         Ok(())
     }
 
+    /// The asset `id`, if `caller` is its issuer.
+    pub(crate) fn issued_by(
+        caller: &T::AccountId,
+        id: AssetId,
+    ) -> Result<Asset<T::AccountId>, Error<T>> {
+        let asset = Assets::<T>::get(id).ok_or(Error::<T>::UnknownAsset)?;
+        ensure!(asset.terms.issuer == *caller, Error::<T>::NotIssuer);
+        Ok(asset)
+    }
+
     /// Raises the supply. Because it fits 64 bits, so does every balance.
     pub(crate) fn raise_supply(
         issuer: &T::AccountId,
         id: AssetId,
         amount: Amount,
     ) -> DispatchResult {
-        let mut asset = Assets::<T>::get(id).ok_or(Error::<T>::UnknownAsset)?;
-        ensure!(asset.terms.issuer == *issuer, Error::<T>::NotIssuer);
+        let mut asset = Self::issued_by(issuer, id)?;
         let supply = asset.supply.checked_add(amount).filter(|&supply| supply <= asset.terms.cap);
         asset.supply = supply.ok_or(Error::<T>::CapExceeded)?;
+        Assets::<T>::insert(id, asset);
+        Ok(())
+    }
+
+    /// Lowers the supply, by money that was confidential.
+    pub(crate) fn lower_supply(
+        issuer: &T::AccountId,
+        id: AssetId,
+        amount: Amount,
+    ) -> DispatchResult {
+        let mut asset = Self::issued_by(issuer, id)?;
+        let supply = asset
+            .supply
+            .checked_sub(amount)
+            .filter(|&supply| T::Public::total_issuance(id) <= supply);
+        asset.supply = supply.ok_or(Error::<T>::SupplyExceeded)?;
         Assets::<T>::insert(id, asset);
         Ok(())
     }
@@ -78,18 +95,4 @@ impl<T: Config> Pallet<T> {
         ensure!(public.is_some_and(|public| public <= supply), Error::<T>::SupplyExceeded);
         T::Public::mint_into(asset, owner, amount).map(drop)
     }
-
-    /// The key that the auditor's part of a new ciphertext is for.
-    pub(crate) fn auditor_key(asset: AssetId) -> Result<KeyRef, Error<T>> {
-        match Assets::<T>::get(asset).ok_or(Error::<T>::UnknownAsset)?.terms.auditor {
-            Some(auditor) => Ok(Self::keys(&auditor).ok_or(Error::<T>::AuditorNotRegistered)?.key),
-            None => Ok(KeyRef { epoch: 0, hash: NOBODY }),
-        }
-    }
-}
-
-#[cfg(test)]
-#[test]
-fn nobody_is_the_hash_of_that_key() {
-    assert_eq!(NOBODY, key_hash(&PublicKey::nobody()));
 }

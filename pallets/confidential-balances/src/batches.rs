@@ -122,7 +122,9 @@ impl<T: Config> WorkBuilder<T> {
             (Movement::Issue(amount) | Movement::Deposit(amount), _) => {
                 Operation::CreditPublic(amount)
             }
-            (Movement::Withdrawal(amount), _) => Operation::DebitPublic(amount),
+            (Movement::Withdrawal(amount) | Movement::Burn(amount), _) => {
+                Operation::DebitPublic(amount)
+            }
         })
     }
 

@@ -22,6 +22,11 @@ impl<T: Config> Pallet<T> {
         frame_system::Pallet::<T>::block_number().saturated_into()
     }
 
+    pub(crate) fn here() -> Place {
+        let extrinsic = frame_system::Pallet::<T>::extrinsic_index().unwrap_or_default();
+        Place { block: Self::now(), extrinsic }
+    }
+
     /// A cell and its ciphertext.
     pub fn cell(id: &CellId<T::AccountId>) -> Option<(Cell, CellCiphertext)> {
         Some((Cells::<T>::get(id)?, CellCiphertexts::<T>::get(id).unwrap_or_default()))
@@ -49,6 +54,7 @@ impl<T: Config> Pallet<T> {
         payment: PaymentKey<T::AccountId>,
         movement: Movement,
     ) -> DispatchResult {
+        Self::ensure_may_receive(&owner, asset)?;
         let page = |number| CellId { owner: owner.clone(), asset, slot: Slot::Page(number) };
         let open = Holdings::<T>::get(asset, &owner).open_page;
         let (number, cell) = match Cells::<T>::get(page(open)) {

@@ -20,6 +20,21 @@ use tacit_protocol::{AssetId, CellId, Slot, Step};
 /// Blocks for which a settlement may wait in a pool.
 const SETTLEMENT_LONGEVITY: u64 = 64;
 
+/// The runtime's ways for one account to act for another.
+pub trait Agents<AccountId, RuntimeCall> {
+    /// The account that `signer` acts for in `call`, and the call that this account is to make.
+    fn principal<'a>(
+        signer: &AccountId,
+        call: &'a RuntimeCall,
+    ) -> Option<(AccountId, &'a RuntimeCall)>;
+
+    /// What the checks on `call` cost for its being a wrapper; `None` if it is not one.
+    fn weight(call: &RuntimeCall) -> Option<Weight>;
+
+    /// Whether `account` could send a call itself.
+    fn may_act(account: &AccountId) -> bool;
+}
+
 /// Decides who may send what. It applies [`Config::OtherCalls`], and lets in the two callers that
 /// have no account: an executor that settles and, where registration is open, a newcomer that
 /// registers. It must come before `CheckNonce`.
@@ -92,7 +107,8 @@ where
 }
 
 /// Keeps ledger calls that would fail out of the pool, so that an invalid proof is never gossiped.
-/// It comes last, so that no proof is checked for a caller whom another extension refuses.
+/// It sees through [`Agents`]. It comes last, so that no proof is checked for a caller whom another
+/// extension refuses.
 ///
 /// A refusal is `InvalidTransaction::Custom`, with the position of this pallet's error.
 #[derive(Encode, Decode, DecodeWithMemTracking, TypeInfo)]
@@ -110,7 +126,11 @@ where
     type Pre = ();
 
     fn weight(&self, call: &T::RuntimeCall) -> Weight {
-        call.is_sub_type().map_or(Weight::zero(), |_| WeightOf::<T>::check_ledger_call())
+        let wrapping = T::Agents::weight(call).or(call.is_sub_type().map(|_| Weight::zero()));
+        // A swap has the checks of two transfers.
+        let legs = if matches!(call.is_sub_type(), Some(Call::transfer { .. })) { 1 } else { 2 };
+        let own = WeightOf::<T>::check_ledger_call().saturating_mul(legs);
+        wrapping.map_or(Weight::zero(), |wrapping| own.saturating_add(wrapping))
     }
 
     fn validate(
@@ -123,10 +143,15 @@ where
         _: &impl Implication,
         source: TransactionSource,
     ) -> ValidateResult<(), T::RuntimeCall> {
+        let (caller, call) = match origin.as_signer().and_then(|it| T::Agents::principal(it, call))
+        {
+            Some((principal, inner)) => (RawOrigin::Signed(principal).into(), inner),
+            None => (origin.clone(), call),
+        };
         let Some(call) = call.is_sub_type() else { return Ok((Default::default(), (), origin)) };
         let mut validity = ValidTransaction::with_tag_prefix("Allowance");
         let mut chained = None;
-        if let (Some(owner), Some((asset, step))) = (origin.as_signer(), step_of(call)) {
+        if let (Some(owner), Some((asset, step))) = (caller.as_signer(), step_of(call)) {
             validity =
                 validity.and_provides((owner, asset, step.seq.saturating_add(1), step.after));
             if step.seq > Holdings::<T>::get(asset, owner).seq {
@@ -139,9 +164,9 @@ where
             // the payments chained to it wait behind it.
             let has_room = terms_queued_by(call).is_none_or(Pallet::<T>::has_room_for);
             ensure!(has_room, InvalidTransaction::ExhaustsResources);
-            origin.as_signer().and_then(|caller| Pallet::<T>::prepare_keys(caller, call));
+            caller.as_signer().inspect(|caller| Pallet::<T>::prepare_keys(caller, call));
         } else {
-            rolled_back(|| screen(&origin, call.clone(), chained)).map_err(refusal::<T>)?;
+            rolled_back(|| screen(&caller, call.clone(), chained)).map_err(refusal::<T>)?;
         }
         Ok((validity.into(), (), origin))
     }
@@ -151,16 +176,23 @@ where
 
 fn terms_queued_by<T: Config>(call: &Call<T>) -> Option<u32> {
     match call {
-        Call::transfer { .. } => Some(2),
-        Call::issue { .. } | Call::deposit { .. } | Call::withdraw { .. } => Some(1),
+        Call::swap { .. } => Some(4),
+        Call::transfer { .. } | Call::force_transfer { .. } => Some(2),
+        Call::issue { .. } | Call::deposit { .. } | Call::withdraw { .. } | Call::burn { .. } => {
+            Some(1)
+        }
         _ => None,
     }
 }
 
 fn step_of<T: Config>(call: &Call<T>) -> Option<(AssetId, &Step)> {
     match call {
-        Call::transfer { transfer, .. } => Some((transfer.asset, &transfer.step)),
-        Call::withdraw { withdrawal, .. } => Some((withdrawal.asset, &withdrawal.step)),
+        Call::transfer { transfer, .. } | Call::swap { transfer, .. } => {
+            Some((transfer.asset, &transfer.step))
+        }
+        Call::withdraw { withdrawal, .. } | Call::burn { withdrawal, .. } => {
+            Some((withdrawal.asset, &withdrawal.step))
+        }
         Call::refresh { refresh, .. } => Some((refresh.asset, &refresh.step)),
         _ => None,
     }

@@ -25,6 +25,7 @@ impl<T: Config> Pallet<T> {
     /// Checks every invariant of the pallet.
     pub fn check_invariants() -> Check {
         Self::check_supply()?;
+        Self::check_controls()?;
         Self::check_cells()?;
         Self::check_schedule()?;
         Self::check_payments()
@@ -36,6 +37,26 @@ impl<T: Config> Pallet<T> {
             ensure!(T::Public::total_issuance(id) <= supply, "public money exceeds the supply");
             ensure!(AssetIds::<T>::get(terms.name) == Some(id), "an asset's name points elsewhere");
         }
+        Ok(())
+    }
+
+    fn check_controls() -> Check {
+        for (id, Asset { terms, .. }) in Assets::<T>::iter() {
+            let tenures = Self::tenures(id);
+            let last = tenures.last().map(|last| {
+                (last.auditor.clone(), KeyRef { epoch: tenures.len() as Epoch - 1, ..last.key })
+            });
+            ensure!(
+                last == terms.auditor.zip(Self::auditor_key(id).ok()),
+                "an auditor has no tenure"
+            );
+        }
+        for (account, epoch) in CurrentEpoch::<T>::iter() {
+            ensure!(RekeyedAt::<T>::get(account).len() == epoch as usize, "a rekey has no place");
+        }
+        let blocked = Restrictions::<T>::iter().filter(|(.., controls)| controls.is_ordered);
+        let blocked = tally(blocked.map(|(asset, owner, _)| (owner, asset)));
+        ensure!(blocked == tally(Orders::<T>::iter_keys()), "orders and their blocks differ");
         Ok(())
     }
 

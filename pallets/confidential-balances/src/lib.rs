@@ -13,10 +13,12 @@ mod accounts;
 mod admission;
 pub mod api;
 mod assets;
+mod auditors;
 mod batches;
 #[cfg(feature = "runtime-benchmarks")]
 mod benchmarking;
 mod cells;
+mod controls;
 mod cutting;
 mod extensions;
 mod fifo;
@@ -25,12 +27,13 @@ mod invariants;
 #[cfg(test)]
 mod mock;
 mod payments;
+mod swaps;
 #[cfg(test)]
 mod tests;
 mod types;
 mod weights;
 
-pub use extensions::{CheckCaller, CheckLedgerCall};
+pub use extensions::{Agents, CheckCaller, CheckLedgerCall};
 pub use pallet::*;
 pub use types::*;
 pub use weights::WeightInfo;
@@ -52,8 +55,9 @@ pub mod pallet {
     use tacit_ckks::ledger::{CellCiphertext, MAX_TERMS, PaymentCiphertext};
     use tacit_protocol::{
         AccountKeys, Amount, Asset, AssetId, AssetName, AssetTerms, BatchId, BlockNumber, Cell,
-        CellId, Epoch, Holding, MAX_BATCH_CELLS, MAX_BATCH_TERMS, Movement, Payment, PaymentId,
-        PaymentKey, Proof, Refresh, Registration, Settlement, Transfer, Withdrawal,
+        CellId, Controls, Epoch, ForcedOrder, Freeze, Handover, Holding, KeyRef, MAX_BATCH_CELLS,
+        MAX_BATCH_TERMS, Movement, Offer, Payment, PaymentId, PaymentKey, Proof, Reason, Refresh,
+        Registration, Rekeys, Settlement, Signers, Tenure, Transfer, Withdrawal,
     };
 
     const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
@@ -76,13 +80,15 @@ pub mod pallet {
         type Time: Time<Moment = u64>;
         /// Who may create an asset.
         type AssetOrigin: EnsureOrigin<Self::RuntimeOrigin>;
-        /// Who may turn the recheck on or off, and replace an issuer.
+        /// Who may turn the recheck on or off, and replace an issuer or an auditor.
         type AdminOrigin: EnsureOrigin<Self::RuntimeOrigin>;
         /// Whether an account that the chain has never seen may register.
         type OpenRegistration: Get<bool>;
         /// Who may send which calls of other pallets. Nothing costs a fee, so this must keep out
-        /// calls that could fill a block for nothing, and any that wraps a proof.
+        /// calls that could fill a block for nothing, and any wrapper that [`Self::Agents`] cannot see through.
         type OtherCalls: ContainsPair<Self::AccountId, Self::RuntimeCall>;
+        /// How one account acts for another.
+        type Agents: Agents<Self::AccountId, Self::RuntimeCall>;
         /// The keyless account that administers every public asset.
         #[pallet::constant]
         type PalletId: Get<PalletId>;
@@ -150,6 +156,53 @@ pub mod pallet {
     #[pallet::storage]
     pub type KeySets<T: Config> =
         StorageDoubleMap<_, Blake2_128Concat, T::AccountId, Twox64Concat, Epoch, AccountKeys>;
+
+    /// Where each account's later key sets took effect, so that it knows which one a payment is under.
+    #[pallet::storage]
+    pub type RekeyedAt<T: Config> =
+        StorageMap<_, Blake2_128Concat, T::AccountId, Rekeys, ValueQuery>;
+
+    /// Who owns each joint account. One of them endorses its keys.
+    #[pallet::storage]
+    pub type JointOwners<T: Config> =
+        StorageMap<_, Blake2_128Concat, T::AccountId, Signers<T::AccountId>>;
+
+    /// Each audited asset's tenures, by number. A first one that is absent has its auditor's first key.
+    #[pallet::storage]
+    pub type Tenures<T: Config> =
+        StorageDoubleMap<_, Twox64Concat, AssetId, Twox64Concat, Epoch, Tenure<T::AccountId>>;
+
+    /// The number and the key of each asset's latest tenure in `Tenures`.
+    #[pallet::storage]
+    pub type AuditKeys<T> = StorageMap<_, Twox64Concat, AssetId, KeyRef>;
+
+    /// The auditors of the tenures in `Tenures`.
+    #[pallet::storage]
+    pub type EverAudited<T: Config> =
+        StorageDoubleMap<_, Twox64Concat, AssetId, Blake2_128Concat, T::AccountId, ()>;
+
+    /// What each asset's officers have done to each account.
+    #[pallet::storage]
+    pub type Restrictions<T: Config> = StorageDoubleMap<
+        _,
+        Twox64Concat,
+        AssetId,
+        Blake2_128Concat,
+        T::AccountId,
+        Controls,
+        ValueQuery,
+    >;
+
+    /// The open order against each account in each asset, with the issuer who gave it.
+    #[pallet::storage]
+    pub type Orders<T: Config> = StorageDoubleMap<
+        _,
+        Blake2_128Concat,
+        T::AccountId,
+        Twox64Concat,
+        AssetId,
+        (T::AccountId, ForcedOrder<T::AccountId>),
+    >;
 
     /// The state of each account in each asset.
     #[pallet::storage]
@@ -250,6 +303,28 @@ pub mod pallet {
         RecheckSet { on: bool },
         /// An asset has a new issuer.
         IssuerSet { asset: AssetId, issuer: T::AccountId },
+        /// An account has new keys.
+        Rekeyed { account: T::AccountId, epoch: Epoch },
+        /// An asset has a new auditor, or its auditor's new key.
+        AuditorSet { asset: AssetId, auditor: T::AccountId, tenure: Epoch },
+        /// An auditor passed on the secrets of one tenure.
+        HandedOver { asset: AssetId, tenure: Epoch, successor: T::AccountId },
+        /// An issuer froze an account, or lifted a freeze.
+        FreezeSet { asset: AssetId, account: T::AccountId, freeze: Freeze },
+        /// An issuer ordered a forced transfer.
+        Ordered {
+            asset: AssetId,
+            owner: T::AccountId,
+            id: PaymentId,
+            payee: T::AccountId,
+            reason: Reason,
+        },
+        /// An issuer took back its order.
+        OrderCancelled { asset: AssetId, owner: T::AccountId, id: PaymentId },
+        /// An auditor carried out an order.
+        Forced { asset: AssetId, owner: T::AccountId, id: PaymentId, reason: Reason },
+        /// Two payments were admitted as one swap: the proposer's, and the acceptor's.
+        Swapped { legs: [PaymentKey<T::AccountId>; 2] },
     }
 
     // The pool reports these by position, and wallets show their text.
@@ -277,7 +352,7 @@ pub mod pallet {
         BadAssetTerms,
         /// The chain has as many assets as it allows.
         TooManyAssets,
-        /// Only the asset's issuer may issue it.
+        /// Only the asset's issuer may do that.
         NotIssuer,
         /// The asset's supply would pass its cap.
         CapExceeded,
@@ -311,6 +386,40 @@ pub mod pallet {
         SupplyExceeded,
         /// The ledger's storage contradicts itself.
         Corrupt,
+        /// The issuer has frozen this account's payments.
+        SendingFrozen,
+        /// The issuer has frozen payments to this account.
+        ReceivingFrozen,
+        /// The issuer has ordered a forced transfer from this account.
+        UnderOrder,
+        /// No forced transfer from this account is ordered.
+        NoOrder,
+        /// The transfer's ID, payee or amount is not the one that was ordered.
+        NotAsOrdered,
+        /// An order needs a reason, in UTF-8.
+        NoReason,
+        /// Only the asset's auditor may do that.
+        NotAuditor,
+        /// The asset has no auditor.
+        NoAuditor,
+        /// One account is the asset's issuer and its auditor, and this takes two.
+        OneOfficer,
+        /// The keys have changed as often as the chain allows.
+        TooManyEpochs,
+        /// A swap's two legs must run between its two parties, in two assets.
+        BadSwap,
+        /// The proposer did not sign these terms.
+        BadConsent,
+        /// The proposer is not allowed to act on this network.
+        ProposerBarred,
+        /// These signers do not own the caller's account.
+        WrongSigners,
+        /// Forced transfers have IDs of their own, which no other payment may use.
+        ReservedId,
+        /// The order is a former issuer's.
+        FormerIssuer,
+        /// That handover's successor has taken office, and may rely on it.
+        HandoverFinal,
     }
 
     #[pallet::hooks]
@@ -416,7 +525,9 @@ pub mod pallet {
         #[pallet::call_index(5)]
         #[pallet::weight(WeightOf::<T>::seal())]
         pub fn seal(origin: OriginFor<T>, asset: AssetId, page: u32) -> DispatchResult {
-            Self::seal_page(ensure_signed(origin)?, asset, page)
+            let owner = ensure_signed(origin)?;
+            Self::ensure_no_order(&owner, asset)?;
+            Self::seal_page(owner, asset, page)
         }
 
         /// Replaces the spendable cell with a fresh one, which takes in the oldest inbox page.
@@ -473,6 +584,151 @@ pub mod pallet {
         ) -> DispatchResult {
             T::AdminOrigin::ensure_origin(origin)?;
             Self::replace_issuer(asset, issuer)
+        }
+
+        /// Registers a `pallet-multisig` account. One of its `signers` endorses the keys.
+        #[pallet::call_index(11)]
+        #[pallet::weight(Pallet::<T>::with_control(WeightOf::<T>::register()))]
+        pub fn register_joint(
+            origin: OriginFor<T>,
+            registration: Box<Registration>,
+            proof: Proof,
+            signers: Signers<T::AccountId>,
+        ) -> DispatchResult {
+            Self::add_joint_account(ensure_signed(origin)?, *registration, &proof, signers)
+        }
+
+        /// Replaces the caller's keys. Refreshes then drain the cells that are under the old ones.
+        #[pallet::call_index(12)]
+        #[pallet::weight(Pallet::<T>::with_control(WeightOf::<T>::register()))]
+        pub fn rekey(
+            origin: OriginFor<T>,
+            registration: Box<Registration>,
+            proof: Proof,
+        ) -> DispatchResult {
+            Self::replace_keys(ensure_signed(origin)?, *registration, &proof)
+        }
+
+        /// Starts a tenure with `auditor`'s current key. Where registration is open, the issuer may too.
+        #[pallet::call_index(13)]
+        #[pallet::weight(WeightOf::<T>::control())]
+        pub fn set_auditor(
+            origin: OriginFor<T>,
+            asset: AssetId,
+            auditor: T::AccountId,
+        ) -> DispatchResult {
+            if let Err(origin) = T::AdminOrigin::try_origin(origin) {
+                ensure!(T::OpenRegistration::get(), DispatchError::BadOrigin);
+                Self::issued_by(&ensure_signed(origin)?, asset)?;
+            }
+            Self::replace_auditor(asset, auditor)
+        }
+
+        /// Passes on the secrets of one of the caller's tenures.
+        #[pallet::call_index(14)]
+        #[pallet::weight(WeightOf::<T>::control())]
+        pub fn hand_over(
+            origin: OriginFor<T>,
+            asset: AssetId,
+            tenure: Epoch,
+            handover: Box<Handover<T::AccountId>>,
+        ) -> DispatchResult {
+            Self::record_handover(&ensure_signed(origin)?, asset, tenure, *handover)
+        }
+
+        /// As the issuer, stops `account` from sending or receiving the asset, or lets it again.
+        #[pallet::call_index(15)]
+        #[pallet::weight(WeightOf::<T>::control())]
+        pub fn set_freeze(
+            origin: OriginFor<T>,
+            asset: AssetId,
+            account: T::AccountId,
+            freeze: Freeze,
+        ) -> DispatchResult {
+            Self::replace_freeze(&ensure_signed(origin)?, asset, account, freeze)
+        }
+
+        /// As the issuer, orders one transfer out of `owner`'s balance, and blocks the owner until it is made.
+        #[pallet::call_index(16)]
+        #[pallet::weight(WeightOf::<T>::control())]
+        pub fn order_transfer(
+            origin: OriginFor<T>,
+            asset: AssetId,
+            owner: T::AccountId,
+            order: Box<ForcedOrder<T::AccountId>>,
+        ) -> DispatchResult {
+            Self::open_order(&ensure_signed(origin)?, asset, owner, *order)
+        }
+
+        /// As the issuer, takes back an order.
+        #[pallet::call_index(17)]
+        #[pallet::weight(WeightOf::<T>::control())]
+        pub fn cancel_order(
+            origin: OriginFor<T>,
+            asset: AssetId,
+            owner: T::AccountId,
+        ) -> DispatchResult {
+            Self::withdraw_order(&ensure_signed(origin)?, asset, owner)
+        }
+
+        /// As the auditor, under an order, seals `owner`'s page.
+        #[pallet::call_index(18)]
+        #[pallet::weight(Pallet::<T>::with_control(WeightOf::<T>::seal()))]
+        pub fn force_seal(
+            origin: OriginFor<T>,
+            owner: T::AccountId,
+            asset: AssetId,
+            page: u32,
+        ) -> DispatchResult {
+            Self::order_for(&ensure_signed(origin)?, asset, &owner)?;
+            Self::seal_page(owner, asset, page)
+        }
+
+        /// As the auditor, under an order, refreshes `owner`'s cells by the auditor's parts of them.
+        #[pallet::call_index(19)]
+        #[pallet::weight(Pallet::<T>::with_control(WeightOf::<T>::refresh()))]
+        pub fn force_refresh(
+            origin: OriginFor<T>,
+            owner: T::AccountId,
+            refresh: Box<Refresh>,
+            proof: Proof,
+        ) -> DispatchResult {
+            Self::admit_forced_refresh(&ensure_signed(origin)?, owner, *refresh, &proof)
+        }
+
+        /// As the auditor, makes the transfer that the issuer ordered.
+        #[pallet::call_index(20)]
+        #[pallet::weight(Pallet::<T>::with_control(Pallet::<T>::transfer_weight()))]
+        pub fn force_transfer(
+            origin: OriginFor<T>,
+            owner: T::AccountId,
+            transfer: Box<Transfer<T::AccountId>>,
+            proof: Proof,
+        ) -> DispatchResult {
+            Self::admit_forced_transfer(&ensure_signed(origin)?, owner, *transfer, &proof)
+        }
+
+        /// As the issuer, destroys money from its own spendable cell. The amount is public.
+        #[pallet::call_index(21)]
+        #[pallet::weight(Pallet::<T>::with_control(WeightOf::<T>::withdraw()))]
+        pub fn burn(
+            origin: OriginFor<T>,
+            withdrawal: Box<Withdrawal>,
+            proof: Proof,
+        ) -> DispatchResult {
+            Self::admit_burn(ensure_signed(origin)?, *withdrawal, &proof)
+        }
+
+        /// Admits `offer` and the caller's `transfer` in return, both or neither.
+        #[pallet::call_index(22)]
+        #[pallet::weight(Pallet::<T>::swap_weight())]
+        pub fn swap(
+            origin: OriginFor<T>,
+            offer: Box<Offer<T::AccountId>>,
+            transfer: Box<Transfer<T::AccountId>>,
+            proof: Proof,
+        ) -> DispatchResult {
+            Self::admit_swap(ensure_signed(origin)?, *offer, *transfer, &proof)
         }
     }
 }

@@ -39,6 +39,7 @@ parameter_types! {
     pub const LedgerId: PalletId = PalletId(*b"tacit/cb");
     pub static RealProofs: bool = false;
     pub static Now: u64 = 0;
+    pub static Barred: Option<AccountId32> = None;
     pub static OpenRegistration: bool = true;
     pub static MaxSpendableTerms: u32 = 1_000;
     pub static MaxPageTerms: u32 = 31_000;
@@ -119,6 +120,23 @@ impl Time for Now {
     }
 }
 
+impl Agents<AccountId32, RuntimeCall> for Barred {
+    fn principal<'a>(
+        _: &AccountId32,
+        _: &'a RuntimeCall,
+    ) -> Option<(AccountId32, &'a RuntimeCall)> {
+        None
+    }
+
+    fn weight(_: &RuntimeCall) -> Option<Weight> {
+        None
+    }
+
+    fn may_act(account: &AccountId32) -> bool {
+        Self::get().as_ref() != Some(account)
+    }
+}
+
 impl Config for Test {
     type Public = PublicAssets;
     type Time = Now;
@@ -126,6 +144,7 @@ impl Config for Test {
     type AdminOrigin = EnsureRoot<AccountId32>;
     type OpenRegistration = OpenRegistration;
     type OtherCalls = frame_support::traits::Nothing;
+    type Agents = Barred;
     type PalletId = LedgerId;
     type MaxAssets = ConstU32<4>;
     type MaxSpendableTerms = MaxSpendableTerms;

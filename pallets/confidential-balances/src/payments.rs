@@ -24,14 +24,18 @@ impl<T: Config> Pallet<T> {
         movement: Movement,
     ) -> DispatchResult {
         ensure!(!Payments::<T>::contains_key(key), Error::<T>::IdUsed);
+        let is_ordered =
+            || Orders::<T>::get(&key.sender, asset).is_some_and(|(_, it)| it.id == key.id);
+        ensure!(!key.id.is_for_order() || is_ordered(), Error::<T>::ReservedId);
         // Full blocks leave no idle time, so each new record also pays for deleting an old one.
         Self::forget_oldest_payment();
+        let Place { block, extrinsic } = Self::here();
         let payment = Payment {
             asset,
             recipient: recipient.clone(),
             movement,
-            block: Self::now(),
-            extrinsic: frame_system::Pallet::<T>::extrinsic_index().unwrap_or_default(),
+            block,
+            extrinsic,
             time: T::Time::now(),
             pending: if matches!(movement, Movement::Transfer(_)) { 2 } else { 1 },
         };

@@ -1,5 +1,5 @@
 use crate::{Config, Pallet, WeightOf};
-use frame_support::weights::Weight;
+use frame_support::{dispatch::DispatchClass, traits::Get, weights::Weight};
 use sp_runtime::SaturatedConversion;
 
 /// The cost of this pallet's work.
@@ -26,6 +26,8 @@ pub trait WeightInfo {
     fn set_recheck() -> Weight;
     /// Replacing an issuer.
     fn set_issuer() -> Weight;
+    /// Each step of the controls that has no proof, one after another, which bounds any one.
+    fn control() -> Weight;
     /// Cutting a batch of this many `cells`, with their share of the most terms.
     fn cut_batch(cells: u32) -> Weight;
     /// Deleting one payment that has left the ID window.
@@ -44,6 +46,16 @@ impl<T: Config> Pallet<T> {
         let share =
             WeightOf::<T>::verify_together(1).saturating_sub(WeightOf::<T>::verify_together(0));
         WeightOf::<T>::transfer().saturating_add(share)
+    }
+
+    pub(crate) fn with_control(weight: Weight) -> Weight {
+        weight.saturating_add(WeightOf::<T>::control())
+    }
+
+    /// Two transfers, and the proposer's signature and sponsor.
+    pub(crate) fn swap_weight() -> Weight {
+        let signature = T::BlockWeights::get().get(DispatchClass::Normal).base_extrinsic;
+        Self::with_control(Self::transfer_weight().saturating_mul(2).saturating_add(signature))
     }
 
     pub(crate) fn settle_weight(cells: usize, terms: u32) -> Weight {
@@ -95,6 +107,10 @@ impl WeightInfo for pallet_executors::Free {
     }
 
     fn set_issuer() -> Weight {
+        Weight::zero()
+    }
+
+    fn control() -> Weight {
         Weight::zero()
     }
 

@@ -12,6 +12,11 @@ impl<T: Config> Pallet<T> {
         Ok(Self::member_behind(&ensure_signed(origin)?, Role::Registrar)?)
     }
 
+    /// Whether the network would take a client's call from `account`, quota apart.
+    pub fn may_act(account: &Account) -> bool {
+        Self::is_open() || Self::member_behind(account, Role::Client).is_ok()
+    }
+
     /// The member for which `account` may act in `role`.
     pub(crate) fn member_behind(account: &Account, role: Role) -> Result<MemberId, Error<T>> {
         let officer = || Officers::<T>::get(account).filter(|it| it.1 == role).map(|it| it.0);

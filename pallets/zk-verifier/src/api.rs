@@ -1,12 +1,14 @@
 //! The runtime API.
 
-use crate::{Backend, Config, Development, Host, Pallet, Wasm};
+use crate::{Backend, Config, Development, Heads, Host, Pallet, SlotBases, Wasm};
 use alloc::vec::Vec;
 use sp_runtime::{
     traits::Block as BlockT,
     transaction_validity::{TransactionSource, TransactionValidity},
 };
-pub use tacit_circuits::verifier::Claim;
+use tacit_circuits::keys::MAX_SLOTS;
+pub use tacit_circuits::{keys::VerifyingKey, verifier::Claim};
+use tacit_protocol::{BoundedVec, Hash, StatementKind, Version};
 
 tacit_protocol::wire_types! {
     /// What each backend makes of the same claims.
@@ -30,6 +32,14 @@ pub struct Screened {
 }
 
 impl<T: Config> Pallet<T> {
+    /// Answers [`EvidenceApi::verifying_key`].
+    pub fn verifying_key(kind: StatementKind, id: Hash) -> Option<VerifyingKey> {
+        let head = Heads::<T>::get(id).filter(|_| Self::accepts(kind, &id))?;
+        let slots = (0..MAX_SLOTS).map_while(|slot| SlotBases::<T>::get((id, slot)));
+        let slots = BoundedVec::truncate_from(slots.collect());
+        Some(VerifyingKey { version: Version::V1, kind, head, slots })
+    }
+
     /// Answers [`VerifierApi::cross_check`].
     pub fn cross_check(claims: &[Claim]) -> Option<Verdicts> {
         Development::<T>::get()
@@ -43,6 +53,14 @@ sp_api::decl_runtime_apis! {
         /// Verifies `claims` in both places. Only a development chain answers, since the caller
         /// chooses how much work that is.
         fn cross_check(claims: Vec<Claim>) -> Option<Verdicts>;
+    }
+
+    /// Lets a client verify proofs itself.
+    pub trait EvidenceApi {
+        /// The key `id`, if the chain accepts it for this statement.
+        fn verifying_key(kind: StatementKind, id: Hash) -> Option<VerifyingKey>;
+        /// Executes a child of this block, given without its seal, and lists the proofs that it relied on.
+        fn claims(block: <Block as BlockT>::LazyBlock) -> Vec<Claim>;
     }
 
     /// Lets a node verify the proofs of many new transactions in one batch.

@@ -16,14 +16,15 @@ pub enum VerifyError {
     Invalid,
 }
 
-environmental::environmental!(deferred: Vec<Claim>);
+environmental::environmental!(collected: Vec<Claim>);
 
 impl<T: Config> Pallet<T> {
     /// Checks that `proof` proves `statement` or, within [`Self::deferring`], leaves that for later.
     pub fn verify(statement: &impl Statement, proof: &Proof) -> Result<(), VerifyError> {
         let mut claims = alloc::vec![Self::claim(statement, proof)?];
-        deferred::with(|deferred| deferred.append(&mut claims));
-        ensure!(Self::all_hold(&claims), VerifyError::Invalid);
+        let is_deferred = T::Backend::DEFERS && collected::with(|_| ()).is_some();
+        ensure!(is_deferred || Self::all_hold(&claims), VerifyError::Invalid);
+        collected::with(|collected| collected.append(&mut claims));
         Ok(())
     }
 
@@ -31,9 +32,14 @@ impl<T: Config> Pallet<T> {
     /// Unless they [`Self::all_hold`], the caller must discard all that `work` did.
     #[must_use]
     pub fn deferring<R>(work: impl FnOnce() -> R) -> (R, Vec<Claim>) {
+        if T::Backend::DEFERS { Self::collecting(work) } else { (work(), Vec::new()) }
+    }
+
+    /// As [`Self::deferring`], but with the claims of accepted proofs under any backend.
+    #[must_use]
+    pub fn collecting<R>(work: impl FnOnce() -> R) -> (R, Vec<Claim>) {
         let mut claims = Vec::new();
-        let result = if T::Backend::DEFERS { deferred::using(&mut claims, work) } else { work() };
-        (result, claims)
+        (collected::using(&mut claims, work), claims)
     }
 
     /// Verifies `claims` in one batch.
@@ -88,7 +94,7 @@ impl<T: Config> Pallet<T> {
         StatementKind::ALL.into_iter().filter_map(current).collect()
     }
 
-    fn accepts(kind: StatementKind, id: &Hash) -> bool {
+    pub(crate) fn accepts(kind: StatementKind, id: &Hash) -> bool {
         Accepted::<T>::get(kind).is_some_and(|Versions { current, previous }| {
             current == *id || previous.is_some_and(|(old, last)| old == *id && Self::now() <= last)
         })

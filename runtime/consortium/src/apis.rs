@@ -1,7 +1,7 @@
 //! The APIs that only this runtime has.
 
 use crate::{common::apis::*, *};
-use pallet_zk_verifier::api::{Claim, Screened, Verdicts};
+use pallet_zk_verifier::api::{Screened, Verdicts};
 use sp_consensus_grandpa as grandpa;
 
 pub const VERSIONS: sp_version::ApisVec = RUNTIME_API_VERSIONS;

@@ -99,4 +99,9 @@ mod runtime {
     pub type Council = pallet_collective;
     #[runtime::pallet_index(42)]
     pub type Governance = pallet_governance;
+
+    #[runtime::pallet_index(50)]
+    pub type Multisig = pallet_multisig;
+    #[runtime::pallet_index(51)]
+    pub type Proxy = pallet_proxy;
 }

@@ -33,7 +33,7 @@ pub const VERSION: RuntimeVersion = RuntimeVersion {
     spec_name: Cow::Borrowed("tacit-parachain"),
     impl_name: Cow::Borrowed("tacit-parachain"),
     authoring_version: 1,
-    spec_version: 1,
+    spec_version: 2,
     impl_version: 1,
     apis: apis::VERSIONS,
     transaction_version: 1,
@@ -105,6 +105,11 @@ mod runtime {
     pub type Council = pallet_collective;
     #[runtime::pallet_index(42)]
     pub type Governance = pallet_governance;
+
+    #[runtime::pallet_index(50)]
+    pub type Multisig = pallet_multisig;
+    #[runtime::pallet_index(51)]
+    pub type Proxy = pallet_proxy;
 }
 
 // The executor refuses a block that no listed collator sealed.

@@ -200,6 +200,39 @@ mod benchmarks {
     }
 
     #[benchmark]
+    fn control() -> Result<(), BenchmarkError> {
+        let Scene { asset, owner, payee, specimens } = Scene::<T>::new()?;
+        let (issuer, auditor) = (terms::<T>(asset, None).issuer, specimens.parties[2].0.clone());
+        let Transfer { amount_commitment, memo, .. } = specimens.transfer.0;
+        let reason = Reason::truncate_from(alloc::vec![b'r'; Reason::bound()]);
+        let order = ForcedOrder {
+            id: ID.for_order(asset),
+            payee: payee.clone(),
+            amount_commitment,
+            memo,
+            reason,
+        };
+        let handover =
+            Handover { successor: payee.clone(), sealed: [1; HANDOVER_BYTES], signature: [1; 64] };
+        let places = alloc::vec![Place::default(); Rekeys::bound() - 1];
+        RekeyedAt::<T>::insert(&owner, Rekeys::truncate_from(places));
+        let freeze = Freeze { sending: true, receiving: true };
+
+        #[block]
+        {
+            Pallet::<T>::replace_freeze(&issuer, asset, payee.clone(), freeze)?;
+            Pallet::<T>::open_order(&issuer, asset, owner.clone(), order)?;
+            Pallet::<T>::withdraw_order(&issuer, asset, owner.clone())?;
+            Pallet::<T>::record_handover(&auditor, asset, 0, handover)?;
+            Pallet::<T>::replace_auditor(asset, payee)?;
+            Pallet::<T>::next_epoch(&owner).map_err(|_| "no epoch is left")?;
+        }
+
+        assert_eq!(Pallet::<T>::tenures(asset).len(), 2);
+        Ok(())
+    }
+
+    #[benchmark]
     fn set_recheck() -> Result<(), BenchmarkError> {
         let origin = T::AdminOrigin::try_successful_origin().map_err(|()| "nobody may set it")?;
 

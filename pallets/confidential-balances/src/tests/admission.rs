@@ -199,10 +199,8 @@ fn terms_of_different_epochs_are_never_summed() {
         fund(bank, alice, 100);
         assert_ok!(alice.pay(EUR, &bob.account, 1));
         drain();
-        let mut keys = Ledger::keys(&bank.account).unwrap();
-        keys.key.epoch = 1;
-        KeySets::<Test>::insert(&bank.account, 1, keys);
-        CurrentEpoch::<Test>::insert(&bank.account, 1);
+        assert_ok!(alice.rekey());
+        assert_ok!(bob.rekey());
 
         assert_noop!(alice.pay(EUR, &bob.account, 2), LedgerError::RefreshNeeded);
         assert_ok!(alice.refresh(EUR));

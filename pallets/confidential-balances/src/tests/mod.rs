@@ -1,9 +1,11 @@
 mod admission;
+mod controls;
 mod model;
 mod party;
 mod pool;
 mod real_proofs;
 mod settlement;
+mod swaps;
 
 use crate::{mock::*, *};
 use frame_support::{assert_noop, assert_ok};

@@ -120,6 +120,12 @@ impl Party {
         Call::register { registration: registration.into(), proof }
     }
 
+    /// Publishes the same keys under the next epoch.
+    pub fn rekey(&mut self) -> DispatchResult {
+        let (registration, proof) = self.0.register(&Test);
+        self.send(Call::rekey { registration: registration.into(), proof })
+    }
+
     pub fn transfer_call(
         &mut self,
         asset: AssetId,

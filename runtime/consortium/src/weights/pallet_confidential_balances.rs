@@ -36,9 +36,9 @@ impl<T: frame_system::Config> pallet_confidential_balances::WeightInfo for Measu
             .saturating_add(T::DbWeight::get().reads_writes(21, 17))
     }
 
-    /// Its own proof was 143 bytes.
+    /// Its own proof was 396 bytes.
     fn seal() -> Weight {
-        Weight::from_parts(46_051_000, 3_608).saturating_add(T::DbWeight::get().reads_writes(2, 1))
+        Weight::from_parts(69_295_000, 3_861).saturating_add(T::DbWeight::get().reads_writes(3, 1))
     }
 
     /// Its own proof was 293597 bytes.
@@ -70,6 +70,12 @@ impl<T: frame_system::Config> pallet_confidential_balances::WeightInfo for Measu
     /// Its own proof was 64 bytes.
     fn set_issuer() -> Weight {
         Weight::from_parts(48_685_000, 3_529).saturating_add(T::DbWeight::get().reads_writes(1, 1))
+    }
+
+    /// Its own proof was 3584 bytes.
+    fn control() -> Weight {
+        Weight::from_parts(496_804_000, 9_524)
+            .saturating_add(T::DbWeight::get().reads_writes(10, 9))
     }
 
     /// Its own proof was 0 bytes.
@@ -104,8 +110,8 @@ impl<T: frame_system::Config> pallet_confidential_balances::WeightInfo for Measu
         Weight::from_parts(64_459_000, 5_025).saturating_add(T::DbWeight::get().reads_writes(5, 1))
     }
 
-    /// Its own proof was 2254 bytes.
+    /// Its own proof was 261 bytes.
     fn check_ledger_call() -> Weight {
-        Weight::from_parts(30_000_000, 10_669).saturating_add(T::DbWeight::get().reads_writes(1, 0))
+        Weight::from_parts(55_902_000, 3_726).saturating_add(T::DbWeight::get().reads_writes(1, 0))
     }
 }

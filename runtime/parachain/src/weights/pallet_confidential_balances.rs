@@ -1,4 +1,5 @@
 //! Written by `make weights` on AMD EPYC. Time is in picoseconds, and proof size in bytes.
+//! `seal`, `control` and `cut_batch` were measured on an Intel Xeon at 2.60 GHz.
 
 use core::marker::PhantomData;
 use frame_support::{traits::Get, weights::Weight};
@@ -36,9 +37,9 @@ impl<T: frame_system::Config> pallet_confidential_balances::WeightInfo for Measu
             .saturating_add(T::DbWeight::get().reads_writes(24, 20))
     }
 
-    /// Its own proof was 518 bytes.
+    /// Its own proof was 396 bytes.
     fn seal() -> Weight {
-        Weight::from_parts(54_142_000, 3_983).saturating_add(T::DbWeight::get().reads_writes(2, 1))
+        Weight::from_parts(120_006_000, 3_861).saturating_add(T::DbWeight::get().reads_writes(3, 1))
     }
 
     /// Its own proof was 294061 bytes.
@@ -72,15 +73,25 @@ impl<T: frame_system::Config> pallet_confidential_balances::WeightInfo for Measu
         Weight::from_parts(68_528_000, 3_626).saturating_add(T::DbWeight::get().reads_writes(1, 1))
     }
 
+    /// Its own proof was 3584 bytes.
+    fn control() -> Weight {
+        Weight::from_parts(445_835_000, 9_524)
+            .saturating_add(T::DbWeight::get().reads_writes(10, 9))
+    }
+
     /// Its own proof was 0 bytes.
     fn set_recheck() -> Weight {
         Weight::from_parts(16_811_000, 0).saturating_add(T::DbWeight::get().reads_writes(0, 1))
     }
 
-    /// Its own proof was 27649 bytes.
-    fn cut_batch(_: u32) -> Weight {
-        Weight::from_parts(2_894_467_000, 266_239)
-            .saturating_add(T::DbWeight::get().reads_writes(229, 69))
+    /// Its own proof was 384 + 418 c bytes. `c` ran from 2 to 64.
+    fn cut_batch(c: u32) -> Weight {
+        Weight::from_parts(321_609_391, 4_434)
+            .saturating_add(T::DbWeight::get().reads_writes(4, 3))
+            .saturating_add(Weight::from_parts(49_044_614, 0).saturating_mul(c.into()))
+            .saturating_add(Weight::from_parts(0, 4_139).saturating_mul(c.into()))
+            .saturating_add(T::DbWeight::get().reads(3).saturating_mul(c.into()))
+            .saturating_add(T::DbWeight::get().writes(1).saturating_mul(c.into()))
     }
 
     /// Its own proof was 664 bytes.
