@@ -2,6 +2,7 @@
 
 #![warn(missing_docs)]
 
+pub mod audit;
 mod books;
 mod clients;
 mod driver;
@@ -106,6 +107,9 @@ pub enum Error {
     /// The chain disagrees with the plain model.
     #[error("the balance of {0} is wrong")]
     WrongBalance(Address),
+    /// `tacit audit` failed, or found money that is not conserved.
+    #[error("the audit failed: {0}")]
+    Audit(String),
     /// A plot could not be drawn.
     #[error("cannot draw the report: {0}")]
     Plot(String),

@@ -9,12 +9,14 @@ use crate::{
     clients::Clients,
 };
 use codec::Encode;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 use sp_crypto_hashing::{blake2_128, twox_64, twox_128};
 use std::time::Instant;
-use tacit_client::{Call, Client, Keypair};
+use tacit_ckks::ledger::{CellCiphertext, PublicKey};
+use tacit_client::{Address, Call, Client, Keypair, LEDGER};
 use tacit_protocol::*;
 
-const LEDGER: &str = "ConfidentialBalances";
 const VERIFIER: &str = "ZkVerifier";
 /// Bytes in one call. A block takes three.
 const CALL_BYTES: usize = 2 << 20;
@@ -34,6 +36,13 @@ fn blake(key: impl Encode) -> Vec<u8> {
 
 fn twox(key: impl Encode) -> Vec<u8> {
     (key.using_encoded(twox_64), key).encode()
+}
+
+/// A settled cell of one term, under first keys.
+fn cell(id: CellId<Address>, ciphertext: &CellCiphertext) -> [Item; 2] {
+    let (id, epochs) = ([blake(id)], Epochs { owner: 0, auditor: 0 });
+    let cell = Cell { epochs, terms: 1, applied: 1, digest: cell_digest(ciphertext) };
+    [item(LEDGER, "Cells", &id, cell), item(LEDGER, "CellCiphertexts", &id, ciphertext)]
 }
 
 fn storing(mut items: impl Iterator<Item = Item>) -> impl Iterator<Item = Call> {
@@ -87,29 +96,67 @@ impl<'a> Admin<'a> {
     pub async fn open_books<'b>(&self, clients: &'b Clients) -> Result<Books<'b>, Error> {
         let asset = self.client.best().await?.assets().await?.len() as AssetId;
         let books = Books::open(clients, self.client.genesis(), asset);
-        let terms = AssetTerms {
-            name: AssetName::truncate_from(format!("RUN{asset}").into()),
-            decimals: 2,
-            issuer: self.key.public_key().to_account_id(),
-            cap: Amount::MAX,
-            auditor: None,
-        };
-        let creation = Call::create_asset(&terms);
-
-        let supply = OPENING_BALANCE * clients.all.len() as Amount;
+        let (terms, supply) = (
+            self.terms(&format!("RUN{asset}"), None),
+            OPENING_BALANCE * clients.all.len() as Amount,
+        );
         let cells = clients.all.iter().zip(&books.accounts).flat_map(|(client, account)| {
-            let id = [blake(CellId { owner: client.address, asset, slot: Slot::Spendable })];
-            let (epochs, digest) =
-                (Epochs { owner: 0, auditor: 0 }, cell_digest(&account.spendable));
-            [
-                item(LEDGER, "Holdings", &[twox(asset), blake(client.address)], &account.holding),
-                item(LEDGER, "Cells", &id, Cell { epochs, terms: 1, applied: 1, digest }),
-                item(LEDGER, "CellCiphertexts", &id, &account.spendable),
-            ]
+            let holding =
+                item(LEDGER, "Holdings", &[twox(asset), blake(client.address)], &account.holding);
+            let id = CellId { owner: client.address, asset, slot: Slot::Spendable };
+            cell(id, &account.spendable).into_iter().chain([holding])
         });
-        let items = cells.chain([item(LEDGER, "Assets", &[twox(asset)], Asset { terms, supply })]);
-        self.send([creation].into_iter().chain(storing(items))).await?;
+        self.create(asset, Asset { terms, supply }, cells).await?;
         Ok(books)
+    }
+
+    /// Creates an asset that `auditor` audits under `key`. Each of its `count` holders has `each` in its
+    /// spendable cell, and as much in its inbox. Returns its name.
+    pub async fn open_audited(
+        &self,
+        auditor: Address,
+        key: PublicKey,
+        count: u32,
+        each: Amount,
+    ) -> Result<String, Error> {
+        let (asset, name) =
+            (self.client.best().await?.assets().await?.len() as AssetId, format!("AUDIT{count}"));
+        let terms = self.terms(&name, Some(auditor));
+        let (readers, rng) =
+            ([PublicKey::nobody(), key], &mut ChaCha8Rng::seed_from_u64(count.into()));
+        let cells = (0..count).flat_map(|number| {
+            let owner = Address::from(hash("tacit/bench-holder/v1", &number));
+            let cell = |slot| {
+                cell(CellId { owner, asset, slot }, &CellCiphertext::encrypt(each, &readers, rng).0)
+            };
+            let cells = [Slot::Spendable, Slot::Page(0)].map(cell).concat();
+            cells.into_iter().chain([item(
+                LEDGER,
+                "Holdings",
+                &[twox(asset), blake(owner)],
+                Holding::default(),
+            )])
+        });
+        self.create(asset, Asset { terms, supply: 2 * each * Amount::from(count) }, cells)
+            .await
+            .map(|()| name)
+    }
+
+    fn terms(&self, name: &str, auditor: Option<Address>) -> AssetTerms<Address> {
+        let (name, issuer) =
+            (AssetName::truncate_from(name.into()), self.key.public_key().to_account_id());
+        AssetTerms { name, decimals: 2, issuer, cap: Amount::MAX, auditor }
+    }
+
+    async fn create(
+        &self,
+        id: AssetId,
+        asset: Asset<Address>,
+        holdings: impl Iterator<Item = Item>,
+    ) -> Result<(), Error> {
+        let creation = Call::create_asset(&asset.terms);
+        let items = holdings.chain([item(LEDGER, "Assets", &[twox(id)], asset)]);
+        self.send([creation].into_iter().chain(storing(items))).await
     }
 
     pub async fn set_unbuffered(&self, on: bool) -> Result<(), Error> {

@@ -44,7 +44,11 @@ impl Meter {
         self.pids.iter().copied().map(processor_time).sum()
     }
 
-    fn sample(&mut self) {
+    pub fn peak_with_files(&self) -> u64 {
+        self.peak[1]
+    }
+
+    pub fn sample(&mut self) {
         for [own, all] in self.pids.iter().copied().filter_map(memory) {
             self.peak = [self.peak[0].max(own), self.peak[1].max(all)];
         }

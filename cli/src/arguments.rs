@@ -2,8 +2,18 @@
 
 use crate::{
     commands::{
-        accounts::AccountCommand, ceremony::CeremonyCommand, govern::GovernCommand,
-        members::MemberCommand, network::NetworkCommand,
+        accounts::AccountCommand,
+        audit::AuditCommand,
+        ceremony::CeremonyCommand,
+        contacts::ContactCommand,
+        controls::{ForceCommand, Frozen},
+        custody::{DelegateCommand, JointCommand},
+        evidence::{FundsCommand, ReceiptCommand},
+        govern::GovernCommand,
+        members::MemberCommand,
+        network::NetworkCommand,
+        swaps::SwapCommand,
+        wallets::WalletCommand,
     },
     context::Context,
 };
@@ -39,11 +49,16 @@ pub enum Command {
     Wallet(WalletCommand),
     /// Publish this wallet's keys, so that it can pay and be paid
     Register,
+    /// Replace this wallet's keys, which shuts out its view-only copies
+    Rekey,
+    /// Name other people's accounts
+    #[command(subcommand)]
+    Contact(ContactCommand),
     /// Pay confidentially
     Pay(Pay),
     /// Create money, as its issuer; the amount is public
     Issue {
-        /// An SS58 address, or a local wallet's name
+        /// An SS58 address, or the name of a contact or a local wallet
         payee: String,
         #[command(flatten)]
         money: Money,
@@ -52,6 +67,18 @@ pub enum Command {
     Deposit(Money),
     /// Move money from the confidential balance to the public one; the amount is public
     Withdraw(Money),
+    /// Pay money back to its issuer, confidentially
+    Redeem(Money),
+    /// Destroy money from this wallet's balance, as its issuer; the amount is public
+    Burn(Money),
+    /// Make all received money spendable now; a payment does so when it must
+    Refresh {
+        /// The asset's name, such as EUR
+        asset: String,
+    },
+    /// Exchange two assets with another account, both or neither
+    #[command(subcommand)]
+    Swap(SwapCommand),
     /// Show this wallet's balance
     Balance {
         /// The asset's name, such as EUR
@@ -67,6 +94,28 @@ pub enum Command {
         /// The --id that it was sent with, or the ID that history shows
         id: String,
     },
+    /// Show one payment to a third party
+    #[command(subcommand)]
+    Receipt(ReceiptCommand),
+    /// Prove what this wallet can spend, and nothing else
+    #[command(subcommand)]
+    Funds(FundsCommand),
+    /// Read an asset as its auditor, or check the chain as anyone
+    #[command(subcommand)]
+    Audit(AuditCommand),
+    /// Stop an account from sending or receiving, as the issuer
+    Freeze(Frozen),
+    /// Lift a freeze
+    Unfreeze(Frozen),
+    /// Move an account's money, as issuer and auditor together
+    #[command(subcommand)]
+    Force(ForceCommand),
+    /// Approve the calls of an account that has several owners
+    #[command(subcommand)]
+    Joint(JointCommand),
+    /// Let other accounts act for this one
+    #[command(subcommand)]
+    Delegate(DelegateCommand),
     /// Create and list assets
     #[command(subcommand)]
     Asset(AssetCommand),
@@ -112,7 +161,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Pay {
-    /// An SS58 address, or a local wallet's name
+    /// An SS58 address, or the name of a contact or a local wallet
     pub payee: String,
     #[command(flatten)]
     pub money: Money,
@@ -166,29 +215,15 @@ impl From<Wait> for Status {
 }
 
 #[derive(Subcommand)]
-pub enum WalletCommand {
-    /// Make a wallet, and show its recovery phrase once
-    New { name: String },
-    /// Make a wallet from a recovery phrase on standard input
-    Restore { name: String },
-    /// List the wallets and their addresses
-    List,
-    /// Change a wallet's passphrase
-    Passphrase {
-        /// Read the new passphrase from this file [default: TACIT_NEW_PASSPHRASE, or a prompt]
-        #[arg(long, value_name = "FILE")]
-        new_passphrase_file: Option<PathBuf>,
-    },
-    /// Let a wallet that has halted on a failed check decrypt again
-    Resume,
-}
-
-#[derive(Subcommand)]
 pub enum AssetCommand {
     /// Create an asset, on a development network
     Create(NewAsset),
     /// List the assets
     List,
+    /// Replace an asset's auditor, as its issuer on a development network
+    SetAuditor { asset: String, auditor: String },
+    /// Trust an asset's new auditor, whom the last one did not name
+    AcceptAuditor { asset: String, auditor: String },
 }
 
 #[derive(Args)]
@@ -269,7 +304,7 @@ pub struct Contribute {
     pub output: PathBuf,
 }
 
-/// How to print a run's outputs
+/// How to print rows
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub enum Format {
     #[default]
@@ -328,6 +363,12 @@ pub struct Executor {
 pub enum BenchCommand {
     /// Measure throughput and latency on a network of its own, with simulated proofs
     Payments(PaymentsBench),
+    /// Time an audit of 1,000 accounts and of 10,000, on a network of its own
+    Audit {
+        /// Take 100 and 1,000
+        #[arg(long)]
+        quick: bool,
+    },
     /// Time proving and verifying a payment, beside ark-groth16
     Prover {
         /// Take 3 rounds, not 11

@@ -4,7 +4,7 @@ use crate::{failure::Failure, output::tell, secrets};
 use std::{path::PathBuf, time::Duration};
 use tacit_client::Keypair;
 use tacit_consortium::{KeyKind, Officer, Organisation};
-use tacit_wallet::{Client, Home, Keys, Keystore, Wallet};
+use tacit_wallet::{AssetInfo, Client, Home, Keys, Keystore, Wallet};
 use zeroize::Zeroizing;
 
 #[derive(clap::Args)]
@@ -20,6 +20,9 @@ pub struct Context {
     /// The wallet to use [default: the home's only one]
     #[arg(long, global = true, env = "TACIT_WALLET", value_name = "NAME")]
     wallet: Option<String>,
+    /// Sign with this other wallet: a delegate of the account, or one of its joint owners
+    #[arg(long = "as", global = true, value_name = "NAME")]
+    agent: Option<String>,
     /// Read the passphrase from this file [default: TACIT_PASSPHRASE, or a prompt]
     #[arg(long, global = true, value_name = "FILE")]
     passphrase_file: Option<PathBuf>,
@@ -79,7 +82,12 @@ impl Context {
     }
 
     pub fn passphrase_source(&self) -> secrets::Source<'_> {
-        secrets::Source { file: self.passphrase_file.as_deref(), variable: "TACIT_PASSPHRASE" }
+        secrets::Source {
+            file: self.passphrase_file.as_deref(),
+            variable: "TACIT_PASSPHRASE",
+            option: Some("--passphrase-file"),
+            owner: "this wallet",
+        }
     }
 
     pub fn passphrase(&self, keystore: &Keystore) -> Result<Zeroizing<String>, Failure> {
@@ -103,7 +111,7 @@ impl Context {
     pub fn signer(&self, kind: KeyKind) -> Result<Keypair, Failure> {
         let organisation = Organisation::of(&self.home())?.filter(|_| self.wallet.is_none());
         let own = organisation.map(|it| it.wallet(kind)).transpose()?.flatten();
-        Ok(own.map_or_else(|| self.keys(), |wallet| self.unlock(&wallet))?.signer().clone())
+        Ok(own.map_or_else(|| self.keys(), |wallet| self.unlock(&wallet))?.signer()?.clone())
     }
 
     pub fn officer(&self, kind: KeyKind, client: &Client) -> Result<Officer, Failure> {
@@ -114,9 +122,29 @@ impl Context {
         self.timeout.map(|seconds| Duration::from_secs(seconds.into()))
     }
 
+    fn agent(&self) -> Result<Option<Keys>, Failure> {
+        let Some(name) = &self.agent else { return Ok(None) };
+        let keystore = self.home().keystore(name)?;
+        let source = secrets::Source {
+            file: None,
+            variable: "TACIT_AS_PASSPHRASE",
+            option: None,
+            owner: name,
+        };
+        let passphrase = keystore.has_passphrase().then(|| source.existing()).transpose()?;
+        Ok(Some(keystore.unlock(&passphrase.unwrap_or_default())?))
+    }
+
+    /// The wallet, and the asset `name`.
+    pub async fn wallet_in(&self, name: &str) -> Result<(Wallet, AssetInfo), Failure> {
+        let wallet = self.wallet().await?;
+        let asset = wallet.asset(name).await?;
+        Ok((wallet, asset))
+    }
+
     pub async fn wallet(&self) -> Result<Wallet, Failure> {
-        let wallet =
-            Wallet::open(&self.home(), &self.wallet_name()?, self.keys()?, self.connect().await?)?;
+        let (name, keys, agent) = (self.wallet_name()?, self.keys()?, self.agent()?);
+        let wallet = Wallet::open_as(&self.home(), &name, keys, agent, self.connect().await?)?;
         let wallet = wallet.with_observer(tell);
         Ok(match self.patience() {
             Some(patience) => wallet.with_patience(patience),

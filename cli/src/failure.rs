@@ -2,21 +2,23 @@
 
 use crate::output::{Output, tell};
 use serde_json::json;
-use std::{fmt::Display, process::ExitCode};
+use std::{fmt::Display, path::PathBuf, process::ExitCode};
 use tacit_wallet::Cause;
 
 pub struct Failure {
     pub cause: Cause,
     pub message: String,
+    /// The file that a joint account's owners must approve.
+    proposal: Option<PathBuf>,
 }
 
 impl Failure {
     pub fn input(message: impl Display) -> Self {
-        Self { cause: Cause::Input, message: message.to_string() }
+        Self { cause: Cause::Input, message: message.to_string(), proposal: None }
     }
 
     pub fn fault(message: impl Display) -> Self {
-        Self { cause: Cause::Fault, message: message.to_string() }
+        Self { cause: Cause::Fault, message: message.to_string(), proposal: None }
     }
 
     pub fn report(self, as_json: bool) -> ExitCode {
@@ -27,8 +29,11 @@ impl Failure {
             Cause::Unknown => 4,
         };
         tell(format_args!("error: {}", self.message));
-        let _ =
-            Output::new("", json!({ "error": self.message, "exit_status": status })).print(as_json);
+        let mut json = json!({ "error": self.message, "exit_status": status });
+        if let Some(file) = self.proposal {
+            json["proposal"] = file.to_string_lossy().into();
+        }
+        let _ = Output::new("", json).print(as_json);
         ExitCode::from(status)
     }
 }
@@ -48,7 +53,10 @@ impl From<clap::Error> for Failure {
 
 impl From<tacit_wallet::Error> for Failure {
     fn from(error: tacit_wallet::Error) -> Self {
-        Self { cause: error.cause(), message: error.to_string() }
+        let (cause, message) = (error.cause(), error.to_string());
+        let proposal =
+            if let tacit_wallet::Error::NeedsApproval(file) = error { Some(file) } else { None };
+        Self { cause, message, proposal }
     }
 }
 

@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod context;
 mod failure;
+mod names;
 mod output;
 mod secrets;
 
@@ -30,8 +31,10 @@ async fn main() -> ExitCode {
     };
     let unprinted =
         |why| Failure::fault(format!("it was done, but its result cannot be printed: {why}"));
-    match outcome.and_then(|output| output.print(as_json).map_err(unprinted)) {
-        Ok(()) => ExitCode::SUCCESS,
+    match outcome.and_then(|output| output.print(as_json).map(|()| output.alarm).map_err(unprinted))
+    {
+        Ok(None) => ExitCode::SUCCESS,
+        Ok(Some(alarm)) => Failure::fault(alarm).report(false),
         Err(failure) => failure.report(as_json),
     }
 }

@@ -7,16 +7,22 @@ use std::{
     io::{self, IsTerminal, Read},
     path::Path,
 };
+use tacit_wallet::files::decode_text;
 use zeroize::Zeroizing;
 
 type Secret = Zeroizing<String>;
 
 const MAX_BYTES: usize = 4096;
+const MAX_SHARE_BYTES: usize = 16 * MAX_BYTES;
 
 /// Where a passphrase may come from, before a prompt.
 pub struct Source<'a> {
     pub file: Option<&'a Path>,
     pub variable: &'static str,
+    /// The option that names the file.
+    pub option: Option<&'static str>,
+    /// What the passphrase is for.
+    pub owner: &'a str,
 }
 
 impl Source<'_> {
@@ -39,12 +45,24 @@ impl Source<'_> {
     pub fn existing(&self) -> Result<Secret, Failure> {
         match self.given()? {
             Some(passphrase) => Ok(passphrase),
-            None if io::stdin().is_terminal() => prompt("Passphrase: "),
+            None if io::stdin().is_terminal() => prompt(&format!("Passphrase of {}: ", self.owner)),
             None => Err(Failure::input(format!(
-                "this wallet needs its passphrase: set {}, or pass --passphrase-file",
-                self.variable
+                "{} needs its passphrase: {}",
+                self.owner,
+                self.advice()
             ))),
         }
+    }
+
+    fn advice(&self) -> String {
+        let option = self.option.map(|option| format!(", or pass {option}"));
+        format!("set {}{}", self.variable, option.unwrap_or_default())
+    }
+
+    /// A passphrase to set, which must be given.
+    pub fn required(&self) -> Result<Secret, Failure> {
+        self.chosen()?
+            .ok_or_else(|| Failure::input(format!("give the new passphrase: {}", self.advice())))
     }
 
     /// A passphrase to set. `None` if none was given and there is no terminal to ask at.
@@ -53,7 +71,7 @@ impl Source<'_> {
         if given.is_some() || !io::stdin().is_terminal() {
             return Ok(given);
         }
-        let passphrase = prompt("New passphrase (empty for none): ")?;
+        let passphrase = prompt(&format!("New passphrase of {}: ", self.owner))?;
         if prompt("The same again: ")? != passphrase {
             return Err(Failure::input("the two passphrases differ"));
         }
@@ -69,6 +87,21 @@ pub fn phrase() -> Result<Secret, Failure> {
     read_text(io::stdin()).map_err(|why| Failure::input(format!("cannot read the phrase: {why}")))
 }
 
+/// Shares of a phrase, from standard input.
+pub fn shares() -> Result<Secret, Failure> {
+    if !io::stdin().is_terminal() {
+        return read_up_to(io::stdin(), MAX_SHARE_BYTES)
+            .map_err(|why| Failure::input(format!("cannot read the shares: {why}")));
+    }
+    let mut shares = Secret::new(String::with_capacity(MAX_SHARE_BYTES));
+    loop {
+        match prompt("A share (or nothing, to finish): ")? {
+            share if share.trim().is_empty() => return Ok(shares),
+            share => shares.extend([&share, "\n\n"]),
+        }
+    }
+}
+
 fn prompt(question: &str) -> Result<Secret, Failure> {
     let answer = rpassword::prompt_password(question);
     answer
@@ -76,25 +109,16 @@ fn prompt(question: &str) -> Result<Secret, Failure> {
         .map_err(|why| Failure::input(format!("cannot read from the terminal: {why}")))
 }
 
-/// Reads UTF-8 or, after its byte-order mark, UTF-16, as Windows tools write it.
 fn read_text(source: impl Read) -> io::Result<Secret> {
-    let mut bytes = Zeroizing::new(Vec::with_capacity(2 * MAX_BYTES));
-    if source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_BYTES {
-        return Err(io::Error::other(format!("it is over {MAX_BYTES} bytes")));
+    read_up_to(source, MAX_BYTES)
+}
+
+fn read_up_to(source: impl Read, most: usize) -> io::Result<Secret> {
+    let mut bytes = Zeroizing::new(Vec::with_capacity(2 * most));
+    if source.take(most as u64 + 1).read_to_end(&mut bytes)? > most {
+        return Err(io::Error::other(format!("it is over {most} bytes")));
     }
-    let utf16 = |body: &[u8], unit: fn([u8; 2]) -> u16| match body.as_chunks() {
-        (pairs, []) => {
-            char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok()
-        }
-        _ => None,
-    };
-    let text = match &bytes[..] {
-        [0xff, 0xfe, body @ ..] => utf16(body, u16::from_le_bytes),
-        [0xfe, 0xff, body @ ..] => utf16(body, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, body @ ..] | body => str::from_utf8(body).ok().map(String::from),
-    };
-    let text = text.map(Zeroizing::new).filter(|text| !text.contains('\0'));
-    text.ok_or_else(|| io::Error::other("it is not UTF-8 or UTF-16 text"))
+    decode_text(&bytes).ok_or_else(|| io::Error::other("it is not UTF-8 or UTF-16 text"))
 }
 
 /// Editors add line ends and blank lines, which are no part of a passphrase. Its own spaces are.

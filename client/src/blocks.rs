@@ -1,7 +1,7 @@
 //! Reading final blocks: their events, and the transfers of which state keeps only a digest.
 
 use crate::{Address, Client, Error};
-use codec::Decode;
+use codec::{Compact, Decode, Encode};
 use serde::Deserialize;
 use serde_json::json;
 use subxt::{rpcs::methods::legacy::Bytes, utils::H256};
@@ -9,6 +9,29 @@ use tacit_protocol::*;
 
 /// The block that was fetched last. One block often holds many of a wallet's payments.
 pub type LastBlock = Option<(BlockNumber, Vec<Bytes>)>;
+
+/// The index of `DigestItem::Seal`.
+const SEAL: u8 = 5;
+
+#[derive(Deserialize)]
+struct Body {
+    header: Header,
+    extrinsics: Vec<Bytes>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Header {
+    parent_hash: H256,
+    state_root: H256,
+    extrinsics_root: H256,
+    digest: Digest,
+}
+
+#[derive(Deserialize)]
+struct Digest {
+    logs: Vec<Bytes>,
+}
 
 /// Something that a block did.
 #[derive(Clone, Debug)]
@@ -74,17 +97,31 @@ impl Client {
 
     /// The extrinsics of the final block `number`, unless the node has pruned them.
     pub async fn extrinsics(&self, number: BlockNumber) -> Result<Option<Vec<Bytes>>, Error> {
+        Ok(self.block(number).await?.map(|block| block.extrinsics))
+    }
+
+    /// The final block `number` as a runtime executes it: encoded, and without its author's seal.
+    pub async fn unsealed_block(&self, number: BlockNumber) -> Result<Option<Vec<u8>>, Error> {
+        let Some(Body { header, extrinsics }) = self.block(number).await? else { return Ok(None) };
+        let Header { parent_hash, state_root, extrinsics_root, digest: Digest { mut logs } } =
+            header;
+        logs.retain(|item| item.first() != Some(&SEAL));
+        let mut bytes = (parent_hash, Compact(number), state_root, extrinsics_root).encode();
+        for list in [logs, extrinsics] {
+            Compact(list.len() as u32).encode_to(&mut bytes);
+            list.iter().for_each(|item| bytes.extend_from_slice(item));
+        }
+        Ok(Some(bytes))
+    }
+
+    async fn block(&self, number: BlockNumber) -> Result<Option<Body>, Error> {
         #[derive(Deserialize)]
         struct Signed {
             block: Body,
         }
-        #[derive(Deserialize)]
-        struct Body {
-            extrinsics: Vec<Bytes>,
-        }
         let hash: Option<H256> = self.request("chain_getBlockHash", &[json!(number)]).await?;
         let Some(hash) = hash else { return Ok(None) };
         let signed: Option<Signed> = self.request("chain_getBlock", &[json!(hash)]).await?;
-        Ok(signed.map(|signed| signed.block.extrinsics))
+        Ok(signed.map(|signed| signed.block))
     }
 }

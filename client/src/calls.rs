@@ -14,7 +14,8 @@ use subxt::{
 use tacit_programs::{Endpoint, Name, PROGRAM_REFUSALS, Program, Request, RunSettlement};
 use tacit_protocol::*;
 
-const LEDGER: &str = "ConfidentialBalances";
+/// The ledger's pallet.
+pub const LEDGER: &str = "ConfidentialBalances";
 const MEMBERS: &str = "Members";
 const PROGRAMS: &str = "Programs";
 
@@ -46,7 +47,8 @@ impl Call {
         Self { arguments: call_data, ..Self::named(pallet, name, ()) }
     }
 
-    fn new(name: &str, arguments: impl Encode) -> Self {
+    /// A call of the ledger.
+    pub fn ledger(name: &str, arguments: impl Encode) -> Self {
         Self::named(LEDGER, name, arguments)
     }
 
@@ -59,39 +61,39 @@ impl Call {
     }
 
     pub fn create_asset(terms: &AssetTerms<Address>) -> Self {
-        Self::new("create_asset", terms)
+        Self::ledger("create_asset", terms)
     }
 
     pub fn register(registration: &Registration, proof: &Proof) -> Self {
-        Self::new("register", (registration, proof))
+        Self::ledger("register", (registration, proof))
     }
 
     pub fn issue(id: PaymentId, asset: AssetId, recipient: &Address, amount: Amount) -> Self {
-        Self::new("issue", (id, asset, recipient, amount))
+        Self::ledger("issue", (id, asset, recipient, amount))
     }
 
     pub fn deposit(id: PaymentId, asset: AssetId, amount: Amount) -> Self {
-        Self::new("deposit", (id, asset, amount))
+        Self::ledger("deposit", (id, asset, amount))
     }
 
     pub fn transfer(transfer: &Transfer<Address>, proof: &Proof) -> Self {
-        Self::new("transfer", (transfer, proof))
+        Self::ledger("transfer", (transfer, proof))
     }
 
     pub fn seal(asset: AssetId, page: u32) -> Self {
-        Self::new("seal", (asset, page))
+        Self::ledger("seal", (asset, page))
     }
 
     pub fn refresh(refresh: &Refresh, proof: &Proof) -> Self {
-        Self::new("refresh", (refresh, proof))
+        Self::ledger("refresh", (refresh, proof))
     }
 
     pub fn withdraw(withdrawal: &Withdrawal, proof: &Proof) -> Self {
-        Self::new("withdraw", (withdrawal, proof))
+        Self::ledger("withdraw", (withdrawal, proof))
     }
 
     pub fn settle(settlement: &Settlement) -> Self {
-        Self::new("settle", settlement)
+        Self::ledger("settle", settlement)
     }
 
     pub fn register_program(name: &Name, program: &Program) -> Self {

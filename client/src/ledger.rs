@@ -8,6 +8,9 @@ use subxt::{rpcs::methods::legacy::Bytes, utils::H256};
 use tacit_ckks::ledger::{CellCiphertext, PublicKey};
 use tacit_protocol::*;
 
+/// The storage key of `Timestamp::Now`.
+const TIMESTAMP_NOW: &str = "0xf0c365c3cf59d671eb72da0e7a4113c49f1f0515f462cdcf84e0f1d6045dfcbb";
+
 /// A block's height and hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Block {
@@ -34,6 +37,23 @@ impl Client {
     /// The ledger at the last final block.
     pub async fn finalized(&self) -> Result<Snapshot<'_>, Error> {
         self.snapshot("chain_getFinalizedHead").await
+    }
+
+    /// The ledger at the final block `number`, whose state the node may have pruned. `None` if no such
+    /// block is final.
+    pub async fn at(&self, number: BlockNumber) -> Result<Option<Snapshot<'_>>, Error> {
+        if number > self.finalized().await?.block.number {
+            return Ok(None);
+        }
+        self.at_final(number).await.map(Some)
+    }
+
+    /// The same, for a block that is known to be final.
+    pub async fn at_final(&self, number: BlockNumber) -> Result<Snapshot<'_>, Error> {
+        let hash: Option<H256> = self.request("chain_getBlockHash", &[json!(number)]).await?;
+        let hash =
+            hash.ok_or_else(|| Error::Unreachable(format!("the node lacks block {number}")))?;
+        Ok(Snapshot { client: self, block: Block { number, hash: hash.0 } })
     }
 
     async fn snapshot(&self, method: &str) -> Result<Snapshot<'_>, Error> {
@@ -63,6 +83,30 @@ impl Snapshot<'_> {
         let answer: Bytes = self.client.request("state_call", &params).await?;
         T::decode_all(&mut &answer[..])
             .map_err(|_| Error::Incompatible(format!("answer to {method}")))
+    }
+
+    /// The same, where a runtime that is too old to have the method has no such state.
+    pub(crate) async fn call_or_default<T>(
+        &self,
+        method: &str,
+        arguments: impl Encode,
+    ) -> Result<T, Error>
+    where
+        T: Decode + Default,
+    {
+        match self.call(method, arguments).await {
+            Err(error) if error.is_missing_method() => Ok(T::default()),
+            answer => answer,
+        }
+    }
+
+    /// The block's time, in milliseconds since 1970.
+    pub async fn time(&self) -> Result<u64, Error> {
+        let params = [json!(TIMESTAMP_NOW), json!(H256(self.block.hash))];
+        let bytes: Option<Bytes> = self.client.request("state_getStorage", &params).await?;
+        bytes.map_or(Ok(0), |it| {
+            u64::decode_all(&mut &it[..]).map_err(|_| Error::Incompatible("time".into()))
+        })
     }
 
     /// How many of `account`'s extrinsics have run.

@@ -8,6 +8,7 @@
 pub mod address;
 mod blocks;
 mod calls;
+mod controls;
 pub mod depot;
 mod ledger;
 mod members;
@@ -15,7 +16,7 @@ mod node;
 mod programs;
 
 pub use blocks::Event;
-pub use calls::{Call, LIFETIME, Refusal, Signing};
+pub use calls::{Call, LEDGER, LIFETIME, Refusal, Signing};
 pub use ledger::{Block, Snapshot};
 pub use node::{check_url, has_password};
 pub use subxt::{rpcs::methods::legacy::Bytes, utils::AccountId32 as Address};
@@ -72,9 +73,19 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether the block's runtime is too old to have the method that was called.
+    pub fn is_missing_method(&self) -> bool {
+        matches!(self, Self::Rpc { message, .. } if message.contains("Exported method"))
+    }
+
+    /// Whether the node has pruned the state that was asked about.
+    pub fn is_pruned(&self) -> bool {
+        matches!(self, Self::Rpc { message, .. } if message.contains("State already discarded"))
+    }
+
     /// Whether asking again may succeed.
     pub fn is_transient(&self) -> bool {
-        matches!(self, Self::Unreachable(_) | Self::Rpc { .. })
+        matches!(self, Self::Unreachable(_) | Self::Rpc { .. }) && !self.is_missing_method()
     }
 }
 

@@ -1,37 +1,24 @@
 //! Reading members and motions at one block.
 
 use crate::{Address, Bytes, Error, Snapshot};
-use codec::Decode;
 use serde_json::json;
 use subxt::utils::H256;
 use tacit_protocol::*;
 
 impl Snapshot<'_> {
-    /// Calls a method that a chain's runtime may be too old to have.
-    async fn call_or_default<T: Decode + Default>(&self, method: &str) -> Result<T, Error> {
-        match self.call(method, ()).await {
-            Err(Error::Rpc { message, .. })
-                if message.contains(&format!("{method} is not found")) =>
-            {
-                Ok(T::default())
-            }
-            answer => answer,
-        }
-    }
-
     /// The members, oldest first. There are none on an open chain.
     pub async fn roster(&self) -> Result<Vec<Seat<Address>>, Error> {
-        self.call_or_default("MembersApi_roster").await
+        self.call_or_default("MembersApi_roster", ()).await
     }
 
     /// Whether clients' calls are stopped.
     pub async fn is_paused(&self) -> Result<bool, Error> {
-        self.call_or_default("MembersApi_is_paused").await
+        self.call_or_default("MembersApi_is_paused", ()).await
     }
 
     /// For each executor, how many dissents are on record.
     pub async fn dissents(&self) -> Result<Vec<u32>, Error> {
-        self.call_or_default("LedgerApi_dissents").await
+        self.call_or_default("LedgerApi_dissents", ()).await
     }
 
     /// How many accounts a member sponsors.

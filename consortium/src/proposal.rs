@@ -55,6 +55,8 @@ proposals! {
     Asset = "ConfidentialBalances" "create_asset" { terms: AssetTerms<Address> }
     /// Replaces an asset's issuer.
     Issuer = "ConfidentialBalances" "set_issuer" { asset: AssetId, issuer: Address }
+    /// Replaces an asset's auditor.
+    Auditor = "ConfidentialBalances" "set_auditor" { asset: AssetId, auditor: Address }
     /// Turns the recheck on or off.
     Recheck = "ConfidentialBalances" "set_recheck" { on: bool }
     /// Replaces a verifying key.

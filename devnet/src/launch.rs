@@ -22,6 +22,8 @@ const VALIDATOR_FLAGS: [&str; MAX_VALIDATORS as usize] =
 /// evicted payment for half an hour.
 const OMNI_NODE_FLAGS: [&str; 3] =
     ["--dev-block-time=1000", "--tx-ban-seconds=10", "--pool-kbytes=524288"];
+const ARCHIVE_FLAGS: [&str; 2] =
+    ["--state-pruning=archive-canonical", "--blocks-pruning=archive-canonical"];
 /// Below the ports that outgoing connections take, so that none is lost between choice and use.
 const PORTS: Range<u16> = 20_000..32_000;
 const START_TIMEOUT: Duration = Duration::from_secs(180);
@@ -128,6 +130,7 @@ impl Devnet {
             peer_ports.iter().enumerate().map(address).collect::<Result<Vec<_>, Error>>()?;
         for (at, (&peer_port, rpc_port)) in peer_ports.iter().zip(rpc_ports).enumerate() {
             let mut command = self.validator_command(node, at);
+            command.args(shape.is_archive.then_some(ARCHIVE_FLAGS).into_iter().flatten());
             command.args(shape.parachain.then_some(OMNI_NODE_FLAGS).into_iter().flatten());
             command.args([
                 "--listen-addr",

@@ -70,6 +70,8 @@ pub struct Options {
     pub backend: Option<Choice>,
     /// Whether a new network is a parachain. It then has one node, and no relay chain.
     pub parachain: bool,
+    /// Whether a new network's nodes prune, as members' do. Otherwise they are archives.
+    pub prunes: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -79,6 +81,8 @@ struct Shape {
     backend: Choice,
     #[serde(default)]
     parachain: bool,
+    #[serde(default)]
+    is_archive: bool,
 }
 
 impl Shape {
@@ -204,12 +208,14 @@ impl Devnet {
             executors: 3,
             backend: Choice::Auto,
             parachain: false,
+            is_archive: !options.prunes,
         });
         let shape = Shape {
             validators: options.validators.unwrap_or(base.validators),
             executors: options.executors.unwrap_or(base.executors),
             backend: options.backend.unwrap_or(base.backend),
             parachain: options.parachain || base.parachain,
+            is_archive: base.is_archive,
         };
         match old {
             Some(old) if old.genesis() != shape.genesis() || old.validators != shape.validators => {

@@ -1,9 +1,6 @@
 //! Reading a balance from the chain's current state.
 
-use crate::{AssetInfo, Error, Wallet, error::Result, note};
-use tacit_circuits::Opening;
-use tacit_ckks::ledger::CellCiphertext;
-use tacit_client::{Address, Snapshot};
+use crate::{AssetInfo, Wallet, cells::sum, error::Result};
 use tacit_protocol::*;
 
 /// A wallet's money in one asset, in minor units, as of the last final block.
@@ -17,77 +14,33 @@ pub struct Balance {
     pub pending: Amount,
     /// Its public balance, which is no part of the total.
     pub public: Amount,
-}
-
-/// The value of an inbox, with its pending credits and without.
-#[derive(Default)]
-pub struct Inbox {
-    pub total: Amount,
-    pub settled: Amount,
-}
-
-/// No honest node can serve this, since an asset's supply fits 64 bits.
-pub fn sum(left: Amount, right: Amount) -> Result<Amount> {
-    left.checked_add(right).ok_or_else(|| Error::Untrusted("a balance above any supply".into()))
+    /// What the asset's officers have done to it.
+    pub controls: Controls,
 }
 
 impl Wallet {
     /// The wallet's balance in `asset`.
     pub async fn balance(&self, asset: &AssetInfo) -> Result<Balance> {
-        let at = self.client.finalized().await?;
-        let public = at.public_balance(&self.address(), asset.id).await?;
-        let Some(own) = self.reader(&at, &self.address()).await? else {
+        let (at, own, cells) =
+            (self.client.finalized().await?, self.address(), self.own_cells(asset.id));
+        let (public, controls) =
+            (at.public_balance(&own, asset.id).await?, at.controls(&own, asset.id).await?);
+        let Some(owner) = self.own_epochs(&at).await?.len().checked_sub(1) else {
             return Ok(Balance { public, ..Balance::default() });
         };
-        let holding = at.holding(&self.address(), asset.id).await?;
-        let allowance =
-            self.open_allowance(own.name.epoch, &holding.allowance, holding.note.as_ref())?.value;
+        let auditor = at.tenures(asset.id).await?.len().saturating_sub(1);
+        let current = Epochs { owner: owner as Epoch, auditor: auditor as Epoch };
 
-        let (id, mut spendable) = (self.cell_id(asset.id, Slot::Spendable), allowance);
-        if let Some((cell, mut ciphertext)) = at.cell(&id).await? {
-            ciphertext.merge(&at.pending_sum(&id, &cell).await?);
-            self.decrypt_cell(&ciphertext, cell.epochs.owner, Some(allowance))?;
-            if cell.terms >= at.overview().await?.max_spendable_terms {
-                spendable = 0;
-            }
-        }
-        let inbox = self.inbox(&at, asset.id, &holding).await?;
+        let holding = at.holding(&own, asset.id).await?;
+        let allowance = cells.allowance(&at, &holding).await?.map(|opening| opening.value);
+        let (cell, held) = cells.spendable(&at, allowance).await?.unzip();
+        let most = at.overview().await?.max_spendable_terms;
+        let has_room = cell.is_none_or(|cell| cell.epochs == current && cell.terms < most);
+        let spendable = allowance.filter(|_| has_room && controls.may_send()).unwrap_or(0);
+
+        let inbox = cells.inbox(&at, &holding).await?;
         let pending = inbox.total.saturating_sub(inbox.settled);
-        Ok(Balance { total: sum(allowance, inbox.total)?, spendable, pending, public })
-    }
-
-    pub(crate) fn cell_id(&self, asset: AssetId, slot: Slot) -> CellId<Address> {
-        CellId { owner: self.address(), asset, slot }
-    }
-
-    pub(crate) fn open_allowance(
-        &self,
-        epoch: Epoch,
-        allowance: &Scalar,
-        note: Option<&Note>,
-    ) -> Result<Opening> {
-        note::open(&self.keys.note(epoch), allowance, note).ok_or_else(|| {
-            Error::Untrusted("an allowance that this wallet's note does not open".into())
-        })
-    }
-
-    pub(crate) async fn inbox(
-        &self,
-        at: &Snapshot<'_>,
-        asset: AssetId,
-        holding: &Holding,
-    ) -> Result<Inbox> {
-        let mut inbox = Inbox::default();
-        for page in holding.oldest_page..=holding.open_page {
-            let id = self.cell_id(asset, Slot::Page(page));
-            let Some((cell, mut ciphertext)) = at.cell(&id).await? else { break };
-            let value = |ciphertext: &CellCiphertext| {
-                self.decrypt_cell(ciphertext, cell.epochs.owner, None)
-            };
-            inbox.settled = sum(inbox.settled, value(&ciphertext)?)?;
-            ciphertext.merge(&at.pending_sum(&id, &cell).await?);
-            inbox.total = sum(inbox.total, value(&ciphertext)?)?;
-        }
-        Ok(inbox)
+        let total = sum(held.or(allowance).unwrap_or(0), inbox.total)?;
+        Ok(Balance { total, spendable, pending, public, controls })
     }
 }

@@ -5,7 +5,8 @@ use std::{
     fmt,
     time::{Duration, Instant},
 };
-use tacit_client::{Refusal, Snapshot};
+use tacit_client::{Call, LIFETIME, Refusal, Snapshot};
+use tacit_protocol::BlockNumber;
 
 const RESUBMIT_EVERY: Duration = Duration::from_secs(3);
 /// A pool can lag a block behind the state that a call was built on, so a refusal is final only
@@ -30,6 +31,10 @@ pub enum Progress {
     Reached(crate::Status),
     /// A run is on the chain, and its bytes are on their way to the executors.
     Queued(tacit_programs::RunId),
+    /// An audit has read this many accounts.
+    Audited(usize),
+    /// An audit has come to the first of these blocks, and ends at the second.
+    Scanned(BlockNumber, BlockNumber),
 }
 
 impl fmt::Display for Progress {
@@ -44,6 +49,8 @@ impl fmt::Display for Progress {
             }
             Self::Reached(status) => status.fmt(f),
             Self::Queued(run) => write!(f, "queued as {run}"),
+            Self::Audited(count) => write!(f, "read {count} accounts"),
+            Self::Scanned(block, last) => write!(f, "at block {block} of {last}"),
         }
     }
 }
@@ -73,6 +80,11 @@ pub struct Round<'a> {
 }
 
 impl Round<'_> {
+    /// A call's lifetime counts from the last final block, so that must be recent.
+    pub fn check_finality(&self) -> Result<()> {
+        let lag = self.best.block.number.saturating_sub(self.finalized.block.number);
+        if lag > LIFETIME / 2 { Err(Error::Stalled) } else { Ok(()) }
+    }
     /// Whether a call that prepares for payments is under way. Nothing is built on top of one.
     pub fn is_preparing(&self) -> bool {
         self.flight.iter().any(|attempt| attempt.payment.is_none())
@@ -105,6 +117,26 @@ impl Wallet {
         }
     }
 
+    /// Sends the call that `next` makes of a block, until it makes none of a final one.
+    pub(crate) async fn bring_about(
+        &self,
+        next: impl AsyncFn(&Snapshot<'_>) -> Result<Option<Call>>,
+    ) -> Result<()> {
+        self.drive(async |round, run| {
+            if round.is_preparing() {
+                return Ok(None);
+            }
+            match next(&round.best).await? {
+                Some(call) => self
+                    .attempt(round, run, Attempt::new(call, round.finalized.block), None)
+                    .await
+                    .map(|()| None),
+                None => Ok(next(&round.finalized).await?.is_none().then_some(())),
+            }
+        })
+        .await
+    }
+
     async fn round<T>(
         &self,
         run: &mut Run,
@@ -132,6 +164,7 @@ impl Wallet {
         attempt: Attempt,
         entry: Option<Entry>,
     ) -> Result<()> {
+        self.check_mandate(&round.best, &attempt.call).await?;
         match self.dispatch(attempt, entry, &round.flight).await? {
             Ok(()) | Err(Refusal::Taken) => Ok(()),
             Err(Refusal::Busy) => Err(Error::Busy),

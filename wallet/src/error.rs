@@ -45,6 +45,18 @@ pub enum Error {
     WrongKey(String),
     #[error(transparent)]
     Rows(ReaderError),
+    #[error("this wallet is view-only, and cannot sign")]
+    ViewOnly,
+    #[error(
+        "a joint account has no key of its own; where one owner can sign, name its wallet with --as"
+    )]
+    Joint,
+    #[error(
+        "the account has new keys since this view-only wallet was made; ask its owner for a new one"
+    )]
+    StaleView,
+    #[error("this account is registered with the keys of another phrase")]
+    OtherPhrase,
 
     #[error("insufficient funds: {needed} is needed, and the {place} holds {held}")]
     InsufficientFunds { needed: String, held: String, place: &'static str },
@@ -52,7 +64,7 @@ pub enum Error {
     NotRegistered,
     #[error("the {role} {address} is not registered on this network")]
     CounterpartyNotRegistered { role: &'static str, address: Address },
-    #[error("only {issuer} may issue {asset}")]
+    #[error("only {issuer} may issue {asset}, or act as its issuer")]
     NotIssuer { asset: String, issuer: Address },
     #[error("that would pass the asset's cap: at most {0} more can be issued")]
     CapExceeded(String),
@@ -62,6 +74,24 @@ pub enum Error {
     ProgramExists(String),
     #[error("{0} failed: {1}")]
     RunFailed(RunId, &'static str),
+    #[error("the issuer of {asset} has {what} {account}")]
+    Stopped { asset: String, account: Address, what: &'static str },
+    #[error("this wallet is not the auditor of {0}")]
+    NotAuditor(String),
+    #[error(
+        "the auditor {0} has not handed this wallet its secrets, and some of the money is under them"
+    )]
+    NoHandover(Address),
+    #[error(
+        "no forced transfer from {0} is ordered now; any earlier one was carried out or cancelled"
+    )]
+    NoOrder(Address),
+    #[error("the offer is no longer open: it is {0}")]
+    OfferClosed(crate::SwapStatus),
+    #[error("{0} is no delegate of this account, or its mandate does not cover that")]
+    NoMandate(Address),
+    #[error("the wallet can spend exactly {held}, and not {stated}")]
+    NotExactly { stated: String, held: String },
     #[error("the network refused: {0}")]
     Refused(tacit_client::Refusal),
 
@@ -73,6 +103,18 @@ pub enum Error {
         "the network is busy: its pool or its queue is full, or the sponsor's quota is used up"
     )]
     Busy,
+    #[error("this needs the owners' approvals: each runs `tacit joint approve` on {0:?}")]
+    NeedsApproval(PathBuf),
+    #[error("the node has an older key for {0} than this wallet has seen")]
+    OldKey(Address),
+    #[error("block {0} is not final")]
+    NotFinal(BlockNumber),
+    #[error("the node has pruned the state of block {0}; ask an archive node")]
+    NotArchive(BlockNumber),
+    #[error(
+        "the runtime of block {0} cannot list its proofs; start after its upgrade, with --from"
+    )]
+    CannotReplay(BlockNumber),
     #[error("the network has stopped finalizing blocks")]
     Stalled,
     #[error("timed out waiting for the network")]
@@ -96,6 +138,16 @@ pub enum Error {
 
     #[error("the node served {0}; use a node that you trust")]
     Untrusted(String),
+    #[error(
+        "the node served an allowance that this wallet's note does not open; use a node that you trust, and if that agrees, run `tacit refresh`"
+    )]
+    ForeignNote,
+    #[error(
+        "the node says that {auditor} audits {asset}, and the last auditor did not name it; confirm that with the consortium, then run `tacit asset accept-auditor`"
+    )]
+    AuditorChanged { asset: String, auditor: Address },
+    #[error("{0}")]
+    Disproved(String),
     #[error(
         "this wallet has halted: a node served a balance that fails the wallet's check; \
          move to a node that you trust, then run `tacit wallet resume`"
@@ -127,7 +179,7 @@ impl Error {
             Client(error) => client_cause(error),
             Invalid(_) | UnknownWallet(_) | WalletExists(_) | WrongPassphrase | UnknownAsset(_)
             | IdConflict(_) | UnknownPayment(_) | UnknownProgram(_) | UnknownRun(_)
-            | WrongKey(_) | Rows(_) => Cause::Input,
+            | WrongKey(_) | Rows(_) | ViewOnly | Joint | StaleView | OtherPhrase => Cause::Input,
             InsufficientFunds { .. }
             | NotRegistered
             | CounterpartyNotRegistered { .. }
@@ -136,8 +188,19 @@ impl Error {
             | AssetExists(_)
             | ProgramExists(_)
             | RunFailed(..)
+            | Stopped { .. }
+            | NotAuditor(_)
+            | NoHandover(_)
+            | NoOrder(_)
+            | OfferClosed(_)
+            | NoMandate(_)
+            | NotExactly { .. }
             | Refused(_) => Cause::Refused,
             NoNetwork
+            | NeedsApproval(_)
+            | OldKey(_)
+            | NotFinal(_)
+            | NotArchive(_)
             | Busy
             | Stalled
             | TimedOut
@@ -147,14 +210,26 @@ impl Error {
             | Undelivered(..)
             | StillQueued(_)
             | ResultsUnavailable(_) => Cause::Unknown,
-            Untrusted(_) | Halted | Withheld(..) | NoProvingKey(_) | KeyCache(_) | Prove(_)
-            | File(..) | Damaged(..) | NewerFormat(..) | Journal(_) => Cause::Fault,
+            Untrusted(_)
+            | ForeignNote
+            | AuditorChanged { .. }
+            | Disproved(_)
+            | CannotReplay(_)
+            | Halted
+            | Withheld(..)
+            | NoProvingKey(_)
+            | KeyCache(_)
+            | Prove(_)
+            | File(..)
+            | Damaged(..)
+            | NewerFormat(..)
+            | Journal(_) => Cause::Fault,
         }
     }
 
     /// Whether waiting may mend it.
     pub fn is_transient(&self) -> bool {
-        matches!(self, Self::Busy | Self::Stalled)
+        matches!(self, Self::Busy | Self::Stalled | Self::OldKey(_))
             || matches!(self, Self::Client(error) if error.is_transient())
     }
 }

@@ -1,8 +1,12 @@
 //! Bringing the journal up to date with final blocks.
 
 use crate::{
-    Address, AssetInfo, Entry, Error, Kind, Memo, Status, Wallet, error::Result, journal::Fact,
-    memo, payment::now,
+    Address, AssetInfo, Entry, Error, Kind, Memo, Status, Wallet,
+    error::Result,
+    journal::Fact,
+    keys::EpochSecrets,
+    memo::{Envelope, Opened},
+    payment::now,
 };
 use tacit_ckks::ledger::PaymentReader;
 use tacit_client::Snapshot;
@@ -36,14 +40,17 @@ impl Wallet {
         self.reconcile(&at).await?;
         let assets = at.assets().await?;
 
-        let key = PaymentKey { sender: self.address(), id: self.keys.payment_id(&label) };
-        let mut found =
-            self.own_entry(&at, &key).await?.map(|entry| Entry { label: Some(label), ..entry });
-        if found.is_none() && id.starts_with("0x") {
+        let (own_id, mut found) = (self.payment_id(&label).ok(), None);
+        if let Some(id) = own_id {
+            let entry = self.own_entry(&at, &PaymentKey { sender: self.address(), id }).await?;
+            found = entry.map(|entry| Entry { label: Some(label), ..entry });
+        }
+        if found.is_none() && (id.starts_with("0x") || own_id.is_none()) {
             for &(asset, _) in &assets {
                 self.sync(&at, asset).await?;
                 let mut entries = self.journal.entries(asset)?.into_iter();
-                found = found.or(entries.find(|entry| entry.chain_id().eq_ignore_ascii_case(id)));
+                found = found
+                    .or(entries.find(|it| it.chain_id().eq_ignore_ascii_case(id) || it.id() == id));
             }
         }
         let with_asset = |entry: Entry| {
@@ -138,24 +145,19 @@ impl Wallet {
         if let Some(earlier) = known.take_if(|known| known.place.is_some() && known.place < place) {
             self.journal.set_aside(&Entry { status: Status::Settled, ..earlier })?;
         }
-        let public = |kind, amount| (kind, amount, Some(Memo::default()));
-        let (kind, amount, memo) = match (payment.movement, &known) {
-            (Movement::Issue(amount), _) => public(Kind::Issue, amount),
-            (Movement::Deposit(amount), _) => public(Kind::Deposit, amount),
-            (Movement::Withdrawal(amount), _) => public(Kind::Withdrawal, amount),
-            (Movement::Transfer(digest), Some(known))
+        let (kind, public) = Kind::of(payment.movement);
+        let (amount, memo) = match (public, payment.movement, &known) {
+            (Some(amount), ..) => (amount, Some(Memo::default())),
+            (_, Movement::Transfer(digest), Some(known))
                 if known.place == place || self.attempted(&digest)? =>
             {
-                (Kind::Transfer, known.amount, known.memo.clone())
+                (known.amount, known.memo.clone())
             }
-            (Movement::Transfer(_), _) => {
-                let transfer = self
-                    .client
-                    .transfer(&key.id, &payment)
-                    .await?
-                    .ok_or(Error::Pruned(payment.block))?;
-                let (amount, memo) = self.read_transfer(at, key, &transfer).await?;
-                (Kind::Transfer, amount, memo)
+            _ => {
+                let epoch =
+                    at.rekeys(&self.address()).await?.partition_point(|it| *it < payment.place());
+                let secrets = self.keys.epoch(epoch as Epoch)?;
+                self.read_transfer(key, &payment, self.role_in(key), &secrets).await?
             }
         };
         let status = if payment.pending == 0 { Status::Settled } else { Status::Paid };
@@ -184,25 +186,32 @@ impl Wallet {
         Ok(self.journal.attempts()?.iter().any(|attempt| attempt.transfer == Some(*digest)))
     }
 
+    pub(crate) fn role_in(&self, key: &PaymentKey<Address>) -> PaymentReader {
+        if key.sender == self.address() { PaymentReader::Sender } else { PaymentReader::Recipient }
+    }
+
     /// The amount from the ciphertext, and the memo if it is sound.
-    async fn read_transfer(
+    pub(crate) async fn read_transfer(
+        &self,
+        key: &PaymentKey<Address>,
+        payment: &Payment<Address>,
+        reader: PaymentReader,
+        secrets: &EpochSecrets,
+    ) -> Result<(Amount, Option<Memo>)> {
+        let transfer =
+            self.client.transfer(&key.id, payment).await?.ok_or(Error::Pruned(payment.block))?;
+        let amount = self.decrypt(transfer.ciphertext.part(reader), secrets, None)?;
+        let opened = Envelope::of(key, &transfer).open(reader, &secrets.memo());
+        Ok((amount, opened.filter(|it| it.amount.value == amount).map(|it| it.memo)))
+    }
+
+    /// Opens a memo that is for any of the wallet's epochs.
+    pub(crate) async fn open_memo(
         &self,
         at: &Snapshot<'_>,
-        key: &PaymentKey<Address>,
-        transfer: &Transfer<Address>,
-    ) -> Result<(Amount, Option<Memo>)> {
-        let epoch = self.own_reader(at).await?.name.epoch;
-        let reader = if key.sender == self.address() {
-            PaymentReader::Sender
-        } else {
-            PaymentReader::Recipient
-        };
-        let amount = self.decrypt(transfer.ciphertext.part(reader), epoch, None)?;
-        let memo = memo::open(&transfer.memo, key, reader, &self.keys.memo(epoch)).filter(
-            |(_, opening)| {
-                opening.value == amount && opening.amount_commitment() == transfer.amount_commitment
-            },
-        );
-        Ok((amount, memo.map(|(memo, _)| memo)))
+        envelope: Envelope<'_>,
+        reader: PaymentReader,
+    ) -> Result<Option<Opened>> {
+        Ok(self.own_epochs(at).await?.iter().rev().find_map(|it| envelope.open(reader, &it.memo())))
     }
 }

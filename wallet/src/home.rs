@@ -1,6 +1,6 @@
 //! The folder that holds wallets and settings.
 
-use crate::{Address, Client, Error, Keystore, Phrase, error::Result, files};
+use crate::{Address, Client, Error, Keys, Keystore, Phrase, error::Result, files};
 use serde::{Deserialize, Serialize};
 use std::{
     fs,
@@ -64,7 +64,12 @@ impl Home {
 
     /// Stores `phrase` as the wallet `name`. It never replaces a wallet.
     pub fn create_wallet(&self, name: &str, phrase: &Phrase, passphrase: &str) -> Result<Keystore> {
-        Keystore::create(self.keystore_path(name)?, phrase, passphrase)?
+        self.store_wallet(name, &Keys::new(phrase), passphrase)
+    }
+
+    /// The same, for any `keys`.
+    pub fn store_wallet(&self, name: &str, keys: &Keys, passphrase: &str) -> Result<Keystore> {
+        Keystore::create(self.keystore_path(name)?, keys, passphrase)?
             .ok_or_else(|| Error::WalletExists(name.into()))
     }
 
@@ -87,18 +92,24 @@ impl Home {
         Ok(names)
     }
 
-    /// The address that `payee` stands for: an SS58 address, or a local wallet's name.
+    /// The address that `payee` stands for: an SS58 address, or the name of a contact or a local wallet.
     pub fn payee(&self, payee: &str) -> Result<Address> {
         let payee = payee.trim();
-        if self.has_wallet(payee).unwrap_or(false) {
-            return Ok(self.keystore(payee)?.address());
+        let wallet =
+            self.has_wallet(payee).unwrap_or(false).then(|| self.keystore(payee)).transpose()?;
+        let (wallet, contact) =
+            (wallet.map(|it| it.address()), self.contact(payee)?.map(|it| it.address));
+        if wallet.zip(contact).is_some_and(|(wallet, contact)| wallet != contact) {
+            return Err(Error::Invalid(format!(
+                "{payee:?} is both a wallet and another account's contact; give the address"
+            )));
         }
-        tacit_client::address::parse(payee).ok_or_else(|| {
+        wallet.or(contact).or(tacit_client::address::parse(payee)).ok_or_else(|| {
             Error::Invalid(if payee.len() > MAX_NAME && !payee.contains(' ') {
                 format!("the address {payee:?} is mistyped: it fails the SS58 checksum")
             } else {
                 format!(
-                    "unknown payee {payee:?}: it is neither an address nor a local wallet's name"
+                    "unknown payee {payee:?}: it is not an address, a contact or a local wallet"
                 )
             })
         })

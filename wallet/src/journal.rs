@@ -3,15 +3,17 @@
 //! It is an SQLite file, synced at every commit. Amounts, memos and IDs are sealed; the columns in
 //! the clear hold only what the chain shows to everyone.
 
-use crate::{Address, Entry, Error, Status, error::Result, outbox::Attempt, sealed::SealingKey};
+use crate::{
+    Address, Entry, Error, Status, error::Result, files, outbox::Attempt, sealed::SealingKey,
+};
 use codec::{Decode, DecodeAll, Encode};
 use rusqlite::{Connection, Params, TransactionBehavior, params};
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
-use tacit_protocol::{AssetId, PaymentKey};
+use tacit_protocol::{AssetId, Hash, PaymentKey};
 
 const VERSION: u32 = 1;
 const SCHEMA: &str = "
@@ -41,7 +43,7 @@ pub enum Fact {
     /// Whether the wallet has halted.
     Halted,
     /// A check that failed, by the hash of its ciphertext and expected value.
-    Suspect(tacit_protocol::Hash),
+    Suspect(Hash),
     /// The digest that a program's name was first seen with.
     Program(String),
     /// The latest runs that were submitted from here.
@@ -50,6 +52,34 @@ pub enum Fact {
     Result(tacit_programs::RunId),
     /// Why a run's result failed its check.
     Withheld(tacit_programs::RunId),
+    /// The auditor that an asset was last seen with, and the epoch of its key.
+    Auditor(AssetId),
+    /// The name that an asset's number was first seen with.
+    AssetName(AssetId),
+}
+
+/// The journal for the chain `genesis`. Each `agent` has one of its own, as another device would.
+pub fn file_name(genesis: &Hash, agent: Option<Address>) -> String {
+    let agent = agent.map(|agent| format!("-{:.16}", hex::encode(agent.0))).unwrap_or_default();
+    format!("journal-{:.16}{agent}.sqlite", hex::encode(genesis))
+}
+
+pub fn is_file_name(name: &str) -> bool {
+    let middle = name.strip_prefix("journal-").and_then(|rest| rest.strip_suffix(".sqlite"));
+    middle.is_some_and(|middle| middle.chars().all(|c| c.is_ascii_hexdigit() || c == '-'))
+}
+
+/// The bytes of a consistent copy of the journal at `path`, or of its finished payments alone.
+pub fn copy(path: &Path, is_for_viewing: bool) -> Result<Vec<u8>> {
+    let folder = tempfile::tempdir().map_err(files::at(path))?;
+    let copy = folder.path().join("journal");
+    Connection::open(path)?.execute("VACUUM INTO ?", [copy.to_string_lossy()])?;
+    if is_for_viewing {
+        let strip =
+            "DELETE FROM attempts; DELETE FROM facts; DELETE FROM payments WHERE is_open; VACUUM";
+        Connection::open(&copy)?.execute_batch(strip)?;
+    }
+    std::fs::read(&copy).map_err(files::at(path))
 }
 
 pub struct Journal {

@@ -1,71 +1,87 @@
-//! The recovery phrase, and every key that derives from it.
+//! Every key that derives from the recovery phrase.
 //!
 //! The signing key is the one that Polkadot tools derive from the phrase. The others come from
 //! HKDF-SHA-512 over the phrase's entropy. Version 1 of that derivation is pinned by test vectors:
 //! changing it would lock every wallet out of its money.
 
-use crate::{Address, Error, Label, error::Result, memo, sealed::SealingKey};
-use bip39::Mnemonic;
+use crate::{Address, Error, Label, Phrase, error::Result, memo, sealed::SealingKey};
+use codec::{Decode, DecodeAll, Encode};
 use hkdf::Hkdf;
-use rand::{RngCore, SeedableRng, rngs::OsRng};
+use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
 use sha2::Sha512;
+use std::collections::BTreeSet;
 use tacit_circuits::{Blinder, register};
 use tacit_ckks::ledger::SecretKey;
 use tacit_client::Keypair;
 use tacit_programs::KeySalt;
-use tacit_protocol::{Epoch, Hash, PaymentId};
-use zeroize::Zeroizing;
+use tacit_protocol::{BoundedVec, Epoch, Hash, KeyRef, MAX_SIGNERS, PaymentId, Signers, key_hash};
+use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 const SALT: &[u8] = b"tacit/keys/v1";
 
-/// A BIP-39 phrase in English. It is wiped when dropped, and has no `Debug`.
-pub struct Phrase(Mnemonic);
+/// What reads the cells, memos and notes of one epoch.
+#[derive(Clone, Encode, Decode, ZeroizeOnDrop)]
+pub(crate) struct EpochSecrets {
+    ledger: [u8; 32],
+    key_blinder: [u8; 64],
+    memo: [u8; 32],
+    note: [u8; 32],
+}
 
-impl Phrase {
-    /// Twenty-four new words.
-    pub fn generate() -> Self {
-        let mut entropy = Zeroizing::new([0; 32]);
-        OsRng.fill_bytes(&mut *entropy);
-        Self::from_entropy(&*entropy).expect("256 bits make a phrase")
+impl EpochSecrets {
+    pub fn ledger(&self) -> register::Witness {
+        let secret = SecretKey::generate(&mut ChaCha20Rng::from_seed(self.ledger));
+        register::Witness { secret, key_blinder: Blinder::from_uniform(&self.key_blinder) }
     }
 
-    /// Reads a phrase in any letter case and spacing, with or without numbers before its words.
-    pub fn parse(text: &str) -> Result<Self> {
-        let lowered = Zeroizing::new(text.to_lowercase());
-        let words: Vec<_> =
-            lowered.split(|c: char| !c.is_alphabetic()).filter(|w| !w.is_empty()).collect();
-        Mnemonic::parse(&*Zeroizing::new(words.join(" "))).map(Self).map_err(|error| {
-            Error::Invalid(match error {
-                bip39::Error::BadWordCount(count) => {
-                    format!("the phrase has {count} words; it needs 12, 15, 18, 21 or 24")
-                }
-                bip39::Error::UnknownWord(at) => {
-                    format!("word {} of the phrase is not in the BIP-39 list", at + 1)
-                }
-                _ => "the phrase fails its checksum: a word is wrong or out of order".into(),
-            })
-        })
+    pub fn memo(&self) -> memo::KeyPair {
+        memo::KeyPair::derive(&self.memo)
     }
 
-    /// The words.
-    pub fn words(&self) -> Zeroizing<String> {
-        Zeroizing::new(self.0.to_string())
+    pub fn note(&self) -> SealingKey {
+        SealingKey(self.note.into())
     }
 
-    pub(crate) fn from_entropy(entropy: &[u8]) -> Option<Self> {
-        Mnemonic::from_entropy(entropy).ok().map(Self)
+    /// Whether these are the secrets behind the ledger key `name`.
+    pub fn open(&self, name: &KeyRef) -> bool {
+        key_hash(&self.ledger().secret.public_key()) == name.hash
     }
 
-    pub(crate) fn entropy(&self) -> Zeroizing<Vec<u8>> {
-        Zeroizing::new(self.0.to_entropy())
+    /// What an auditor's successor needs, which leaves out the note key.
+    pub fn to_handover(&self) -> Zeroizing<Vec<u8>> {
+        Zeroizing::new((&self.ledger, &self.key_blinder, &self.memo).encode())
     }
+
+    pub fn from_handover(mut bytes: &[u8]) -> Option<Self> {
+        let (ledger, key_blinder, memo) = DecodeAll::decode_all(&mut bytes).ok()?;
+        Some(Self { ledger, key_blinder, memo, note: [0; 32] })
+    }
+}
+
+/// What a wallet keeps under its passphrase. The encoding is part of keystores and backups.
+#[derive(Clone, Encode, Decode, ZeroizeOnDrop)]
+enum Root {
+    Phrase {
+        entropy: Vec<u8>,
+        /// The owners of the joint account that shares the phrase.
+        #[zeroize(skip)]
+        signers: Option<Signers<Address>>,
+    },
+    View {
+        address: [u8; 32],
+        journal: [u8; 32],
+        #[zeroize(skip)]
+        epochs: Vec<EpochSecrets>,
+    },
 }
 
 /// An unlocked wallet's secrets.
 pub struct Keys {
-    pub(crate) signer: Keypair,
-    entropy: Zeroizing<Vec<u8>>,
+    root: Root,
+    address: Address,
+    /// A joint account has none, and a view-only wallet lacks it.
+    signer: Option<Keypair>,
 }
 
 impl Keys {
@@ -73,82 +89,169 @@ impl Keys {
     pub fn new(phrase: &Phrase) -> Self {
         let signer =
             Keypair::from_phrase(&phrase.0, None).expect("any phrase gives an sr25519 key");
-        Self { signer, entropy: phrase.entropy() }
+        let root = Root::Phrase { entropy: phrase.entropy().to_vec(), signers: None };
+        Self { root, address: signer.public_key().to_account_id(), signer: Some(signer) }
+    }
+
+    /// The keys of the account that any `threshold` of `signers` control, and whose `phrase` they share.
+    pub fn joint(phrase: &Phrase, threshold: u16, signers: &[Address]) -> Result<Self> {
+        let accounts = Vec::from_iter(BTreeSet::from_iter(signers.iter().copied()));
+        if accounts.len() < signers.len() {
+            return Err(Error::Invalid("a signer is listed twice".into()));
+        }
+        let accounts = BoundedVec::try_from(accounts).ok();
+        let accounts = accounts.filter(|all| (2..=all.len()).contains(&threshold.into())).ok_or_else(|| {
+            Error::Invalid(format!(
+                "a joint account has 2 to {MAX_SIGNERS} signers, and a threshold from 2 to their number"
+            ))
+        })?;
+        let signers = Signers { threshold, accounts };
+        let address = signers.account().into();
+        let root = Root::Phrase { entropy: phrase.entropy().to_vec(), signers: Some(signers) };
+        Ok(Self { root, address, signer: None })
+    }
+
+    /// What reads the account up to `epoch`, and signs nothing.
+    pub(crate) fn view(&self, epoch: Epoch) -> Result<Self> {
+        let epochs = (0..=epoch).map(|epoch| self.epoch(epoch)).collect::<Result<_>>()?;
+        let root = Root::View { address: self.address.0, journal: *self.journal().0, epochs };
+        Ok(Self { root, address: self.address, signer: None })
+    }
+
+    pub(crate) fn to_bytes(&self) -> Zeroizing<Vec<u8>> {
+        Zeroizing::new(self.root.encode())
+    }
+
+    pub(crate) fn from_bytes(mut bytes: &[u8]) -> Option<Self> {
+        let root = Root::decode_all(&mut bytes).ok()?;
+        match &root {
+            Root::Phrase { entropy, signers: None } => {
+                Some(Self::new(&Phrase::from_entropy(entropy)?))
+            }
+            Root::Phrase { entropy, signers: Some(Signers { threshold, accounts }) } => {
+                Self::joint(&Phrase::from_entropy(entropy)?, *threshold, accounts).ok()
+            }
+            Root::View { address, .. } => {
+                Some(Self { address: (*address).into(), root, signer: None })
+            }
+        }
     }
 
     /// The account's address.
     pub fn address(&self) -> Address {
-        self.signer.public_key().to_account_id()
+        self.address
     }
 
-    /// The key that signs the account's extrinsics.
-    pub fn signer(&self) -> &Keypair {
-        &self.signer
+    /// The recovery phrase, unless the wallet is view-only.
+    pub fn phrase(&self) -> Result<Phrase> {
+        Phrase::from_entropy(self.entropy()?).ok_or(Error::ViewOnly)
+    }
+
+    /// Who owns the account, if it is joint.
+    pub fn signers(&self) -> Option<&Signers<Address>> {
+        match &self.root {
+            Root::Phrase { signers, .. } => signers.as_ref(),
+            Root::View { .. } => None,
+        }
+    }
+
+    pub(crate) fn is_view_only(&self) -> bool {
+        matches!(self.root, Root::View { .. })
+    }
+
+    /// The key that signs the account's extrinsics, if one does and the wallet has it.
+    pub fn signer(&self) -> Result<&Keypair> {
+        self.signer.as_ref().ok_or(if self.is_view_only() { Error::ViewOnly } else { Error::Joint })
+    }
+
+    pub(crate) fn epoch(&self, epoch: Epoch) -> Result<EpochSecrets> {
+        if let Root::View { epochs, .. } = &self.root {
+            return epochs.get(epoch as usize).cloned().ok_or(Error::StaleView);
+        }
+        let epoch = &epoch.to_le_bytes();
+        Ok(EpochSecrets {
+            ledger: *self.derive("ledger", epoch)?,
+            key_blinder: *self.derive("key-id", epoch)?,
+            memo: *self.derive("memo", epoch)?,
+            note: *self.derive("note", epoch)?,
+        })
     }
 
     /// The ledger secret of `epoch`, and the blinder of its `key_id`.
-    pub fn ledger(&self, epoch: Epoch) -> register::Witness {
-        let epoch = epoch.to_le_bytes();
-        let rng = &mut ChaCha20Rng::from_seed(*self.derive("ledger", &epoch));
-        let key_blinder = Blinder::from_uniform(&self.derive("key-id", &epoch));
-        register::Witness { secret: SecretKey::generate(rng), key_blinder }
-    }
-
-    pub(crate) fn note(&self, epoch: Epoch) -> SealingKey {
-        SealingKey(self.derive("note", &epoch.to_le_bytes()))
-    }
-
-    pub(crate) fn memo(&self, epoch: Epoch) -> memo::KeyPair {
-        memo::KeyPair::derive(&self.derive("memo", &epoch.to_le_bytes()))
+    pub fn ledger(&self, epoch: Epoch) -> Result<register::Witness> {
+        Ok(self.epoch(epoch)?.ledger())
     }
 
     pub(crate) fn journal(&self) -> SealingKey {
-        SealingKey(self.derive("journal", &[]))
+        SealingKey(match &self.root {
+            Root::Phrase { entropy, .. } => derive(entropy, "journal", &[]),
+            Root::View { journal, .. } => (*journal).into(),
+        })
     }
 
     /// The seed of the compute keys with this `salt`, on the chain `genesis`.
-    pub(crate) fn compute(&self, genesis: &Hash, salt: &KeySalt) -> Zeroizing<Hash> {
+    pub(crate) fn compute(&self, genesis: &Hash, salt: &KeySalt) -> Result<Zeroizing<Hash>> {
         self.derive("compute", &[&genesis[..], &salt.0].concat())
     }
 
     /// What the chain knows `label` as. It is keyed, since a label can often be guessed.
-    pub fn payment_id(&self, label: &Label) -> PaymentId {
-        PaymentId(*self.derive("payment-id", label.as_str().as_bytes()))
+    pub fn payment_id(&self, label: &Label) -> Result<PaymentId> {
+        Ok(PaymentId(*self.derive("payment-id", label.as_str().as_bytes())?))
     }
 
-    fn derive<const LEN: usize>(&self, purpose: &str, detail: &[u8]) -> Zeroizing<[u8; LEN]> {
-        let mut output = Zeroizing::new([0; LEN]);
-        Hkdf::<Sha512>::new(Some(SALT), &self.entropy)
-            .expand_multi_info(&[purpose.as_bytes(), b"/", detail], &mut *output)
-            .expect("HKDF gives up to 16,320 bytes");
-        output
+    /// The same, for the account's delegates, who lack the phrase.
+    pub(crate) fn delegated_id(&self, label: &Label) -> PaymentId {
+        PaymentId(*derive(&*self.journal().0, "delegated-id", label.as_str().as_bytes()))
     }
+
+    fn entropy(&self) -> Result<&[u8]> {
+        match &self.root {
+            Root::Phrase { entropy, .. } => Ok(entropy),
+            Root::View { .. } => Err(Error::ViewOnly),
+        }
+    }
+
+    fn derive<const LEN: usize>(
+        &self,
+        purpose: &str,
+        detail: &[u8],
+    ) -> Result<Zeroizing<[u8; LEN]>> {
+        Ok(derive(self.entropy()?, purpose, detail))
+    }
+}
+
+fn derive<const LEN: usize>(entropy: &[u8], purpose: &str, detail: &[u8]) -> Zeroizing<[u8; LEN]> {
+    let mut output = Zeroizing::new([0; LEN]);
+    Hkdf::<Sha512>::new(Some(SALT), entropy)
+        .expand_multi_info(&[purpose.as_bytes(), b"/", detail], &mut *output)
+        .expect("HKDF gives up to 16,320 bytes");
+    output
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use tacit_protocol::key_hash;
 
     const PHRASE: &str = "bottom drive obey lake curtain smoke basket hold race lonely fit walk";
 
     #[test]
     fn a_pinned_phrase_gives_pinned_keys() {
         let keys = Keys::new(&Phrase::parse(PHRASE).unwrap());
-        let ledger = |epoch| key_hash(&keys.ledger(epoch).secret.public_key());
-        let key_id = tacit_circuits::key_id(&keys.ledger(0).secret, &keys.ledger(0).key_blinder);
+        let first = keys.epoch(0).unwrap();
+        let ledger = |epoch| key_hash(&keys.ledger(epoch).unwrap().secret.public_key());
+        let key_id = tacit_circuits::key_id(&first.ledger().secret, &first.ledger().key_blinder);
         assert_eq!(keys.address().to_string(), "5DfhGyQdFobKM8NsWvEeAKk5EQQgYe9AydgJ7rMB6E1EqRzV");
         assert_eq!(
-            hex::encode(keys.compute(&[1; 32], &KeySalt([2; 16])).as_slice()),
+            hex::encode(keys.compute(&[1; 32], &KeySalt([2; 16])).unwrap().as_slice()),
             "10648498224bf495824f282cd059c97379c47f1645688bbb462ee7687d2abfc7"
         );
         let derived = [
             ledger(0),
             ledger(1),
-            *keys.note(0).0,
+            *first.note().0,
             *keys.journal().0,
-            keys.payment_id(&"invoice-1".parse().unwrap()).0,
-            keys.memo(0).public(),
+            keys.payment_id(&"invoice-1".parse().unwrap()).unwrap().0,
+            first.memo().public(),
             *key_id.bytes(),
         ];
         // All but the last were computed by a separate implementation of `docs/protocol.md`.
@@ -167,31 +270,33 @@ mod tests {
     }
 
     #[test]
-    fn a_phrase_reads_as_people_write_it_down() {
-        let numbered: String =
-            PHRASE.split(' ').zip(1..).map(|(word, n)| format!("{n}. {word}\r\n")).collect();
-        for text in [
-            PHRASE.to_uppercase(),
-            format!("\u{feff} {PHRASE}\n"),
-            PHRASE.replace(' ', ",\u{a0}"),
-            numbered,
-        ] {
-            assert_eq!(*Phrase::parse(&text).unwrap().words(), PHRASE);
-        }
+    fn a_view_reads_its_epochs_and_holds_nothing_that_signs() {
+        let phrase = Phrase::parse(PHRASE).unwrap();
+        let (keys, entropy) = (Keys::new(&phrase), phrase.entropy());
+        let bytes = keys.view(1).unwrap().to_bytes();
+        assert!(!bytes.windows(entropy.len()).any(|window| window == *entropy));
+
+        let view = Keys::from_bytes(&bytes).unwrap();
+        assert_eq!(
+            (view.address(), view.epoch(1).unwrap().encode()),
+            (keys.address(), keys.epoch(1).unwrap().encode())
+        );
+        assert!(matches!(view.epoch(2), Err(Error::StaleView)));
+        assert!(matches!(
+            (view.signer(), view.phrase()),
+            (Err(Error::ViewOnly), Err(Error::ViewOnly))
+        ));
     }
 
     #[test]
-    fn a_bad_phrase_is_refused_without_repeating_its_words() {
-        for (text, cause) in [
-            (PHRASE.replace(" walk", ""), "11 words"),
-            (PHRASE.replace("obey", "obay"), "word 3"),
-            (PHRASE.replace("bottom drive", "drive bottom"), "checksum"),
-        ] {
-            let message = Phrase::parse(&text).err().unwrap().to_string();
-            assert!(
-                message.contains(cause) && text.split(' ').all(|w| !message.contains(w)),
-                "{message}"
-            );
-        }
+    fn a_joint_account_depends_on_its_signers_and_not_on_their_order() {
+        let (phrase, [a, b, c]) =
+            (Phrase::generate(), [1, 2, 3].map(|byte| Address::from([byte; 32])));
+        let address = |threshold, signers: &[Address]| {
+            Keys::joint(&phrase, threshold, signers).ok().map(|keys| keys.address())
+        };
+        assert_eq!(address(2, &[a, b, c]).unwrap(), address(2, &[c, a, b]).unwrap());
+        assert_ne!(address(2, &[a, b, c]), address(3, &[a, b, c]));
+        assert_eq!([address(1, &[a, b]), address(3, &[a, b]), address(2, &[a, a, b])], [None; 3]);
     }
 }

@@ -13,7 +13,9 @@ use hpke::{
 use rand::{Rng, rngs::OsRng};
 use tacit_circuits::Opening;
 use tacit_ckks::ledger::PaymentReader;
-use tacit_protocol::{Hash, MEMO_BYTES, PaymentKey, SealedMemo, Version, WRAPPED_KEY_BYTES, hash};
+use tacit_protocol::{
+    Hash, MEMO_BYTES, PaymentKey, Scalar, SealedMemo, Transfer, Version, WRAPPED_KEY_BYTES, hash,
+};
 use zeroize::Zeroizing;
 
 /// As in ISO 20022's end-to-end ID and remittance text.
@@ -72,21 +74,20 @@ impl KeyPair {
         self.1.to_bytes().into()
     }
 
-    fn unwrap(&self, wrapped: &[u8; WRAPPED_KEY_BYTES]) -> Option<SealingKey> {
-        let (encapsulated, body) = wrapped.split_at(32);
+    /// What [`wrap`] made for this key.
+    pub fn unwrap(&self, info: &[u8], wrapped: &[u8]) -> Option<Zeroizing<Vec<u8>>> {
+        let (encapsulated, body) = wrapped.split_at_checked(32)?;
         let encapsulated = Deserializable::from_bytes(encapsulated).ok()?;
         let open = hpke::single_shot_open::<ChaCha20Poly1305, HkdfSha256, Kem>;
-        let key = Zeroizing::new(
-            open(&OpModeR::Base, &self.0, &encapsulated, HPKE_INFO, body, &[]).ok()?,
-        );
-        Some(SealingKey(Zeroizing::new(*key.first_chunk()?)))
+        open(&OpModeR::Base, &self.0, &encapsulated, info, body, &[]).ok().map(Zeroizing::new)
     }
 }
 
-fn wrap(key: &SealingKey, reader: &[u8; 32]) -> Option<[u8; WRAPPED_KEY_BYTES]> {
+/// `secret` under HPKE, for the key `reader` and the use `info`.
+pub fn wrap<const LEN: usize>(secret: &[u8], info: &[u8], reader: &[u8; 32]) -> Option<[u8; LEN]> {
     let reader = Deserializable::from_bytes(reader).ok()?;
     let seal = hpke::single_shot_seal::<ChaCha20Poly1305, HkdfSha256, Kem>;
-    let (encapsulated, body) = seal(&OpModeS::Base, &reader, HPKE_INFO, &*key.0, &[]).ok()?;
+    let (encapsulated, body) = seal(&OpModeS::Base, &reader, info, secret, &[]).ok()?;
     [&encapsulated.to_bytes()[..], &body].concat().try_into().ok()
 }
 
@@ -109,25 +110,49 @@ pub fn seal(
     SealedMemo {
         version: Version::V1,
         key_hash: key_hash(&key),
-        wrapped_keys: readers
-            .map(|reader| reader.and_then(|r| wrap(&key, &r)).unwrap_or([0; WRAPPED_KEY_BYTES])),
+        wrapped_keys: readers.map(|reader| {
+            reader.and_then(|r| wrap(&*key.0, HPKE_INFO, &r)).unwrap_or([0; WRAPPED_KEY_BYTES])
+        }),
         body: key.seal(&plain, &payment.encode()).try_into().expect("the padding fixes its size"),
     }
 }
 
-/// What `sealed` holds for `reader`, unless its sender made it badly.
-pub fn open(
-    sealed: &SealedMemo,
-    payment: &PaymentKey<Address>,
-    reader: PaymentReader,
-    keys: &KeyPair,
-) -> Option<(Memo, Opening)> {
-    let key = keys
-        .unwrap(&sealed.wrapped_keys[reader as usize])
-        .filter(|key| key_hash(key) == sealed.key_hash)?;
-    let plain = key.open(&sealed.body, &payment.encode())?;
-    let (opening, Memo { reference, text }) = Decode::decode(&mut &plain[..]).ok()?;
-    Some((Memo::new(&reference, &text).ok()?, Opening::from_bytes(&opening)?))
+/// What a memo holds.
+pub struct Opened {
+    pub memo: Memo,
+    pub amount: Opening,
+    /// Its one-time key.
+    pub key: SealingKey,
+}
+
+/// A memo, with what it must agree with.
+#[derive(Clone, Copy)]
+pub struct Envelope<'a> {
+    pub sealed: &'a SealedMemo,
+    pub payment: &'a PaymentKey<Address>,
+    pub commitment: &'a Scalar,
+}
+
+impl<'a> Envelope<'a> {
+    pub fn of(payment: &'a PaymentKey<Address>, transfer: &'a Transfer<Address>) -> Self {
+        Self { sealed: &transfer.memo, payment, commitment: &transfer.amount_commitment }
+    }
+
+    /// What it holds for `reader`, unless its sender made it badly.
+    pub fn open(self, reader: PaymentReader, keys: &KeyPair) -> Option<Opened> {
+        let key = keys.unwrap(HPKE_INFO, &self.sealed.wrapped_keys[reader as usize])?;
+        self.open_with(SealingKey(Zeroizing::new(*key.first_chunk()?)))
+    }
+
+    /// The same, by its one-time key.
+    pub fn open_with(self, key: SealingKey) -> Option<Opened> {
+        (key_hash(&key) == self.sealed.key_hash).then_some(())?;
+        let plain = key.open(&self.sealed.body, &self.payment.encode())?;
+        let (opening, Memo { reference, text }) = Decode::decode(&mut &plain[..]).ok()?;
+        let amount = Opening::from_bytes(&opening)
+            .filter(|it| it.amount_commitment() == *self.commitment)?;
+        Some(Opened { memo: Memo::new(&reference, &text).ok()?, amount, key })
+    }
 }
 
 #[cfg(test)]
@@ -135,6 +160,20 @@ mod tests {
     use super::*;
     use PaymentReader::*;
     use tacit_protocol::PaymentId;
+
+    fn open(
+        sealed: &SealedMemo,
+        payment: &PaymentKey<Address>,
+        reader: PaymentReader,
+        keys: &KeyPair,
+    ) -> Option<(Memo, Opening)> {
+        let commitment = &seven().amount_commitment();
+        Envelope { sealed, payment, commitment }.open(reader, keys).map(|it| (it.memo, it.amount))
+    }
+
+    fn seven() -> Opening {
+        Opening { value: 7, blinder: tacit_circuits::Blinder::from_uniform(&[1; 64]) }
+    }
 
     fn payment(id: u8) -> PaymentKey<Address> {
         PaymentKey { sender: [1; 32].into(), id: PaymentId([id; 32]) }
@@ -145,13 +184,15 @@ mod tests {
         let keys = [1, 2, 3].map(|seed| KeyPair::derive(&[seed; 32]));
         let memo = Memo::new(&"💶".repeat(35), &"🧾".repeat(140)).unwrap();
         let readers = keys.each_ref().map(|keys| Some(keys.public()));
-        let sealed = seal(&memo, &Opening::random(7, &mut OsRng), &payment(0), readers);
+        let sealed = seal(&memo, &seven(), &payment(0), readers);
         for (keys, reader) in keys.iter().zip([Sender, Recipient, Auditor]) {
             let (opened, amount) = open(&sealed, &payment(0), reader, keys).unwrap();
             assert_eq!((&opened, amount.value), (&memo, 7));
             assert!(open(&sealed, &payment(1), reader, keys).is_none());
             assert!(open(&sealed, &payment(0), reader, &KeyPair::derive(&[4; 32])).is_none());
         }
+        let misstated = seal(&memo, &Opening::zero(), &payment(0), readers);
+        assert!(open(&misstated, &payment(0), Sender, &keys[0]).is_none());
         let other_key = SealedMemo { key_hash: [0; 32], ..sealed };
         assert!(open(&other_key, &payment(0), Sender, &keys[0]).is_none());
     }
@@ -161,7 +202,7 @@ mod tests {
         let own = KeyPair::derive(&[1; 32]);
         let sealed = seal(
             &Memo::default(),
-            &Opening::zero(),
+            &seven(),
             &payment(0),
             [Some(own.public()), Some([0; 32]), None],
         );

@@ -55,8 +55,7 @@ impl Wallet {
         &self,
         at: &Snapshot<'_>,
     ) -> Result<(Vec<Attempt>, Vec<Attempt>)> {
-        let (mut live, mut dead, nonce) =
-            (Vec::new(), Vec::new(), at.nonce(&self.address()).await?);
+        let (mut live, mut dead, nonce) = (Vec::new(), Vec::new(), at.nonce(&self.sender()).await?);
         for attempt in self.journal.attempts()? {
             let mut is_dead = attempt.nonce < nonce || attempt.has_lapsed(&at.block);
             if !is_dead
@@ -75,7 +74,7 @@ impl Wallet {
     /// The attempts that should run after the best block `at`, in order. One that cannot, because
     /// it has lapsed or another device has moved the allowance, is abandoned with all behind it.
     pub(crate) async fn in_flight(&self, at: &Snapshot<'_>) -> Result<Vec<Attempt>> {
-        let (nonce, mut flight) = (at.nonce(&self.address()).await?, self.journal.attempts()?);
+        let (nonce, mut flight) = (at.nonce(&self.sender()).await?, self.journal.attempts()?);
         flight.retain(|attempt| !attempt.is_abandoned && attempt.nonce >= nonce);
         let mut heads = BTreeMap::new();
         for position in 0..flight.len() {
@@ -106,7 +105,7 @@ impl Wallet {
         if flight.is_empty() {
             return Ok(());
         }
-        let mut next = self.client.next_nonce(&self.address()).await?;
+        let mut next = self.client.next_nonce(&self.sender()).await?;
         for position in 0..flight.len() {
             let attempt = &flight[position];
             let can_run = attempt.nonce < next
@@ -139,7 +138,7 @@ impl Wallet {
         flight: &[Attempt],
     ) -> Result<std::result::Result<(), Refusal>> {
         let behind = flight.last().map_or(0, |last| last.nonce + 1);
-        attempt.nonce = self.client.next_nonce(&self.address()).await?.max(behind);
+        attempt.nonce = self.client.next_nonce(&self.sender()).await?.max(behind);
         self.journal.save(entry.as_slice(), std::slice::from_ref(&attempt))?;
         let outcome = self.submit(&attempt).await?;
         match outcome {
@@ -152,10 +151,9 @@ impl Wallet {
 
     /// Each signature is fresh, so a pool's ban on an earlier extrinsic does not apply.
     async fn submit(&self, attempt: &Attempt) -> Result<std::result::Result<(), Refusal>> {
-        let extrinsic = self
-            .client
-            .sign(&self.keys.signer, attempt.call.clone(), attempt.nonce, attempt.anchor)
-            .await?;
+        let call = self.wrapped(attempt.call.clone()).await?;
+        let extrinsic =
+            self.client.sign(self.signer()?, call, attempt.nonce, attempt.anchor).await?;
         Ok(self.client.submit(&extrinsic).await?)
     }
 

@@ -1,11 +1,11 @@
 //! Payments as a wallet's user sees them.
 
-use crate::{Address, AssetInfo, Error, Memo, error::Result};
+use crate::{Address, AssetInfo, Error, Memo, Swap, error::Result};
 use codec::{Decode, Encode};
 use rand::{Rng, rngs::OsRng};
 use serde::Serialize;
 use std::{fmt, str::FromStr};
-use tacit_protocol::{Amount, AssetId, BlockNumber, PaymentKey};
+use tacit_protocol::{Amount, AssetId, BlockNumber, Movement, PaymentKey};
 
 const MAX_LABEL: usize = 128;
 
@@ -42,6 +42,7 @@ impl FromStr for Label {
 
 /// What an order does.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Action {
     /// Pays confidentially.
     Pay {
@@ -59,6 +60,10 @@ pub enum Action {
     Deposit,
     /// Moves confidential money into the public balance.
     Withdraw,
+    /// Destroys money from the confidential balance, as the asset's issuer. The amount is public.
+    Burn,
+    /// Pays the second leg of a swap. [`Swap::order`] makes it.
+    Accept(Box<Swap>),
 }
 
 /// An instruction to move money, at most once.
@@ -83,6 +88,20 @@ pub enum Kind {
     Issue,
     Deposit,
     Withdrawal,
+    Burn,
+}
+
+impl Kind {
+    /// The kind of `movement`, and its amount if that is public.
+    pub(crate) fn of(movement: Movement) -> (Self, Option<Amount>) {
+        match movement {
+            Movement::Transfer(_) => (Self::Transfer, None),
+            Movement::Issue(amount) => (Self::Issue, Some(amount)),
+            Movement::Deposit(amount) => (Self::Deposit, Some(amount)),
+            Movement::Withdrawal(amount) => (Self::Withdrawal, Some(amount)),
+            Movement::Burn(amount) => (Self::Burn, Some(amount)),
+        }
+    }
 }
 
 /// Which way, for this wallet.
@@ -123,7 +142,7 @@ pub struct Entry {
     pub key: PaymentKey<Address>,
     /// The sender's own ID for it, if this journal has seen that.
     pub label: Option<Label>,
-    /// Who was paid. For a deposit or a withdrawal, the sender.
+    /// Who was paid. For a deposit, a withdrawal or a burn, the sender.
     pub recipient: Address,
     /// The asset.
     pub asset: AssetId,
@@ -154,7 +173,7 @@ impl Entry {
 
     /// Which way it moved for the account `own`, and who is at the other end.
     pub fn seen_by(&self, own: &Address) -> (Direction, Address) {
-        if self.recipient == *own && self.kind != Kind::Withdrawal {
+        if self.recipient == *own && !matches!(self.kind, Kind::Withdrawal | Kind::Burn) {
             (Direction::In, self.key.sender)
         } else {
             (Direction::Out, self.recipient)

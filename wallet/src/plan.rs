@@ -1,138 +1,156 @@
 //! Choosing the next call for an order: the payment itself, or a seal or refresh before it.
 
 use crate::{
-    AssetInfo, Entry, Error, Kind, Progress, Wallet, asset_name,
-    balance::sum,
+    Action, Address, AssetInfo, Entry, Error, Order, Wallet, asset_name,
     driver::{Round, Run},
     error::Result,
     outbox::Attempt,
-    proofs::Position,
+    position::{Need, Position, Readiness, check_funds},
+    proofs::Leg,
+    wallet::asset_at,
 };
-use tacit_client::{Call, LIFETIME};
+use rand::rngs::OsRng;
+use tacit_circuits::Opening;
+use tacit_client::{Call, Snapshot};
 use tacit_protocol::*;
 
+/// Fails if the asset's issuer has stopped `payer` from sending, or `payee` from receiving.
+pub async fn check_controls(
+    at: &Snapshot<'_>,
+    asset: &AssetInfo,
+    payer: Option<Address>,
+    payee: Option<Address>,
+) -> Result<()> {
+    let stopped =
+        |account, what| Err(Error::Stopped { asset: asset_name(&asset.terms), account, what });
+    if let Some(payer) = payer {
+        match at.controls(&payer, asset.id).await? {
+            Controls { is_ordered: true, .. } => {
+                return stopped(payer, "ordered a forced transfer from");
+            }
+            Controls { freeze: Freeze { sending: true, .. }, .. } => {
+                return stopped(payer, "frozen payments from");
+            }
+            _ => {}
+        }
+    }
+    match payee {
+        Some(payee) if at.controls(&payee, asset.id).await?.freeze.receiving => {
+            stopped(payee, "frozen payments to")
+        }
+        _ => Ok(()),
+    }
+}
+
 impl Wallet {
-    /// The next call for `entry`, or none if it must wait for the chain.
+    /// The next call for `order`, whose journal `entry` this is, or none if it must wait for the chain.
     pub(crate) async fn plan(
         &self,
         round: &Round<'_>,
         run: &mut Run,
-        asset: &AssetInfo,
+        order: &Order,
         entry: &Entry,
     ) -> Result<Option<Attempt>> {
-        let (at, &Entry { key: ref payment, recipient, amount, .. }) = (&round.best, entry);
-        // A call's lifetime counts from the last final block.
-        if at.block.number.saturating_sub(round.finalized.block.number) > LIFETIME / 2 {
-            return Err(Error::Stalled);
-        }
-        let own = self.own_reader(at).await?;
+        let (at, asset, own) = (&round.best, &order.asset, self.address());
+        let &Entry { key: PaymentKey { id, .. }, recipient, amount, .. } = entry;
+        round.check_finality()?;
+        self.own_reader(at).await?;
+        let (payer, payee, terms) = match order.action {
+            Action::Issue { .. } => (None, Some(recipient), 1),
+            Action::Deposit => (Some(own), Some(own), 1),
+            Action::Withdraw | Action::Burn => (Some(own), None, 1),
+            Action::Pay { .. } => (Some(own), Some(recipient), 2),
+            Action::Accept(_) => (Some(own), Some(recipient), 4),
+        };
+        check_controls(at, asset, payer, payee).await?;
         let overview = at.overview().await?;
-        let check_room = |terms: u32| {
-            let has_room =
-                overview.pending_terms.saturating_add(terms) <= overview.max_pending_terms;
-            has_room.then_some(()).ok_or(Error::Busy)
-        };
+        let has_room = overview.pending_terms.saturating_add(terms) <= overview.max_pending_terms;
+        let check_room = || has_room.then_some(()).ok_or(Error::Busy);
+        let paying = |attempt| Ok(Some(Attempt { payment: Some(id), ..attempt }));
 
-        let public_call = |call| {
-            check_room(1)?;
-            Ok(Some(Attempt {
-                payment: Some(payment.id),
-                ..Attempt::new(call, round.finalized.block)
-            }))
-        };
-        let payee = match entry.kind {
-            Kind::Issue => {
-                self.check_issue(round, asset, amount).await?;
+        let payee = match &order.action {
+            Action::Issue { .. } => {
+                let (_, supply) = self.check_issuer(at, asset).await?;
+                let room = asset.terms.cap.saturating_sub(supply);
+                if amount > room {
+                    return Err(Error::CapExceeded(asset.describe(room)));
+                }
                 self.counterparty(at, "payee", recipient).await?;
-                return public_call(Call::issue(payment.id, asset.id, &recipient, amount));
+                check_room()?;
+                return paying(Attempt::new(
+                    Call::issue(id, asset.id, &recipient, amount),
+                    round.finalized.block,
+                ));
             }
-            Kind::Deposit => {
-                let held = at.public_balance(&self.address(), asset.id).await?;
-                check_funds(asset, amount, held, "public balance")?;
-                return public_call(Call::deposit(payment.id, asset.id, amount));
+            Action::Deposit => {
+                check_funds(
+                    asset,
+                    amount,
+                    at.public_balance(&own, asset.id).await?,
+                    "public balance",
+                )?;
+                check_room()?;
+                return paying(Attempt::new(
+                    Call::deposit(id, asset.id, amount),
+                    round.finalized.block,
+                ));
             }
-            Kind::Transfer => Some(self.counterparty(at, "payee", recipient).await?),
-            Kind::Withdrawal => None,
+            Action::Withdraw => None,
+            Action::Burn => self.check_issuer(at, asset).await.map(|_| None)?,
+            Action::Pay { .. } => Some(self.counterparty(at, "payee", recipient).await?),
+            Action::Accept(swap) => {
+                swap.check_open(at).await?;
+                Some(self.counterparty(at, "proposer", recipient).await?)
+            }
         };
 
-        // The allowance as the wallet's own calls in flight will leave it.
-        let holding = at.holding(&self.address(), asset.id).await?;
-        let steps = round.flight.iter().filter_map(|attempt| attempt.step.as_ref());
-        let steps: Vec<&Step> =
-            steps.filter(|(id, _)| *id == asset.id).map(|(_, step)| step).collect();
-        let (seq, allowance, note) = match steps.last() {
-            Some(last) => (last.seq + 1, &last.after, Some(&last.note)),
-            None => (holding.seq, &holding.allowance, holding.note.as_ref()),
+        let from = Position::of(self.own_cells(asset.id), round, asset, false).await?;
+        let allowance = match from.prepare(round, run, asset, Need::Amount(amount)).await? {
+            Readiness::Ready(allowance) => allowance,
+            Readiness::After(first) => return Ok(first.map(|first| *first)),
         };
-        let position = Position {
-            overview: &overview,
-            anchor: round.finalized.block,
-            asset: asset.id,
-            seq,
-            allowance: self.open_allowance(own.name.epoch, allowance, note)?,
-            auditor: self.auditor(at, asset).await?,
-            own,
+        check_room()?;
+        let Some(payee) = payee else {
+            let is_burn = matches!(order.action, Action::Burn);
+            return paying(self.build_withdrawal(&from, allowance, id, amount, is_burn).await?);
         };
-
-        let spendable = at.cell(&self.cell_id(asset.id, Slot::Spendable)).await?;
-        let terms = spendable.as_ref().map_or(0, |(cell, _)| cell.terms as usize) + steps.len();
-        let is_covered = position.allowance.value >= amount;
-        if is_covered && terms < overview.max_spendable_terms as usize {
-            check_room(if payee.is_some() { 2 } else { 1 })?;
-            return Ok(Some(match payee {
-                Some(payee) => self.build_transfer(position, entry, payee).await?,
-                None => self.build_withdrawal(position, payment.id, amount).await?,
-            }));
-        }
-
-        let mut page = None;
-        if !is_covered {
-            let held =
-                sum(position.allowance.value, self.inbox(at, asset.id, &holding).await?.total)?;
-            check_funds(asset, amount, held, "balance")?;
-            let number = holding.oldest_page;
-            page = at.cell(&self.cell_id(asset.id, Slot::Page(number))).await?;
-            // Credits are arriving if some are pending, or if one has spoilt a refresh already.
-            let is_busy = run.page == Some(number)
-                || page.as_ref().is_some_and(|(cell, _)| cell.pending() > 0);
-            if is_busy && number == holding.open_page {
-                (self.observer)(Progress::Sealing);
-                return Ok(Some(Attempt::new(Call::seal(asset.id, number), position.anchor)));
-            }
-        }
-        if !steps.is_empty() || spendable.iter().chain(&page).any(|(cell, _)| cell.pending() > 0) {
-            return Ok(None);
-        }
-        self.reach_page(run, holding.oldest_page);
-        let page = page.map(|page| (holding.oldest_page, page));
-        self.build_refresh(position, spendable, page).await.map(Some)
+        let memo = entry.memo.clone().unwrap_or_default();
+        let leg = Leg { id, recipient, payee, amount: Opening::random(amount, &mut OsRng), memo };
+        let (attempt, transfer) = if let Action::Accept(swap) = &order.action {
+            let (leg, purpose) = (
+                Leg { amount: swap.answer.clone(), ..leg },
+                Purpose::Acceptance(swap.file.terms()),
+            );
+            let (transfer, proof) =
+                self.build_transfer(&from, allowance, leg, Some(purpose)).await?;
+            (
+                from.attempt(
+                    "swap",
+                    (&swap.file.offer, &transfer, proof),
+                    Some(transfer.step.clone()),
+                ),
+                transfer,
+            )
+        } else {
+            let (transfer, proof) = self.build_transfer(&from, allowance, leg, None).await?;
+            (from.attempt("transfer", (&transfer, proof), Some(transfer.step.clone())), transfer)
+        };
+        paying(Attempt { transfer: Some(transfer.digest()), ..attempt })
     }
 
-    async fn check_issue(
+    /// The asset as it stands, with its supply, if this wallet is its issuer.
+    pub(crate) async fn check_issuer(
         &self,
-        round: &Round<'_>,
+        at: &Snapshot<'_>,
         asset: &AssetInfo,
-        amount: Amount,
-    ) -> Result<()> {
-        let AssetTerms { issuer, cap, .. } = asset.terms;
-        if issuer != self.address() {
-            return Err(Error::NotIssuer { asset: asset_name(&asset.terms), issuer });
+    ) -> Result<(AssetInfo, Amount)> {
+        let (asset, supply) = asset_at(at, asset.id).await?;
+        if asset.terms.issuer != self.address() {
+            return Err(Error::NotIssuer {
+                asset: asset_name(&asset.terms),
+                issuer: asset.terms.issuer,
+            });
         }
-        let assets = round.best.assets().await?;
-        let supply =
-            assets.iter().find(|(id, _)| *id == asset.id).map_or(0, |(_, asset)| asset.supply);
-        let room = cap.saturating_sub(supply);
-        if amount > room { Err(Error::CapExceeded(asset.describe(room))) } else { Ok(()) }
+        Ok((asset, supply))
     }
-}
-
-fn check_funds(asset: &AssetInfo, needed: Amount, held: Amount, place: &'static str) -> Result<()> {
-    if held >= needed {
-        return Ok(());
-    }
-    Err(Error::InsufficientFunds {
-        needed: asset.describe(needed),
-        held: asset.describe(held),
-        place,
-    })
 }

@@ -52,7 +52,7 @@ impl Wallet {
             if !round.flight.is_empty() {
                 return Ok(None);
             }
-            match self.plan(round, run, &order.asset, &entry).await? {
+            match self.plan(round, run, order, &entry).await? {
                 Some(attempt) if attempt.payment.is_some() => Ok(Some(attempt.call)),
                 Some(attempt) => self.attempt(round, run, attempt, None).await.map(|()| None),
                 None => Ok(None),
@@ -71,12 +71,25 @@ impl Wallet {
             Action::Issue { payee } => (Kind::Issue, *payee, Memo::default()),
             Action::Deposit => (Kind::Deposit, own, Memo::default()),
             Action::Withdraw => (Kind::Withdrawal, own, Memo::default()),
+            Action::Burn => (Kind::Burn, own, Memo::default()),
+            Action::Accept(swap) if swap.acceptor != own => {
+                return Err(Error::Invalid(format!(
+                    "only {} can accept this offer",
+                    swap.acceptor
+                )));
+            }
+            Action::Accept(swap)
+                if (order.asset.id, order.amount) != (swap.takes.0.id, swap.answer.value) =>
+            {
+                return Err(Error::Invalid("the order is not for what the offer asks".into()));
+            }
+            Action::Accept(swap) => (Kind::Transfer, swap.proposer, swap.memo.clone()),
         };
         if order.amount == 0 {
             return Err(Error::Invalid("the amount is zero".into()));
         }
         Ok(Entry {
-            key: PaymentKey { sender: own, id: self.keys.payment_id(&order.id) },
+            key: PaymentKey { sender: own, id: self.payment_id(&order.id)? },
             label: Some(order.id.clone()),
             recipient,
             asset: order.asset.id,
@@ -127,7 +140,7 @@ impl Wallet {
         // An earlier attempt may yet run, so a new one must carry the same memo.
         let entry = known.as_ref().unwrap_or(wanted);
         let sent = async {
-            let Some(attempt) = self.plan(round, run, &order.asset, entry).await? else {
+            let Some(attempt) = self.plan(round, run, order, entry).await? else {
                 return Ok(());
             };
             let entry = attempt.payment.map(|_| entry.clone());

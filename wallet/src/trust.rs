@@ -3,9 +3,13 @@
 //! A node that could swap in a key would read the amount, and one that could have ciphertexts of
 //! its choice decrypted would learn the secret from the wallet's reactions.
 
-use crate::{Address, AssetInfo, Error, Wallet, asset_name, error::Result, journal::Fact};
+use crate::{
+    Address, AssetInfo, Error, Wallet, asset_name, error::Result, journal::Fact,
+    keys::EpochSecrets, wallet::asset_at,
+};
+use std::collections::BTreeSet;
 use subxt_signer::sr25519;
-use tacit_ckks::ledger::{CellCiphertext, CellReader, PublicKey};
+use tacit_ckks::ledger::PublicKey;
 use tacit_client::Snapshot;
 use tacit_protocol::*;
 
@@ -17,38 +21,86 @@ pub struct Reader {
     pub memo_key: Option<[u8; 32]>,
 }
 
-/// Whether `account` signed these keys for the chain `genesis`.
-fn is_endorsed(genesis: &Hash, account: &Address, keys: &AccountKeys, key: &PublicKey) -> bool {
-    let message = endorsement_message(genesis, &keys.key, &keys.memo_key);
-    keys.key.hash == key_hash(key)
-        && sr25519::verify(
-            &sr25519::Signature(keys.endorsement),
-            message,
-            &sr25519::PublicKey(account.0),
-        )
+pub fn is_signed(signer: &Address, message: &Hash, signature: &Signature) -> bool {
+    sr25519::verify(&sr25519::Signature(*signature), message, &sr25519::PublicKey(signer.0))
+}
+
+/// What an owner signs to say `message` for the joint `account`, and never for itself.
+pub fn joint_word(account: &Address, message: &Hash) -> Hash {
+    hash("tacit/joint-word/v1", &(account, message))
+}
+
+/// Whether `account` signed `message` or, if it is joint, one of its owners did.
+async fn is_vouched(
+    at: &Snapshot<'_>,
+    account: &Address,
+    message: &Hash,
+    signature: &Signature,
+) -> Result<bool> {
+    if is_signed(account, message, signature) {
+        return Ok(true);
+    }
+    let message = &joint_word(account, message);
+    let signers = at.signers(account).await?.filter(|signers| signers.account() == account.0);
+    Ok(signers
+        .is_some_and(|it| it.accounts.iter().any(|owner| is_signed(owner, message, signature))))
 }
 
 impl Wallet {
-    /// The asset `name`, in any letter case. Its terms, but for its issuer, are pinned at first use.
+    /// The asset `name`, in any letter case. Its terms, but for its officers, are pinned at first use.
     pub async fn asset(&self, name: &str) -> Result<AssetInfo> {
         let assets = self.client.finalized().await?.assets().await?;
         let found = assets
             .into_iter()
             .find(|(_, a)| a.terms.name.eq_ignore_ascii_case(name.trim().as_bytes()));
         let (id, Asset { terms, .. }) = found.ok_or_else(|| Error::UnknownAsset(name.into()))?;
-        let fact = Fact::Asset(asset_name(&terms));
-        match self.journal.fact::<(AssetId, AssetTerms<Address>)>(&fact)? {
-            None => self.journal.set_fact(&fact, &(id, &terms))?,
-            Some(pinned)
-                if pinned == (id, AssetTerms { issuer: pinned.1.issuer, ..terms.clone() }) => {}
-            Some(_) => {
-                return Err(Error::Untrusted(format!(
-                    "other terms for {} than before",
-                    asset_name(&terms)
-                )));
+        let asset = AssetInfo { id, terms };
+        self.pinned(&asset).map(|_| asset)
+    }
+
+    /// The same, by its number.
+    pub(crate) async fn pinned_at(&self, at: &Snapshot<'_>, id: AssetId) -> Result<AssetInfo> {
+        let (asset, _) = asset_at(at, id).await?;
+        self.pinned(&asset).map(|_| asset)
+    }
+
+    /// The terms that `asset` was first seen with, which it must still have.
+    pub(crate) fn pinned(&self, asset: &AssetInfo) -> Result<AssetTerms<Address>> {
+        let (name, fixed) = (asset_name(&asset.terms), |id: AssetId, it: &AssetTerms<Address>| {
+            (id, it.decimals, it.cap, it.auditor.is_some())
+        });
+        // Otherwise a node could give a known asset a name that has no pin.
+        match self.journal.fact::<String>(&Fact::AssetName(asset.id))? {
+            None => self.journal.set_fact(&Fact::AssetName(asset.id), &name)?,
+            Some(known) if known == name => {}
+            Some(known) => {
+                return Err(Error::Untrusted(format!("another name for {known} than before")));
             }
         }
-        Ok(AssetInfo { id, terms })
+        let fact = Fact::Asset(name.clone());
+        match self.journal.fact(&fact)? {
+            None => self
+                .journal
+                .set_fact(&fact, &(asset.id, &asset.terms))
+                .map(|()| asset.terms.clone()),
+            Some((id, terms)) if fixed(id, &terms) == fixed(asset.id, &asset.terms) => Ok(terms),
+            Some(_) => Err(Error::Untrusted(format!("other terms for {name} than before"))),
+        }
+    }
+
+    async fn endorsed(
+        &self,
+        at: &Snapshot<'_>,
+        account: &Address,
+        (keys, key): (AccountKeys, PublicKey),
+    ) -> Result<Reader> {
+        let message = endorsement_message(&self.client.genesis(), &keys.key, &keys.memo_key);
+        if keys.key.hash != key_hash(&key)
+            || !is_vouched(at, account, &message, &keys.endorsement).await?
+        {
+            return Err(Error::Untrusted(format!("a key that {account} did not sign")));
+        }
+        Ok(Reader { name: keys.key, key, memo_key: Some(keys.memo_key) })
     }
 
     /// The keys of `account`, if it has registered. They must bear its signature, and must not be
@@ -58,23 +110,34 @@ impl Wallet {
         at: &Snapshot<'_>,
         account: &Address,
     ) -> Result<Option<Reader>> {
-        let Some((keys, key)) = at.account_keys(account).await? else { return Ok(None) };
-        if !is_endorsed(&self.client.genesis(), account, &keys, &key) {
-            return Err(Error::Untrusted(format!("a key that {account} did not sign")));
-        }
-        let fact = Fact::Key(*account);
+        let Some(keys) = at.account_keys(account).await? else { return Ok(None) };
+        let (reader, fact) = (self.endorsed(at, account, keys).await?, Fact::Key(*account));
         match self.journal.fact::<KeyRef>(&fact)? {
-            Some(pinned) if pinned == keys.key => {}
-            Some(pinned) if pinned.epoch >= keys.key.epoch => {
+            Some(pinned) if pinned == reader.name => {}
+            Some(pinned) if pinned.epoch > reader.name.epoch => {
+                return Err(Error::OldKey(*account));
+            }
+            Some(pinned) if pinned.epoch == reader.name.epoch => {
                 return Err(Error::Untrusted(format!("another key for {account} than before")));
             }
-            _ => self.journal.set_fact(&fact, &keys.key)?,
+            _ => self.journal.set_fact(&fact, &reader.name)?,
         }
-        Ok(Some(Reader { name: keys.key, key, memo_key: Some(keys.memo_key) }))
+        Ok(Some(reader))
     }
 
     pub(crate) async fn own_reader(&self, at: &Snapshot<'_>) -> Result<Reader> {
-        self.reader(at, &self.address()).await?.ok_or(Error::NotRegistered)
+        let own = self.reader(at, &self.address()).await?.ok_or(Error::NotRegistered)?;
+        self.keys.epoch(own.name.epoch)?.open(&own.name).then_some(own).ok_or(Error::OtherPhrase)
+    }
+
+    /// The wallet's secrets for each of its epochs so far, oldest first. None before it registers.
+    pub(crate) async fn own_epochs(&self, at: &Snapshot<'_>) -> Result<Vec<EpochSecrets>> {
+        let Some(keys) = at.account_keys(&self.address()).await? else { return Ok(Vec::new()) };
+        let name = self.endorsed(at, &self.address(), keys).await?.name;
+        if !self.keys.epoch(name.epoch)?.open(&name) {
+            return Err(Error::OtherPhrase);
+        }
+        (0..=name.epoch).map(|epoch| self.keys.epoch(epoch)).collect()
     }
 
     pub(crate) async fn counterparty(
@@ -86,29 +149,77 @@ impl Wallet {
         self.reader(at, &address).await?.ok_or(Error::CounterpartyNotRegistered { role, address })
     }
 
+    /// The asset's auditor, under its tenure's number. It must be the one seen before, or one whom
+    /// that one named.
     pub(crate) async fn auditor(&self, at: &Snapshot<'_>, asset: &AssetInfo) -> Result<Reader> {
-        if let Some(auditor) = asset.terms.auditor {
-            return self.counterparty(at, "auditor", auditor).await;
+        let Some(first_seen) = self.pinned(asset)?.auditor else {
+            let key = PublicKey::nobody();
+            return Ok(Reader {
+                name: KeyRef { epoch: 0, hash: key_hash(&key) },
+                key,
+                memo_key: None,
+            });
+        };
+        let (tenures, fact) = (at.tenures(asset.id).await?, Fact::Auditor(asset.id));
+        let pinned = self.journal.fact::<(Address, Epoch)>(&fact)?;
+        let (known, known_epoch) = pinned.unwrap_or((first_seen, 0));
+        let Some(&Tenure { auditor, key, .. }) = tenures.last() else {
+            return self.counterparty(at, "auditor", known).await;
+        };
+        if auditor != known
+            && !self.successors(at, asset.id, &tenures, known).await?.contains(&auditor)
+        {
+            return Err(Error::AuditorChanged { asset: asset_name(&asset.terms), auditor });
         }
-        let key = PublicKey::nobody();
-        Ok(Reader { name: KeyRef { epoch: 0, hash: key_hash(&key) }, key, memo_key: None })
+        let keys = at.key_set(&auditor, key.epoch).await?;
+        let keys =
+            keys.ok_or(Error::CounterpartyNotRegistered { role: "auditor", address: auditor })?;
+        let reader = self.endorsed(at, &auditor, keys).await?;
+        if auditor == known && reader.name.epoch < known_epoch {
+            return Err(Error::OldKey(auditor));
+        }
+        if pinned != Some((auditor, reader.name.epoch)) {
+            self.journal.set_fact(&fact, &(auditor, reader.name.epoch))?;
+        }
+        Ok(Reader { name: KeyRef { epoch: tenures.len() as Epoch - 1, ..reader.name }, ..reader })
     }
 
-    /// The value of one of the wallet's cells, which must be `expected` if that is given.
-    pub(crate) fn decrypt_cell(
+    /// Those whom `known` named to follow it, and those whom they named.
+    async fn successors(
         &self,
-        cell: &CellCiphertext,
-        epoch: Epoch,
-        expected: Option<Amount>,
-    ) -> Result<Amount> {
-        self.decrypt(cell.part(CellReader::Owner), epoch, expected)
+        at: &Snapshot<'_>,
+        asset: AssetId,
+        tenures: &[Tenure<Address>],
+        known: Address,
+    ) -> Result<BTreeSet<Address>> {
+        let mut trusted = BTreeSet::from([known]);
+        for (Tenure { auditor, handover, .. }, number) in tenures.iter().zip(0..) {
+            let Some(Handover { successor, signature, .. }) = handover else { continue };
+            let message = succession_message(&self.client.genesis(), asset, number, successor);
+            if trusted.contains(auditor) && is_vouched(at, auditor, &message, signature).await? {
+                trusted.insert(*successor);
+            }
+        }
+        Ok(trusted)
+    }
+
+    /// Trusts `auditor`, whom the asset's last auditor did not name. Learn its address from the
+    /// consortium, not from a node.
+    pub fn accept_auditor(&self, asset: &AssetInfo, auditor: Address) -> Result<()> {
+        if asset.terms.auditor != Some(auditor) {
+            return Err(Error::Invalid(format!(
+                "{auditor} is not the auditor of {}",
+                asset_name(&asset.terms)
+            )));
+        }
+        self.journal.set_fact(&Fact::Auditor(asset.id), &(auditor, 0 as Epoch))
     }
 
     /// Decrypts, unless the wallet has halted. A failure halts it, and bars that check for good.
     pub(crate) fn decrypt(
         &self,
         part: Part<'_>,
-        epoch: Epoch,
+        secrets: &EpochSecrets,
         expected: Option<Amount>,
     ) -> Result<Amount> {
         let suspect = Fact::Suspect(hash("tacit/suspect/v1", &(part, expected)));
@@ -117,7 +228,7 @@ impl Wallet {
         {
             return Err(Error::Halted);
         }
-        match self.keys.ledger(epoch).secret.decrypt(part) {
+        match secrets.ledger().secret.decrypt(part) {
             Ok(value) if expected.is_none_or(|expected| expected == value) => Ok(value),
             _ => {
                 self.journal.set_fact(&Fact::Halted, &true)?;

@@ -1,11 +1,16 @@
 //! An unlocked wallet on one chain.
 
 use crate::{
-    Address, Client, Home, Keys, Progress, error::Result, files, format_amount, journal::Journal,
-    locks::Locks, proving_keys::ProvingKeys,
+    Address, Client, Error, Home, Keys, Progress,
+    error::Result,
+    files, format_amount,
+    journal::{self, Journal},
+    locks::Locks,
+    proving_keys::ProvingKeys,
 };
 use std::time::Duration;
-use tacit_protocol::{Amount, AssetId, AssetTerms};
+use tacit_client::Snapshot;
+use tacit_protocol::{Amount, Asset, AssetId, AssetTerms};
 
 const LEAST_PATIENCE: Duration = Duration::from_secs(60);
 /// A parachain finalizes some five blocks late, and a payment may wait for that several times.
@@ -42,9 +47,19 @@ impl AssetInfo {
     }
 }
 
+/// The asset `id`, with its supply.
+pub(crate) async fn asset_at(at: &Snapshot<'_>, id: AssetId) -> Result<(AssetInfo, Amount)> {
+    let found = at.assets().await?.into_iter().find(|asset| asset.0 == id);
+    let (_, Asset { terms, supply }) =
+        found.ok_or_else(|| Error::UnknownAsset(format!("#{id}")))?;
+    Ok((AssetInfo { id, terms }, supply))
+}
+
 /// An unlocked wallet on one chain. Several processes may use one wallet at the same time.
 pub struct Wallet {
     pub(crate) keys: Keys,
+    /// The account that signs in this one's place.
+    pub(crate) agent: Option<Keys>,
     pub(crate) client: Client,
     pub(crate) journal: Journal,
     pub(crate) proving_keys: ProvingKeys,
@@ -56,9 +71,24 @@ pub struct Wallet {
 impl Wallet {
     /// Opens the journal that the wallet `name` keeps for `client`'s chain.
     pub fn open(home: &Home, name: &str, keys: Keys, client: Client) -> Result<Self> {
+        Self::open_as(home, name, keys, None, client)
+    }
+
+    /// The same, with an `agent` that signs: one of the account's delegates, or of its joint owners.
+    pub fn open_as(
+        home: &Home,
+        name: &str,
+        keys: Keys,
+        agent: Option<Keys>,
+        client: Client,
+    ) -> Result<Self> {
+        let agent =
+            agent.filter(|agent| agent.signer().is_err() || agent.address() != keys.address());
+        agent.as_ref().map(Keys::signer).transpose()?;
         let folder = home.wallet_folder(name)?;
         files::create_folder(&folder)?;
-        let journal = folder.join(format!("journal-{:.16}.sqlite", hex::encode(client.genesis())));
+        let journal =
+            folder.join(journal::file_name(&client.genesis(), agent.as_ref().map(Keys::address)));
         Ok(Self {
             journal: Journal::open(journal, keys.journal())?,
             proving_keys: ProvingKeys::of(home),
@@ -66,6 +96,7 @@ impl Wallet {
             observer: Box::new(drop),
             locks: Locks(folder),
             keys,
+            agent,
             client,
         })
     }
@@ -78,6 +109,11 @@ impl Wallet {
     /// Reports each stage of a call to `observer`.
     pub fn with_observer(self, observer: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { observer: Box::new(observer), ..self }
+    }
+
+    /// Whether several owners control the account.
+    pub fn is_joint(&self) -> bool {
+        self.keys.signers().is_some()
     }
 
     /// The wallet's address.

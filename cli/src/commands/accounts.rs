@@ -62,7 +62,7 @@ pub async fn run(context: &Context, command: AccountCommand) -> Outcome {
 async fn consent(context: &Context, member: &str) -> Outcome {
     let keys = context.keys()?;
     let consent =
-        tacit_consortium::consent(&context.connect().await?, keys.signer(), member).await?;
+        tacit_consortium::consent(&context.connect().await?, keys.signer()?, member).await?;
     let consent = format!("0x{}", hex::encode(consent));
     Ok(Output::new(&consent, json!({ "address": keys.address(), "consent": consent })))
 }

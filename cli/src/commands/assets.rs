@@ -6,8 +6,10 @@ use crate::{
     output::{Output, row, table},
 };
 use serde_json::{Value, json};
-use tacit_protocol::{Amount, Asset, AssetName, AssetTerms, MAX_ASSET_NAME, is_asset_name};
-use tacit_wallet::{Address, AssetInfo, Decimal, asset_name};
+use tacit_protocol::{
+    Amount, Asset, AssetId, AssetName, AssetTerms, MAX_ASSET_NAME, is_asset_name,
+};
+use tacit_wallet::{Address, AssetInfo, Client, Decimal, Error, asset_name};
 
 fn describe(asset: &AssetInfo) -> Value {
     let AssetTerms { decimals, issuer, cap, auditor, .. } = asset.terms;
@@ -70,4 +72,29 @@ pub async fn list(context: &Context) -> Outcome {
         assets.push(described);
     }
     Ok(Output::new(table(rows), assets.into()))
+}
+
+pub async fn number(client: &Client, name: &str) -> Result<AssetId, Failure> {
+    let assets = client.finalized().await?.assets().await?;
+    let found = assets.iter().find(|(_, it)| it.terms.name.eq_ignore_ascii_case(name.as_bytes()));
+    Ok(found.ok_or_else(|| Error::UnknownAsset(name.into()))?.0)
+}
+
+pub async fn set_auditor(context: &Context, asset: &str, auditor: &str) -> Outcome {
+    let (auditor, (wallet, asset)) =
+        (context.home().payee(auditor)?, context.wallet_in(asset).await?);
+    wallet.set_auditor(&asset, auditor).await?;
+    Ok(audited_by(&asset, auditor))
+}
+
+pub async fn accept_auditor(context: &Context, asset: &str, auditor: &str) -> Outcome {
+    let (auditor, (wallet, asset)) =
+        (context.home().payee(auditor)?, context.wallet_in(asset).await?);
+    wallet.accept_auditor(&asset, auditor)?;
+    Ok(audited_by(&asset, auditor))
+}
+
+fn audited_by(asset: &AssetInfo, auditor: Address) -> Output {
+    let asset = asset_name(&asset.terms);
+    Output::new(format!("{auditor} audits {asset}."), json!({ "asset": asset, "auditor": auditor }))
 }

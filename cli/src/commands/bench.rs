@@ -30,6 +30,7 @@ pub async fn payments(options: PaymentsBench) -> Outcome {
             executors: Some(executors),
             backend: Some(backend),
             parachain: false,
+            prunes: true,
         },
         clients: clients.unwrap_or(default_clients),
         payments: payments.unwrap_or(default_payments),
@@ -58,6 +59,27 @@ pub async fn payments(options: PaymentsBench) -> Outcome {
     let sections =
         [report.setting(), report.proofs.into()].into_iter().chain(tables).chain([files]);
     Ok(Output::new(Vec::from_iter(sections).join("\n\n"), json))
+}
+
+pub async fn audit(quick: bool) -> Outcome {
+    let sizes = if quick { [100, 1000] } else { [1000, 10_000] };
+    let audits = with_own_network("benchmark", async |home| {
+        tacit_bench::audit::measure(home, sizes, |stage| tell(stage)).await.map_err(Failure::fault)
+    })
+    .await?;
+    let ratio = audits[1].seconds / audits[0].seconds;
+    let rows = audits.iter().map(|it| {
+        row![
+            format!("{} accounts", it.accounts),
+            format!("{:.2} s, {} MB", it.seconds, it.peak_bytes / 1_000_000)
+        ]
+    });
+    let text = table(rows.chain([row!["large_vs_small_seconds", format!("{ratio:.2}")]]));
+    let ratios = json!({ "large_vs_small_seconds": ratio });
+    Ok(Output::new(
+        text,
+        json!({ "hardware": Hardware::detect(), "audits": audits, "ratios": ratios }),
+    ))
 }
 
 pub fn ckks(quick: bool, with_gpu: bool) -> Outcome {

@@ -38,7 +38,7 @@ async fn show(home: &Home) -> Outcome {
         validators: Some(4),
         executors: Some(3),
         backend: Some(Choice::Gpu),
-        parachain: false,
+        ..Options::default()
     };
     let network =
         Devnet::of(home).up(&programs, options, |stage| tell(format_args!("  {stage}"))).await?;

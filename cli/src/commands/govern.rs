@@ -71,6 +71,8 @@ pub enum Propose {
     Asset(NewAsset),
     /// Propose an asset's new issuer
     Issuer { asset: String, account: String },
+    /// Propose an asset's new auditor, or its auditor's new key
+    Auditor { asset: String, account: String },
     /// Propose a statement's new verifying key
     Key {
         /// From `tacit ceremony import`
@@ -175,13 +177,14 @@ async fn proposal(context: &Context, client: &Client, what: Propose) -> Result<P
             Proposal::Amend { name: member_name(&name)?, amendment }
         }
         Propose::Asset(asset) => Proposal::Asset { terms: assets::terms(context, asset)? },
-        Propose::Issuer { asset: name, account } => {
-            let assets = client.finalized().await?.assets().await?;
-            let found =
-                assets.iter().find(|(_, it)| it.terms.name.eq_ignore_ascii_case(name.as_bytes()));
-            let (asset, _) = *found.ok_or(Error::UnknownAsset(name))?;
-            Proposal::Issuer { asset, issuer: context.home().payee(&account)? }
-        }
+        Propose::Issuer { asset, account } => Proposal::Issuer {
+            asset: assets::number(client, &asset).await?,
+            issuer: context.home().payee(&account)?,
+        },
+        Propose::Auditor { asset, account } => Proposal::Auditor {
+            asset: assets::number(client, &asset).await?,
+            auditor: context.home().payee(&account)?,
+        },
         Propose::Key { file, overlap } => {
             Proposal::Key { key: read_key(&file)?.verifying_key().clone().into(), overlap }
         }

@@ -2,9 +2,15 @@
 
 pub mod accounts;
 mod assets;
+pub mod audit;
+mod backups;
 mod bench;
 pub mod ceremony;
+pub mod contacts;
+pub mod controls;
+pub mod custody;
 mod demo;
+pub mod evidence;
 pub mod govern;
 pub mod members;
 mod motions;
@@ -13,13 +19,11 @@ mod payments;
 mod programs;
 mod runs;
 mod services;
-mod wallets;
+pub mod swaps;
+pub mod wallets;
 
 use crate::{
-    arguments::{
-        Arguments, AssetCommand, BenchCommand, Command, DevnetCommand, ProgramCommand,
-        WalletCommand,
-    },
+    arguments::{Arguments, AssetCommand, BenchCommand, Command, DevnetCommand, ProgramCommand},
     context::Context,
     failure::Failure,
     output::Output,
@@ -32,14 +36,22 @@ type Outcome = Result<Output, Failure>;
 
 pub async fn run(context: &Context, command: Command) -> Outcome {
     match command {
-        Command::Wallet(WalletCommand::New { name }) => wallets::new(context, &name),
-        Command::Wallet(WalletCommand::Restore { name }) => wallets::restore(context, &name),
-        Command::Wallet(WalletCommand::List) => wallets::list(context),
-        Command::Wallet(WalletCommand::Passphrase { new_passphrase_file }) => {
-            wallets::change_passphrase(context, new_passphrase_file.as_deref())
-        }
-        Command::Wallet(WalletCommand::Resume) => wallets::resume(context).await,
+        Command::Wallet(command) => wallets::run(context, command).await,
         Command::Register => wallets::register(context).await,
+        Command::Rekey => wallets::rekey(context).await,
+        Command::Contact(command) => contacts::run(context, command),
+        Command::Redeem(money) => payments::redeem(context, money).await,
+        Command::Burn(money) => payments::send(context, money, Action::Burn).await,
+        Command::Refresh { asset } => payments::refresh(context, &asset).await,
+        Command::Swap(command) => swaps::run(context, command).await,
+        Command::Receipt(command) => evidence::receipt(context, command).await,
+        Command::Funds(command) => evidence::funds(context, command).await,
+        Command::Audit(command) => audit::run(context, command).await,
+        Command::Freeze(frozen) => controls::freeze(context, frozen, true).await,
+        Command::Unfreeze(frozen) => controls::freeze(context, frozen, false).await,
+        Command::Force(command) => controls::force(context, command).await,
+        Command::Joint(command) => custody::joint(context, command).await,
+        Command::Delegate(command) => custody::delegate(context, command).await,
         Command::Pay(pay) => payments::pay(context, pay).await,
         Command::Issue { payee, money } => {
             payments::send(context, money, Action::Issue { payee: context.home().payee(&payee)? })
@@ -52,12 +64,18 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Payment { id } => payments::look_up(context, &id).await,
         Command::Asset(AssetCommand::Create(asset)) => assets::create(context, asset).await,
         Command::Asset(AssetCommand::List) => assets::list(context).await,
+        Command::Asset(AssetCommand::SetAuditor { asset, auditor }) => {
+            assets::set_auditor(context, &asset, &auditor).await
+        }
+        Command::Asset(AssetCommand::AcceptAuditor { asset, auditor }) => {
+            assets::accept_auditor(context, &asset, &auditor).await
+        }
         Command::Program(command) => program(context, command).await,
         Command::Status => services::status(context).await,
         Command::Devnet(DevnetCommand::Up { validators, executors, backend, parachain }) => {
             services::up(
                 context,
-                tacit_devnet::Options { validators, executors, backend, parachain },
+                tacit_devnet::Options { validators, executors, backend, parachain, prunes: false },
             )
             .await
         }
@@ -71,6 +89,7 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Ceremony(command) => ceremony::run(command),
         Command::Demo => demo::run().await,
         Command::Bench(BenchCommand::Payments(options)) => bench::payments(options).await,
+        Command::Bench(BenchCommand::Audit { quick }) => bench::audit(quick).await,
         Command::Bench(BenchCommand::Prover { quick }) => bench::prover(quick),
         Command::Bench(BenchCommand::Ckks { quick, gpu }) => bench::ckks(quick, gpu),
         Command::Completions { shell } => Ok(completions(shell)),

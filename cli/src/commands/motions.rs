@@ -67,6 +67,9 @@ fn describe(proposal: Proposal) -> String {
             listing(terms.auditor.as_slice(), Address::to_string)
         ),
         Proposal::Issuer { asset, issuer } => format!("make {issuer} the issuer of asset {asset}"),
+        Proposal::Auditor { asset, auditor } => {
+            format!("make {auditor} the auditor of asset {asset}")
+        }
         Proposal::Recheck { on } => format!("turn the recheck {}", if on { "on" } else { "off" }),
         Proposal::Key { key, overlap } => format!(
             "verify {} with the key {}, after an overlap of {overlap} blocks",

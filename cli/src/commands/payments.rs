@@ -3,12 +3,13 @@ use crate::{
     arguments::{Money, Pay},
     context::Context,
     failure::Failure,
+    names::Names,
     output::{Output, row, table, tell},
 };
 use chrono::{DateTime, SecondsFormat};
 use serde::Serialize;
 use serde_json::json;
-use std::{collections::BTreeMap, sync::Once};
+use std::sync::Once;
 use tacit_wallet::{
     Action, Address, AssetInfo, Balance, Cause, Decimal, Direction, Entry, Home, Kind, Label, Memo,
     Order, Status, Wallet, asset_name,
@@ -70,6 +71,7 @@ impl Shown {
             (Kind::Issue, Direction::Out) => format!("issued to {other}"),
             (Kind::Deposit, _) => "deposited".into(),
             (Kind::Withdrawal, _) => "withdrawn".into(),
+            (Kind::Burn, _) => "burnt".into(),
         }
     }
 
@@ -92,31 +94,31 @@ impl Shown {
     }
 }
 
-/// The local wallets' names, to show in place of their addresses.
-struct Names(BTreeMap<Address, String>);
-
-impl Names {
-    fn in_home(home: &Home) -> Self {
-        let named = |name: String| Some((home.keystore(&name).ok()?.address(), name));
-        Self(home.wallets().unwrap_or_default().into_iter().filter_map(named).collect())
-    }
-
-    fn of(&self, address: &Address) -> String {
-        self.0.get(address).cloned().unwrap_or_else(|| address.to_string())
-    }
-}
-
 /// Opens the wallet, and makes an order of the arguments.
 async fn order(
     context: &Context,
     money: &Money,
-    action: Action,
+    action: impl FnOnce(&AssetInfo) -> Action,
 ) -> Result<(Wallet, Order), Failure> {
     let amount: Decimal = money.amount.parse()?;
-    let id = money.id.as_ref().map_or_else(|| Ok(Label::random()), |id| id.parse())?;
-    let wallet = context.wallet().await?;
-    let asset = wallet.asset(&money.asset).await?;
-    Ok((wallet, Order { id, amount: amount.in_minor_units(&asset.terms)?, asset, action }))
+    let id = label(money.id.as_deref())?;
+    let (wallet, asset) = context.wallet_in(&money.asset).await?;
+    require_id(&wallet, money.id.as_deref())?;
+    Ok((
+        wallet,
+        Order { id, amount: amount.in_minor_units(&asset.terms)?, action: action(&asset), asset },
+    ))
+}
+
+/// A joint account's command is run again after each proposal, and must mean one payment throughout.
+pub fn require_id(wallet: &Wallet, id: Option<&str>) -> Result<(), Failure> {
+    let is_missing = wallet.is_joint() && id.is_none();
+    if is_missing { Err(Failure::input("a joint account's payment needs an --id")) } else { Ok(()) }
+}
+
+/// The given ID, or else a random one.
+pub fn label(id: Option<&str>) -> Result<Label, Failure> {
+    Ok(id.map_or_else(|| Ok(Label::random()), str::parse)?)
 }
 
 pub async fn pay(context: &Context, pay: Pay) -> Outcome {
@@ -124,7 +126,7 @@ pub async fn pay(context: &Context, pay: Pay) -> Outcome {
     let reference = reference.or(run.map(|id| id.to_string())).unwrap_or_default();
     let memo = Memo::new(&reference, &memo.unwrap_or_default())?;
     let action = Action::Pay { payee: context.home().payee(&payee)?, memo };
-    let (wallet, order) = order(context, &money, action).await?;
+    let (wallet, order) = order(context, &money, |_| action).await?;
     if let Some(run) = run {
         wallet.check_citable(run).await?;
     }
@@ -144,8 +146,21 @@ pub async fn pay(context: &Context, pay: Pay) -> Outcome {
 }
 
 pub async fn send(context: &Context, money: Money, action: Action) -> Outcome {
-    let (wallet, order) = order(context, &money, action).await?;
+    let (wallet, order) = order(context, &money, |_| action).await?;
     carry_out(context, wallet, &order, &money).await
+}
+
+pub async fn redeem(context: &Context, money: Money) -> Outcome {
+    let memo = Memo::new("redemption", "")?;
+    let (wallet, order) =
+        order(context, &money, |asset| Action::Pay { payee: asset.terms.issuer, memo }).await?;
+    carry_out(context, wallet, &order, &money).await
+}
+
+pub async fn refresh(context: &Context, name: &str) -> Outcome {
+    let (wallet, asset) = context.wallet_in(name).await?;
+    wallet.refresh(&asset).await?;
+    show_balance(&wallet, &asset).await
 }
 
 async fn carry_out(context: &Context, wallet: Wallet, order: &Order, money: &Money) -> Outcome {
@@ -175,9 +190,21 @@ pub async fn look_up(context: &Context, id: &str) -> Outcome {
 }
 
 pub async fn balance(context: &Context, asset: &str) -> Outcome {
-    let wallet = context.wallet().await?;
-    let asset = wallet.asset(asset).await?;
-    let Balance { total, spendable, pending, public } = wallet.balance(&asset).await?;
+    let (wallet, asset) = context.wallet_in(asset).await?;
+    show_balance(&wallet, &asset).await
+}
+
+async fn show_balance(wallet: &Wallet, asset: &AssetInfo) -> Outcome {
+    let Balance { total, spendable, pending, public, controls } = wallet.balance(asset).await?;
+    let stops = [
+        (controls.freeze.sending, "frozen this account's payments"),
+        (controls.freeze.receiving, "frozen payments to this account"),
+        (controls.is_ordered, "ordered a forced transfer; see `tacit force show`"),
+    ];
+    stops
+        .iter()
+        .filter(|stop| stop.0)
+        .for_each(|(_, what)| tell(format_args!("warning: the issuer has {what}")));
     let parts =
         [("total", total), ("spendable", spendable), ("pending", pending), ("public", public)];
 
@@ -185,14 +212,18 @@ pub async fn balance(context: &Context, asset: &str) -> Outcome {
     let text = table(
         parts.map(|(name, amount)| row![name, format!("{:>width$}", asset.describe(amount))]),
     );
-    let mut json = json!({ "asset": asset_name(&asset.terms) });
+    let mut json = json!({
+        "asset": asset_name(&asset.terms),
+        "sending_frozen": controls.freeze.sending,
+        "receiving_frozen": controls.freeze.receiving,
+        "under_order": controls.is_ordered,
+    });
     parts.into_iter().for_each(|(name, amount)| json[name] = asset.format(amount).into());
     Ok(Output::new(text, json))
 }
 
 pub async fn history(context: &Context, asset: &str) -> Outcome {
-    let wallet = context.wallet().await?;
-    let asset = wallet.asset(asset).await?;
+    let (wallet, asset) = context.wallet_in(asset).await?;
     let history = wallet.history(&asset).await?;
     if history.missing > 0 {
         tell(format_args!(

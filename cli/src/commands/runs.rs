@@ -70,7 +70,7 @@ pub async fn list(context: &Context) -> Outcome {
 pub async fn invite(context: &Context, name: &str, output: &Path) -> Outcome {
     let wallet = context.wallet().await?;
     let (program, reader) = (wallet.program(name).await?, wallet.address());
-    wallet.invite(&program).write(output)?;
+    wallet.invite(&program)?.write(output)?;
     let text = format!(
         "Send {output:?} to each contributor, with your address: {reader}\n\
          You will be able to read all their rows."

@@ -1,13 +1,94 @@
-use super::Outcome;
+//! `tacit wallet`, and the commands that publish a wallet's keys.
+
+use super::{Outcome, backups};
 use crate::{
     context::Context,
     failure::Failure,
     output::{Output, row, table, tell},
     secrets::{self, Source},
 };
+use clap::{Args, Subcommand};
 use serde_json::json;
-use std::path::Path;
-use tacit_wallet::{Address, Error, Phrase};
+use std::path::{Path, PathBuf};
+use tacit_protocol::Asset;
+use tacit_wallet::{Address, Error, Keys, Phrase, asset_name};
+use zeroize::Zeroizing;
+
+#[derive(Subcommand)]
+pub enum WalletCommand {
+    /// Make a wallet, and show its recovery phrase once
+    New(NewWallet),
+    /// Make a wallet from a recovery phrase on standard input
+    Restore(NewWallet),
+    /// List the wallets and their addresses
+    List,
+    /// Change a wallet's passphrase
+    Passphrase {
+        /// Read the new passphrase from this file [default: TACIT_NEW_PASSPHRASE, or a prompt]
+        #[arg(long, value_name = "FILE")]
+        new_passphrase_file: Option<PathBuf>,
+    },
+    /// Let a wallet that has halted on a failed check decrypt again
+    Resume,
+    /// Print shares of the recovery phrase, of which any threshold restore it
+    Split {
+        /// How many are needed
+        #[arg(long, value_name = "K")]
+        threshold: u8,
+        /// How many to make
+        #[arg(long, value_name = "N")]
+        shares: u8,
+    },
+    /// Make a wallet from shares on standard input
+    Combine(NewWallet),
+    /// Write the wallet, its journals and the contacts to one encrypted file
+    Export {
+        #[command(flatten)]
+        backup: backups::BackupFile,
+        /// Leave out the phrase: the copy reads balances and history, and cannot sign
+        #[arg(long)]
+        view_only: bool,
+    },
+    /// Make a wallet from an exported file
+    Import {
+        name: String,
+        #[command(flatten)]
+        backup: backups::BackupFile,
+    },
+}
+
+#[derive(Args)]
+pub struct NewWallet {
+    name: String,
+    /// For a joint account: one of its owners; repeat for each
+    #[arg(long = "signer", value_name = "ACCOUNT", requires = "threshold")]
+    signers: Vec<String>,
+    /// For a joint account: how many of them must approve each call
+    #[arg(long, value_name = "K", requires = "signers")]
+    threshold: Option<u16>,
+}
+
+pub async fn run(context: &Context, command: WalletCommand) -> Outcome {
+    match command {
+        WalletCommand::New(wallet) => new(context, &wallet),
+        WalletCommand::Restore(wallet) => {
+            restore(context, &wallet, &Phrase::parse(&secrets::phrase()?)?)
+        }
+        WalletCommand::Combine(wallet) => {
+            restore(context, &wallet, &Phrase::combine(&secrets::shares()?)?)
+        }
+        WalletCommand::List => list(context),
+        WalletCommand::Passphrase { new_passphrase_file: file } => {
+            change_passphrase(context, file.as_deref())
+        }
+        WalletCommand::Resume => resume(context).await,
+        WalletCommand::Split { threshold, shares } => backups::split(context, threshold, shares),
+        WalletCommand::Export { backup, view_only } => {
+            backups::export(context, &backup, view_only).await
+        }
+        WalletCommand::Import { name, backup } => backups::import(context, &name, &backup),
+    }
+}
 
 pub fn warn_if_empty(passphrase: &str) {
     if passphrase.is_empty() {
@@ -15,50 +96,72 @@ pub fn warn_if_empty(passphrase: &str) {
     }
 }
 
-fn store(context: &Context, name: &str, phrase: &Phrase) -> Result<Address, Failure> {
+/// The passphrase for a new wallet, whose `name` must be free.
+pub fn first_passphrase(context: &Context, name: &str) -> Result<Zeroizing<String>, Failure> {
     if context.home().has_wallet(name)? {
         return Err(Error::WalletExists(name.into()).into());
     }
-    let passphrase = context.passphrase_source().chosen()?.unwrap_or_default();
-    let keystore = context.home().create_wallet(name, phrase, &passphrase)?;
+    Ok(context.passphrase_source().chosen()?.unwrap_or_default())
+}
+
+fn store(context: &Context, wallet: &NewWallet, phrase: &Phrase) -> Result<Address, Failure> {
+    let signers = wallet.signers.iter().map(|signer| context.home().payee(signer));
+    let keys = match wallet.threshold {
+        Some(threshold) => {
+            Keys::joint(phrase, threshold, &signers.collect::<Result<Vec<_>, _>>()?)?
+        }
+        None => Keys::new(phrase),
+    };
+    let passphrase = first_passphrase(context, &wallet.name)?;
+    context.home().store_wallet(&wallet.name, &keys, &passphrase)?;
     warn_if_empty(&passphrase);
-    Ok(keystore.address())
+    Ok(keys.address())
 }
 
-pub fn new(context: &Context, name: &str) -> Outcome {
+fn new(context: &Context, wallet: &NewWallet) -> Outcome {
     let phrase = Phrase::generate();
-    let (address, words) = (store(context, name, &phrase)?, phrase.words());
-    tell("Write the phrase down. It is shown only now, and whoever has it can spend everything.");
+    let (address, words) = (store(context, wallet, &phrase)?, phrase.words());
+    tell(match wallet.threshold {
+        Some(_) => {
+            "Write the phrase down with the signers and the threshold, and give all of that to each owner."
+        }
+        None => {
+            "Write the phrase down. It is shown only now, and whoever has it can spend everything."
+        }
+    });
     let text = table([row!["address", address], row!["phrase", *words]]);
-    Ok(Output::new(text, json!({ "name": name, "address": address, "phrase": *words })))
+    Ok(Output::new(text, json!({ "name": wallet.name, "address": address, "phrase": *words })))
 }
 
-pub fn restore(context: &Context, name: &str) -> Outcome {
-    let address = store(context, name, &Phrase::parse(&secrets::phrase()?)?)?;
-    Ok(Output::new(table([row!["address", address]]), json!({ "name": name, "address": address })))
+fn restore(context: &Context, wallet: &NewWallet, phrase: &Phrase) -> Outcome {
+    let address = store(context, wallet, phrase)?;
+    Ok(Output::new(
+        table([row!["address", address]]),
+        json!({ "name": wallet.name, "address": address }),
+    ))
 }
 
-pub fn list(context: &Context) -> Outcome {
+fn list(context: &Context) -> Outcome {
     let (home, mut rows, mut wallets) =
-        (context.home(), vec![row!["NAME", "ADDRESS", "PASSPHRASE"]], Vec::new());
+        (context.home(), vec![row!["NAME", "ADDRESS", "PASSPHRASE", "VIEW-ONLY"]], Vec::new());
     for name in home.wallets()? {
         let keystore = home.keystore(&name)?;
         let (address, has_passphrase) = (keystore.address(), keystore.has_passphrase());
-        rows.push(row![name, address, if has_passphrase { "yes" } else { "no" }]);
-        wallets.push(json!({ "name": name, "address": address, "has_passphrase": has_passphrase }));
+        let (is_view, say) = (keystore.is_view_only(), |fact| if fact { "yes" } else { "no" });
+        rows.push(row![name, address, say(has_passphrase), say(is_view)]);
+        wallets.push(json!({
+            "name": name, "address": address, "has_passphrase": has_passphrase, "view_only": is_view,
+        }));
     }
     Ok(Output::new(table(rows), wallets.into()))
 }
 
-pub fn change_passphrase(context: &Context, file: Option<&Path>) -> Outcome {
+fn change_passphrase(context: &Context, file: Option<&Path>) -> Outcome {
     let mut keystore = context.home().keystore(&context.wallet_name()?)?;
     let old = context.passphrase(&keystore)?;
     keystore.unlock(&old)?;
-    let new = Source { file, variable: "TACIT_NEW_PASSPHRASE" }.chosen()?.ok_or_else(|| {
-        Failure::input(
-            "give the new passphrase: set TACIT_NEW_PASSPHRASE, or pass --new-passphrase-file",
-        )
-    })?;
+    let (variable, option) = ("TACIT_NEW_PASSPHRASE", Some("--new-passphrase-file"));
+    let new = Source { file, variable, option, owner: "this wallet" }.required()?;
     keystore.change_passphrase(&old, &new)?;
     let text = if keystore.has_passphrase() {
         "The passphrase is changed."
@@ -71,7 +174,7 @@ pub fn change_passphrase(context: &Context, file: Option<&Path>) -> Outcome {
     ))
 }
 
-pub async fn resume(context: &Context) -> Outcome {
+async fn resume(context: &Context) -> Outcome {
     let wallet = context.wallet().await?;
     wallet.resume()?;
     Ok(Output::new("The wallet may decrypt again.", json!({ "address": wallet.address() })))
@@ -84,4 +187,20 @@ pub async fn register(context: &Context) -> Outcome {
         format!("{} is registered.", wallet.address()),
         json!({ "address": wallet.address() }),
     ))
+}
+
+pub async fn rekey(context: &Context) -> Outcome {
+    let wallet = context.wallet().await?;
+    let epoch = wallet.rekey().await?;
+    for (_, Asset { terms, .. }) in context.connect().await?.finalized().await?.assets().await? {
+        if terms.auditor == Some(wallet.address()) {
+            tell(format_args!(
+                "warning: the old key audits {} until this account is appointed again",
+                asset_name(&terms)
+            ));
+        }
+    }
+    let text =
+        "The account has new keys, from the same phrase. Older view-only copies cannot use them.";
+    Ok(Output::new(text, json!({ "address": wallet.address(), "epoch": epoch })))
 }

@@ -103,7 +103,7 @@ impl Wallet {
         self.program(&text(&name)).await
     }
 
-    fn run_reader(&self, program: &ProgramInfo, salt: &KeySalt) -> Reader {
-        Reader::new(&program.plan, &self.keys.compute(&self.client.genesis(), salt))
+    fn run_reader(&self, program: &ProgramInfo, salt: &KeySalt) -> Result<Reader> {
+        Ok(Reader::new(&program.plan, &*self.keys.compute(&self.client.genesis(), salt)?))
     }
 }

@@ -81,7 +81,7 @@ impl Wallet {
         contributions: Vec<Contribution>,
     ) -> Result<RunResult> {
         let (salt, others) = self.accept(program, contributions)?;
-        let reader = self.run_reader(program, &salt);
+        let reader = self.run_reader(program, &salt)?;
         let bundle = in_background(move || {
             let own = own.map(|columns| reader.encrypt(&columns)).transpose()?;
             reader.bundle(own.into_iter().chain(others).collect())
@@ -164,7 +164,7 @@ impl Wallet {
         let (hash, parts) = (results(id, &run)?, run.request.parts.to_vec());
         let program = self.program(&text(&run.request.program)).await?;
         let blobs = self.fetch_results(id, hash, &program.plan, &parts).await?;
-        let (reader, rows) = (self.run_reader(&program, &run.request.salt), parts.clone());
+        let (reader, rows) = (self.run_reader(&program, &run.request.salt)?, parts.clone());
         let outputs = in_background(move || reader.decrypt(&rows, &blobs)).await;
         let outputs = outputs.map_err(|error| error.to_string()).or_else(|why| {
             self.journal.set_fact(&Fact::Withheld(id), &why).and(Err(Error::Withheld(id, why)))

@@ -157,8 +157,8 @@ impl Contribution {
 }
 
 impl Wallet {
-    fn terms(&self, program: &ProgramInfo, salt: KeySalt) -> (Terms, Blob) {
-        let key = self.run_reader(program, &salt).public_key();
+    fn terms(&self, program: &ProgramInfo, salt: KeySalt) -> Result<(Terms, Blob)> {
+        let key = self.run_reader(program, &salt)?.public_key();
         let terms = Terms {
             genesis: self.client.genesis(),
             program: program.name.clone(),
@@ -167,15 +167,15 @@ impl Wallet {
             salt: salt.0,
             key_hash: blob_hash(&key),
         };
-        (terms, Blob(key))
+        Ok((terms, Blob(key)))
     }
 
     /// Invites others to bring rows to `program`. Each invitation has a key of its own, so what its
     /// contributors might learn of that key opens no other run.
-    pub fn invite(&self, program: &ProgramInfo) -> Invitation {
-        let (invitation, key) = self.terms(program, KeySalt(OsRng.r#gen()));
-        let signature = self.keys.signer.sign(&invitation.signed()).0;
-        Invitation { version: VERSION, invitation, signature, key }
+    pub fn invite(&self, program: &ProgramInfo) -> Result<Invitation> {
+        let (invitation, key) = self.terms(program, KeySalt(OsRng.r#gen()))?;
+        let signature = self.keys.signer()?.sign(&invitation.signed()).0;
+        Ok(Invitation { version: VERSION, invitation, signature, key })
     }
 
     /// Checks that `contributions` are whole, and all under one key of this wallet's.
@@ -186,7 +186,7 @@ impl Wallet {
     ) -> Result<(KeySalt, Vec<Part>)> {
         let Some(first) = contributions.first() else { return Ok(Default::default()) };
         let (salt, mut seen) = (KeySalt(first.contribution.salt), BTreeSet::new());
-        let (own, _) = self.terms(program, salt);
+        let (own, _) = self.terms(program, salt)?;
         for found @ Contribution { contribution: terms, source, .. } in &contributions {
             let wrong_key = |why: String| Err(Error::WrongKey(format!("{source} {why}")));
             if terms.reader != own.reader {

@@ -1,0 +1,199 @@
+//! `tacit audit`.
+
+use super::{Outcome, payments::timestamp};
+use crate::{
+    arguments::Format,
+    context::Context,
+    failure::Failure,
+    output::{Output, row, table, tell},
+};
+use clap::Subcommand;
+use serde_json::json;
+use tacit_protocol::{Amount, BlockNumber};
+use tacit_wallet::{AssetInfo, AuditedAccount, AuditedPayment, Replay, asset_name};
+
+#[derive(Subcommand)]
+pub enum AuditCommand {
+    /// As the auditor: read every balance, and check that money is conserved
+    Balances {
+        asset: String,
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+    /// As the auditor: read every payment, from an archive node
+    Payments {
+        asset: String,
+        /// The first block [default: the asset's first]
+        #[arg(long, value_name = "BLOCK")]
+        from: Option<BlockNumber>,
+        /// The last block [default: the last final one]
+        #[arg(long, value_name = "BLOCK")]
+        to: Option<BlockNumber>,
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+    /// As anyone: verify every proof and recompute every settlement, from an archive node
+    Replay {
+        /// Start afresh at this block [default: where the last replay stopped]
+        #[arg(long, value_name = "BLOCK")]
+        from: Option<BlockNumber>,
+    },
+    /// As the auditor: give a successor the secrets that it needs, and have wallets trust it
+    HandOver {
+        asset: String,
+        successor: String,
+        /// Do so even if those secrets read other assets too
+        #[arg(long)]
+        reveal_other_assets: bool,
+    },
+}
+
+pub async fn run(context: &Context, command: AuditCommand) -> Outcome {
+    match command {
+        AuditCommand::Balances { asset, format } => balances(context, &asset, format).await,
+        AuditCommand::Payments { asset, from, to, format } => {
+            let (wallet, asset) = context.wallet_in(&asset).await?;
+            Ok(payments(&asset, &wallet.audit_payments(&asset, from, to).await?, format))
+        }
+        AuditCommand::Replay { from } => replay(context, from).await,
+        AuditCommand::HandOver { asset, successor, reveal_other_assets } => {
+            hand_over(context, &asset, &successor, reveal_other_assets).await
+        }
+    }
+}
+
+async fn balances(context: &Context, asset: &str, format: Format) -> Outcome {
+    let (wallet, asset) = context.wallet_in(asset).await?;
+    let audit = wallet.audit_balances(&asset).await?;
+    let total =
+        Amount::try_from(audit.total()).map_or("over 64 bits".into(), |it| asset.format(it));
+    let (name, [supply, public]) =
+        (asset_name(&asset.terms), [audit.supply, audit.public].map(|it| asset.format(it)));
+    let cells =
+        |it: &AuditedAccount| row![it.address, asset.format(it.total), asset.format(it.pending)];
+    let accounts = audit.accounts.iter().map(cells).map(|[address, total, pending]| json!({ "address": address, "total": total, "pending": pending }));
+    let json = json!({
+        "asset": name,
+        "block": audit.block,
+        "accounts": Vec::from_iter(accounts),
+        "total": total,
+        "public": public,
+        "supply": supply,
+        "conserved": audit.is_conserved(),
+    });
+    let mut output = Output::listing(
+        format,
+        row!["ADDRESS", "TOTAL", "PENDING"],
+        audit.accounts.iter().map(cells),
+        json,
+    );
+    let sums = format!(
+        "at block {}, the accounts hold {total} {name} and public balances {public}, of a supply of {supply}",
+        audit.block
+    );
+    if audit.is_conserved() {
+        tell(format_args!("conserved: {sums}"));
+    } else {
+        output.alarm = Some(format!("money is not conserved: {sums}"));
+    }
+    Ok(output)
+}
+
+fn payments(asset: &AssetInfo, payments: &[AuditedPayment], format: Format) -> Output {
+    let unreadable = payments.iter().filter(|it| it.entry.memo.is_none()).count();
+    if unreadable > 0 {
+        tell(format_args!(
+            "warning: {unreadable} memos are unreadable; their amounts come from the ciphertexts, and are right"
+        ));
+    }
+    let describe = |AuditedPayment { entry, is_swap, forced }: &AuditedPayment| {
+        let memo = entry.memo.clone().unwrap_or_default();
+        json!({
+            "time": timestamp(entry.time),
+            "block": entry.place.map(|(block, _)| block),
+            "kind": entry.kind,
+            "sender": entry.key.sender,
+            "recipient": entry.recipient,
+            "amount": asset.format(entry.amount),
+            "status": entry.status,
+            "ref": memo.reference(),
+            "memo": memo.text(),
+            "memo_unreadable": entry.memo.is_none(),
+            "swap": is_swap,
+            "forced": forced,
+            "id": entry.chain_id(),
+        })
+    };
+    let cells = |payment: &AuditedPayment| {
+        let forced = payment.forced.as_ref().map(|reason| format!("forced: {reason}"));
+        let flags = [
+            payment.entry.memo.is_none().then(|| "memo unreadable".into()),
+            payment.is_swap.then(|| "swap".into()),
+            forced,
+        ];
+        let mut fields = describe(payment);
+        fields["flags"] = Vec::from_iter(flags.into_iter().flatten()).join("; ").into();
+        COLUMNS
+            .map(|name| fields[name].as_str().map_or_else(|| fields[name].to_string(), Into::into))
+    };
+    Output::listing(
+        format,
+        COLUMNS.map(str::to_uppercase),
+        payments.iter().map(cells),
+        payments.iter().map(describe).collect(),
+    )
+}
+
+const COLUMNS: [&str; 11] = [
+    "time",
+    "block",
+    "kind",
+    "sender",
+    "recipient",
+    "amount",
+    "status",
+    "ref",
+    "memo",
+    "flags",
+    "id",
+];
+
+async fn replay(context: &Context, from: Option<BlockNumber>) -> Outcome {
+    let Replay { first, last, proofs, settlements, fault } =
+        tacit_wallet::replay(&context.home(), &context.connect().await?, from, tell).await?;
+    let text = table([
+        row!["sound blocks", format!("{first} to {last}")],
+        row!["proofs", proofs],
+        row!["settlements", settlements],
+    ]);
+    let json = json!({
+        "first_block": first,
+        "last_sound_block": last,
+        "proofs": proofs,
+        "settlements": settlements,
+        "wrong_block": fault.as_ref().map(|_| last + 1),
+        "fault": fault,
+    });
+    let mut output = Output::new(text, json);
+    output.alarm = fault.map(|fault| format!("block {} is wrong: {fault}", last + 1));
+    Ok(output)
+}
+
+async fn hand_over(context: &Context, asset: &str, successor: &str, may_reveal: bool) -> Outcome {
+    let (successor, (wallet, asset)) =
+        (context.home().payee(successor)?, context.wallet_in(asset).await?);
+    let revealed = wallet.revealed_by_handover(&asset, successor).await?;
+    if !revealed.is_empty() && !may_reveal {
+        return Err(Failure::input(format!(
+            "the same key audits {}, which the successor could then read too; pass --reveal-other-assets to allow that",
+            revealed.join(", ")
+        )));
+    }
+    wallet.hand_over(&asset, successor).await?;
+    tell("warning: those secrets read this account's own money too, until `tacit rekey`");
+    let asset = asset_name(&asset.terms);
+    Ok(Output::new(
+        format!("{successor} can read {asset} as this auditor does."),
+        json!({ "asset": asset, "successor": successor }),
+    ))
+}

@@ -1,0 +1,91 @@
+//! `tacit joint` and `tacit delegate`.
+
+use super::Outcome;
+use crate::{
+    context::Context,
+    names::Names,
+    output::{Output, row, table, tell},
+};
+use clap::Subcommand;
+use serde_json::json;
+use std::path::PathBuf;
+use tacit_protocol::Mandate;
+use tacit_wallet::{Document, Proposal, Review};
+
+#[derive(Subcommand)]
+pub enum JointCommand {
+    /// Show what a proposal does, and who has approved it
+    Show { file: PathBuf },
+    /// Approve a proposal, with --as; the last approval sends its call
+    Approve { file: PathBuf },
+    /// Delete a proposal's approvals, as the owner who gave the first
+    Cancel { file: PathBuf },
+}
+
+#[derive(Subcommand)]
+pub enum DelegateCommand {
+    /// Let an account pay from this one, with --as
+    Add {
+        account: String,
+        /// Let it only seal and refresh, which moves no money
+        #[arg(long)]
+        upkeep: bool,
+    },
+    /// End an account's mandate
+    Remove { account: String },
+    /// List the delegates
+    List,
+}
+
+pub async fn joint(context: &Context, command: JointCommand) -> Outcome {
+    let (JointCommand::Show { file }
+    | JointCommand::Approve { file }
+    | JointCommand::Cancel { file }) = &command;
+    let (proposal, wallet) = (Proposal::read(file)?, context.wallet().await?);
+    if matches!(command, JointCommand::Cancel { .. }) {
+        wallet.cancel(&proposal).await?;
+        return Ok(Output::new("The proposal has no approvals.", json!({ "status": "cancelled" })));
+    }
+    let mut review = wallet.review(&proposal).await?;
+    let mut status = "open";
+    if matches!(command, JointCommand::Approve { .. }) {
+        tell(format_args!("approving: {}", review.summary));
+        if wallet.approve(&proposal).await? {
+            tell(
+                "That was the last approval. To go on with a payment, repeat its command with the same --id.",
+            );
+            (status, review.approvers) = ("sent", Vec::new());
+        } else {
+            review = wallet.review(&proposal).await?;
+        }
+    }
+    let (Review { summary, approvers, threshold }, names) =
+        (review, Names::in_home(&context.home()));
+    let approved = Vec::from_iter(approvers.iter().map(|it| names.of(it))).join(", ");
+    let approvals = match status {
+        "sent" => "complete".into(),
+        _ => format!("{} of {threshold} {approved}", approvers.len()),
+    };
+    let json = json!({ "summary": summary, "approvers": approvers, "threshold": threshold, "status": status });
+    Ok(Output::new(table([row!["proposal", summary], row!["approvals", approvals]]), json))
+}
+
+pub async fn delegate(context: &Context, command: DelegateCommand) -> Outcome {
+    let wallet = context.wallet().await?;
+    let change = match command {
+        DelegateCommand::Add { account, upkeep: true } => Some((account, Some(Mandate::Upkeep))),
+        DelegateCommand::Add { account, .. } => Some((account, Some(Mandate::Pay))),
+        DelegateCommand::Remove { account } => Some((account, None)),
+        DelegateCommand::List => None,
+    };
+    if let Some((account, mandate)) = change {
+        wallet.set_delegate(context.home().payee(&account)?, mandate).await?;
+    }
+    let name = |mandate: &Mandate| if *mandate == Mandate::Pay { "pay" } else { "upkeep" };
+    let delegates = wallet.delegates().await?;
+    let rows = delegates.iter().map(|(address, mandate)| row![address, name(mandate)]);
+    let json = delegates
+        .iter()
+        .map(|(address, mandate)| json!({ "address": address, "mandate": name(mandate) }));
+    Ok(Output::new(table([row!["DELEGATE", "MANDATE"]].into_iter().chain(rows)), json.collect()))
+}

@@ -1,0 +1,103 @@
+//! `tacit swap`.
+
+use super::{Outcome, payments::label};
+use crate::{
+    context::Context,
+    failure::Failure,
+    names::Names,
+    output::{Output, row, table},
+};
+use clap::{Args, Subcommand, value_parser};
+use serde_json::json;
+use std::{path::PathBuf, time::Duration};
+use tacit_protocol::Amount;
+use tacit_wallet::{
+    AssetInfo, Bid, Decimal, Document, Memo, Swap, SwapOffer, SwapStatus, asset_name,
+};
+
+const WEEK_SECONDS: i64 = 7 * 24 * 60 * 60;
+
+#[derive(Subcommand)]
+pub enum SwapCommand {
+    /// Write an offer; any other payment in the asset that you give voids it
+    Propose(Propose),
+    /// Check an offer, and show its terms
+    Inspect { file: PathBuf },
+    /// Accept an offer, and wait until both legs are settled
+    Accept { file: PathBuf },
+}
+
+#[derive(Args)]
+pub struct Propose {
+    /// The other party
+    party: String,
+    /// What you give
+    #[arg(long, required = true, num_args = 2, value_names = ["AMOUNT", "ASSET"], action = clap::ArgAction::Set)]
+    give: Vec<String>,
+    /// What you take in return
+    #[arg(long, required = true, num_args = 2, value_names = ["AMOUNT", "ASSET"], action = clap::ArgAction::Set)]
+    take: Vec<String>,
+    /// The new file, to send to the other party
+    #[arg(long, value_name = "FILE")]
+    output: PathBuf,
+    /// How long the offer stands, up to a week
+    #[arg(long, value_name = "SECONDS", default_value_t = 3600, value_parser = value_parser!(u32).range(1..=WEEK_SECONDS))]
+    expires: u32,
+    /// A reference of up to 35 characters, for both legs
+    #[arg(long = "ref", value_name = "TEXT", allow_hyphen_values = true, default_value = "")]
+    reference: String,
+    /// Your name for your leg; an ID is paid at most once [default: a random one]
+    #[arg(long)]
+    id: Option<String>,
+}
+
+pub async fn run(context: &Context, command: SwapCommand) -> Outcome {
+    let swap = match command {
+        SwapCommand::Propose(arguments) => propose(context, arguments).await?,
+        SwapCommand::Inspect { file } => {
+            let offer = SwapOffer::read(&file)?;
+            context.wallet().await?.inspect_swap(offer).await?
+        }
+        SwapCommand::Accept { file } => {
+            let (offer, wallet) = (SwapOffer::read(&file)?, context.wallet().await?);
+            let mut swap = wallet.inspect_swap(offer).await?;
+            wallet.accept_swap(&swap).await?;
+            swap.status = SwapStatus::Swapped;
+            swap
+        }
+    };
+    let names = Names::in_home(&context.home());
+    let gives = |party, (asset, amount): &(AssetInfo, Amount)| {
+        row![format!("{} gives", names.of(party)), asset.describe(*amount)]
+    };
+    let rows = [
+        gives(&swap.proposer, &swap.gives),
+        gives(&swap.acceptor, &swap.takes),
+        row!["ref", swap.memo.reference()],
+        row!["until", format!("block {}", swap.expiry)],
+        row!["status", swap.status],
+    ];
+    let side = |party, (asset, amount): &(AssetInfo, Amount)| json!({ "address": party, "amount": asset.format(*amount), "asset": asset_name(&asset.terms) });
+    let json = json!({
+        "proposer": side(swap.proposer, &swap.gives),
+        "acceptor": side(swap.acceptor, &swap.takes),
+        "ref": swap.memo.reference(),
+        "expiry": swap.expiry,
+        "status": swap.status,
+    });
+    Ok(Output::new(table(rows.into_iter().filter(|[_, value]| !value.is_empty())), json))
+}
+
+async fn propose(context: &Context, arguments: Propose) -> Result<Swap, Failure> {
+    let (acceptor, id) = (context.home().payee(&arguments.party)?, label(arguments.id.as_deref())?);
+    let (memo, wallet) = (Memo::new(&arguments.reference, "")?, context.wallet().await?);
+    let money = async |words: &[String]| -> Result<_, Failure> {
+        let (amount, asset) = (words[0].parse::<Decimal>()?, wallet.asset(&words[1]).await?);
+        Ok(amount.in_minor_units(&asset.terms).map(|amount| (asset, amount))?)
+    };
+    let (gives, takes) = (money(&arguments.give).await?, money(&arguments.take).await?);
+    let lifetime = Duration::from_secs(arguments.expires.into());
+    let offer = wallet.propose_swap(&Bid { id, acceptor, gives, takes, memo, lifetime }).await?;
+    offer.write(&arguments.output)?;
+    Ok(wallet.inspect_swap(offer).await?)
+}

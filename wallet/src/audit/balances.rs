@@ -1,0 +1,81 @@
+//! Every balance of an asset, from current state.
+
+use crate::{
+    Address, AssetInfo, Progress, Wallet,
+    cells::{Cells, sum},
+    error::Result,
+    wallet::asset_at,
+};
+use futures::{StreamExt, TryStreamExt, stream};
+use tacit_protocol::*;
+
+/// Accounts that are read at once.
+const AT_ONCE: usize = 16;
+
+/// One account's money in one asset, in minor units.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AuditedAccount {
+    /// Whose it is.
+    pub address: Address,
+    /// Its confidential balance, with all its pending terms.
+    pub total: Amount,
+    /// The part that is paid in and not yet settled.
+    pub pending: Amount,
+}
+
+/// An asset at one final block.
+#[derive(Clone, Debug)]
+pub struct AuditedBalances {
+    /// That block.
+    pub block: BlockNumber,
+    /// Every account that has paid or been paid, by address.
+    pub accounts: Vec<AuditedAccount>,
+    /// What was issued, less what was burnt.
+    pub supply: Amount,
+    /// What was withdrawn, less what was deposited.
+    pub public: Amount,
+}
+
+impl AuditedBalances {
+    /// The sum of the accounts. On a sound chain it fits an [`Amount`].
+    pub fn total(&self) -> u128 {
+        self.accounts.iter().map(|account| u128::from(account.total)).sum()
+    }
+
+    /// Whether the accounts hold exactly what came in, less what went out.
+    pub fn is_conserved(&self) -> bool {
+        self.total() + u128::from(self.public) == self.supply.into()
+    }
+}
+
+impl Wallet {
+    /// As the asset's auditor, reads all its balances.
+    pub async fn audit_balances(&self, asset: &AssetInfo) -> Result<AuditedBalances> {
+        let at = &self.client.finalized().await?;
+        let keyring = Some(&self.keyring(at, asset).await?);
+        let read = async |(address, holding): (Address, Holding)| -> Result<_> {
+            let cells = Cells { wallet: self, owner: address, asset: asset.id, keyring };
+            let (held, inbox) =
+                (cells.spendable(at, None).await?, cells.inbox(at, &holding).await?);
+            let total = sum(held.map_or(0, |(_, value)| value), inbox.total)?;
+            Ok(AuditedAccount {
+                address,
+                total,
+                pending: inbox.total.saturating_sub(inbox.settled),
+            })
+        };
+        let (mut accounts, mut is_last) = (Vec::<AuditedAccount>::new(), false);
+        while !is_last {
+            let page = at.holders(asset.id, accounts.last().map(|last| last.address)).await?;
+            is_last = page.len() < HOLDERS_PER_QUERY;
+            accounts.extend(
+                stream::iter(page).map(&read).buffered(AT_ONCE).try_collect::<Vec<_>>().await?,
+            );
+            (self.observer)(Progress::Audited(accounts.len()));
+        }
+        accounts.sort_by_cached_key(|account| account.address.to_string());
+        let ((_, supply), public) =
+            (asset_at(at, asset.id).await?, at.public_supply(asset.id).await?);
+        Ok(AuditedBalances { block: at.block.number, accounts, supply, public })
+    }
+}

@@ -1,0 +1,114 @@
+//! Every payment in an asset, from an archive node.
+
+use crate::{
+    Address, AssetInfo, Entry, Error, Kind, Memo, Progress, Status, Wallet, error::Result,
+    evidence::archived,
+};
+use codec::Decode;
+use futures::{StreamExt, TryStreamExt, stream};
+use tacit_ckks::ledger::PaymentReader;
+use tacit_client::{Event, LEDGER};
+use tacit_protocol::*;
+
+/// Blocks whose events are fetched at once.
+const AT_ONCE: usize = 8;
+const REPORT_EVERY: BlockNumber = 1000;
+
+/// One payment, as its asset's auditor reads it.
+#[derive(Clone, Debug)]
+pub struct AuditedPayment {
+    /// The payment. Its memo is `None` if the auditor's copy is unreadable or misstates the amount.
+    pub entry: Entry,
+    /// Whether it is a leg of a swap.
+    pub is_swap: bool,
+    /// The issuer's reason, if it was forced.
+    pub forced: Option<String>,
+}
+
+/// The fields of each of the ledger's events that has this `name`.
+fn named<T: Decode>(events: &[Event], name: &str) -> Result<Vec<T>> {
+    let found = events.iter().filter(|event| event.pallet == LEDGER && event.name == name);
+    let read: std::result::Result<_, _> =
+        found.map(|event| T::decode(&mut &event.fields[..])).collect();
+    read.map_err(|_| tacit_client::Error::Incompatible("events".into()).into())
+}
+
+impl Wallet {
+    /// As the asset's auditor, reads the payments that the blocks `from` to `to` admitted, oldest first.
+    /// They default to the asset's first block and the last final one.
+    pub async fn audit_payments(
+        &self,
+        asset: &AssetInfo,
+        from: Option<BlockNumber>,
+        to: Option<BlockNumber>,
+    ) -> Result<Vec<AuditedPayment>> {
+        let now = self.client.finalized().await?;
+        let keyring = self.keyring(&now, asset).await?;
+        let first = from.unwrap_or(keyring.0[0].0.since.block).max(1);
+        let last = to.unwrap_or(now.block.number);
+        if last > now.block.number {
+            return Err(Error::NotFinal(last));
+        }
+        if first > last {
+            return Err(Error::Invalid(format!(
+                "the first block, {first}, is after the last, {last}"
+            )));
+        }
+        archived(&self.client, first).await?;
+
+        let events = async |number| self.client.events(number).await.map(|events| (number, events));
+        let (mut blocks, mut payments) =
+            (stream::iter(first..=last).map(&events).buffered(AT_ONCE), Vec::new());
+        while let Some((number, events)) = blocks.try_next().await? {
+            if number % REPORT_EVERY == 0 {
+                (self.observer)(Progress::Scanned(number, last));
+            }
+            let swapped = named::<[PaymentKey<Address>; 2]>(&events, "Swapped")?.concat();
+            let forced = named::<(AssetId, PaymentKey<Address>, Reason)>(&events, "Forced")?;
+            let admitted = named::<(PaymentKey<Address>, AssetId)>(&events, "Admitted")?;
+            for (key, _) in admitted.into_iter().filter(|it| it.1 == asset.id) {
+                let payment = self.client.at_final(number).await?.payment(&key).await?;
+                let payment = payment
+                    .ok_or_else(|| Error::Untrusted("a payment that its block lacks".into()))?;
+                let (kind, public) = Kind::of(payment.movement);
+                let (amount, memo) = match public {
+                    Some(amount) => (amount, Some(Memo::default())),
+                    None => {
+                        self.read_transfer(
+                            &key,
+                            &payment,
+                            PaymentReader::Auditor,
+                            keyring.at(payment.place())?,
+                        )
+                        .await?
+                    }
+                };
+                let is_pending =
+                    now.payment(&key).await?.is_some_and(|it| it.block == number && it.pending > 0);
+                let reason = forced
+                    .iter()
+                    .find(|it| it.1 == key)
+                    .map(|it| String::from_utf8_lossy(&it.2).into());
+                let (is_swap, status) = (
+                    swapped.contains(&key),
+                    if is_pending { Status::Paid } else { Status::Settled },
+                );
+                let Payment { recipient, asset, time, block, extrinsic, .. } = payment;
+                let entry = Entry {
+                    key,
+                    label: None,
+                    recipient,
+                    asset,
+                    amount,
+                    kind,
+                    memo,
+                    status,
+                    time,
+                    place: Some((block, extrinsic)),
+                };
+                payments.push(AuditedPayment { entry, is_swap, forced: reason });
+            }
+        }
+        Ok(payments)
+    }
+}

@@ -1,0 +1,159 @@
+//! A wallet in one encrypted file: its keys, its journals, and the home's contacts.
+
+use crate::{
+    Contact, Document, Error, Home, Keys, Keystore, Wallet,
+    error::Result,
+    files, journal,
+    passphrase::{Locked, Unopened},
+};
+use codec::{Decode, DecodeAll, Encode};
+use serde::{Deserialize, Serialize};
+use std::fs;
+use zeroize::Zeroizing;
+
+const CONTEXT: &[u8] = b"tacit/backup/v1";
+
+/// A wallet under a passphrase of its own.
+#[derive(Serialize, Deserialize)]
+pub struct Backup(Locked);
+
+impl Document for Backup {
+    const KIND: &str = "wallet backup";
+    /// Over a million payments.
+    const MAX_BYTES: u64 = 2 << 30;
+}
+
+#[derive(Encode, Decode)]
+struct Contents {
+    keys: Vec<u8>,
+    /// Each one's file name and bytes.
+    journals: Vec<(String, Vec<u8>)>,
+    contacts: Vec<Contact>,
+}
+
+impl Home {
+    /// A backup of the wallet `name`, whose `keys` these are.
+    pub fn export(&self, name: &str, keys: &Keys, passphrase: &str) -> Result<Backup> {
+        self.pack(name, keys, false, passphrase)
+    }
+
+    fn pack(
+        &self,
+        name: &str,
+        keys: &Keys,
+        is_for_another: bool,
+        passphrase: &str,
+    ) -> Result<Backup> {
+        if passphrase.is_empty() {
+            return Err(Error::Invalid("a backup needs a passphrase".into()));
+        }
+        let (folder, mut journals) = (self.wallet_folder(name)?, Vec::new());
+        for file in fs::read_dir(&folder).map_err(files::at(&folder))? {
+            let path = file.map_err(files::at(&folder))?.path();
+            if let Some(name) =
+                path.file_name().and_then(|it| it.to_str()).filter(|it| journal::is_file_name(it))
+            {
+                journals.push((name.into(), journal::copy(&path, is_for_another)?));
+            }
+        }
+        let contacts = if is_for_another { Vec::new() } else { self.contacts()? };
+        let mut contents = Contents { keys: keys.to_bytes().to_vec(), journals, contacts };
+        let plain = Zeroizing::new(contents.encode());
+        zeroize::Zeroize::zeroize(&mut contents.keys);
+        if 2 * plain.len() as u64 + 1024 > Backup::MAX_BYTES {
+            return Err(Error::Invalid(
+                "the journals are over the 1 GiB that a backup holds".into(),
+            ));
+        }
+        Ok(Backup(Locked::new(&plain, CONTEXT, passphrase)))
+    }
+
+    /// A backup of the `wallet` named `name` that reads its present keys' money and history, and cannot
+    /// sign. It has no contacts.
+    pub async fn export_view(
+        &self,
+        name: &str,
+        wallet: &Wallet,
+        passphrase: &str,
+    ) -> Result<Backup> {
+        let epochs = wallet.own_epochs(&wallet.client.finalized().await?).await?.len() as u32;
+        self.pack(name, &wallet.keys.view(epochs.saturating_sub(1))?, true, passphrase)
+    }
+
+    /// Makes the wallet `name` of an [`Opened`] backup. Returns it, and the contacts that were left out
+    /// because their names mean other accounts here.
+    pub fn import(
+        &self,
+        name: &str,
+        backup: Opened,
+        passphrase: &str,
+    ) -> Result<(Keystore, Vec<Contact>)> {
+        if self.has_wallet(name)? {
+            return Err(Error::WalletExists(name.into()));
+        }
+        // The keystore comes last, so that a wallet never stands without its journals.
+        for (file, bytes) in &backup.journals {
+            let path = self.wallet_folder(name)?.join(file);
+            if !files::create_secret(&path, bytes)?
+                && fs::read(&path).map_err(files::at(&path))? != *bytes
+            {
+                return Err(Error::Invalid(format!(
+                    "{path:?} holds another journal; choose another name"
+                )));
+            }
+        }
+        let keystore = self.store_wallet(name, &backup.keys, passphrase)?;
+        let mut left_out = Vec::new();
+        for contact in backup.contacts {
+            match self.add_contact(&contact) {
+                Err(Error::Invalid(_)) => left_out.push(contact),
+                added => added?,
+            }
+        }
+        Ok((keystore, left_out))
+    }
+}
+
+/// What a [`Backup`] holds.
+pub struct Opened {
+    keys: Keys,
+    journals: Vec<(String, Vec<u8>)>,
+    contacts: Vec<Contact>,
+}
+
+impl Backup {
+    /// Decrypts it.
+    pub fn open(&self, passphrase: &str) -> Result<Opened> {
+        let damaged = || Error::Invalid("the backup is damaged".into());
+        let plain = self.0.open(CONTEXT, passphrase).map_err(|why| match why {
+            Unopened::Inauthentic => {
+                Error::Invalid("wrong passphrase, or the backup is damaged".into())
+            }
+            Unopened::TooCostly => damaged(),
+        })?;
+        let Contents { keys, journals, contacts } =
+            DecodeAll::decode_all(&mut &plain[..]).map_err(|_| damaged())?;
+        let are_journals = journals.iter().all(|(name, _)| journal::is_file_name(name));
+        let keys =
+            Keys::from_bytes(&Zeroizing::new(keys)).filter(|_| are_journals).ok_or_else(damaged)?;
+        Ok(Opened { keys, journals, contacts })
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn a_backup_cannot_write_outside_its_wallet() {
+    let keys = Keys::new(&crate::Phrase::generate()).to_bytes().to_vec();
+    let opens = |name: &str| {
+        let contents = Contents {
+            keys: keys.clone(),
+            journals: vec![(name.into(), vec![])],
+            contacts: vec![],
+        };
+        Backup(Locked::new(&contents.encode(), CONTEXT, "")).open("").is_ok()
+    };
+    assert!(opens("journal-00ff.sqlite"));
+    assert!(
+        !["journal-/../../x.sqlite", "keystore.json", "/journal-0.sqlite"].into_iter().any(opens)
+    );
+}

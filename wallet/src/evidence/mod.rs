@@ -1,0 +1,38 @@
+//! What anyone can check against the chain, with no keys.
+
+mod funds;
+mod receipt;
+mod replay;
+
+pub use funds::{Funds, FundsProof, Standing};
+pub use receipt::{Particulars, Receipt};
+pub use replay::{Replay, replay};
+
+use crate::{Client, Error, error::Result};
+use tacit_circuits::{Statement, keys::VerifyingKey, verifier};
+use tacit_ckks::ledger::PublicKey;
+use tacit_client::Snapshot;
+use tacit_protocol::{BlockNumber, Proof};
+
+/// Whether `proof` proves `statement`, whose ledger `keys` these are, under a key that the chain accepts.
+pub(crate) async fn holds<S: Statement>(
+    at: &Snapshot<'_>,
+    statement: &S,
+    keys: &[PublicKey],
+    proof: &Proof,
+) -> Result<bool> {
+    let key: Option<VerifyingKey> =
+        at.call("EvidenceApi_verifying_key", (S::KIND, proof.key)).await?;
+    let claim =
+        key.filter(VerifyingKey::is_valid).and_then(|key| key.claim(statement, keys, proof));
+    Ok(claim.is_some_and(|claim| verifier::verify(&[claim])))
+}
+
+/// The ledger at the final block `number`, which the node must still hold.
+pub(crate) async fn archived(client: &Client, number: BlockNumber) -> Result<Snapshot<'_>> {
+    let at = client.at(number).await?.ok_or(Error::NotFinal(number))?;
+    match at.overview().await {
+        Err(error) if error.is_pruned() => Err(Error::NotArchive(number)),
+        answer => Ok(answer.map(|_| at)?),
+    }
+}
