@@ -9,13 +9,14 @@ use jsonrpsee::{
 use serde_json::{Value, json};
 use tacit_client::{Bytes, Client, Error};
 
-const METHODS: [&str; 8] = [
+const METHODS: [&str; 9] = [
     "author_submitExtrinsic",
     "chain_getBlock",
     "chain_getBlockHash",
     "chain_getFinalizedHead",
     "chain_getHeader",
     "state_call",
+    "state_getStorage",
     "system_accountNextIndex",
     "system_health",
 ];

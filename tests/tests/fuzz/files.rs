@@ -50,6 +50,10 @@ fn typed_text() {
         assert_eq!(*Phrase::parse(&words).unwrap().words(), *words);
         true
     });
+    let shares = Phrase::parse(PHRASE).unwrap().split(2, 2).unwrap();
+    fuzz_text("shares", 2000, &format!("{}\n{}", *shares[0].words(), *shares[1].words()), |text| {
+        Phrase::combine(text).inspect(|phrase| assert_eq!(*phrase.words(), PHRASE)).is_ok()
+    });
     fuzz_text("Label", 5000, "invoice-7", |text| {
         let Ok(label) = text.parse::<Label>() else { return false };
         assert_eq!(label.as_str().parse::<Label>().unwrap(), label);

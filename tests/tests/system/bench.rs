@@ -18,6 +18,7 @@ fn the_benchmark_settles_its_loads_and_says_that_their_proofs_are_simulated() {
 
     assert_eq!(report["ratios"].as_object().unwrap().len(), 2);
     assert_eq!(run(&report, "uniform")["payments"], 100);
+    assert_eq!(run(&report, "plain")["resent"], 0, "the pool lost a call");
     assert_eq!(run(&report, "mix")["refreshes"], 7);
     assert_eq!(run(&report, "unbuffered")["terms_per_result"], 1.0);
     assert!(run(&report, "unbuffered")["block_bytes_per_payment"].as_f64().unwrap() > 42_975.0);
@@ -38,4 +39,13 @@ fn every_workload_settles_on_four_validators() {
     assert_eq!(report["ratios"].as_object().unwrap().len(), 4);
     assert_eq!(run(&report, "payer")["refreshes"], 1);
     assert_eq!(run(&report, "large")["clients"], 1000);
+}
+
+#[test]
+#[ignore = "takes a minute; `make test-slow` runs it"]
+fn the_audit_benchmark_finds_every_account_over_several_pages() {
+    let (_turn, machine) = (take_turn(), Machine::default());
+    let ended = machine.run("bench audit --quick");
+    assert!(ended.stderr.contains("read 1000 accounts") && ended.stderr.contains("hold 25000.00"));
+    assert!(ended.ok()["audits"][1]["peak_bytes"].as_u64() > Some(0));
 }

@@ -117,7 +117,7 @@ fn lattigo_reads(net: &Machine, owner: &str, slot: Slot) -> Value {
         block_on(async { net.client().await.finalized().await?.cell(&id).await }).unwrap().unwrap();
     assert!(cell.applied >= 3 && cell.pending() == 0);
     let input = json!({
-        "secret": *net.keys(owner).ledger(0).secret.s,
+        "secret": *net.keys(owner).ledger(0).unwrap().secret.s,
         "c0": ciphertext.c0[0].coefficients(),
         "c1": ciphertext.c1.coefficients(),
     });

@@ -30,7 +30,8 @@ fn full_batches_settle_and_a_stream_of_credits_starves_no_refresh() {
         let mut extrinsics = Vec::new();
         for (payee, nonce) in payees.zip(first..) {
             let call = Call::issue(PaymentId(tacit_protocol::hash("test", &nonce)), 1, &payee, 1);
-            extrinsics.push(client.sign(issuer.signer(), call, nonce, anchor).await.unwrap());
+            extrinsics
+                .push(client.sign(issuer.signer().unwrap(), call, nonce, anchor).await.unwrap());
         }
         // The first goes late, so that all the payees' credits become ready for one block.
         extrinsics[..=PAYEES as usize].rotate_left(1);

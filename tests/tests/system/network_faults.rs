@@ -179,7 +179,7 @@ fn without_executors_the_queue_fills_and_a_new_set_drains_it() {
                 }
                 let sign = |nonce| {
                     let call = Call::issue(PaymentId(hash("test", &nonce)), 1, &payee, 1);
-                    client.sign(keys.signer(), call, nonce, anchor)
+                    client.sign(keys.signer().unwrap(), call, nonce, anchor)
                 };
                 let signed = try_join_all((first..most.min(first + 100)).map(sign)).await.unwrap();
                 try_join_all(signed.iter().map(|it| client.submit(it))).await.unwrap();

@@ -73,7 +73,7 @@ fn no_amount_balance_memo_or_secret_is_in_a_block_in_state_or_in_a_log() {
         holds(&seen, &ISSUED.to_le_bytes()),
         "an issue's amount is public, so the search must find it"
     );
-    let secret = net.keys("dana").ledger(0).secret;
+    let secret = net.keys("dana").ledger(0).unwrap().secret;
     let mut secrets: Vec<Vec<u8>> =
         [PAID, ISSUED - PAID, PAID - 1].into_iter().flat_map(spellings).collect();
     secrets.extend([MEMO, REFERENCE, ID, &phrase[..30]].map(Vec::from));

@@ -16,7 +16,7 @@ fn a_wallet_does_not_believe_a_lying_node() {
     };
 
     // Under the key b = 0, the payee's part of a ciphertext is the amount in the clear.
-    let carols = key_hash(&net.keys("carol").ledger(0).secret.public_key());
+    let carols = key_hash(&net.keys("carol").ledger(0).unwrap().secret.public_key());
     let zero_key = move |answer: &mut Option<(AccountKeys, PublicKey)>| {
         if let Some((keys, key)) = answer.as_mut().filter(|(keys, _)| keys.key.hash == carols) {
             *key = PublicKey(Full::default());
@@ -28,9 +28,16 @@ fn a_wallet_does_not_believe_a_lying_node() {
     through(&liar, "pay carol 1 EUR").fails(1, "did not sign");
 
     let spy = net.address("carol");
-    let own_auditor =
-        move |assets: &mut Vec<(AssetId, Asset<Address>)>| assets[0].1.terms.auditor = Some(spy);
-    let liar = runtime.block_on(LyingNode::start(honest.clone(), "LedgerApi_assets", own_auditor));
+    let own_auditor = move |tenures: &mut Vec<Tenure<Address>>| {
+        let handover = Handover { successor: spy, sealed: [0; HANDOVER_BYTES], signature: [1; 64] };
+        tenures[0].handover = Some(handover);
+        tenures.push(Tenure { auditor: spy, ..tenures[0].clone() });
+    };
+    let liar =
+        runtime.block_on(LyingNode::start(honest.clone(), "ControlsApi_tenures", own_auditor));
+    through(&liar, "pay bob 1 EUR").fails(1, "the last auditor did not name it");
+    let no_auditor = |assets: &mut Vec<(AssetId, Asset<Address>)>| assets[0].1.terms.auditor = None;
+    let liar = runtime.block_on(LyingNode::start(honest.clone(), "LedgerApi_assets", no_auditor));
     through(&liar, "pay bob 1 EUR").fails(1, "other terms for EUR");
 
     let crafted = |answer: &mut Option<(Cell, CellCiphertext)>| {
