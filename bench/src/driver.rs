@@ -27,10 +27,17 @@ const AFTER_REFUSAL: Duration = Duration::from_millis(500);
 const AFTER_SILENCE: Duration = Duration::from_secs(10);
 const POLL: Duration = Duration::from_millis(5);
 
+type Answer = Result<Result<(), Refusal>, tacit_client::Error>;
+
 pub struct Driven {
     pub timelines: Vec<Timeline>,
     /// Calls that were sent more than once, counted each time.
     pub resent: usize,
+}
+
+/// A node can fail to validate a call on a fork that it has just dropped.
+fn or_busy(answer: Answer) -> Answer {
+    answer.or_else(|error| if error.is_transient() { Ok(Err(Refusal::Busy)) } else { Err(error) })
 }
 
 /// Each client sends to one of the `nodes`. Together they send `rate` calls a second or, without one,
@@ -80,7 +87,7 @@ pub async fn drive(
             requests.push(async move { (position, node.submit(&extrinsic).await) });
         }
         tokio::select! {
-            Some((position, answer)) = requests.next() => match answer? {
+            Some((position, answer)) = requests.next() => match or_busy(answer)? {
                 Ok(()) | Err(Refusal::Taken) => {
                     tracker.timelines[position].accepted.get_or_insert_with(Instant::now);
                 }

@@ -392,7 +392,7 @@ fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
 
 #[derive(Args)]
 pub struct PaymentsBench {
-    /// Take about a minute: 100 clients and 600 payments
+    /// Take one or two minutes: 100 clients and 600 payments
     #[arg(long)]
     pub quick: bool,
     /// How many clients [default: 1000]
