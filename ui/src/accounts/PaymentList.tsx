@@ -1,0 +1,50 @@
+import { href } from "../browser/route";
+import { Avatar } from "../components/Avatar";
+import { StatusBadge } from "../components/Badge";
+import { Money } from "../components/Money";
+import { UserText } from "../components/UserText";
+import { counterpartyOf, purposeOf } from "../format/payment";
+import { formatClock, formatDay } from "../format/time";
+import type { Payment } from "../service/methods";
+import "./PaymentList.css";
+
+export function PaymentList({ payments }: { payments: Payment[] }) {
+  const days = Map.groupBy(payments, ({ time }) => formatDay(time));
+  return [...days].map(([day, ofDay]) => (
+    <div key={day} className="stack tight">
+      <h3 className="hint">{day}</h3>
+      <ul>
+        {ofDay.map((payment) => (
+          <PaymentRow key={payment.chain_id + payment.direction} payment={payment} />
+        ))}
+      </ul>
+    </div>
+  ));
+}
+
+function PaymentRow({ payment }: { payment: Payment }) {
+  const { id, amount, asset, direction, status, time } = payment;
+  return (
+    <li>
+      <a className="payment-row" href={href("payment", id)} data-status={status}>
+        <Avatar name={payment.counterparty_name} />
+        <span className="payment-row-text">
+          <strong className="truncated">
+            <UserText>{counterpartyOf(payment)}</UserText>
+          </strong>
+          <span className="hint truncated">
+            <UserText>{purposeOf(payment)}</UserText>
+          </span>
+        </span>
+        <span className="payment-row-amount">
+          <Money {...{ amount, asset, direction }} />
+          {status === "settled" ? (
+            <span className="hint">{formatClock(time)}</span>
+          ) : (
+            <StatusBadge status={status} />
+          )}
+        </span>
+      </a>
+    </li>
+  );
+}

@@ -1,0 +1,22 @@
+import { Notice } from "../components/Notice";
+import { describeFreeze } from "../format/freeze";
+import type { Balance } from "../service/methods";
+
+/** What an asset's issuer has done to this account. */
+export function Restrictions({ balance }: { balance: Balance }) {
+  const { asset, sending_frozen, receiving_frozen, under_order } = balance;
+  return (
+    <>
+      {(sending_frozen || receiving_frozen) && (
+        <Notice tone="warning" title={`The issuer of ${asset} has frozen this account`}>
+          It {describeFreeze(balance)}.
+        </Notice>
+      )}
+      {under_order && (
+        <Notice tone="warning" title={`The issuer of ${asset} has ordered a forced transfer`}>
+          You cannot pay from this account until that is carried out or cancelled.
+        </Notice>
+      )}
+    </>
+  );
+}

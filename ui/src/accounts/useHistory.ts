@@ -1,0 +1,33 @@
+import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { call } from "../service/call";
+
+const PAGE_SIZE = 50;
+
+/** An asset's payments, newest first. It reads a page at a time, however long the history is. */
+export function useHistory(asset: string, search: string) {
+  const query = useInfiniteQuery({
+    queryKey: ["wallet_history", asset, search],
+    queryFn: ({ pageParam: before, signal }) =>
+      call(
+        "wallet_history",
+        { asset, search: search || undefined, before, limit: PAGE_SIZE },
+        signal,
+      ),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: ({ next }) => next,
+    select: ({ pages }) => pages.map(({ payments }) => payments),
+    placeholderData: keepPreviousData,
+    // Kept pages would all be read again on the next visit.
+    gcTime: 0,
+  });
+
+  // The service searches one stretch of the history at a time, and a stretch may hold no match.
+  const { data: pages, hasNextPage, isFetching, isError, fetchNextPage } = query;
+  const isSearching = hasNextPage && !isError && pages?.at(-1)?.length === 0;
+  useEffect(() => {
+    if (isSearching && !isFetching) void fetchNextPage();
+  }, [isSearching, isFetching, pages, fetchNextPage]);
+
+  return { query, isSearching };
+}

@@ -1,0 +1,28 @@
+import { UserText } from "../components/UserText";
+import { abbreviate } from "../format/text";
+import type { Address } from "../service/methods";
+import { useKnownParties } from "./useKnownParties";
+
+interface Props {
+  address: Address;
+  /** Spells the address out, where a decision rests on it: a lookalike can match both its ends. */
+  inFull?: boolean;
+}
+
+/** An account, by its name if it has one here. */
+export function Party({ address, inFull }: Props) {
+  const name = useKnownParties().find((party) => party.address === address)?.name;
+  if (inFull) {
+    return (
+      <>
+        {name && (
+          <div>
+            <UserText>{name}</UserText>
+          </div>
+        )}
+        <code className="hint">{address}</code>
+      </>
+    );
+  }
+  return <span title={address}>{name ? <UserText>{name}</UserText> : abbreviate(address)}</span>;
+}

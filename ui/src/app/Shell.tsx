@@ -1,0 +1,57 @@
+import { useRef } from "react";
+import { useRoute } from "../browser/route";
+import { Avatar } from "../components/Avatar";
+import { Brand } from "../components/Brand";
+import { formatMoney } from "../format/amount";
+import { counterpartyOf } from "../format/payment";
+import { OrderAlert } from "../orders/OrderAlert";
+import { useOrder } from "../orders/useOrder";
+import { LockButton } from "../setup/LockButton";
+import { Navigation } from "./Navigation";
+import { OutageBanner } from "./OutageBanner";
+import { useIsOnline, useSession } from "./session";
+import "./Shell.css";
+import { useLiveUpdates } from "./useLiveUpdates";
+import { View } from "./View";
+
+export function Shell() {
+  const { wallet } = useSession();
+  const online = useIsOnline();
+  const route = useRoute();
+  const arrival = useLiveUpdates();
+  const main = useRef<HTMLElement>(null);
+  // Orders live here, so that they go on while the user looks at another view.
+  const orders = { payment: useOrder("payment"), issue: useOrder("issue") };
+
+  return (
+    <div className="shell">
+      <header className="shell-bar">
+        <button className="skip button primary" onClick={() => main.current?.focus()}>
+          Skip to content
+        </button>
+        <Brand />
+        <Navigation section={route[0]} />
+        <div className="shell-wallet">
+          <Avatar name={wallet.name} />
+          <div className="shell-wallet-name">
+            <strong className="truncated">{wallet.name}</strong>
+            <span className="connection hint" data-online={online}>
+              {online ? "Connected" : "Offline"}
+            </span>
+          </div>
+          <LockButton />
+        </div>
+      </header>
+      <main ref={main} className="shell-main stack" tabIndex={-1}>
+        <OutageBanner />
+        <OrderAlert control={orders.payment} section={route[0]} />
+        <OrderAlert control={orders.issue} section={route[0]} />
+        <View route={route} orders={orders} />
+        <p className="visually-hidden" role="status">
+          {arrival &&
+            `Received ${formatMoney(arrival.amount, arrival.asset)} from ${counterpartyOf(arrival)}`}
+        </p>
+      </main>
+    </div>
+  );
+}

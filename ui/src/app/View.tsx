@@ -1,0 +1,36 @@
+import { AccountsPage } from "../accounts/AccountsPage";
+import { AuditPage } from "../audit/AuditPage";
+import { IssuerPage } from "../issuer/IssuerPage";
+import { NetworkPage } from "../network/NetworkPage";
+import type { OrderKind } from "../orders/order";
+import type { OrderControl } from "../orders/useOrder";
+import { PayPage } from "../pay/PayPage";
+import { PaymentPage } from "../payment/PaymentPage";
+import { ProgramsPage } from "../programs/ProgramsPage";
+import { VerifyPage } from "../verify/VerifyPage";
+
+interface Props {
+  route: string[];
+  orders: Record<OrderKind, OrderControl>;
+}
+
+export function View({ route: [section, subject, ...rest], orders }: Props) {
+  switch (section) {
+    case "pay":
+      return <PayPage tab={subject} asset={rest[0]} payee={rest[1]} control={orders.payment} />;
+    case "payment":
+      return <PaymentPage key={subject} id={subject ?? ""} />;
+    case "verify":
+      return <VerifyPage />;
+    case "programs":
+      return <ProgramsPage name={subject} />;
+    case "issuer":
+      return <IssuerPage control={orders.issue} />;
+    case "audit":
+      return <AuditPage asset={subject} />;
+    case "network":
+      return <NetworkPage />;
+    default:
+      return <AccountsPage asset={subject} />;
+  }
+}

@@ -1,0 +1,30 @@
+import type { ReactNode } from "react";
+import { Button } from "./Button";
+import { Dialog } from "./Dialog";
+import { ErrorNotice } from "./Notice";
+
+interface Props {
+  title: string;
+  /** The text of the button that goes ahead. */
+  verb: string;
+  action: { isPending: boolean; error: Error | null };
+  onConfirm: () => void;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Asks before an action. Cancelling comes first, so that a key held down confirms nothing. */
+export function Confirmation({ title, verb, action, onConfirm, onClose, children }: Props) {
+  return (
+    <Dialog title={title} onClose={onClose}>
+      {children}
+      <ErrorNotice error={action.error} />
+      <div className="row end">
+        <Button onClick={onClose}>{action.isPending ? "Close" : "Cancel"}</Button>
+        <Button variant="primary" busy={action.isPending} onClick={onConfirm}>
+          {verb}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

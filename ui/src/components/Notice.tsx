@@ -1,0 +1,38 @@
+import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { describeError } from "../format/text";
+import "./Notice.css";
+
+const ICONS = { info: Info, good: CircleCheck, warning: TriangleAlert, bad: CircleAlert };
+
+interface Props {
+  tone: keyof typeof ICONS;
+  title?: string;
+  action?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Notice({ tone, title, action, children }: Props) {
+  const Icon = ICONS[tone];
+  return (
+    <div className={`notice ${tone}`} role={tone === "bad" ? "alert" : undefined}>
+      <Icon />
+      <div className="notice-text">
+        {title && <strong>{title}</strong>}
+        {children && <div>{children}</div>}
+      </div>
+      {action}
+    </div>
+  );
+}
+
+/** Shows nothing while there is no error. */
+export function ErrorNotice(props: { error: Error | null } & Pick<Props, "title" | "action">) {
+  const { error, ...notice } = props;
+  if (!error) return null;
+  return (
+    <Notice tone="bad" {...notice}>
+      {describeError(error)}
+    </Notice>
+  );
+}

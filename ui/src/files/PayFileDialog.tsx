@@ -1,0 +1,36 @@
+import { useSession } from "../app/session";
+import type { Upload } from "../browser/files";
+import { Confirmation } from "../components/Confirmation";
+import { countOf } from "../format/numbers";
+import type { FileReport, PaymentFile } from "../service/methods";
+import { useAction } from "../service/queries";
+import { countUnpaid, FileTotals } from "./FileTotals";
+import { MOST_LINES_FOLLOWED, type FileRun } from "./run";
+
+interface Props {
+  upload: Upload;
+  options: Omit<PaymentFile, "content">;
+  report: FileReport;
+  onStart: (run: FileRun) => void;
+  onClose: () => void;
+}
+
+export function PayFileDialog({ upload, options, report, onStart, onClose }: Props) {
+  const { wallet } = useSession();
+  const pay = useAction("page_pay_file", {
+    onSuccess: ({ job }) =>
+      onStart({ job, fileName: upload.name, lines: report.payments.slice(0, MOST_LINES_FOLLOWED) }),
+  });
+  return (
+    <Confirmation
+      title={`Make ${countOf(countUnpaid(report), "payment")}?`}
+      verb="Pay now"
+      action={pay}
+      onConfirm={() => pay.mutate({ ...options, content: upload.content, payer: wallet.address })}
+      onClose={onClose}
+    >
+      <FileTotals totals={report.totals} />
+      <p className="muted">Payments cannot be taken back. Only their payees can return them.</p>
+    </Confirmation>
+  );
+}

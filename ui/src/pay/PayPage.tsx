@@ -1,0 +1,54 @@
+import { UnlessViewOnly } from "../app/UnlessViewOnly";
+import { useBalances } from "../app/useBalances";
+import { href } from "../browser/route";
+import { Loaded } from "../components/Loaded";
+import { Page } from "../components/Page";
+import { Tabs } from "../components/Tabs";
+import { Contacts } from "../contacts/Contacts";
+import { PayFile } from "../files/PayFile";
+import { OrderFlow } from "../orders/OrderFlow";
+import type { OrderControl } from "../orders/useOrder";
+import { Receive } from "./Receive";
+
+const TABS = { send: "Send", receive: "Receive", file: "Payment file", contacts: "Contacts" };
+
+interface SendProps {
+  asset?: string;
+  payee?: string;
+  control: OrderControl;
+}
+
+export function PayPage({ tab = "send", ...send }: SendProps & { tab?: string }) {
+  const tabs = Object.entries(TABS).map(([path, title]) => ({
+    title,
+    href: href("pay", path),
+    current: path === tab,
+  }));
+  return (
+    <Page title="Pay">
+      <Tabs label="Ways to pay" tabs={tabs} />
+      {tab === "receive" ? (
+        <Receive />
+      ) : tab === "contacts" ? (
+        <Contacts />
+      ) : (
+        <UnlessViewOnly>{tab === "file" ? <PayFile /> : <Send {...send} />}</UnlessViewOnly>
+      )}
+    </Page>
+  );
+}
+
+function Send(props: SendProps) {
+  const query = useBalances();
+  return (
+    <div className="narrow stack">
+      {/* An order that is under way must show even while the balances cannot. */}
+      <Loaded
+        query={props.control.placed ? { ...query, data: query.data ?? [], error: null } : query}
+        what="your accounts"
+      >
+        {(balances) => <OrderFlow {...props} balances={balances} />}
+      </Loaded>
+    </div>
+  );
+}

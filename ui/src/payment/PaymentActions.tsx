@@ -1,0 +1,57 @@
+import { ReceiptText, Undo2, UserRoundPlus } from "lucide-react";
+import { useState } from "react";
+import { useSession } from "../app/session";
+import { saveDownload } from "../browser/files";
+import { Button } from "../components/Button";
+import { Card } from "../components/Card";
+import { ErrorNotice } from "../components/Notice";
+import { AddContactDialog } from "../contacts/AddContactDialog";
+import { isIrrevocable } from "../orders/order";
+import type { Payment } from "../service/methods";
+import { useAction } from "../service/queries";
+import { ReturnDialog } from "./ReturnDialog";
+
+export function PaymentActions({ payment }: { payment: Payment }) {
+  const { wallet } = useSession();
+  const [dialog, setDialog] = useState<"return" | "contact" | null>(null);
+  const receipt = useAction("wallet_receipt", { onSuccess: saveDownload });
+  const { id, kind, status, direction, counterparty } = payment;
+  if (kind !== "transfer" || !isIrrevocable(status)) return null;
+
+  const close = () => setDialog(null);
+  return (
+    <Card
+      title="Receipt and more"
+      description={
+        payment.memo_unreadable
+          ? "A payment with an unreadable memo has no receipt."
+          : "Whoever you give the receipt to can check this payment's amount and memo, and learns nothing else."
+      }
+    >
+      <div className="row">
+        {!payment.memo_unreadable && (
+          <Button
+            icon={ReceiptText}
+            busy={receipt.isPending}
+            onClick={() => receipt.mutate({ id })}
+          >
+            Download receipt
+          </Button>
+        )}
+        {direction === "in" && !wallet.view_only && (
+          <Button icon={Undo2} onClick={() => setDialog("return")}>
+            Return payment
+          </Button>
+        )}
+        {payment.counterparty_name === null && (
+          <Button icon={UserRoundPlus} onClick={() => setDialog("contact")}>
+            Add to contacts
+          </Button>
+        )}
+      </div>
+      <ErrorNotice error={receipt.error} />
+      {dialog === "return" && <ReturnDialog payment={payment} onClose={close} />}
+      {dialog === "contact" && <AddContactDialog address={counterparty} onClose={close} />}
+    </Card>
+  );
+}

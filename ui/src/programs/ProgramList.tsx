@@ -1,0 +1,26 @@
+import { ChevronRight } from "lucide-react";
+import { href } from "../browser/route";
+import { listOf } from "../format/text";
+import type { Program } from "../service/methods";
+import "./ProgramList.css";
+
+export function ProgramList({ programs }: { programs: Program[] }) {
+  const namesOf = (items: { name: string }[]) => listOf(items.map(({ name }) => name));
+  return (
+    <ul className="program-list">
+      {programs.map(({ name, inputs, outputs }) => (
+        <li key={name}>
+          <a className="card" href={href("programs", name)}>
+            <span className="stack tight">
+              <strong>{name}</strong>
+              <span className="muted">
+                Gives {namesOf(outputs)}, from {namesOf(inputs)}.
+              </span>
+            </span>
+            <ChevronRight />
+          </a>
+        </li>
+      ))}
+    </ul>
+  );
+}

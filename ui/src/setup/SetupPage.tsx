@@ -1,0 +1,25 @@
+import type { ComponentProps } from "react";
+import { Brand } from "../components/Brand";
+import { Page } from "../components/Page";
+import "./SetupPage.css";
+
+/** The frame of every view that comes before the accounts. */
+export function SetupPage(props: ComponentProps<typeof Page>) {
+  return (
+    <div className="setup">
+      <header className="setup-banner">
+        <Brand />
+        <div className="setup-promise">
+          <p>Payments that stay between you and your payee.</p>
+          <p>
+            The network checks and settles every transfer without seeing its amount, or your
+            balance.
+          </p>
+        </div>
+      </header>
+      <main className="setup-main">
+        <Page key={props.title} {...props} />
+      </main>
+    </div>
+  );
+}
