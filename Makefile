@@ -4,7 +4,7 @@ RUST_VERSION := 1.96.0
 # The toolchain, build cache and development keys. They outlive a checkout.
 export TACIT_CACHE ?= $(HOME)/.cache/tacit
 export CARGO_TARGET_DIR := $(TACIT_CACHE)/target
-export PATH := $(TACIT_CACHE)/rust-$(RUST_VERSION)/bin:$(TACIT_CACHE)/go/bin:$(PATH)
+export PATH := $(TACIT_CACHE)/rust-$(RUST_VERSION)/bin:$(TACIT_CACHE)/go/bin:$(TACIT_CACHE)/node/bin:$(PATH)
 export PATH := $(PATH):/usr/sbin:$(TACIT_CACHE)/debian/usr/sbin:$(TACIT_CACHE)/debian/usr/bin
 export TACIT_PYTHON := $(TACIT_CACHE)/python/bin/python
 export RUFF_CACHE_DIR := $(TACIT_CACHE)/ruff
@@ -20,22 +20,30 @@ EVERYTHING := --release --locked --workspace
 
 BUILT := $(CARGO_TARGET_DIR)/release
 WITH_PROGRAMS := PATH="$(BUILT):$(TACIT_CACHE)/tools/debug:$$PATH"
+TEST_PAGE := cd ui && TACIT_BIN="$(BUILT)/tacit" npm test
 
-.PHONY: demo build test test-slow lint format bench bench-blocks dist metadata setup setup-tests
-.PHONY: test-guides test-chaos fuzz
+.PHONY: demo page build test test-slow lint format bench bench-blocks dist metadata setup setup-tests
+.PHONY: test-page test-guides test-chaos fuzz
 .PHONY: instruments weights try-runtime omni-node test-omni-node zombienet zombienet-relay
 .NOTPARALLEL:
 
 demo: build
 	target/release/tacit demo
 
-build: setup
+page: setup
+	@scripts/page
+
+build: page
 	$(CARGO) build $(EVERYTHING)
 	@mkdir -p target/release
 	@ln -sf "$(CARGO_TARGET_DIR)/release/tacit" "$(CARGO_TARGET_DIR)/release/tacit-node" target/release/
 
 test: lint build
 	$(CARGO) test $(EVERYTHING) --no-fail-fast
+	$(TEST_PAGE)
+
+test-page: setup-tests build
+	$(TEST_PAGE)
 
 test-slow: setup-tests build
 	$(CARGO) test $(EVERYTHING) --test system -- --ignored --skip omni_node --skip guides --skip chaos
@@ -59,13 +67,16 @@ lint: setup-tests
 	$(TACIT_PYTHON) -m ruff format --check tests/references
 	cd tests/references && $(TACIT_PYTHON) -m mypy --strict .
 	cd tests/polkadot-js && node_modules/.bin/eslint .
+	cd ui && npm run --silent lint
 
 format: setup-tests
 	$(CARGO) fmt --all
 	$(TACIT_PYTHON) -m ruff format tests/references
+	cd ui && npm run --silent format
 
 bench: setup-tests build
 	target/release/tacit bench prover
+	target/release/tacit bench treasury
 	$(TACIT_PYTHON) tests/references/bench.py target/release/tacit
 
 bench-blocks: setup

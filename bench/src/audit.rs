@@ -1,16 +1,13 @@
 //! Times `tacit audit balances` on assets of two sizes.
 
-use crate::{Error, setup::Admin, usage::Meter};
-use serde::Serialize;
-use std::{
-    io,
-    process::{Command, Stdio},
-    time::{Duration, Instant},
+use crate::{
+    Error,
+    command::{Cost, Tacit},
+    setup::Admin,
 };
+use serde::Serialize;
 use tacit_devnet::{Devnet, Options, Programs};
 use tacit_wallet::Home;
-
-const POLL: Duration = Duration::from_millis(5);
 
 /// One audit, from the command's start to its end.
 #[derive(Clone, Debug, Serialize)]
@@ -21,29 +18,6 @@ pub struct Audit {
     pub seconds: f64,
     /// The most memory that it had resident, on Linux.
     pub peak_bytes: u64,
-}
-
-async fn time(programs: &Programs, home: &Home, asset: &str, accounts: u32) -> io::Result<Audit> {
-    let (mut command, start) = (Command::new(&programs.tacit), Instant::now());
-    command.env_remove("TACIT_NODE").arg("--home").arg(home.path());
-    let mut audit = command
-        .args(["--wallet", "auditor", "audit", "balances", asset])
-        .stdout(Stdio::null())
-        .spawn()?;
-    let mut meter = Meter::start([audit.id()]);
-    loop {
-        match audit.try_wait()? {
-            Some(status) if !status.success() => return Err(io::Error::other(status.to_string())),
-            Some(_) => break,
-            None => meter.sample(),
-        }
-        tokio::time::sleep(POLL).await;
-    }
-    Ok(Audit {
-        accounts,
-        seconds: start.elapsed().as_secs_f64(),
-        peak_bytes: meter.peak_with_files(),
-    })
 }
 
 /// Starts a network in the empty `home`, and audits an asset of each size. The caller stops it.
@@ -67,8 +41,9 @@ pub async fn measure(
         );
     }
     for (asset, accounts) in assets.iter().zip(sizes) {
-        let audit = time(&programs, home, asset, accounts).await;
-        audits.push(audit.map_err(|why| Error::Audit(why.to_string()))?);
+        let Cost { seconds, peak_bytes } =
+            Tacit(&programs, home).time("auditor", &["audit", "balances", asset]).await?;
+        audits.push(Audit { accounts, seconds, peak_bytes });
     }
     Ok(audits)
 }

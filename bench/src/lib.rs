@@ -5,6 +5,7 @@
 pub mod audit;
 mod books;
 mod clients;
+mod command;
 mod driver;
 mod follower;
 mod page;
@@ -16,8 +17,11 @@ mod setup;
 mod tables;
 mod tracker;
 mod trapdoor;
+pub mod treasury;
 mod usage;
 mod workload;
+
+pub use command::Cost;
 
 use clients::Clients;
 use report::{Hardware, Report, Run};
@@ -107,9 +111,12 @@ pub enum Error {
     /// The chain disagrees with the plain model.
     #[error("the balance of {0} is wrong")]
     WrongBalance(Address),
-    /// `tacit audit` failed, or found money that is not conserved.
-    #[error("the audit failed: {0}")]
-    Audit(String),
+    /// A command that was being measured failed.
+    #[error("{0}")]
+    Command(String),
+    /// A file or a process could not be made.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
     /// A plot could not be drawn.
     #[error("cannot draw the report: {0}")]
     Plot(String),

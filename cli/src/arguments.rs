@@ -12,6 +12,9 @@ use crate::{
         govern::GovernCommand,
         members::MemberCommand,
         network::NetworkCommand,
+        pay_file::PayFile,
+        serve::{Serve, TokenCommand, Ui},
+        statement::Statement,
         swaps::SwapCommand,
         wallets::WalletCommand,
     },
@@ -56,6 +59,16 @@ pub enum Command {
     Contact(ContactCommand),
     /// Pay confidentially
     Pay(Pay),
+    /// Check a file of payments, and pay what is unpaid of it
+    PayFile(PayFile),
+    /// Send a received payment back, with its reference, at most once
+    Return {
+        /// The ID that history shows
+        id: String,
+        /// The status to wait for
+        #[arg(long, value_enum, default_value_t = Wait::Settled)]
+        wait: Wait,
+    },
     /// Create money, as its issuer; the amount is public
     Issue {
         /// An SS58 address, or the name of a contact or a local wallet
@@ -89,6 +102,8 @@ pub enum Command {
         /// The asset's name, such as EUR
         asset: String,
     },
+    /// Print a period's bookings, between its opening and closing balances
+    Statement(Statement),
     /// Look up one payment
     Payment {
         /// The --id that it was sent with, or the ID that history shows
@@ -122,6 +137,13 @@ pub enum Command {
     /// Write, register and run programs on encrypted values
     #[command(subcommand)]
     Program(ProgramCommand),
+    /// Open the web wallet
+    Ui(Ui),
+    /// Serve this wallet to other programs, over JSON-RPC
+    Serve(Serve),
+    /// Make and revoke the tokens that `serve` asks for
+    #[command(subcommand)]
+    Token(TokenCommand),
     /// Show the network's state
     Status,
     /// Sponsor, suspend and adopt accounts
@@ -366,6 +388,12 @@ pub enum BenchCommand {
     /// Time an audit of 1,000 accounts and of 10,000, on a network of its own
     Audit {
         /// Take 100 and 1,000
+        #[arg(long)]
+        quick: bool,
+    },
+    /// Time a payroll, dry runs and opening a long history, on a network of its own
+    Treasury {
+        /// Take a tenth of each size
         #[arg(long)]
         quick: bool,
     },

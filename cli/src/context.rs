@@ -4,7 +4,8 @@ use crate::{failure::Failure, output::tell, secrets};
 use std::{path::PathBuf, time::Duration};
 use tacit_client::Keypair;
 use tacit_consortium::{KeyKind, Officer, Organisation};
-use tacit_wallet::{AssetInfo, Client, Home, Keys, Keystore, Wallet};
+use tacit_service::{Identity, Settings};
+use tacit_wallet::{AssetInfo, Client, Directory, Home, Keys, Keystore, Wallet};
 use zeroize::Zeroizing;
 
 #[derive(clap::Args)]
@@ -135,6 +136,25 @@ impl Context {
         Ok(Some(keystore.unlock(&passphrase.unwrap_or_default())?))
     }
 
+    pub fn identity(&self) -> Result<Identity, Failure> {
+        Ok(Identity { name: self.wallet_name()?, keys: self.keys()?, agent: self.agent()? })
+    }
+
+    /// The wallet that is named, or the home's only one, if it opens without a passphrase.
+    pub fn open_identity(&self) -> Result<Option<Identity>, Failure> {
+        let Ok(name) = self.wallet_name() else { return Ok(None) };
+        (!self.home().keystore(&name)?.has_passphrase()).then(|| self.identity()).transpose()
+    }
+
+    pub fn service_settings(&self) -> Result<Settings, Failure> {
+        Ok(Settings { home: self.home(), nodes: self.nodes()?, patience: self.patience() })
+    }
+
+    /// Names to show in place of addresses. Damaged contacts are no reason to hide a result.
+    pub fn names(&self) -> Directory {
+        Directory::of(&self.home()).unwrap_or_default()
+    }
+
     /// The wallet, and the asset `name`.
     pub async fn wallet_in(&self, name: &str) -> Result<(Wallet, AssetInfo), Failure> {
         let wallet = self.wallet().await?;
@@ -143,7 +163,7 @@ impl Context {
     }
 
     pub async fn wallet(&self) -> Result<Wallet, Failure> {
-        let (name, keys, agent) = (self.wallet_name()?, self.keys()?, self.agent()?);
+        let Identity { name, keys, agent } = self.identity()?;
         let wallet = Wallet::open_as(&self.home(), &name, keys, agent, self.connect().await?)?;
         let wallet = wallet.with_observer(tell);
         Ok(match self.patience() {

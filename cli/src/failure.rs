@@ -1,7 +1,7 @@
 //! A failure is one line and an exit status.
 
 use crate::output::{Output, tell};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::{fmt::Display, path::PathBuf, process::ExitCode};
 use tacit_wallet::Cause;
 
@@ -13,28 +13,33 @@ pub struct Failure {
 }
 
 impl Failure {
+    pub fn new(cause: Cause, message: impl Display) -> Self {
+        Self { cause, message: message.to_string(), proposal: None }
+    }
+
     pub fn input(message: impl Display) -> Self {
-        Self { cause: Cause::Input, message: message.to_string(), proposal: None }
+        Self::new(Cause::Input, message)
     }
 
     pub fn fault(message: impl Display) -> Self {
-        Self { cause: Cause::Fault, message: message.to_string(), proposal: None }
+        Self::new(Cause::Fault, message)
+    }
+
+    /// Puts its fields into the object `json`.
+    pub fn add_to(&self, json: &mut Value) {
+        json["error"] = self.message.as_str().into();
+        json["exit_status"] = self.cause.exit_status().into();
+        if let Some(file) = &self.proposal {
+            json["proposal"] = file.to_string_lossy().into();
+        }
     }
 
     pub fn report(self, as_json: bool) -> ExitCode {
-        let status = match self.cause {
-            Cause::Fault => 1,
-            Cause::Input => 2,
-            Cause::Refused => 3,
-            Cause::Unknown => 4,
-        };
         tell(format_args!("error: {}", self.message));
-        let mut json = json!({ "error": self.message, "exit_status": status });
-        if let Some(file) = self.proposal {
-            json["proposal"] = file.to_string_lossy().into();
-        }
+        let mut json = json!({});
+        self.add_to(&mut json);
         let _ = Output::new("", json).print(as_json);
-        ExitCode::from(status)
+        ExitCode::from(self.cause.exit_status())
     }
 }
 

@@ -4,7 +4,6 @@ mod arguments;
 mod commands;
 mod context;
 mod failure;
-mod names;
 mod output;
 mod secrets;
 
@@ -34,7 +33,7 @@ async fn main() -> ExitCode {
     match outcome.and_then(|output| output.print(as_json).map(|()| output.alarm).map_err(unprinted))
     {
         Ok(None) => ExitCode::SUCCESS,
-        Ok(Some(alarm)) => Failure::fault(alarm).report(false),
+        Ok(Some(alarm)) => alarm.report(false),
         Err(failure) => failure.report(as_json),
     }
 }

@@ -1,23 +1,29 @@
 //! Printing. Results go to standard output, and all else to standard error.
 
-use crate::arguments::Format;
+use crate::{arguments::Format, failure::Failure};
 use serde_json::Value;
 use std::{
     fmt::Display,
     io::{self, Write},
 };
+pub use tacit_tables::printable;
 
 /// A command's result, for people and for scripts.
 pub struct Output {
     text: String,
     json: Value,
-    /// The check that failed, if the result shows one.
-    pub alarm: Option<String>,
+    /// The failure that the result shows, if any.
+    pub alarm: Option<Failure>,
 }
 
 impl Output {
     pub fn new(text: impl Into<String>, json: Value) -> Self {
         Self { text: text.into(), json, alarm: None }
+    }
+
+    /// For a command that has printed its result already.
+    pub fn none() -> Self {
+        Self::new("", Value::Null)
     }
 
     /// A table with the row `header`, in any format.
@@ -27,17 +33,22 @@ impl Output {
         rows: impl Iterator<Item = [String; N]>,
         json: Value,
     ) -> Self {
-        let rows = [header].into_iter().chain(rows);
         let text = match format {
-            Format::Table => table(rows),
-            Format::Csv => csv(rows),
+            Format::Table => table([header].into_iter().chain(rows)),
+            Format::Csv => {
+                let rows = Vec::from_iter(rows.map(Vec::from));
+                tacit_tables::write_csv(&header.each_ref().map(String::as_str), &rows)
+                    .trim_end()
+                    .into()
+            }
             Format::Json => json.to_string(),
         };
         Self::new(text, json)
     }
 
     pub fn print(&self, as_json: bool) -> io::Result<()> {
-        let text = if as_json { &self.json.to_string() } else { &self.text };
+        let text =
+            if as_json && !self.json.is_null() { &self.json.to_string() } else { &self.text };
         match if text.is_empty() { Ok(()) } else { writeln!(io::stdout(), "{text}") } {
             // A reader that has closed the pipe wants no more.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -46,33 +57,9 @@ impl Output {
     }
 }
 
-/// RFC 4180, with every cell made printable. An apostrophe keeps a spreadsheet from running one.
-fn csv<const N: usize>(rows: impl Iterator<Item = [String; N]>) -> String {
-    let inert = |cell: String| {
-        let could_run = cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-        format!("{}{}", if could_run { "'" } else { "" }, printable(&cell))
-    };
-    // Quotes keep a cell whole in a spreadsheet that expects semicolons.
-    let mut writer =
-        csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
-    rows.for_each(|row| writer.write_record(row.map(inert)).expect("rows are equally long"));
-    String::from_utf8_lossy(&writer.into_inner().expect("memory takes any write")).trim_end().into()
-}
-
 /// Writes one line of progress or explanation.
 pub fn tell(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
-}
-
-/// Escapes whatever could move a terminal's cursor, break a line or reorder text.
-pub fn printable(text: &str) -> String {
-    let steers = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    text.chars()
-        .map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() })
-        .collect()
 }
 
 /// Lines up `rows` in columns, with every cell made printable.
@@ -98,12 +85,6 @@ pub(crate) use row;
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_spreadsheet_runs_nothing_of_it() {
-        let rows = [row!["12.50", " =1+1"], row!["a;=b,\"", "\t@x\r\n"]];
-        assert_eq!(csv(rows.into_iter()), "12.50,\"' =1+1\"\n\"a;=b,\"\"\",\"'\\t@x\\r\\n\"");
-    }
 
     #[test]
     fn a_senders_text_stays_text() {

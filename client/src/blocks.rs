@@ -1,6 +1,6 @@
 //! Reading final blocks: their events, and the transfers of which state keeps only a digest.
 
-use crate::{Address, Client, Error};
+use crate::{Address, Client, Error, LEDGER};
 use codec::{Compact, Decode, Encode};
 use serde::Deserialize;
 use serde_json::json;
@@ -42,6 +42,13 @@ pub struct Event {
     pub name: String,
     /// Its fields, encoded.
     pub fields: Vec<u8>,
+}
+
+/// The first fields of each of the ledger's `events` that has this `name`.
+pub fn ledger_events<T: Decode>(events: &[Event], name: &str) -> Result<Vec<T>, Error> {
+    let found = events.iter().filter(|event| event.pallet == LEDGER && event.name == name);
+    let read: Result<_, _> = found.map(|event| T::decode(&mut &event.fields[..])).collect();
+    read.map_err(|_| Error::Incompatible("events".into()))
 }
 
 /// The transfer with `digest` inside `extrinsic`. It starts with its ID wherever it lies, so this

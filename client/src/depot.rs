@@ -11,7 +11,7 @@ use jsonrpsee::{
     proc_macros::rpc,
 };
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
-use std::time::Duration;
+use std::{fmt, time::Duration};
 use tacit_programs::{MAX_BLOB_BYTES, RunId, blob_hash};
 use tacit_protocol::Hash;
 
@@ -41,8 +41,30 @@ impl<'de> Deserialize<'de> for Blob {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct BlobName(#[serde(with = "hex")] pub Hash);
 
+/// What an executor computes on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Device {
+    /// `gpu` or `cpu`.
+    pub backend: String,
+    /// The adapter, or the CPU's vector instructions and threads.
+    pub name: String,
+    /// Whether the GPU kernel runs on a software driver, whose timings say nothing of a GPU.
+    pub software: bool,
+}
+
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let remark = if self.software { ", software Vulkan, not a real GPU" } else { "" };
+        write!(f, "{} [{}{remark}]", self.backend, self.name)
+    }
+}
+
 #[rpc(server, client, namespace = "depot")]
 pub trait Methods {
+    /// What the executor says that it settles payments on.
+    #[method(name = "device")]
+    async fn device(&self) -> RpcResult<Device>;
+
     /// The blobs that a queued run still lacks: its manifest first, then all that this names. Null
     /// if the executor does not take bytes for that run, or not yet.
     #[method(name = "lacking")]
@@ -74,6 +96,11 @@ impl Depot {
 
     fn unreachable(&self, error: ClientError) -> Error {
         Error::Unreachable(format!("{}: {error}", self.url))
+    }
+
+    /// What its executor says that it settles payments on.
+    pub async fn device(&self) -> Result<Device, Error> {
+        self.client.device().await.map_err(|e| self.unreachable(e))
     }
 
     /// The blobs that it asks for. None are lacking once the list is empty.

@@ -15,10 +15,10 @@ mod members;
 mod node;
 mod programs;
 
-pub use blocks::Event;
+pub use blocks::{Event, ledger_events};
 pub use calls::{Call, LEDGER, LIFETIME, Refusal, Signing};
 pub use ledger::{Block, Snapshot};
-pub use node::{check_url, has_password};
+pub use node::{check_url, has_password, shown_url};
 pub use subxt::{rpcs::methods::legacy::Bytes, utils::AccountId32 as Address};
 pub use subxt_signer::sr25519::Keypair;
 

@@ -76,6 +76,11 @@ pub fn has_password(url: &str) -> bool {
     Url::parse(url).is_ok_and(|url| url.password().is_some())
 }
 
+/// What may be shown of `url`: its scheme, host and port.
+pub fn shown_url(url: &str) -> String {
+    Url::parse(url).map(|url| url.origin().ascii_serialization()).unwrap_or_default()
+}
+
 /// The user and password in `url`, for a reverse proxy. jsonrpsee would send them still escaped.
 fn credentials(url: &Url) -> HeaderMap {
     let mut headers = HeaderMap::new();
@@ -91,8 +96,7 @@ fn credentials(url: &Url) -> HeaderMap {
 
 impl Node {
     pub fn new(url: &str, position: usize, shared: Arc<Shared>) -> Result<Self, Error> {
-        let url = parse(url)?;
-        let shown = url.origin().ascii_serialization();
+        let (url, shown) = (parse(url)?, shown_url(url));
         Ok(Self { url, shown, position, shared, connection: Mutex::default() })
     }
 

@@ -4,6 +4,7 @@
 #![warn(missing_docs)]
 
 mod accounts;
+mod description;
 mod founding;
 mod joining;
 mod motions;

@@ -1,47 +1,26 @@
 //! From the rows under the header to columns of numbers.
 
 use crate::{
-    Error, Numbers, Place,
-    header::{Header, without_unit},
+    Error, Numbers, Place, Row, Table, currency,
+    labels::{is_totals_label, spelling, split_unit},
     number::{DecimalMark, Reading, Written},
-    rows::{NO_SEPARATOR, Rows},
 };
 
-const TOTALS_LABELS: [&str; 16] = [
-    "total",
-    "totals",
-    "sum",
-    "subtotal",
-    "sub-total",
-    "sub total",
-    "grand total",
-    "summe",
-    "gesamt",
-    "gesamtsumme",
-    "zwischensumme",
-    "somme",
-    "sous-total",
-    "suma",
-    "totaal",
-    "totale",
-];
 /// Any further rows that are left out are only counted.
 const ROWS_NOTED: usize = 10;
 
-pub fn read(
-    text: &str,
-    header: &Header,
-    names: &[&str],
-    max_rows: usize,
-) -> Result<Numbers, Error> {
+pub fn read(table: &Table, names: &[&str], max_rows: usize) -> Result<Numbers, Error> {
+    let header = table.header();
+    let indices: Vec<_> =
+        names.iter().map(|name| position(header, name)).collect::<Result<_, _>>()?;
     let mut columns: Vec<_> = names.iter().map(|&name| Column { name, ..<_>::default() }).collect();
-    let (mut lines, mut notes, mut left_out) = (Vec::new(), Vec::new(), 0);
-    let mut rows = Rows::new(text, header.separator);
-    let (mut next_line, mut first_gap) = (header.row.line + 1, None);
-    while let Some(row) = rows.next_after(header.row.line)? {
+    let (mut lines, mut notes, mut left_out) = (Vec::new(), table.notes().to_vec(), 0);
+    let mut rows = table.rows();
+    let (mut next_line, mut first_gap) = (header.line + 1, None);
+    while let Some(row) = rows.next_after(header.line)? {
         first_gap = first_gap.or((row.line > next_line).then_some(next_line));
         next_line = row.line + 1;
-        let repeats_header = header.is_repeated_by(row);
+        let repeats_header = row.repeats(header);
         if repeats_header || row.cells().any(is_totals_label) {
             left_out += 1;
             if left_out <= ROWS_NOTED {
@@ -50,14 +29,14 @@ pub fn read(
             }
             continue;
         }
-        if row.width > header.row.width {
+        if row.width > header.width {
             return Err(Error::SurplusCells(row.line));
         }
         if lines.len() == max_rows {
             return Err(Error::TooManyRows(max_rows));
         }
-        for (column, &index) in columns.iter_mut().zip(&header.indices) {
-            column.push(row.cell(index), row.line)?;
+        for (column, &index) in columns.iter_mut().zip(&indices) {
+            column.push(row, index)?;
         }
         lines.push(row.line);
     }
@@ -68,43 +47,50 @@ pub fn read(
         notes.push(format!("{left_out} totals rows and repeated headers were left out in all"));
     }
     // With one column, an empty row cannot be told from a missing value.
-    if let (Some(line), 1) = (first_gap, header.row.width) {
+    if let (Some(line), 1) = (first_gap, header.width) {
         notes.push(format!("empty lines were left out, the first being line {line}"));
     }
-    notes.extend(percent_notes(header, names));
+    notes.extend(percent_notes(header, names, &indices));
     let in_doubt = columns.iter().any(|c| c.mark.is_none() && !c.with_comma.is_empty());
-    let marks = if in_doubt { marks_in_file(text, header)? } else { Vec::new() };
-    let columns = columns.into_iter().map(|column| column.settle(&marks, header.separator));
+    let marks = if in_doubt { marks_in_file(table)? } else { Vec::new() };
+    let columns = columns.into_iter().map(|column| column.settle(&marks, table));
     Ok(Numbers { columns: columns.collect::<Result<_, _>>()?, lines, notes })
 }
 
+/// The one cell of `header` that names `column`: in full, or else with a unit.
+fn position(header: &Row, column: &str) -> Result<usize, Error> {
+    let matching = |name: fn(&str) -> &str| -> Vec<_> {
+        let is_column = |index: &usize| spelling(name(header.cell(*index))).eq(spelling(column));
+        (0..header.width).filter(is_column).collect()
+    };
+    let in_full = matching(|cell| cell);
+    match (if in_full.is_empty() { matching(|cell| split_unit(cell).0) } else { in_full })[..] {
+        [index] => Ok(index),
+        _ => Err(Error::RepeatedColumn(Place { line: header.line, column: column.into() })),
+    }
+}
+
 /// Under `Rate (%)`, both 5 and 0.05 are written for the same rate, so neither is scaled.
-fn percent_notes(header: &Header, names: &[&str]) -> impl Iterator<Item = String> {
-    let columns = names.iter().zip(&header.indices);
-    columns.filter(|&(_, &index)| header.row.cell(index).contains('%')).map(|(name, _)| {
+fn percent_notes(header: &Row, names: &[&str], indices: &[usize]) -> impl Iterator<Item = String> {
+    let columns = names.iter().zip(indices);
+    columns.filter(|&(_, &index)| header.cell(index).contains('%')).map(|(name, _)| {
         format!("column {name:?} is headed %, but only a cell's own % divides by 100")
     })
 }
 
-fn is_totals_label(cell: &str) -> bool {
-    if !cell.starts_with(char::is_alphabetic) {
-        return false;
-    }
-    let label = without_unit(cell.trim_end_matches([':', ' ', '\u{A0}']));
-    TOTALS_LABELS.iter().any(|known| known.eq_ignore_ascii_case(label))
-}
-
 /// The decimal marks that the file's numeric columns show, each once. Columns with any text have
 /// no say, since a reference such as `4.1` among them is not a number.
-fn marks_in_file(text: &str, header: &Header) -> Result<Vec<DecimalMark>, Error> {
-    let mut columns = vec![Some(Vec::new()); header.row.width];
-    let mut rows = Rows::new(text, header.separator);
-    while let Some(row) = rows.next_after(header.row.line)? {
-        if header.is_repeated_by(row) || row.cells().any(is_totals_label) {
+fn marks_in_file(table: &Table) -> Result<Vec<DecimalMark>, Error> {
+    let header = table.header();
+    let mut columns = vec![Some(Vec::new()); header.width];
+    let mut rows = table.rows();
+    while let Some(row) = rows.next_after(header.line)? {
+        if row.repeats(header) || row.cells().any(is_totals_label) {
             continue;
         }
-        for (column, cell) in columns.iter_mut().zip(row.cells()) {
-            let Some(marks) = column.as_mut().filter(|_| !cell.is_empty()) else { continue };
+        for (index, (column, cell)) in columns.iter_mut().zip(row.cells()).enumerate() {
+            let is_text = !cell.is_empty() && !row.is_number(index);
+            let Some(marks) = column.as_mut().filter(|_| is_text) else { continue };
             match Written::parse(cell).and_then(|written| written.reading()) {
                 Some(Reading::Only(mark, _)) if !marks.contains(&mark) => marks.push(mark),
                 Some(_) => {}
@@ -133,20 +119,26 @@ struct Column<'a> {
 }
 
 impl Column<'_> {
-    fn push(&mut self, cell: &str, line: u32) -> Result<(), Error> {
+    fn push(&mut self, row: &Row, index: usize) -> Result<(), Error> {
+        let (cell, line) = (row.cell(index), row.line);
         let place = || Place { line, column: self.name.into() };
         if cell.is_empty() {
             return Err(Error::EmptyCell(place()));
         }
         let written = Written::parse(cell).ok_or_else(|| Error::NotANumber(place()))?;
-        if let Some(currency) = written.currency {
+        if let Some(currency) = written.unit.and_then(currency::of) {
             let (first, since) = self.currency.get_or_insert_with(|| (currency.into(), line));
             if first != currency {
                 return Err(Error::MixedCurrencies(place(), *since));
             }
         }
-        let value = match written.reading().ok_or_else(|| Error::NotANumber(place()))? {
-            Reading::Whole(value) => value,
+        let reading = if row.is_number(index) {
+            written.value(DecimalMark::Point).map(Reading::Settled)
+        } else {
+            written.reading()
+        };
+        let value = match reading.ok_or_else(|| Error::NotANumber(place()))? {
+            Reading::Settled(value) => value,
             Reading::Only(mark, value) => match *self.mark.get_or_insert((mark, line)) {
                 (first, _) if first == mark => value,
                 (_, since) => return Err(Error::ConflictingMarks(place(), since)),
@@ -165,10 +157,9 @@ impl Column<'_> {
     }
 
     /// The values, by the column's own decimal mark, or else the file's, or else the customary one.
-    fn settle(mut self, marks_in_file: &[DecimalMark], separator: u8) -> Result<Vec<f64>, Error> {
+    fn settle(mut self, marks_in_file: &[DecimalMark], table: &Table) -> Result<Vec<f64>, Error> {
         let Some(first_ambiguous) = self.first_ambiguous else { return Ok(self.values) };
-        let point_is_customary =
-            matches!(separator, b',' | NO_SEPARATOR) && self.first_formatted.is_none();
+        let point_is_customary = table.point_is_customary() && self.first_formatted.is_none();
         let mark = match (self.mark, marks_in_file) {
             (Some((mark, _)), _) | (None, &[mark]) => mark,
             (None, []) if point_is_customary => DecimalMark::Point,

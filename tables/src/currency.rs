@@ -10,6 +10,11 @@ const CODES: &[u8] = b"\
     SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN SVC SYP SZL THB TJS TMT TND TOP TRY TTD TWD TZS \
     UAH UGX USD UYU UZS VES VND VUV WST XAF XCD XCG XOF XPF YER ZAR ZMW ZWG ";
 
+/// Whether `unit` is a currency's sign or its code.
+pub fn is_currency(unit: &str) -> bool {
+    of(unit).is_some()
+}
+
 /// The currency that `unit` names, if it names one. A sign and its code give the same answer.
 pub fn of(unit: &str) -> Option<&str> {
     let (codes, _) = CODES.as_chunks::<4>();

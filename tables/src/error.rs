@@ -1,6 +1,6 @@
 //! Why a file is refused.
 
-use crate::rows::{MAX_COLUMNS, MAX_ROW_BYTES};
+use crate::{delimited::MAX_ROW_BYTES, row::MAX_COLUMNS};
 use std::fmt;
 
 fn size(bytes: usize) -> String {
@@ -18,6 +18,18 @@ pub enum Error {
         "the file is a workbook, an archive or otherwise not text: save it as CSV or plain text"
     )]
     NotText,
+    #[error("the encoding {0:?} is unknown: save the file as UTF-8")]
+    UnknownEncoding(String),
+    #[error(
+        "the file is in the old xls format or has a password: save it as xlsx or CSV, with none"
+    )]
+    OldOrEncryptedWorkbook,
+    #[error("the file is not an xlsx workbook, or is damaged: save it as CSV or xlsx")]
+    DamagedWorkbook,
+    #[error("the workbook has more than {limit} {what}")]
+    WorkbookTooLarge { limit: usize, what: &'static str },
+    #[error("the sheets {0:?} and {1:?} both have the columns: hide or delete the one not meant")]
+    SeveralSheets(String, String),
     #[error("the file has no rows of data")]
     NoRows,
     #[error("the file has more than {0} rows of data")]

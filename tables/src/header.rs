@@ -1,10 +1,6 @@
-//! Finding the header. The separator is whichever makes a row name the columns asked for.
+//! Finding the header: the row that names the columns asked for.
 
-use crate::{
-    Error, Place, currency,
-    number::Written,
-    rows::{self, Row, Rows},
-};
+use crate::{Error, Row, Rows, number::Written};
 use std::cmp::Reverse;
 
 /// The header is among this many rows at the top, not counting empty ones.
@@ -12,113 +8,95 @@ const ROWS_SEARCHED: usize = 100;
 const NAMES_LISTED: usize = 12;
 const CHARACTERS_LISTED: usize = 32;
 
-pub struct Header {
-    pub separator: u8,
-    pub row: Row,
-    /// Where each column asked for is.
-    pub indices: Vec<usize>,
+/// A search through the ways to read one file, each known by a `T`.
+pub struct Search<'a, T> {
+    columns: &'a [&'a str],
+    /// Whether a cell names a column.
+    names: &'a dyn Fn(&str, &str) -> bool,
+    best: Option<Candidate<T>>,
+    /// A wrong separator may well fail, so this counts only if no header is found.
+    failure: Option<Error>,
+    has_rows: bool,
 }
 
-impl Header {
-    pub fn find(text: &str, columns: &[&str]) -> Result<Self, Error> {
-        let (mut candidates, mut failure) = (Vec::new(), None);
-        for separator in rows::separators(text) {
-            // A wrong separator may well fail, so that counts only if no header is found.
-            failure = failure.or(search(text, separator, columns, &mut candidates).err());
-        }
-        // A title may name a column too, but is narrower than the header.
-        let best = candidates.into_iter().min_by_key(|Self { row, indices, .. }| {
-            (Reverse(indices.len()), Reverse(row.width), row.line, Reverse(row.cells().count()))
-        });
-        match (best, failure, columns.first()) {
-            (Some(header), ..) if !header.indices.is_empty() => header.checked(columns),
-            (_, Some(failure), _) => Err(failure),
-            (Some(header), ..) => header.checked(columns),
-            (.., Some(&column)) if !text.trim().is_empty() => Err(Error::NoHeader(column.into())),
-            _ => Err(Error::NoRows),
-        }
+struct Candidate<T> {
+    way: T,
+    row: Row,
+    columns_named: usize,
+}
+
+impl<'a, T: Copy> Search<'a, T> {
+    pub fn new(columns: &'a [&'a str], names: &'a dyn Fn(&str, &str) -> bool) -> Self {
+        Self { columns, names, best: None, failure: None, has_rows: false }
     }
 
-    fn checked(self, columns: &[&str]) -> Result<Self, Error> {
-        let line = self.row.line;
-        for &column in columns {
-            match positions(&self.row, column).len() {
-                1 => {}
-                0 => {
-                    let found = listed(&self.row);
-                    return Err(Error::MissingColumn { column: column.into(), line, found });
+    /// Looks through the `rows` of one `way`, and says whether one of them names every column.
+    pub fn consider(&mut self, way: T, mut rows: Rows) -> bool {
+        let (mut all_columns_at, mut past_numbers) = (Vec::new(), false);
+        for _ in 0..ROWS_SEARCHED {
+            let row = match rows.next_after(0) {
+                Ok(Some(row)) => row,
+                Ok(None) => break,
+                Err(error) => {
+                    self.failure.get_or_insert(error);
+                    break;
                 }
-                _ => return Err(Error::RepeatedColumn(Place { line, column: column.into() })),
+            };
+            self.has_rows = true;
+            if all_columns_at.iter().any(|&index| Written::parse(row.cell(index)).is_some()) {
+                break;
+            }
+            let indices = Vec::from_iter(self.columns.iter().filter_map(|c| self.position(row, c)));
+            // A row that names no column serves only to be quoted in an error, so it must not be data.
+            past_numbers |= row.cells().any(|cell| Written::parse(cell).is_some());
+            if !indices.is_empty() || !(past_numbers || row.cells().any(has_figures)) {
+                self.offer(way, row, indices.len());
+            }
+            if indices.len() == self.columns.len() {
+                all_columns_at = indices;
             }
         }
-        Ok(self)
+        !all_columns_at.is_empty()
     }
 
-    /// Whether `row` is the header again, as where two exports are joined.
-    pub fn is_repeated_by(&self, row: &Row) -> bool {
-        row.width == self.row.width && row.cells().zip(self.row.cells()).all(|(a, b)| a == b)
+    /// The header, and the way of reading that shows it.
+    pub fn finish(mut self) -> Result<(T, Row), Error> {
+        let best = match (self.best.take(), self.failure.take(), self.columns.first()) {
+            (Some(best), ..) if best.columns_named > 0 => best,
+            (_, Some(failure), _) => return Err(failure),
+            (Some(best), ..) => best,
+            (.., Some(&column)) if self.has_rows => return Err(Error::NoHeader(column.into())),
+            _ => return Err(Error::NoRows),
+        };
+        let Candidate { way, row, .. } = best;
+        match self.columns.iter().find(|column| self.position(&row, column).is_none()) {
+            Some(&column) => Err(Error::MissingColumn {
+                column: column.into(),
+                line: row.line,
+                found: listed(&row),
+            }),
+            None => Ok((way, row)),
+        }
     }
-}
 
-/// Adds to `candidates` the rows that could be the header if the file had this `separator`.
-fn search(
-    text: &str,
-    separator: u8,
-    columns: &[&str],
-    candidates: &mut Vec<Header>,
-) -> Result<(), Error> {
-    let mut rows = Rows::new(text, separator);
-    let (mut all_columns_at, mut past_numbers) = (Vec::new(), false);
-    for _ in 0..ROWS_SEARCHED {
-        let Some(row) = rows.next_after(0)? else { break };
-        if all_columns_at.iter().any(|&index| Written::parse(row.cell(index)).is_some()) {
-            break;
-        }
-        let indices: Vec<_> =
-            columns.iter().filter_map(|column| positions(row, column).pop()).collect();
-        if indices.len() == columns.len() {
-            all_columns_at.clone_from(&indices);
-        }
-        // A row that names no column serves only to be quoted in an error, so it must not be data.
-        past_numbers |= row.cells().any(|cell| Written::parse(cell).is_some());
-        if !indices.is_empty() || !(past_numbers || row.cells().any(has_figures)) {
-            candidates.push(Header { separator, row: row.clone(), indices });
+    fn position(&self, row: &Row, column: &str) -> Option<usize> {
+        row.cells().position(|cell| !cell.is_empty() && (self.names)(cell, column))
+    }
+
+    fn offer(&mut self, way: T, row: &Row, columns_named: usize) {
+        // A title may name a column too, but is narrower than the header.
+        let merit = |row: &Row, named| (named, row.width, Reverse(row.line), row.cells().count());
+        let is_better =
+            |best: &Candidate<T>| merit(row, columns_named) > merit(&best.row, best.columns_named);
+        if self.best.as_ref().is_none_or(is_better) {
+            self.best = Some(Candidate { way, row: row.clone(), columns_named });
         }
     }
-    Ok(())
 }
 
 /// Whether `cell` has digits, other than those of a name such as `x1`.
 fn has_figures(cell: &str) -> bool {
     cell.split(|c: char| !c.is_alphanumeric() && c != '_').any(|w| w.starts_with(char::is_numeric))
-}
-
-/// The cells of `row` that name `column`: those that do so in full, or else those with a unit.
-fn positions(row: &Row, column: &str) -> Vec<usize> {
-    let matching = |name: fn(&str) -> &str| -> Vec<_> {
-        let is_column = |index: &usize| spelling(name(row.cell(*index))).eq(spelling(column));
-        (0..row.width).filter(is_column).collect()
-    };
-    let in_full = matching(|cell| cell);
-    if in_full.is_empty() { matching(without_unit) } else { in_full }
-}
-
-/// What `face_value`, `Face Value:` and `FACE-VALUE` have in common.
-fn spelling(name: &str) -> impl Iterator<Item = char> {
-    name.chars()
-        .filter(|&c| !matches!(c, ' ' | '\u{A0}' | '\n' | '_' | '-' | '.' | ':' | '*' | '#'))
-        .flat_map(char::to_lowercase)
-}
-
-/// The `Price` of `Price (EUR)`, `Price [net]`, `Price, €` or `Price %`.
-pub fn without_unit(name: &str) -> &str {
-    let split = match name.strip_suffix([')', ']']) {
-        Some(open) => open.rsplit_once(['(', '[']),
-        None => {
-            name.rsplit_once(' ').filter(|&(_, unit)| unit == "%" || currency::of(unit).is_some())
-        }
-    };
-    split.map_or(name, |(name, _)| name.trim_end_matches([' ', ',']))
 }
 
 fn listed(row: &Row) -> String {

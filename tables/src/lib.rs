@@ -1,18 +1,36 @@
-//! Reads columns of numbers from a CSV or TSV file, as people save it.
+//! Reads tables as people save them, as CSV, TSV or xlsx, and writes CSV that is safe to open.
 //!
-//! `text` turns bytes into text, `rows` splits it into cells, `header` finds the header and with it
-//! the separator, `number` reads one cell, and `columns` gathers the cells and settles their
-//! decimal mark. What could be read in two ways is refused.
+//! `text` turns bytes into text and `delimited` splits that into cells, while `workbook` takes them
+//! from a sheet. `header` finds the header, and `table` picks the separator or the sheet that has
+//! it. `number` reads one cell, and `columns` gathers the cells and settles their decimal mark.
+//! What could be read in two ways is refused.
 
+mod archive;
 mod columns;
 mod currency;
+mod delimited;
 mod error;
 mod header;
+mod labels;
 mod number;
-mod rows;
+mod row;
+mod sheet;
+mod table;
 mod text;
+mod workbook;
+mod write;
 
-pub use error::{Error, Place};
+pub use crate::{
+    archive::workbook_part,
+    currency::is_currency,
+    error::{Error, Place},
+    labels::{is_totals_label, spelling, split_unit},
+    number::{DecimalMark, Written, plain_decimal},
+    row::Row,
+    table::{Rows, Table},
+    text::decode,
+    write::{is_printable, printable, write_csv},
+};
 
 use std::{fs::File, io::Read, path::Path};
 
@@ -39,15 +57,16 @@ impl std::fmt::Debug for Numbers {
 
 /// The `columns` of the file or pipe at `path`, which may have up to `max_rows` rows of data.
 pub fn read_numbers(path: &Path, columns: &[&str], max_rows: usize) -> Result<Numbers, Error> {
-    parse_numbers(&read(path, MAX_BYTES)?, columns, max_rows)
+    parse_numbers(&read_bytes(path, MAX_BYTES)?, columns, max_rows)
 }
 
 /// The text of any file of up to `max_bytes`, in whichever encoding and line endings it was saved.
 pub fn read_text(path: &Path, max_bytes: usize) -> Result<String, Error> {
-    text::decode(&read(path, max_bytes)?)
+    text::decode_lines(&read_bytes(path, max_bytes)?)
 }
 
-fn read(path: &Path, max_bytes: usize) -> Result<Vec<u8>, Error> {
+/// The contents of a file or pipe of up to `max_bytes`.
+pub fn read_bytes(path: &Path, max_bytes: usize) -> Result<Vec<u8>, Error> {
     let (file, mut bytes) = (File::open(path)?, Vec::new());
     // A pipe has no length, and may have no end.
     let fits = file.metadata()?.len() <= max_bytes as u64
@@ -57,9 +76,8 @@ fn read(path: &Path, max_bytes: usize) -> Result<Vec<u8>, Error> {
 
 /// As [`read_numbers`], from a file's contents.
 pub fn parse_numbers(bytes: &[u8], columns: &[&str], max_rows: usize) -> Result<Numbers, Error> {
-    if bytes.len() > MAX_BYTES {
-        return Err(Error::TooLarge(MAX_BYTES));
-    }
-    let text = text::decode(bytes)?;
-    columns::read(&text, &header::Header::find(&text, columns)?, columns, max_rows)
+    let names = |cell: &str, column: &str| {
+        [cell, split_unit(cell).0].iter().any(|name| spelling(name).eq(spelling(column)))
+    };
+    columns::read(&Table::find(bytes, columns, &names)?, columns, max_rows)
 }

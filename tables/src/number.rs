@@ -9,7 +9,8 @@ const SIGNS: [char; 6] = ['-', '−', '–', '+', '(', ')'];
 /// Marks that can only stand for thousands: apostrophes, and plain, no-break and narrow spaces.
 const THOUSANDS_MARKS: [char; 6] = ['\'', '’', ' ', '\u{A0}', '\u{2009}', '\u{202F}'];
 
-#[derive(Clone, Copy, PartialEq)]
+/// What parts a number's decimals from its whole.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DecimalMark {
     Point,
     Comma,
@@ -18,8 +19,8 @@ pub enum DecimalMark {
 /// What a number is worth, which may depend on the file's decimal mark.
 #[derive(Clone, Copy)]
 pub enum Reading {
-    /// Such as `1 234`.
-    Whole(f64),
+    /// Such as `1 234`, or a number that a workbook stores as one.
+    Settled(f64),
     /// Such as `12,5` or `1.234.567`, which make sense with only one decimal mark.
     Only(DecimalMark, f64),
     /// Such as `1,234`.
@@ -28,8 +29,9 @@ pub enum Reading {
 
 /// A cell taken apart.
 pub struct Written<'a> {
-    pub currency: Option<&'a str>,
-    negative: bool,
+    /// The currency's sign or code, as it is written.
+    pub unit: Option<&'a str>,
+    pub negative: bool,
     percent: bool,
     /// With their marks.
     digits: &'a str,
@@ -37,6 +39,7 @@ pub struct Written<'a> {
 }
 
 impl<'a> Written<'a> {
+    /// `None` unless it has digits, with no more than signs and a currency around them.
     pub fn parse(cell: &'a str) -> Option<Self> {
         let first = cell.bytes().position(|byte| byte.is_ascii_digit())?;
         let last = cell.bytes().rposition(|byte| byte.is_ascii_digit())?;
@@ -60,20 +63,32 @@ impl<'a> Written<'a> {
             (Some(sign), None) | (None, Some(sign)) if MINUSES.contains(&sign) => true,
             _ => return None,
         };
-        let currency = match (prefix, suffix) {
+        let unit = match (prefix, suffix) {
             ("", "" | "%") => None,
-            (unit, "") | ("", unit) => Some(currency::of(unit)?),
-            _ => Some(currency::of(prefix).filter(|&one| currency::of(suffix) == Some(one))?),
+            (unit, "") | ("", unit) if currency::is_currency(unit) => Some(unit),
+            _ if currency::of(prefix)? == currency::of(suffix)? => Some(suffix),
+            _ => return None,
         };
-        Some(Self { currency, negative, percent: suffix == "%", digits, exponent })
+        Some(Self { unit, negative, percent: suffix == "%", digits, exponent })
+    }
+
+    /// Its size exactly, as [`plain_decimal`] writes it, if it makes sense with this decimal `mark`.
+    /// That leaves out any percent sign or exponent: see [`Self::is_scaled`].
+    pub fn digits(&self, mark: DecimalMark) -> Option<String> {
+        self.parts(mark).map(|(whole, fraction)| plain_decimal(whole, fraction))
+    }
+
+    /// Whether it has a percent sign or an exponent.
+    pub fn is_scaled(&self) -> bool {
+        self.percent || self.exponent.is_some()
     }
 
     /// `None` if the digits and marks make no finite number.
-    pub fn reading(&self) -> Option<Reading> {
+    pub(crate) fn reading(&self) -> Option<Reading> {
         if !self.digits.contains(['.', ',']) {
-            return self.value('.', ',').map(Reading::Whole);
+            return self.value(DecimalMark::Point).map(Reading::Settled);
         }
-        match (self.value('.', ','), self.value(',', '.')) {
+        match (self.value(DecimalMark::Point), self.value(DecimalMark::Comma)) {
             (Some(with_point), Some(with_comma)) => {
                 Some(Reading::Either { with_point, with_comma })
             }
@@ -84,16 +99,23 @@ impl<'a> Written<'a> {
 
     /// Whether it looks as a program prints it, with neither a comma nor a currency.
     pub fn is_plain(&self) -> bool {
-        self.currency.is_none() && !self.digits.contains(',')
+        self.unit.is_none() && !self.digits.contains(',')
     }
 
-    fn value(&self, decimal: char, thousands: char) -> Option<f64> {
+    /// The whole part with its thousands marks, and the fraction.
+    fn parts(&self, mark: DecimalMark) -> Option<(&str, &str)> {
+        let (decimal, thousands) = match mark {
+            DecimalMark::Point => ('.', ','),
+            DecimalMark::Comma => (',', '.'),
+        };
         let (whole, fraction) = self.digits.split_once(decimal).unwrap_or((self.digits, ""));
         let whole_is_valid =
             is_digits(whole) || (self.exponent.is_none() && is_grouped(whole, thousands));
-        if !whole_is_valid || !is_digits(fraction) {
-            return None;
-        }
+        (whole_is_valid && is_digits(fraction)).then_some((whole, fraction))
+    }
+
+    pub(crate) fn value(&self, mark: DecimalMark) -> Option<f64> {
+        let (whole, fraction) = self.parts(mark)?;
         let mut text = String::with_capacity(self.digits.len() + 8);
         text.extend(whole.chars().filter(char::is_ascii_digit));
         text.extend([".", fraction]);
@@ -105,6 +127,19 @@ impl<'a> Written<'a> {
         let size = text.parse::<f64>().ok().filter(|size| size.is_finite())?;
         Some(if self.negative { -size } else { size })
     }
+}
+
+/// The digits of `whole` without leading zeros, then a point and the `fraction` if there is one.
+pub fn plain_decimal(whole: &str, fraction: &str) -> String {
+    let digits = whole.chars().filter(char::is_ascii_digit).skip_while(|&digit| digit == '0');
+    let mut text = String::from_iter(digits);
+    if text.is_empty() {
+        text.push('0');
+    }
+    if !fraction.is_empty() {
+        text.extend([".", fraction]);
+    }
+    text
 }
 
 /// Splits what stands on one side of the digits, in either order: `-$` or `$-`.

@@ -155,7 +155,11 @@ impl Load {
                 let asset = wallet.asset("JPY").await.unwrap();
                 let history = wallet.history(&asset).await.unwrap();
                 assert_eq!(wallet.balance(&asset).await.unwrap().total, total, "{name}");
-                assert_eq!(history.entries.len() as u64 + history.missing, entries, "{name}");
+                assert_eq!(
+                    history.entries.len() as u64 + history.missing.map_or(0, |it| it.count),
+                    entries,
+                    "{name}"
+                );
                 assert!(
                     history.entries.iter().all(|entry| entry.status == Status::Settled),
                     "{name}"

@@ -63,6 +63,23 @@ impl LyingNode {
         .await
     }
 
+    /// Has no state from before the block `first`.
+    pub async fn pruned(honest: Client, first: u32) -> Self {
+        let mut discarded = Vec::new();
+        for number in 0..first {
+            discarded.push(json!(Bytes(honest.at_final(number).await.unwrap().block.hash.into())));
+        }
+        Self::relay(honest, move |method, params, answer| {
+            if method.starts_with("state_")
+                && params.last().is_some_and(|at| discarded.contains(at))
+            {
+                return Err(ErrorObject::owned(4003, "State already discarded", None::<()>));
+            }
+            Ok(answer)
+        })
+        .await
+    }
+
     async fn relay(
         honest: Client,
         rewrite: impl Fn(&str, &[Value], Value) -> Answer + Send + Sync + 'static,

@@ -1,6 +1,6 @@
 //! Amounts as people write them. Nothing is ever rounded.
 
-use crate::{Error, asset_name, error::Result};
+use crate::{Error, asset_name, error::Result, format_amount};
 use std::str::FromStr;
 use tacit_protocol::{Amount, AssetTerms};
 
@@ -55,16 +55,6 @@ impl Decimal {
             Error::Invalid(format!("the amount is too large: the most is {most} {name}"))
         })
     }
-}
-
-/// `amount` minor units, with all of the asset's `decimals`.
-pub fn format_amount(amount: Amount, decimals: u8) -> String {
-    let decimals = usize::from(decimals);
-    let mut text = format!("{amount:0width$}", width = decimals + 1);
-    if decimals > 0 {
-        text.insert(text.len() - decimals, '.');
-    }
-    text
 }
 
 #[cfg(test)]

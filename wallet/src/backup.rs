@@ -28,7 +28,8 @@ struct Contents {
     keys: Vec<u8>,
     /// Each one's file name and bytes.
     journals: Vec<(String, Vec<u8>)>,
-    contacts: Vec<Contact>,
+    /// In JSON, where a contact can gain fields.
+    contacts: Vec<u8>,
 }
 
 impl Home {
@@ -57,6 +58,7 @@ impl Home {
             }
         }
         let contacts = if is_for_another { Vec::new() } else { self.contacts()? };
+        let contacts = serde_json::to_vec(&contacts).expect("a contact is plain data");
         let mut contents = Contents { keys: keys.to_bytes().to_vec(), journals, contacts };
         let plain = Zeroizing::new(contents.encode());
         zeroize::Zeroize::zeroize(&mut contents.keys);
@@ -106,8 +108,10 @@ impl Home {
         let mut left_out = Vec::new();
         for contact in backup.contacts {
             match self.add_contact(&contact) {
-                Err(Error::Invalid(_)) => left_out.push(contact),
-                added => added?,
+                Err(Error::Invalid(_) | Error::Untrusted(_)) => left_out.push(contact),
+                // The home has pinned a later key than the backup.
+                Ok(_) | Err(Error::OldKey(_)) => {}
+                Err(error) => return Err(error),
             }
         }
         Ok((keystore, left_out))
@@ -136,6 +140,7 @@ impl Backup {
         let are_journals = journals.iter().all(|(name, _)| journal::is_file_name(name));
         let keys =
             Keys::from_bytes(&Zeroizing::new(keys)).filter(|_| are_journals).ok_or_else(damaged)?;
+        let contacts = serde_json::from_slice(&contacts).map_err(|_| damaged())?;
         Ok(Opened { keys, journals, contacts })
     }
 }
@@ -148,7 +153,7 @@ fn a_backup_cannot_write_outside_its_wallet() {
         let contents = Contents {
             keys: keys.clone(),
             journals: vec![(name.into(), vec![])],
-            contacts: vec![],
+            contacts: b"[]".into(),
         };
         Backup(Locked::new(&contents.encode(), CONTEXT, "")).open("").is_ok()
     };

@@ -1,6 +1,7 @@
 //! Reading a balance from the chain's current state.
 
 use crate::{AssetInfo, Wallet, cells::sum, error::Result};
+use tacit_client::Snapshot;
 use tacit_protocol::*;
 
 /// A wallet's money in one asset, in minor units, as of the last final block.
@@ -21,24 +22,27 @@ pub struct Balance {
 impl Wallet {
     /// The wallet's balance in `asset`.
     pub async fn balance(&self, asset: &AssetInfo) -> Result<Balance> {
-        let (at, own, cells) =
-            (self.client.finalized().await?, self.address(), self.own_cells(asset.id));
+        self.balance_at(&self.client.finalized().await?, asset).await
+    }
+
+    pub(crate) async fn balance_at(&self, at: &Snapshot<'_>, asset: &AssetInfo) -> Result<Balance> {
+        let (own, cells) = (self.address(), self.own_cells(asset.id));
         let (public, controls) =
             (at.public_balance(&own, asset.id).await?, at.controls(&own, asset.id).await?);
-        let Some(owner) = self.own_epochs(&at).await?.len().checked_sub(1) else {
+        let Some(owner) = self.own_epochs(at).await?.len().checked_sub(1) else {
             return Ok(Balance { public, ..Balance::default() });
         };
         let auditor = at.tenures(asset.id).await?.len().saturating_sub(1);
         let current = Epochs { owner: owner as Epoch, auditor: auditor as Epoch };
 
         let holding = at.holding(&own, asset.id).await?;
-        let allowance = cells.allowance(&at, &holding).await?.map(|opening| opening.value);
-        let (cell, held) = cells.spendable(&at, allowance).await?.unzip();
+        let allowance = cells.allowance(at, &holding).await?.map(|opening| opening.value);
+        let (cell, held) = cells.spendable(at, allowance).await?.unzip();
         let most = at.overview().await?.max_spendable_terms;
         let has_room = cell.is_none_or(|cell| cell.epochs == current && cell.terms < most);
         let spendable = allowance.filter(|_| has_room && controls.may_send()).unwrap_or(0);
 
-        let inbox = cells.inbox(&at, &holding).await?;
+        let inbox = cells.inbox(at, &holding).await?;
         let pending = inbox.total.saturating_sub(inbox.settled);
         let total = sum(held.or(allowance).unwrap_or(0), inbox.total)?;
         Ok(Balance { total, spendable, pending, public, controls })

@@ -1,9 +1,9 @@
 //! Names for other people's accounts. All of a home's wallets share them.
 
-use crate::{Address, Error, Home, error::Result, files};
-use codec::{Decode, Encode};
+use crate::{Address, Client, Error, Home, Iban, error::Result, files, trust::endorsed};
 use serde::{Deserialize, Serialize};
-use std::fs::File;
+use std::cmp::Ordering;
+use tacit_protocol::{Epoch, Hash, KeyRef};
 use unicode_normalization::UnicodeNormalization;
 
 const VERSION: u32 = 1;
@@ -11,13 +11,69 @@ const VERSION: u32 = 1;
 const MAX_NAME: usize = 140;
 
 /// A name for an account.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contact {
     /// The name, which matches in any letter case and spacing.
     pub name: String,
     /// The account.
     #[serde(deserialize_with = "tacit_client::address::deserialize")]
     pub address: Address,
+    /// What payment files call it.
+    pub iban: Option<Iban>,
+    /// The key that it was last seen with. Only a later one that the account has signed replaces it.
+    pub key: Option<Pin>,
+}
+
+/// One of an account's keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pin {
+    /// How many keys the account had before.
+    pub epoch: Epoch,
+    /// The key's hash.
+    #[serde(with = "hex")]
+    pub hash: Hash,
+}
+
+impl Pin {
+    /// The key that `account` has signed and uses now, if it has registered.
+    pub async fn of(client: &Client, account: &Address) -> Result<Option<Self>> {
+        let at = client.finalized().await?;
+        let Some(keys) = at.account_keys(account).await? else { return Ok(None) };
+        Ok(Some(endorsed(client, &at, account, keys).await?.name.into()))
+    }
+
+    /// Whether `served` is a later key of `account`'s than this one. It fails unless it is that, or the same.
+    pub(crate) fn gives_way_to(self, served: Self, account: &Address) -> Result<bool> {
+        match self.epoch.cmp(&served.epoch) {
+            Ordering::Less => Ok(true),
+            Ordering::Equal if self == served => Ok(false),
+            Ordering::Equal => {
+                Err(Error::Untrusted(format!("another key for {account} than before")))
+            }
+            Ordering::Greater => Err(Error::OldKey(*account)),
+        }
+    }
+}
+
+impl From<KeyRef> for Pin {
+    fn from(KeyRef { epoch, hash }: KeyRef) -> Self {
+        Self { epoch, hash }
+    }
+}
+
+impl Contact {
+    /// One with no IBAN, whose key is pinned when it is first paid.
+    pub fn new(name: &str, address: Address) -> Self {
+        Self { name: name.trim().into(), address, iban: None, key: None }
+    }
+
+    /// Takes on `served`, unless it has pinned that already.
+    fn pin(&mut self, served: Pin) -> Result<bool> {
+        let is_new =
+            self.key.map_or(Ok(true), |pinned| pinned.gives_way_to(served, &self.address))?;
+        self.key = Some(served);
+        Ok(is_new)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -26,7 +82,7 @@ struct Book {
     contacts: Vec<Contact>,
 }
 
-fn folded(name: &str) -> String {
+pub(crate) fn folded(name: &str) -> String {
     Vec::from_iter(name.split_whitespace()).join(" ").to_lowercase().nfkc().collect()
 }
 
@@ -37,14 +93,9 @@ impl Home {
         Ok(book.map(|book| book.contacts).unwrap_or_default())
     }
 
-    /// The contact `name`.
-    pub fn contact(&self, name: &str) -> Result<Option<Contact>> {
-        let name = folded(name);
-        Ok(self.contacts()?.into_iter().find(|contact| folded(&contact.name) == name))
-    }
-
-    /// Adds `new`, unless it is there. A name never changes its account: remove it first.
-    pub fn add_contact(&self, new: &Contact) -> Result<()> {
+    /// Adds `new`, or what it has that its namesake lacks, and returns the contact as it is kept. A name never
+    /// changes its account or its IBAN: remove it first.
+    pub fn add_contact(&self, new: &Contact) -> Result<Contact> {
         let name = new.name.trim();
         let is_name = (1..=MAX_NAME).contains(&name.chars().count())
             && !name.contains(char::is_control)
@@ -59,15 +110,44 @@ impl Home {
             return Err(taken(self.keystore(name)?.address()));
         }
         self.change_contacts(|contacts| {
-            match contacts.binary_search_by_key(&folded(name), |contact| folded(&contact.name)) {
-                Ok(at) if contacts[at].address != new.address => {
-                    return Err(taken(contacts[at].address));
-                }
-                Ok(_) => {}
-                Err(at) => contacts.insert(at, Contact { name: name.into(), ..new.clone() }),
+    if let Some(iban) = &new.iban
+                && let Some(other) = contacts.iter().find(|it| it.iban == new.iban && it.address != new.address)
+            {
+                return Err(Error::Invalid(format!("{iban} is the IBAN of {:?} already", other.name)));
             }
-            Ok(())
+            let found = contacts.binary_search_by_key(&folded(name), |contact| folded(&contact.name));
+            let at = found.unwrap_or_else(|at| {
+                contacts.insert(at, Contact::new(name, new.address));
+                at
+            });
+            let contact = &mut contacts[at];
+            if contact.address != new.address {
+                return Err(taken(contact.address));
+            }
+            match (&contact.iban, &new.iban) {
+                (Some(old), Some(new)) if old != new => {
+                    return Err(Error::Invalid(format!(
+                        "{name:?} has the IBAN {old}; remove the contact first, or add the new IBAN under another name"
+                    )));
+                }
+                (None, iban) => contact.iban.clone_from(iban),
+                _ => {}
+            }
+            new.key.map(|key| contact.pin(key)).transpose()?;
+            Ok(contact.clone())
         })
+    }
+
+    /// Fails if a contact has pinned another key for `account` than `served`, and else has them all pin it.
+    pub(crate) fn pin_contacts(&self, account: &Address, served: Pin) -> Result<()> {
+        let pin_all = |contacts: &mut Vec<Contact>| {
+            let mut own = contacts.iter_mut().filter(|contact| contact.address == *account);
+            own.try_fold(false, |is_changed, contact| Ok(contact.pin(served)? || is_changed))
+        };
+        if pin_all(&mut self.contacts()?)? {
+            self.change_contacts(pin_all)?;
+        }
+        Ok(())
     }
 
     /// Removes the contact `name`, and returns it.
@@ -79,11 +159,7 @@ impl Home {
     }
 
     fn change_contacts<T>(&self, change: impl FnOnce(&mut Vec<Contact>) -> Result<T>) -> Result<T> {
-        files::create_folder(self.path())?;
-        let path = self.path().join("contacts.lock");
-        let _lock = File::create(&path)
-            .and_then(|file| file.lock().map(|()| file))
-            .map_err(files::at(&path))?;
+        let _lock = files::lock(&self.path().join("contacts.lock"))?;
         let mut contacts = self.contacts()?;
         contacts.sort_by_cached_key(|contact| folded(&contact.name));
         let result = change(&mut contacts)?;
@@ -100,7 +176,7 @@ impl Home {
 fn a_name_means_one_account_however_it_is_typed() {
     let folder = tempfile::tempdir().unwrap();
     let (home, [first, second]) = (Home::at(folder.path()), [[1; 32], [2; 32]].map(Address::from));
-    let add = |name: &str, address| home.add_contact(&Contact { name: name.into(), address });
+    let add = |name: &str, address| home.add_contact(&Contact::new(name, address));
     add("Müller GmbH", first).unwrap();
     add("müller gmbh", first).unwrap();
     assert_eq!(home.payee(" MU\u{308}LLER\u{a0} GmbH").unwrap(), first);
@@ -112,4 +188,27 @@ fn a_name_means_one_account_however_it_is_typed() {
     assert!(home.payee("ann").unwrap_err().to_string().contains("both a wallet and"));
     assert_eq!(home.remove_contact("Ann").unwrap().address, second);
     assert_eq!(home.contacts().unwrap().len(), 1);
+}
+
+#[cfg(test)]
+#[test]
+fn an_iban_means_one_account_and_a_pin_moves_only_forward() {
+    let folder = tempfile::tempdir().unwrap();
+    let (home, [first, second]) = (Home::at(folder.path()), [[1; 32], [2; 32]].map(Address::from));
+    let add = |name, address, iban: &str| {
+        home.add_contact(&Contact { iban: iban.parse().ok(), ..Contact::new(name, address) })
+    };
+    let (german, british) = ("DE89 3704 0044 0532 0130 00", "GB82WEST12345698765432");
+    add("supplier", first, "").unwrap();
+    add("supplier", first, german).unwrap();
+    assert_eq!(add("supplier", first, "").unwrap().iban, Some(german.parse().unwrap()));
+    assert!(add("supplier", first, british).unwrap_err().to_string().contains("has the IBAN"));
+    assert!(add("other", second, german).unwrap_err().to_string().contains("is the IBAN of"));
+
+    let pin = |epoch, byte| home.pin_contacts(&first, Pin { epoch, hash: [byte; 32] });
+    pin(0, 1).and(pin(0, 1)).unwrap();
+    assert!(matches!(pin(0, 2), Err(Error::Untrusted(_))));
+    pin(1, 2).unwrap();
+    assert!(matches!(pin(0, 1), Err(Error::OldKey(_))));
+    assert_eq!(home.contacts().unwrap()[0].key, Some(Pin { epoch: 1, hash: [2; 32] }));
 }

@@ -29,17 +29,29 @@ pub trait Document: Serialize + DeserializeOwned {
     /// The most bytes that one may have.
     const MAX_BYTES: u64 = 1 << 20;
 
+    /// The text of its file.
+    fn to_text(&self) -> String {
+        let heading = Heading { tacit: Self::KIND.into(), version: VERSION };
+        serde_json::to_string_pretty(&Headed { heading, body: self })
+            .expect("a document is plain data")
+            + "\n"
+    }
+
     /// Writes it to a new file.
     fn write(&self, path: &Path) -> Result<()> {
-        let heading = Heading { tacit: Self::KIND.into(), version: VERSION };
-        let is_new = files::create_json(path, &Headed { heading, body: self })?;
+        let is_new = files::create_secret(path, self.to_text().as_bytes())?;
         is_new.then_some(()).ok_or_else(|| Error::Invalid(format!("{path:?} exists already")))
     }
 
     /// Reads one. This checks its form, and nothing that it says.
     fn read(path: &Path) -> Result<Self> {
-        let refuse = |why: String| Error::Invalid(format!("{path:?} is no {}: {why}", Self::KIND));
-        let text = files::decode_text(&files::read_given(path, Self::MAX_BYTES)?);
+        Self::parse(&files::read_given(path, Self::MAX_BYTES)?, &format!("{path:?}"))
+    }
+
+    /// The same, from the bytes of a file that errors call `name`.
+    fn parse(bytes: &[u8], name: &str) -> Result<Self> {
+        let refuse = |why: String| Error::Invalid(format!("{name} is no {}: {why}", Self::KIND));
+        let text = files::decode_text(bytes);
         let text = text.ok_or_else(|| refuse("it is not UTF-8 or UTF-16 text".into()))?;
         // Serde's own message can quote the file, which may hold a secret.
         let malformed = |error: serde_json::Error| {

@@ -62,6 +62,10 @@ pub struct Run {
     refusals: u32,
     /// The inbox page that it last tried to take in.
     pub page: Option<u32>,
+    /// How many calls it has handed to a node.
+    pub dispatched: u64,
+    /// Whether the next round has work to do without a new block.
+    pub is_eager: bool,
 }
 
 impl Run {
@@ -69,9 +73,15 @@ impl Run {
     pub fn extend(&mut self, time: Duration) {
         self.deadline = self.deadline.max(Instant::now() + time);
     }
+
+    /// Starts its `patience` anew, because a part of its work is done.
+    pub fn renew(&mut self, patience: Duration) {
+        (self.deadline, self.refusals) = (Instant::now() + patience, 0);
+    }
 }
 
 /// The chain in one round.
+#[derive(Clone)]
 pub struct Round<'a> {
     pub finalized: Snapshot<'a>,
     pub best: Snapshot<'a>,
@@ -99,12 +109,19 @@ impl Wallet {
         mut step: impl AsyncFnMut(&Round<'_>, &mut Run) -> Result<Option<T>>,
     ) -> Result<T> {
         let (mut ticks, start) = (self.client.ticks(), Instant::now());
-        let mut run =
-            Run { deadline: start + self.patience, next_resubmit: start, refusals: 0, page: None };
+        let mut run = Run {
+            deadline: start + self.patience,
+            next_resubmit: start,
+            refusals: 0,
+            page: None,
+            dispatched: 0,
+            is_eager: false,
+        };
         loop {
             let outcome = self.round(&mut run, &mut step).await;
             let trouble = match outcome {
                 Ok(Some(result)) => return Ok(result),
+                Ok(None) if std::mem::take(&mut run.is_eager) => continue,
                 Ok(None) => Error::TimedOut,
                 Err(error) if error.is_transient() => error,
                 Err(error) => return Err(error),
@@ -166,7 +183,11 @@ impl Wallet {
     ) -> Result<()> {
         self.check_mandate(&round.best, &attempt.call).await?;
         match self.dispatch(attempt, entry, &round.flight).await? {
-            Ok(()) | Err(Refusal::Taken) => Ok(()),
+            Ok(()) => {
+                run.dispatched += 1;
+                Ok(())
+            }
+            Err(Refusal::Taken) => Ok(()),
             Err(Refusal::Busy) => Err(Error::Busy),
             Err(refusal) => {
                 run.refusals += 1;
@@ -178,7 +199,7 @@ impl Wallet {
     /// Notes that the run has moved on to `page`. A long inbox is no reason to time out.
     pub(crate) fn reach_page(&self, run: &mut Run, page: u32) {
         if run.page.replace(page).is_some_and(|last| last != page) {
-            (run.deadline, run.refusals) = (Instant::now() + self.patience, 0);
+            run.renew(self.patience);
         }
     }
 }

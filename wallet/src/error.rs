@@ -1,6 +1,6 @@
 //! Every way that a wallet can fail. No message holds a secret.
 
-use crate::Address;
+use crate::{Address, Missing};
 use std::{io, path::PathBuf};
 use tacit_programs::{ReaderError, RunId};
 use tacit_protocol::BlockNumber;
@@ -16,6 +16,18 @@ pub enum Cause {
     Refused,
     /// The network is unreachable, or the outcome is not yet known. Repeating an order is safe.
     Unknown,
+}
+
+impl Cause {
+    /// The number that the command line and the service give it.
+    pub fn exit_status(self) -> u8 {
+        match self {
+            Self::Fault => 1,
+            Self::Input => 2,
+            Self::Refused => 3,
+            Self::Unknown => 4,
+        }
+    }
 }
 
 /// A wallet's failure.
@@ -45,6 +57,8 @@ pub enum Error {
     WrongKey(String),
     #[error(transparent)]
     Rows(ReaderError),
+    #[error(transparent)]
+    Banking(#[from] tacit_banking::Error),
     #[error("this wallet is view-only, and cannot sign")]
     ViewOnly,
     #[error(
@@ -92,6 +106,8 @@ pub enum Error {
     NoMandate(Address),
     #[error("the wallet can spend exactly {held}, and not {stated}")]
     NotExactly { stated: String, held: String },
+    #[error("that would pass the daily limit of {limit}: {left} is left until midnight UTC")]
+    OverBudget { limit: String, left: String },
     #[error("the network refused: {0}")]
     Refused(tacit_client::Refusal),
 
@@ -125,6 +141,8 @@ pub enum Error {
     PastWindow,
     #[error("the node has pruned block {0}, which holds this payment; ask an archive node")]
     Pruned(BlockNumber),
+    #[error("{missing}; ask one, or start the period on {first_whole} or later")]
+    Incomplete { missing: Missing, first_whole: chrono::NaiveDate },
     #[error(
         "only {usable} of {executors} executors have announced a depot that this machine can use"
     )]
@@ -179,7 +197,9 @@ impl Error {
             Client(error) => client_cause(error),
             Invalid(_) | UnknownWallet(_) | WalletExists(_) | WrongPassphrase | UnknownAsset(_)
             | IdConflict(_) | UnknownPayment(_) | UnknownProgram(_) | UnknownRun(_)
-            | WrongKey(_) | Rows(_) | ViewOnly | Joint | StaleView | OtherPhrase => Cause::Input,
+            | WrongKey(_) | Rows(_) | Banking(_) | ViewOnly | Joint | StaleView | OtherPhrase => {
+                Cause::Input
+            }
             InsufficientFunds { .. }
             | NotRegistered
             | CounterpartyNotRegistered { .. }
@@ -195,6 +215,7 @@ impl Error {
             | OfferClosed(_)
             | NoMandate(_)
             | NotExactly { .. }
+            | OverBudget { .. }
             | Refused(_) => Cause::Refused,
             NoNetwork
             | NeedsApproval(_)
@@ -206,6 +227,7 @@ impl Error {
             | TimedOut
             | PastWindow
             | Pruned(_)
+            | Incomplete { .. }
             | NoDepots { .. }
             | Undelivered(..)
             | StillQueued(_)

@@ -25,6 +25,12 @@ pub fn create_folder(path: &Path) -> Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path).map_err(at(path))
 }
 
+/// Waits for the lock file `path`, and holds it until the result is dropped.
+pub fn lock(path: &Path) -> Result<File> {
+    create_folder(folder_of(path))?;
+    File::create(path).and_then(|file| file.lock().map(|()| file)).map_err(at(path))
+}
+
 /// Reads a file that the user named, if it has at most `most` bytes.
 pub fn read_given(path: &Path, most: u64) -> Result<Vec<u8>> {
     let (mut bytes, refuse) =

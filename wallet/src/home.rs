@@ -1,6 +1,6 @@
 //! The folder that holds wallets and settings.
 
-use crate::{Address, Client, Error, Keys, Keystore, Phrase, error::Result, files};
+use crate::{Address, Client, Directory, Error, Keys, Keystore, Phrase, error::Result, files};
 use serde::{Deserialize, Serialize};
 use std::{
     fs,
@@ -11,7 +11,7 @@ use tacit_protocol::Hash;
 
 const SETTINGS_VERSION: u32 = 1;
 /// Shorter than any address, so that a payee is never both.
-const MAX_NAME: usize = 40;
+pub(crate) const MAX_NAME: usize = 40;
 
 #[derive(Serialize, Deserialize)]
 struct Settings {
@@ -43,7 +43,8 @@ impl Home {
         &self.0
     }
 
-    pub(crate) fn wallet_folder(&self, name: &str) -> Result<PathBuf> {
+    /// The folder of the wallet `name`.
+    pub fn wallet_folder(&self, name: &str) -> Result<PathBuf> {
         if !is_name(name) {
             return Err(Error::Invalid(format!(
                 "a wallet's name is up to {MAX_NAME} letters, digits, dashes, dots and underscores, \
@@ -94,25 +95,7 @@ impl Home {
 
     /// The address that `payee` stands for: an SS58 address, or the name of a contact or a local wallet.
     pub fn payee(&self, payee: &str) -> Result<Address> {
-        let payee = payee.trim();
-        let wallet =
-            self.has_wallet(payee).unwrap_or(false).then(|| self.keystore(payee)).transpose()?;
-        let (wallet, contact) =
-            (wallet.map(|it| it.address()), self.contact(payee)?.map(|it| it.address));
-        if wallet.zip(contact).is_some_and(|(wallet, contact)| wallet != contact) {
-            return Err(Error::Invalid(format!(
-                "{payee:?} is both a wallet and another account's contact; give the address"
-            )));
-        }
-        wallet.or(contact).or(tacit_client::address::parse(payee)).ok_or_else(|| {
-            Error::Invalid(if payee.len() > MAX_NAME && !payee.contains(' ') {
-                format!("the address {payee:?} is mistyped: it fails the SS58 checksum")
-            } else {
-                format!(
-                    "unknown payee {payee:?}: it is not an address, a contact or a local wallet"
-                )
-            })
-        })
+        Directory::of(self)?.payee(payee)
     }
 
     fn settings_path(&self) -> PathBuf {
@@ -129,6 +112,12 @@ impl Home {
     pub fn genesis(&self) -> Result<Option<Hash>> {
         let settings: Option<Settings> = files::read_json(&self.settings_path(), SETTINGS_VERSION)?;
         Ok(settings.map(|settings| settings.genesis))
+    }
+
+    /// The URLs of this home's nodes.
+    pub fn nodes(&self) -> Result<Vec<String>> {
+        let settings: Option<Settings> = files::read_json(&self.settings_path(), SETTINGS_VERSION)?;
+        Ok(settings.map(|settings| settings.nodes).unwrap_or_default())
     }
 
     /// Connects to `nodes` or, if there are none, to the home's own. The first network that a home

@@ -77,6 +77,7 @@ enum Root {
 }
 
 /// An unlocked wallet's secrets.
+#[derive(Clone)]
 pub struct Keys {
     root: Root,
     address: Address,

@@ -9,13 +9,22 @@ use std::{
 };
 use tacit_protocol::PaymentId;
 
-const POLL: Duration = Duration::from_millis(20);
+const POLL: Duration = Duration::from_millis(5);
+const SENDING_LIST: &str = "sending-list";
 
 /// The locks in a wallet's folder.
 pub struct Locks(pub PathBuf);
 
 /// Says, until it is dropped, that a call is still trying to make a payment.
 pub struct Sending(PathBuf, File);
+
+impl Sending {
+    fn hold(path: PathBuf) -> Result<Self> {
+        let file = File::create(&path).and_then(|file| file.lock_shared().map(|()| file));
+        let file = file.map_err(files::at(&path))?;
+        Ok(Self(path, file))
+    }
+}
 
 impl Drop for Sending {
     fn drop(&mut self) {
@@ -29,31 +38,39 @@ impl Drop for Sending {
 impl Locks {
     /// Keeps others from building on the same allowance, until the file is dropped.
     pub async fn wallet(&self, patience: Duration) -> Result<File> {
-        let path = self.0.join("lock");
-        let file = File::create(&path).map_err(files::at(&path))?;
-        let acquire = async {
-            loop {
-                match file.try_lock() {
-                    Err(TryLockError::WouldBlock) => tokio::time::sleep(POLL).await,
-                    outcome => break outcome,
-                }
-            }
+        let in_turn = async {
+            // Whoever waits holds this, so the lock's holder cannot take it twice in a row.
+            let _next = self.exclusive("turnstile").await?;
+            self.exclusive("lock").await
         };
-        let outcome = tokio::time::timeout(patience, acquire).await.map_err(|_| Error::TimedOut)?;
-        outcome.map_err(|error| Error::File(path, error.into()))?;
-        Ok(file)
+        tokio::time::timeout(patience, in_turn).await.map_err(|_| Error::TimedOut)?
+    }
+
+    async fn exclusive(&self, name: &str) -> Result<File> {
+        let path = self.0.join(name);
+        let file = File::create(&path).map_err(files::at(&path))?;
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(file),
+                Err(TryLockError::WouldBlock) => tokio::time::sleep(POLL).await,
+                Err(TryLockError::Error(error)) => return Err(Error::File(path, error)),
+            }
+        }
     }
 
     /// Keeps the payment `id` from being called failed between one attempt and the next.
     pub fn sending(&self, id: &PaymentId) -> Result<Sending> {
-        let path = self.sending_path(id);
-        let file = File::create(&path).and_then(|file| file.lock_shared().map(|()| file));
-        let file = file.map_err(files::at(&path))?;
-        Ok(Sending(path, file))
+        Sending::hold(self.sending_path(id))
+    }
+
+    /// The same for all payments, since a list may have more under way than a process has files.
+    pub fn sending_list(&self) -> Result<Sending> {
+        Sending::hold(self.0.join(SENDING_LIST))
     }
 
     pub fn is_being_sent(&self, id: &PaymentId) -> bool {
-        File::open(self.sending_path(id)).is_ok_and(|file| file.try_lock().is_err())
+        let is_held = |path| File::open(path).is_ok_and(|file| file.try_lock().is_err());
+        is_held(self.sending_path(id)) || is_held(self.0.join(SENDING_LIST))
     }
 
     fn sending_path(&self, id: &PaymentId) -> PathBuf {
@@ -74,5 +91,22 @@ mod tests {
         assert!(locks.is_being_sent(&id) && !locks.is_being_sent(&PaymentId([2; 32])));
         drop(second);
         assert!(!locks.is_being_sent(&id) && fs::read_dir(folder.path()).unwrap().next().is_none());
+    }
+
+    #[tokio::test]
+    async fn a_holder_that_comes_straight_back_goes_after_one_who_waited() {
+        let folder = tempfile::tempdir().unwrap();
+        let (locks, order) = (Locks(folder.path().into()), std::cell::RefCell::new(Vec::new()));
+        let take = async |name| {
+            let lock = locks.wallet(Duration::from_secs(60)).await.unwrap();
+            order.borrow_mut().push(name);
+            lock
+        };
+        let held = take("holder").await;
+        tokio::join!(biased; async { drop(take("waiter").await) }, async {
+            drop(held);
+            drop(take("holder").await);
+        });
+        assert_eq!(order.into_inner(), ["holder", "waiter", "holder"]);
     }
 }

@@ -1,6 +1,7 @@
 //! Payments as a wallet's user sees them.
 
 use crate::{Address, AssetInfo, Error, Memo, Swap, error::Result};
+use chrono::{DateTime, SecondsFormat, Utc};
 use codec::{Decode, Encode};
 use rand::{Rng, rngs::OsRng};
 use serde::Serialize;
@@ -10,13 +11,19 @@ use tacit_protocol::{Amount, AssetId, BlockNumber, Movement, PaymentKey};
 const MAX_LABEL: usize = 128;
 
 /// The ID that a sender gives a payment. The chain sees only a keyed hash of it.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Encode, Decode)]
 pub struct Label(String);
 
 impl Label {
     /// An ID that no other payment has.
     pub fn random() -> Self {
         Self(hex::encode(OsRng.r#gen::<[u8; 10]>()))
+    }
+
+    /// The ID that is the same wherever `content` is, and says what `kind` of payment it names.
+    pub(crate) fn derived(kind: &str, content: &impl Encode) -> Self {
+        let digest = tacit_protocol::hash("tacit/label/v1", &(kind, content));
+        Self(format!("{kind}-{}", hex::encode(&digest[..12])))
     }
 
     /// Its text.
@@ -89,6 +96,12 @@ pub enum Kind {
     Deposit,
     Withdrawal,
     Burn,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 impl Kind {
@@ -190,4 +203,13 @@ impl Entry {
 /// The local clock, in milliseconds since 1970.
 pub(crate) fn now() -> u64 {
     std::time::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as u64)
+}
+
+pub(crate) fn moment(millis: u64) -> DateTime<Utc> {
+    i64::try_from(millis).ok().and_then(DateTime::from_timestamp_millis).unwrap_or_default()
+}
+
+/// Milliseconds since 1970, in RFC 3339.
+pub fn timestamp(millis: u64) -> String {
+    moment(millis).to_rfc3339_opts(SecondsFormat::Secs, true)
 }

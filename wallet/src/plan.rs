@@ -70,12 +70,7 @@ impl Wallet {
 
         let payee = match &order.action {
             Action::Issue { .. } => {
-                let (_, supply) = self.check_issuer(at, asset).await?;
-                let room = asset.terms.cap.saturating_sub(supply);
-                if amount > room {
-                    return Err(Error::CapExceeded(asset.describe(room)));
-                }
-                self.counterparty(at, "payee", recipient).await?;
+                self.check_issue(at, asset, recipient, amount).await?;
                 check_room()?;
                 return paying(Attempt::new(
                     Call::issue(id, asset.id, &recipient, amount),
@@ -136,6 +131,21 @@ impl Wallet {
             (from.attempt("transfer", (&transfer, proof), Some(transfer.step.clone())), transfer)
         };
         paying(Attempt { transfer: Some(transfer.digest()), ..attempt })
+    }
+
+    pub(crate) async fn check_issue(
+        &self,
+        at: &Snapshot<'_>,
+        asset: &AssetInfo,
+        payee: Address,
+        amount: Amount,
+    ) -> Result<()> {
+        let (_, supply) = self.check_issuer(at, asset).await?;
+        let room = asset.terms.cap.saturating_sub(supply);
+        if amount > room {
+            return Err(Error::CapExceeded(asset.describe(room)));
+        }
+        self.counterparty(at, "payee", payee).await.map(drop)
     }
 
     /// The asset as it stands, with its supply, if this wallet is its issuer.

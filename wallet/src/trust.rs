@@ -4,7 +4,7 @@
 //! its choice decrypted would learn the secret from the wallet's reactions.
 
 use crate::{
-    Address, AssetInfo, Error, Wallet, asset_name, error::Result, journal::Fact,
+    Address, AssetInfo, Client, Error, Pin, Wallet, asset_name, error::Result, journal::Fact,
     keys::EpochSecrets, wallet::asset_at,
 };
 use std::collections::BTreeSet;
@@ -46,6 +46,22 @@ async fn is_vouched(
         .is_some_and(|it| it.accounts.iter().any(|owner| is_signed(owner, message, signature))))
 }
 
+/// An account's keys, if they bear its signature.
+pub async fn endorsed(
+    client: &Client,
+    at: &Snapshot<'_>,
+    account: &Address,
+    (keys, key): (AccountKeys, PublicKey),
+) -> Result<Reader> {
+    let message = endorsement_message(&client.genesis(), &keys.key, &keys.memo_key);
+    if keys.key.hash != key_hash(&key)
+        || !is_vouched(at, account, &message, &keys.endorsement).await?
+    {
+        return Err(Error::Untrusted(format!("a key that {account} did not sign")));
+    }
+    Ok(Reader { name: keys.key, key, memo_key: Some(keys.memo_key) })
+}
+
 impl Wallet {
     /// The asset `name`, in any letter case. Its terms, but for its officers, are pinned at first use.
     pub async fn asset(&self, name: &str) -> Result<AssetInfo> {
@@ -58,7 +74,14 @@ impl Wallet {
         self.pinned(&asset).map(|_| asset)
     }
 
-    /// The same, by its number.
+    /// Every asset, each pinned likewise.
+    pub async fn assets(&self) -> Result<Vec<AssetInfo>> {
+        let assets = self.client.finalized().await?.assets().await?.into_iter();
+        let assets = assets.map(|(id, Asset { terms, .. })| AssetInfo { id, terms });
+        assets.map(|asset| self.pinned(&asset).map(|_| asset)).collect()
+    }
+
+    /// One asset, by its number.
     pub(crate) async fn pinned_at(&self, at: &Snapshot<'_>, id: AssetId) -> Result<AssetInfo> {
         let (asset, _) = asset_at(at, id).await?;
         self.pinned(&asset).map(|_| asset)
@@ -88,21 +111,6 @@ impl Wallet {
         }
     }
 
-    async fn endorsed(
-        &self,
-        at: &Snapshot<'_>,
-        account: &Address,
-        (keys, key): (AccountKeys, PublicKey),
-    ) -> Result<Reader> {
-        let message = endorsement_message(&self.client.genesis(), &keys.key, &keys.memo_key);
-        if keys.key.hash != key_hash(&key)
-            || !is_vouched(at, account, &message, &keys.endorsement).await?
-        {
-            return Err(Error::Untrusted(format!("a key that {account} did not sign")));
-        }
-        Ok(Reader { name: keys.key, key, memo_key: Some(keys.memo_key) })
-    }
-
     /// The keys of `account`, if it has registered. They must bear its signature, and must not be
     /// older than those seen before.
     pub(crate) async fn reader(
@@ -111,16 +119,14 @@ impl Wallet {
         account: &Address,
     ) -> Result<Option<Reader>> {
         let Some(keys) = at.account_keys(account).await? else { return Ok(None) };
-        let (reader, fact) = (self.endorsed(at, account, keys).await?, Fact::Key(*account));
-        match self.journal.fact::<KeyRef>(&fact)? {
-            Some(pinned) if pinned == reader.name => {}
-            Some(pinned) if pinned.epoch > reader.name.epoch => {
-                return Err(Error::OldKey(*account));
-            }
-            Some(pinned) if pinned.epoch == reader.name.epoch => {
-                return Err(Error::Untrusted(format!("another key for {account} than before")));
-            }
-            _ => self.journal.set_fact(&fact, &reader.name)?,
+        let (reader, fact) =
+            (endorsed(&self.client, at, account, keys).await?, Fact::Key(*account));
+        let (pinned, served) = (self.journal.fact::<KeyRef>(&fact)?, reader.name.into());
+        let is_new =
+            pinned.map_or(Ok(true), |pinned| Pin::from(pinned).gives_way_to(served, account))?;
+        self.home.pin_contacts(account, served)?;
+        if is_new {
+            self.journal.set_fact(&fact, &reader.name)?;
         }
         Ok(Some(reader))
     }
@@ -133,7 +139,7 @@ impl Wallet {
     /// The wallet's secrets for each of its epochs so far, oldest first. None before it registers.
     pub(crate) async fn own_epochs(&self, at: &Snapshot<'_>) -> Result<Vec<EpochSecrets>> {
         let Some(keys) = at.account_keys(&self.address()).await? else { return Ok(Vec::new()) };
-        let name = self.endorsed(at, &self.address(), keys).await?.name;
+        let name = endorsed(&self.client, at, &self.address(), keys).await?.name;
         if !self.keys.epoch(name.epoch)?.open(&name) {
             return Err(Error::OtherPhrase);
         }
@@ -174,7 +180,7 @@ impl Wallet {
         let keys = at.key_set(&auditor, key.epoch).await?;
         let keys =
             keys.ok_or(Error::CounterpartyNotRegistered { role: "auditor", address: auditor })?;
-        let reader = self.endorsed(at, &auditor, keys).await?;
+        let reader = endorsed(&self.client, at, &auditor, keys).await?;
         if auditor == known && reader.name.epoch < known_epoch {
             return Err(Error::OldKey(auditor));
         }

@@ -8,7 +8,7 @@ use crate::{
     locks::Locks,
     proving_keys::ProvingKeys,
 };
-use std::time::Duration;
+use std::{collections::BTreeSet, sync::Mutex, time::Duration};
 use tacit_client::Snapshot;
 use tacit_protocol::{Amount, Asset, AssetId, AssetTerms};
 
@@ -57,6 +57,8 @@ pub(crate) async fn asset_at(at: &Snapshot<'_>, id: AssetId) -> Result<(AssetInf
 
 /// An unlocked wallet on one chain. Several processes may use one wallet at the same time.
 pub struct Wallet {
+    pub(crate) home: Home,
+    pub(crate) name: String,
     pub(crate) keys: Keys,
     /// The account that signs in this one's place.
     pub(crate) agent: Option<Keys>,
@@ -66,6 +68,8 @@ pub struct Wallet {
     pub(crate) patience: Duration,
     pub(crate) observer: Box<dyn Fn(Progress) + Send + Sync>,
     pub(crate) locks: Locks,
+    /// Each node that was asked to fill an asset's gaps, and where those ended then.
+    pub(crate) asked_for_gaps: Mutex<BTreeSet<(String, AssetId, Option<u64>)>>,
 }
 
 impl Wallet {
@@ -95,6 +99,9 @@ impl Wallet {
             patience: default_patience(&client),
             observer: Box::new(drop),
             locks: Locks(folder),
+            asked_for_gaps: Mutex::default(),
+            home: home.clone(),
+            name: name.into(),
             keys,
             agent,
             client,
@@ -114,6 +121,11 @@ impl Wallet {
     /// Whether several owners control the account.
     pub fn is_joint(&self) -> bool {
         self.keys.signers().is_some()
+    }
+
+    /// Its connection to the network.
+    pub fn client(&self) -> &Client {
+        &self.client
     }
 
     /// The wallet's address.

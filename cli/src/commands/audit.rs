@@ -1,6 +1,6 @@
 //! `tacit audit`.
 
-use super::{Outcome, payments::timestamp};
+use super::Outcome;
 use crate::{
     arguments::Format,
     context::Context,
@@ -9,7 +9,8 @@ use crate::{
 };
 use clap::Subcommand;
 use serde_json::json;
-use tacit_protocol::{Amount, BlockNumber};
+use tacit_protocol::BlockNumber;
+use tacit_service::views;
 use tacit_wallet::{AssetInfo, AuditedAccount, AuditedPayment, Replay, asset_name};
 
 #[derive(Subcommand)]
@@ -65,22 +66,11 @@ pub async fn run(context: &Context, command: AuditCommand) -> Outcome {
 async fn balances(context: &Context, asset: &str, format: Format) -> Outcome {
     let (wallet, asset) = context.wallet_in(asset).await?;
     let audit = wallet.audit_balances(&asset).await?;
-    let total =
-        Amount::try_from(audit.total()).map_or("over 64 bits".into(), |it| asset.format(it));
-    let (name, [supply, public]) =
-        (asset_name(&asset.terms), [audit.supply, audit.public].map(|it| asset.format(it)));
+    let json = views::audited_balances(&asset, &audit);
+    let [name, total, public, supply] = ["asset", "total", "public", "supply"]
+        .map(|it| json[it].as_str().unwrap_or_default().to_owned());
     let cells =
         |it: &AuditedAccount| row![it.address, asset.format(it.total), asset.format(it.pending)];
-    let accounts = audit.accounts.iter().map(cells).map(|[address, total, pending]| json!({ "address": address, "total": total, "pending": pending }));
-    let json = json!({
-        "asset": name,
-        "block": audit.block,
-        "accounts": Vec::from_iter(accounts),
-        "total": total,
-        "public": public,
-        "supply": supply,
-        "conserved": audit.is_conserved(),
-    });
     let mut output = Output::listing(
         format,
         row!["ADDRESS", "TOTAL", "PENDING"],
@@ -94,7 +84,7 @@ async fn balances(context: &Context, asset: &str, format: Format) -> Outcome {
     if audit.is_conserved() {
         tell(format_args!("conserved: {sums}"));
     } else {
-        output.alarm = Some(format!("money is not conserved: {sums}"));
+        output.alarm = Some(Failure::fault(format!("money is not conserved: {sums}")));
     }
     Ok(output)
 }
@@ -106,24 +96,7 @@ fn payments(asset: &AssetInfo, payments: &[AuditedPayment], format: Format) -> O
             "warning: {unreadable} memos are unreadable; their amounts come from the ciphertexts, and are right"
         ));
     }
-    let describe = |AuditedPayment { entry, is_swap, forced }: &AuditedPayment| {
-        let memo = entry.memo.clone().unwrap_or_default();
-        json!({
-            "time": timestamp(entry.time),
-            "block": entry.place.map(|(block, _)| block),
-            "kind": entry.kind,
-            "sender": entry.key.sender,
-            "recipient": entry.recipient,
-            "amount": asset.format(entry.amount),
-            "status": entry.status,
-            "ref": memo.reference(),
-            "memo": memo.text(),
-            "memo_unreadable": entry.memo.is_none(),
-            "swap": is_swap,
-            "forced": forced,
-            "id": entry.chain_id(),
-        })
-    };
+    let describe = |payment: &AuditedPayment| views::audited_payment(asset, payment);
     let cells = |payment: &AuditedPayment| {
         let forced = payment.forced.as_ref().map(|reason| format!("forced: {reason}"));
         let flags = [
@@ -175,7 +148,8 @@ async fn replay(context: &Context, from: Option<BlockNumber>) -> Outcome {
         "fault": fault,
     });
     let mut output = Output::new(text, json);
-    output.alarm = fault.map(|fault| format!("block {} is wrong: {fault}", last + 1));
+    output.alarm =
+        fault.map(|fault| Failure::fault(format!("block {} is wrong: {fault}", last + 1)));
     Ok(output)
 }
 

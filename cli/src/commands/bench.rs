@@ -6,7 +6,7 @@ use crate::{
 };
 use serde_json::json;
 use std::{fs, time::Duration};
-use tacit_bench::{Plan, report::Hardware};
+use tacit_bench::{Cost, Plan, report::Hardware, treasury::Sizes};
 use tacit_circuits::{
     bench::{self, BATCH},
     keys::KeyCache,
@@ -80,6 +80,36 @@ pub async fn audit(quick: bool) -> Outcome {
         text,
         json!({ "hardware": Hardware::detect(), "audits": audits, "ratios": ratios }),
     ))
+}
+
+pub async fn treasury(quick: bool) -> Outcome {
+    let sizes = match quick {
+        true => Sizes { payroll: 20, dry_runs: [1000, 10_000], histories: [50, 5000] },
+        false => Sizes { payroll: 200, dry_runs: [10_000, 100_000], histories: [500, 50_000] },
+    };
+    let report = with_own_network("benchmark", async |home| {
+        tacit_bench::treasury::measure(home, sizes, |stage| tell(stage))
+            .await
+            .map_err(Failure::fault)
+    })
+    .await?;
+    let cost = |it: &Cost| format!("{:.2} s, {} MB", it.seconds, it.peak_bytes / 1_000_000);
+    let mut rows = vec![
+        row!["a proof", format!("{:.0} ms", report.proof_seconds * 1000.0)],
+        row![format!("paying {} lines", sizes.payroll), cost(&report.payroll)],
+    ];
+    let (dry_runs, openings) = (
+        sizes.dry_runs.iter().zip(&report.dry_runs),
+        sizes.histories.iter().zip(&report.opening_seconds),
+    );
+    rows.extend(dry_runs.map(|(lines, it)| row![format!("checking {lines} lines"), cost(it)]));
+    rows.extend(openings.map(|(count, it)| {
+        row![format!("opening {count} payments"), format!("{:.0} ms", it * 1000.0)]
+    }));
+    rows.extend(report.ratios.iter().map(|(name, ratio)| row![name, format!("{ratio:.2}")]));
+    let mut json = json!(report);
+    json["hardware"] = json!(Hardware::detect());
+    Ok(Output::new(table(rows), json))
 }
 
 pub fn ckks(quick: bool, with_gpu: bool) -> Outcome {

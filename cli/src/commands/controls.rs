@@ -76,12 +76,7 @@ pub async fn freeze(context: &Context, frozen: Frozen, on: bool) -> Outcome {
     let state = |is_frozen| if is_frozen { "frozen" } else { "free" };
     let text =
         table([row!["sending", state(freeze.sending)], row!["receiving", state(freeze.receiving)]]);
-    let json = json!({
-        "address": account,
-        "asset": asset_name(&asset.terms),
-        "sending_frozen": freeze.sending,
-        "receiving_frozen": freeze.receiving,
-    });
+    let json = tacit_service::views::freeze(&asset, account, freeze);
     Ok(Output::new(text, json))
 }
 

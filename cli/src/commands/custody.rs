@@ -3,7 +3,6 @@
 use super::Outcome;
 use crate::{
     context::Context,
-    names::Names,
     output::{Output, row, table, tell},
 };
 use clap::Subcommand;
@@ -59,9 +58,8 @@ pub async fn joint(context: &Context, command: JointCommand) -> Outcome {
             review = wallet.review(&proposal).await?;
         }
     }
-    let (Review { summary, approvers, threshold }, names) =
-        (review, Names::in_home(&context.home()));
-    let approved = Vec::from_iter(approvers.iter().map(|it| names.of(it))).join(", ");
+    let (Review { summary, approvers, threshold }, names) = (review, context.names());
+    let approved = Vec::from_iter(approvers.iter().map(|it| names.name_or_address(it))).join(", ");
     let approvals = match status {
         "sent" => "complete".into(),
         _ => format!("{} of {threshold} {approved}", approvers.len()),

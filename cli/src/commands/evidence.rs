@@ -1,14 +1,16 @@
 //! `tacit receipt` and `tacit funds`.
 
-use super::{Outcome, payments::timestamp};
+use super::Outcome;
 use crate::{
     context::Context,
     output::{Output, row, table},
 };
 use clap::Subcommand;
-use serde_json::json;
 use std::{path::PathBuf, time::Duration};
-use tacit_wallet::{Decimal, Document, Funds, FundsProof, Particulars, Receipt, Standing};
+use tacit_service::views;
+use tacit_wallet::{
+    Decimal, Document, Funds, FundsProof, Particulars, Receipt, Standing, timestamp,
+};
 
 #[derive(Subcommand)]
 pub enum ReceiptCommand {
@@ -74,8 +76,7 @@ pub async fn receipt(context: &Context, command: ReceiptCommand) -> Outcome {
         row!["ref", reference],
         row!["memo", memo],
     ];
-    let mut json = json!(receipt.payment);
-    json["time"] = timestamp(*time).into();
+    let json = views::evidence_of_payment(&receipt.payment);
     Ok(Output::new(table(rows.into_iter().filter(|[_, value]| !value.is_empty())), json))
 }
 
@@ -93,7 +94,7 @@ pub async fn funds(context: &Context, command: FundsCommand) -> Outcome {
             (FundsProof::read(&file)?, challenge, max_age)
         }
     };
-    let Standing { time, has_inbox, is_current } =
+    let standing @ Standing { time, has_inbox, is_current } =
         proof.check(&context.connect().await?, &challenge, Duration::from_secs(max_age)).await?;
     let time = timestamp(time);
     let Funds { owner, amount, asset, exact, block } = &proof.funds;
@@ -111,9 +112,5 @@ pub async fn funds(context: &Context, command: FundsCommand) -> Outcome {
             if is_current { "unchanged" } else { "it has paid or refreshed, or is frozen" }
         ],
     ]);
-    let mut json = json!(proof.funds);
-    json["time"] = time.into();
-    json["has_inbox"] = has_inbox.into();
-    json["current"] = is_current.into();
-    Ok(Output::new(text, json))
+    Ok(Output::new(text, views::evidence_of_funds(&proof.funds, standing)))
 }

@@ -15,10 +15,13 @@ pub mod govern;
 pub mod members;
 mod motions;
 pub mod network;
+pub mod pay_file;
 mod payments;
 mod programs;
 mod runs;
+pub mod serve;
 mod services;
+pub mod statement;
 pub mod swaps;
 pub mod wallets;
 
@@ -39,7 +42,7 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Wallet(command) => wallets::run(context, command).await,
         Command::Register => wallets::register(context).await,
         Command::Rekey => wallets::rekey(context).await,
-        Command::Contact(command) => contacts::run(context, command),
+        Command::Contact(command) => contacts::run(context, command).await,
         Command::Redeem(money) => payments::redeem(context, money).await,
         Command::Burn(money) => payments::send(context, money, Action::Burn).await,
         Command::Refresh { asset } => payments::refresh(context, &asset).await,
@@ -71,6 +74,12 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
             assets::accept_auditor(context, &asset, &auditor).await
         }
         Command::Program(command) => program(context, command).await,
+        Command::PayFile(file) => pay_file::run(context, file).await,
+        Command::Return { id, wait } => payments::send_back(context, &id, wait).await,
+        Command::Statement(period) => statement::run(context, period).await,
+        Command::Ui(ui) => serve::ui(context, ui).await,
+        Command::Serve(api) => serve::serve(context, api).await,
+        Command::Token(command) => serve::token(context, command).await,
         Command::Status => services::status(context).await,
         Command::Devnet(DevnetCommand::Up { validators, executors, backend, parachain }) => {
             services::up(
@@ -90,6 +99,7 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Demo => demo::run().await,
         Command::Bench(BenchCommand::Payments(options)) => bench::payments(options).await,
         Command::Bench(BenchCommand::Audit { quick }) => bench::audit(quick).await,
+        Command::Bench(BenchCommand::Treasury { quick }) => bench::treasury(quick).await,
         Command::Bench(BenchCommand::Prover { quick }) => bench::prover(quick),
         Command::Bench(BenchCommand::Ckks { quick, gpu }) => bench::ckks(quick, gpu),
         Command::Completions { shell } => Ok(completions(shell)),

@@ -1,97 +1,48 @@
 use super::Outcome;
 use crate::{
-    arguments::{Money, Pay},
+    arguments::{Money, Pay, Wait},
     context::Context,
     failure::Failure,
-    names::Names,
     output::{Output, row, table, tell},
 };
-use chrono::{DateTime, SecondsFormat};
-use serde::Serialize;
 use serde_json::json;
 use std::sync::Once;
+use tacit_service::views::{self, Payment};
 use tacit_wallet::{
-    Action, Address, AssetInfo, Balance, Cause, Decimal, Direction, Entry, Home, Kind, Label, Memo,
-    Order, Status, Wallet, asset_name,
+    Action, AssetInfo, Balance, Cause, Decimal, Direction, Entry, Kind, Label, Memo, Order, Wallet,
+    asset_name,
 };
 
-/// Milliseconds since 1970, in RFC 3339.
-pub fn timestamp(millis: u64) -> String {
-    let time = DateTime::from_timestamp_millis(millis as i64).unwrap_or_default();
-    time.to_rfc3339_opts(SecondsFormat::Secs, true)
+/// Such as "to bob" or "issued by issuer".
+fn movement(payment: &Payment) -> String {
+    let other =
+        payment.counterparty_name.clone().unwrap_or_else(|| payment.counterparty.to_string());
+    match (payment.kind, payment.direction) {
+        (Kind::Transfer, Direction::In) => format!("from {other}"),
+        (Kind::Transfer, Direction::Out) => format!("to {other}"),
+        (Kind::Issue, Direction::In) => format!("issued by {other}"),
+        (Kind::Issue, Direction::Out) => format!("issued to {other}"),
+        (Kind::Deposit, _) => "deposited".into(),
+        (Kind::Withdrawal, _) => "withdrawn".into(),
+        (Kind::Burn, _) => "burnt".into(),
+    }
 }
 
-/// A payment as scripts see it.
-#[derive(Serialize)]
-struct Shown {
-    id: String,
-    chain_id: String,
-    kind: Kind,
-    direction: Direction,
-    counterparty: Address,
-    amount: String,
-    asset: String,
-    #[serde(rename = "ref")]
-    reference: String,
-    memo: String,
-    memo_unreadable: bool,
-    status: Status,
-    time: String,
-    block: Option<u32>,
+fn memo(payment: &Payment) -> &str {
+    if payment.memo_unreadable { "(the sender's memo is unreadable)" } else { &payment.memo }
 }
 
-impl Shown {
-    fn new(entry: &Entry, asset: &AssetInfo, own: &Address) -> Self {
-        let ((direction, counterparty), memo) =
-            (entry.seen_by(own), entry.memo.clone().unwrap_or_default());
-        Self {
-            id: entry.id(),
-            chain_id: entry.chain_id(),
-            kind: entry.kind,
-            direction,
-            counterparty,
-            amount: asset.format(entry.amount),
-            asset: asset_name(&asset.terms),
-            reference: memo.reference().into(),
-            memo: memo.text().into(),
-            memo_unreadable: entry.memo.is_none(),
-            status: entry.status,
-            time: timestamp(entry.time),
-            block: entry.place.map(|(block, _)| block),
-        }
-    }
-
-    /// Such as "to bob" or "issued by issuer".
-    fn movement(&self, names: &Names) -> String {
-        let other = names.of(&self.counterparty);
-        match (self.kind, self.direction) {
-            (Kind::Transfer, Direction::In) => format!("from {other}"),
-            (Kind::Transfer, Direction::Out) => format!("to {other}"),
-            (Kind::Issue, Direction::In) => format!("issued by {other}"),
-            (Kind::Issue, Direction::Out) => format!("issued to {other}"),
-            (Kind::Deposit, _) => "deposited".into(),
-            (Kind::Withdrawal, _) => "withdrawn".into(),
-            (Kind::Burn, _) => "burnt".into(),
-        }
-    }
-
-    fn memo(&self) -> &str {
-        if self.memo_unreadable { "(the sender's memo is unreadable)" } else { &self.memo }
-    }
-
-    fn in_full(&self, home: &Home) -> Output {
-        let what =
-            format!("{} {} {}", self.amount, self.asset, self.movement(&Names::in_home(home)));
-        let rows = [
-            row!["payment", what],
-            row!["status", self.status],
-            row!["id", self.id],
-            row!["time", self.time],
-            row!["ref", self.reference],
-            row!["memo", self.memo()],
-        ];
-        Output::new(table(rows.into_iter().filter(|[_, value]| !value.is_empty())), json!(self))
-    }
+fn in_full(context: &Context, wallet: &Wallet, entry: &Entry, asset: &AssetInfo) -> Output {
+    let payment = Payment::new(entry, asset, &wallet.address(), &context.names());
+    let rows = [
+        row!["payment", format!("{} {} {}", payment.amount, payment.asset, movement(&payment))],
+        row!["status", payment.status],
+        row!["id", payment.id],
+        row!["time", payment.time],
+        row!["ref", payment.reference],
+        row!["memo", memo(&payment)],
+    ];
+    Output::new(table(rows.into_iter().filter(|[_, value]| !value.is_empty())), json!(payment))
 }
 
 /// Opens the wallet, and makes an order of the arguments.
@@ -180,13 +131,20 @@ async fn carry_out(context: &Context, wallet: Wallet, order: &Order, money: &Mon
         }
         failure
     })?;
-    Ok(Shown::new(&entry, &order.asset, &wallet.address()).in_full(&context.home()))
+    Ok(in_full(context, &wallet, &entry, &order.asset))
+}
+
+pub async fn send_back(context: &Context, id: &str, wait: Wait) -> Outcome {
+    let wallet = context.wallet().await?;
+    let order = wallet.return_order(id).await?;
+    let entry = wallet.send(&order, wait.into()).await?;
+    Ok(in_full(context, &wallet, &entry, &order.asset))
 }
 
 pub async fn look_up(context: &Context, id: &str) -> Outcome {
     let wallet = context.wallet().await?;
     let (entry, asset) = wallet.payment(id).await?;
-    Ok(Shown::new(&entry, &asset, &wallet.address()).in_full(&context.home()))
+    Ok(in_full(context, &wallet, &entry, &asset))
 }
 
 pub async fn balance(context: &Context, asset: &str) -> Outcome {
@@ -195,7 +153,8 @@ pub async fn balance(context: &Context, asset: &str) -> Outcome {
 }
 
 async fn show_balance(wallet: &Wallet, asset: &AssetInfo) -> Outcome {
-    let Balance { total, spendable, pending, public, controls } = wallet.balance(asset).await?;
+    let balance @ Balance { total, spendable, pending, public, controls } =
+        wallet.balance(asset).await?;
     let stops = [
         (controls.freeze.sending, "frozen this account's payments"),
         (controls.freeze.receiving, "frozen payments to this account"),
@@ -212,43 +171,31 @@ async fn show_balance(wallet: &Wallet, asset: &AssetInfo) -> Outcome {
     let text = table(
         parts.map(|(name, amount)| row![name, format!("{:>width$}", asset.describe(amount))]),
     );
-    let mut json = json!({
-        "asset": asset_name(&asset.terms),
-        "sending_frozen": controls.freeze.sending,
-        "receiving_frozen": controls.freeze.receiving,
-        "under_order": controls.is_ordered,
-    });
-    parts.into_iter().for_each(|(name, amount)| json[name] = asset.format(amount).into());
-    Ok(Output::new(text, json))
+    Ok(Output::new(text, views::balance(asset, &balance)))
 }
 
 pub async fn history(context: &Context, asset: &str) -> Outcome {
     let (wallet, asset) = context.wallet_in(asset).await?;
     let history = wallet.history(&asset).await?;
-    if history.missing > 0 {
-        tell(format_args!(
-            "warning: {} payments are not shown: they are past the chain's ID window, or the node has pruned their blocks",
-            history.missing
-        ));
+    if let Some(missing) = history.missing {
+        tell(format_args!("warning: {missing}"));
     }
 
+    let (own, names) = (wallet.address(), context.names());
     let shown = Vec::from_iter(
-        history.entries.iter().map(|entry| Shown::new(entry, &asset, &wallet.address())),
+        history.entries.iter().map(|entry| Payment::new(entry, &asset, &own, &names)),
     );
-    let (names, width) = (
-        Names::in_home(&context.home()),
-        shown.iter().map(|p| p.amount.len() + 1).max().unwrap_or(0),
-    );
-    let line = |payment: &Shown| {
+    let width = shown.iter().map(|payment| payment.amount.len() + 1).max().unwrap_or(0);
+    let line = |payment: &Payment| {
         let sign = if payment.direction == Direction::In { '+' } else { '-' };
         let amount = format!("{:>width$}", format!("{sign}{}", payment.amount));
         row![
             payment.time,
             amount,
-            payment.movement(&names),
+            movement(payment),
             payment.status,
             payment.reference,
-            payment.memo(),
+            memo(payment),
             payment.id
         ]
     };

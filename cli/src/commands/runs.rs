@@ -1,17 +1,18 @@
 //! Running programs, and printing their outputs.
 
-use super::{Outcome, payments::timestamp};
+use super::Outcome;
 use crate::{
     arguments::{Contribute, Format, Run},
     context::Context,
     failure::Failure,
     output::{Output, row, table, tell},
 };
-use serde_json::{Map, Value, json};
+use serde_json::json;
 use std::path::Path;
 use tacit_programs::{Column, MAX_PARTS, ReaderError, RunId};
+use tacit_service::views;
 use tacit_tables::Numbers;
-use tacit_wallet::{Contribution, Error, Invitation, ProgramInfo, RunRecord, RunResult};
+use tacit_wallet::{Contribution, Error, Invitation, ProgramInfo, RunRecord, RunResult, timestamp};
 
 fn read_rows(program: &ProgramInfo, file: &Path) -> Result<Numbers, Failure> {
     let (inputs, max_rows) = (program.inputs(), program.plan.program().max_rows as usize);
@@ -129,19 +130,8 @@ fn as_csv(outputs: &[Column]) -> String {
     Vec::from_iter([header].into_iter().chain(body)).join("\n")
 }
 
-fn show(RunResult { id, program, parts, outputs }: &RunResult, format: Format) -> Output {
-    let by_name = |each: fn(&Column) -> Value| {
-        Map::from_iter(outputs.iter().map(|column| (column.name.clone(), each(column))))
-    };
-    let json = json!({
-        "id": id.to_string(),
-        "program": program,
-        "rows": parts.iter().sum::<u32>(),
-        "parts": parts,
-        "outputs": by_name(|column| column.values.iter().map(|value| value + 0.0).collect()),
-        "error_bound": outputs.iter().map(|column| column.error_bound).fold(0.0, f64::max),
-        "error_bounds": by_name(|column| column.error_bound.into()),
-    });
+fn show(result: &RunResult, format: Format) -> Output {
+    let (json, outputs) = (views::run_result(result), &result.outputs);
     let text = match format {
         Format::Table => as_table(outputs),
         Format::Csv => as_csv(outputs),

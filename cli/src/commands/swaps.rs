@@ -4,7 +4,6 @@ use super::{Outcome, payments::label};
 use crate::{
     context::Context,
     failure::Failure,
-    names::Names,
     output::{Output, row, table},
 };
 use clap::{Args, Subcommand, value_parser};
@@ -66,9 +65,9 @@ pub async fn run(context: &Context, command: SwapCommand) -> Outcome {
             swap
         }
     };
-    let names = Names::in_home(&context.home());
+    let names = context.names();
     let gives = |party, (asset, amount): &(AssetInfo, Amount)| {
-        row![format!("{} gives", names.of(party)), asset.describe(*amount)]
+        row![format!("{} gives", names.name_or_address(party)), asset.describe(*amount)]
     };
     let rows = [
         gives(&swap.proposer, &swap.gives),

@@ -6,9 +6,9 @@ mod rows;
 
 pub use cpu::Cpu;
 pub use gpu::Gpu;
+pub use tacit_client::depot::Device;
 
 use serde::{Deserialize, Serialize};
-use std::fmt;
 use tacit_ckks::ledger::CellCiphertext;
 use tacit_protocol::Work;
 
@@ -36,24 +36,6 @@ pub enum BackendError {
     /// The work is over a batch's limits, or names a payment that it does not hold.
     #[error("the batch is malformed")]
     Malformed,
-}
-
-/// What a backend runs on.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Device {
-    /// `gpu` or `cpu`.
-    pub backend: String,
-    /// The adapter, or the CPU's vector instructions and threads.
-    pub name: String,
-    /// Whether the GPU kernel runs on a software driver, whose timings say nothing of a GPU.
-    pub software: bool,
-}
-
-impl fmt::Display for Device {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let remark = if self.software { ", software Vulkan, not a real GPU" } else { "" };
-        write!(f, "{} [{}{remark}]", self.backend, self.name)
-    }
 }
 
 /// Which backend an operator wants.

@@ -2,6 +2,7 @@
 //! crowd out the votes on payments.
 
 use super::docket::{Case, Docket};
+use crate::rpc::Board;
 use futures::future::select;
 use jsonrpsee::{
     core::{RpcResult, async_trait},
@@ -14,11 +15,11 @@ use jsonrpsee::{
 use std::{fmt::Display, io, net::SocketAddr, path::PathBuf, pin::pin, sync::Arc, time::Duration};
 use tacit_client::{
     address,
-    depot::{Blob, BlobName, MAX_MESSAGE_BYTES, MethodsServer, TIMEOUT},
+    depot::{Blob, BlobName, Device, MAX_MESSAGE_BYTES, MethodsServer, TIMEOUT},
 };
 use tokio::{
     net::TcpListener,
-    sync::Semaphore,
+    sync::{Semaphore, watch},
     time::{sleep, timeout},
 };
 
@@ -39,7 +40,10 @@ pub struct DepotSettings {
     pub quota: u64,
 }
 
-struct Depot(Arc<Docket>);
+struct Depot {
+    docket: Arc<Docket>,
+    board: watch::Receiver<Board>,
+}
 
 fn failure(why: impl Display) -> ErrorObjectOwned {
     ErrorObject::owned(CALL_EXECUTION_FAILED_CODE, why.to_string(), None::<()>)
@@ -47,14 +51,14 @@ fn failure(why: impl Display) -> ErrorObjectOwned {
 
 impl Depot {
     fn case(&self, run: &str) -> RpcResult<Option<Arc<Case>>> {
-        Ok(self.0.case(run.parse().map_err(failure)?))
+        Ok(self.docket.case(run.parse().map_err(failure)?))
     }
 
     async fn on_disk<T: Send + 'static, E: Display>(
         &self,
         work: impl FnOnce(&Docket) -> Result<T, E> + Send + 'static,
     ) -> RpcResult<T> {
-        let docket = self.0.clone();
+        let docket = self.docket.clone();
         tokio::task::spawn_blocking(move || work(&docket).map_err(failure))
             .await
             .map_err(failure)?
@@ -63,6 +67,10 @@ impl Depot {
 
 #[async_trait]
 impl MethodsServer for Depot {
+    async fn device(&self) -> RpcResult<Device> {
+        Ok(self.board.borrow().status.device.clone())
+    }
+
     async fn lacking(&self, run: String) -> RpcResult<Option<Vec<BlobName>>> {
         let Some(case) = self.case(&run)? else { return Ok(None) };
         let lacking = self.on_disk(move |docket| docket.lacking(&case)).await?;
@@ -81,7 +89,11 @@ impl MethodsServer for Depot {
 }
 
 /// Serves `docket`, on a thread of its own, until the handle is dropped.
-pub fn serve(address: SocketAddr, docket: Arc<Docket>) -> io::Result<(SocketAddr, ServerHandle)> {
+pub fn serve(
+    address: SocketAddr,
+    docket: Arc<Docket>,
+    board: watch::Receiver<Board>,
+) -> io::Result<(SocketAddr, ServerHandle)> {
     let (listener, (stop, handle)) = (std::net::TcpListener::bind(address)?, stop_channel());
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -91,7 +103,8 @@ pub fn serve(address: SocketAddr, docket: Arc<Docket>) -> io::Result<(SocketAddr
     };
     let address = listener.local_addr()?;
     std::thread::spawn(move || {
-        let accepting = pin!(accept(listener, Depot(docket).into_rpc().into(), stop.clone()));
+        let accepting =
+            pin!(accept(listener, Depot { docket, board }.into_rpc().into(), stop.clone()));
         runtime.block_on(select(accepting, pin!(stop.shutdown())));
     });
     Ok((address, handle))

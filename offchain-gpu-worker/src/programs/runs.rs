@@ -60,8 +60,8 @@ impl Runs {
     ) -> Result<Self, Error> {
         let store = Store::open(&folder, quota).map_err(|error| Error::Folder(folder, error))?;
         let docket = Arc::new(Docket::new(store));
-        let (address, _server) =
-            depot::serve(listen, docket.clone()).map_err(|e| Error::Listen(listen, e))?;
+        let (address, _server) = depot::serve(listen, docket.clone(), board.subscribe())
+            .map_err(|e| Error::Listen(listen, e))?;
         let url = public_url(url, address).ok_or(Error::BadDepotUrl)?;
         tracing::info!("the depot listens on {address}");
 

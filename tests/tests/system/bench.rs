@@ -49,3 +49,12 @@ fn the_audit_benchmark_finds_every_account_over_several_pages() {
     assert!(ended.stderr.contains("read 1000 accounts") && ended.stderr.contains("hold 25000.00"));
     assert!(ended.ok()["audits"][1]["peak_bytes"].as_u64() > Some(0));
 }
+
+#[test]
+#[ignore = "takes two minutes; `make test-slow` runs it"]
+fn the_treasury_benchmark_pays_checks_and_opens() {
+    let (_turn, machine) = (take_turn(), Machine::default());
+    let ended = machine.run("bench treasury --quick");
+    assert!(ended.stderr.contains("line 21: settled"), "{}", ended.stderr);
+    assert_eq!(ended.ok()["ratios"].as_object().unwrap().len(), 3);
+}

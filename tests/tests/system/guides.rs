@@ -17,6 +17,19 @@ fn follow(page: &str, folder: &Path) {
     assert!(status.unwrap().success(), "{page}.md cannot be followed");
 }
 
+#[test]
+fn a_treasurer_gets_from_a_spreadsheet_to_a_statement() {
+    let (_turn, folder) = (take_turn(), tempfile::tempdir().unwrap());
+    let company = folder.path().join("company");
+    let home = Machine::at(company.join(".tacit"));
+    follow("treasury", folder.path());
+    let statement = fs::read_to_string(company.join("statement.csv")).unwrap();
+    assert!(
+        statement.contains("RENT-2027-01") && statement.lines().last().unwrap().contains("5645.50")
+    );
+    assert_eq!(home.total("bob", "EUR"), "1250.00");
+}
+
 /// With `TACIT_CEREMONY` naming a folder, the ceremony is kept there and resumes from there.
 #[test]
 #[ignore = "takes about an hour; `make test-guides` runs it"]

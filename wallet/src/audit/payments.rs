@@ -4,10 +4,9 @@ use crate::{
     Address, AssetInfo, Entry, Error, Kind, Memo, Progress, Status, Wallet, error::Result,
     evidence::archived,
 };
-use codec::Decode;
 use futures::{StreamExt, TryStreamExt, stream};
 use tacit_ckks::ledger::PaymentReader;
-use tacit_client::{Event, LEDGER};
+use tacit_client::ledger_events;
 use tacit_protocol::*;
 
 /// Blocks whose events are fetched at once.
@@ -23,14 +22,6 @@ pub struct AuditedPayment {
     pub is_swap: bool,
     /// The issuer's reason, if it was forced.
     pub forced: Option<String>,
-}
-
-/// The fields of each of the ledger's events that has this `name`.
-fn named<T: Decode>(events: &[Event], name: &str) -> Result<Vec<T>> {
-    let found = events.iter().filter(|event| event.pallet == LEDGER && event.name == name);
-    let read: std::result::Result<_, _> =
-        found.map(|event| T::decode(&mut &event.fields[..])).collect();
-    read.map_err(|_| tacit_client::Error::Incompatible("events".into()).into())
 }
 
 impl Wallet {
@@ -63,9 +54,10 @@ impl Wallet {
             if number % REPORT_EVERY == 0 {
                 (self.observer)(Progress::Scanned(number, last));
             }
-            let swapped = named::<[PaymentKey<Address>; 2]>(&events, "Swapped")?.concat();
-            let forced = named::<(AssetId, PaymentKey<Address>, Reason)>(&events, "Forced")?;
-            let admitted = named::<(PaymentKey<Address>, AssetId)>(&events, "Admitted")?;
+            let swapped = ledger_events::<[PaymentKey<Address>; 2]>(&events, "Swapped")?.concat();
+            let forced =
+                ledger_events::<(AssetId, PaymentKey<Address>, Reason)>(&events, "Forced")?;
+            let admitted = ledger_events::<(PaymentKey<Address>, AssetId)>(&events, "Admitted")?;
             for (key, _) in admitted.into_iter().filter(|it| it.1 == asset.id) {
                 let payment = self.client.at_final(number).await?.payment(&key).await?;
                 let payment = payment

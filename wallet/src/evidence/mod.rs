@@ -1,10 +1,12 @@
 //! What anyone can check against the chain, with no keys.
 
 mod funds;
+mod public;
 mod receipt;
 mod replay;
 
 pub use funds::{Funds, FundsProof, Standing};
+pub use public::PublicRecord;
 pub use receipt::{Particulars, Receipt};
 pub use replay::{Replay, replay};
 

@@ -55,7 +55,7 @@ impl Document for Receipt {
 }
 
 /// The transfer `key` that `block` admitted, if there is one.
-async fn find(
+pub(super) async fn find(
     at: &Snapshot<'_>,
     client: &Client,
     key: &PaymentKey<Address>,

@@ -1,11 +1,9 @@
 //! From text to rows of cells.
 
-use crate::Error;
+use crate::{Error, Row, row::MAX_COLUMNS};
 use csv::{Reader, ReaderBuilder, StringRecord};
 use std::io::{self, Read, Take};
 
-/// As many as a spreadsheet has.
-pub const MAX_COLUMNS: usize = 16_384;
 pub const MAX_ROW_BYTES: u64 = 4 << 20;
 
 /// The separator of a file with one column: decoded text holds no NUL, so nothing is split.
@@ -22,38 +20,10 @@ pub fn separators(text: &str) -> Vec<u8> {
     }
 }
 
-#[derive(Clone, Default)]
-pub struct Row {
-    /// Where it starts, from 1.
-    pub line: u32,
-    /// The number of cells up to the last filled one.
-    pub width: usize,
-    record: StringRecord,
-}
-
-impl Row {
-    pub fn cells(&self) -> impl Iterator<Item = &str> {
-        self.record.iter().map(trim)
-    }
-
-    /// The cell at `index`, which is empty if the row ends before it.
-    pub fn cell(&self, index: usize) -> &str {
-        self.record.get(index).map_or("", trim)
-    }
-}
-
-/// Strips spaces, invisible marks, and the quotes that a space after the separator leaves in place.
-fn trim(cell: &str) -> &str {
-    cell.trim_matches(|c: char| {
-        c.is_whitespace() || matches!(c, '"' | '\u{200B}'..='\u{200F}' | '\u{FEFF}')
-    })
-}
-
-/// The rows of decoded text that are not empty.
+/// The rows of decoded text.
 pub struct Rows<'a> {
     text: &'a str,
     reader: Reader<Take<&'a [u8]>>,
-    row: Row,
 }
 
 impl<'a> Rows<'a> {
@@ -63,21 +33,12 @@ impl<'a> Rows<'a> {
             .has_headers(false)
             .flexible(true)
             .from_reader(text.as_bytes().take(0));
-        Self { text, reader, row: Row::default() }
+        Self { text, reader }
     }
 
-    /// The next row that starts after `line`.
-    pub fn next_after(&mut self, line: u32) -> Result<Option<&Row>, Error> {
-        while self.advance()? {
-            if self.row.width > 0 && self.row.line > line {
-                return Ok(Some(&self.row));
-            }
-        }
-        Ok(None)
-    }
-
-    fn advance(&mut self) -> Result<bool, Error> {
-        let Self { text, reader, row } = self;
+    /// Reads the next row into `row`, and says whether there was one.
+    pub fn read(&mut self, row: &mut Row) -> Result<bool, Error> {
+        let Self { text, reader } = self;
         let start = reader.position().clone();
         // Cutting the input short bounds the memory that one row can take.
         reader.get_mut().set_limit(MAX_ROW_BYTES);
@@ -96,8 +57,7 @@ impl<'a> Rows<'a> {
         if row.record.as_slice().contains('\n') && !quotes_close(&row.record, source) {
             return Err(Error::UnclosedQuote(row.line));
         }
-        let empty_at_end = row.record.iter().rev().take_while(|cell| trim(cell).is_empty()).count();
-        row.width = row.record.len() - empty_at_end;
+        row.measure();
         Ok(found)
     }
 }

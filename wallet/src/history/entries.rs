@@ -1,9 +1,8 @@
-//! Bringing the journal up to date with final blocks.
+//! Bringing single entries up to date with final blocks.
 
 use crate::{
-    Address, AssetInfo, Entry, Error, Kind, Memo, Status, Wallet,
+    Address, Entry, Error, Kind, Memo, Status, Wallet,
     error::Result,
-    journal::Fact,
     keys::EpochSecrets,
     memo::{Envelope, Opened},
     payment::now,
@@ -12,55 +11,7 @@ use tacit_ckks::ledger::PaymentReader;
 use tacit_client::Snapshot;
 use tacit_protocol::*;
 
-/// A wallet's payments in one asset.
-#[derive(Clone, Debug)]
-pub struct History {
-    /// The payments, newest first.
-    pub entries: Vec<Entry>,
-    /// How many more there are that this node cannot show: past the ID window, or in pruned blocks.
-    pub missing: u64,
-}
-
 impl Wallet {
-    /// The wallet's payments in `asset`.
-    pub async fn history(&self, asset: &AssetInfo) -> Result<History> {
-        let _lock = self.locks.wallet(self.patience).await?;
-        let at = self.client.finalized().await?;
-        self.reconcile(&at).await?;
-        let count = self.sync(&at, asset.id).await?;
-        let entries = self.journal.entries(asset.id)?;
-        let paid = entries.iter().filter(|entry| entry.status >= Status::Paid).count();
-        Ok(History { entries, missing: count.saturating_sub(paid as u64) })
-    }
-
-    /// The payment with `id`: this wallet's own ID for it, or the ID on chain as history shows it.
-    pub async fn payment(&self, id: &str) -> Result<(Entry, AssetInfo)> {
-        let _lock = self.locks.wallet(self.patience).await?;
-        let (label, at) = (id.parse()?, self.client.finalized().await?);
-        self.reconcile(&at).await?;
-        let assets = at.assets().await?;
-
-        let (own_id, mut found) = (self.payment_id(&label).ok(), None);
-        if let Some(id) = own_id {
-            let entry = self.own_entry(&at, &PaymentKey { sender: self.address(), id }).await?;
-            found = entry.map(|entry| Entry { label: Some(label), ..entry });
-        }
-        if found.is_none() && (id.starts_with("0x") || own_id.is_none()) {
-            for &(asset, _) in &assets {
-                self.sync(&at, asset).await?;
-                let mut entries = self.journal.entries(asset)?.into_iter();
-                found = found
-                    .or(entries.find(|it| it.chain_id().eq_ignore_ascii_case(id) || it.id() == id));
-            }
-        }
-        let with_asset = |entry: Entry| {
-            let (id, Asset { terms, .. }) =
-                assets.into_iter().find(|(id, _)| *id == entry.asset)?;
-            Some((entry, AssetInfo { id, terms }))
-        };
-        found.and_then(with_asset).ok_or_else(|| Error::UnknownPayment(id.into()))
-    }
-
     /// The wallet's own payment `key`, even if another device sent it.
     pub(crate) async fn own_entry(
         &self,
@@ -109,32 +60,8 @@ impl Wallet {
         Ok(now().saturating_sub(entry.time) > window - window / 10)
     }
 
-    /// Reads the activity in `asset` that the journal lacks. Returns how much there is in all.
-    async fn sync(&self, at: &Snapshot<'_>, asset: AssetId) -> Result<u64> {
-        let (count, fact) =
-            (at.holding(&self.address(), asset).await?.activity, Fact::Synced(asset));
-        let mut is_whole = true;
-        for from in
-            (self.journal.fact(&fact)?.unwrap_or(0)..count).step_by(ENTRIES_PER_QUERY as usize)
-        {
-            let mut entries = Vec::new();
-            for (_, key, payment) in at.activity(&self.address(), asset, from).await? {
-                match self.read_payment(at, &key, payment).await {
-                    Err(Error::Pruned(_)) => is_whole = false,
-                    entry => entries.push(entry?),
-                }
-            }
-            self.journal.save(&entries, &[])?;
-            // After a pruned block the mark stays, so that an archive node can fill the gap.
-            if is_whole {
-                self.journal.set_fact(&fact, &count.min(from + ENTRIES_PER_QUERY))?;
-            }
-        }
-        Ok(count)
-    }
-
     /// The entry for a payment in the final block `at`.
-    async fn read_payment(
+    pub(super) async fn read_payment(
         &self,
         at: &Snapshot<'_>,
         key: &PaymentKey<Address>,
@@ -145,6 +72,18 @@ impl Wallet {
         if let Some(earlier) = known.take_if(|known| known.place.is_some() && known.place < place) {
             self.journal.set_aside(&Entry { status: Status::Settled, ..earlier })?;
         }
+        self.entry_of(at, key, payment, known).await
+    }
+
+    /// The same, given what the journal knows of it.
+    pub(super) async fn entry_of(
+        &self,
+        at: &Snapshot<'_>,
+        key: &PaymentKey<Address>,
+        payment: Payment<Address>,
+        known: Option<Entry>,
+    ) -> Result<Entry> {
+        let place = Some((payment.block, payment.extrinsic));
         let (kind, public) = Kind::of(payment.movement);
         let (amount, memo) = match (public, payment.movement, &known) {
             (Some(amount), ..) => (amount, Some(Memo::default())),

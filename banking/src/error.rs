@@ -1,0 +1,23 @@
+//! Why a file cannot be read, or a statement cannot be written.
+
+use chrono::NaiveDate;
+
+/// Why a file cannot be read, or a statement cannot be written, in one line.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Read(#[from] tacit_tables::Error),
+    #[error("the period ends on {to}, before it starts on {from}")]
+    BackwardPeriod { from: NaiveDate, to: NaiveDate },
+    #[error("the bookings do not add up: one of {0} takes the balance below zero")]
+    Overdrawn(NaiveDate),
+    #[error("the bookings do not add up: one of {0} takes the balance above the largest amount")]
+    Overflow(NaiveDate),
+    #[error(
+        "camt.053 cannot carry {0} without rounding, as it allows 18 digits with at most \
+         5 decimals: write the statement as CSV"
+    )]
+    TooManyDigits(String),
+    #[error("camt.053 needs {what} of 1 to {limit} characters")]
+    Length { what: &'static str, limit: usize },
+}

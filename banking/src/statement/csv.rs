@@ -1,0 +1,68 @@
+//! A statement as one plain table, whose first and last rows are the balances.
+
+use super::{Booking, Statement};
+use crate::{Error, format_amount};
+use chrono::NaiveDate;
+
+const HEADER: [&str; 15] = [
+    "date",
+    "time_utc",
+    "kind",
+    "amount",
+    "balance",
+    "asset",
+    "counterparty",
+    "name",
+    "iban",
+    "reference",
+    "memo",
+    "id",
+    "chain_id",
+    "block",
+    "index",
+];
+
+pub fn write(statement: &Statement) -> Result<String, Error> {
+    let mut balance = statement.opening;
+    let mut rows = vec![balance_row(statement, statement.from, "opening balance", balance)];
+    for booking in &statement.bookings {
+        balance = booking.applied_to(balance)?;
+        rows.push(booking_row(statement, booking, balance).into());
+    }
+    rows.push(balance_row(statement, statement.to, "closing balance", balance));
+    Ok(tacit_tables::write_csv(&HEADER, &rows) + "\n")
+}
+
+/// It has no amount, so that the column of amounts adds up to the change of the balance.
+fn balance_row(statement: &Statement, date: NaiveDate, kind: &str, balance: u64) -> Vec<String> {
+    let (date, balance) = (date.to_string(), format_amount(balance, statement.decimals));
+    let mut row = Vec::from([&date, "", kind, "", &balance, &statement.asset].map(String::from));
+    row.resize(HEADER.len(), String::new());
+    row
+}
+
+fn booking_row(statement: &Statement, booking: &Booking, balance: u64) -> [String; HEADER.len()] {
+    let sign = if booking.is_credit || booking.amount == 0 { "" } else { "-" };
+    let (block, index) = booking.place.unzip();
+    [
+        booking.time.date_naive().to_string(),
+        booking.time.format("%H:%M:%S").to_string(),
+        booking.kind.clone(),
+        format!("{sign}{}", format_amount(booking.amount, statement.decimals)),
+        format_amount(balance, statement.decimals),
+        statement.asset.clone(),
+        booking.counterparty.clone(),
+        or_empty(booking.name.as_ref()),
+        or_empty(booking.iban.as_ref()),
+        booking.reference.clone(),
+        booking.memo.clone(),
+        booking.id.clone(),
+        booking.chain_id.clone(),
+        or_empty(block),
+        or_empty(index),
+    ]
+}
+
+fn or_empty(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}

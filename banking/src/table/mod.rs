@@ -1,0 +1,214 @@
+//! Payments from a table: CSV, TSV or xlsx.
+
+mod columns;
+mod dates;
+mod hidden;
+mod marks;
+mod totals;
+mod units;
+
+use crate::{
+    Iban, Line, PaymentFile, Remark, Setting,
+    amount::{Sum, check_positive},
+    payments::quoted,
+};
+use columns::{Column, Columns};
+use marks::{Marks, Number};
+use tacit_tables::{Row, Table, Written};
+use totals::Totals;
+
+/// A spreadsheet keeps this many digits of a number.
+const DIGITS_KEPT: usize = 15;
+
+pub fn read(bytes: &[u8], setting: &Setting) -> Result<PaymentFile, Remark> {
+    let names = |cell: &str, required: &str| columns::names(cell, required, setting);
+    let table = Table::find(bytes, &columns::REQUIRED, &names)?;
+    let mut file = PaymentFile::default();
+    file.warnings.extend(table.notes().iter().map(Remark::on_file));
+    let Some(columns) = Columns::of(table.header(), setting, &mut file) else { return Ok(file) };
+    let marks = Marks::of(&table, &columns, setting)?;
+    let totals = Totals::default();
+    let mut reader = Reader { setting, table: &table, columns, marks, totals, short_rows: 0, file };
+    let mut rows = table.rows();
+    loop {
+        match rows.next_after(0) {
+            Ok(Some(row)) => reader.visit(row),
+            Ok(None) => break reader.totals.finish(&mut reader.file),
+            Err(error) => break reader.file.problems.push(error.into()),
+        }
+    }
+    if let Some(sheet) = table.sheet() {
+        hidden::check(bytes, sheet, reader.columns.amount, &mut reader.file)?;
+    }
+    Ok(reader.file)
+}
+
+struct Reader<'a> {
+    setting: &'a Setting<'a>,
+    table: &'a Table,
+    columns: Columns,
+    marks: Marks,
+    totals: Totals,
+    short_rows: usize,
+    file: PaymentFile,
+}
+
+impl Reader<'_> {
+    fn visit(&mut self, row: &Row) {
+        let header = self.table.header();
+        let has = |column| !self.columns.cell(row, column).is_empty();
+        let has_payee = has(Column::Payee) || has(Column::Iban);
+        if row.line <= header.line {
+            if has_payee && Written::parse(self.columns.cell(row, Column::Amount)).is_some() {
+                self.warn(row, "the row is above the header, and was left out");
+            }
+        } else if row.repeats(header) {
+            self.warn(row, "the row is the header again, and was left out");
+        } else if let Err(cause) = self.check_shape(row) {
+            self.file.problems.push(Remark::at(row.line, cause));
+            self.totals.add(None, Sum::Unknown);
+        } else if !has_payee && !has(Column::Amount) {
+            self.warn(row, "the row has neither a payee nor an amount, and was left out");
+        } else if !self.totals.take(row, &self.columns, self.setting, &mut self.file) {
+            self.payment(row);
+        }
+    }
+
+    fn warn(&mut self, row: &Row, message: &str) {
+        self.file.warnings.push(Remark::at(row.line, message));
+    }
+
+    /// Refuses a row whose cells may not be under their headings.
+    fn check_shape(&self, row: &Row) -> Result<(), String> {
+        if row.width > self.table.header().width {
+            return Err("the row has more cells than the header: \
+                        quote any cell that holds the separator"
+                .into());
+        }
+        if row.width == 1 && row.cell(0).contains([';', '\t', '|', ',']) && self.is_short(row) {
+            return Err("the row is one cell: its separator is not that of the header".into());
+        }
+        let index = self.columns.amount;
+        let (whole, next) = (row.cell(index), row.cell(index + 1));
+        // A reference may well be a short number, but not in a row that is too long, and no memo is.
+        let is_suspect = row.cells().count() > self.table.header().cells().count()
+            || self.columns.index(Column::Memo) == Some(index + 1);
+        if self.table.point_is_customary() && is_suspect && marks::may_be_split(whole, next) {
+            let amount = quoted(&format!("{whole},{next}"));
+            return Err(format!(
+                "the amount may be {amount}, split at its comma: \
+                 write it with a decimal point and no thousands marks"
+            ));
+        }
+        Ok(())
+    }
+
+    fn is_short(&self, row: &Row) -> bool {
+        self.table.sheet().is_none() && row.cells().count() < self.table.header().width
+    }
+
+    fn payment(&mut self, row: &Row) {
+        if self.is_short(row) {
+            self.short_rows += 1;
+            if self.short_rows == 1 {
+                self.warn(row, "this is the first row with fewer cells than the header");
+            }
+        }
+        let line = row.line;
+        let payee = self.file.check(line, self.payee(row));
+        let amount = self.amount(row);
+        match &amount {
+            Some((digits, asset)) => self.totals.add(Some(asset), Sum::of(digits)),
+            None => self.totals.add(None, Sum::Unknown),
+        }
+        let [reference, memo, id, date] =
+            [Column::Reference, Column::Memo, Column::Id, Column::Date]
+                .map(|column| self.file.check(line, self.text(row, column)));
+        if let Some(date) = date.filter(|date| !date.is_empty()) {
+            self.file.check(line, dates::check(date, self.setting));
+        }
+        if let (Some((payee, iban)), Some((amount, asset)), Some(reference), Some(memo), Some(id)) =
+            (payee, amount, reference, memo, id)
+        {
+            let (reference, memo) = (reference.into(), memo.into());
+            let id = (!id.is_empty()).then(|| id.into());
+            self.file.lines.push(Line {
+                line,
+                payee,
+                iban,
+                amount,
+                asset,
+                reference,
+                memo,
+                id,
+                end_to_end_id: String::new(),
+            });
+        }
+    }
+
+    fn payee(&self, row: &Row) -> Result<(String, Option<Iban>), String> {
+        let parse = |text: &str| text.parse::<Iban>().map_err(|error| error.to_string());
+        let (payee, iban) = (self.text(row, Column::Payee)?, self.text(row, Column::Iban)?);
+        let in_payee = Iban::is_meant_by(payee).then(|| parse(payee)).transpose()?;
+        let in_column = (!iban.is_empty()).then(|| parse(iban)).transpose()?;
+        match (in_payee, in_column) {
+            (Some(one), Some(other)) if one != other => {
+                Err(format!("the row has two IBANs, {one} and {other}"))
+            }
+            (None, iban) if !payee.is_empty() => Ok((payee.into(), iban)),
+            (Some(iban), _) | (_, Some(iban)) => Ok((iban.to_string(), Some(iban))),
+            (None, None) => Err("the row has no payee".into()),
+        }
+    }
+
+    /// The digits and the asset.
+    fn amount(&mut self, row: &Row) -> Option<(String, String)> {
+        let (line, cell) = (row.line, self.columns.cell(row, Column::Amount));
+        let named = self.file.check(line, self.text(row, Column::Asset));
+        let number =
+            self.file.check(line, Number::parse(row, self.columns.amount, self.setting))?;
+        let units = [self.columns.unit.as_deref(), number.symbol, number.written.unit];
+        let asset =
+            units::asset(named?, &Vec::from_iter(units.into_iter().flatten()), self.setting);
+        let asset = self.file.check(line, asset)?;
+        let digits = self.marks.digits(&number, (self.setting.decimals)(&asset));
+        let digits = self.file.check(line, digits)?;
+        self.file.check(line, check_positive(&digits, number.written.negative, cell))?;
+        Some((digits, asset))
+    }
+
+    /// The cell, unless a spreadsheet has spoilt it.
+    fn text<'r>(&self, row: &'r Row, column: Column) -> Result<&'r str, String> {
+        let cell = self.columns.cell(row, column);
+        check_formula(cell, column)?;
+        let is_number = self.columns.index(column).is_some_and(|index| row.is_number(index));
+        let is_too_long = is_number && cell.trim_start_matches('0').len() > DIGITS_KEPT;
+        let is_shortened = cell.contains("E+") && Written::parse(cell).is_some();
+        if is_too_long || is_shortened {
+            return Err(format!(
+                "the {column} {} may have lost digits in a spreadsheet: enter it as text",
+                quoted(cell)
+            ));
+        }
+        Ok(cell)
+    }
+}
+
+/// Refuses what a failed formula leaves, in a workbook or in its export: `#N/A`, `#REF!`, `#WERT!`.
+fn check_formula(cell: &str, column: Column) -> Result<(), String> {
+    let is_error = matches!(cell, "#N/A" | "#NV" | "#N/D" | "#N/B")
+        || cell.strip_prefix('#').and_then(|rest| rest.strip_suffix(['!', '?'])).is_some_and(
+            |name| {
+                name.starts_with(char::is_uppercase)
+                    && name.chars().all(|c| c.is_uppercase() || matches!(c, '/' | '0'))
+            },
+        );
+    if is_error {
+        return Err(format!(
+            "the {column} is a formula without a result, {}: \
+             correct it in a spreadsheet, and save the file from there",
+            quoted(cell)
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,61 @@
+use crate::{assert_remarks, paid, parse};
+use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet, XlsxError};
+use tacit_banking::PaymentFile;
+
+/// Reads a workbook whose second sheet pays `amounts` from its row 4 on, after an `edit`.
+fn read(
+    amounts: &[f64],
+    edit: impl FnOnce(&mut Worksheet) -> Result<&mut Worksheet, XlsxError>,
+) -> PaymentFile {
+    let mut workbook = Workbook::new();
+    workbook.add_worksheet().write(0, 0, "Instructions").unwrap();
+    let sheet = workbook.add_worksheet().set_name("Pay & go").unwrap();
+    sheet.write(0, 0, "June").unwrap().write_row(2, 1, ["Payee", "Amount", "Ref", "Date"]).unwrap();
+    for (row, &amount) in (3..).zip(amounts) {
+        sheet.write(row, 1, "a").unwrap().write(row, 2, amount).unwrap();
+    }
+    edit(sheet).unwrap();
+    parse(workbook.save_to_buffer().unwrap())
+}
+
+fn format(code: &str) -> Format {
+    Format::new().set_num_format(code)
+}
+
+#[test]
+fn binary_error_is_dropped_and_real_digits_are_kept() {
+    let amounts = [1234.5, 0.1 + 0.2, 100.1 - 100.0, 1.005, 100.0 / 3.0, 12.500000001];
+    let file = read(&amounts, |sheet| {
+        sheet.write(9, 1, "Total")?.write(9, 2, amounts.iter().sum::<f64>())
+    });
+    let digits = ["1234.5", "0.3", "0.1", "1.005", "33.3333333333333", "12.500000001"];
+    assert_eq!(paid(&file), digits.map(|digits| format!("a {digits} EUR")));
+    assert_remarks(&file.warnings, &[(0, "\"Sheet1\""), (10, "total")]);
+}
+
+#[test]
+fn a_number_format_keeps_its_zeros_and_its_currency() {
+    let file = read(&[5.0, 6.0, 7.0], |sheet| {
+        sheet.write_with_format(3, 3, 42, &format("00000"))?;
+        sheet.write_with_format(3, 2, 5, &format("#,##0.00 [$€-407]"))?;
+        sheet.write_with_format(4, 2, 6, &format("\"$\"#,##0.00"))?;
+        sheet.write_with_format(5, 2, 7, &format("[$CHF] #,##0.00"))
+    });
+    assert_eq!((file.lines[0].line, &*file.lines[0].reference), (4, "00042"));
+    assert_remarks(&file.problems, &[(5, "\"$\""), (6, "\"CHF\"")]);
+}
+
+#[test]
+fn what_a_spreadsheet_hides_or_spoils_is_a_problem() {
+    let file = read(&[1.0, 2.0, 3.0, 4.0, 12345678901234.56], |sheet| {
+        sheet.set_row_hidden(0)?.set_row_hidden(3)?;
+        sheet.write(4, 2, Formula::new("=1/0").set_result("#DIV/0!"))?;
+        sheet.write(5, 3, 1e17)?;
+        sheet.write_with_format(6, 4, ExcelDateTime::from_ymd(2030, 7, 1)?, &format("d/m/yy"))
+    });
+    let expected =
+        [(4, "hidden"), (5, "formula"), (6, "lost digits"), (7, "2030-07-01"), (8, "more digits")];
+    assert_remarks(&file.problems, &expected);
+    assert_remarks(&read(&[1.0], |sheet| sheet.set_column_hidden(2)).problems, &[(0, "hidden")]);
+    assert_remarks(&read(&[1.0], |sheet| sheet.set_column_hidden(3)).problems, &[]);
+}

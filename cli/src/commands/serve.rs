@@ -1,0 +1,162 @@
+//! `tacit token`, `tacit serve` and `tacit ui`.
+
+use super::{Outcome, until_stopped};
+use crate::{
+    context::Context,
+    failure::Failure,
+    output::{Output, row, table, tell},
+};
+use clap::{Args, Subcommand};
+use serde_json::json;
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+    net::SocketAddr,
+    process::{Command, Stdio},
+};
+use tacit_service::{
+    Service,
+    tokens::{Grant, Tokens},
+};
+use tacit_wallet::{Decimal, asset_name};
+use tempfile::NamedTempFile;
+
+#[derive(Subcommand)]
+pub enum TokenCommand {
+    /// Make a token and print it, once; without a limit it is read-only
+    Add {
+        name: String,
+        /// Let it pay up to this much in a day of UTC; may repeat, for other assets
+        #[arg(long, num_args = 2, value_names = ["AMOUNT", "ASSET"])]
+        daily_limit: Vec<String>,
+    },
+    /// Revoke a token, at once
+    Remove { name: String },
+    /// List the tokens, without their secrets
+    List,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// Where to listen; it speaks plain HTTP, so beyond loopback put TLS in front
+    #[arg(long, value_name = "IP:PORT", default_value = "127.0.0.1:9966")]
+    listen: SocketAddr,
+    /// A name that calls may have as their Host, beside that address and loopback's; may repeat
+    #[arg(long = "host", value_name = "NAME")]
+    hosts: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Ui {
+    /// Only print the page's URL
+    #[arg(long)]
+    no_open: bool,
+    /// The port on loopback [default: any free one]
+    #[arg(long)]
+    port: Option<u16>,
+}
+
+fn line(grant: &Grant) -> [String; 2] {
+    let limits =
+        Vec::from_iter(grant.daily_limits.iter().map(|(asset, most)| format!("{most} {asset}")));
+    row![grant.name, if limits.is_empty() { "read-only".into() } else { limits.join(", ") }]
+}
+
+async fn daily_limits(
+    context: &Context,
+    words: &[String],
+) -> Result<BTreeMap<String, String>, Failure> {
+    let mut limits = BTreeMap::new();
+    if words.is_empty() {
+        // Even reading is for whoever has the passphrase to grant.
+        return context.keys().map(|_| limits);
+    }
+    let wallet = context.wallet().await?;
+    for [amount, asset] in words.as_chunks().0 {
+        let (amount, asset) = (amount.parse::<Decimal>()?, wallet.asset(asset).await?);
+        let name = asset_name(&asset.terms);
+        if limits.insert(name.clone(), asset.format(amount.in_minor_units(&asset.terms)?)).is_some()
+        {
+            return Err(Failure::input(format!("{name} has two limits")));
+        }
+    }
+    Ok(limits)
+}
+
+pub async fn token(context: &Context, command: TokenCommand) -> Outcome {
+    let tokens = Tokens::of(&context.home(), &context.wallet_name()?)?;
+    match command {
+        TokenCommand::Add { name, daily_limit } => {
+            let grant = Grant { name, daily_limits: daily_limits(context, &daily_limit).await? };
+            let (mut json, secret) = (json!(grant), tokens.add(grant)?);
+            json["token"] = secret.expose().into();
+            Ok(Output::new(secret.expose(), json))
+        }
+        TokenCommand::Remove { name } => {
+            let grant = tokens.remove(&name)?;
+            Ok(Output::new(table([line(&grant)]), json!(grant)))
+        }
+        TokenCommand::List => {
+            let grants = tokens.list()?;
+            let rows = [row!["NAME", "DAILY LIMITS"]].into_iter().chain(grants.iter().map(line));
+            Ok(Output::new(table(rows), json!(grants)))
+        }
+    }
+}
+
+/// Prints `url` as the command's result, and runs until it is told to stop.
+async fn announce(context: &Context, url: &str) -> Outcome {
+    until_stopped(async {
+        Output::new(url, json!({ "url": url })).print(context.json).map_err(Failure::fault)?;
+        std::future::pending::<Result<(), _>>().await
+    })
+    .await?;
+    Ok(Output::none())
+}
+
+pub async fn serve(context: &Context, Serve { listen, hosts }: Serve) -> Outcome {
+    let identity = context.identity()?;
+    if Tokens::of(&context.home(), &identity.name)?.list()?.is_empty() {
+        tell(
+            "note: every call needs a token, and this wallet has none; make one with `tacit token add NAME`",
+        );
+    }
+    if !listen.ip().is_loopback() {
+        tell(
+            "warning: this is plain HTTP beyond loopback; whoever can read the network can read tokens and amounts",
+        );
+    }
+    let service = Service::api(context.service_settings()?, identity, listen, hosts).await?;
+    announce(context, &format!("http://{}", service.address())).await
+}
+
+/// Other users can read a browser's arguments, so it gets a private file that leads to `url`.
+fn open_browser(url: &str) -> io::Result<NamedTempFile> {
+    let mut file = tempfile::Builder::new().prefix("tacit-").suffix(".html").tempfile()?;
+    write!(file, r#"<!doctype html><meta http-equiv="refresh" content="0;url={url}">"#)?;
+    let mut opener = Command::new(if cfg!(target_os = "macos") { "open" } else { "xdg-open" });
+    opener
+        .env_remove("TACIT_PASSPHRASE")
+        .env_remove("TACIT_AS_PASSPHRASE")
+        .env_remove("TACIT_NODE");
+    let mut opener = opener
+        .arg(file.path())
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()?;
+    std::thread::spawn(move || opener.wait());
+    Ok(file)
+}
+
+pub async fn ui(context: &Context, Ui { no_open, port }: Ui) -> Outcome {
+    let (settings, identity) = (context.service_settings()?, context.open_identity()?);
+    let (service, token) = Service::page(settings, identity, port.unwrap_or(0)).await?;
+    let url = format!("http://{}/#token={}", service.address(), token.expose());
+    let _signpost = (!no_open).then(|| {
+        open_browser(&url).inspect_err(|why| {
+            tell(format_args!("note: no browser opened ({why}); open this URL yourself"))
+        })
+    });
+    announce(context, &url).await
+}

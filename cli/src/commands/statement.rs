@@ -1,0 +1,56 @@
+//! `tacit statement`.
+
+use super::Outcome;
+use crate::{context::Context, output::Output};
+use chrono::NaiveDate;
+use clap::{Args, ValueEnum};
+use serde_json::json;
+use tacit_wallet::Error;
+
+#[derive(Args)]
+pub struct Statement {
+    /// The asset's name, such as EUR
+    asset: String,
+    #[arg(long, value_enum, default_value_t = Format::Csv, ignore_case = true)]
+    format: Format,
+    /// The first day, in UTC, such as 2027-01-01 [default: that of the first payment]
+    #[arg(long, value_name = "DAY", value_parser = day)]
+    from: Option<NaiveDate>,
+    /// The last day [default: today]
+    #[arg(long, value_name = "DAY", value_parser = day)]
+    to: Option<NaiveDate>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Csv,
+    /// ISO 20022 camt.053.001.08
+    #[value(name = "camt.053")]
+    Camt053,
+}
+
+/// The year has four digits, or 01-02-03 would be read as some day of the year 1.
+fn day(text: &str) -> Result<NaiveDate, &'static str> {
+    let day = text.trim().parse().ok().filter(|_| text.trim().find('-') == Some(4));
+    day.ok_or("a day is written as in 2027-01-31")
+}
+
+pub async fn run(context: &Context, Statement { asset, format, from, to }: Statement) -> Outcome {
+    let (wallet, asset) = context.wallet_in(&asset).await?;
+    let statement = wallet.statement(&asset, from, to).await?;
+    let format = match format {
+        Format::Csv => tacit_banking::Format::Csv,
+        Format::Camt053 => tacit_banking::Format::Camt053,
+    };
+    let text = statement.write(format).map_err(Error::from)?;
+    let json = json!({
+        "asset": statement.asset,
+        "from": statement.from,
+        "to": statement.to,
+        "opening": asset.format(statement.opening),
+        "closing": asset.format(statement.closing().map_err(Error::from)?),
+        "bookings": statement.bookings.len(),
+        "text": text,
+    });
+    Ok(Output::new(text.strip_suffix('\n').unwrap_or(&text), json))
+}

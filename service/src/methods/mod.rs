@@ -1,0 +1,21 @@
+//! The `wallet_` methods. Programs rely on their names and fields.
+
+mod paying;
+mod reading;
+
+pub use paying::{Wait, send};
+pub use reading::Id;
+
+use crate::registry::Registry;
+
+pub fn register(registry: &mut Registry) {
+    registry.add("wallet_balances", reading::balances);
+    registry.add("wallet_contacts", reading::contacts);
+    registry.add("wallet_events", reading::events);
+    registry.add("wallet_history", reading::history);
+    registry.add("wallet_payment", reading::payment);
+    registry.add("wallet_receipt", reading::receipt);
+    registry.add("wallet_statement", reading::statement);
+    registry.add("wallet_pay", paying::pay);
+    registry.add("wallet_return", paying::send_back);
+}

@@ -1,0 +1,110 @@
+//! Payment files. Paying one is a job that outlives its call, so that a reload can follow it.
+
+use crate::{
+    failure::{Failure, Result},
+    registry::Call,
+    views::FileReport,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+use tacit_client::depot::Blob;
+use tacit_wallet::{Address, CheckedFile, FileOptions, Status, Wallet};
+
+/// Finished jobs are forgotten once there are more than this many.
+const KEPT_JOBS: usize = 16;
+
+#[derive(Deserialize)]
+pub struct File {
+    payer: Option<String>,
+    content: Blob,
+    asset: Option<String>,
+    again: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct JobName {
+    job: String,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Job {
+    #[serde(skip)]
+    payer: Address,
+    statuses: Vec<Status>,
+    running: bool,
+    error: Option<String>,
+}
+
+/// By the hash of their payments, so that one list has one job.
+#[derive(Clone, Default)]
+pub struct Jobs(Arc<Mutex<HashMap<String, Job>>>);
+
+impl Jobs {
+    fn all(&self) -> MutexGuard<'_, HashMap<String, Job>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// False if it is running already.
+    fn start(&self, name: &str, job: Job) -> bool {
+        let mut all = self.all();
+        if all.get(name).is_some_and(|job| job.running) {
+            return false;
+        }
+        if all.len() > KEPT_JOBS {
+            all.retain(|_, job| job.running);
+        }
+        all.insert(name.into(), job);
+        true
+    }
+
+    fn update(&self, name: &str, change: impl FnOnce(&mut Job)) {
+        self.all().get_mut(name).map(change);
+    }
+}
+
+async fn checked(wallet: &Wallet, File { content, asset, again, .. }: File) -> Result<CheckedFile> {
+    let options = FileOptions { asset: asset.as_deref(), again: again.as_deref() };
+    Ok(wallet.check_file(&content.0, options).await?)
+}
+
+pub async fn check(call: &Call, file: File) -> Result<FileReport> {
+    Ok(checked(&*call.session.wallet().await?, file).await?.into())
+}
+
+pub async fn pay(call: &Call, file: File) -> Result<Value> {
+    let wallet = call.session.wallet_of(file.payer.as_deref()).await?;
+    let file = checked(&wallet, file).await?;
+    let first_problem = file.problems.first().map_or("", |problem| &problem.message);
+    let orders = file
+        .orders()
+        .ok_or_else(|| Failure::input(format_args!("nothing was paid: {first_problem}")))?;
+    let (payer, ids) = (wallet.address(), Vec::from_iter(orders.iter().map(|order| &order.id)));
+    let name = hex::encode(tacit_protocol::hash("tacit/job/v1", &(payer, ids)));
+
+    let (jobs, statuses) =
+        (call.session.jobs.clone(), file.payments.iter().map(|it| it.status).collect());
+    let answer = json!({ "job": name });
+    if jobs.start(&name, Job { payer, statuses, running: true, error: None }) {
+        call.detach(async move || {
+            let report =
+                |position: usize, status| jobs.update(&name, |job| job.statuses[position] = status);
+            let outcome = wallet.send_all(&orders, Status::Settled, report).await;
+            let error = outcome.err().map(|stop| file.explain(&stop));
+            jobs.update(&name, |job| (job.running, job.error) = (false, error));
+        });
+    }
+    Ok(answer)
+}
+
+pub async fn progress(call: &Call, JobName { job }: JobName) -> Result<Job> {
+    let name = call.session.wallet_name().ok_or(Failure::Locked)?;
+    let payer = call.session.home.keystore(&name)?.address();
+    let found = call.session.jobs.all().get(&job).filter(|job| job.payer == payer).cloned();
+    found.ok_or_else(|| {
+        Failure::input("this file is not being paid; check it again to see what is left")
+    })
+}

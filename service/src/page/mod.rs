@@ -1,0 +1,43 @@
+//! The `page_` methods. They answer only the web wallet, and change with it: `ui/src/service/methods.ts`
+//! has their types.
+
+mod evidence;
+mod files;
+mod network;
+mod officers;
+mod paying;
+mod programs;
+mod setup;
+mod traffic;
+
+pub use files::Jobs;
+pub use traffic::Traffic;
+
+use crate::registry::Registry;
+
+pub fn register(registry: &mut Registry) {
+    registry.add("page_state", setup::state);
+    registry.add("page_new_phrase", setup::new_phrase);
+    registry.add("page_store_wallet", setup::store_wallet);
+    registry.add("page_unlock", setup::unlock);
+    registry.add("page_lock", setup::lock);
+    registry.add("page_connect", setup::connect);
+    registry.add("page_register", setup::register);
+    registry.add("page_add_contact", paying::add_contact);
+    registry.add("page_remove_contact", paying::remove_contact);
+    registry.add("page_review", paying::review);
+    registry.add("page_review_issue", paying::review_issue);
+    registry.add("page_check_file", files::check);
+    registry.add("page_pay_file", files::pay);
+    registry.add("page_file_progress", files::progress);
+    registry.add("page_public_view", evidence::public_view);
+    registry.add("page_check_evidence", evidence::check);
+    registry.add("page_programs", programs::list);
+    registry.add("page_read_rows", programs::read_rows);
+    registry.add("page_run", programs::run);
+    registry.add("page_issue", officers::issue);
+    registry.add("page_freeze", officers::freeze);
+    registry.add("page_audit_balances", officers::audit_balances);
+    registry.add("page_audit_payments", officers::audit_payments);
+    registry.add("page_network", network::network);
+}

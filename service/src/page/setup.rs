@@ -1,0 +1,122 @@
+//! First run, locking and unlocking.
+
+use crate::{
+    Identity,
+    failure::{Failure, Result},
+    registry::{Call, Nothing},
+    session::Session,
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::time::Duration;
+use tacit_wallet::{Address, Error, Keys, Phrase};
+use zeroize::Zeroizing;
+
+/// A node that is slower than this counts as lost.
+const PROBE: Duration = Duration::from_secs(4);
+
+#[derive(Deserialize)]
+#[serde(from = "String")]
+struct Secret(Zeroizing<String>);
+
+impl From<String> for Secret {
+    fn from(text: String) -> Self {
+        Self(text.into())
+    }
+}
+
+#[derive(Deserialize)]
+pub struct NewWallet {
+    name: String,
+    phrase: Secret,
+    passphrase: Secret,
+}
+
+#[derive(Deserialize)]
+pub struct Unlock {
+    name: String,
+    passphrase: Secret,
+}
+
+#[derive(Deserialize)]
+pub struct Connect {
+    node: String,
+}
+
+/// The URL of the node that answers, and whether `account` has registered there.
+async fn probe(session: &Session, account: Option<Address>) -> Result<(String, Option<bool>)> {
+    let client = session.client().await?;
+    let (at, mut is_registered) = (client.finalized().await?, None);
+    if let Some(account) = account {
+        is_registered = Some(at.account_keys(&account).await?.is_some());
+    }
+    Ok((client.url().into(), is_registered))
+}
+
+pub async fn state(call: &Call, _: Nothing) -> Result<Value> {
+    let (session, unlocked) = (&call.session, call.session.wallet_name());
+    let describe = |name: &String| {
+        let keystore = session.home.keystore(name).ok()?;
+        Some(json!({
+            "name": name,
+            "address": keystore.address(),
+            "has_passphrase": keystore.has_passphrase(),
+            "view_only": keystore.is_view_only(),
+        }))
+    };
+    let account = unlocked.as_ref().map(|name| session.home.keystore(name)).transpose()?;
+    let (mut node, mut is_registered) = (Value::Null, None);
+    if let Some(first) = session.first_node()? {
+        let answer =
+            tokio::time::timeout(PROBE, probe(session, account.map(|it| it.address()))).await;
+        let answer = answer.unwrap_or(Err(Failure::Wallet(Error::TimedOut)));
+        let answer = answer.inspect_err(|failure| session.note(failure)).ok();
+        let url =
+            answer.as_ref().map_or_else(|| tacit_client::shown_url(&first), |it| it.0.clone());
+        node = json!({ "url": url, "reachable": answer.is_some() });
+        is_registered = answer.and_then(|it| it.1);
+    }
+    Ok(json!({
+        "wallets": Vec::from_iter(session.home.wallets()?.iter().filter_map(describe)),
+        "wallet": unlocked.as_ref().and_then(describe),
+        "node": node,
+        "registered": is_registered,
+    }))
+}
+
+pub async fn new_phrase(_: &Call, _: Nothing) -> Result<Value> {
+    Ok(json!({ "words": Vec::from_iter(Phrase::generate().words().split_whitespace()) }))
+}
+
+async fn enter(call: &Call, name: &str, keys: Keys) -> Result<Value> {
+    call.session.set_identity(Some(Identity { name: name.into(), keys, agent: None }));
+    state(call, Nothing {}).await
+}
+
+pub async fn store_wallet(
+    call: &Call,
+    NewWallet { name, phrase, passphrase }: NewWallet,
+) -> Result<Value> {
+    let keys = Keys::new(&Phrase::parse(&phrase.0)?);
+    call.session.home.store_wallet(name.trim(), &keys, &passphrase.0)?;
+    enter(call, name.trim(), keys).await
+}
+
+pub async fn unlock(call: &Call, Unlock { name, passphrase }: Unlock) -> Result<Value> {
+    enter(call, &name, call.session.home.keystore(&name)?.unlock(&passphrase.0)?).await
+}
+
+pub async fn lock(call: &Call, nothing: Nothing) -> Result<Value> {
+    call.session.set_identity(None);
+    state(call, nothing).await
+}
+
+pub async fn connect(call: &Call, Connect { node }: Connect) -> Result<Value> {
+    call.session.connect(node.trim().into()).await?;
+    state(call, Nothing {}).await
+}
+
+pub async fn register(call: &Call, nothing: Nothing) -> Result<Value> {
+    call.session.wallet().await?.register().await?;
+    state(call, nothing).await
+}

@@ -1,0 +1,164 @@
+use rand::{Rng, SeedableRng};
+use serde_json::{Value, json};
+use std::{
+    collections::BTreeSet,
+    io::{BufRead, BufReader},
+    time::Duration,
+};
+use tacit_tests::*;
+
+fn column<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
+    list.as_array().unwrap().iter().map(|item| item[field].as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_payroll_that_is_killed_three_times_and_saved_anew_pays_each_line_once() {
+    let (_turn, net) = (take_turn(), Machine::default());
+    net.run("devnet up --executors 1").ok();
+    // Exactly the sum, so that a line which is paid twice would leave another unpaid.
+    net.by("issuer", "issue alice 20150 EUR");
+    let lines = || (1..=200).map(|number| (["bob", "carol"][number % 2], number));
+    let clean = String::from_iter(lines().map(|(payee, n)| format!("{payee},{n}.25,{n:04}\n")));
+    let resaved =
+        lines().rev().map(|(payee, n)| format!("{} ;{n},25 €;{n}\r\n", payee.to_uppercase()));
+    net.write("0.csv", &format!("payee,amount,ref\n{clean}"));
+    net.write(
+        "1.csv",
+        &format!("\u{feff}Payroll\r\n\r\nPayee;Amount;Ref\r\n{}", String::from_iter(resaved)),
+    );
+
+    let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(8);
+    for round in 0..3 {
+        let mut doomed =
+            net.start(&format!("--wallet alice pay-file {}.csv --asset EUR --yes", round % 2));
+        let progress = BufReader::new(doomed.stderr.take().unwrap()).lines().map(Result::unwrap);
+        let mut sent = progress.filter(|line| line.ends_with(": submitted"));
+        assert!(sent.nth(rng.gen_range(0..60)).is_some());
+        std::thread::sleep(Duration::from_millis(rng.gen_range(0..600)));
+        doomed.kill().unwrap();
+        assert!(!doomed.wait().unwrap().success());
+    }
+    for file in ["1.csv", "0.csv"] {
+        let report = net.by("alice", &format!("pay-file {file} --asset EUR --yes"));
+        assert_eq!(column(&report["payments"], "status"), ["settled"; 200]);
+    }
+
+    let received = ["bob", "carol"].map(|payee| net.by(payee, "history EUR"));
+    let amounts = Vec::from_iter(received.iter().flat_map(|history| column(history, "amount")));
+    assert_eq!((amounts.len(), BTreeSet::from_iter(&amounts).len()), (200, 200));
+    assert_eq!(
+        ["alice", "bob", "carol"].map(|it| net.total(it, "EUR")),
+        ["0.00", "10125.00", "10025.00"]
+    );
+}
+
+#[test]
+fn a_file_is_checked_whole_and_paid_again_only_on_purpose() {
+    let (_turn, net) = (take_turn(), Machine::default());
+    let network = net.run("devnet up --executors 1").ok();
+    let (phrase, bob) = (net.enrol("dana"), net.address("bob"));
+    net.run("wallet new stranger").ok();
+    net.by("issuer", "issue dana 100 EUR");
+    net.by("dana", "pay bob 1 EUR --id taken");
+    net.by("issuer", "freeze carol EUR --receiving");
+    let pay = |options: &str| net.run(&format!("--wallet dana pay-file list.csv {options}"));
+
+    let lines = [
+        ("bob,1.50,EUR,a", ""),
+        ("nobody,1.50,EUR,", "unknown payee"),
+        ("bob,1.2345,EUR,", "EUR has 2 decimals"),
+        ("bob,1.50,CHF,", "no asset named"),
+        ("bob,2.50,EUR,a", "line 2 has the ID"),
+        ("bob,3.50,EUR,taken", "already used"),
+        ("dana,1.50,EUR,", "this wallet itself"),
+        ("stranger,1.50,EUR,", "not registered"),
+        ("carol,1.50,EUR,", "frozen payments to"),
+        ("bob,95.50,EUR,", "insufficient funds"),
+    ];
+    net.write("list.csv", &format!("payee,amount,asset,id\n{}", lines.map(|it| it.0).join("\n")));
+    for options in ["--dry-run", "--yes"] {
+        let Ended { status, json, .. } = pay(options);
+        assert_eq!((status, column(&json["payments"], "status")), (Some(2), vec!["unsent"; 10]));
+        let problems = json["problems"].as_array().unwrap();
+        assert_eq!(problems.len(), 9, "{problems:#?}");
+        for ((problem, (_, cause)), line) in problems.iter().zip(&lines[1..]).zip(3..) {
+            assert!(
+                problem["line"] == line && problem["message"].as_str().unwrap().contains(cause),
+                "{problem}"
+            );
+        }
+    }
+    net.write("list.csv", "payee,amount,asset\nbob,100,EUR\n");
+    assert_eq!(pay("--yes").status, Some(3));
+
+    let twins =
+        format!("payee,amount,asset,memo\n{bob},10,EUR,rent\n{bob},10,EUR,rent\nTotal,20,EUR,\n");
+    net.write("list.csv", &twins);
+    net.run_with_input("no\n", "--wallet dana pay-file list.csv").fails_last(2, "nothing was sent");
+    assert_eq!(net.total("dana", "EUR"), "99.00");
+    let first = net.run_with_input("yes\n", "--wallet dana pay-file list.csv");
+    assert!(first.stderr.contains("line 3: it is the same as line 2"), "{first:?}");
+    assert_eq!(column(&first.ok()["payments"], "status"), ["settled"; 2]);
+
+    let laptop = Machine::restored(&network, "dana", &phrase);
+    laptop.write("list.csv", &twins);
+    let repeat = laptop.run("pay-file list.csv --yes");
+    assert!(repeat.stderr.contains("2 of the 2 payments were made before"), "{repeat:?}");
+    assert_eq!((repeat.status, net.total("dana", "EUR")), (Some(0), json!("79.00")));
+    for _ in 0..2 {
+        pay("--yes --again 2027-01").ok();
+        assert_eq!(net.total("dana", "EUR"), "59.00");
+    }
+    net.write("list.csv", &twins.replace("rent", "lease"));
+    assert!(pay("--dry-run").stderr.contains("warning: line 2: this payee was sent 10.00 EUR"));
+
+    // What a spreadsheet does to an ID and to a date.
+    let list =
+        |id, month| format!("payee,amount,asset,id,ref\nbob,2,EUR,{id},\nbob,3,EUR,,{month}\n");
+    net.write("list.csv", &list("00417", "2027-01"));
+    pay("--yes --wait submitted").ok();
+    net.write("list.csv", &list("417", "Jan-27"));
+    let garbled = pay("--yes");
+    assert!(garbled.stderr.contains("problem: line 3: this payee was sent 3.00"), "{garbled:?}");
+    net.write("list.csv", &list("417", "2027-01"));
+    pay("--yes").ok();
+    assert_eq!(net.total("dana", "EUR"), "54.00");
+}
+
+#[test]
+fn an_iban_leads_to_a_contact_with_a_pinned_key_and_a_payment_goes_back_once() {
+    let (_turn, net) = (take_turn(), Machine::default());
+    net.run("devnet up --executors 1").ok();
+    net.by("issuer", "issue alice 100 EUR");
+    net.write(
+        "order.xml",
+        r#"<Document xmlns="urn:iso:std:iso:20022:tech:xsd:pain.001.001.09"><CstmrCdtTrfInitn>
+        <GrpHdr><MsgId>1</MsgId><NbOfTxs>1</NbOfTxs><CtrlSum>12.50</CtrlSum></GrpHdr>
+        <PmtInf><PmtMtd>TRF</PmtMtd><ReqdExctnDt><Dt>2020-01-01</Dt></ReqdExctnDt><CdtTrfTxInf>
+        <PmtId><EndToEndId>INV-7</EndToEndId></PmtId><Amt><InstdAmt Ccy="EUR">12.50</InstdAmt></Amt>
+        <Cdtr><Nm>A supplier</Nm></Cdtr><CdtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></CdtrAcct>
+        </CdtTrfTxInf></PmtInf></CstmrCdtTrfInitn></Document>"#,
+    );
+    let pay = || net.run("--wallet alice pay-file order.xml --yes");
+    assert!(pay().stderr.contains("line 3: no contact has the IBAN"));
+
+    let add = format!("contact add supplier {} --iban de89370400440532013000", net.address("bob"));
+    net.run(&format!("{add} --key-hash 00")).fails(1, "no key with that hash");
+    let pinned = net.run(&add).ok()["key"]["hash"].take();
+    let book = std::fs::read_to_string(net.path().join("contacts.json")).unwrap();
+    net.write("contacts.json", &book.replace(pinned.as_str().unwrap(), &"00".repeat(32)));
+    pay().fails_last(1, "another key for");
+    net.write("contacts.json", &book);
+    net.by("bob", "rekey");
+    assert_eq!(pay().ok()["payments"][0]["status"], "settled");
+    assert_eq!(net.run("contact list").ok()[0]["key"]["epoch"], 1);
+
+    let id = net.by("bob", "history EUR")[0]["id"].as_str().unwrap().to_owned();
+    net.run(&format!("--wallet alice return {id}")).fails(2, "that this wallet received");
+    net.by("issuer", "issue bob 50 EUR");
+    for _ in 0..2 {
+        let back = net.by("bob", &format!("return {id}"));
+        assert_eq!([&back["amount"], &back["ref"], &back["status"]], ["12.50", "INV-7", "settled"]);
+    }
+    assert_eq!(["alice", "bob"].map(|it| net.total(it, "EUR")), ["100.00", "50.00"]);
+}
