@@ -121,7 +121,7 @@ impl pallet_confidential_balances::Config for Runtime {
     type AssetOrigin = AuthorityOrDeveloper;
     type BatchThreshold = ConstU32<{ limits::BATCH_TERMS / 2 }>;
     type BatchTimeout = ConstU32<2>;
-    type BusyTimeout = ConstU32<{ (MINUTE_MILLIS / 4 / limits::SLOT_MILLIS) as u32 }>;
+    type BusyTimeout = ConstU32<{ (MINUTE_MILLIS / 3 / limits::SLOT_MILLIS) as u32 }>;
     type IdWindow = ConstU64<{ 30 * DAY_MILLIS }>;
     type MaxAssets = ConstU32<1024>;
     type MaxBatchTerms = ConstU32<{ limits::BATCH_TERMS }>;
