@@ -6,7 +6,9 @@ import { Card } from "../components/Card";
 import { Empty } from "../components/Empty";
 import { SearchField } from "../components/Field";
 import { Loaded } from "../components/Loaded";
+import { Notice } from "../components/Notice";
 import { Busy } from "../components/Spinner";
+import { formatMoment } from "../format/time";
 import { PaymentList } from "./PaymentList";
 import { StatementDialog } from "./StatementDialog";
 import { useHistory } from "./useHistory";
@@ -16,6 +18,7 @@ export function Activity({ asset }: { asset: string }) {
   const [exporting, setExporting] = useState(false);
   const search = useDebounced(typed.trim());
   const { query, isSearching } = useHistory(asset, search);
+  const missingUntil = query.data?.[0]?.missing_until;
 
   return (
     <Card
@@ -27,9 +30,18 @@ export function Activity({ asset }: { asset: string }) {
       }
     >
       <SearchField label="Search payments" value={typed} onChange={setTyped} />
+      {missingUntil && (
+        <Notice
+          tone="info"
+          title={`Payments up to ${formatMoment(missingUntil)} may be missing here`}
+        >
+          Your node no longer keeps them, but your balance counts them. An archive node has them
+          all.
+        </Notice>
+      )}
       <Loaded query={query} what="your activity">
         {(pages) => {
-          const payments = pages.flat();
+          const payments = pages.flatMap((page) => page.payments);
           if (payments.length > 0) return <PaymentList payments={payments} />;
           if (isSearching) return null;
           return search ? (

@@ -16,7 +16,7 @@ export function useHistory(asset: string, search: string) {
       ),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: ({ next }) => next,
-    select: ({ pages }) => pages.map(({ payments }) => payments),
+    select: ({ pages }) => pages,
     placeholderData: keepPreviousData,
     // Kept pages would all be read again on the next visit.
     gcTime: 0,
@@ -24,7 +24,7 @@ export function useHistory(asset: string, search: string) {
 
   // The service searches one stretch of the history at a time, and a stretch may hold no match.
   const { data: pages, hasNextPage, isFetching, isError, fetchNextPage } = query;
-  const isSearching = hasNextPage && !isError && pages?.at(-1)?.length === 0;
+  const isSearching = hasNextPage && !isError && pages?.at(-1)?.payments.length === 0;
   useEffect(() => {
     if (isSearching && !isFetching) void fetchNextPage();
   }, [isSearching, isFetching, pages, fetchNextPage]);

@@ -1,5 +1,5 @@
+import { Abbreviated } from "../components/Abbreviated";
 import { UserText } from "../components/UserText";
-import { abbreviate } from "../format/text";
 import type { Address } from "../service/methods";
 import { useKnownParties } from "./useKnownParties";
 
@@ -24,5 +24,10 @@ export function Party({ address, inFull }: Props) {
       </>
     );
   }
-  return <span title={address}>{name ? <UserText>{name}</UserText> : abbreviate(address)}</span>;
+  if (name === undefined) return <Abbreviated>{address}</Abbreviated>;
+  return (
+    <span title={address}>
+      <UserText>{name}</UserText>
+    </span>
+  );
 }

@@ -44,8 +44,8 @@ export function Shell() {
       </header>
       <main ref={main} className="shell-main stack" tabIndex={-1}>
         <OutageBanner />
-        <OrderAlert control={orders.payment} section={route[0]} />
-        <OrderAlert control={orders.issue} section={route[0]} />
+        <OrderAlert control={orders.payment} />
+        <OrderAlert control={orders.issue} />
         <View route={route} orders={orders} />
         <p className="visually-hidden" role="status">
           {arrival &&

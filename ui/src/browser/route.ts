@@ -11,7 +11,10 @@ export function navigate(...segments: string[]): void {
 }
 
 export function useRoute(): string[] {
-  const hash = useSyncExternalStore(subscribe, () => location.hash);
+  return routeOf(useSyncExternalStore(subscribe, () => location.hash));
+}
+
+export function routeOf(hash: string): string[] {
   try {
     return hash.split("/").slice(1).filter(Boolean).map(decodeURIComponent);
   } catch {

@@ -12,19 +12,21 @@ import { FileTotals, countUnpaid } from "./FileTotals";
 import { NewRunForm } from "./NewRunForm";
 import { PayFileDialog } from "./PayFileDialog";
 import { Remarks } from "./Remarks";
-import type { FileRun } from "./run";
+import type { FileOptions, FileRun } from "./run";
 
 interface Props {
   upload: Upload;
-  asset?: string;
+  options: FileOptions;
+  onOptions: (options: FileOptions) => void;
   onStart: (run: FileRun) => void;
 }
 
 /** What a file would pay, and what stands in the way. */
-export function FileCheck({ upload, asset, onStart }: Props) {
-  const [again, setAgain] = useState<string>();
+export function FileCheck({ upload, options, onOptions, onStart }: Props) {
   const [confirming, setConfirming] = useState(false);
-  const query = useReadUpload("page_check_file", upload, { asset, again });
+  const query = useReadUpload("page_check_file", upload, options);
+  const { again } = options;
+  const setAgain = (name?: string) => onOptions({ ...options, again: name });
 
   return (
     <Card step title="What is in the file">
@@ -35,7 +37,10 @@ export function FileCheck({ upload, asset, onStart }: Props) {
           return (
             <>
               {again !== undefined && (
-                <Notice tone="info">
+                <Notice
+                  tone="info"
+                  action={<Button onClick={() => setAgain(undefined)}>Leave this run</Button>}
+                >
                   This is the run named “<UserText>{again}</UserText>”. What other runs paid does
                   not count towards it.
                 </Notice>
@@ -60,8 +65,7 @@ export function FileCheck({ upload, asset, onStart }: Props) {
               {payments.length > 0 && <FileLines lines={payments} />}
               {confirming && (
                 <PayFileDialog
-                  {...{ upload, report, onStart }}
-                  options={{ asset, again }}
+                  {...{ upload, options, report, onStart }}
                   onClose={() => setConfirming(false)}
                 />
               )}

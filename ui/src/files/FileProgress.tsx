@@ -14,7 +14,12 @@ import type { FileRun } from "./run";
 
 const POLL_MS = 700;
 
-export function FileProgress({ run, onClose }: { run: FileRun; onClose: () => void }) {
+interface Props {
+  run: FileRun;
+  onClose: (isComplete: boolean) => void;
+}
+
+export function FileProgress({ run, onClose }: Props) {
   const { data, error } = useRead(
     "page_file_progress",
     { job: run.job },
@@ -39,7 +44,7 @@ export function FileProgress({ run, onClose }: { run: FileRun; onClose: () => vo
       step
       title={isComplete ? "File paid" : hasEnded ? "The file is not fully paid" : "Paying the file"}
       description={<UserText>{run.fileName}</UserText>}
-      actions={hasEnded && <Button onClick={onClose}>Choose a file</Button>}
+      actions={hasEnded && <Button onClick={() => onClose(isComplete)}>Choose a file</Button>}
     >
       {hasEnded && !isComplete && (
         <Notice tone="bad" title="Choose the same file again to pay only what is unpaid">

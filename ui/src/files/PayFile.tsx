@@ -8,22 +8,24 @@ import { SelectField } from "../components/Field";
 import { FileDrop } from "../components/FileDrop";
 import { FileCheck } from "./FileCheck";
 import { FileProgress } from "./FileProgress";
-import type { FileRun } from "./run";
+import type { FileOptions, FileRun } from "./run";
 
 export function PayFile() {
   const { wallet } = useSession();
   const [run, setRun] = useTabState<FileRun>(`tacit.file.${wallet.address}`);
   const [upload, setUpload] = useState<Upload | null>(null);
-  const [asset, setAsset] = useState("");
+  const [options, setOptions] = useState<FileOptions>({});
   const assets = useBalances().data?.map((balance) => balance.asset) ?? [];
 
   if (run) {
     return (
       <FileProgress
         run={run}
-        onClose={() => {
-          setRun(null);
+        onClose={(isComplete) => {
+          // What is left of a run can be paid only under that run's own options.
+          setOptions(isComplete ? { asset: run.options.asset } : run.options);
           setUpload(null);
+          setRun(null);
         }}
       />
     );
@@ -45,13 +47,19 @@ export function PayFile() {
             label="Asset for lines that name none"
             none="None: every line names its own"
             options={assets}
-            value={asset}
-            onChange={setAsset}
+            value={options.asset ?? ""}
+            onChange={(asset) => setOptions({ ...options, asset: asset || undefined })}
           />
         </div>
       </Card>
       {upload && (
-        <FileCheck key={upload.id} upload={upload} asset={asset || undefined} onStart={setRun} />
+        <FileCheck
+          key={upload.id}
+          upload={upload}
+          options={options}
+          onOptions={setOptions}
+          onStart={setRun}
+        />
       )}
     </>
   );

@@ -22,11 +22,14 @@ export function Health({ network }: { network: Network }) {
         <Figures>
           <Figure
             label="Last final block"
-            note={`${countOf(best_block - finalized_block, "block")} behind the newest`}
+            note={`${countOf(best_block - finalized_block, "block")} behind`}
           >
             {formatNumber(finalized_block)}
           </Figure>
-          <Figure label="Updates in the queue" note={`It holds ${formatNumber(max_pending_terms)}`}>
+          <Figure
+            label="Updates in the queue"
+            note={`Of at most ${formatNumber(max_pending_terms)}`}
+          >
             {formatNumber(pending_terms)}
           </Figure>
           <Figure label="Open batches" note="Being settled now">

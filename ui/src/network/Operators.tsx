@@ -1,8 +1,8 @@
+import { Abbreviated } from "../components/Abbreviated";
 import { Badge } from "../components/Badge";
 import { Card } from "../components/Card";
 import { Table } from "../components/Table";
 import { UserText } from "../components/UserText";
-import { abbreviate } from "../format/text";
 import type { Network } from "../service/methods";
 
 export function Validators({ validators }: Pick<Network, "validators">) {
@@ -40,9 +40,7 @@ function Operator({ address, member }: Network["validators"][number]) {
           <UserText>{member}</UserText>
         </p>
       )}
-      <code className={member === null ? undefined : "hint"} title={address}>
-        {abbreviate(address)}
-      </code>
+      <Abbreviated>{address}</Abbreviated>
     </>
   );
 }

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { formatAmount } from "../format/amount";
 import type { Balance } from "../service/methods";
 import type { ReviewedOrder } from "./order";
 import { OrderForm, type Draft } from "./OrderForm";
@@ -15,8 +16,8 @@ interface Props {
 
 /** From a form, through a review, to settled. */
 export function OrderFlow({ control, balances, asset = "", payee = "" }: Props) {
-  const blank: Draft = { payee, asset, amount: "", ref: "", memo: "" };
-  const [draft, setDraft] = useState(blank);
+  const blank: Draft = { payee: "", asset, amount: "", ref: "", memo: "" };
+  const [draft, setDraft] = useState({ ...blank, payee });
   const [reviewed, setReviewed] = useState<ReviewedOrder | null>(null);
   const [returned, setReturned] = useState(false);
   const { kind, placed } = control;
@@ -29,11 +30,12 @@ export function OrderFlow({ control, balances, asset = "", payee = "" }: Props) 
   }
 
   if (placed) {
+    const toMend = { ...placed.order, amount: formatAmount(placed.order.amount) };
     return (
       <OrderProgress
         placed={placed}
         control={control}
-        onClose={() => backToForm(placed.status === "failed" ? draft : blank)}
+        onClose={() => backToForm(placed.status === "failed" ? toMend : blank)}
       />
     );
   }
@@ -45,6 +47,8 @@ export function OrderFlow({ control, balances, asset = "", payee = "" }: Props) 
         onConfirm={() => {
           control.place(reviewed);
           setReviewed(null);
+          // A form that still held a paid order would invite paying it again.
+          setDraft(blank);
         }}
         onBack={() => backToForm(draft)}
       />

@@ -1,4 +1,3 @@
-import { useEffect } from "react";
 import { href } from "../browser/route";
 import { Button, ButtonLink } from "../components/Button";
 import { Card } from "../components/Card";
@@ -16,17 +15,9 @@ interface Props {
 }
 
 export function OrderProgress({ placed: { order, status, halt }, control, onClose }: Props) {
-  const { kind, delay, dismiss } = control;
+  const { kind, delay } = control;
   const wording = WORDING[kind];
   const isPaid = isIrrevocable(status);
-  const hasEnded = isPaid || status === "failed";
-
-  // Once the user has seen the outcome and gone elsewhere, the next visit starts afresh.
-  useEffect(() => {
-    if (!hasEnded) return undefined;
-    addEventListener("hashchange", dismiss);
-    return () => removeEventListener("hashchange", dismiss);
-  }, [hasEnded, dismiss]);
 
   if (status === "failed") {
     return (

@@ -22,3 +22,10 @@ export interface Progress {
 export function isIrrevocable(status: Status): boolean {
   return status === "paid" || status === "settled";
 }
+
+/** The section of the page in which each kind is entered and followed. */
+export const SECTIONS: Record<OrderKind, string> = { payment: "pay", issue: "issuer" };
+
+export function showsOrder([section, tab = "send"]: string[], kind: OrderKind): boolean {
+  return section === SECTIONS[kind] && tab === "send";
+}

@@ -1,8 +1,15 @@
 import { useEffect, useState } from "react";
 import { useSession } from "../app/session";
+import { routeOf } from "../browser/route";
 import { useTabState } from "../browser/useTabState";
 import { advance, NEXT_STATUS } from "./advance";
-import type { OrderKind, Progress, ReviewedOrder } from "./order";
+import {
+  isIrrevocable,
+  showsOrder,
+  type OrderKind,
+  type Progress,
+  type ReviewedOrder,
+} from "./order";
 
 export interface PlacedOrder extends Progress {
   order: ReviewedOrder;
@@ -38,6 +45,18 @@ export function useOrder(kind: OrderKind): OrderControl {
       setDelay(null);
     };
   }, [kind, placed, store]);
+
+  // Once the user has seen the outcome and gone elsewhere, the next visit starts afresh.
+  const hasOutcome =
+    placed !== null && (isIrrevocable(placed.status) || placed.status === "failed");
+  useEffect(() => {
+    if (!hasOutcome) return undefined;
+    function onLeaving({ oldURL }: HashChangeEvent) {
+      if (showsOrder(routeOf(new URL(oldURL).hash), kind)) store(null);
+    }
+    addEventListener("hashchange", onLeaving);
+    return () => removeEventListener("hashchange", onLeaving);
+  }, [kind, hasOutcome, store]);
 
   return {
     kind,

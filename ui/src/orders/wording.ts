@@ -11,7 +11,6 @@ const payment = {
   failed: "The payment failed",
   unknown: "The payment's outcome is not known",
   another: "Make another payment",
-  section: "pay",
 };
 
 export const WORDING: Record<OrderKind, typeof payment> = {
@@ -27,6 +26,5 @@ export const WORDING: Record<OrderKind, typeof payment> = {
     failed: "The issue failed",
     unknown: "The issue's outcome is not known",
     another: "Issue more",
-    section: "issuer",
   },
 };

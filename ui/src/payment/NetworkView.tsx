@@ -1,12 +1,12 @@
 import { CloudOff } from "lucide-react";
 import { useBalances } from "../app/useBalances";
+import { Abbreviated } from "../components/Abbreviated";
 import { Card } from "../components/Card";
 import { Empty } from "../components/Empty";
 import { Fact, Facts } from "../components/Facts";
 import { Loaded } from "../components/Loaded";
 import { Money } from "../components/Money";
 import { formatNumber } from "../format/numbers";
-import { abbreviate } from "../format/text";
 import { formatMoment } from "../format/time";
 import { isIrrevocable } from "../orders/order";
 import type { Payment, PublicView } from "../service/methods";
@@ -54,7 +54,7 @@ function PublicRecord({ view }: { view: PublicView }) {
         <Fact label="Block">{formatNumber(view.block)}</Fact>
         {Object.entries(identifiers).map(([label, identifier]) => (
           <Fact key={label} label={label}>
-            <code title={identifier}>{abbreviate(identifier)}</code>
+            <Abbreviated>{identifier}</Abbreviated>
           </Fact>
         ))}
       </Facts>

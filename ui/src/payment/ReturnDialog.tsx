@@ -1,4 +1,5 @@
 import { Party } from "../app/Party";
+import { useSession } from "../app/session";
 import { navigate } from "../browser/route";
 import { Confirmation } from "../components/Confirmation";
 import { Fact, Facts } from "../components/Facts";
@@ -7,11 +8,12 @@ import type { Payment } from "../service/methods";
 import { useAction } from "../service/queries";
 
 export function ReturnDialog({ payment, onClose }: { payment: Payment; onClose: () => void }) {
+  const { wallet } = useSession();
   const sendBack = useAction("wallet_return");
 
   function confirm() {
     sendBack.mutate(
-      { id: payment.id, wait: "paid" },
+      { id: payment.id, payer: wallet.address, wait: "paid" },
       { onSuccess: (returned) => navigate("payment", returned.id) },
     );
   }

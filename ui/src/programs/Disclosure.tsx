@@ -31,10 +31,12 @@ const COLUMNS: Column<Item>[] = [
 ];
 
 export function Disclosure({ program: { inputs, keys } }: { program: Program }) {
-  const readable = inputs.filter(({ confidential }) => !confidential).map(({ name }) => name);
+  const readable = inputs
+    .filter(({ confidential }) => !confidential)
+    .map(({ name }) => `“${name}”`);
   const items: Item[] = [
     ...inputs.map(({ name, confidential, least, most }) => ({
-      name: `The column ${name}`,
+      name: `The column “${name}”`,
       detail: `Numbers from ${formatNumber(least)} to ${formatNumber(most)}`,
       confidential,
     })),
@@ -57,7 +59,9 @@ export function Disclosure({ program: { inputs, keys } }: { program: Program }) 
     <Card title="What leaves this computer" description="Other columns of the file stay here.">
       <Table label="What is sent" columns={COLUMNS} rows={items} />
       {readable.length > 0 && (
-        <Notice tone="warning">This program lets the network read {listOf(readable)}.</Notice>
+        <Notice tone="warning" title="This program does not encrypt every column">
+          Anyone who can reach an executor can read {listOf(readable)}.
+        </Notice>
       )}
     </Card>
   );

@@ -13,9 +13,8 @@ export function ProgramList({ programs }: { programs: Program[] }) {
           <a className="card" href={href("programs", name)}>
             <span className="stack tight">
               <strong>{name}</strong>
-              <span className="muted">
-                Gives {namesOf(outputs)}, from {namesOf(inputs)}.
-              </span>
+              <span className="hint">Inputs: {namesOf(inputs)}</span>
+              <span className="hint">Results: {namesOf(outputs)}</span>
             </span>
             <ChevronRight />
           </a>

@@ -61,6 +61,8 @@ export interface Contact {
   name: string;
   address: Address;
   iban: string | null;
+  /** The key that is pinned for it. */
+  key: { epoch: number; hash: string } | null;
 }
 
 export interface Order {
@@ -76,6 +78,11 @@ export interface Order {
 /** Another tab can unlock another wallet. If it has, a call that names its payer fails as `locked`. */
 export interface Payer {
   payer?: Address;
+}
+
+/** A node that has pruned its blocks lacks the payments up to this time. */
+export interface Gap {
+  missing_until: Time | null;
 }
 
 export interface Download {
@@ -269,17 +276,17 @@ export interface Methods {
   /** Newest first. A search may give few or none and still a `next`. */
   wallet_history: [
     { asset: string; search?: string; before?: string; limit?: number },
-    { payments: Payment[]; next: string | null },
+    { payments: Payment[]; next: string | null } & Gap,
   ];
   wallet_payment: [{ id: string }, Payment];
   /** Pays an `id` at most once, however often it is called, and answers once `wait` is reached. */
   wallet_pay: [Order & Payer & { id: string; wait?: Wait }, Payment];
   /** Sends a received payment back, at most once. */
-  wallet_return: [{ id: string; wait?: Wait }, Payment];
+  wallet_return: [Payer & { id: string; wait?: Wait }, Payment];
   /** Waits up to `wait_seconds` for a change. `after: "now"` answers at once, with only a cursor. */
   wallet_events: [
     { after?: string; wait_seconds?: number },
-    { events: { cursor: string; payment: Payment }[]; cursor: string },
+    { events: { cursor: string; payment: Payment }[]; cursor: string } & Gap,
   ];
   /** `from` and `to` are days such as "2026-12-31", in UTC, and both count. */
   wallet_statement: [

@@ -67,7 +67,9 @@ export function CredentialsForm({ wallets, before, onSubmit, children }: Props) 
 
 /** The service checks again, but by then the user would have written a phrase down. */
 function problemWithName(name: string, wallets: LocalWallet[]): string | undefined {
-  if (!/^[\w-]+$/.test(name)) return "Use only letters, digits, hyphens and underscores.";
+  if (!/^[a-z\d][\w.-]{0,39}$/i.test(name)) {
+    return "Use up to 40 letters, digits, dots, hyphens and underscores, and start with a letter or digit.";
+  }
   if (wallets.some((wallet) => wallet.name === name)) return "Another wallet has this name.";
   return undefined;
 }

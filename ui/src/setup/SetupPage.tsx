@@ -10,10 +10,9 @@ export function SetupPage(props: ComponentProps<typeof Page>) {
       <header className="setup-banner">
         <Brand />
         <div className="setup-promise">
-          <p>Payments that stay between you and your payee.</p>
+          <p>The network moves your money without seeing it.</p>
           <p>
-            The network checks and settles every transfer without seeing its amount, or your
-            balance.
+            It checks and settles every transfer, while the amount and your balance stay encrypted.
           </p>
         </div>
       </header>

@@ -7,7 +7,8 @@ import { FileDrop } from "../components/FileDrop";
 import { Form } from "../components/Form";
 import { ErrorNotice } from "../components/Notice";
 import { Page } from "../components/Page";
-import { isOutage } from "../service/errors";
+import { hasCode } from "../service/errors";
+import { Code } from "../service/methods";
 import { useAction } from "../service/queries";
 import { Finding } from "./Finding";
 
@@ -51,7 +52,9 @@ export function VerifyPage() {
                 <ErrorNotice
                   error={check.error}
                   title={
-                    isOutage(check.error) ? "It could not be checked" : "Do not rely on this file"
+                    hasCode(check.error, Code.fault)
+                      ? "Do not rely on this file"
+                      : "It could not be checked"
                   }
                 />
                 <Button submit variant="primary" busy={check.isPending}>

@@ -1,0 +1,39 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { ENVIRONMENT, PROGRAM } from "./cli";
+
+export interface Service {
+  /** With its token. */
+  url: string;
+  origin: string;
+  token: string;
+  stop: () => Promise<void>;
+}
+
+export interface ServiceOptions {
+  home: string;
+  wallet?: string;
+  node?: string;
+}
+
+/** Runs `tacit ui`. */
+export async function startService(options: ServiceOptions): Promise<Service> {
+  const flags = Object.entries(options).map(([name, value]) => `--${name}=${String(value)}`);
+  const child = spawn(PROGRAM, [...flags, "--json", "ui", "--no-open"], {
+    env: ENVIRONMENT,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const exited = once(child, "exit");
+
+  for await (const line of createInterface(child.stdout)) {
+    const { url } = JSON.parse(line) as { url: string };
+    const { origin, hash } = new URL(url);
+    const stop = async () => {
+      child.kill();
+      await exited;
+    };
+    return { url, origin, token: hash.replace("#token=", ""), stop };
+  }
+  throw new Error("tacit ui ended before it printed its link");
+}
