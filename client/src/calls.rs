@@ -80,10 +80,6 @@ impl Call {
         Self::ledger("transfer", (transfer, proof))
     }
 
-    pub fn seal(asset: AssetId, page: u32) -> Self {
-        Self::ledger("seal", (asset, page))
-    }
-
     pub fn refresh(refresh: &Refresh, proof: &Proof) -> Self {
         Self::ledger("refresh", (refresh, proof))
     }

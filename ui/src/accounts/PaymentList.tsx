@@ -5,6 +5,7 @@ import { Money } from "../components/Money";
 import { UserText } from "../components/UserText";
 import { counterpartyOf, purposeOf } from "../format/payment";
 import { formatClock, formatDay } from "../format/time";
+import { useLookupId } from "../payment/useLookupId";
 import type { Payment } from "../service/methods";
 import "./PaymentList.css";
 
@@ -15,7 +16,10 @@ export function PaymentList({ payments }: { payments: Payment[] }) {
       <h3 className="hint">{day}</h3>
       <ul>
         {ofDay.map((payment) => (
-          <PaymentRow key={payment.chain_id + payment.direction} payment={payment} />
+          <PaymentRow
+            key={payment.chain_id + payment.counterparty + payment.direction}
+            payment={payment}
+          />
         ))}
       </ul>
     </div>
@@ -23,7 +27,8 @@ export function PaymentList({ payments }: { payments: Payment[] }) {
 }
 
 function PaymentRow({ payment }: { payment: Payment }) {
-  const { id, amount, asset, direction, status, time } = payment;
+  const { amount, asset, direction, status, time } = payment;
+  const id = useLookupId(payment);
   return (
     <li>
       <a className="payment-row" href={href("payment", id)} data-status={status}>

@@ -12,9 +12,11 @@ import { isIrrevocable } from "../orders/order";
 import type { Payment, PublicView } from "../service/methods";
 import { useRead } from "../service/queries";
 import { Sealed } from "./Sealed";
+import { useLookupId } from "./useLookupId";
 
-export function NetworkView({ payment: { id, status } }: { payment: Payment }) {
-  const isOnChain = isIrrevocable(status);
+export function NetworkView({ payment }: { payment: Payment }) {
+  const id = useLookupId(payment);
+  const isOnChain = isIrrevocable(payment.status);
   const query = useRead("page_public_view", { id }, { enabled: isOnChain, staleTime: Infinity });
   return (
     <Card title="What the network sees" description="This is its record, as any node has it.">

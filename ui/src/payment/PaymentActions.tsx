@@ -10,12 +10,14 @@ import { isIrrevocable } from "../orders/order";
 import type { Payment } from "../service/methods";
 import { useAction } from "../service/queries";
 import { ReturnDialog } from "./ReturnDialog";
+import { useLookupId } from "./useLookupId";
 
 export function PaymentActions({ payment }: { payment: Payment }) {
   const { wallet } = useSession();
   const [dialog, setDialog] = useState<"return" | "contact" | null>(null);
   const receipt = useAction("wallet_receipt", { onSuccess: saveDownload });
-  const { id, kind, status, direction, counterparty } = payment;
+  const id = useLookupId(payment);
+  const { kind, status, direction, counterparty } = payment;
   if (kind !== "transfer" || !isIrrevocable(status)) return null;
 
   const close = () => setDialog(null);

@@ -6,14 +6,16 @@ import { Fact, Facts } from "../components/Facts";
 import { formatMoney } from "../format/amount";
 import type { Payment } from "../service/methods";
 import { useAction } from "../service/queries";
+import { useLookupId } from "./useLookupId";
 
 export function ReturnDialog({ payment, onClose }: { payment: Payment; onClose: () => void }) {
   const { wallet } = useSession();
+  const id = useLookupId(payment);
   const sendBack = useAction("wallet_return");
 
   function confirm() {
     sendBack.mutate(
-      { id: payment.id, payer: wallet.address, wait: "paid" },
+      { id, payer: wallet.address, wait: "paid" },
       { onSuccess: (returned) => navigate("payment", returned.id) },
     );
   }
