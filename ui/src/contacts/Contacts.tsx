@@ -8,6 +8,7 @@ import { Card } from "../components/Card";
 import { Empty } from "../components/Empty";
 import { Loaded } from "../components/Loaded";
 import { UserText } from "../components/UserText";
+import { inGroupsOfFour } from "../format/text";
 import type { Contact } from "../service/methods";
 import { useRead } from "../service/queries";
 import { AddContactDialog } from "./AddContactDialog";
@@ -57,7 +58,7 @@ function ContactRow({ contact: { name, address, iban } }: { contact: Contact }) 
           <UserText>{name}</UserText>
         </strong>
         <code className="hint">{address}</code>
-        {iban !== null && <span className="hint">IBAN {iban}</span>}
+        {iban !== null && <span className="hint">IBAN {inGroupsOfFour(iban)}</span>}
       </div>
       {usual && (
         <ButtonLink

@@ -20,6 +20,11 @@ export function abbreviate(identifier: string): string {
   return identifier.length <= 16 ? identifier : `${identifier.slice(0, 6)}…${identifier.slice(-6)}`;
 }
 
+/** As it is printed on paper. */
+export function inGroupsOfFour(iban: string): string {
+  return iban.replace(/.{4}(?=.)/g, "$& ");
+}
+
 /** "a, b and c". */
 export function listOf(words: string[]): string {
   return new Intl.ListFormat("en-GB").format(words);
