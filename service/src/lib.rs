@@ -56,11 +56,11 @@ pub struct Identity {
     pub agent: Option<Keys>,
 }
 
-/// A running service. Dropping it ends its calls; a payment that is cut short is safe to repeat.
+/// A running service.
 pub struct Service {
     address: SocketAddr,
     _server: ServerHandle,
-    _alive: watch::Sender<()>,
+    is_stopping: watch::Sender<bool>,
 }
 
 impl Service {
@@ -94,8 +94,8 @@ impl Service {
     }
 
     async fn start(session: Session, gate: Gate, listen: SocketAddr) -> Result<Self, Error> {
-        let (alive, ended) = watch::channel(());
-        let mut registry = Registry::new(Arc::new(session), ended);
+        let is_stopping = watch::Sender::new(false);
+        let mut registry = Registry::new(Arc::new(session), is_stopping.clone());
         methods::register(&mut registry);
         if gate.is_for_page() {
             page::register(&mut registry);
@@ -116,11 +116,23 @@ impl Service {
             .await
             .map_err(unusable)?;
         let address = server.local_addr().map_err(unusable)?;
-        Ok(Self { address, _server: server.start(registry.finish()), _alive: alive })
+        Ok(Self { address, _server: server.start(registry.finish()), is_stopping })
     }
 
     /// Where it listens.
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// Ends its calls, and waits for their threads. A payment that is cut short is safe to repeat.
+    pub async fn stop(self) {
+        self.is_stopping.send_replace(true);
+        self.is_stopping.closed().await;
+    }
+}
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        self.is_stopping.send_replace(true);
     }
 }

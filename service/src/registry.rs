@@ -17,8 +17,8 @@ use tokio::{runtime::Handle, sync::watch};
 pub struct Call {
     pub session: Arc<Session>,
     pub caller: Caller,
-    /// Closes when the service stops.
-    ended: watch::Receiver<()>,
+    /// The service stops only once each of these is dropped.
+    is_stopping: watch::Receiver<bool>,
 }
 
 /// The parameters of a method that has none.
@@ -29,11 +29,14 @@ pub struct Nothing {}
 impl Call {
     /// Runs `work` on this thread, until it ends or the service does.
     fn block_on<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let mut ended = self.ended.clone();
+        let mut is_stopping = self.is_stopping.clone();
+        let stopped = || tacit_client::Error::Unreachable("the service is stopping".into());
         Handle::current().block_on(async {
             tokio::select! {
+                // First, because `work` would panic on a timer of a runtime that has shut down.
+                biased;
+                _ = is_stopping.wait_for(|it| *it) => Err(Error::Client(stopped()).into()),
                 outcome = work => outcome,
-                _ = ended.changed() => Err(Error::Client(tacit_client::Error::Unreachable("the service is stopping".into())).into()),
             }
         })
     }
@@ -53,7 +56,7 @@ impl Call {
 pub struct Registry {
     module: RpcModule<()>,
     session: Arc<Session>,
-    ended: watch::Receiver<()>,
+    is_stopping: watch::Sender<bool>,
 }
 
 /// Serde's message can quote a value, and the page's may be secrets.
@@ -69,8 +72,8 @@ fn parse<P: DeserializeOwned>(text: Option<&str>, caller: &Caller) -> Result<P> 
 }
 
 impl Registry {
-    pub fn new(session: Arc<Session>, ended: watch::Receiver<()>) -> Self {
-        Self { module: RpcModule::new(()), session, ended }
+    pub fn new(session: Arc<Session>, is_stopping: watch::Sender<bool>) -> Self {
+        Self { module: RpcModule::new(()), session, is_stopping }
     }
 
     /// Each call has a thread of its own: the journal blocks, and a payment must go on if its caller hangs up.
@@ -79,14 +82,15 @@ impl Registry {
         name: &'static str,
         method: impl AsyncFn(&Call, P) -> Result<R> + Clone + Send + Sync + 'static,
     ) {
-        let (session, ended) = (self.session.clone(), self.ended.clone());
+        let (session, is_stopping) = (self.session.clone(), self.is_stopping.clone());
         let added = self.module.register_blocking_method(
             name,
             move |params, _, extensions| -> RpcResult<Box<RawValue>> {
                 let caller = extensions.get::<Caller>().cloned();
                 let caller =
                     caller.ok_or_else(|| Failure::Forbidden("the caller is unknown".into()))?;
-                let call = Call { session: session.clone(), caller, ended: ended.clone() };
+                let call =
+                    Call { session: session.clone(), caller, is_stopping: is_stopping.subscribe() };
                 let outcome = call.block_on(method(&call, parse(params.as_str(), &call.caller)?));
                 let answer = outcome.inspect_err(|failure| session.note(failure))?;
                 Ok(to_raw_value(&answer).expect("an answer is plain data"))

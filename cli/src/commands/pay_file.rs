@@ -73,7 +73,11 @@ fn report(context: &Context, file: CheckedFile, failure: Option<Failure>) -> Out
         };
         let header = row!["LINE", "PAYEE", "AMOUNT", "ASSET", "STATUS", "REF", "MEMO"];
         let lines = table([header].into_iter().chain(report.payments.iter().map(line)));
-        Output::new(format!("{lines}\n\n{}", totals(&report.totals)), json!(null))
+        let text = match &report.totals[..] {
+            [] => lines,
+            sums => format!("{lines}\n\n{}", totals(sums)),
+        };
+        Output::new(text, json!(null))
     };
     output.alarm = failure;
     output

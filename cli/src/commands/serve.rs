@@ -104,14 +104,15 @@ pub async fn token(context: &Context, command: TokenCommand) -> Outcome {
     }
 }
 
-/// Prints `url` as the command's result, and runs until it is told to stop.
-async fn announce(context: &Context, url: &str) -> Outcome {
-    until_stopped(async {
+/// Prints `url` as the command's result, and runs `service` until it is told to stop.
+async fn announce(context: &Context, service: Service, url: &str) -> Outcome {
+    let outcome = until_stopped(async {
         Output::new(url, json!({ "url": url })).print(context.json).map_err(Failure::fault)?;
         std::future::pending::<Result<(), _>>().await
     })
-    .await?;
-    Ok(Output::none())
+    .await;
+    service.stop().await;
+    outcome.map(|_| Output::none())
 }
 
 pub async fn serve(context: &Context, Serve { listen, hosts }: Serve) -> Outcome {
@@ -127,7 +128,8 @@ pub async fn serve(context: &Context, Serve { listen, hosts }: Serve) -> Outcome
         );
     }
     let service = Service::api(context.service_settings()?, identity, listen, hosts).await?;
-    announce(context, &format!("http://{}", service.address())).await
+    let url = format!("http://{}", service.address());
+    announce(context, service, &url).await
 }
 
 /// Other users can read a browser's arguments, so it gets a private file that leads to `url`.
@@ -158,5 +160,5 @@ pub async fn ui(context: &Context, Ui { no_open, port }: Ui) -> Outcome {
             tell(format_args!("note: no browser opened ({why}); open this URL yourself"))
         })
     });
-    announce(context, &url).await
+    announce(context, service, &url).await
 }
