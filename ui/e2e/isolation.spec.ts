@@ -47,9 +47,11 @@ test("another origin cannot call the service, even with its token", async ({
   expect(outcome).toBe("blocked");
 
   // The service refuses too, and does not count on the browser.
+  const rebound = `wallet.example:${new URL(origin).port}`;
   const foreigners: Record<string, string>[] = [
     { Origin: otherSite.origin },
-    { Host: new URL(otherSite.origin).host },
+    { Host: rebound },
+    { Host: rebound, Origin: `http://${rebound}` },
   ];
   for (const foreign of foreigners) {
     const reply = await page.request.post(origin, {

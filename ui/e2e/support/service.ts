@@ -1,6 +1,8 @@
+import { expect } from "@playwright/test";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { ENVIRONMENT, PROGRAM } from "./cli";
 
 export interface Service {
@@ -22,8 +24,9 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   const flags = Object.entries(options).map(([name, value]) => `--${name}=${String(value)}`);
   const child = spawn(PROGRAM, [...flags, "--json", "ui", "--no-open"], {
     env: ENVIRONMENT,
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", "pipe", "pipe"],
   });
+  const complaints = text(child.stderr);
   const exited = once(child, "exit");
 
   for await (const line of createInterface(child.stdout)) {
@@ -32,8 +35,9 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     const stop = async () => {
       child.kill();
       await exited;
+      expect(await complaints).not.toContain("panicked");
     };
     return { url, origin, token: hash.replace("#token=", ""), stop };
   }
-  throw new Error("tacit ui ended before it printed its link");
+  throw new Error(`tacit ui ended before it printed its link: ${await complaints}`);
 }
