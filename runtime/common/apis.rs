@@ -11,6 +11,7 @@ use sp_runtime::{
     transaction_validity::InvalidTransaction,
 };
 pub use {
+    super::callers::is_bounded,
     alloc::vec::Vec,
     frame_support::genesis_builder_helper,
     pallet_zk_verifier::api::{Claim, VerifyingKey},
@@ -227,7 +228,7 @@ macro_rules! runtime_apis {
         }
 
         fn rehearse(signer: Option<AccountId>, call: Vec<u8>) -> Result<(), CallError> {
-            Governance::rehearse(signer, &call)
+            Governance::rehearse(signer, &call, is_bounded)
         }
     }
 

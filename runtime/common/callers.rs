@@ -102,6 +102,12 @@ impl Contains<RuntimeCall> for CallFilter {
     }
 }
 
+/// Whether `call` takes at most a block's time. A sudo call may state any weight that it likes.
+pub fn is_bounded(call: &RuntimeCall) -> bool {
+    !matches!(call, RuntimeCall::Sudo(_))
+        && call.get_dispatch_info().call_weight.all_lte(crate::limits::BLOCK_WEIGHT)
+}
+
 /// The calls outside the ledger that may enter a block. [`Roles`] says from whom.
 pub struct OtherCalls;
 

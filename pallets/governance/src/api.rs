@@ -51,12 +51,17 @@ impl<T: Config> Pallet<T> {
         }
     }
 
-    /// Answers [`GovernanceApi::rehearse`]. A node discards what an API call writes.
-    pub fn rehearse(signer: Option<T::AccountId>, call: &[u8]) -> Result<(), CallError> {
+    /// Answers [`GovernanceApi::rehearse`]. A node discards what an API call writes. Anyone may ask, so
+    /// it runs only a call whose work `is_bounded`.
+    pub fn rehearse(
+        signer: Option<T::AccountId>,
+        call: &[u8],
+        is_bounded: fn(&CallOf<T>) -> bool,
+    ) -> Result<(), CallError> {
         let depth = frame_support::MAX_EXTRINSIC_DEPTH;
         let call = CallOf::<T>::decode_all_with_depth_limit(depth, &mut &call[..]);
         let origin = signer.map_or(RawOrigin::Root, RawOrigin::Signed);
-        let outcome = call.or(Err(CallError::Other))?.dispatch(origin.into());
+        let outcome = call.ok().filter(is_bounded).ok_or(CallError::Other)?.dispatch(origin.into());
         outcome.map(drop).map_err(|failure| call_error(failure.error))
     }
 }
