@@ -11,7 +11,8 @@ use std::{sync::Arc, time::Duration};
 use tacit_protocol::BlockNumber;
 use tacit_runtime::{Header, OpaqueBlock as Block, limits::BLOCK_BYTES};
 
-/// The time for filling a block. The rest of its slot is for its state root, and for peers to import it.
+/// The time for filling a block, less a tenth that the SDK takes off. The rest of its slot is for its
+/// state root, and for peers to import it.
 const FILLING: Duration = Duration::from_millis(300);
 /// The share of a slot after which a block that is still unfinished is thrown away. Were the SDK to go
 /// by this alone, it would leave a full block 30 ms for its state root, and lose many.

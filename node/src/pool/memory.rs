@@ -1,7 +1,7 @@
 //! Recent validations, which the pool's upkeep need not repeat.
 //!
 //! After each block the SDK's pool validates all that it holds again. Under load that is most of a
-//! node's work, and all it finds is a call that has gone stale, which an author would drop anyway.
+//! node's work, and all it finds is a call that has gone stale, which would move no money in a block.
 
 use schnellru::{ByLength, LruMap};
 use sp_core::H256;

@@ -59,14 +59,15 @@ pub fn start(
     };
     let threads = background_threads("screening")?;
     let count = threads.current_num_threads();
+    let screen = Arc::new(Screen::new(client, stock, batcher, threads));
     let pool = ForkAwareTxPool::new_with_background_worker(
         options,
         config.role.is_authority().into(),
-        Arc::new(Screen::new(client, stock, batcher, threads)),
+        screen.clone(),
         registry,
         spawner,
         chain.best_hash,
         chain.finalized_hash,
     );
-    Ok(Pool::new(pool, count))
+    Ok(Pool::new(pool, screen, chain.best_hash, count))
 }

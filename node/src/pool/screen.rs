@@ -5,6 +5,7 @@ use super::{
     memory::{Memory, Place},
 };
 use crate::service::Client;
+use pallet_members::record;
 use pallet_zk_verifier::api::{Screened, ScreeningApi};
 use rayon::ThreadPool;
 use sc_transaction_pool::{ChainApi, FullChainApi, ValidateTransactionPriority as Priority};
@@ -49,8 +50,8 @@ impl Screen {
         source: TransactionSource,
         (name, extrinsic): (H256, Arc<OpaqueExtrinsic>),
         priority: Priority,
-        was_valid: bool,
     ) -> Result<TransactionValidity> {
+        let was_valid = record::with(|record, _| record.is_known(&name.0));
         let screened = self.all_but_proofs(at, source, extrinsic.clone(), &priority).await;
         let Some(Screened { validity, claims, culprit }) = screened else {
             return self.stock.validate_transaction(at, source, extrinsic, priority).await;
@@ -65,7 +66,11 @@ impl Screen {
         }
 
         // The runtime words the refusal. It neither bars nor strikes for an extrinsic that is on record.
-        let forget = || pallet_members::record::with(|record, _| record.forget(&name.0));
+        let forget = || {
+            if !was_valid {
+                record::with(|record, _| record.forget(&name.0));
+            }
+        };
         if verdict == Verdict::Unchecked {
             forget();
         }
@@ -118,8 +123,7 @@ impl ChainApi for Screen {
         {
             return Ok(Ok(valid));
         }
-        let validity =
-            self.validate(at, source, (name, extrinsic), priority, latest.0.is_some()).await?;
+        let validity = self.validate(at, source, (name, extrinsic), priority).await?;
         latest.0 = validity.clone().ok().map(|valid| (place, valid));
         Ok(validity)
     }

@@ -5,7 +5,7 @@
 //! is being validated while it moves ends up in the old block's view alone, to be dropped with that.
 
 use super::screen::Screen;
-use sc_transaction_pool::ForkAwareTxPool;
+use sc_transaction_pool::{ChainApi, ForkAwareTxPool};
 use sc_transaction_pool_api::{
     ChainEvent, ImportNotificationStream, LocalTransactionPool, MaintainedTransactionPool,
     PoolStatus, ReadyTransactions, TransactionPool, TransactionSource, TransactionStatusStreamFor,
@@ -15,7 +15,7 @@ use sp_core::H256;
 use sp_runtime::OpaqueExtrinsic;
 use std::{collections::HashMap, pin::Pin, sync::Arc, time::Duration};
 use tacit_runtime::OpaqueBlock as Block;
-use tokio::sync::{RwLock, Semaphore};
+use tokio::sync::{Mutex, RwLock, Semaphore};
 
 /// Enough to fill a worthwhile batch of proofs, and few enough to validate within a block.
 const AT_ONCE_PER_THREAD: usize = 16;
@@ -30,11 +30,15 @@ pub struct Turnstile {
     places: Semaphore,
     /// Those who have a place share it, so that a move waits for them and not for the queue.
     view: RwLock<()>,
+    chain: Arc<Screen>,
+    /// The block that the pool last moved to.
+    head: Mutex<H256>,
 }
 
 impl Turnstile {
-    pub fn new(pool: Inner, threads: usize) -> Self {
-        Self { pool, places: Semaphore::new(AT_ONCE_PER_THREAD * threads), view: RwLock::default() }
+    pub fn new(pool: Inner, chain: Arc<Screen>, head: H256, threads: usize) -> Self {
+        let places = Semaphore::new(AT_ONCE_PER_THREAD * threads);
+        Self { pool, places, view: RwLock::default(), chain, head: Mutex::new(head) }
     }
 
     async fn admit<T>(&self, submission: impl Future<Output = T>) -> T {
@@ -126,10 +130,15 @@ impl TransactionPool for Turnstile {
 #[async_trait::async_trait]
 impl MaintainedTransactionPool for Turnstile {
     async fn maintain(&self, event: ChainEvent<Block>) {
-        let _alone = match event {
-            ChainEvent::Finalized { .. } => None,
-            _ => Some(self.view.write().await),
-        };
+        let mut head = self.head.lock().await;
+        // Finality moves the pool too, where it overtakes the imports or picks another fork.
+        let is_behind =
+            |block| self.chain.tree_route(*head, block).is_ok_and(|it| it.enacted().is_empty());
+        if event.is_finalized() && is_behind(event.hash()) {
+            return self.pool.maintain(event).await;
+        }
+        *head = event.hash();
+        let _alone = self.view.write().await;
         self.pool.maintain(event).await
     }
 }

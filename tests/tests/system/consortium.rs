@@ -8,6 +8,7 @@ use tacit_circuits::{keys::KeyCache, prove, samples};
 use tacit_client::{Call, Client, Keypair, Refusal};
 use tacit_protocol::StatementKind;
 use tacit_tests::*;
+use tacit_wallet::{Action, Memo, Order};
 
 /// A sound proof under the development key, but of another account on another chain.
 pub fn false_registration() -> Call {
@@ -81,6 +82,34 @@ fn a_flood_of_false_proofs_stops_nobody_else(net: &Consortium, load: &Load) {
     let [checked, spared] = [0, 1].map(|at| counts.iter().map(|counts| counts[at]).sum::<u32>());
     eprintln!("the flood: {checked} proofs were checked, and {spared} refused unchecked");
     assert!(counts.iter().all(|[checked, spared]| *checked > 0 && *spared > 0), "{counts:?}");
+}
+
+fn a_payee_that_rekeys_and_replays_cannot_bar_its_payer(desk: &Machine) {
+    block_on(async {
+        let (client, carol) = (desk.client().await, desk.wallet("carol").await);
+        let (id, asset) = ("stale".parse().unwrap(), carol.asset("JPY").await.unwrap());
+        let action = Action::Pay { payee: desk.address("bob"), memo: Memo::default() };
+        let call_data = carol.prepare(&Order { id, asset, amount: 1, action }).await.unwrap();
+        let call = client.read_call(&call_data).await.unwrap().unwrap();
+        let nonce = client.next_nonce(&carol.address()).await.unwrap();
+        let (keys, anchor) = (desk.keys("carol"), client.finalized().await.unwrap().block);
+        let payment = client.sign(keys.signer().unwrap(), call, nonce, anchor).await.unwrap();
+        let validate = async || {
+            let from_outside = [&[2][..], &payment, &client.best().await.unwrap().block.hash];
+            let arguments = format!("0x{}", hex::encode(from_outside.concat()));
+            let params = ["TaggedTransactionQueue_validate_transaction".into(), arguments.into()];
+            client.request::<String>("state_call", &params).await.unwrap()
+        };
+        assert!(validate().await.starts_with("0x00"));
+
+        desk.by("bob", "rekey");
+        let refusal = client.submit(&payment).await.unwrap();
+        assert_eq!(refusal, invalid("The proof does not prove its statement."));
+        let first = validate().await;
+        for _ in 0..40 {
+            assert_eq!(validate().await, first);
+        }
+    });
 }
 
 fn what_is_watched_is_served(net: &Consortium) {
@@ -177,6 +206,7 @@ fn members_guard_watch_and_change_their_network_while_payments_go_on() {
         }
         load.goes_on();
         load.finish(&net.desk, 0);
+        a_payee_that_rekeys_and_replays_cannot_bar_its_payer(&net.desk);
     });
 }
 
