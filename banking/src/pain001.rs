@@ -36,6 +36,7 @@ struct Reader {
     message: Control,
     block: Control,
     block_has_date: bool,
+    block_due: Option<NaiveDate>,
     transfer: Transfer,
 }
 
@@ -86,7 +87,7 @@ impl Reader {
                 if !element.text.is_empty() =>
             {
                 self.block_has_date = true;
-                date(element.text).and_then(|date| setting.check_due(date))
+                date(element.text).and_then(|date| setting.check_due(*self.block_due.insert(date)))
             }
             "/PmtInf/CdtTrfTxInf" => {
                 self.payments += 1;
@@ -121,6 +122,7 @@ impl Reader {
 
     fn end_block(&mut self) -> Result<(), String> {
         take(&mut self.block).check("the block", &mut self.file);
+        self.block_due = None;
         let has_date = take(&mut self.block_has_date);
         has_date.then_some(()).ok_or("the block has no execution date (ReqdExctnDt)".into())
     }
@@ -133,7 +135,7 @@ impl Reader {
             control.sum.add(stated.as_deref().map_or(Sum::Unknown, Sum::of));
         }
         let payment = transfer.into_line(line, setting, &mut self.file);
-        self.file.lines.extend(payment);
+        self.file.lines.extend(payment.map(|payment| Line { due: self.block_due, ..payment }));
     }
 }
 
@@ -212,6 +214,7 @@ impl Transfer {
             asset: self.currency,
             memo: self.memo,
             id: None,
+            due: None,
         })
     }
 

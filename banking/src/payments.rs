@@ -45,6 +45,8 @@ pub struct Line {
     pub id: Option<String>,
     /// A pain.001 `EndToEndId` that is not the reference, or else empty.
     pub end_to_end_id: String,
+    /// The execution date; the earliest, if it can be read in two ways.
+    pub due: Option<NaiveDate>,
 }
 
 /// A problem or a warning.

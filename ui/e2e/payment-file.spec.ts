@@ -46,6 +46,8 @@ test("a file's problems show by line, and the mended file is paid once", async (
     await chooseFile(page, "payroll-copy.csv", MENDED);
     await expect(page.getByText("Everything in this file has been paid")).toBeVisible();
     await expect(button(page, /^Pay \d/)).toBeHidden();
+    await chooseFile(page, "next-month.csv", MENDED.replace("bonus", "prize"));
+    await expect(page.getByText("Some lines were paid before")).toBeVisible();
     await button(page, "Pay it again…").click();
     await page.getByLabel("Name of the new run").fill("next month");
     await button(page, "Check the new run").click();

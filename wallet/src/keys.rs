@@ -197,12 +197,12 @@ impl Keys {
 
     /// What the chain knows `label` as. It is keyed, since a label can often be guessed.
     pub fn payment_id(&self, label: &Label) -> Result<PaymentId> {
-        Ok(PaymentId(*self.derive("payment-id", label.as_str().as_bytes())?))
+        Ok(PaymentId(*self.derive("payment-id", label.significant().as_bytes())?))
     }
 
     /// The same, for the account's delegates, who lack the phrase.
     pub(crate) fn delegated_id(&self, label: &Label) -> PaymentId {
-        PaymentId(*derive(&*self.journal().0, "delegated-id", label.as_str().as_bytes()))
+        PaymentId(*derive(&*self.journal().0, "delegated-id", label.significant().as_bytes()))
     }
 
     fn entropy(&self) -> Result<&[u8]> {

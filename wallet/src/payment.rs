@@ -26,9 +26,24 @@ impl Label {
         Self(format!("{kind}-{}", hex::encode(&digest[..12])))
     }
 
+    pub(crate) fn followed_by(self, suffix: &str) -> Self {
+        Self(self.0 + suffix)
+    }
+
     /// Its text.
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// What tells it from others. A number's leading zeros do not, since a spreadsheet drops them.
+    pub(crate) fn significant(&self) -> &str {
+        let rest = self.0.trim_start_matches('0');
+        let is_number = rest.bytes().all(|it| it.is_ascii_digit());
+        match rest {
+            "" => "0",
+            _ if is_number => rest,
+            _ => &self.0,
+        }
     }
 }
 

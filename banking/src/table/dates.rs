@@ -12,8 +12,8 @@ const FORMATS: [&str; 9] = [
 const MONTH_FIRST: usize = 2;
 const YEARS: std::ops::RangeInclusive<i32> = 1900..=9999;
 
-/// Refuses a date that is in the future, or may be. Which past day `03/04/2020` is does not matter.
-pub fn check(cell: &str, setting: &Setting) -> Result<(), String> {
+/// The earliest day that `cell` may mean. Refuses one that is in the future, or may be.
+pub fn earliest(cell: &str, setting: &Setting) -> Result<NaiveDate, String> {
     let readings = readings(cell);
     let (Some(&earliest), Some(&latest)) = (readings.iter().min(), readings.iter().max()) else {
         return Err(format!(
@@ -22,7 +22,7 @@ pub fn check(cell: &str, setting: &Setting) -> Result<(), String> {
         ));
     };
     setting.check_due(earliest)?;
-    setting.check_due(latest).map_err(|_| {
+    setting.check_due(latest).map(|()| earliest).map_err(|_| {
         format!(
             "the execution date {} is ambiguous, as it may be {earliest} or {latest}, \
              which is still in the future: write the year first",

@@ -124,9 +124,9 @@ impl Reader<'_> {
         let [reference, memo, id, date] =
             [Column::Reference, Column::Memo, Column::Id, Column::Date]
                 .map(|column| self.file.check(line, self.text(row, column)));
-        if let Some(date) = date.filter(|date| !date.is_empty()) {
-            self.file.check(line, dates::check(date, self.setting));
-        }
+        let due = date
+            .filter(|date| !date.is_empty())
+            .and_then(|date| self.file.check(line, dates::earliest(date, self.setting)));
         if let (Some((payee, iban)), Some((amount, asset)), Some(reference), Some(memo), Some(id)) =
             (payee, amount, reference, memo, id)
         {
@@ -142,6 +142,7 @@ impl Reader<'_> {
                 memo,
                 id,
                 end_to_end_id: String::new(),
+                due,
             });
         }
     }

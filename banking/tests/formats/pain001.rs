@@ -1,4 +1,4 @@
-use crate::{IBAN, PAIN, assert_remarks, latin1, paid, parse, utf16};
+use crate::{IBAN, PAIN, assert_remarks, june, latin1, paid, parse, utf16};
 
 #[test]
 fn every_field_is_read() {
@@ -7,6 +7,7 @@ fn every_field_is_read() {
     let fields = file.lines.iter().map(|l| (l.line, l.iban.clone(), &*l.reference, &*l.memo));
     let expected = [(20, IBAN.parse().ok(), "RF18539007547034", ""), (28, None, "", "June <rent>")];
     assert_eq!(Vec::from_iter(fields), expected);
+    assert!(file.lines.iter().all(|line| line.due == Some(june(15))));
 }
 
 #[test]

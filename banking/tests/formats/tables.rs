@@ -33,6 +33,7 @@ fn every_column_reaches_the_line() {
         memo: "say \"hi\"".into(),
         id: Some("p1".into()),
         end_to_end_id: String::new(),
+        due: Some(crate::june(15)),
     };
     assert_eq!((file.lines, file.problems, file.warnings), (vec![line], vec![], vec![]));
 }

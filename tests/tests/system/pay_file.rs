@@ -109,6 +109,8 @@ fn a_file_is_checked_whole_and_paid_again_only_on_purpose() {
         pay("--yes --again 2027-01").ok();
         assert_eq!(net.total("dana", "EUR"), "59.00");
     }
+    net.write("list.csv", &twins.replace("Total,20,EUR,", "bob,4,EUR,rent"));
+    assert!(pay("--dry-run").stderr.contains("the run \"2027-01\" made 2 of these payments"));
     net.write("list.csv", &twins.replace("rent", "lease"));
     assert!(pay("--dry-run").stderr.contains("warning: line 2: this payee was sent 10.00 EUR"));
 
@@ -122,7 +124,12 @@ fn a_file_is_checked_whole_and_paid_again_only_on_purpose() {
     assert!(garbled.stderr.contains("problem: line 3: this payee was sent 3.00"), "{garbled:?}");
     net.write("list.csv", &list("417", "2027-01"));
     pay("--yes").ok();
+    assert_eq!(net.by("dana", "pay bob 2 EUR --id 0417")["status"], "settled");
     assert_eq!(net.total("dana", "EUR"), "54.00");
+    net.by("dana", "pay bob 2 EUR --id 2027-01");
+    net.write("list.csv", &list("Jan-27", "2027-01"));
+    assert!(pay("--yes").stderr.contains("with an ID that saving the file may have changed"));
+    assert_eq!(net.total("dana", "EUR"), "52.00");
 }
 
 #[test]

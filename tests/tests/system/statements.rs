@@ -79,4 +79,9 @@ fn statements_add_up_and_a_restored_wallet_rebuilds_them_from_an_archive() {
     let grown = net.run_with(&later, "--wallet alice pay-file list.csv --yes");
     assert!(grown.stderr.contains("if this is a new list"), "{grown:?}");
     assert_eq!((grown.status, net.total("carol", "EUR")), (Some(2), "1.00".into()));
+    net.write("list.csv", &format!("payee,amount,asset,date\ncarol,1,EUR,{today}\n"));
+    let in_utc = [&later[..], &[("TZ", "UTC")]].concat();
+    let due_again = net.run_with(&in_utc, "--wallet alice pay-file list.csv --yes");
+    assert!(due_again.stderr.contains("before this line's execution date"), "{due_again:?}");
+    assert_eq!(due_again.status, Some(2));
 }

@@ -59,8 +59,8 @@ export function FileCheck({ upload, options, onOptions, onStart }: Props) {
                   </Button>
                 </div>
               )}
-              {problems.length === 0 && unpaid === 0 && payments.length > 0 && (
-                <NewRunForm onNamed={setAgain} />
+              {payments.some((line) => line.status === "paid" || line.status === "settled") && (
+                <NewRunForm isAllPaid={problems.length === 0 && unpaid === 0} onNamed={setAgain} />
               )}
               {payments.length > 0 && <FileLines lines={payments} />}
               {confirming && (

@@ -4,14 +4,19 @@ import { TextField } from "../components/Field";
 import { Form } from "../components/Form";
 import { Notice } from "../components/Notice";
 
+interface Props {
+  isAllPaid: boolean;
+  onNamed: (name: string) => void;
+}
+
 /** Paying a list twice must be deliberate, so it takes a name for the new run. */
-export function NewRunForm({ onNamed }: { onNamed: (name: string) => void }) {
+export function NewRunForm({ isAllPaid, onNamed }: Props) {
   const [name, setName] = useState<string | null>(null);
   return (
     <>
       <Notice
-        tone="good"
-        title="Everything in this file has been paid"
+        tone={isAllPaid ? "good" : "info"}
+        title={isAllPaid ? "Everything in this file has been paid" : "Some lines were paid before"}
         action={name === null && <Button onClick={() => setName("")}>Pay it again…</Button>}
       >
         Loading a file a second time never pays it twice.

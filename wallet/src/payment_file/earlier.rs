@@ -1,22 +1,15 @@
-//! Which of a file's payments were made before, and which only look so.
+//! Which of a file's payments were made before.
 
-use super::{
-    AT_ONCE, CheckedFile,
-    identity::{essence, may_be_resaved},
-    remark, whole_file,
-};
+use super::{AT_ONCE, CheckedFile, RECENT_MILLIS, local_day, remark, whole_file};
 use crate::{
-    AssetInfo, Entry, Error, Kind, Status, Wallet,
+    Entry, Error, Kind, Status, Wallet,
     error::Result,
     payment::{now, timestamp},
 };
 use futures::{StreamExt, TryStreamExt, stream};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use tacit_banking::{Line, Remark};
 use tacit_client::Snapshot;
-use tacit_protocol::Hash;
-
-/// How long a payment counts as recent.
-const WEEK_MILLIS: u64 = 7 * 24 * 60 * 60 * 1000;
 
 impl Wallet {
     /// Gives each line the status that its ID has, from this device or another.
@@ -44,6 +37,7 @@ impl Wallet {
                 (Some((true, entry)), _) => {
                     payment.status = entry.status;
                     if entry.status >= Status::Paid {
+                        file.problems.extend(paid_before_due(&payment.line, entry.time));
                         paid.push((entry.time, payment.line.id.is_some()));
                     }
                     known.insert(entry.key.id.0);
@@ -73,69 +67,38 @@ impl Wallet {
             ..wanted.clone()
         }))
     }
+}
 
-    /// A line whose reference or memo changed after it was paid is a new payment, which few would mean.
-    fn note_lookalikes(
-        &self,
-        file: &mut CheckedFile,
-        assets: &[AssetInfo],
-        own: &BTreeSet<Hash>,
-    ) -> Result<()> {
-        let mut recent = BTreeMap::new();
-        for asset in assets {
-            for entry in self.journal.entries_since(asset.id, now().saturating_sub(WEEK_MILLIS))? {
-                let Entry { key, recipient, amount, kind, status, time, memo, .. } = entry;
-                if kind == Kind::Transfer && status != Status::Failed && !own.contains(&key.id.0) {
-                    recent.insert((recipient, asset.id, amount), (time, memo.unwrap_or_default()));
-                }
-            }
-        }
-        for payment in &file.payments {
-            let Some((payee, order)) = payment.unpaid() else { continue };
-            let Some((time, memo)) = recent.get(&(payee, order.asset.id, order.amount)) else {
-                continue;
-            };
-            let line = &payment.line;
-            let texts = [(memo.reference(), &*line.reference), (memo.text(), &*line.memo)];
-            let is_garbled = line.id.is_none()
-                && texts.iter().any(|(then, now)| essence(then) != essence(now))
-                && texts.iter().all(|(then, now)| may_be_resaved(then, now));
-            let sent = format!(
-                "this payee was sent {} at {}",
-                order.asset.describe(order.amount),
-                timestamp(*time)
-            );
-            if is_garbled {
-                let doubt = "with a text that saving the file may have changed into this line's: \
-                             put it back, or give the line an ID if it is another payment";
-                file.problems.push(remark(line.line, format!("{sent}, {doubt}")));
-            } else {
-                file.warnings
-                    .push(remark(line.line, format!("{sent}, and this is another payment")));
-            }
-        }
-        Ok(())
-    }
+/// No line is paid before its execution date, so one that was may be a new payment like an old one.
+fn paid_before_due(line: &Line, time: u64) -> Option<Remark> {
+    let due = line.due.filter(|due| line.id.is_none() && local_day(time) < *due)?;
+    let doubt = format!(
+        "the same payment was made at {}, before this line's execution date {due}: \
+         take the line out, or if it is due again, give the run a new name (--again NAME)",
+        timestamp(time)
+    );
+    Some(remark(line.line, doubt))
 }
 
 /// Sums up the lines that are `paid`, each with its time and whether it has an ID of its own.
 fn note_paid(file: &mut CheckedFile, paid: &[(u64, bool)]) {
     let Some(last) = paid.iter().map(|(time, _)| *time).max() else { return };
-    let (count, all, has_ids) =
-        (paid.len(), file.payments.len(), paid.iter().any(|(_, has_id)| *has_id));
+    let (count, all) = (paid.len(), file.payments.len());
+    let oldest_without_id = paid.iter().filter(|(_, has_id)| !has_id).map(|(time, _)| *time).min();
     let before =
         format!("{count} of the {all} payments were made before, the last at {}", timestamp(last));
     let has_more = file.payments.iter().any(|payment| payment.unpaid().is_some());
     // Paying a new month's changed lines now, and all of it under a new name after, would pay those twice.
-    if has_more && !has_ids && now().saturating_sub(last) > WEEK_MILLIS {
+    if has_more && oldest_without_id.is_some_and(|time| now().saturating_sub(time) > RECENT_MILLIS)
+    {
         return file.problems.push(whole_file(format!(
             "{before}; if this is a new list, give the run a new name (--again NAME), \
              and if only the rest is due, take the paid lines out"
         )));
     }
-    let remedy = match has_ids {
-        true => "a line with an ID of its own is paid again only under a new ID",
-        false => "to pay the list again on purpose, give this run a new name (--again NAME)",
+    let remedy = match oldest_without_id {
+        None => "a line with an ID of its own is paid again only under a new ID",
+        Some(_) => "to pay the list again on purpose, give this run a new name (--again NAME)",
     };
     file.warnings.push(whole_file(format!("{before}, and are not made again; {remedy}")));
 }

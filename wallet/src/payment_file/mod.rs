@@ -3,6 +3,8 @@
 mod earlier;
 mod identity;
 mod ledger;
+mod lookalikes;
+mod resaving;
 
 use crate::{
     Action, Address, AssetInfo, Decimal, Directory, Error, Memo, Order, Status, Stop, Wallet,
@@ -10,6 +12,7 @@ use crate::{
     error::Result,
     payment::{moment, now},
 };
+use chrono::{Local, NaiveDate};
 use identity::Identities;
 use std::collections::BTreeMap;
 use tacit_banking::{Line, PaymentFile, Remark, Setting};
@@ -17,6 +20,8 @@ use tacit_protocol::Amount;
 
 /// Requests to a node at once.
 const AT_ONCE: usize = 16;
+/// A payment counts as recent for a week.
+const RECENT_MILLIS: u64 = 7 * 24 * 60 * 60 * 1000;
 
 /// How to take a payment file.
 #[derive(Clone, Copy, Debug, Default)]
@@ -112,6 +117,10 @@ fn remark(line: u32, message: impl ToString) -> Remark {
     Remark { line: Some(line), message: message.to_string() }
 }
 
+fn local_day(millis: u64) -> NaiveDate {
+    moment(millis).with_timezone(&Local).date_naive()
+}
+
 fn whole_file(message: impl ToString) -> Remark {
     Remark { line: None, message: message.to_string() }
 }
@@ -121,7 +130,7 @@ struct Reading<'a> {
     wallet: &'a Wallet,
     assets: &'a [AssetInfo],
     directory: Directory,
-    identities: Identities<'a>,
+    identities: Identities,
     problems: Vec<Remark>,
     warnings: Vec<Remark>,
 }
@@ -173,20 +182,16 @@ impl Wallet {
     /// Reads the `bytes` of a table or a pain.001 file, and finds all that would stop any of its payments.
     /// It sends nothing.
     pub async fn check_file(&self, bytes: &[u8], options: FileOptions<'_>) -> Result<CheckedFile> {
-        if options.again.is_some_and(|name| name.trim().is_empty()) {
-            return Err(Error::Invalid(
-                "a run that pays a list again needs a name, such as 2027-01".into(),
-            ));
-        }
+        let identities = Identities::new(options.again)?;
         let assets = self.assets().await?;
         let decimals = |name: &str| named(&assets, name).map(|asset| asset.terms.decimals);
-        let today = moment(now()).with_timezone(&chrono::Local).date_naive();
+        let today = local_day(now());
         let PaymentFile { lines, problems, warnings } = tacit_banking::parse_payments(
             bytes,
             &Setting { asset: options.asset, today, decimals: &decimals },
         );
 
-        let (directory, identities) = (Directory::of(&self.home)?, Identities::new(options.again));
+        let directory = Directory::of(&self.home)?;
         let mut reading =
             Reading { wallet: self, assets: &assets, directory, identities, problems, warnings };
         let payments = Vec::from_iter(lines.into_iter().map(|line| reading.payment(line)));
