@@ -52,10 +52,10 @@ async fn register(staff: &Home, client: &Client, count: usize) -> Result<Vec<Add
     Ok(stream::iter(0..count).map(&register).buffered(AT_ONCE).try_collect().await?)
 }
 
-/// Writes a file of `lines` different payments into `home`, and returns its name.
-fn write_list(home: &Home, payees: &[Address], lines: usize) -> Result<String, Error> {
+/// Writes `lines` different payments of `euros` and some cents into `home`, and returns the file's name.
+fn write_list(home: &Home, payees: &[Address], lines: usize, euros: u8) -> Result<String, Error> {
     let line =
-        |(number, payee)| format!("{payee},1.{:02},EUR,{lines}-{number},Salary\n", number % 100);
+        |(number, payee)| format!("{payee},{euros}.{:02},EUR,{lines}-{number},Salary\n", number % 100);
     let lines_text = String::from_iter((0..lines).zip(payees.iter().cycle()).map(line));
     let name = format!("list-{lines}.csv");
     fs::write(home.path().join(&name), format!("payee,amount,asset,ref,memo\n{lines_text}"))?;
@@ -75,17 +75,17 @@ pub async fn measure(home: &Home, sizes: Sizes, tell: impl Fn(&str)) -> Result<R
     let (tacit, client) = (Tacit(&programs, home), home.connect(&[]).await?);
     tell(&format!("registering {} payees", sizes.payroll));
     let payees = register(&Home::at(home.path().join("staff")), &client, sizes.payroll).await?;
-    let funds = (2 * (sizes.payroll + sizes.dry_runs[1])).to_string();
+    let funds = (3 * (sizes.payroll + sizes.dry_runs[1])).to_string();
     tacit.time("issuer", &["issue", "alice", &funds, "EUR"]).await?;
 
-    let list = write_list(home, &payees, sizes.payroll)?;
+    let list = write_list(home, &payees, sizes.payroll, 1)?;
     let payroll = tacit.time("alice", &["pay-file", &list, "--yes"]).await?;
     let mut dry_runs = Vec::new();
     for lines in sizes.dry_runs {
         tell(&format!("checking {lines} lines"));
-        let list = write_list(home, &payees, lines)?;
-        dry_runs
-            .push(tacit.time("alice", &["pay-file", &list, "--dry-run", "--again", "next"]).await?);
+        // Other amounts than the payroll's, or each line would get a warning.
+        let list = write_list(home, &payees, lines, 2)?;
+        dry_runs.push(tacit.time("alice", &["pay-file", &list, "--dry-run"]).await?);
     }
 
     let owners = ["bob", "carol"];
