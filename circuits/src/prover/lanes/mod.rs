@@ -90,10 +90,14 @@ pub(crate) use with_lanes;
 impl Vectors {
     /// The fastest that this processor has.
     pub fn fastest() -> Self {
-        Self::available().last().unwrap_or(Self::None(Single))
+        match Self::available().last() {
+            #[cfg(target_arch = "x86_64")]
+            Some(Self::Avx2(_)) if x86::has_slow_avx2() => Self::None(Single),
+            widest => widest.unwrap_or(Self::None(Single)),
+        }
     }
 
-    /// All that this processor has, slowest first.
+    /// All that this processor has, narrowest first.
     pub fn available() -> impl Iterator<Item = Self> {
         [
             Some(Self::None(Single)),

@@ -115,3 +115,25 @@ impl Words for Ifma {
         ]
     }
 }
+
+/// Whether this is an AMD processor before Zen 3, where scalar products beat those of AVX2.
+pub fn has_slow_avx2() -> bool {
+    use std::{arch::x86_64::__cpuid, sync::LazyLock};
+    // A virtual machine traps the instruction.
+    static IS_SLOW: LazyLock<bool> =
+        LazyLock::new(|| is_before_zen_3(__cpuid(0).ebx, __cpuid(1).eax));
+    *IS_SLOW
+}
+
+fn is_before_zen_3(vendor: u32, signature: u32) -> bool {
+    let family = ((signature >> 8) & 0xf) + ((signature >> 20) & 0xff);
+    vendor.to_le_bytes() == *b"Auth" && family < 0x19
+}
+
+#[cfg(test)]
+#[test]
+fn only_early_amd_processors_go_without_avx2() {
+    let [amd, intel] = [*b"Auth", *b"Genu"].map(u32::from_le_bytes);
+    let processors = [(amd, 0x0080_0f12), (amd, 0x00a0_0f11), (intel, 0x0005_0654)];
+    assert_eq!(processors.map(|(vendor, id)| is_before_zen_3(vendor, id)), [true, false, false]);
+}
