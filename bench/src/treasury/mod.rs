@@ -54,8 +54,9 @@ async fn register(staff: &Home, client: &Client, count: usize) -> Result<Vec<Add
 
 /// Writes `lines` different payments of `euros` and some cents into `home`, and returns the file's name.
 fn write_list(home: &Home, payees: &[Address], lines: usize, euros: u8) -> Result<String, Error> {
-    let line =
-        |(number, payee)| format!("{payee},{euros}.{:02},EUR,{lines}-{number},Salary\n", number % 100);
+    let line = |(number, payee)| {
+        format!("{payee},{euros}.{:02},EUR,{lines}-{number},Salary\n", number % 100)
+    };
     let lines_text = String::from_iter((0..lines).zip(payees.iter().cycle()).map(line));
     let name = format!("list-{lines}.csv");
     fs::write(home.path().join(&name), format!("payee,amount,asset,ref,memo\n{lines_text}"))?;
