@@ -134,8 +134,8 @@ impl Reader {
             control.count += 1;
             control.sum.add(stated.as_deref().map_or(Sum::Unknown, Sum::of));
         }
-        let payment = transfer.into_line(line, setting, &mut self.file);
-        self.file.lines.extend(payment.map(|payment| Line { due: self.block_due, ..payment }));
+        let payment = transfer.into_line(line, self.block_due, setting, &mut self.file);
+        self.file.lines.extend(payment);
     }
 }
 
@@ -192,7 +192,13 @@ impl Transfer {
     }
 
     /// The payment, if it can be read. Its problems go to `file`.
-    fn into_line(self, line: u32, setting: &Setting, file: &mut PaymentFile) -> Option<Line> {
+    fn into_line(
+        self,
+        line: u32,
+        due: Option<NaiveDate>,
+        setting: &Setting,
+        file: &mut PaymentFile,
+    ) -> Option<Line> {
         let line_of = |field: &Option<Field>| field.as_ref().map_or(line, |field| field.line);
         let amount = file.check(line_of(&self.amount), self.amount(setting));
         let iban = self.iban.as_ref().map(|iban| iban.text.parse::<Iban>()).transpose();
@@ -214,7 +220,7 @@ impl Transfer {
             asset: self.currency,
             memo: self.memo,
             id: None,
-            due: None,
+            due,
         })
     }
 

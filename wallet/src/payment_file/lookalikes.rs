@@ -23,9 +23,8 @@ impl Wallet {
         assets: &[AssetInfo],
         own: &BTreeSet<Hash>,
     ) -> Result<()> {
-        let mut recent = Vec::new();
+        let (since, mut recent) = (now().saturating_sub(RECENT_MILLIS), Vec::new());
         for asset in assets {
-            let since = now().saturating_sub(RECENT_MILLIS);
             recent.extend(self.journal.entries_since(asset.id, since)?.into_iter().filter(|it| {
                 it.kind == Kind::Transfer
                     && it.status != Status::Failed
