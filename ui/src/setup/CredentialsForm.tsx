@@ -24,8 +24,7 @@ export function CredentialsForm({ wallets, before, onSubmit, children }: Props) 
   const [attempted, setAttempted] = useState(false);
 
   const nameProblem = problemWithName(name, wallets);
-  const repeatProblem =
-    passphrase !== "" && repeated !== passphrase ? "The two passphrases differ." : undefined;
+  const repeatProblem = repeated !== passphrase ? "The two passphrases differ." : undefined;
 
   function submit() {
     setAttempted(true);

@@ -9,10 +9,9 @@ import { CredentialsForm } from "./CredentialsForm";
 import { SetupPage } from "./SetupPage";
 
 export function RestoreWallet({ wallets, onBack }: { wallets: LocalWallet[]; onBack: () => void }) {
-  const [typed, setTyped] = useState("");
+  // It goes to the service as it was typed, since the words' numbers may give their order.
+  const [phrase, setPhrase] = useState("");
   const store = useAction("page_store_wallet", { onSuccess: adoptState });
-  // People copy their words with the numbers, commas and line breaks that they wrote them with.
-  const phrase = (typed.toLowerCase().match(/\p{L}+/gu) ?? []).join(" ");
 
   return (
     <SetupPage
@@ -24,9 +23,9 @@ export function RestoreWallet({ wallets, onBack }: { wallets: LocalWallet[]; onB
         before={
           <TextAreaField
             label="Recovery phrase"
-            hint="All the words, in order."
-            value={typed}
-            onChange={setTyped}
+            hint="All the words, in order or with their numbers."
+            value={phrase}
+            onChange={setPhrase}
           />
         }
         onSubmit={(credentials) => store.mutate({ ...credentials, phrase })}
