@@ -26,6 +26,11 @@ function paymentAt(position: number): Payment {
     status: "settled",
     time: new Date(Date.UTC(2026, 0, 1) - position * 3_600_000).toISOString(),
     block: LENGTH - position,
+    repeated: false,
+    forced: false,
+    swap: false,
+    return_of: null,
+    returned_by: null,
   };
 }
 

@@ -3,8 +3,9 @@ import { Avatar } from "../components/Avatar";
 import { StatusBadge } from "../components/Badge";
 import { Money } from "../components/Money";
 import { UserText } from "../components/UserText";
-import { counterpartyOf, purposeOf } from "../format/payment";
+import { counterpartyOf, effectOf, purposeOf } from "../format/payment";
 import { formatClock, formatDay } from "../format/time";
+import { NatureBadge, ReturnedBadge } from "../payment/Marks";
 import { useLookupId } from "../payment/useLookupId";
 import type { Payment } from "../service/methods";
 import "./PaymentList.css";
@@ -27,22 +28,31 @@ export function PaymentList({ payments }: { payments: Payment[] }) {
 }
 
 function PaymentRow({ payment }: { payment: Payment }) {
-  const { amount, asset, direction, status, time } = payment;
+  const { amount, asset, status, time } = payment;
+  const purpose = purposeOf(payment);
   const id = useLookupId(payment);
   return (
     <li>
       <a className="payment-row" href={href("payment", id)} data-status={status}>
         <Avatar name={payment.counterparty_name} />
         <span className="payment-row-text">
-          <strong className="truncated">
-            <UserText>{counterpartyOf(payment)}</UserText>
-          </strong>
-          <span className="hint truncated">
-            <UserText>{purposeOf(payment)}</UserText>
+          <span className="payment-row-title">
+            <strong className="truncated">
+              <UserText>{counterpartyOf(payment)}</UserText>
+            </strong>
+            <NatureBadge payment={payment} />
+            <ReturnedBadge payment={payment} />
           </span>
+          {purpose && (
+            <span className="hint truncated">
+              {/* A screen reader tells a badge from a memo by this alone. */}
+              <span className="visually-hidden">Note: </span>
+              <UserText>{purpose}</UserText>
+            </span>
+          )}
         </span>
         <span className="payment-row-amount">
-          <Money {...{ amount, asset, direction }} />
+          <Money {...{ amount, asset }} direction={effectOf(payment)} />
           {status === "settled" ? (
             <span className="hint">{formatClock(time)}</span>
           ) : (

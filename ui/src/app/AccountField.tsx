@@ -1,8 +1,8 @@
 import { useId } from "react";
 import { TextField } from "../components/Field";
 import { abbreviate } from "../format/text";
+import { useRead } from "../service/queries";
 import { useSession } from "./session";
-import { useKnownParties } from "./useKnownParties";
 
 interface Props {
   label: string;
@@ -13,8 +13,9 @@ interface Props {
 /** Takes a name or an address, and suggests the names that this computer knows. */
 export function AccountField(props: Props) {
   const listId = useId();
-  const { wallet } = useSession();
-  const others = useKnownParties().filter(({ address }) => address !== wallet.address);
+  const { wallet, wallets } = useSession();
+  const contacts = useRead("wallet_contacts", {}).data ?? [];
+  const others = [...contacts, ...wallets].filter(({ address }) => address !== wallet.address);
   return (
     <>
       <TextField {...props} list={listId} placeholder="A contact's name, or an address" />

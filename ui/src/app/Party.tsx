@@ -1,7 +1,7 @@
 import { Abbreviated } from "../components/Abbreviated";
 import { UserText } from "../components/UserText";
 import type { Address } from "../service/methods";
-import { useKnownParties } from "./useKnownParties";
+import { useNameOf } from "./useNameOf";
 
 interface Props {
   address: Address;
@@ -11,7 +11,7 @@ interface Props {
 
 /** An account, by its name if it has one here. */
 export function Party({ address, inFull }: Props) {
-  const name = useKnownParties().find((party) => party.address === address)?.name;
+  const name = useNameOf(address);
   if (inFull) {
     return (
       <>

@@ -4,8 +4,8 @@ import { Avatar } from "../components/Avatar";
 import { Brand } from "../components/Brand";
 import { formatMoney } from "../format/amount";
 import { counterpartyOf } from "../format/payment";
-import { OrderAlert } from "../orders/OrderAlert";
-import { useOrder } from "../orders/useOrder";
+import { OrderAlerts } from "../orders/OrderAlerts";
+import { OutboxProvider } from "../orders/OutboxProvider";
 import { LockButton } from "../setup/LockButton";
 import { Navigation } from "./Navigation";
 import { OutageBanner } from "./OutageBanner";
@@ -20,8 +20,6 @@ export function Shell() {
   const route = useRoute();
   const arrival = useLiveUpdates();
   const main = useRef<HTMLElement>(null);
-  // Orders live here, so that they go on while the user looks at another view.
-  const orders = { payment: useOrder("payment"), issue: useOrder("issue") };
 
   return (
     <div className="shell">
@@ -44,9 +42,10 @@ export function Shell() {
       </header>
       <main ref={main} className="shell-main stack" tabIndex={-1}>
         <OutageBanner />
-        <OrderAlert control={orders.payment} />
-        <OrderAlert control={orders.issue} />
-        <View route={route} orders={orders} />
+        <OutboxProvider>
+          <OrderAlerts />
+          <View route={route} />
+        </OutboxProvider>
         <p className="visually-hidden" role="status">
           {arrival &&
             `Received ${formatMoney(arrival.amount, arrival.asset)} from ${counterpartyOf(arrival)}`}

@@ -2,22 +2,15 @@ import { AccountsPage } from "../accounts/AccountsPage";
 import { AuditPage } from "../audit/AuditPage";
 import { IssuerPage } from "../issuer/IssuerPage";
 import { NetworkPage } from "../network/NetworkPage";
-import type { OrderKind } from "../orders/order";
-import type { OrderControl } from "../orders/useOrder";
 import { PayPage } from "../pay/PayPage";
 import { PaymentPage } from "../payment/PaymentPage";
 import { ProgramsPage } from "../programs/ProgramsPage";
 import { VerifyPage } from "../verify/VerifyPage";
 
-interface Props {
-  route: string[];
-  orders: Record<OrderKind, OrderControl>;
-}
-
-export function View({ route: [section, subject, ...rest], orders }: Props) {
+export function View({ route: [section, subject, ...rest] }: { route: string[] }) {
   switch (section) {
     case "pay":
-      return <PayPage tab={subject} asset={rest[0]} payee={rest[1]} control={orders.payment} />;
+      return <PayPage tab={subject} asset={rest[0]} payee={rest[1]} />;
     case "payment":
       return <PaymentPage key={subject} id={subject ?? ""} />;
     case "verify":
@@ -25,7 +18,7 @@ export function View({ route: [section, subject, ...rest], orders }: Props) {
     case "programs":
       return <ProgramsPage name={subject} />;
     case "issuer":
-      return <IssuerPage control={orders.issue} />;
+      return <IssuerPage />;
     case "audit":
       return <AuditPage asset={subject} />;
     case "network":

@@ -1,7 +1,6 @@
 import { Inbox } from "lucide-react";
 import { useState } from "react";
 import { Party } from "../app/Party";
-import { Badge } from "../components/Badge";
 import { Button } from "../components/Button";
 import { Card } from "../components/Card";
 import { Empty } from "../components/Empty";
@@ -13,6 +12,7 @@ import { Table, type Column } from "../components/Table";
 import { UserText } from "../components/UserText";
 import { purposeOf } from "../format/payment";
 import { formatMoment } from "../format/time";
+import { NatureBadge } from "../payment/Marks";
 import type { AuditedPayment } from "../service/methods";
 import { useAction } from "../service/queries";
 
@@ -64,8 +64,7 @@ function columnsOf(asset: string): Column<AuditedPayment>[] {
       title: "For",
       cell: (payment) => (
         <>
-          {payment.swap && <Badge>Swap</Badge>}
-          {payment.forced !== null && <Badge tone="warning">Forced</Badge>}{" "}
+          <NatureBadge payment={{ ...payment, forced: payment.forced !== null, return_of: null }} />{" "}
           <UserText>{payment.forced ?? purposeOf(payment)}</UserText>
         </>
       ),

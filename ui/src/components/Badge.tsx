@@ -1,14 +1,15 @@
 import type { Status } from "../service/methods";
 import "./Badge.css";
 
-type Tone = "neutral" | "good" | "warning" | "bad";
+type Tone = "neutral" | "outlined" | "good" | "warning" | "bad";
 
 export function Badge({ tone = "neutral", children }: { tone?: Tone; children: string }) {
   return <span className={`badge ${tone}`}>{children}</span>;
 }
 
 const STATUSES: Record<Status, [Tone, string]> = {
-  unsent: ["neutral", "Not sent"],
+  // No node has confirmed that it has it, which does not show that none has.
+  unsent: ["warning", "May still be paid"],
   submitted: ["warning", "Sent"],
   paid: ["good", "Paid"],
   settled: ["good", "Settled"],

@@ -4,8 +4,9 @@ import "./Choice.css";
 interface Props<T extends string> {
   label: string;
   /** Each value's text. */
-  options: Record<T, string>;
-  value: T;
+  options: Partial<Record<T, string>>;
+  /** Null until the user has chosen. */
+  value: T | null;
   onChange: (value: T) => void;
 }
 

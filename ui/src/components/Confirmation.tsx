@@ -7,7 +7,8 @@ interface Props {
   title: string;
   /** The text of the button that goes ahead. */
   verb: string;
-  action: { isPending: boolean; error: Error | null };
+  /** The call that going ahead makes, if the dialog waits for one. */
+  action?: { isPending: boolean; error: Error | null };
   onConfirm: () => void;
   onClose: () => void;
   children: ReactNode;
@@ -18,10 +19,10 @@ export function Confirmation({ title, verb, action, onConfirm, onClose, children
   return (
     <Dialog title={title} onClose={onClose}>
       {children}
-      <ErrorNotice error={action.error} />
+      <ErrorNotice error={action?.error ?? null} />
       <div className="row end">
-        <Button onClick={onClose}>{action.isPending ? "Close" : "Cancel"}</Button>
-        <Button variant="primary" busy={action.isPending} onClick={onConfirm}>
+        <Button onClick={onClose}>{action?.isPending ? "Close" : "Cancel"}</Button>
+        <Button variant="primary" busy={action?.isPending} onClick={onConfirm}>
           {verb}
         </Button>
       </div>

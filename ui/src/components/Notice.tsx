@@ -21,7 +21,7 @@ export function Notice({ tone, title, action, children }: Props) {
         {title && <strong>{title}</strong>}
         {children && <div>{children}</div>}
       </div>
-      {action}
+      {action && <div className="notice-actions row">{action}</div>}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { Send, Trash2, UserRoundPlus, UsersRound } from "lucide-react";
 import { useState } from "react";
 import { chooseAsset, useBalances } from "../app/useBalances";
+import { useNameOf } from "../app/useNameOf";
 import { href } from "../browser/route";
 import { Avatar } from "../components/Avatar";
 import { Button, ButtonLink } from "../components/Button";
@@ -49,6 +50,7 @@ export function Contacts() {
 
 function ContactRow({ contact: { name, address, iban } }: { contact: Contact }) {
   const [removing, setRemoving] = useState(false);
+  const shownAs = useNameOf(address) ?? name;
   const usual = chooseAsset(useBalances().data ?? []);
   return (
     <li className="contact">
@@ -57,6 +59,11 @@ function ContactRow({ contact: { name, address, iban } }: { contact: Contact }) 
         <strong>
           <UserText>{name}</UserText>
         </strong>
+        {shownAs !== name && (
+          <span className="hint">
+            Payments show this account as <UserText>{shownAs}</UserText>
+          </span>
+        )}
         <code className="hint">{address}</code>
         {iban !== null && <span className="hint">IBAN {inGroupsOfFour(iban)}</span>}
       </div>

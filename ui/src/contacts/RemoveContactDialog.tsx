@@ -13,7 +13,7 @@ export function RemoveContactDialog({ name, onClose }: { name: string; onClose: 
       onClose={onClose}
     >
       <p>
-        Your payments with <UserText>{name}</UserText> stay in your activity, under their address.
+        Your payments with <UserText>{name}</UserText> stay in your activity.
       </p>
     </Confirmation>
   );

@@ -10,7 +10,7 @@ export function useContactChange<M extends "page_add_contact" | "page_remove_con
   return useAction(method, {
     onSuccess() {
       onDone();
-      void reread(client, "wallet_contacts", "wallet_history", "wallet_payment");
+      void reread(client, "wallet_contacts", "page_names", "wallet_history", "wallet_payment");
     },
   });
 }

@@ -3,64 +3,65 @@ import type { Upload } from "../browser/files";
 import { Button } from "../components/Button";
 import { Card } from "../components/Card";
 import { Loaded } from "../components/Loaded";
-import { Notice } from "../components/Notice";
-import { UserText } from "../components/UserText";
 import { countOf } from "../format/numbers";
+import type { FileAnswers } from "../service/methods";
 import { useReadUpload } from "../service/queries";
+import { DoubtfulLines } from "./DoubtfulLines";
 import { FileLines } from "./FileLines";
 import { FileTotals, countUnpaid } from "./FileTotals";
-import { NewRunForm } from "./NewRunForm";
+import { GivenAnswers } from "./GivenAnswers";
+import { PaidBefore } from "./PaidBefore";
 import { PayFileDialog } from "./PayFileDialog";
+import { Questions } from "./Questions";
 import { Remarks } from "./Remarks";
-import type { FileOptions, FileRun } from "./run";
+import type { FileRun } from "./run";
 
 interface Props {
   upload: Upload;
-  options: FileOptions;
-  onOptions: (options: FileOptions) => void;
+  asset: string | undefined;
+  answers: FileAnswers;
+  onAnswers: (answers: FileAnswers) => void;
   onStart: (run: FileRun) => void;
 }
 
 /** What a file would pay, and what stands in the way. */
-export function FileCheck({ upload, options, onOptions, onStart }: Props) {
+export function FileCheck({ upload, asset, answers, onAnswers, onStart }: Props) {
   const [confirming, setConfirming] = useState(false);
-  const query = useReadUpload("page_check_file", upload, options);
-  const { again } = options;
-  const setAgain = (name?: string) => onOptions({ ...options, again: name });
+  const options = { ...answers, asset };
+  // The last report stays up while an answer is checked, but nothing can be paid from it.
+  const query = useReadUpload("page_check_file", upload, options, { keepsLast: true });
 
   return (
     <Card step title="What is in the file">
       <Loaded query={query} what="the file">
         {(report) => {
           const { payments, problems, warnings } = report;
+          const faults = problems.filter(({ question }) => !question);
+          const asking = { report, answers, onAnswers };
           const unpaid = countUnpaid(report);
           return (
             <>
-              {again !== undefined && (
-                <Notice
-                  tone="info"
-                  action={<Button onClick={() => setAgain(undefined)}>Leave this run</Button>}
-                >
-                  This is the run named “<UserText>{again}</UserText>”. What other runs paid does
-                  not count towards it.
-                </Notice>
-              )}
               <Remarks
                 tone="bad"
-                title={`${countOf(problems.length, "problem")} to mend before anything is paid`}
-                remarks={problems}
+                title={`${countOf(faults.length, "problem")} to mend before anything is paid`}
+                remarks={faults}
               />
               <Remarks tone="warning" title="Worth a look" remarks={warnings} />
+              <PaidBefore {...asking} />
+              <Questions {...asking} />
+              <DoubtfulLines {...asking} />
+              <GivenAnswers {...{ answers, onAnswers }} />
               <FileTotals totals={report.totals} />
               {problems.length === 0 && unpaid > 0 && (
                 <div className="row">
-                  <Button variant="primary" onClick={() => setConfirming(true)}>
+                  <Button
+                    variant="primary"
+                    busy={query.isPlaceholderData}
+                    onClick={() => setConfirming(true)}
+                  >
                     Pay {countOf(unpaid, "payment")}
                   </Button>
                 </div>
-              )}
-              {payments.some((line) => line.status === "paid" || line.status === "settled") && (
-                <NewRunForm isAllPaid={problems.length === 0 && unpaid === 0} onNamed={setAgain} />
               )}
               {payments.length > 0 && <FileLines lines={payments} />}
               {confirming && (
@@ -73,6 +74,8 @@ export function FileCheck({ upload, options, onOptions, onStart }: Props) {
           );
         }}
       </Loaded>
+      {/* An answer can be what the check fails on, such as a name that is too long. */}
+      {!query.data && <GivenAnswers {...{ answers, onAnswers }} />}
     </Card>
   );
 }

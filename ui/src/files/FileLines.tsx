@@ -1,35 +1,42 @@
 import { href } from "../browser/route";
-import { StatusBadge } from "../components/Badge";
+import { Badge, StatusBadge } from "../components/Badge";
 import { Money } from "../components/Money";
 import { Table, type Column } from "../components/Table";
 import { UserText } from "../components/UserText";
 import { notesOf } from "../format/payment";
-import { isIrrevocable } from "../orders/order";
+import { formatMoment } from "../format/time";
 import type { FileLine } from "../service/methods";
+import { Payee } from "./Payee";
 
-const COLUMNS: Column<FileLine>[] = [
-  { title: "Line", cell: ({ line }) => line },
-  { title: "Payee", cell: ({ payee }) => <UserText>{payee}</UserText> },
-  { title: "For", cell: (line) => <UserText>{notesOf(line)}</UserText> },
-  {
-    title: "Amount",
-    alignEnd: true,
-    cell: ({ amount, asset }) => <Money amount={amount} asset={asset} />,
-  },
-  {
-    title: "Status",
-    alignEnd: true,
-    cell: ({ id, status }) =>
-      isIrrevocable(status) ? (
-        <a href={href("payment", id)} title="See this payment">
-          <StatusBadge status={status} />
-        </a>
-      ) : (
-        <StatusBadge status={status} />
-      ),
-  },
-];
+/** With `stopped`, the run has ended, and nothing more will be sent until the user asks. */
+export function FileLines({ lines, stopped }: { lines: FileLine[]; stopped?: boolean }) {
+  const columns: Column<FileLine>[] = [
+    { title: "Line", cell: ({ line }) => line },
+    { title: "Payee", cell: (line) => <Payee line={line} /> },
+    { title: "For", cell: (line) => <UserText>{notesOf(line)}</UserText> },
+    {
+      title: "Amount",
+      alignEnd: true,
+      cell: ({ amount, asset }) => <Money amount={amount} asset={asset} />,
+    },
+    { title: "Status", alignEnd: true, cell: (line) => <LineStatus {...{ line, stopped }} /> },
+  ];
+  return <Table label="The file's payments" columns={columns} rows={lines} />;
+}
 
-export function FileLines({ lines }: { lines: FileLine[] }) {
-  return <Table label="The file's payments" columns={COLUMNS} rows={lines} />;
+function LineStatus({ line, stopped }: { line: FileLine; stopped?: boolean }) {
+  const { id, status, repeated, paid_at } = line;
+  if (line.left_out) return <Badge>Left out</Badge>;
+  if (line.undecided) return <Badge tone="warning">To decide</Badge>;
+  // The status does not tell a line that was never started from one whose answer was lost.
+  if (status === "unsent") return <Badge>{stopped ? "Unfinished" : "To pay"}</Badge>;
+  if (status === "failed") return <StatusBadge status={status} />;
+  return (
+    <>
+      <a href={href("payment", id)} title="See this payment">
+        {repeated ? <Badge tone="good">Paid before</Badge> : <StatusBadge status={status} />}
+      </a>
+      {repeated && paid_at !== null && <p className="hint">{formatMoment(paid_at)}</p>}
+    </>
+  );
 }

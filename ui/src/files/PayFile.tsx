@@ -6,27 +6,33 @@ import { useTabState } from "../browser/useTabState";
 import { Card } from "../components/Card";
 import { SelectField } from "../components/Field";
 import { FileDrop } from "../components/FileDrop";
+import type { FileAnswers } from "../service/methods";
 import { FileCheck } from "./FileCheck";
 import { FileProgress } from "./FileProgress";
-import type { FileOptions, FileRun } from "./run";
+import type { FileRun } from "./run";
 
 export function PayFile() {
   const { wallet } = useSession();
   const [run, setRun] = useTabState<FileRun>(`tacit.file.${wallet.address}`);
   const [upload, setUpload] = useState<Upload | null>(null);
-  const [options, setOptions] = useState<FileOptions>({});
+  const [asset, setAsset] = useState(run?.asset);
+  const [answers, setAnswers] = useState<FileAnswers>({});
   const assets = useBalances().data?.map((balance) => balance.asset) ?? [];
+
+  /** Answers belong to their list, and either of these makes it another. */
+  function choose(file: Upload | null, inAsset: string | undefined) {
+    setUpload(file);
+    setAsset(inAsset);
+    setAnswers({});
+    setRun(null);
+  }
 
   if (run) {
     return (
       <FileProgress
         run={run}
-        onClose={(isComplete) => {
-          // What is left of a run can be paid only under that run's own options.
-          setOptions(isComplete ? { asset: run.options.asset } : run.options);
-          setUpload(null);
-          setRun(null);
-        }}
+        onCheckAgain={upload ? () => setRun(null) : undefined}
+        onClose={() => choose(null, asset)}
       />
     );
   }
@@ -40,24 +46,23 @@ export function PayFile() {
           label="Payment file"
           hint="CSV, Excel or ISO 20022 pain.001. A table needs the columns payee and amount."
           upload={upload}
-          onUpload={setUpload}
+          onUpload={(file) => choose(file, asset)}
         />
         <div className="narrow">
           <SelectField
             label="Asset for lines that name none"
             none="None: every line names its own"
             options={assets}
-            value={options.asset ?? ""}
-            onChange={(asset) => setOptions({ ...options, asset: asset || undefined })}
+            value={asset ?? ""}
+            onChange={(chosen) => choose(upload, chosen || undefined)}
           />
         </div>
       </Card>
       {upload && (
         <FileCheck
           key={upload.id}
-          upload={upload}
-          options={options}
-          onOptions={setOptions}
+          {...{ upload, asset, answers }}
+          onAnswers={setAnswers}
           onStart={setRun}
         />
       )}

@@ -2,14 +2,14 @@ import { useSession } from "../app/session";
 import type { Upload } from "../browser/files";
 import { Confirmation } from "../components/Confirmation";
 import { countOf } from "../format/numbers";
-import type { FileReport } from "../service/methods";
+import type { FileReport, PaymentFile } from "../service/methods";
 import { useAction } from "../service/queries";
 import { countUnpaid, FileTotals } from "./FileTotals";
-import { MOST_LINES_FOLLOWED, type FileOptions, type FileRun } from "./run";
+import { newRun, type FileRun } from "./run";
 
 interface Props {
   upload: Upload;
-  options: FileOptions;
+  options: Omit<PaymentFile, "content">;
   report: FileReport;
   onStart: (run: FileRun) => void;
   onClose: () => void;
@@ -19,12 +19,7 @@ export function PayFileDialog({ upload, options, report, onStart, onClose }: Pro
   const { wallet } = useSession();
   const pay = useAction("page_pay_file", {
     onSuccess: ({ job }) =>
-      onStart({
-        job,
-        fileName: upload.name,
-        options,
-        lines: report.payments.slice(0, MOST_LINES_FOLLOWED),
-      }),
+      onStart(newRun({ job, fileName: upload.name, asset: options.asset }, report)),
   });
   return (
     <Confirmation

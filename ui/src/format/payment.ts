@@ -17,8 +17,21 @@ export function notesOf({ ref, memo }: Pick<Payment, "ref" | "memo">): string {
   return [ref, memo].filter(Boolean).join(" · ");
 }
 
-/** What a payment was for, in one line. */
-export function purposeOf(payment: Pick<Payment, "kind" | "ref" | "memo" | "memo_unreadable">) {
-  if (payment.memo_unreadable) return "The sender's memo is unreadable";
-  return notesOf(payment) || KIND_NAMES[payment.kind];
+/** What its sender says that a payment is for, in one line. */
+export function purposeOf(payment: Pick<Payment, "ref" | "memo" | "memo_unreadable">): string {
+  return payment.memo_unreadable ? "The sender's memo is unreadable" : notesOf(payment);
+}
+
+export type Nature = Pick<Payment, "kind" | "forced" | "swap" | "return_of">;
+
+/** What a payment is. Nothing that its sender wrote goes into this. */
+export function natureOf({ kind, forced, swap, return_of }: Nature): string {
+  if (forced) return "Forced transfer";
+  if (swap) return "Swap";
+  return return_of === null ? KIND_NAMES[kind] : "Return";
+}
+
+/** Which way a payment moves this wallet's balance. An issue takes nothing from its issuer's. */
+export function effectOf({ kind, direction }: Payment): Payment["direction"] | undefined {
+  return kind === "issue" && direction === "out" ? undefined : direction;
 }

@@ -1,51 +1,53 @@
 import { useState } from "react";
 import { formatAmount } from "../format/amount";
-import type { Balance } from "../service/methods";
-import type { ReviewedOrder } from "./order";
+import type { Balance, Review } from "../service/methods";
+import { placeNew, type FormKind, type Order } from "./order";
 import { OrderForm, type Draft } from "./OrderForm";
 import { OrderProgress } from "./OrderProgress";
 import { OrderReview } from "./OrderReview";
-import type { OrderControl } from "./useOrder";
+import { useEnteredOrder, useOutbox } from "./useOutbox";
 
 interface Props {
-  control: OrderControl;
+  kind: FormKind;
   balances: Balance[];
   asset?: string;
   payee?: string;
 }
 
 /** From a form, through a review, to settled. */
-export function OrderFlow({ control, balances, asset = "", payee = "" }: Props) {
+export function OrderFlow({ kind, balances, asset = "", payee = "" }: Props) {
   const blank: Draft = { payee: "", asset, amount: "", ref: "", memo: "" };
   const [draft, setDraft] = useState({ ...blank, payee });
-  const [reviewed, setReviewed] = useState<ReviewedOrder | null>(null);
+  const [reviewed, setReviewed] = useState<{ order: Order; review: Review } | null>(null);
   const [returned, setReturned] = useState(false);
-  const { kind, placed } = control;
+  const outbox = useOutbox();
+  const placed = useEnteredOrder(kind);
 
   function backToForm(shown: Draft) {
     setDraft(shown);
     setReviewed(null);
     setReturned(true);
-    control.dismiss();
   }
 
   if (placed) {
-    const toMend = { ...placed.order, amount: formatAmount(placed.order.amount) };
+    const { order, status } = placed;
+    const toMend = { ...order, amount: formatAmount(order.amount) };
     return (
       <OrderProgress
-        placed={placed}
-        control={control}
-        onClose={() => backToForm(placed.status === "failed" ? toMend : blank)}
+        {...{ kind, placed }}
+        onClose={() => {
+          backToForm(status === "failed" ? toMend : blank);
+          outbox.dismiss(order.id);
+        }}
       />
     );
   }
   if (reviewed) {
     return (
       <OrderReview
-        kind={kind}
-        order={reviewed}
+        {...{ kind, ...reviewed }}
         onConfirm={() => {
-          control.place(reviewed);
+          outbox.put(placeNew(reviewed.order));
           setReviewed(null);
           // A form that still held a paid order would invite paying it again.
           setDraft(blank);
@@ -59,7 +61,7 @@ export function OrderFlow({ control, balances, asset = "", payee = "" }: Props) 
       {...{ kind, balances, draft }}
       takesFocus={returned}
       onChange={setDraft}
-      onReviewed={setReviewed}
+      onReviewed={(order, review) => setReviewed({ order, review })}
     />
   );
 }

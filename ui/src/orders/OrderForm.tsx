@@ -10,27 +10,27 @@ import { Form } from "../components/Form";
 import { ErrorNotice } from "../components/Notice";
 import { formatAmount, formatMoney, wholeAmount } from "../format/amount";
 import { parseAmount } from "../format/parseAmount";
-import type { Balance } from "../service/methods";
+import type { Balance, Review } from "../service/methods";
 import { useAction } from "../service/queries";
-import type { OrderKind, ReviewedOrder } from "./order";
-import { WORDING } from "./wording";
+import { REVIEW_METHODS, type FormKind, type Order } from "./order";
+import { FORM_WORDING } from "./wording";
 
 /** An order as it was typed. */
 export type Draft = Record<"payee" | "asset" | "amount" | "ref" | "memo", string>;
 
 interface Props {
-  kind: OrderKind;
+  kind: FormKind;
   balances: Balance[];
   draft: Draft;
   takesFocus: boolean;
   onChange: (draft: Draft) => void;
-  onReviewed: (order: ReviewedOrder) => void;
+  onReviewed: (order: Order, review: Review) => void;
 }
 
 export function OrderForm({ kind, balances, draft, takesFocus, onChange, onReviewed }: Props) {
   const { wallet } = useSession();
   const [attempted, setAttempted] = useState(false);
-  const review = useAction(kind === "issue" ? "page_review_issue" : "page_review");
+  const review = useAction(REVIEW_METHODS[kind]);
 
   const balance = chooseAsset(balances, draft.asset);
   if (!balance) return <NoAssets />;
@@ -53,21 +53,25 @@ export function OrderForm({ kind, balances, draft, takesFocus, onChange, onRevie
     review.mutate(
       { payee: draft.payee.trim(), amount: parsed.amount, asset, ...notes },
       {
-        onSuccess: ({ address, amount }) =>
-          onReviewed({
-            id: crypto.randomUUID(),
-            payer: wallet.address,
-            payee: address,
-            amount,
-            asset,
-            ...notes,
-          }),
+        onSuccess: (answer) =>
+          onReviewed(
+            {
+              kind,
+              id: crypto.randomUUID(),
+              payer: wallet.address,
+              payee: answer.address,
+              amount: answer.amount,
+              asset,
+              ...notes,
+            },
+            answer,
+          ),
       },
     );
   }
 
   return (
-    <Card title={WORDING[kind].form} step={takesFocus}>
+    <Card title={FORM_WORDING[kind].form} step={takesFocus}>
       <Form onSubmit={submit}>
         <AccountField label="To" {...bind("payee")} />
         <div className="columns lopsided">

@@ -1,48 +1,39 @@
+import { useIsOnline } from "../app/session";
 import { href } from "../browser/route";
 import { Button, ButtonLink } from "../components/Button";
 import { Card } from "../components/Card";
 import { Notice } from "../components/Notice";
-import { isIrrevocable } from "./order";
+import { isIrrevocable } from "../format/status";
+import type { FormKind, PlacedOrder } from "./order";
+import { OrderActions } from "./OrderActions";
 import { OrderSummary } from "./OrderSummary";
+import { stageOf } from "./stage";
 import { Steps } from "./Steps";
-import type { OrderControl, PlacedOrder } from "./useOrder";
-import { WORDING } from "./wording";
+import { useShowing } from "./useOutbox";
+import { FORM_WORDING, newsOf } from "./wording";
 
 interface Props {
+  kind: FormKind;
   placed: PlacedOrder;
-  control: OrderControl;
   onClose: () => void;
 }
 
-export function OrderProgress({ placed: { order, status, halt }, control, onClose }: Props) {
-  const { kind, delay } = control;
-  const wording = WORDING[kind];
+export function OrderProgress({ kind, placed, onClose }: Props) {
+  const { order, status, task } = placed;
+  const wording = FORM_WORDING[kind];
+  const stage = stageOf(placed, useIsOnline());
+  const { tone, title, text } = newsOf(placed, stage);
   const isPaid = isIrrevocable(status);
+  useShowing(order.id);
 
-  if (status === "failed") {
+  if (status === "failed" || (task !== "send" && !isPaid)) {
     return (
-      <Card key="failed" step title={wording.failed}>
+      <Card key={stage} step title={title}>
         <OrderSummary order={order} />
-        <Notice tone="bad" title="No money has moved">
-          {halt}
-        </Notice>
-        <Button onClick={onClose}>Back to the form</Button>
-      </Card>
-    );
-  }
-  if (halt !== null && !isPaid) {
-    return (
-      <Card key="unknown" step title={wording.unknown} description={halt}>
-        <OrderSummary order={order} />
-        <Notice tone="warning" title="It may still go through">
-          Trying again here never pays twice. If you close this instead, wait until your activity
-          shows its outcome before you enter it anew.
-        </Notice>
+        <Notice tone={tone}>{text}</Notice>
         <div className="row">
-          <Button variant="primary" onClick={control.resume}>
-            Try again
-          </Button>
-          <Button onClick={onClose}>Close</Button>
+          {status !== "failed" && <OrderActions {...{ placed, stage }} />}
+          <Button onClick={onClose}>{status === "failed" ? "Back to the form" : "Close"}</Button>
         </div>
       </Card>
     );
@@ -51,21 +42,17 @@ export function OrderProgress({ placed: { order, status, halt }, control, onClos
     <Card step title={status === "settled" ? wording.done : wording.underWay}>
       <OrderSummary order={order} />
       <Steps status={status} preparing={wording.preparing} />
-      {delay !== null && !isPaid && (
-        <Notice
-          tone="warning"
-          title="This is taking longer than usual"
-          action={<Button onClick={control.halt}>Stop waiting</Button>}
-        >
-          {delay} Your wallet keeps trying, and will not pay twice.
-        </Notice>
-      )}
-      {isPaid && (
-        <div className="row">
+      {stage !== "sending" && stage !== "paid" && <Notice {...{ tone, title }}>{text}</Notice>}
+      {isPaid ? (
+        <div key="paid" className="row">
           <Button variant="primary" onClick={onClose}>
             {wording.another}
           </Button>
           <ButtonLink href={href("payment", order.id)}>See details</ButtonLink>
+        </div>
+      ) : (
+        <div className="row end">
+          <OrderActions {...{ placed, stage }} />
         </div>
       )}
     </Card>

@@ -1,36 +1,74 @@
-import { useKnownParties } from "../app/useKnownParties";
-import { Button } from "../components/Button";
+import { href } from "../browser/route";
+import { Button, ButtonLink } from "../components/Button";
 import { Card } from "../components/Card";
-import { Notice } from "../components/Notice";
+import { ErrorNotice, Notice } from "../components/Notice";
+import { UserText } from "../components/UserText";
 import { formatMoney } from "../format/amount";
-import type { OrderKind, ReviewedOrder } from "./order";
+import { notesOf } from "../format/payment";
+import { formatMoment } from "../format/time";
+import { useLookupId } from "../payment/useLookupId";
+import type { Payment, Review } from "../service/methods";
+import type { FormKind, Order } from "./order";
+import { OrderNotice } from "./OrderNotice";
 import { OrderSummary } from "./OrderSummary";
-import { WORDING } from "./wording";
+import { useLookAlike } from "./useLookAlike";
+import { useShowing } from "./useOutbox";
+import { FORM_WORDING } from "./wording";
 
 interface Props {
-  kind: OrderKind;
-  order: ReviewedOrder;
+  kind: FormKind;
+  order: Order;
+  review: Review;
   onConfirm: () => void;
   onBack: () => void;
 }
 
-export function OrderReview({ kind, order, onConfirm, onBack }: Props) {
-  const { review, caution, verb } = WORDING[kind];
-  const isKnown = useKnownParties().some(({ address }) => address === order.payee);
+export function OrderReview({ kind, order, review, onConfirm, onBack }: Props) {
+  const wording = FORM_WORDING[kind];
+  const { awaited, paid, mustWait, error } = useLookAlike(kind, order, review);
+  useShowing(awaited?.order.id);
   return (
-    <Card step title={review} description={caution}>
+    <Card step title={wording.review} description={wording.caution}>
       <OrderSummary order={order} />
-      {!isKnown && (
+      {review.name === null && (
         <Notice tone="warning" title="This address is not among your contacts">
           Compare all of it with the one that your payee gave you.
         </Notice>
       )}
+      {awaited && (
+        <div className="stack tight">
+          <h3>An earlier {awaited.order.kind} looks like this one</h3>
+          {mustWait && <p className="muted">This one has to wait for its outcome.</p>}
+          <OrderNotice named placed={awaited} />
+        </div>
+      )}
+      {paid && <PaidLately payment={paid} />}
+      <ErrorNotice error={error} />
       <div className="row">
-        <Button variant="primary" onClick={onConfirm}>
-          {verb} {formatMoney(order.amount, order.asset)}
-        </Button>
+        {!mustWait && (
+          <Button variant="primary" onClick={onConfirm}>
+            {wording.verb} {formatMoney(order.amount, order.asset)}
+          </Button>
+        )}
         <Button onClick={onBack}>Change</Button>
       </div>
     </Card>
+  );
+}
+
+function PaidLately({ payment }: { payment: Payment }) {
+  return (
+    <Notice
+      tone="warning"
+      title={`This payee got the same amount from you on ${formatMoment(payment.time)}`}
+      action={
+        <ButtonLink href={href("payment", useLookupId(payment))}>See that payment</ButtonLink>
+      }
+    >
+      <p className="truncated">
+        <UserText>{notesOf(payment)}</UserText>
+      </p>
+      Go on only if this is another one.
+    </Notice>
   );
 }

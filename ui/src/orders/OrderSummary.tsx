@@ -2,9 +2,9 @@ import { Party } from "../app/Party";
 import { Fact, Facts } from "../components/Facts";
 import { Money } from "../components/Money";
 import { PaymentNotes } from "../payment/PaymentNotes";
-import type { ReviewedOrder } from "./order";
+import type { Order } from "./order";
 
-export function OrderSummary({ order }: { order: ReviewedOrder }) {
+export function OrderSummary({ order }: { order: Order }) {
   return (
     <>
       <Money large amount={order.amount} asset={order.asset} />

@@ -1,53 +1,106 @@
-import { sleep } from "../browser/sleep";
+// One step of an order. It is called failed only on the service's word that it can no longer be
+// paid: an error, a lost answer or a lost node leaves that open.
+
+import { isIrrevocable, isUnresolved } from "../format/status";
 import { describeError } from "../format/text";
+import { formatMoment } from "../format/time";
 import { call } from "../service/call";
 import { hasCode, isOutage } from "../service/errors";
-import { Code, type Status, type Wait } from "../service/methods";
-import { isIrrevocable, type OrderKind, type Progress, type ReviewedOrder } from "./order";
+import { Code, type Payment, type Status, type Wait } from "../service/methods";
+import type { PlacedOrder, Progress } from "./order";
 
-const RETRY_MS = 2_000;
-
-export const NEXT_STATUS: Partial<Record<Status, Wait>> = {
+const NEXT_STATUS: Partial<Record<Status, Wait>> = {
   unsent: "submitted",
   submitted: "paid",
   paid: "settled",
 };
 
-interface Step {
-  kind: OrderKind;
-  order: ReviewedOrder;
-  from: Status;
-  signal: AbortSignal;
-  onDelay: (reason: string) => void;
+export function canAdvance({ status, task, paidBefore }: Progress): boolean {
+  return task !== "ask" && !paidBefore && status in NEXT_STATUS;
 }
 
-/**
- * Sends an order until it has moved on from a status, or cannot. An outage only delays it. Once
- * `signal` is aborted, the result means nothing.
- */
-export async function advance(step: Step): Promise<Progress> {
-  const { from, signal, onDelay } = step;
-  while (!signal.aborted) {
-    try {
-      const { status } = await send(step);
-      if (status === "failed") return { status, halt: "The network did not take it in time." };
-      if (status !== from) return { status, halt: null };
-    } catch (error) {
-      if (!isOutage(error) && !hasCode(error, Code.locked)) {
-        const movedNothing = hasCode(error, Code.input, Code.refused) && !isIrrevocable(from);
-        return { status: movedNothing ? "failed" : from, halt: describeError(error) };
-      }
-      onDelay(describeError(error));
-    }
-    await sleep(RETRY_MS);
+/** Returns what has changed. Once `signal` is aborted, that means nothing. */
+export function advance(placed: PlacedOrder, signal: AbortSignal): Promise<Partial<Progress>> {
+  if (placed.task === "send") return send(placed, signal);
+  if (placed.task === "cancel" && isUnresolved(placed.status)) return cancel(placed, signal);
+  return watch(placed, signal);
+}
+
+async function send(placed: PlacedOrder, signal: AbortSignal): Promise<Partial<Progress>> {
+  try {
+    const payment = await request(placed, signal);
+    // The page's own retries are repeats too, and those are no news.
+    const isOlder = new Date(payment.time) < new Date(placed.placedAt);
+    if (!payment.repeated || !isOlder || placed.status !== "unsent") return progressOf(payment);
+    const reason = `That was on ${formatMoment(payment.time)}.`;
+    return { ...progressOf(payment), paidBefore: true, reason };
+  } catch (error) {
+    const reason = describeError(error);
+    if (isPassing(error)) return { reason };
+    if (isIrrevocable(placed.status)) return { task: "watch" };
+    if (hasCode(error, Code.unseen)) return { task: "ask", reason };
+    if (hasCode(error, Code.input, Code.refused)) return afterRefusal(placed, reason, signal);
+    return { task: "watch", reason };
   }
-  return { status: from, halt: null };
 }
 
-function send({ kind, order, from, signal }: Step) {
-  const { ref, memo, ...essentials } = order;
-  const params = { ...essentials, wait: NEXT_STATUS[from] };
-  return kind === "issue"
-    ? call("page_issue", params, signal)
-    : call("wallet_pay", { ...params, ref, memo }, signal);
+/** A refusal speaks only for its own call. An earlier one may have sent the payment. */
+async function afterRefusal(
+  placed: PlacedOrder,
+  reason: string,
+  signal: AbortSignal,
+): Promise<Partial<Progress>> {
+  try {
+    const payment = await lookUp(placed, signal);
+    if (!payment) return { status: "failed", reason };
+    return { ...progressOf(payment), task: "watch", reason };
+  } catch {
+    return { task: "watch", reason };
+  }
+}
+
+async function cancel({ order }: PlacedOrder, signal: AbortSignal): Promise<Partial<Progress>> {
+  try {
+    return progressOf(await call("wallet_cancel", { id: order.id, payer: order.payer }, signal));
+  } catch (error) {
+    if (hasCode(error, Code.neverSent)) return { status: "failed", reason: null };
+    return { task: isPassing(error) ? "cancel" : "watch", reason: describeError(error) };
+  }
+}
+
+async function watch(placed: PlacedOrder, signal: AbortSignal): Promise<Partial<Progress>> {
+  const payment = await lookUp(placed, signal).catch(() => null);
+  return payment && !isUnresolved(payment.status) ? progressOf(payment) : {};
+}
+
+function request({ order, status }: PlacedOrder, signal: AbortSignal): Promise<Payment> {
+  const { kind, id, payer, payee, amount, asset, ref, memo, assumeNew } = order;
+  const sending = { id, payer, wait: NEXT_STATUS[status], assume_new: assumeNew };
+  if (kind === "return") return call("wallet_return", sending, signal);
+  const params = { ...sending, payee, amount, asset, id_is_random: true };
+  if (kind === "issue") return call("page_issue", params, signal);
+  return call("wallet_pay", { ...params, ref, memo }, signal);
+}
+
+/** The order's payment, or null if the wallet has none. */
+async function lookUp({ order, paymentId }: PlacedOrder, signal: AbortSignal) {
+  const find = (id: string) => call("wallet_payment", { id }, signal);
+  try {
+    if (paymentId !== null) return await find(paymentId);
+    const { returned_by } = await find(order.id);
+    return returned_by === null ? null : await find(`${order.payer}:${returned_by}`);
+  } catch (error) {
+    if (hasCode(error, Code.input)) return null;
+    throw error;
+  }
+}
+
+function progressOf({ id, status }: Payment): Partial<Progress> {
+  const reason = status === "failed" ? "It can no longer be paid." : null;
+  return { status, reason, paymentId: id };
+}
+
+/** Whether the call may succeed once the node, the service or this wallet is back. */
+function isPassing(error: unknown): boolean {
+  return isOutage(error) || hasCode(error, Code.locked);
 }

@@ -1,9 +1,15 @@
-import type { Address, Amount, Status } from "../service/methods";
+import type { Address, Amount, Payment, Status, Time } from "../service/methods";
 
-export type OrderKind = "payment" | "issue";
+/** The orders that are typed into a form. */
+export type FormKind = "payment" | "issue";
+export type OrderKind = FormKind | "return";
 
-/** What the user reviews. Its ID is chosen once, so it is paid once however often it is sent. */
-export interface ReviewedOrder {
+export const REVIEW_METHODS = { payment: "page_review", issue: "page_review_issue" } as const;
+
+/** What the user confirms. Its ID is chosen once, so it is paid once however often it is sent. */
+export interface Order {
+  kind: OrderKind;
+  /** For a return, the ID of the payment that it sends back. */
   id: string;
   payer: Address;
   payee: Address;
@@ -11,21 +17,75 @@ export interface ReviewedOrder {
   asset: string;
   ref: string;
   memo: string;
+  /** It was found in the history, and only the command line can send it as it was. */
+  cancelOnly?: boolean;
+  /** The user says that it was not paid in the past that the wallet cannot see. */
+  assumeNew?: boolean;
 }
 
 export interface Progress {
   status: Status;
-  /** Why the page no longer sends the order. Unless it has `failed`, it may still be paid. */
-  halt: string | null;
+  /** What the page does about it. While it watches or asks the user, it sends nothing. */
+  task: "send" | "cancel" | "watch" | "ask";
+  /** Why it is delayed, stopped or failed, or when it was paid before. */
+  reason: string | null;
+  /** The ID to look its payment up by. A return has one only once the service has told it. */
+  paymentId: string | null;
+  /** It was paid before the user ordered it here. */
+  paidBefore: boolean;
 }
 
-export function isIrrevocable(status: Status): boolean {
-  return status === "paid" || status === "settled";
+export interface PlacedOrder extends Progress {
+  order: Order;
+  placedAt: Time;
+  /** It stands in the place of the form that it was entered in. */
+  holdsForm: boolean;
 }
 
-/** The section of the page in which each kind is entered and followed. */
-export const SECTIONS: Record<OrderKind, string> = { payment: "pay", issue: "issuer" };
+/** An order that the user has just confirmed. */
+export function placeNew(order: Order): PlacedOrder {
+  return {
+    order,
+    placedAt: new Date().toISOString(),
+    holdsForm: order.kind !== "return",
+    status: "unsent",
+    task: "send",
+    reason: null,
+    paymentId: order.kind === "return" ? null : order.id,
+    paidBefore: false,
+  };
+}
 
-export function showsOrder([section, tab = "send"]: string[], kind: OrderKind): boolean {
-  return section === SECTIONS[kind] && tab === "send";
+/** The order behind one of the payer's payments, which waits for the user to finish or cancel it. */
+export function placeFound(payment: Payment, payer: Address): PlacedOrder {
+  const { id, chain_id, kind, return_of, counterparty: payee, amount, asset, ref, memo } = payment;
+  // Sent again under its ID on chain, it would be a new payment.
+  const hasOwnId = id !== chain_id;
+  const paymentId = hasOwnId ? id : `${payer}:${chain_id}`;
+  const isPlain = kind === "issue" || (kind === "transfer" && !payment.swap && !payment.forced);
+  const terms = { payer, payee, amount, asset, ref, memo };
+  const order: Order =
+    return_of === null
+      ? {
+          ...terms,
+          kind: kind === "issue" ? "issue" : "payment",
+          id: paymentId,
+          cancelOnly: !hasOwnId || !isPlain,
+        }
+      : { ...terms, kind: "return", id: `${payee}:${return_of}` };
+  return {
+    order,
+    placedAt: payment.time,
+    holdsForm: false,
+    status: payment.status,
+    task: "watch",
+    reason: null,
+    paymentId,
+    paidBefore: false,
+  };
+}
+
+/** Whether a user could have meant the two as one payment. */
+export function looksAlike(one: Order, other: Order): boolean {
+  return one.payee === other.payee && one.amount === other.amount && one.asset === other.asset;
 }

@@ -1,4 +1,5 @@
-import type { OrderKind } from "./order";
+import type { FormKind, PlacedOrder } from "./order";
+import type { Stage } from "./stage";
 
 const payment = {
   form: "Send money",
@@ -8,12 +9,10 @@ const payment = {
   preparing: "Encrypting the amount, and proving that you can pay it",
   underWay: "Payment on its way",
   done: "Payment complete",
-  failed: "The payment failed",
-  unknown: "The payment's outcome is not known",
   another: "Make another payment",
 };
 
-export const WORDING: Record<OrderKind, typeof payment> = {
+export const FORM_WORDING: Record<FormKind, typeof payment> = {
   payment,
   issue: {
     form: "Issue money",
@@ -23,8 +22,65 @@ export const WORDING: Record<OrderKind, typeof payment> = {
     preparing: "Signing the issue",
     underWay: "Issue on its way",
     done: "Issue complete",
-    failed: "The issue failed",
-    unknown: "The issue's outcome is not known",
     another: "Issue more",
   },
 };
+
+export interface News {
+  tone: "info" | "good" | "warning" | "bad";
+  title: string;
+  text: string;
+}
+
+/** What to tell the user about an order at a stage. */
+export function newsOf({ order: { kind, cancelOnly }, reason }: PlacedOrder, stage: Stage): News {
+  const explained = (text: string) => (reason === null ? text : `${reason} ${text}`);
+  switch (stage) {
+    case "sending":
+      return { tone: "info", title: `The ${kind} is on its way`, text: "It is not final yet." };
+    case "delayed":
+      return {
+        tone: "warning",
+        title: "This is taking longer than usual",
+        text: explained("It may still be paid. Your wallet keeps trying, and pays it only once."),
+      };
+    case "stopped":
+      return {
+        tone: "warning",
+        title: `The ${kind} may still be paid`,
+        text: explained(
+          cancelOnly ? "Repeat its command to finish it." : "Trying again pays it only once.",
+        ),
+      };
+    case "asking":
+      return {
+        tone: "warning",
+        title: `Your wallet cannot tell whether this ${kind} was paid before`,
+        text: explained("Go on only if your own records show that it was not."),
+      };
+    case "cancelling":
+      return {
+        tone: "warning",
+        title: `Cancelling the ${kind}`,
+        text: explained("It may still be paid until the network has ruled that out."),
+      };
+    case "cancelled":
+      return { tone: "info", title: `The ${kind} is cancelled`, text: "No money has moved." };
+    case "failed":
+      return { tone: "bad", title: `The ${kind} failed`, text: explained("No money has moved.") };
+    case "paid":
+      return { tone: "good", title: `The ${kind} is paid`, text: "It is final." };
+    case "paidBefore":
+      return {
+        tone: "info",
+        title: `This ${kind} was paid before`,
+        text: explained("No more money has moved now."),
+      };
+    case "paidAnyway":
+      return {
+        tone: "warning",
+        title: `The ${kind} was paid before it could be cancelled`,
+        text: "It is final. Only its payee can return it.",
+      };
+  }
+}

@@ -7,7 +7,7 @@ import { Tabs } from "../components/Tabs";
 import { Contacts } from "../contacts/Contacts";
 import { PayFile } from "../files/PayFile";
 import { OrderFlow } from "../orders/OrderFlow";
-import type { OrderControl } from "../orders/useOrder";
+import { useEnteredOrder } from "../orders/useOutbox";
 import { Receive } from "./Receive";
 
 const TABS = { send: "Send", receive: "Receive", file: "Payment file", contacts: "Contacts" };
@@ -15,7 +15,6 @@ const TABS = { send: "Send", receive: "Receive", file: "Payment file", contacts:
 interface SendProps {
   asset?: string;
   payee?: string;
-  control: OrderControl;
 }
 
 export function PayPage({ tab = "send", ...send }: SendProps & { tab?: string }) {
@@ -40,14 +39,15 @@ export function PayPage({ tab = "send", ...send }: SendProps & { tab?: string })
 
 function Send(props: SendProps) {
   const query = useBalances();
+  const placed = useEnteredOrder("payment");
   return (
     <div className="narrow stack">
       {/* An order that is under way must show even while the balances cannot. */}
       <Loaded
-        query={props.control.placed ? { ...query, data: query.data ?? [], error: null } : query}
+        query={placed ? { ...query, data: query.data ?? [], error: null } : query}
         what="your accounts"
       >
-        {(balances) => <OrderFlow {...props} balances={balances} />}
+        {(balances) => <OrderFlow kind="payment" {...props} balances={balances} />}
       </Loaded>
     </div>
   );

@@ -5,13 +5,14 @@ import { Fact, Facts } from "../components/Facts";
 import { Money } from "../components/Money";
 import { Notice } from "../components/Notice";
 import { UserText } from "../components/UserText";
-import { KIND_NAMES } from "../format/payment";
+import { effectOf, natureOf } from "../format/payment";
 import { formatMoment } from "../format/time";
 import type { Payment, Status } from "../service/methods";
+import { NatureNotice } from "./NatureNotice";
 import { PaymentNotes } from "./PaymentNotes";
 
 const MEANINGS: Record<Status, string> = {
-  unsent: "No node is known to have it, but it may still be paid.",
+  unsent: "It may have reached a node, so it may still be paid.",
   submitted: "A node has it, and it may still be paid.",
   paid: "It is final, and both balances are being updated.",
   settled: "It is final, and both balances are updated.",
@@ -19,20 +20,21 @@ const MEANINGS: Record<Status, string> = {
 };
 
 export function OwnView({ payment }: { payment: Payment }) {
-  const { id, kind, amount, asset, direction, counterparty, status, time } = payment;
+  const { id, amount, asset, direction, counterparty, status, time } = payment;
   return (
     <Card
       title="What you see"
       description={MEANINGS[status]}
       actions={<StatusBadge status={status} />}
     >
-      <Money large {...{ amount, asset, direction }} />
+      <Money large {...{ amount, asset }} direction={effectOf(payment)} />
+      <NatureNotice payment={payment} />
       <Facts>
         <Fact label={direction === "in" ? "From" : "To"}>
           <Party inFull address={counterparty} />
         </Fact>
         <PaymentNotes payment={payment} />
-        <Fact label="Kind">{KIND_NAMES[kind]}</Fact>
+        <Fact label="Kind">{natureOf(payment)}</Fact>
         <Fact label="Time">{formatMoment(time)}</Fact>
         <Fact label="ID">
           <code>

@@ -1,4 +1,4 @@
-import { ReceiptText, Undo2, UserRoundPlus } from "lucide-react";
+import { ReceiptText, UserRoundPlus } from "lucide-react";
 import { useState } from "react";
 import { useSession } from "../app/session";
 import { saveDownload } from "../browser/files";
@@ -6,21 +6,20 @@ import { Button } from "../components/Button";
 import { Card } from "../components/Card";
 import { ErrorNotice } from "../components/Notice";
 import { AddContactDialog } from "../contacts/AddContactDialog";
-import { isIrrevocable } from "../orders/order";
+import { isIrrevocable } from "../format/status";
 import type { Payment } from "../service/methods";
 import { useAction } from "../service/queries";
-import { ReturnDialog } from "./ReturnDialog";
+import { ReturnButton } from "./ReturnButton";
 import { useLookupId } from "./useLookupId";
 
 export function PaymentActions({ payment }: { payment: Payment }) {
   const { wallet } = useSession();
-  const [dialog, setDialog] = useState<"return" | "contact" | null>(null);
+  const [adding, setAdding] = useState(false);
   const receipt = useAction("wallet_receipt", { onSuccess: saveDownload });
   const id = useLookupId(payment);
   const { kind, status, direction, counterparty } = payment;
   if (kind !== "transfer" || !isIrrevocable(status)) return null;
 
-  const close = () => setDialog(null);
   return (
     <Card
       title="Receipt and more"
@@ -40,20 +39,15 @@ export function PaymentActions({ payment }: { payment: Payment }) {
             Download receipt
           </Button>
         )}
-        {direction === "in" && !wallet.view_only && (
-          <Button icon={Undo2} onClick={() => setDialog("return")}>
-            Return payment
-          </Button>
-        )}
+        {direction === "in" && !wallet.view_only && <ReturnButton payment={payment} />}
         {payment.counterparty_name === null && (
-          <Button icon={UserRoundPlus} onClick={() => setDialog("contact")}>
+          <Button icon={UserRoundPlus} onClick={() => setAdding(true)}>
             Add to contacts
           </Button>
         )}
       </div>
       <ErrorNotice error={receipt.error} />
-      {dialog === "return" && <ReturnDialog payment={payment} onClose={close} />}
-      {dialog === "contact" && <AddContactDialog address={counterparty} onClose={close} />}
+      {adding && <AddContactDialog address={counterparty} onClose={() => setAdding(false)} />}
     </Card>
   );
 }

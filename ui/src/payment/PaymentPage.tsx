@@ -7,6 +7,7 @@ import { useRead } from "../service/queries";
 import { NetworkView } from "./NetworkView";
 import { OwnView } from "./OwnView";
 import { PaymentActions } from "./PaymentActions";
+import { UnresolvedNotice } from "./UnresolvedNotice";
 
 export function PaymentPage({ id }: { id: string }) {
   const query = useRead("wallet_payment", { id });
@@ -26,6 +27,7 @@ export function PaymentPage({ id }: { id: string }) {
       <Loaded query={query} what="this payment">
         {(payment) => (
           <>
+            <UnresolvedNotice payment={payment} />
             <div className="columns level">
               <OwnView payment={payment} />
               <NetworkView payment={payment} />

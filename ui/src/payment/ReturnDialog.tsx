@@ -1,31 +1,35 @@
+import { useEffect } from "react";
 import { Party } from "../app/Party";
 import { useSession } from "../app/session";
-import { navigate } from "../browser/route";
+import { href, navigate } from "../browser/route";
+import { ButtonLink } from "../components/Button";
 import { Confirmation } from "../components/Confirmation";
+import { Dialog } from "../components/Dialog";
 import { Fact, Facts } from "../components/Facts";
 import { formatMoney } from "../format/amount";
+import { isIrrevocable } from "../format/status";
+import { placeNew, type PlacedOrder } from "../orders/order";
+import { OrderNotice } from "../orders/OrderNotice";
+import { OrderSummary } from "../orders/OrderSummary";
+import { useOutbox, usePlacedOrder, useShowing } from "../orders/useOutbox";
 import type { Payment } from "../service/methods";
-import { useAction } from "../service/queries";
 import { useLookupId } from "./useLookupId";
 
 export function ReturnDialog({ payment, onClose }: { payment: Payment; onClose: () => void }) {
-  const { wallet } = useSession();
+  const { counterparty: payee, amount, asset, ref } = payment;
+  const payer = useSession().wallet.address;
+  const outbox = useOutbox();
   const id = useLookupId(payment);
-  const sendBack = useAction("wallet_return");
-
-  function confirm() {
-    sendBack.mutate(
-      { id, payer: wallet.address, wait: "paid" },
-      { onSuccess: (returned) => navigate("payment", returned.id) },
-    );
-  }
+  const placed = usePlacedOrder(id);
+  if (placed) return <ReturnProgress {...{ placed, onClose }} />;
 
   return (
     <Confirmation
       title="Return this payment?"
-      verb={`Return ${formatMoney(payment.amount, payment.asset)}`}
-      action={sendBack}
-      onConfirm={confirm}
+      verb={`Return ${formatMoney(amount, asset)}`}
+      onConfirm={() =>
+        outbox.put(placeNew({ kind: "return", id, payer, payee, amount, asset, ref, memo: "" }))
+      }
       onClose={onClose}
     >
       <p className="muted">
@@ -34,9 +38,32 @@ export function ReturnDialog({ payment, onClose }: { payment: Payment; onClose: 
       </p>
       <Facts>
         <Fact label="To">
-          <Party inFull address={payment.counterparty} />
+          <Party inFull address={payee} />
         </Fact>
       </Facts>
     </Confirmation>
+  );
+}
+
+/** Closing this leaves the return to go on, under a notice at the top of every view. */
+function ReturnProgress({ placed, onClose }: { placed: PlacedOrder; onClose: () => void }) {
+  const { order, status, task, paidBefore } = placed;
+  const paidId = isIrrevocable(status) ? placed.paymentId : null;
+  const wentAsOrdered = task !== "cancel" && !paidBefore;
+  useShowing(order.id);
+  useEffect(() => {
+    if (paidId !== null && wentAsOrdered) navigate("payment", paidId);
+  }, [paidId, wentAsOrdered]);
+
+  return (
+    <Dialog step title="Your return" onClose={onClose}>
+      <OrderSummary order={order} />
+      <OrderNotice
+        placed={placed}
+        afterwards={
+          paidId && <ButtonLink href={href("payment", paidId)}>See the return</ButtonLink>
+        }
+      />
+    </Dialog>
   );
 }

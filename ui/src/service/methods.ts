@@ -19,9 +19,14 @@ export const Code = {
   fault: 1,
   input: 2,
   refused: 3,
+  /** A payment may still be paid. */
   unknown: 4,
   locked: 5,
   forbidden: 6,
+  /** The wallet cannot see far enough back to know whether this was paid. */
+  unseen: 7,
+  /** This wallet never sent the payment that was to be cancelled. */
+  neverSent: 8,
 } as const;
 
 export interface Payment {
@@ -41,6 +46,14 @@ export interface Payment {
   status: Status;
   time: Time;
   block: number | null;
+  /** It was paid before this call, which moved nothing. A caller's own retry counts too. */
+  repeated: boolean;
+  forced: boolean;
+  swap: boolean;
+  /** The `chain_id` of the payment that this one sends back. */
+  return_of: string | null;
+  /** The `chain_id` of this payment's return, which has not failed but may not be paid yet. */
+  returned_by: string | null;
 }
 
 export interface Balance {
@@ -80,6 +93,27 @@ export interface Payer {
   payer?: Address;
 }
 
+export interface Sending extends Payer {
+  id: string;
+  wait?: Wait;
+  /** Answers the error `unseen`: the user says that it was not paid before. */
+  assume_new?: boolean;
+}
+
+/** Old history cannot hold such an ID. The call fails while a look-alike is unresolved. */
+export interface RandomId {
+  id_is_random?: boolean;
+}
+
+export interface Review {
+  address: Address;
+  name: string | null;
+  amount: Amount;
+  asset: string;
+  /** The latest payment of this amount to this payee that is unresolved, or was paid within a day. */
+  similar: Payment | null;
+}
+
 /** A node that has pruned its blocks lacks the payments up to this time. */
 export interface Gap {
   missing_until: Time | null;
@@ -113,24 +147,58 @@ export interface Remark {
   message: string;
 }
 
+export interface Problem extends Remark {
+  /** It restates an open question, and goes away with the answer. Others need the file mended. */
+  question: boolean;
+}
+
+/** Why a line is not paid without the user's word. It stays listed once it is answered. */
+export interface Doubt {
+  /** `unchecked` is a used ID whose amount cannot be checked, and can only be left out. */
+  reason: "same" | "reference" | "amount" | "text" | "unchecked" | "name";
+  message: string;
+  earlier: {
+    id: string;
+    amount: Amount | null;
+    ref: string;
+    memo: string;
+    status: Status;
+    time: Time;
+  } | null;
+}
+
 export interface FileLine {
   line: number;
+  /** Names it in `pay` and `skip`, since several payments can share a line. */
+  place: string;
   id: string;
   /** As the file has it. */
   payee: string;
   address: Address | null;
+  /** The name of the account that is paid. */
+  contact: string | null;
   amount: Amount;
   asset: string;
   ref: string;
   memo: string;
   status: Status;
+  repeated: boolean;
+  paid_at: Time | null;
+  left_out: boolean;
+  undecided: boolean;
+  doubts: Doubt[];
 }
 
 export interface FileReport {
   payments: FileLine[];
   /** Nothing is paid while there is one. */
-  problems: Remark[];
+  problems: Problem[];
   warnings: Remark[];
+  /** With `retry`, this list was started before, and paying it finishes that run. */
+  run: { name: string | null; retry: boolean };
+  /** An open question: the wallet cannot see far enough back. `assume_new` answers it. */
+  unseen: string | null;
+  /** What is `unpaid` is neither left out, `paid` nor `settled`. */
   totals: {
     asset: string;
     payments: number;
@@ -140,12 +208,24 @@ export interface FileReport {
   }[];
 }
 
-export interface PaymentFile {
+/** The user's answers to a file's questions. */
+export interface FileAnswers {
+  /** Also pays the lines that repeat or resemble an earlier payment, as the run of this name. */
+  again?: string;
+  /** Leaves those lines out. */
+  rest?: boolean;
+  /** The places of single lines. These two win over every other answer. */
+  pay?: string[];
+  skip?: string[];
+  /** Pays each IBAN's contact, whatever the file calls it. */
+  accept_names?: boolean;
+  assume_new?: boolean;
+}
+
+export interface PaymentFile extends FileAnswers {
   content: Base64;
   /** For lines that name none. */
   asset?: string;
-  /** Names a new run of a list that was paid before, such as "2027-01". */
-  again?: string;
 }
 
 /** What any node knows of a payment. */
@@ -280,9 +360,11 @@ export interface Methods {
   ];
   wallet_payment: [{ id: string }, Payment];
   /** Pays an `id` at most once, however often it is called, and answers once `wait` is reached. */
-  wallet_pay: [Order & Payer & { id: string; wait?: Wait }, Payment];
+  wallet_pay: [Order & Sending & RandomId, Payment];
   /** Sends a received payment back, at most once. */
-  wallet_return: [Payer & { id: string; wait?: Wait }, Payment];
+  wallet_return: [Sending, Payment];
+  /** Gives a payment up, and answers once it has failed for good or turns out to be paid. */
+  wallet_cancel: [Payer & { id: string }, Payment];
   /** Waits up to `wait_seconds` for a change. `after: "now"` answers at once, with only a cursor. */
   wallet_events: [
     { after?: string; wait_seconds?: number },
@@ -304,16 +386,18 @@ export interface Methods {
   page_lock: [None, State];
   page_connect: [{ node: string }, State];
   page_register: [None, State];
+  /** The one name of each known account, as in `counterparty_name`. */
+  page_names: [None, Partial<Record<Address, string>>];
   page_add_contact: [{ name: string; address: string; iban?: string }, Contact];
   page_remove_contact: [{ name: string }, Contact];
   /** Fails as paying would, and sends nothing. */
-  page_review: [Order, { address: Address; name: string | null; amount: Amount; asset: string }];
+  page_review: [Order, Review];
   /** Fails as issuing would, and sends nothing. */
   page_review_issue: Methods["page_review"];
   page_check_file: [PaymentFile, FileReport];
   /** Starts paying what is unpaid, unless that is under way, and answers at once. */
   page_pay_file: [PaymentFile & Payer, { job: string }];
-  /** `statuses` are in the order of the report's payments. */
+  /** `statuses` are in the order of the report's payments, with those that are left out. */
   page_file_progress: [
     { job: string },
     { statuses: Status[]; running: boolean; error: string | null },
@@ -328,10 +412,7 @@ export interface Methods {
     { rows: number; first_rows: number[][]; notes: string[] },
   ];
   page_run: [{ program: string; content: Base64 }, RunResult];
-  page_issue: [
-    Payer & { id: string; payee: string; amount: string; asset: string; wait?: Wait },
-    Payment,
-  ];
+  page_issue: [Omit<Order, "ref" | "memo"> & Sending & RandomId, Payment];
   /** What is left out stays as it is. */
   page_freeze: [
     { account: string; asset: string; sending?: boolean; receiving?: boolean },

@@ -1,4 +1,5 @@
 import {
+  keepPreviousData,
   QueryClient,
   useMutation,
   useQuery,
@@ -37,10 +38,12 @@ export function useReadUpload<M extends "page_check_file" | "page_read_rows">(
   method: M,
   upload: Upload,
   params: Omit<Params<M>, "content">,
+  { keepsLast = false } = {},
 ) {
   return useQuery<Result<M>>({
     queryKey: [method, upload.id, params],
     queryFn: ({ signal }) => call(method, { ...params, content: upload.content }, signal),
+    placeholderData: keepsLast ? keepPreviousData : undefined,
     gcTime: 0,
   });
 }

@@ -1,0 +1,37 @@
+import { useSession } from "../app/session";
+import { Button } from "../components/Button";
+import type { PlacedOrder } from "./order";
+import type { Stage } from "./stage";
+import { useOutbox } from "./useOutbox";
+
+/** What the user can do about an order that may still be paid. */
+export function OrderActions({ placed, stage }: { placed: PlacedOrder; stage: Stage }) {
+  const { wallet } = useSession();
+  const outbox = useOutbox();
+  const { order } = placed;
+  const send = (sent = order) => outbox.put({ ...placed, order: sent, task: "send", reason: null });
+  const stop = () => outbox.put({ ...placed, task: "watch", reason: "You stopped waiting." });
+  if (wallet.view_only) return null;
+
+  if (stage === "asking") {
+    return (
+      <>
+        <Button onClick={() => outbox.forget(order.id)}>Leave it</Button>
+        <Button onClick={() => send({ ...order, assumeNew: true })}>It was not paid: pay it</Button>
+      </>
+    );
+  }
+  return (
+    <>
+      {stage === "delayed" && <Button onClick={stop}>Stop waiting</Button>}
+      {stage === "stopped" && !order.cancelOnly && (
+        <Button variant="primary" onClick={() => send()}>
+          Try again
+        </Button>
+      )}
+      <Button busy={stage === "cancelling"} onClick={() => outbox.cancel(placed)}>
+        Cancel {order.kind}
+      </Button>
+    </>
+  );
+}

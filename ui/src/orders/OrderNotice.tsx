@@ -1,0 +1,50 @@
+import type { ReactNode } from "react";
+import { Party } from "../app/Party";
+import { useIsOnline } from "../app/session";
+import { Notice } from "../components/Notice";
+import { UserText } from "../components/UserText";
+import { formatMoney } from "../format/amount";
+import { notesOf } from "../format/payment";
+import { isUnresolved } from "../format/status";
+import type { PlacedOrder } from "./order";
+import { OrderActions } from "./OrderActions";
+import { stageOf } from "./stage";
+import { newsOf } from "./wording";
+
+interface Props {
+  placed: PlacedOrder;
+  /** Says which order it is, where the view around it does not. */
+  named?: boolean;
+  /** What to offer once it has an outcome. */
+  afterwards?: ReactNode;
+}
+
+/** Where an order stands, and what can be done about it. */
+export function OrderNotice({ placed, named, afterwards }: Props) {
+  const { order, status } = placed;
+  const stage = stageOf(placed, useIsOnline());
+  const { tone, title, text } = newsOf(placed, stage);
+  const notes = notesOf(order);
+  return (
+    <div aria-live="polite">
+      <Notice
+        tone={tone}
+        title={title}
+        action={isUnresolved(status) ? <OrderActions {...{ placed, stage }} /> : afterwards}
+      >
+        {named && (
+          <p className="truncated">
+            {formatMoney(order.amount, order.asset)} to <Party address={order.payee} />
+            {notes && (
+              <>
+                {" "}
+                · <UserText>{notes}</UserText>
+              </>
+            )}
+          </p>
+        )}
+        {text}
+      </Notice>
+    </div>
+  );
+}

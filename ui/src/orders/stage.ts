@@ -1,0 +1,33 @@
+import { isIrrevocable } from "../format/status";
+import type { Progress } from "./order";
+
+/** Where an order stands, as the user is told. Up to `cancelling`, it may still be paid. */
+export type Stage =
+  | "sending"
+  | "delayed"
+  | "stopped"
+  | "asking"
+  | "cancelling"
+  | "cancelled"
+  | "failed"
+  | "paid"
+  | "paidBefore"
+  | "paidAnyway";
+
+export function stageOf({ status, task, reason, paidBefore }: Progress, online: boolean): Stage {
+  if (status === "failed") return task === "cancel" ? "cancelled" : "failed";
+  if (isIrrevocable(status)) {
+    if (task === "cancel") return "paidAnyway";
+    return paidBefore ? "paidBefore" : "paid";
+  }
+  switch (task) {
+    case "send":
+      return online && reason === null ? "sending" : "delayed";
+    case "watch":
+      return "stopped";
+    case "ask":
+      return "asking";
+    case "cancel":
+      return "cancelling";
+  }
+}

@@ -1,0 +1,19 @@
+// What a payment is shows in a badge. A memo is only ever plain text, so it cannot pass for one.
+
+import { Badge } from "../components/Badge";
+import { KIND_NAMES, natureOf, type Nature } from "../format/payment";
+import { isIrrevocable } from "../format/status";
+import type { Payment } from "../service/methods";
+import { useReturn } from "./useReturn";
+
+/** Marks every payment but a plain transfer. */
+export function NatureBadge({ payment }: { payment: Nature }) {
+  const nature = natureOf(payment);
+  if (nature === KIND_NAMES.transfer) return null;
+  return <Badge tone={payment.forced ? "warning" : "outlined"}>{nature}</Badge>;
+}
+
+export function ReturnedBadge({ payment }: { payment: Payment }) {
+  const sentBack = useReturn(payment);
+  return sentBack && isIrrevocable(sentBack.status) && <Badge tone="outlined">Returned</Badge>;
+}
