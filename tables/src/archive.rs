@@ -35,10 +35,14 @@ pub fn check(bytes: &[u8]) -> Result<(), Error> {
 
 /// The part of a workbook at `path`, such as `xl/workbook.xml`, for what a [`crate::Table`] omits.
 pub fn workbook_part(bytes: &[u8], path: &str) -> Result<Vec<u8>, Error> {
+    find_part(bytes, |name| name.eq_ignore_ascii_case(path))?.ok_or(Error::DamagedWorkbook)
+}
+
+/// The first part whose name, in lower case, `is_wanted`.
+pub fn find_part(bytes: &[u8], is_wanted: impl Fn(&str) -> bool) -> Result<Option<Vec<u8>>, Error> {
     let (mut archive, mut part) = (open(bytes)?, Vec::new());
-    let index = (0..archive.len()).find(|&index| name(&archive, index).eq_ignore_ascii_case(path));
-    unpack(&mut archive, index.ok_or(Error::DamagedWorkbook)?, MAX_BYTES, &mut part)?;
-    Ok(part)
+    let index = (0..archive.len()).find(|&index| is_wanted(&name(&archive, index)));
+    index.map(|index| unpack(&mut archive, index, MAX_BYTES, &mut part).map(|_| part)).transpose()
 }
 
 fn open(bytes: &[u8]) -> Result<Archive<'_>, Error> {

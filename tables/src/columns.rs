@@ -2,59 +2,98 @@
 
 use crate::{
     Error, Numbers, Place, Row, Table, currency,
-    labels::{is_totals_label, spelling, split_unit},
+    labels::{TotalsLabel, spelling, split_unit, totals_label},
     number::{DecimalMark, Reading, Written},
+    totals::{self, Candidate},
 };
 
 /// Any further rows that are left out are only counted.
 const ROWS_NOTED: usize = 10;
+/// Totals are kept until the end, so their number is bounded too.
+const TOTALS_PER_ROW: usize = 4;
 
 pub fn read(table: &Table, names: &[&str], max_rows: usize) -> Result<Numbers, Error> {
     let header = table.header();
     let indices: Vec<_> =
         names.iter().map(|name| position(header, name)).collect::<Result<_, _>>()?;
     let mut columns: Vec<_> = names.iter().map(|&name| Column { name, ..<_>::default() }).collect();
-    let (mut lines, mut notes, mut left_out) = (Vec::new(), table.notes().to_vec(), 0);
+    let (mut lines, mut candidates, mut headers) = (Vec::new(), Vec::new(), Vec::new());
     let mut rows = table.rows();
     let (mut next_line, mut first_gap) = (header.line + 1, None);
     while let Some(row) = rows.next_after(header.line)? {
         first_gap = first_gap.or((row.line > next_line).then_some(next_line));
         next_line = row.line + 1;
-        let repeats_header = row.repeats(header);
-        if repeats_header || row.cells().any(is_totals_label) {
-            left_out += 1;
-            if left_out <= ROWS_NOTED {
-                let what = if repeats_header { "the header again" } else { "a totals row" };
-                notes.push(format!("line {} is {what}, and was left out", row.line));
-            }
+        if row.repeats(header) {
+            headers.push(row.line);
             continue;
         }
-        if row.width > header.width {
-            return Err(Error::SurplusCells(row.line));
+        check_calculated(row, names, &indices)?;
+        let candidate = Candidate::of(row, &indices, lines.len());
+        let is_data = candidate.as_ref().is_none_or(Candidate::may_be_data);
+        candidates.extend(candidate);
+        if is_data {
+            if row.width > header.width {
+                return Err(Error::SurplusCells(row.line));
+            }
+            for (column, &index) in columns.iter_mut().zip(&indices) {
+                column.push(row, index)?;
+            }
+            lines.push(row.line);
         }
-        if lines.len() == max_rows {
+        if lines.len().max(candidates.len() / TOTALS_PER_ROW) > max_rows {
             return Err(Error::TooManyRows(max_rows));
         }
-        for (column, &index) in columns.iter_mut().zip(&indices) {
-            column.push(row, index)?;
-        }
-        lines.push(row.line);
     }
     if lines.is_empty() {
         return Err(Error::NoRows);
     }
-    if left_out > ROWS_NOTED {
-        notes.push(format!("{left_out} totals rows and repeated headers were left out in all"));
+    let in_doubt = columns.iter().any(|c| c.mark.is_none() && !c.with_comma.is_empty());
+    let marks = if in_doubt { marks_in_file(table)? } else { Vec::new() };
+    let columns = columns.into_iter().map(|column| column.settle(&marks, table));
+    let mut columns: Vec<_> = columns.collect::<Result<_, _>>()?;
+
+    let totals = totals::check(&candidates, &columns, lines.len())?;
+    let is_data = |line: &u32| totals.binary_search(line).is_err();
+    for column in &mut columns {
+        let mut lines = lines.iter();
+        column.retain(|_| lines.next().is_some_and(is_data));
     }
+    lines.retain(is_data);
+
+    let mut notes = table.notes().to_vec();
+    notes.extend(left_out_notes(&totals, &headers));
     // With one column, an empty row cannot be told from a missing value.
     if let (Some(line), 1) = (first_gap, header.width) {
         notes.push(format!("empty lines were left out, the first being line {line}"));
     }
     notes.extend(percent_notes(header, names, &indices));
-    let in_doubt = columns.iter().any(|c| c.mark.is_none() && !c.with_comma.is_empty());
-    let marks = if in_doubt { marks_in_file(table)? } else { Vec::new() };
-    let columns = columns.into_iter().map(|column| column.settle(&marks, table));
-    Ok(Numbers { columns: columns.collect::<Result<_, _>>()?, lines, notes })
+    Ok(Numbers { columns, lines, notes })
+}
+
+fn check_calculated(row: &Row, names: &[&str], indices: &[usize]) -> Result<(), Error> {
+    let mut cells = names.iter().zip(indices);
+    match cells.find_map(|(&name, &index)| Some((name, row.uncalculated(index)?))) {
+        Some((name, cell)) => {
+            Err(Error::Uncalculated(Place { line: row.line, column: name.into() }, cell))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Notes on the lines of `totals`, and of `headers` that are repeated.
+fn left_out_notes(totals: &[u32], headers: &[u32]) -> Vec<String> {
+    let kinds = [(totals, "a totals row"), (headers, "the header again")];
+    let mut first = Vec::from_iter(
+        kinds
+            .into_iter()
+            .flat_map(|(lines, what)| lines.iter().take(ROWS_NOTED).map(move |line| (line, what))),
+    );
+    first.sort_unstable();
+    let note = |(line, what)| format!("line {line} is {what}, and was left out");
+    let count = totals.len() + headers.len();
+    let summary = (count > ROWS_NOTED)
+        .then(|| format!("{count} totals rows and repeated headers were left out in all"));
+    first.into_iter().take(ROWS_NOTED).map(note).chain(summary).collect()
 }
 
 /// The one cell of `header` that names `column`: in full, or else with a unit.
@@ -85,7 +124,8 @@ fn marks_in_file(table: &Table) -> Result<Vec<DecimalMark>, Error> {
     let mut columns = vec![Some(Vec::new()); header.width];
     let mut rows = table.rows();
     while let Some(row) = rows.next_after(header.line)? {
-        if row.repeats(header) || row.cells().any(is_totals_label) {
+        let is_total = row.cells().any(|cell| totals_label(cell) == Some(TotalsLabel::Clear));
+        if is_total || row.repeats(header) {
             continue;
         }
         for (index, (column, cell)) in columns.iter_mut().zip(row.cells()).enumerate() {
@@ -126,7 +166,10 @@ impl Column<'_> {
             return Err(Error::EmptyCell(place()));
         }
         let written = Written::parse(cell).ok_or_else(|| Error::NotANumber(place()))?;
-        if let Some(currency) = written.unit.and_then(currency::of) {
+        // A format may show any unit, such as `USDC`, and the column must not mix those either.
+        let in_format = row.shown(index).split_once(' ').filter(|_| row.is_number(index));
+        if let Some(unit) = written.unit.or(in_format.map(|(_, unit)| unit)) {
+            let currency = currency::of(unit).unwrap_or(unit);
             let (first, since) = self.currency.get_or_insert_with(|| (currency.into(), line));
             if first != currency {
                 return Err(Error::MixedCurrencies(place(), *since));

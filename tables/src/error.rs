@@ -18,6 +18,11 @@ pub enum Error {
         "the file is a workbook, an archive or otherwise not text: save it as CSV or plain text"
     )]
     NotText,
+    #[error(
+        "the file has NUL characters, as UTF-16 without a byte order mark and binary files do: \
+         save it as CSV or plain text, in UTF-8"
+    )]
+    HoldsNul,
     #[error("the encoding {0:?} is unknown: save the file as UTF-8")]
     UnknownEncoding(String),
     #[error(
@@ -52,6 +57,16 @@ pub enum Error {
     EmptyCell(Place),
     #[error("{0}: the cell is not a number")]
     NotANumber(Place),
+    #[error(
+        "{0}: the cell is not calculated, as the formula in {1} was saved without its result: \
+         recalculate the workbook in a spreadsheet, and save it from there"
+    )]
+    Uncalculated(Place, String),
+    #[error(
+        "line {0} is labelled as a total, but is not the sum of the rows in every column: \
+         delete it if it is a total, or change the label if it is data"
+    )]
+    WrongTotal(u32),
     #[error("{0}: the currency differs from that of line {1}")]
     MixedCurrencies(Place, u32),
     #[error("{0}: the decimal mark conflicts with that of line {1}")]

@@ -3,13 +3,15 @@
 //! `text` turns bytes into text and `delimited` splits that into cells, while `workbook` takes them
 //! from a sheet. `header` finds the header, and `table` picks the separator or the sheet that has
 //! it. `number` reads one cell, and `columns` gathers the cells and settles their decimal mark.
-//! What could be read in two ways is refused.
+//! `totals` leaves out the totals that add up. What could be read in two ways is refused.
 
 mod archive;
 mod columns;
 mod currency;
 mod delimited;
 mod error;
+mod format;
+mod formulas;
 mod header;
 mod labels;
 mod number;
@@ -17,6 +19,7 @@ mod row;
 mod sheet;
 mod table;
 mod text;
+mod totals;
 mod workbook;
 mod write;
 

@@ -1,5 +1,6 @@
 //! One row of cells, from text or from a workbook.
 
+use crate::formulas::UNCALCULATED;
 use csv::StringRecord;
 
 /// As many as a spreadsheet has.
@@ -15,6 +16,8 @@ pub struct Row {
     pub(crate) record: StringRecord,
     /// Empty unless the row is a workbook's.
     pub(crate) numbers: Vec<bool>,
+    /// Likewise. It is filled for the numbers whose format shows a unit.
+    pub(crate) shown: StringRecord,
 }
 
 impl Row {
@@ -34,6 +37,18 @@ impl Row {
         self.numbers.get(index) == Some(&true)
     }
 
+    /// The cell as a CSV file would have it: a workbook's number comes with any unit that its format
+    /// shows, as `5 USDC` or `5%` do.
+    pub fn shown(&self, index: usize) -> &str {
+        self.shown.get(index).filter(|shown| !shown.is_empty()).unwrap_or_else(|| self.cell(index))
+    }
+
+    /// The cell's name, such as `C4`, if it is a workbook's formula that was saved without its result.
+    pub fn uncalculated(&self, index: usize) -> Option<String> {
+        let is_uncalculated = !self.numbers.is_empty() && self.cell(index) == UNCALCULATED;
+        is_uncalculated.then(|| format!("{}{}", column_letters(index), self.line))
+    }
+
     /// Whether it is the `header` again, as where two exports are joined.
     pub fn repeats(&self, header: &Row) -> bool {
         self.width == header.width && self.cells().zip(header.cells()).all(|(a, b)| a == b)
@@ -43,6 +58,12 @@ impl Row {
         let empty_at_end = self.record.iter().rev().take_while(|cell| trim(cell).is_empty());
         self.width = self.record.len() - empty_at_end.count();
     }
+}
+
+/// `A` for 0, and `AA` for 26.
+fn column_letters(index: usize) -> String {
+    let before = (index / 26).checked_sub(1).map(column_letters).unwrap_or_default();
+    format!("{before}{}", char::from(b'A' + (index % 26) as u8))
 }
 
 /// Strips spaces and invisible marks, and quotes that are not part of the text: those that a space

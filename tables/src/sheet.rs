@@ -6,7 +6,7 @@ pub struct Sheet {
     pub name: String,
     /// A hidden sheet is not read, so it has no cells.
     pub is_hidden: bool,
-    /// The text of all cells, end to end.
+    /// The text of all cells, each followed by what its format shows, end to end.
     text: String,
     /// By line, then by column.
     cells: Vec<Cell>,
@@ -17,6 +17,7 @@ struct Cell {
     column: u16,
     is_number: bool,
     length: u32,
+    shown_length: u32,
 }
 
 impl Sheet {
@@ -29,11 +30,20 @@ impl Sheet {
     }
 
     /// Adds a cell after all others, at a place counted from 0. Returns by how many cells that
-    /// lengthens the rows, the empty ones before it included.
-    pub fn push(&mut self, place: (u32, u32), text: &str, is_number: bool) -> Result<usize, Error> {
-        let (Some(line), Ok(column), Ok(length)) =
-            (place.0.checked_add(1), u16::try_from(place.1), u32::try_from(text.len()))
-        else {
+    /// lengthens the rows, the empty ones before it included. Only a number has a `shown`, which is
+    /// empty unless its format shows a unit.
+    pub fn push(
+        &mut self,
+        place: (u32, u32),
+        text: &str,
+        shown: Option<&str>,
+    ) -> Result<usize, Error> {
+        let (is_number, shown) = (shown.is_some(), shown.unwrap_or_default());
+        let (Some(line), Ok(column), [Ok(length), Ok(shown_length)]) = (
+            place.0.checked_add(1),
+            u16::try_from(place.1),
+            [text.len(), shown.len()].map(u32::try_from),
+        ) else {
             return Err(Error::DamagedWorkbook);
         };
         let added = match self.cells.last() {
@@ -43,8 +53,8 @@ impl Sheet {
             Some(last) if last.line == line => usize::from(column - last.column),
             _ => usize::from(column) + 1,
         };
-        self.text.push_str(text);
-        self.cells.push(Cell { line, column, is_number, length });
+        self.text.extend([text, shown]);
+        self.cells.push(Cell { line, column, is_number, length, shown_length });
         Ok(added)
     }
 
@@ -65,14 +75,20 @@ impl Rows<'_> {
         let Some(first) = self.cells.first() else { return false };
         row.line = first.line;
         row.record.clear();
+        row.shown.clear();
         row.numbers.clear();
         while let [cell, rest @ ..] = self.cells
             && cell.line == row.line
         {
-            (row.record.len()..cell.column.into()).for_each(|_| row.record.push_field(""));
+            for _ in row.record.len()..cell.column.into() {
+                row.record.push_field("");
+                row.shown.push_field("");
+            }
             row.numbers.resize(cell.column.into(), false);
             let (text, later_text) = self.text.split_at(cell.length as usize);
+            let (shown, later_text) = later_text.split_at(cell.shown_length as usize);
             row.record.push_field(text);
+            row.shown.push_field(shown);
             row.numbers.push(cell.is_number);
             (self.text, self.cells) = (later_text, rest);
         }

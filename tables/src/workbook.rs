@@ -1,7 +1,12 @@
 //! From an xlsx workbook to sheets of cells.
 
-use crate::{Error, MAX_BYTES, archive, currency::is_currency, sheet::Sheet};
-use calamine::{DataRef, NumberFormat, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+use crate::{
+    Error, MAX_BYTES, archive,
+    format::Format,
+    formulas::{self, UNCALCULATED},
+    sheet::Sheet,
+};
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use std::{borrow::Cow, collections::HashSet, io::Cursor};
 
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
@@ -12,8 +17,6 @@ const MAX_SHEETS: usize = 256;
 const MAX_CELLS: usize = 20_000_000;
 /// Spreadsheets keep dates as days since 1900, up to the end of the year 9999.
 const DAYS: std::ops::Range<f64> = 0.0..2_958_466.0;
-/// Stands for a formula that was saved without a result, in the manner of a spreadsheet's errors.
-const UNCALCULATED: &str = "#UNCALCULATED!";
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
@@ -36,9 +39,10 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Sheet>, Error> {
     if sheets.len() > MAX_SHEETS {
         return Err(Error::WorkbookTooLarge { limit: MAX_SHEETS, what: "sheets" });
     }
-    let mut size = Size::default();
+    let (mut size, is_pending) = (Size::default(), formulas::awaits_calculation(bytes)?);
     for sheet in sheets.iter_mut().filter(|sheet| !sheet.is_hidden) {
-        fill(sheet, &mut workbook, &mut size)?;
+        let uncalculated = formulas::uncalculated(&mut workbook, &sheet.name, is_pending);
+        fill(sheet, &mut workbook, &uncalculated.map_err(damaged)?, &mut size)?;
     }
     Ok(sheets)
 }
@@ -69,44 +73,45 @@ impl Size {
     }
 }
 
-fn fill(sheet: &mut Sheet, workbook: &mut Workbook, size: &mut Size) -> Result<(), Error> {
-    let uncalculated = uncalculated(workbook, &sheet.name).map_err(damaged)?;
+fn fill(
+    sheet: &mut Sheet,
+    workbook: &mut Workbook,
+    uncalculated: &HashSet<(u32, u32)>,
+    size: &mut Size,
+) -> Result<(), Error> {
     let mut cells = workbook.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
-    let formats = cells.styles().iter().map(|style| style.number_format.as_ref());
-    let looks = Vec::from_iter(formats.map(|format| format.map(Look::of).unwrap_or_default()));
+    let codes = cells.styles().iter().map(|style| style.number_format.as_ref());
+    let formats = Vec::from_iter(codes.map(|code| code.map(Format::of).unwrap_or_default()));
+    let general = Format::default();
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
-        let (place, value) = (cell.get_position(), cell.get_value());
-        let text = match value {
-            DataRef::Empty if uncalculated.contains(&place) => UNCALCULATED.into(),
-            _ => text(value, looks.get(style).unwrap_or(&Look::default())),
+        let (place, format) = (cell.get_position(), formats.get(style).unwrap_or(&general));
+        let (text, shown) = match cell.get_value() {
+            _ if uncalculated.contains(&place) => (UNCALCULATED.into(), None),
+            value => (text(value, format), number(value).map(|number| format.shown(number))),
         };
-        let is_number = matches!(value, DataRef::Float(_) | DataRef::Int(_));
-        let added = if text.is_empty() { 1 } else { sheet.push(place, &text, is_number)? };
-        size.grow(added, text.len())?;
+        let added = if text.is_empty() { 1 } else { sheet.push(place, &text, shown.as_deref())? };
+        size.grow(added, text.len() + shown.map_or(0, |shown| shown.len()))?;
     }
     Ok(())
 }
 
-/// The formulas that a script wrote and no spreadsheet has opened since. They would read as empty.
-fn uncalculated(workbook: &mut Workbook, sheet: &str) -> Result<HashSet<(u32, u32)>, XlsxError> {
-    let (mut cells, mut places) = (workbook.worksheet_cells_reader(sheet)?, HashSet::new());
-    while let Some(cell) = cells.next_cell_with_formula_metadata()? {
-        if cell.formula.is_some() && cell.value == DataRef::Empty {
-            places.insert(cell.pos);
-        }
+fn number(value: &DataRef) -> Option<f64> {
+    match *value {
+        DataRef::Int(number) => Some(number as f64),
+        DataRef::Float(number) => Some(number),
+        _ => None,
     }
-    Ok(places)
 }
 
-fn text<'a>(value: &'a DataRef, look: &Look) -> Cow<'a, str> {
+fn text<'a>(value: &'a DataRef, format: &Format) -> Cow<'a, str> {
     match value {
         DataRef::Empty => "".into(),
         DataRef::SharedString(text) => (*text).into(),
         DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
             text.into()
         }
-        DataRef::Int(number) => look.show(number).into(),
-        DataRef::Float(number) => look.show(number).into(),
+        DataRef::Int(number) => format.text(number).into(),
+        DataRef::Float(number) => format.text(number).into(),
         DataRef::Bool(truth) => if *truth { "TRUE" } else { "FALSE" }.into(),
         DataRef::DateTime(date) if DAYS.contains(&date.as_f64()) => {
             let (year, month, day, ..) = date.to_ymd_hms_milli();
@@ -114,41 +119,5 @@ fn text<'a>(value: &'a DataRef, look: &Look) -> Cow<'a, str> {
         }
         DataRef::DateTime(_) => "#VALUE!".into(),
         DataRef::Error(error) => error.to_string().into(),
-    }
-}
-
-/// What a number format adds to a number's meaning. The decimals that it hides are kept.
-#[derive(Default)]
-struct Look {
-    /// As in `00000`, which keeps the leading zeros of an invoice's number.
-    width: usize,
-    currency: Option<String>,
-}
-
-impl Look {
-    /// Formats below this one are built in, and a bare `$` in them is the reader's own currency.
-    const FIRST_CUSTOM_ID: u32 = 164;
-    const MAX_WIDTH: usize = 64;
-
-    fn of(format: &NumberFormat) -> Self {
-        let code = format.format_code.split(';').next().unwrap_or_default();
-        let is_custom = format.format_id.is_none_or(|id| id >= Self::FIRST_CUSTOM_ID);
-        let currency = match code.split_once("[$") {
-            // As in `[$€-407]`, where the dash starts a locale.
-            Some((_, tagged)) => tagged.split(['-', ']']).next().filter(|unit| is_currency(unit)),
-            None if is_custom || code.contains('"') => {
-                code.split(|c: char| "\"\\ #0?,._*()-".contains(c)).find(|part| is_currency(part))
-            }
-            None => None,
-        };
-        let width = if code.bytes().all(|byte| byte == b'0') { code.len() } else { 0 };
-        Self { width: width.min(Self::MAX_WIDTH), currency: currency.map(String::from) }
-    }
-
-    fn show(&self, number: impl std::fmt::Display) -> String {
-        match &self.currency {
-            Some(currency) => format!("{number} {currency}"),
-            None => format!("{number:0width$}", width = self.width),
-        }
     }
 }

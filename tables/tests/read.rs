@@ -35,13 +35,30 @@ fn every_layout_reads_as_the_clean_one() {
 fn every_encoding_is_read() {
     let text = "Größe\n1\u{A0}234,5 €\n";
     let mut files = vec![b"Gr\xF6\xDFe\n1\xA0234,5 \x80\n".to_vec()];
-    for text in [text.to_owned(), format!("\u{FEFF}{text}")] {
-        files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-        files.push(text.into());
+    let marked = format!("\u{FEFF}{text}");
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        files.push(marked.encode_utf16().flat_map(unit).collect());
+        let unmarked = Vec::from_iter(text.encode_utf16().flat_map(unit));
+        assert!(
+            read(unmarked, &["größe"]).unwrap_err().contains("UTF-16 without a byte order mark")
+        );
     }
+    files.extend([text.into(), marked.into()]);
     for file in files {
         assert_eq!(read(&file, &["größe"]).unwrap().columns, [[1234.5]], "{file:?}");
+    }
+}
+
+#[test]
+fn windows_1252_is_never_taken_for_another_encoding() {
+    for (bytes, text) in [
+        (&b"\xE0\xE1\xE2\xE3\xE4"[..], "àáâãä"),
+        (b"\xA35", "£5"),
+        (b"\x8Aimon \x9E", "Šimon ž"),
+        // Its start alone would be sound UTF-8.
+        (b"\xC3\xA9 \xE9", "Ã© é"),
+    ] {
+        assert_eq!(tacit_tables::decode(bytes, None).unwrap(), text);
     }
 }
 
@@ -109,6 +126,41 @@ fn what_is_left_out_or_taken_as_written_is_noted() {
     let notes =
         read(format!("id,amount\n{}", "a,1\nsum,1\n".repeat(50)), &["amount"]).unwrap().notes;
     assert!(notes.len() == 11 && notes[10].starts_with("50 totals rows"));
+}
+
+#[test]
+fn a_row_is_a_total_only_if_it_adds_up() {
+    let lines = |rows: &str| {
+        let file = format!("item;price;quantity;vendor\n{}", rows.replace('|', "\n"));
+        read(file, &["price", "quantity"]).map(|numbers| {
+            assert!(numbers.columns.iter().all(|column| column.len() == numbers.lines.len()));
+            numbers.lines
+        })
+    };
+    for (rows, data) in [
+        ("a;0,1;2|b;0,2;1|Invoice total;0,3;3", &[2, 3][..]),
+        ("a;999,5;2|b;0,5;1|Rechnungssumme;1.000;-", &[2, 3]),
+        ("a;10;2|b;5;1|Total Payroll;15;3|c;1;1", &[2, 3, 5]),
+        ("a;10;2|b;5;1|;Total;3", &[2, 3]),
+        ("Total;15;3|a;10;2|b;5;1", &[3, 4]),
+        ("a;1;1|Sum;1;1|b;2;1|Sum;2;1|North total;3;2|c;4;1|South total;4;1|Total;7;3", &[2, 4, 7]),
+        ("a;10;2|b;5;1|Diesel;7;1;Total Energy|Summer tyres;2;4", &[2, 3, 4, 5]),
+    ] {
+        assert_eq!(lines(rows), Ok(data.into()), "{rows}");
+    }
+    for (rows, line) in [
+        ("a;10;2|b;5;1|Diesel;5;1;Total", 4),
+        ("Petrol;5;1;Shell|Diesel;5;1;Total", 3),
+        ("Diesel;5;1;Total|a;10;2", 2),
+        ("a;10;2|b;5;1|Invoice total;25;1", 4),
+        ("a;10;2|b;5;1|TOTAL DUE;25;1", 4),
+        ("a;10;2|b;5;1|Total Payroll;15;1", 4),
+        ("a;10;2|b;5;1|Total;15,01;3", 4),
+        ("a;10;2|b;5;1|Total;n/a;3", 4),
+    ] {
+        let refusal = lines(rows).unwrap_err();
+        assert!(refusal.starts_with(&format!("line {line} is labelled as a total")), "{refusal}");
+    }
 }
 
 #[test]
