@@ -188,12 +188,18 @@ impl Columns {
 
     /// A misspelt heading must not go unnoticed.
     fn unused(&self, header: &Row) -> Option<Remark> {
-        let is_used = |index| self.found.iter().any(|&(_, used)| used == index);
-        let unused =
-            header.cells().enumerate().filter(|&(i, cell)| !cell.is_empty() && !is_used(i));
+        let unused = header
+            .cells()
+            .enumerate()
+            .filter(|&(i, cell)| !cell.is_empty() && self.at(i).is_none());
         let names = Vec::from_iter(unused.take(UNUSED_LISTED).map(|(_, cell)| quoted(cell)));
         let message = format!("columns that are not used: {}", names.join(", "));
         (!names.is_empty()).then(|| Remark::at(header.line, message))
+    }
+
+    /// What the column at `index` is used as.
+    pub fn at(&self, index: usize) -> Option<Column> {
+        self.found.iter().find(|(_, used)| *used == index).map(|&(column, _)| column)
     }
 
     pub fn index(&self, column: Column) -> Option<usize> {

@@ -28,11 +28,11 @@ pub struct Number<'a> {
 
 impl<'a> Number<'a> {
     pub fn parse(row: &'a Row, index: usize, setting: &Setting) -> Result<Self, String> {
-        let cell = row.cell(index);
+        let cell = row.shown(index);
         if cell.is_empty() {
             return Err("the row has no amount".into());
         }
-        check_formula(cell, Column::Amount)?;
+        check_formula(row, index, Column::Amount)?;
         let (number, symbol) = split_symbol(cell, setting);
         let written = Written::parse(number).ok_or_else(|| not_a_number(cell))?;
         if written.is_scaled() {

@@ -1,6 +1,7 @@
 //! Payments from a table: CSV, TSV or xlsx.
 
 mod columns;
+mod currencies;
 mod dates;
 mod hidden;
 mod marks;
@@ -13,6 +14,7 @@ use crate::{
     payments::quoted,
 };
 use columns::{Column, Columns};
+use currencies::OtherColumns;
 use marks::{Marks, Number};
 use tacit_tables::{Row, Table, Written};
 use totals::Totals;
@@ -27,8 +29,10 @@ pub fn read(bytes: &[u8], setting: &Setting) -> Result<PaymentFile, Remark> {
     file.warnings.extend(table.notes().iter().map(Remark::on_file));
     let Some(columns) = Columns::of(table.header(), setting, &mut file) else { return Ok(file) };
     let marks = Marks::of(&table, &columns, setting)?;
+    let others = OtherColumns::of(table.header(), &columns, setting);
     let totals = Totals::default();
-    let mut reader = Reader { setting, table: &table, columns, marks, totals, short_rows: 0, file };
+    let mut reader =
+        Reader { setting, table: &table, columns, others, marks, totals, short_rows: 0, file };
     let mut rows = table.rows();
     loop {
         match rows.next_after(0) {
@@ -47,6 +51,7 @@ struct Reader<'a> {
     setting: &'a Setting<'a>,
     table: &'a Table,
     columns: Columns,
+    others: OtherColumns<'a>,
     marks: Marks,
     totals: Totals,
     short_rows: usize,
@@ -141,8 +146,8 @@ impl Reader<'_> {
                 reference,
                 memo,
                 id,
-                end_to_end_id: String::new(),
                 due,
+                ..Line::default()
             });
         }
     }
@@ -175,15 +180,16 @@ impl Reader<'_> {
         let digits = self.marks.digits(&number, (self.setting.decimals)(&asset));
         let digits = self.file.check(line, digits)?;
         self.file.check(line, check_positive(&digits, number.written.negative, cell))?;
+        self.file.check(line, self.others.check(row, &asset, self.setting))?;
         Some((digits, asset))
     }
 
     /// The cell, unless a spreadsheet has spoilt it.
     fn text<'r>(&self, row: &'r Row, column: Column) -> Result<&'r str, String> {
-        let cell = self.columns.cell(row, column);
-        check_formula(cell, column)?;
-        let is_number = self.columns.index(column).is_some_and(|index| row.is_number(index));
-        let is_too_long = is_number && cell.trim_start_matches('0').len() > DIGITS_KEPT;
+        let Some(index) = self.columns.index(column) else { return Ok("") };
+        check_formula(row, index, column)?;
+        let cell = row.cell(index);
+        let is_too_long = row.is_number(index) && cell.trim_start_matches('0').len() > DIGITS_KEPT;
         let is_shortened = cell.contains("E+") && Written::parse(cell).is_some();
         if is_too_long || is_shortened {
             return Err(format!(
@@ -196,7 +202,14 @@ impl Reader<'_> {
 }
 
 /// Refuses what a failed formula leaves, in a workbook or in its export: `#N/A`, `#REF!`, `#WERT!`.
-fn check_formula(cell: &str, column: Column) -> Result<(), String> {
+fn check_formula(row: &Row, index: usize, column: Column) -> Result<(), String> {
+    if let Some(name) = row.uncalculated(index) {
+        return Err(format!(
+            "the {column} in {name} is a formula that was saved without its result: \
+             recalculate the workbook in a spreadsheet, and save it from there"
+        ));
+    }
+    let cell = row.cell(index);
     let is_error = matches!(cell, "#N/A" | "#NV" | "#N/D" | "#N/B")
         || cell.strip_prefix('#').and_then(|rest| rest.strip_suffix(['!', '?'])).is_some_and(
             |name| {

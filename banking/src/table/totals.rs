@@ -1,6 +1,7 @@
 //! Totals rows, which are never paid, and must add up.
 
 use super::{
+    check_formula,
     columns::{Column, Columns},
     marks::Number,
     units::{is_unit, symbol},
@@ -82,7 +83,12 @@ impl Totals {
             _ if label.is_none() => return false,
             Some(total) if self.all.rows == 0 => self.leading.push(total),
             Some(total) => file.problems.extend(total.mismatch(&self.all)),
-            None => file.warnings.push(Remark::at(row.line, "the total has no number to check")),
+            None => match check_formula(row, columns.amount, Column::Amount) {
+                Ok(()) => {
+                    file.warnings.push(Remark::at(row.line, "the total has no number to check"))
+                }
+                Err(cause) => file.problems.push(Remark::at(row.line, cause)),
+            },
         }
         self.section_has_ended = true;
         file.warnings.push(Remark::at(row.line, "the row is a total, and was left out"));

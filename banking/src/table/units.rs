@@ -78,7 +78,7 @@ pub fn symbol(unit: &str) -> Option<String> {
 }
 
 /// A sign also fits a token of its currency, as `$` does USDC.
-fn fits(unit: &str, asset: &str) -> bool {
+pub fn fits(unit: &str, asset: &str) -> bool {
     unit.to_uppercase() == asset
         || currencies(unit).is_some_and(|codes| codes.iter().any(|code| asset.contains(code)))
 }

@@ -25,6 +25,7 @@ fn every_column_reaches_the_line() {
     );
     let line = Line {
         line: 3,
+        transfer: None,
         payee: "alice".into(),
         iban: Some(IBAN.parse().unwrap()),
         amount: "5".into(),
@@ -77,6 +78,41 @@ fn an_amount_may_name_its_asset_but_a_dollar_sign_does_not() {
     assert_eq!(paid(&file), ["a 5 EUR", "b 6 USDC", "c 7 USD"]);
     let file = parse_in(None, "payee;amount\na;$5\nb;5");
     assert_remarks(&file.problems, &[(2, "which asset"), (3, "which asset")]);
+}
+
+#[test]
+fn any_column_that_names_another_currency_is_a_problem() {
+    let file = parse(include_str!("../fixtures/other-currency.csv"));
+    assert_remarks(
+        &file.problems,
+        &[(2, "\"targetCurrency\" names \"JPY\", but the asset is \"EUR\"")],
+    );
+    let problems = |heading, cell| parse(format!("payee;amount;{heading}\na;5;{cell}")).problems;
+    for (heading, cell) in [
+        ("unit", "jpy"),
+        (";team", "USDC;"),
+        ("x", "$"),
+        ("converted", "¥800"),
+        ("converted", "5.50 USDC"),
+        ("Target currency", "USDT"),
+        ("Zielwährung", "try"),
+        ("Fee (USD)", "1"),
+        ("note", "CHF"),
+        ("currency;token", "EUR;USDC"),
+    ] {
+        assert_remarks(&problems(heading, cell), &[(2, "but the asset is \"EUR\"")]);
+    }
+    for (heading, cell) in [
+        ("Source currency", "eur"),
+        ("converted", "5 €"),
+        ("Currency rate", "1"),
+        ("Fee (USD)", ""),
+        ("approver", "Bob"),
+        ("Top up", "all"),
+        ("memo", "800 JPY"),
+    ] {
+        assert_remarks(&problems(heading, cell), &[]);
+    }
 }
 
 #[test]

@@ -59,3 +59,45 @@ fn what_a_spreadsheet_hides_or_spoils_is_a_problem() {
     assert_remarks(&read(&[1.0], |sheet| sheet.set_column_hidden(2)).problems, &[(0, "hidden")]);
     assert_remarks(&read(&[1.0], |sheet| sheet.set_column_hidden(3)).problems, &[]);
 }
+
+#[test]
+fn an_amount_is_read_with_the_unit_that_it_shows() {
+    let shown_as =
+        |code: &str| read(&[1.0], |sheet| sheet.write_with_format(3, 2, 0.07, &format(code)));
+    for (code, cause) in [
+        ("0.00 \"USDC\"", "the amount is in \"USDC\""),
+        ("[$USDC] 0.00", "the amount is in \"USDC\""),
+        (r"0.00\ \U\S\D\C;[Red]-0.00", "the amount is in \"USDC\""),
+        ("\"Fr.\" 0.00", "the amount is in \"Fr.\""),
+        ("General \"DAI\"", "\"0.07 DAI\" is not a number"),
+        ("0%", "\"7%\" has an exponent or a %"),
+        ("0.0 %", "a %"),
+        ("0.00\"%\"", "a %"),
+    ] {
+        assert_remarks(&shown_as(code).problems, &[(4, cause)]);
+    }
+    for code in [
+        "[Blue]#,##0.00_);(#,##0.00 \"owed\")",
+        r#"_-* #,##0.00\ "€"_-;\-* #,##0.00\ "€"_-"#,
+        r"[$-407]#\'##0.00",
+        "0.00 \"eur\"",
+        "0.00E+00",
+    ] {
+        assert_eq!(paid(&shown_as(code)), ["a 0.07 EUR"], "{code}");
+    }
+    // The IDs of paid lines derive from a reference's text.
+    let file = read(&[1.0], |sheet| sheet.write_with_format(3, 3, 42, &format("\"INV-\"0")));
+    assert_eq!(file.lines[0].reference, "42");
+}
+
+#[test]
+fn an_uncalculated_formula_is_named() {
+    let file = read(&[1.0, 2.0, 3.0], |sheet| {
+        sheet.write(3, 2, Formula::new("=1+1"))?.write(4, 3, Formula::new("=A1"))?;
+        sheet.write(5, 3, Formula::new("=A1").set_result("June"))?;
+        sheet.write(6, 1, "Total")?.write(6, 2, Formula::new("=SUM(C4:C6)"))
+    });
+    let expected = [(4, "amount in C4 is a formula"), (5, "reference in D5"), (7, "amount in C7")];
+    assert_remarks(&file.problems, &expected);
+    assert_eq!(file.lines[0].reference, "June");
+}
