@@ -2,7 +2,7 @@
 //!
 //! [`parse_payments`] tells a table from an ISO 20022 pain.001 message by its content, and checks
 //! all that the file alone can show. [`Statement::write`] gives CSV or camt.053. Neither ever
-//! rounds an amount, and what could be read in two ways is refused.
+//! loses a digit of an amount, and what could be read in two ways is refused.
 
 mod amount;
 mod error;
@@ -17,7 +17,7 @@ pub use crate::{
     amount::format_amount,
     error::Error,
     iban::{Iban, InvalidIban},
-    payments::{Line, PaymentFile, Remark, Setting},
+    payments::{Line, PaymentFile, Remark, Setting, TransferPlace},
     statement::{Booking, Format, Statement},
 };
 

@@ -33,6 +33,8 @@ pub struct PaymentFile {
 pub struct Line {
     /// Where it starts, as an editor or a spreadsheet counts.
     pub line: u32,
+    /// `None` for a row of a table.
+    pub transfer: Option<TransferPlace>,
     /// A name or an address; or the account's number, where the file gives nothing else.
     pub payee: String,
     pub iban: Option<Iban>,
@@ -43,10 +45,48 @@ pub struct Line {
     pub reference: String,
     pub memo: String,
     pub id: Option<String>,
-    /// A pain.001 `EndToEndId` that is not the reference, or else empty.
+    /// What else tells a pain.001 transfer from others: an `EndToEndId` that is not the reference,
+    /// and its texts in full if the reference or the memo had to be cut. It is never sent.
     pub end_to_end_id: String,
     /// The execution date; the earliest, if it can be read in two ways.
     pub due: Option<NaiveDate>,
+}
+
+/// Which transfer of a pain.001 file a payment is. Both counts start at 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TransferPlace {
+    /// Among all transfers of the file.
+    pub number: usize,
+    /// Among those that start on its line, if several do.
+    pub on_line: Option<usize>,
+}
+
+impl Line {
+    /// `7` if it has line 7 to itself, and `1.3` if it is the third of several that start on line 1.
+    pub fn place(&self) -> String {
+        match self.transfer.and_then(|transfer| transfer.on_line) {
+            Some(position) => format!("{}.{position}", self.line),
+            None => self.line.to_string(),
+        }
+    }
+
+    /// A remark on this payment. In pain.001 it names the transfer and its payee.
+    pub fn remark(&self, message: impl AsRef<str>) -> Remark {
+        let remark = Remark::at(self.line, message);
+        match self.transfer {
+            Some(transfer) => remark.about(&transfer.name(&self.payee)),
+            None => remark,
+        }
+    }
+}
+
+impl TransferPlace {
+    pub(crate) fn name(self, payee: &str) -> String {
+        match payee {
+            "" => format!("transfer {}", self.number),
+            _ => format!("transfer {} to {}", self.number, quoted(payee)),
+        }
+    }
 }
 
 /// A problem or a warning.
@@ -65,6 +105,10 @@ impl Remark {
 
     pub(crate) fn on_file(message: impl AsRef<str>) -> Self {
         Self { line: None, message: printable(message.as_ref()) }
+    }
+
+    pub(crate) fn about(self, subject: &str) -> Self {
+        Self { message: format!("{}: {}", printable(subject), self.message), ..self }
     }
 
     pub(crate) fn too_many_payments() -> Self {

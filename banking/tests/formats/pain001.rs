@@ -1,4 +1,21 @@
 use crate::{IBAN, PAIN, assert_remarks, june, latin1, paid, parse, utf16};
+use tacit_banking::{Line, PaymentFile};
+
+/// The file with another `EndToEndId` and `RmtInf` in its second transfer.
+fn with_texts(id: &str, remittance: &str) -> PaymentFile {
+    let old = "<Ustrd>June</Ustrd><Ustrd><![CDATA[<rent>]]></Ustrd>";
+    parse(PAIN.replace("NOTPROVIDED", id).replace(old, remittance))
+}
+
+fn texts(file: &PaymentFile) -> [&str; 3] {
+    assert_eq!(file.problems, []);
+    let Line { reference, memo, end_to_end_id, .. } = &file.lines[1];
+    [reference, memo, end_to_end_id]
+}
+
+fn structured(reference: &str) -> String {
+    format!("<Strd><CdtrRefInf><Tp><Issr>ISO</Issr></Tp><Ref>{reference}</Ref></CdtrRefInf></Strd>")
+}
 
 #[test]
 fn every_field_is_read() {
@@ -62,5 +79,67 @@ fn each_fault_is_named_with_its_line() {
         ("CstmrCdtTrfInitn", "CstmrDrctDbtInitn", 0, "no pain.001"),
     ] {
         assert_remarks(&parse(PAIN.replace(from, to)).problems, &[(line, cause)]);
+    }
+}
+
+#[test]
+fn what_has_no_room_is_left_out_with_a_warning() {
+    let long = "R".repeat(39);
+    let invoice = "<Strd><RfrdDocInf><Nb>INV-9</Nb></RfrdDocInf></Strd>";
+    // The IDs of paid lines derive from these texts.
+    for (id, remittance, expected, left_out) in [
+        ("E", structured(&long), ["E", "", ""], &*long),
+        ("NOTPROVIDED", structured(&long), ["", "", ""], "this one has none"),
+        ("E", structured("A") + &structured("B"), ["E", "", ""], "leaving out \"A\", \"B\":"),
+        ("E", structured("A") + invoice, ["A", "", "E"], "leaving out \"INV-9\":"),
+    ] {
+        let file = with_texts(id, &remittance);
+        assert_eq!(texts(&file), expected);
+        assert_remarks(&file.warnings, &[(28, left_out)]);
+    }
+    let file = with_texts(&long, &structured("A"));
+    assert_eq!((texts(&file), &file.warnings), (["A", "", &long], &vec![]));
+}
+
+#[test]
+fn a_text_that_is_cut_still_tells_transfers_apart() {
+    let (reference, memo) = ("é".repeat(35), "ü".repeat(140));
+    let with_memo = |rest| with_texts("E", &format!("<Ustrd>{memo}</Ustrd><Ustrd>{rest}</Ustrd>"));
+    let with_reference = |rest| with_texts(&format!("{reference}{rest}"), "");
+    for ([one, other], expected, warning) in [
+        (["0001", "0002"].map(with_memo), ["E", &memo], "memo was shortened to 140"),
+        (["0001", "0002"].map(with_reference), [&reference, ""], "reference was shortened to 35"),
+    ] {
+        assert_eq!([&texts(&one)[..2], &texts(&other)[..2]], [expected; 2]);
+        assert_ne!(texts(&one)[2], texts(&other)[2]);
+        assert_remarks(&one.warnings, &[(28, warning)]);
+        assert!(one.warnings[0].message.ends_with("0001\""));
+    }
+}
+
+#[test]
+fn on_one_line_every_problem_names_its_transfer() {
+    let one_line = PAIN.replace('\n', "");
+    let places = |text: &str| Vec::from_iter(parse(text).lines.iter().map(Line::place));
+    assert_eq!(places(PAIN), ["20", "28"]);
+    assert_eq!(places(&one_line), ["1.1", "1.2"]);
+    assert_eq!(places(&one_line.replace("DE89", "DE88")), ["1.2"]);
+    assert_eq!(places(&one_line.replace("DE", "\nDE")), ["1", "2"]);
+    assert_eq!(places("payee,amount\na,5"), ["2"]);
+
+    let remark = |text: &str| parse(text).lines[1].remark("no such contact");
+    assert_remarks(&[remark(&one_line)], &[(1, "transfer 2 to \"bob\": no such contact")]);
+    assert_eq!(remark("payee,amount\na,5\nb,6").message, "no such contact");
+
+    let id = "<EndToEndId>NOTPROVIDED</EndToEndId>";
+    for (from, to, cause) in [
+        ("DE89", "DE88", "transfer 1 to \"Bäckerei & Café\": "),
+        (">12<", ">-12<", "transfer 2 to \"bob\": the amount"),
+        (id, &id.repeat(2), "transfer 2 to \"bob\": EndToEndId is given twice"),
+        ("<Nm>bob</Nm>", "", "transfer 2: the payment names no creditor"),
+        ("06-15", "06-16", "block 1, which starts with transfer 1 to \"Bäckerei & Café\": "),
+        ("June", "&e;", "stopped after transfer 1 to \"Bäckerei & Café\""),
+    ] {
+        assert_remarks(&parse(one_line.replace(from, to)).problems, &[(1, cause)]);
     }
 }
