@@ -1,6 +1,6 @@
 //! Why a file cannot be read, or a statement cannot be written.
 
-use chrono::NaiveDate;
+use chrono::{DateTime, NaiveDate, Utc};
 
 /// Why a file cannot be read, or a statement cannot be written, in one line.
 #[derive(Debug, thiserror::Error)]
@@ -9,15 +9,15 @@ pub enum Error {
     Read(#[from] tacit_tables::Error),
     #[error("the period ends on {to}, before it starts on {from}")]
     BackwardPeriod { from: NaiveDate, to: NaiveDate },
+    #[error(
+        "the period starts on {from}, but a statement can only cover the time up to {}",
+        as_of.format("%Y-%m-%d %H:%M:%S UTC")
+    )]
+    FuturePeriod { from: NaiveDate, as_of: DateTime<Utc> },
     #[error("the bookings do not add up: one of {0} takes the balance below zero")]
     Overdrawn(NaiveDate),
     #[error("the bookings do not add up: one of {0} takes the balance above the largest amount")]
     Overflow(NaiveDate),
-    #[error(
-        "camt.053 cannot carry {0} without rounding, as it allows 18 digits with at most \
-         5 decimals: write the statement as CSV"
-    )]
-    TooManyDigits(String),
     #[error("camt.053 needs {what} of 1 to {limit} characters")]
     Length { what: &'static str, limit: usize },
 }

@@ -1,15 +1,17 @@
 //! A statement as ISO 20022 camt.053.001.08. The schema fixes the order of the elements.
 
-use super::{Booking, Statement};
-use crate::{Error, Iban, amount::without_spare_zeros, format_amount, xml::Writer};
-use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
+use super::{
+    Booking, END_OF_DAY, Statement,
+    currency::Currency,
+    rounding::{Amount, Rounded},
+};
+use crate::{Error, Iban, format_amount, xml::Writer};
+use chrono::{DateTime, SecondsFormat, Utc};
 
 const NAMESPACE: &str = "urn:iso:std:iso:20022:tech:xsd:camt.053.001.08";
-/// The code of ISO 4217 for "no currency".
-const NO_CURRENCY: &str = "XXX";
+/// The reason of a return that a customer made without giving one.
+const RETURNED_BY_CUSTOMER: &str = "MS02";
 
-const MAX_DIGITS: usize = 18;
-const MAX_DECIMALS: u8 = 5;
 const MAX_ACCOUNT_ID: usize = 34;
 const MAX_ID: usize = 35;
 const MAX_ACCOUNT_NAME: usize = 70;
@@ -18,114 +20,175 @@ const MAX_INFORMATION: usize = 500;
 const MAX_PROXY_ID: usize = 2048;
 
 pub fn write(statement: &Statement) -> Result<String, Error> {
-    let Statement { id, account, asset, from, to, .. } = statement;
-    check_length("a statement ID", id, MAX_ID)?;
-    check_length("an account", account, MAX_PROXY_ID)?;
-    let (closing, created) = (statement.closing()?, timestamp(statement.created));
+    check_length("a statement ID", &statement.id, MAX_ID)?;
+    check_length("an account", &statement.account, MAX_PROXY_ID)?;
+    let Currency { code, minor_unit } = Currency::of(&statement.asset);
+    let report = Report { statement, currency: code, amounts: Rounded::of(statement, minor_unit)? };
     let mut xml = Writer::new("Document", NAMESPACE);
     xml.group("BkToCstmrStmt", |xml| {
         xml.group("GrpHdr", |xml| {
-            xml.text("MsgId", id);
-            xml.text("CreDtTm", &created);
+            xml.text("MsgId", &statement.id);
+            xml.text("CreDtTm", &timestamp(statement.created));
         });
-        xml.group("Stmt", |xml| {
-            xml.text("Id", id);
-            xml.text("CreDtTm", &created);
-            xml.group("FrToDt", |xml| {
-                xml.text("FrDtTm", &format!("{from}T00:00:00Z"));
-                xml.text("ToDtTm", &format!("{to}T23:59:59Z"));
-            });
-            xml.group("Acct", |xml| {
-                account_id(xml, account, None);
-                xml.text("Ccy", currency(statement));
-                xml.text("Nm", start(asset, MAX_ACCOUNT_NAME));
-                xml.text("Prxy/Id", account);
-                xml.text("Ownr/Nm", start(&statement.owner, MAX_TEXT));
-            });
-            balance(xml, statement, "OPBD", *from, statement.opening)?;
-            balance(xml, statement, "CLBD", *to, closing)?;
-            xml.group("TxsSummry", |xml| {
-                xml.text("TtlNtries/NbOfNtries", &statement.bookings.len().to_string());
-                xml.group("TtlCdtNtries", |xml| summary(xml, statement, true));
-                xml.group("TtlDbtNtries", |xml| summary(xml, statement, false));
-            });
-            let mut bookings = statement.bookings.iter();
-            bookings.try_for_each(|booking| xml.group("Ntry", |xml| entry(xml, statement, booking)))
-        })
+        xml.group("Stmt", |xml| report.write(xml))
     })?;
     Ok(xml.finish())
 }
 
-fn balance(
-    xml: &mut Writer,
-    statement: &Statement,
-    code: &str,
-    date: NaiveDate,
-    amount: u64,
-) -> Result<(), Error> {
-    let amount = digits(statement, amount)?;
-    xml.group("Bal", |xml| {
-        xml.text("Tp/CdOrPrtry/Cd", code);
-        xml.amount(currency(statement), &amount);
-        xml.text("CdtDbtInd", "CRDT");
-        xml.text("Dt/Dt", &date.to_string());
-    });
-    Ok(())
+/// A statement in the terms of ISO 20022.
+struct Report<'a> {
+    statement: &'a Statement,
+    currency: &'a str,
+    amounts: Rounded,
 }
 
-fn summary(xml: &mut Writer, statement: &Statement, is_credit: bool) {
-    let mut bookings = statement.bookings.iter().filter(|booking| booking.is_credit == is_credit);
-    xml.text("NbOfNtries", &bookings.clone().count().to_string());
-    // The sum is optional, so one that does not fit is no reason to refuse the statement.
-    let sum = bookings.try_fold(0u64, |sum, booking| sum.checked_add(booking.amount));
-    if let Some(Ok(sum)) = sum.map(|sum| digits(statement, sum)) {
-        xml.text("Sum", &sum);
+impl Report<'_> {
+    fn write(&self, xml: &mut Writer) -> Result<(), Error> {
+        let Statement { id, account, asset, owner, from, opening, bookings, .. } = self.statement;
+        let end = self.statement.end();
+        xml.text("Id", id);
+        xml.text("CreDtTm", &timestamp(self.statement.created));
+        xml.group("FrToDt", |xml| {
+            xml.text("FrDtTm", &timestamp(self.statement.start()));
+            xml.text("ToDtTm", &timestamp(end));
+        });
+        xml.group("Acct", |xml| {
+            account_id(xml, account, None);
+            xml.text("Ccy", self.currency);
+            xml.text("Nm", start(asset, MAX_ACCOUNT_NAME));
+            xml.text("Prxy/Id", account);
+            xml.text("Ownr/Nm", start(owner, MAX_TEXT));
+        });
+        self.balance(xml, "OPBD", self.amounts.opening, ("Dt/Dt", from.to_string()));
+        // A date alone would claim the balance for all of that day.
+        let closed = match end.time() {
+            END_OF_DAY => ("Dt/Dt", end.date_naive().to_string()),
+            _ => ("Dt/DtTm", timestamp(end)),
+        };
+        self.balance(xml, "CLBD", self.amounts.closing, closed);
+        xml.group("TxsSummry", |xml| {
+            xml.text("TtlNtries/NbOfNtries", &bookings.len().to_string());
+            xml.group("TtlCdtNtries", |xml| self.summary(xml, true));
+            xml.group("TtlDbtNtries", |xml| self.summary(xml, false));
+        });
+        for (booking, &amount) in bookings.iter().zip(&self.amounts.entries) {
+            xml.group("Ntry", |xml| self.entry(xml, booking, amount))?;
+        }
+        if !self.amounts.is_exact() {
+            let note = format!(
+                "Amounts are cut to the digits that ISO 20022 allows, and an entry that differs \
+                 gives its exact amount. Exact opening balance {}; exact closing balance {}",
+                self.exact(*opening),
+                self.exact(self.statement.closing()?),
+            );
+            xml.text("AddtlStmtInf", start(&note, MAX_INFORMATION));
+        }
+        Ok(())
+    }
+
+    fn amount(&self, xml: &mut Writer, amount: Amount) {
+        xml.amount(self.currency, &format_amount(amount.units, self.amounts.decimals));
+    }
+
+    fn exact(&self, amount: u64) -> String {
+        format!("{} {}", format_amount(amount, self.statement.decimals), self.statement.asset)
+    }
+
+    fn balance(&self, xml: &mut Writer, code: &str, amount: Amount, when: (&'static str, String)) {
+        xml.group("Bal", |xml| {
+            xml.text("Tp/CdOrPrtry/Cd", code);
+            self.amount(xml, amount);
+            xml.text("CdtDbtInd", "CRDT");
+            xml.text(when.0, &when.1);
+        });
+    }
+
+    fn summary(&self, xml: &mut Writer, is_credit: bool) {
+        let entries = self.statement.bookings.iter().zip(&self.amounts.entries);
+        let entries = entries.filter(|(booking, _)| booking.is_credit == is_credit);
+        xml.text("NbOfNtries", &entries.clone().count().to_string());
+        // The sum is optional, so one that does not fit is left out.
+        xml.text("Sum", &self.amounts.sum(entries.map(|(_, &amount)| amount)).unwrap_or_default());
+    }
+
+    fn entry(&self, xml: &mut Writer, booking: &Booking, amount: Amount) -> Result<(), Error> {
+        let Booking { reference, memo, id, is_credit, .. } = booking;
+        let end_to_end_id = if reference.is_empty() { "NOTPROVIDED" } else { reference };
+        check_length("a reference", end_to_end_id, MAX_ID)?;
+        let (entry_id, date) = (entry_id(booking), booking.time.date_naive().to_string());
+        let direction = if *is_credit { "CRDT" } else { "DBIT" };
+        let is_return = booking.kind == "return";
+        self.amount(xml, amount);
+        xml.text("CdtDbtInd", direction);
+        if is_return {
+            xml.text("RvslInd", "true");
+        }
+        xml.text("Sts/Cd", "BOOK");
+        xml.text("BookgDt/Dt", &date);
+        xml.text("ValDt/Dt", &date);
+        xml.text("AcctSvcrRef", &entry_id);
+        xml.group("BkTxCd", |xml| {
+            transaction_code(xml, booking);
+            xml.text("Prtry/Cd", start(&booking.kind, MAX_ID));
+        });
+        xml.group("NtryDtls/TxDtls", |xml| {
+            xml.group("Refs", |xml| {
+                xml.text("AcctSvcrRef", &entry_id);
+                // Part of an ID could match the wrong payment.
+                if id.chars().count() <= MAX_ID {
+                    xml.text("InstrId", id);
+                }
+                xml.text("EndToEndId", end_to_end_id);
+            });
+            self.amount(xml, amount);
+            xml.text("CdtDbtInd", direction);
+            counterparty(xml, booking);
+            remittance(xml, booking);
+            xml.text("RltdDts/AccptncDtTm", &timestamp(booking.time));
+            if is_return {
+                xml.text("RtrInf/Rsn/Cd", RETURNED_BY_CUSTOMER);
+            }
+            // Importers label an entry with this in preference to the memo.
+            if memo.is_empty() {
+                xml.text("AddtlTxInf", reference);
+            }
+        });
+        xml.text("AddtlNtryInf", start(&self.information(booking, amount), MAX_INFORMATION));
+        Ok(())
+    }
+
+    /// What has no element with room for it. The ID is last, as the one part that is free text.
+    fn information(&self, booking: &Booking, amount: Amount) -> String {
+        let Booking { chain_id, id, place, .. } = booking;
+        let place = place.map(|(block, index)| format!(" block {block} index {index}"));
+        let parts = [
+            (!amount.is_exact).then(|| format!("Exact amount {}", self.exact(booking.amount))),
+            Some(format!("{chain_id}{}", place.unwrap_or_default())),
+            (!id.is_empty()).then(|| format!("ID {id}")),
+        ];
+        Vec::from_iter(parts.into_iter().flatten().filter(|part| !part.is_empty())).join("; ")
     }
 }
 
-fn entry(xml: &mut Writer, statement: &Statement, booking: &Booking) -> Result<(), Error> {
-    let Booking { reference, id, is_credit, .. } = booking;
-    let end_to_end_id = if reference.is_empty() { "NOTPROVIDED" } else { reference };
-    check_length("a reference", end_to_end_id, MAX_ID)?;
-    let (amount, entry_id) = (digits(statement, booking.amount)?, entry_id(booking));
-    let (direction, family) = if *is_credit { ("CRDT", "RCDT") } else { ("DBIT", "ICDT") };
-    let date = booking.time.date_naive().to_string();
-    xml.amount(currency(statement), &amount);
-    xml.text("CdtDbtInd", direction);
-    xml.text("Sts/Cd", "BOOK");
-    xml.text("BookgDt/Dt", &date);
-    xml.text("ValDt/Dt", &date);
-    xml.text("AcctSvcrRef", &entry_id);
-    xml.group("BkTxCd", |xml| {
-        xml.group("Domn", |xml| {
-            xml.text("Cd", "PMNT");
-            xml.group("Fmly", |xml| {
-                xml.text("Cd", family);
-                xml.text("SubFmlyCd", "BOOK");
-            });
+/// The domain, family and sub-family among ISO 20022's bank transaction codes.
+fn transaction_code(xml: &mut Writer, booking: &Booking) {
+    let [domain, family, sub_family] = match (booking.kind.as_str(), booking.is_credit) {
+        // A return keeps the family of the transfer that it undoes.
+        ("return", true) => ["PMNT", "ICDT", "RRTN"],
+        ("return", false) => ["PMNT", "RCDT", "RRTN"],
+        ("forced transfer", true) => ["PMNT", "MCOP", "OTHR"],
+        ("forced transfer", false) => ["PMNT", "MDOP", "OTHR"],
+        ("swap", _) => ["FORX", "SPOT", "OTHR"],
+        (_, true) => ["PMNT", "RCDT", "BOOK"],
+        (_, false) => ["PMNT", "ICDT", "BOOK"],
+    };
+    xml.group("Domn", |xml| {
+        xml.text("Cd", domain);
+        xml.group("Fmly", |xml| {
+            xml.text("Cd", family);
+            xml.text("SubFmlyCd", sub_family);
         });
-        xml.text("Prtry/Cd", start(&booking.kind, MAX_ID));
     });
-    xml.group("NtryDtls/TxDtls", |xml| {
-        xml.group("Refs", |xml| {
-            xml.text("AcctSvcrRef", &entry_id);
-            // Part of an ID could match the wrong payment.
-            if id.chars().count() <= MAX_ID {
-                xml.text("InstrId", id);
-            }
-            xml.text("EndToEndId", end_to_end_id);
-        });
-        xml.amount(currency(statement), &amount);
-        xml.text("CdtDbtInd", direction);
-        counterparty(xml, booking);
-        remittance(xml, booking);
-        xml.text("RltdDts/AccptncDtTm", &timestamp(booking.time));
-        xml.text("AddtlTxInf", start(id, MAX_INFORMATION));
-    });
-    let place = booking.place.map(|(block, index)| format!(" block {block} index {index}"));
-    let on_chain = format!("{}{}", booking.chain_id, place.unwrap_or_default());
-    xml.text("AddtlNtryInf", start(on_chain.trim_start(), MAX_INFORMATION));
-    Ok(())
 }
 
 /// Accounting software drops an entry whose ID it has seen. So the ID is the same in every
@@ -174,23 +237,6 @@ fn remittance(xml: &mut Writer, Booking { reference, memo, .. }: &Booking) {
         }
         xml.text("Strd/CdtrRefInf/Ref", reference);
     });
-}
-
-fn currency(Statement { asset, .. }: &Statement) -> &str {
-    let is_code = asset.len() == 3 && asset.bytes().all(|byte| byte.is_ascii_uppercase());
-    if is_code { asset } else { NO_CURRENCY }
-}
-
-/// `amount` exactly, with as many of the asset's decimals as the schema allows.
-fn digits(statement: &Statement, amount: u64) -> Result<String, Error> {
-    let exact = format_amount(amount, statement.decimals);
-    let fits = |digits: &&str| {
-        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-        fraction.len() <= MAX_DECIMALS.into() && whole.len() + fraction.len() <= MAX_DIGITS
-    };
-    let forms = [MAX_DECIMALS, 0].map(|decimals| without_spare_zeros(&exact, decimals));
-    let fitting = forms.into_iter().find(fits).map(String::from);
-    fitting.ok_or_else(|| Error::TooManyDigits(format!("{exact} {}", statement.asset)))
 }
 
 fn check_length(what: &'static str, text: &str, limit: usize) -> Result<(), Error> {

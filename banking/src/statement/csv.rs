@@ -2,7 +2,7 @@
 
 use super::{Booking, Statement};
 use crate::{Error, format_amount};
-use chrono::NaiveDate;
+use chrono::{DateTime, Utc};
 
 const HEADER: [&str; 15] = [
     "date",
@@ -24,19 +24,24 @@ const HEADER: [&str; 15] = [
 
 pub fn write(statement: &Statement) -> Result<String, Error> {
     let mut balance = statement.opening;
-    let mut rows = vec![balance_row(statement, statement.from, "opening balance", balance)];
+    let mut rows = vec![balance_row(statement, statement.start(), "opening balance", balance)];
     for booking in &statement.bookings {
         balance = booking.applied_to(balance)?;
         rows.push(booking_row(statement, booking, balance).into());
     }
-    rows.push(balance_row(statement, statement.to, "closing balance", balance));
+    rows.push(balance_row(statement, statement.end(), "closing balance", balance));
     Ok(tacit_tables::write_csv(&HEADER, &rows) + "\n")
 }
 
 /// It has no amount, so that the column of amounts adds up to the change of the balance.
-fn balance_row(statement: &Statement, date: NaiveDate, kind: &str, balance: u64) -> Vec<String> {
-    let (date, balance) = (date.to_string(), format_amount(balance, statement.decimals));
-    let mut row = Vec::from([&date, "", kind, "", &balance, &statement.asset].map(String::from));
+fn balance_row(
+    statement: &Statement,
+    time: DateTime<Utc>,
+    kind: &str,
+    balance: u64,
+) -> Vec<String> {
+    let ([date, time], balance) = (date_and_time(time), format_amount(balance, statement.decimals));
+    let mut row = Vec::from([&date, &time, kind, "", &balance, &statement.asset].map(String::from));
     row.resize(HEADER.len(), String::new());
     row
 }
@@ -44,9 +49,10 @@ fn balance_row(statement: &Statement, date: NaiveDate, kind: &str, balance: u64)
 fn booking_row(statement: &Statement, booking: &Booking, balance: u64) -> [String; HEADER.len()] {
     let sign = if booking.is_credit || booking.amount == 0 { "" } else { "-" };
     let (block, index) = booking.place.unzip();
+    let [date, time] = date_and_time(booking.time);
     [
-        booking.time.date_naive().to_string(),
-        booking.time.format("%H:%M:%S").to_string(),
+        date,
+        time,
         booking.kind.clone(),
         format!("{sign}{}", format_amount(booking.amount, statement.decimals)),
         format_amount(balance, statement.decimals),
@@ -61,6 +67,10 @@ fn booking_row(statement: &Statement, booking: &Booking, balance: u64) -> [Strin
         or_empty(block),
         or_empty(index),
     ]
+}
+
+fn date_and_time(time: DateTime<Utc>) -> [String; 2] {
+    [time.date_naive().to_string(), time.format("%H:%M:%S").to_string()]
 }
 
 fn or_empty(value: Option<impl ToString>) -> String {

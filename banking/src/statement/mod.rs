@@ -2,9 +2,13 @@
 
 mod camt053;
 mod csv;
+mod currency;
+mod rounding;
 
 use crate::{Error, Iban};
-use chrono::{DateTime, NaiveDate, Utc};
+use chrono::{DateTime, NaiveDate, NaiveTime, Utc};
+
+const END_OF_DAY: NaiveTime = NaiveTime::from_hms_opt(23, 59, 59).unwrap();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -28,6 +32,8 @@ pub struct Statement {
     pub from: NaiveDate,
     /// The last day of the period.
     pub to: NaiveDate,
+    /// The time of the last final block that it was read from. It covers nothing later.
+    pub as_of: DateTime<Utc>,
     pub opening: u64,
     /// In the order in which they changed the balance.
     pub bookings: Vec<Booking>,
@@ -39,6 +45,7 @@ pub struct Booking {
     pub time: DateTime<Utc>,
     pub amount: u64,
     pub is_credit: bool,
+    /// camt.053 has codes of their own for `forced transfer`, `swap` and `return`.
     pub kind: String,
     /// The other party's address, or empty if there is none.
     pub counterparty: String,
@@ -58,6 +65,16 @@ pub struct Booking {
 }
 
 impl Statement {
+    /// When the period starts.
+    pub fn start(&self) -> DateTime<Utc> {
+        self.from.and_time(NaiveTime::MIN).and_utc()
+    }
+
+    /// When it ends: with the day `to`, or at `as_of` if that is earlier.
+    pub fn end(&self) -> DateTime<Utc> {
+        self.as_of.min(self.to.and_time(END_OF_DAY).and_utc())
+    }
+
     /// The balance after the last booking.
     pub fn closing(&self) -> Result<u64, Error> {
         self.bookings.iter().try_fold(self.opening, |balance, booking| booking.applied_to(balance))
@@ -65,6 +82,9 @@ impl Statement {
 
     /// The text of the statement's file.
     pub fn write(&self, format: Format) -> Result<String, Error> {
+        if self.as_of < self.start() {
+            return Err(Error::FuturePeriod { from: self.from, as_of: self.as_of });
+        }
         if self.to < self.from {
             return Err(Error::BackwardPeriod { from: self.from, to: self.to });
         }

@@ -33,13 +33,14 @@ fn statement() -> Statement {
     };
     Statement {
         id: "2030-06".into(),
-        created: time(30),
+        created: time(30) + chrono::Days::new(1),
         account: "5GrwvaEF5zXb26Fz9rcQpDWS57CtERHpNehXCPcNoHGKutQY".into(),
         owner: "treasury".into(),
         asset: "EUR".into(),
         decimals: 2,
         from: june(1),
         to: june(30),
+        as_of: time(30) + chrono::Days::new(1),
         opening: 10_000,
         bookings: vec![received, sent],
     }
@@ -54,22 +55,100 @@ fn both_formats_match_their_fixtures() {
     assert_eq!(write(Format::Camt053), include_str!("../fixtures/statement.camt.053.xml"));
 }
 
+/// The camt.053 of `statement`, without its indentation and line ends.
+fn camt(statement: &Statement) -> String {
+    statement.write(Format::Camt053).unwrap().lines().map(str::trim).collect()
+}
+
 #[test]
-fn camt_carries_an_amount_exactly_or_not_at_all() {
-    let write = |opening, decimals| {
-        let asset = "USDC".into();
-        Statement { opening, decimals, asset, bookings: Vec::new(), ..statement() }
-            .write(Format::Camt053)
-    };
-    for (units, decimals, digits) in [
-        (1_234_560, 6, "1.23456"),
-        (10u64.pow(18), 18, "1.00000"),
-        (10u64.pow(19), 2, "100000000000000000"),
+fn camt_keeps_the_rules_of_its_currency_and_gives_the_exact_value() {
+    for (asset, opening, decimals, amount, is_exact) in [
+        ("USDC", 1_234_560, 6, "XXX\">1.23456", true),
+        ("USDC", 1_234_567, 6, "XXX\">1.23456", false),
+        ("DAI", 10u64.pow(18), 18, "XXX\">1.00000", true),
+        ("EUR", 1_230_000, 6, "EUR\">1.23", true),
+        ("EUR", 1_239_999, 6, "EUR\">1.23", false),
+        ("EUR", 10u64.pow(19), 2, "EUR\">100000000000000000", true),
+        ("JPY", 150, 2, "JPY\">1", false),
+        ("KWD", 1_234_000, 6, "KWD\">1.234", true),
+        ("XAU", 12_345, 4, "XAU\">1.2345", true),
+        ("€", u64::MAX, 0, "XXX\">999999999999999999", false),
+        ("X", 1, u8::MAX, "XXX\">0.00000", false),
     ] {
-        assert!(write(units, decimals).unwrap().contains(&format!("<Amt Ccy=\"XXX\">{digits}<")));
+        let exact = format!("Exact opening balance {} {asset}", format_amount(opening, decimals));
+        let (asset, bookings) = (asset.into(), Vec::new());
+        let xml = camt(&Statement { opening, decimals, asset, bookings, ..statement() });
+        assert!(xml.contains(&format!("<Amt Ccy=\"{amount}<")), "{xml}");
+        assert_eq!(xml.contains(&exact), !is_exact, "{xml}");
     }
-    for (units, decimals) in [(1_234_567, 6), (u64::MAX, 0), (1, u8::MAX)] {
-        assert!(matches!(write(units, decimals), Err(Error::TooManyDigits(_))));
+}
+
+#[test]
+fn rounded_entries_add_up_to_the_closing_balance() {
+    let received = statement().bookings.remove(0);
+    let booking = |(amount, is_credit)| Booking { amount, is_credit, ..received.clone() };
+    let bookings = [(1, true), (9, true), (2_000_000, true), (1, false)].map(booking).into();
+    let asset = "USDC".into();
+    let xml = camt(&Statement { asset, decimals: 6, opening: 0, bookings, ..statement() });
+    let amounts = xml.split("<Ntry><Amt Ccy=\"XXX\">").skip(1).map(|entry| &entry[..7]);
+    assert_eq!(Vec::from_iter(amounts), ["0.00000", "0.00001", "2.00000", "0.00001"]);
+    assert!(xml.contains("CLBD</Cd></CdOrPrtry></Tp><Amt Ccy=\"XXX\">2.00000<"));
+    assert!(xml.contains("exact closing balance 2.000009 USDC<"));
+    let exact = xml.split("Exact amount ").skip(1).map(|note| &note[..13]);
+    assert_eq!(Vec::from_iter(exact), ["0.000001 USDC", "0.000009 USDC", "0.000001 USDC"]);
+}
+
+#[test]
+fn an_entry_is_labelled_by_its_memo_and_keeps_its_id() {
+    let mut statement = statement();
+    let xml = camt(&statement);
+    assert!(!xml.contains("AddtlTxInf"));
+    assert!(
+        statement.bookings.iter().all(|booking| xml.contains(&format!("; ID {}<", booking.id)))
+    );
+    statement.bookings[0].memo.clear();
+    assert!(camt(&statement).contains("<AddtlTxInf>RF18539007547034<"));
+}
+
+#[test]
+fn each_kind_has_its_own_code() {
+    for (kind, at, [domain, family, sub_family]) in [
+        ("transfer", 0, ["PMNT", "RCDT", "BOOK"]),
+        ("return", 0, ["PMNT", "ICDT", "RRTN"]),
+        ("return", 1, ["PMNT", "RCDT", "RRTN"]),
+        ("forced transfer", 0, ["PMNT", "MCOP", "OTHR"]),
+        ("forced transfer", 1, ["PMNT", "MDOP", "OTHR"]),
+        ("swap", 1, ["FORX", "SPOT", "OTHR"]),
+    ] {
+        let booking = Booking { kind: kind.into(), ..statement().bookings.remove(at) };
+        let xml = camt(&Statement { bookings: vec![booking], ..statement() });
+        let code = format!(
+            "<Cd>{domain}</Cd><Fmly><Cd>{family}</Cd><SubFmlyCd>{sub_family}</SubFmlyCd></Fmly>\
+             </Domn><Prtry><Cd>{kind}<"
+        );
+        assert!(xml.contains(&code), "{xml}");
+        for mark in ["<RvslInd>true<", "<RtrInf><Rsn><Cd>MS02<"] {
+            assert_eq!(xml.contains(mark), kind == "return");
+        }
+    }
+}
+
+#[test]
+fn a_statement_covers_nothing_after_its_last_block() {
+    let as_of = june(20).and_hms_opt(14, 5, 6).unwrap().and_utc();
+    for to in [june(20), june(30)] {
+        let today = Statement { as_of, to, ..statement() };
+        let (csv, xml) = (today.write(Format::Csv).unwrap(), camt(&today));
+        assert!(csv.contains("\"2030-06-20\",\"14:05:06\",\"closing balance\""));
+        assert!(xml.contains("<ToDtTm>2030-06-20T14:05:06Z<"));
+        assert!(xml.contains("<Dt><DtTm>2030-06-20T14:05:06Z<") && !xml.contains("23:59:59"));
+    }
+    for to in [june(20), june(30)] {
+        let future = Statement { as_of, from: june(21), to, ..statement() };
+        let refusal = future.write(Format::Csv).unwrap_err().to_string();
+        assert!(
+            refusal.contains("starts on 2030-06-21") && refusal.ends_with("06-20 14:05:06 UTC")
+        );
     }
 }
 
