@@ -127,6 +127,19 @@ fn statistics_and_receivables_are_within_their_bounds() {
     );
 }
 
+#[test]
+fn inputs_that_fold_away_change_no_result() {
+    let text = "rows up to 100\nconfidential x from 0 to 10\nconfidential y from 0 to 10\n\
+        public unused from 0 to 10\noutput score = 0.4 * x + 0 * unused\n\
+        output count = sum(y ^ 0)\noutput total = sum(mean(x) + 0 * y)";
+    let rng = &mut ChaCha8Rng::seed_from_u64(1);
+    let [x, y] = [(); 2].map(|()| column(rng, 30, 0, 1000, 100));
+    let found = run(&compile(text).unwrap(), &[&x, &y, &y], &[20, 10]);
+    check(&found[0], &zip(&x, &vec![ratio(2, 5)], |a, b| a * b), 0.01);
+    check(&found[1], &vec![ratio(30, 1)], 0.01);
+    check(&found[2], &sum(&x), 0.01);
+}
+
 /// A random expression over `inputs`, with its exact value.
 fn expression(rng: &mut ChaCha8Rng, inputs: &[(&str, &Exact)], depth: u32) -> (String, Exact) {
     let Some(depth) = depth.checked_sub(1) else {

@@ -76,9 +76,9 @@ impl Builder {
         Ok(exact)
     }
 
-    pub fn input(&mut self, position: u8, is_secret: bool) -> Result<Term, Mistake> {
+    pub fn input(&mut self, position: u8, is_secret: bool) -> Result<Value, Mistake> {
         let like = Value { step: 0, unit: Unit::INPUT, is_column: true, is_secret, depth: 0 };
-        self.push(Step::Input(position), like).map(Term::Value)
+        self.push(Step::Input(position), like)
     }
 
     fn in_unit(&mut self, value: Value, unit: Unit) -> Result<Value, Mistake> {
@@ -174,9 +174,18 @@ impl Builder {
         }
     }
 
-    /// The steps that `outputs` need, with their places. It renumbers `outputs` to match.
+    /// `term` in every row of a column, made of the `input` times zero.
+    pub fn spread(&mut self, term: Term, input: Value) -> Result<Term, Mistake> {
+        let zeros = Step::MultiplyInteger(input.step, constant(0.0, Unit::default()));
+        let zeros = self.push(zeros, input)?;
+        self.add(Term::Value(zeros), term, false)
+    }
+
+    /// The steps that `outputs` need, with their places. It renumbers `outputs` to match. Every input
+    /// keeps its step, by which its range is checked against the parameters.
     pub fn finish(self, outputs: &mut [Output]) -> (Vec<Step>, Vec<Place>) {
-        let mut is_needed = vec![false; self.steps.len()];
+        let is_input = |(step, _): &(Step, Place)| matches!(step, Step::Input(_));
+        let mut is_needed = Vec::from_iter(self.steps.iter().map(is_input));
         outputs.iter().for_each(|output| is_needed[usize::from(output.step)] = true);
         for (at, (step, _)) in self.steps.iter().enumerate().rev() {
             step.operands().for_each(|operand| is_needed[operand] |= is_needed[at]);

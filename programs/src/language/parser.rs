@@ -9,7 +9,10 @@ use super::{
 use crate::*;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    mem::{replace, take},
+};
 use tacit_protocol::{BoundedVec, Version};
 
 const DEFAULT_ROWS: u32 = 100_000;
@@ -29,13 +32,26 @@ pub struct Draft {
 /// What an expression is in a row, then in an empty slot, where every input is zero.
 type Expression = [Term; 2];
 
+/// The inputs that an expression's text names, though a factor of zero may fold them away. Each is
+/// the bit at its position.
+#[derive(Clone, Copy, Default)]
+struct Mentions {
+    all: u32,
+    /// Those outside every sum and mean, which give it a value for each row.
+    per_row: u32,
+}
+
 #[derive(Default)]
 struct Parser {
     /// The rest of the line, last token first.
     tokens: Vec<(Place, Token)>,
     nesting: u32,
     builder: Builder,
-    names: BTreeMap<String, Expression>,
+    names: BTreeMap<String, (Expression, Mentions)>,
+    /// Those of the statement so far.
+    mentions: Mentions,
+    /// The inputs that any output mentions.
+    used: u32,
     rows: Option<(Place, u32)>,
     inputs: Vec<(Place, Input)>,
     outputs: Vec<(Output, (Place, f64))>,
@@ -51,14 +67,14 @@ pub fn parse(source: &str) -> Result<Draft, Mistake> {
             parser.statement()?;
         }
     }
-    let Parser { builder, rows, inputs, outputs, .. } = parser;
+    let Parser { builder, rows, inputs, outputs, used, .. } = parser;
     let (mut outputs, tolerances): (Vec<_>, _) = outputs.into_iter().unzip();
     if outputs.is_empty() {
         return mistake(end, "a program needs an output, such as: output total = sum(amount)");
     }
     let (steps, places) = builder.finish(&mut outputs);
     for ((place, input), at) in inputs.iter().zip(0..) {
-        if !steps.contains(&Step::Input(at)) {
+        if used >> at & 1 == 0 {
             return mistake(
                 *place,
                 format!("no output uses the input {}", input.name.escape_ascii()),
@@ -126,7 +142,7 @@ impl Parser {
         (place, name): (Place, String),
         value: Expression,
     ) -> Result<Name, Mistake> {
-        match self.names.insert(name.clone(), value) {
+        match self.names.insert(name.clone(), (value, self.mentions)) {
             None => Ok(Name::truncate_from(name.into())),
             Some(_) => mistake(place, format!("{name} is defined already")),
         }
@@ -134,7 +150,7 @@ impl Parser {
 
     fn statement(&mut self) -> Result<(), Mistake> {
         let place = self.place();
-        self.builder.place = place;
+        (self.builder.place, self.mentions) = (place, Mentions::default());
         if self.takes("rows") {
             self.expect("up").and_then(|()| self.expect("to"))?;
             let rows = self.whole(Self::sum, 1, MAX_ROWS, "the count of rows")?;
@@ -170,8 +186,10 @@ impl Parser {
             return mistake(*place, "a range goes from its least value to its greatest");
         }
         self.builder.place = *place;
-        let value = self.builder.input(self.inputs.len() as u8, is_confidential)?;
-        let name = self.define(name.clone(), [value, integer(0)])?;
+        let position = self.inputs.len() as u8;
+        let value = self.builder.input(position, is_confidential)?;
+        self.mentions = Mentions { all: 1 << position, per_row: 1 << position };
+        let name = self.define(name.clone(), [Term::Value(value), integer(0)])?;
         let (least, most) = (nearest(&least), nearest(&most));
         self.inputs.push((*place, Input { name, is_confidential, least, most }));
         Ok(())
@@ -199,6 +217,7 @@ impl Parser {
         };
         let name = self.define(name.clone(), expression.clone())?;
         let output = Output { name, step: value.step, unit: value.unit, decimals };
+        self.used |= self.mentions.all;
         self.outputs.push((output, (*place, tolerance)));
         Ok(())
     }
@@ -292,7 +311,11 @@ impl Parser {
             Token::Word(_) => match (self.name()?, self.peek()) {
                 ((place, function), Token::Sign('(')) => self.call(place, &function),
                 ((place, name), _) => match self.names.get(&name) {
-                    Some(known) => Ok(known.clone()),
+                    Some((known, mentions)) => {
+                        self.mentions.all |= mentions.all;
+                        self.mentions.per_row |= mentions.per_row;
+                        Ok(known.clone())
+                    }
                     None => mistake(place, format!("{name} is not defined above")),
                 },
             },
@@ -317,8 +340,22 @@ impl Parser {
                 format!("there is no function {function}; there are sum and mean"),
             );
         }
-        let (column, empty) = match self.bracketed()? {
-            [Term::Value(column), empty] if column.is_column => (column, empty),
+        let outside = take(&mut self.mentions.per_row);
+        let [mut row, empty] = self.bracketed()?;
+        let per_row = replace(&mut self.mentions.per_row, outside);
+        self.builder.place = place;
+        if per_row != 0 && !matches!(row, Term::Value(value) if value.is_column) {
+            // Its inputs have folded away, so every row has the same value.
+            if function == "mean" || matches!(&row, Term::Constant(each) if each.is_zero()) {
+                return Ok([row, empty]);
+            }
+            let position = per_row.trailing_zeros() as u8;
+            let is_confidential = self.inputs[usize::from(position)].1.is_confidential;
+            let input = self.builder.input(position, is_confidential)?;
+            row = self.builder.spread(row, input)?;
+        }
+        let column = match row {
+            Term::Value(column) if column.is_column => column,
             _ => {
                 return mistake(
                     place,
@@ -326,7 +363,6 @@ impl Parser {
                 );
             }
         };
-        self.builder.place = place;
         let mut result = self.builder.sum(column, empty)?;
         if let (Term::Value(sum), "mean") = (&mut result, function) {
             sum.unit.rows = sum.unit.rows.saturating_add(1);

@@ -40,6 +40,32 @@ fn powers_and_products_take_the_least_depth() {
 }
 
 #[test]
+fn an_input_that_folds_away_is_still_a_column() {
+    for (expression, same) in [
+        ("0.4 * x + 0 * y", "0.4 * x"),
+        ("x + (1 - 100%) * y ^ 2", "x"),
+        ("x * y ^ 0", "x"),
+        ("x / (2 + 0 * y)", "x / 2"),
+        ("x + nothing", "x"),
+        ("sum(x) + sum(nothing) - 0 * mean(y)", "sum(x)"),
+        ("x * mean(3 + nothing)", "x * 3"),
+        ("mean(mean(x) + nothing)", "mean(x)"),
+    ] {
+        let program = |expression: &str| {
+            let text =
+                format!("{X}public y from 0 to 1\nlet nothing = y * 0\noutput z = {expression}");
+            compile(&text).unwrap().program().clone()
+        };
+        let folded = program(expression);
+        assert_eq!(folded.inputs.len(), 2);
+        assert_eq!(folded, program(&format!("{same} + 0 * y")), "{expression}");
+    }
+    for expression in ["x + y - y", "x - x + y * (x - x)", "sum(y ^ 0) + sum(0 * y + mean(x))"] {
+        compile(&format!("{X}confidential y from 0 to 1\noutput z = {expression}")).unwrap();
+    }
+}
+
+#[test]
 fn a_mistake_is_named_with_its_place() {
     let long = String::from_iter((1..300).map(|n| format!(" + {n}")));
     let nested = "let a = mean(x)\nlet b = mean(x * a)\nlet c = mean(x * b)\noutput y = sum(x * c)";
@@ -64,6 +90,9 @@ fn a_mistake_is_named_with_its_place() {
         (nested, (5, 12), "nested"),
         ("public p from 2 to 1", (2, 8), "least value"),
         ("public p from 0 to 1\noutput y = x", (2, 8), "no output uses the input p"),
+        ("public p from 0 to 1\nlet a = 0 * p\noutput y = x", (2, 8), "no output uses the input p"),
+        ("public p from 0 to 10 ^ 300\noutput y = x + 0 * p", (2, 8), "too large"),
+        ("output y = x + sum(0 * sum(x))", (2, 16), "for each row"),
         ("rows up to 1_000_001", (2, 12), "from 1 to 1000000"),
         ("input z", (2, 1), "expected `confidential`"),
         ("", (1, 1), "needs an output"),
