@@ -14,6 +14,7 @@ type Secret = Zeroizing<String>;
 
 const MAX_BYTES: usize = 4096;
 const MAX_SHARE_BYTES: usize = 16 * MAX_BYTES;
+const SHORTEST_PHRASE: usize = 12;
 
 /// Where a passphrase may come from, before a prompt.
 pub struct Source<'a> {
@@ -82,9 +83,25 @@ impl Source<'_> {
 /// A recovery phrase, from standard input.
 pub fn phrase() -> Result<Secret, Failure> {
     if io::stdin().is_terminal() {
-        return prompt("Recovery phrase: ");
+        return typed_phrase(prompt);
     }
     read_text(io::stdin()).map_err(|why| Failure::input(format!("cannot read the phrase: {why}")))
+}
+
+/// A phrase on one line, or else on all lines up to an empty one. Lines that were pasted and not read
+/// would go to the shell.
+fn typed_phrase(mut ask: impl FnMut(&str) -> Result<Secret, Failure>) -> Result<Secret, Failure> {
+    let mut line = ask("Recovery phrase: ")?;
+    let words = line.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    if words.count() >= SHORTEST_PHRASE {
+        return Ok(line);
+    }
+    let mut phrase = Secret::new(String::with_capacity(MAX_BYTES));
+    while !line.trim().is_empty() {
+        phrase.extend([&line, "\n"]);
+        line = ask("Its next line (or nothing, to finish): ")?;
+    }
+    Ok(phrase)
 }
 
 /// Shares of a phrase, from standard input.
@@ -95,9 +112,9 @@ pub fn shares() -> Result<Secret, Failure> {
     }
     let mut shares = Secret::new(String::with_capacity(MAX_SHARE_BYTES));
     loop {
-        match prompt("A share (or nothing, to finish): ")? {
+        match prompt("A share or its next line (or nothing, to finish): ")? {
             share if share.trim().is_empty() => return Ok(shares),
-            share => shares.extend([&share, "\n\n"]),
+            share => shares.extend([&share, "\n"]),
         }
     }
 }
@@ -158,11 +175,24 @@ mod tests {
     }
 
     #[test]
+    fn a_typed_phrase_is_one_line_or_ends_at_an_empty_one() {
+        let typed = |lines: &[&str]| {
+            let mut lines = lines.iter().map(|&line| Secret::new(line.into()));
+            typed_phrase(|_| Ok(lines.next().unwrap())).ok().map(|phrase| (*phrase).clone())
+        };
+        let whole = "zoo ".repeat(12);
+        assert_eq!(typed(&[&whole]), Some(whole));
+        assert_eq!(typed(&["1. a 3. c", "2. b 4. d", ""]).unwrap(), "1. a 3. c\n2. b 4. d\n");
+    }
+
+    #[test]
     fn an_unclear_file_is_refused() {
         for (file, cause) in [
             (&b"one\ntwo"[..], "more than one line"),
             (b"p\xe2ss", "not UTF-8"),
             (b"p\0a\0", "not UTF-8"),
+            (b"\xff\xfep\0a", "not UTF-8"),
+            (b"\xff\xfep\0\0\xd8", "not UTF-8"),
             (&[b'x'; 5000], "over 4096 bytes"),
         ] {
             assert!(passphrase(file).unwrap_err().contains(cause));

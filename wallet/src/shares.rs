@@ -3,7 +3,11 @@
 //! A share is 34 words of the BIP-39 list, a length that no phrase has. Its own checksum names a
 //! share that was copied wrongly, and a digest inside the shared secret catches any other fault.
 
-use crate::{Error, Phrase, error::Result, phrase::words_of};
+use crate::{
+    Error, Phrase,
+    error::Result,
+    phrase::numbering::{self, Token},
+};
 use bip39::Language::English;
 use blahaj::Sharks;
 use codec::{Decode, Encode};
@@ -98,27 +102,39 @@ fn recover<'a>(threshold: u8, shares: impl Iterator<Item = &'a Share>) -> Option
     Phrase::from_entropy(entropy)
 }
 
+/// What follows a label such as `Share 2 of 3:`, if `line` has one. `share` is also a word of the
+/// list, so the colons of `5: share 22: …` end no label.
+fn after_label(line: &str) -> Option<&str> {
+    let (before, rest) = line.split_once("share")?;
+    let is_numbered = before.trim_start().starts_with(char::is_numeric) && before.contains(':');
+    rest.split_once(':').filter(|_| !is_numbered).map(|(_, words)| words)
+}
+
 /// The shares in `text`. One has a line, or else a paragraph, and may follow a label that ends in a colon.
 fn parse(text: &str) -> Result<Vec<Share>> {
     let lowered = Zeroizing::new(text.to_lowercase());
-    let (mut groups, mut is_open) = (Vec::<Vec<&str>>::new(), false);
+    let count = |tokens: &[Token]| tokens.iter().filter(|token| token.is_word()).count();
+    let (mut groups, mut is_open) = (Vec::<Vec<Token>>::new(), false);
+    // Numbers on lines of their own wait here for their words.
+    let mut tokens = Vec::new();
     for line in lowered.lines().flat_map(|line| line.split_inclusive('\r')) {
-        let (label, rest) = line.rsplit_once(':').unwrap_or(("", line));
-        let (is_labelled, words) =
-            (label.contains("share"), words_of(if label.contains("share") { rest } else { line }));
-        match groups
-            .last_mut()
-            .filter(|last| is_open && !is_labelled && last.len() + words.len() <= WORDS)
-        {
-            Some(last) => last.extend(&words),
-            None if words.is_empty() => {}
-            None => groups.push(words.clone()),
+        let labelled = after_label(line);
+        let on_line = numbering::tokens(labelled.unwrap_or(line));
+        is_open &= labelled.is_none() && !on_line.is_empty();
+        tokens.extend(&on_line);
+        let words = count(&on_line);
+        if words == 0 {
+            continue;
         }
-        is_open = !words.is_empty();
+        match groups.last_mut().filter(|last| is_open && count(last) + words <= WORDS) {
+            Some(last) => last.append(&mut tokens),
+            None => groups.push(std::mem::take(&mut tokens)),
+        }
+        is_open = true;
     }
-    let read = |(words, at): (&Vec<&str>, usize)| {
-        Share::from_words(words)
-            .map_err(|why| Error::Invalid(format!("share {at} of those given {why}")))
+    let read = |(tokens, at): (&Vec<Token>, usize)| {
+        let share = numbering::in_order(tokens).and_then(|words| Share::from_words(&words));
+        share.map_err(|why| Error::Invalid(format!("share {at} of those given {why}")))
     };
     groups.iter().zip(1..).map(read).collect()
 }
@@ -226,7 +242,20 @@ mod tests {
         let numbered = |words: &str| {
             String::from_iter(words.split(' ').zip(1..).map(|(word, n)| format!("{n}: {word}\r\n")))
         };
+        let in_columns = |words: &str| {
+            let words = Vec::from_iter(words.split(' '));
+            let row =
+                |at: usize| format!("{}: {}\t{}: {}\n", at + 1, words[at], at + 18, words[at + 17]);
+            String::from_iter((0..17).map(row))
+        };
+        let misnumbered = format!("{a}\n{}", in_columns(&b).replace("20:", "21:"));
+        let why = read(&misnumbered).unwrap_err();
+        assert_eq!(why, "share 2 of those given has no word for the number 20");
+        assert_eq!(after_label("5: share 22: zoo"), None);
         for text in [
+            format!("{}Share 2:\n{}", in_columns(&a), in_columns(&b)),
+            format!("{}{}", in_columns(&a), numbered(&b).replace(": ", "\n")),
+            format!("1. {a}\n2. {b}"),
             format!("Share 1 of 2: {a}\r\nSHARE 2:\r\n{}", b.to_uppercase()),
             format!("{}\r\n{}", numbered(&a), numbered(&b)),
             format!("{a}\r{a}\r{b}"),
