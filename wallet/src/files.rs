@@ -49,18 +49,8 @@ pub fn read_given(path: &Path, most: u64) -> Result<Vec<u8>> {
 
 /// UTF-8 or, after its byte-order mark, UTF-16, as Windows tools write it.
 pub fn decode_text(bytes: &[u8]) -> Option<Zeroizing<String>> {
-    let utf16 = |body: &[u8], unit: fn([u8; 2]) -> u16| match body.as_chunks() {
-        (pairs, []) => {
-            char::decode_utf16(pairs.iter().copied().map(unit)).map(|c| c.ok()).collect()
-        }
-        _ => None,
-    };
-    let text = match bytes {
-        [0xff, 0xfe, body @ ..] => utf16(body, u16::from_le_bytes),
-        [0xfe, 0xff, body @ ..] => utf16(body, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, body @ ..] | body => str::from_utf8(body).ok().map(String::from),
-    };
-    text.map(Zeroizing::new).filter(|text| !text.contains('\0'))
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    Some(Zeroizing::new(text.into_owned())).filter(|text| !is_malformed && !text.contains('\0'))
 }
 
 /// Reads a file whose `version` field is at most `version`. `None` if there is no such file.
