@@ -59,11 +59,15 @@ async function afterRefusal(
   }
 }
 
-async function cancel({ order }: PlacedOrder, signal: AbortSignal): Promise<Partial<Progress>> {
+async function cancel(
+  { order, status }: PlacedOrder,
+  signal: AbortSignal,
+): Promise<Partial<Progress>> {
   try {
     return progressOf(await call("wallet_cancel", { id: order.id, payer: order.payer }, signal));
   } catch (error) {
-    if (hasCode(error, Code.neverSent)) return { status: "failed", reason: null };
+    const isKnownSent = status !== "unsent" || order.cancelOnly;
+    if (hasCode(error, Code.neverSent) && !isKnownSent) return { status: "failed", reason: null };
     return { task: isPassing(error) ? "cancel" : "watch", reason: describeError(error) };
   }
 }
