@@ -5,7 +5,7 @@ import { addressOf, centsOf, euros, runAs } from "./support/devnet";
 import { test } from "./support/fixtures";
 import { account, button, card, chooseFile, download, follow, heading } from "./support/steps";
 
-const MEMO = `<img src=x onerror="alert(1)"><b>Thanks</b>`;
+const MEMO = `<img src=x onerror="alert(1)"><b>Thanks</b>, Müller`;
 
 test("a payment arrives live, and can be read, proved and returned", async ({ page, open }) => {
   const before = await centsOf("bob");
@@ -26,7 +26,12 @@ test("a payment arrives live, and can be read, proved and returned", async ({ pa
 
   await test.step("a statement holds it", async () => {
     await button(page, "Statement").click();
+    await page.getByLabel("First day").fill("2999-01-01");
+    await button(page, "Download").click();
+    const refusal = page.getByRole("dialog").getByRole("alert");
+    await expect(refusal).toContainText("2999-01-01");
     await expectAccessible(page);
+    await page.getByLabel("First day").clear();
     expect(await download(page, "Download")).toMatch(/order-81.*1234\.56|1234\.56.*order-81/);
     await button(page, "Statement").click();
     await page.getByLabel("ISO 20022").check();
@@ -34,9 +39,12 @@ test("a payment arrives live, and can be read, proved and returned", async ({ pa
   });
 
   await test.step("a search finds it", async () => {
-    await page.getByLabel("Search payments").fill("no such words");
-    await expect(page.getByText("No payment matches your search")).toBeVisible();
-    await page.getByLabel("Search payments").fill("thanks");
+    for (const words of ["1,234.56", "+1,234.56 EUR", "1.234,56", "alice muller", "thanks"]) {
+      await page.getByLabel("Search payments").fill("no such words");
+      await expect(page.getByText("No payment matches your search")).toBeVisible();
+      await page.getByLabel("Search payments").fill(words);
+      await expect(row, words).toBeVisible();
+    }
     await row.click();
   });
 
@@ -72,6 +80,9 @@ test("a payment arrives live, and can be read, proved and returned", async ({ pa
     await button(page, "Return payment").click();
     await button(page, "Return 1,234.56 EUR").click();
     await expect(card(page, "What you see")).toContainText("−1,234.56 EUR");
+    await follow(page, "See the original");
+    await expect(card(page, "What you see")).toContainText(/\+1,234\.56 EUR\s*Returned/);
+    await expect(button(page, "Return payment")).toBeHidden();
     await follow(page, "All activity");
     await expect(account(page, "EUR")).toContainText(euros(before));
   });

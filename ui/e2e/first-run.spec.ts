@@ -19,11 +19,10 @@ test("a new user creates a wallet, is paid, locks it, and restores it elsewhere"
     await expect(heading(page, "Welcome to Tacit")).toBeVisible();
     await expectAccessible(page);
     await button(page, "Create a wallet").click();
-    await fill(page, {
-      "Wallet name": "savings",
-      Passphrase: PASSPHRASE,
-      "Repeat the passphrase": PASSPHRASE,
-    });
+    await fill(page, { "Wallet name": "savings", "Repeat the passphrase": PASSPHRASE });
+    await button(page, "Continue").click();
+    await expect(page.getByRole("alert")).toHaveText("The two passphrases differ.");
+    await fill(page, { Passphrase: PASSPHRASE });
     await button(page, "Continue").click();
     await expect(heading(page, "Write down your recovery phrase")).toBeVisible();
     await expectAccessible(page);
@@ -74,11 +73,13 @@ test("a new user creates a wallet, is paid, locks it, and restores it elsewhere"
     await expect(account(page, "EUR")).toContainText("20.00 EUR");
   });
 
-  await test.step("restore it in another home", async () => {
+  await test.step("restore it in another home, from words in two columns", async () => {
     await open({ home: testInfo.outputPath("another-home") });
     await button(page, "Restore from a recovery phrase").click();
-    const numbered = words.map((word, position) => `${position + 1}. ${word}`).join("\n");
-    await page.getByLabel("Recovery phrase").fill(numbered);
+    const numbered = words.map((word, position) => `${position + 1}. ${word}`);
+    const half = words.length / 2;
+    const rows = numbered.slice(0, half).map((left, row) => `${left}\t${numbered[half + row]}`);
+    await page.getByLabel("Recovery phrase").fill(rows.join("\n"));
     await fill(page, { "Wallet name": "restored" });
     await button(page, "Restore wallet").click();
     await fill(page, { "Node address": NODE });

@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { expectAccessible } from "./support/accessibility";
 import { centsOf, euros, runAs } from "./support/devnet";
 import { test } from "./support/fixtures";
-import { account, button, card, fill, follow, heading } from "./support/steps";
+import { account, activity, button, card, fill, follow, heading } from "./support/steps";
 
 test("an issuer issues, freezes and unfreezes", async ({ page, open }) => {
   const issuer = await open({ wallet: "issuer" });
@@ -14,6 +14,15 @@ test("an issuer issues, freezes and unfreezes", async ({ page, open }) => {
   await button(page, "Issue 5,000 JPY").click();
   await expect(heading(page, "Issue complete")).toBeVisible();
 
+  await follow(page, "See details");
+  await expect(card(page, "What you see")).toContainText("5,000 JPY");
+  await expect(card(page, "What you see")).not.toContainText("−");
+  await follow(page, "All activity");
+  const issue = activity(page, "5,000 JPY");
+  await expect(issue).toContainText("New money issued");
+  await expect(issue).not.toContainText("−");
+
+  await follow(page, "Issuer");
   const form = card(page, "Freeze an account");
   await fill(page, { Account: "carol" });
   await form.getByLabel("Asset").selectOption("JPY");

@@ -2,7 +2,7 @@ import { expect, type Page } from "@playwright/test";
 import { intercept } from "./support/calls";
 import { addressOf, amountsUnder, runAs } from "./support/devnet";
 import { test } from "./support/fixtures";
-import { button, heading, review } from "./support/steps";
+import { button, card, heading, review } from "./support/steps";
 
 async function expectPaidOnce(page: Page, ref: string, amount: string) {
   await expect(heading(page, "Payment complete")).toBeVisible();
@@ -45,6 +45,13 @@ test("a payment whose answer is lost is paid once", async ({ page, open }) => {
   await button(page, "Pay 5.00 EUR").click();
   await expect(page.getByText("This is taking longer than usual")).toBeVisible();
   await expectPaidOnce(page, "lost-answer", "5.00");
+  await expect(page.getByText("paid before")).toBeHidden();
+
+  await button(page, "Make another payment").click();
+  await review(page, { To: "bob", Amount: "5" });
+  const reviewed = card(page, "Review your payment");
+  await expect(reviewed).toContainText(/got the same amount from you on .*\d:\d\d.*lost-answer/);
+  await expect(button(page, "Pay 5.00 EUR")).toBeVisible();
 });
 
 test("a payment that was refused stays refused after a reload", async ({ page, open }) => {
@@ -79,5 +86,6 @@ test("a payment is never made by a wallet that another tab unlocked", async ({ p
 
   await button(page, "Pay 7.00 EUR").click();
   await expect(page.getByText("This is taking longer than usual")).toBeVisible();
+  await expect(page.getByText("The wallet is locked.")).toBeVisible();
   expect(await amountsUnder("bob", "other-tab")).toEqual([]);
 });

@@ -12,3 +12,8 @@ export async function intercept<M extends Method>(
     return call?.method === method ? handle(route, call.params) : route.fallback();
   });
 }
+
+/** Waits for the service's next answer to a method. */
+export async function answerTo(page: Page, method: Method): Promise<void> {
+  await page.waitForResponse((answer) => !!answer.request().postData()?.includes(`"${method}"`));
+}

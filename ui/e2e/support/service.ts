@@ -17,6 +17,8 @@ export interface ServiceOptions {
   home: string;
   wallet?: string;
   node?: string;
+  /** How many seconds a call waits for the network. */
+  timeout?: number;
 }
 
 /** Runs `tacit ui`. */

@@ -19,6 +19,11 @@ export function account(page: Page, asset: string): Locator {
   return page.getByRole("link", { name: `${asset} account` });
 }
 
+/** A payment in the activity. */
+export function activity(page: Page, text: string): Locator {
+  return card(page, "Activity").getByRole("link", { name: text });
+}
+
 export async function follow(page: Page, ...links: string[]): Promise<void> {
   for (const name of links) await page.getByRole("link", { name, exact: true }).click();
 }
