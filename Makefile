@@ -23,7 +23,7 @@ WITH_PROGRAMS := PATH="$(BUILT):$(TACIT_CACHE)/tools/debug:$$PATH"
 TEST_PAGE := cd ui && TACIT_BIN="$(BUILT)/tacit" npm test
 
 .PHONY: demo page build test test-slow lint format bench bench-blocks dist metadata setup setup-tests
-.PHONY: test-page test-guides test-chaos fuzz
+.PHONY: test-page test-guides test-chaos test-simulation fuzz
 .PHONY: instruments weights try-runtime omni-node test-omni-node zombienet zombienet-relay
 .NOTPARALLEL:
 
@@ -53,6 +53,9 @@ test-guides: setup-tests build
 
 test-chaos: setup-tests build
 	$(CARGO) test $(EVERYTHING) --test system -- --ignored --nocapture chaos
+
+test-simulation: setup
+	TACIT_HISTORIES=$${TACIT_HISTORIES:-10000} $(CARGO) test $(EVERYTHING) --test simulation -- --nocapture
 
 fuzz: setup
 	TACIT_FUZZ_SCALE=$${TACIT_FUZZ_SCALE:-100} TACIT_FUZZ_SEED=$${TACIT_FUZZ_SEED:-$$RANDOM} \

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use std::collections::BTreeSet;
 use tacit_circuits::{Provable, party::Ledger};
 use tacit_ckks::ledger::{CellCiphertext, CellReader, PublicKey};
-use tacit_client::{Address, Call, Snapshot};
+use tacit_client::{Address, Call, RawCall, Snapshot};
 use tacit_protocol::*;
 
 /// What each client starts with. One client can make every payment of any run.
@@ -94,20 +94,28 @@ impl<'a> Books<'a> {
         let (call, id, effect) = match order {
             Order::Pay { payee, amount, .. } => {
                 let (it, proof) = party.transfer(self, asset, &address(payee), amount, None);
-                (Call::transfer(&it, &proof), Some(it.id), Effect::Transfer(it.into()))
+                (
+                    Call::Transfer { transfer: it.clone(), proof },
+                    Some(it.id),
+                    Effect::Transfer(it.into()),
+                )
             }
             Order::Refresh { .. } => {
                 let (it, proof) = party.refresh(self, asset);
-                (Call::refresh(&it, &proof), None, Effect::Refresh(it))
+                (Call::Refresh { refresh: it.clone(), proof }, None, Effect::Refresh(it))
             }
             Order::Withdraw { amount, .. } => {
                 let (it, proof) = party.withdraw(self, asset, amount, None);
-                (Call::withdraw(&it, &proof), Some(it.id), Effect::Withdrawal(it))
+                (
+                    Call::Withdraw { withdrawal: it.clone(), proof },
+                    Some(it.id),
+                    Effect::Withdrawal(it),
+                )
             }
             Order::PayInPublic { payee, amount, .. } => {
                 // The zero is the variant of `MultiAddress` that holds an account's ID.
                 let arguments = (Compact(asset), (0u8, address(payee)), Compact(amount));
-                (Call::named("Assets", "transfer", arguments), None, Effect::Public)
+                (Call::Other(RawCall::named("Assets", "transfer", arguments)), None, Effect::Public)
             }
         };
         (Built { order, call, id }, effect)

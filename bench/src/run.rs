@@ -136,8 +136,13 @@ impl Stage {
     async fn block_bytes(&self, blocks: RangeInclusive<BlockNumber>) -> Result<usize, Error> {
         let bodies =
             stream::iter(blocks).map(|number| self.nodes[0].extrinsics(number)).buffered(2);
-        let add = async |sum, body: Option<Vec<tacit_client::Bytes>>| {
-            Ok(sum + body.iter().flatten().map(|extrinsic| extrinsic.len()).sum::<usize>())
+        let add = async |sum, body: Option<std::sync::Arc<[tacit_client::Bytes]>>| {
+            Ok(sum
+                + body
+                    .iter()
+                    .flat_map(|all| all.iter())
+                    .map(|extrinsic| extrinsic.len())
+                    .sum::<usize>())
         };
         Ok(bodies.try_fold(0, add).await?)
     }

@@ -14,7 +14,7 @@ use rand_chacha::ChaCha8Rng;
 use sp_crypto_hashing::{blake2_128, twox_64, twox_128};
 use std::time::Instant;
 use tacit_ckks::ledger::{CellCiphertext, PublicKey};
-use tacit_client::{Address, Call, Client, Keypair, LEDGER};
+use tacit_client::{Address, Call, CallData, Client, Keypair, LEDGER, RawCall};
 use tacit_protocol::*;
 
 const VERIFIER: &str = "ZkVerifier";
@@ -54,7 +54,7 @@ fn storing(mut items: impl Iterator<Item = Item>) -> impl Iterator<Item = Call> 
             bytes += item.encoded_size();
             some.push(item);
         }
-        (!some.is_empty()).then(|| Call::named("System", "set_storage", some))
+        (!some.is_empty()).then(|| Call::Other(RawCall::named("System", "set_storage", some)))
     })
 }
 
@@ -154,7 +154,7 @@ impl<'a> Admin<'a> {
         asset: Asset<Address>,
         holdings: impl Iterator<Item = Item>,
     ) -> Result<(), Error> {
-        let creation = Call::create_asset(&asset.terms);
+        let creation = Call::CreateAsset { terms: asset.terms.clone() };
         let items = holdings.chain([item(LEDGER, "Assets", &[twox(id)], asset)]);
         self.send([creation].into_iter().chain(storing(items))).await
     }
@@ -170,7 +170,7 @@ impl<'a> Admin<'a> {
         for call in calls {
             self.wait(async || Ok(client.best().await?.nonce(&address).await? + AHEAD > nonce))
                 .await?;
-            let call = Call::wrapping("Sudo", "sudo", client.call_data(call).await?);
+            let call = Call::Sudo { call: CallData(client.call_data(call).await?) };
             let anchor = client.finalized().await?.block;
             let outcome =
                 client.submit(&client.sign(&self.key, call, nonce, anchor).await?).await?;

@@ -25,7 +25,7 @@ use std::{ffi::OsString, net::SocketAddr, ops::RangeInclusive, path::PathBuf};
 use tacit_devnet::{MAX_EXECUTORS, MAX_VALIDATORS};
 use tacit_executor::backend::Choice;
 use tacit_programs::RunId;
-use tacit_wallet::Status;
+use tacit_wallet::{IdOrigin, Status};
 
 const EXIT_STATUS: &str = "\
 Exit status:
@@ -68,6 +68,13 @@ pub enum Command {
         /// The status to wait for
         #[arg(long, value_enum, default_value_t = Wait::Settled)]
         wait: Wait,
+        #[command(flatten)]
+        history: UnseenHistory,
+    },
+    /// Give up on a payment that may still be paid, and wait until it has failed or turns out to be paid
+    Cancel {
+        /// The --id that it was sent with, or the ID that history shows; for a return, also the ID that it was given
+        id: String,
     },
     /// Create money, as its issuer; the amount is public
     Issue {
@@ -214,6 +221,22 @@ pub struct Money {
     /// The status to wait for
     #[arg(long, value_enum, default_value_t = Wait::Settled)]
     pub wait: Wait,
+    #[command(flatten)]
+    pub history: UnseenHistory,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct UnseenHistory {
+    /// If this wallet cannot see far enough back to know: this was not paid in that time
+    #[arg(long)]
+    pub assume_new: bool,
+}
+
+impl UnseenHistory {
+    /// The origin of the ID for a command that was given `id`, or else makes one up.
+    pub fn origin(self, id: Option<&str>) -> IdOrigin {
+        IdOrigin::new(self.assume_new && id.is_some(), id.is_none())
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]

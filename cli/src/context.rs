@@ -163,7 +163,10 @@ impl Context {
     }
 
     pub async fn wallet(&self) -> Result<Wallet, Failure> {
-        let Identity { name, keys, agent } = self.identity()?;
+        self.open(self.identity()?).await
+    }
+
+    pub async fn open(&self, Identity { name, keys, agent }: Identity) -> Result<Wallet, Failure> {
         let wallet = Wallet::open_as(&self.home(), &name, keys, agent, self.connect().await?)?;
         let wallet = wallet.with_observer(tell);
         Ok(match self.patience() {

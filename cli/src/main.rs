@@ -28,10 +28,7 @@ async fn main() -> ExitCode {
             (std::env::args_os().any(|argument| argument == "--json"), Err(Failure::from(error)))
         }
     };
-    let unprinted =
-        |why| Failure::fault(format!("it was done, but its result cannot be printed: {why}"));
-    match outcome.and_then(|output| output.print(as_json).map(|()| output.alarm).map_err(unprinted))
-    {
+    match outcome.and_then(|output| output.deliver(as_json)) {
         Ok(None) => ExitCode::SUCCESS,
         Ok(Some(alarm)) => alarm.report(false),
         Err(failure) => failure.report(as_json),

@@ -7,6 +7,7 @@ use std::{
     io::{self, Write},
 };
 pub use tacit_tables::printable;
+use tacit_wallet::Cause;
 
 /// A command's result, for people and for scripts.
 pub struct Output {
@@ -14,11 +15,31 @@ pub struct Output {
     json: Value,
     /// The failure that the result shows, if any.
     pub alarm: Option<Failure>,
+    /// What it means if it cannot be printed.
+    unprinted: Cause,
 }
 
 impl Output {
     pub fn new(text: impl Into<String>, json: Value) -> Self {
-        Self { text: text.into(), json, alarm: None }
+        Self { text: text.into(), json, alarm: None, unprinted: Cause::Fault }
+    }
+
+    /// Notes whether money may have moved, which a failure to print must then not deny.
+    pub fn after_paying(self, may_have_paid: bool) -> Self {
+        Self { unprinted: if may_have_paid { Cause::Unknown } else { Cause::Fault }, ..self }
+    }
+
+    /// Prints it, and gives the failure that it shows, if any.
+    pub fn deliver(self, as_json: bool) -> Result<Option<Failure>, Failure> {
+        match self.print(as_json) {
+            Ok(()) => Ok(self.alarm),
+            Err(why) => Err(self.alarm.unwrap_or_else(|| {
+                Failure::new(
+                    self.unprinted,
+                    format!("it was done, but its result cannot be printed: {why}"),
+                )
+            })),
+        }
     }
 
     /// For a command that has printed its result already.

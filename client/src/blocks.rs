@@ -1,22 +1,23 @@
 //! Reading final blocks: their events, and the transfers of which state keeps only a digest.
 
-use crate::{Address, Client, Error, LEDGER};
+use crate::{Address, Chain, Client, Error, LEDGER, node::Node};
 use codec::{Compact, Decode, Encode};
 use serde::Deserialize;
 use serde_json::json;
+use std::sync::Arc;
 use subxt::{rpcs::methods::legacy::Bytes, utils::H256};
 use tacit_protocol::*;
 
 /// The block that was fetched last. One block often holds many of a wallet's payments.
-pub type LastBlock = Option<(BlockNumber, Vec<Bytes>)>;
+pub type LastBlock = Option<(BlockNumber, Arc<[Bytes]>)>;
 
 /// The index of `DigestItem::Seal`.
 const SEAL: u8 = 5;
 
 #[derive(Deserialize)]
-struct Body {
+pub struct Body {
     header: Header,
-    extrinsics: Vec<Bytes>,
+    pub extrinsics: Vec<Bytes>,
 }
 
 #[derive(Deserialize)]
@@ -61,7 +62,7 @@ fn find_transfer(extrinsic: &[u8], id: &PaymentId, digest: &Hash) -> Option<Tran
         .find(|transfer| transfer.digest() == *digest)
 }
 
-impl Client {
+impl dyn Chain {
     /// The transfer behind the final `payment`. `None` if the node has pruned its block, or if it
     /// is no transfer.
     pub async fn transfer(
@@ -70,43 +71,30 @@ impl Client {
         payment: &Payment<Address>,
     ) -> Result<Option<Transfer<Address>>, Error> {
         let Movement::Transfer(digest) = &payment.movement else { return Ok(None) };
-        let mut last = self.shared.last_block.lock().await;
-        let extrinsics = match last.take() {
-            Some((number, extrinsics)) if number == payment.block => Some(extrinsics),
-            _ => self.extrinsics(payment.block).await?,
-        };
-        let Some(extrinsics) = extrinsics else { return Ok(None) };
+        let Some(extrinsics) = self.extrinsics(payment.block).await? else { return Ok(None) };
         let transfer = extrinsics
             .get(payment.extrinsic as usize)
             .and_then(|bytes| find_transfer(bytes, id, digest));
         let transfer = transfer.ok_or_else(|| {
             Error::Unreachable(format!("the node's block {} lacks its payment", payment.block))
         })?;
-        *last = Some((payment.block, extrinsics));
         Ok(Some(transfer))
     }
+}
 
-    /// The events of the final block `number`. The node must still have its state.
-    pub async fn events(&self, number: BlockNumber) -> Result<Vec<Event>, Error> {
-        self.on_any_node(async |node| {
-            let block = node.connection().await?.api.at_block(number).await;
-            let block = block.map_err(|error| node.unreachable(error))?;
-            let events = block.events().fetch().await.map_err(|error| node.unreachable(error))?;
-            let read = events.iter().map(|event| {
-                let event = event.map_err(|_| Error::Incompatible("events".into()))?;
-                let (pallet, name) = (event.pallet_name().into(), event.event_name().into());
-                Ok(Event { pallet, name, fields: event.field_bytes().into() })
-            });
-            read.collect()
-        })
-        .await
-    }
+pub async fn events(node: &Node, number: BlockNumber) -> Result<Vec<Event>, Error> {
+    let block = node.connection().await?.api.at_block(number).await;
+    let block = block.map_err(|error| node.unreachable(error))?;
+    let events = block.events().fetch().await.map_err(|error| node.unreachable(error))?;
+    let read = events.iter().map(|event| {
+        let event = event.map_err(|_| Error::Incompatible("events".into()))?;
+        let (pallet, name) = (event.pallet_name().into(), event.event_name().into());
+        Ok(Event { pallet, name, fields: event.field_bytes().into() })
+    });
+    read.collect()
+}
 
-    /// The extrinsics of the final block `number`, unless the node has pruned them.
-    pub async fn extrinsics(&self, number: BlockNumber) -> Result<Option<Vec<Bytes>>, Error> {
-        Ok(self.block(number).await?.map(|block| block.extrinsics))
-    }
-
+impl Client {
     /// The final block `number` as a runtime executes it: encoded, and without its author's seal.
     pub async fn unsealed_block(&self, number: BlockNumber) -> Result<Option<Vec<u8>>, Error> {
         let Some(Body { header, extrinsics }) = self.block(number).await? else { return Ok(None) };
@@ -121,14 +109,13 @@ impl Client {
         Ok(Some(bytes))
     }
 
-    async fn block(&self, number: BlockNumber) -> Result<Option<Body>, Error> {
+    pub(crate) async fn block(&self, number: BlockNumber) -> Result<Option<Body>, Error> {
         #[derive(Deserialize)]
         struct Signed {
             block: Body,
         }
-        let hash: Option<H256> = self.request("chain_getBlockHash", &[json!(number)]).await?;
-        let Some(hash) = hash else { return Ok(None) };
-        let signed: Option<Signed> = self.request("chain_getBlock", &[json!(hash)]).await?;
+        let Some(hash) = self.block_hash(number).await? else { return Ok(None) };
+        let signed: Option<Signed> = self.request("chain_getBlock", &[json!(H256(hash))]).await?;
         Ok(signed.map(|signed| signed.block))
     }
 }

@@ -7,7 +7,7 @@ use tacit_protocol::*;
 impl Snapshot<'_> {
     /// What an asset's officers have done to an account.
     pub async fn controls(&self, account: &Address, asset: AssetId) -> Result<Controls, Error> {
-        self.call_or_default("ControlsApi_controls", (account, asset)).await
+        self.call("ControlsApi_controls", (account, asset)).await
     }
 
     /// The open order against an account.
@@ -19,9 +19,9 @@ impl Snapshot<'_> {
         self.call("ControlsApi_order", (account, asset)).await
     }
 
-    /// An asset's auditors, oldest first. A runtime that cannot change them lists none.
+    /// An asset's auditors, oldest first.
     pub async fn tenures(&self, asset: AssetId) -> Result<Vec<Tenure<Address>>, Error> {
-        self.call_or_default("ControlsApi_tenures", asset).await
+        self.call("ControlsApi_tenures", asset).await
     }
 
     /// One of an account's key sets.
@@ -35,12 +35,12 @@ impl Snapshot<'_> {
 
     /// Where each of an account's key sets after the first took effect.
     pub async fn rekeys(&self, account: &Address) -> Result<Rekeys, Error> {
-        self.call_or_default("ControlsApi_rekeys", account).await
+        self.call("ControlsApi_rekeys", account).await
     }
 
     /// Who owns a joint account, as the node has it.
     pub async fn signers(&self, account: &Address) -> Result<Option<Signers<Address>>, Error> {
-        self.call_or_default("ControlsApi_signers", account).await
+        self.call("ControlsApi_signers", account).await
     }
 
     /// The next [`HOLDERS_PER_QUERY`] holdings in an asset.

@@ -1,15 +1,15 @@
 //! Reading the ledger at one block.
 
-use crate::{Address, Client, Error};
+use crate::{Address, Chain, Error};
 use codec::{Decode, DecodeAll, Encode};
-use serde::Deserialize;
-use serde_json::json;
-use subxt::{rpcs::methods::legacy::Bytes, utils::H256};
 use tacit_ckks::ledger::{CellCiphertext, PublicKey};
 use tacit_protocol::*;
 
 /// The storage key of `Timestamp::Now`.
-const TIMESTAMP_NOW: &str = "0xf0c365c3cf59d671eb72da0e7a4113c49f1f0515f462cdcf84e0f1d6045dfcbb";
+const TIMESTAMP_NOW: [[u8; 16]; 2] = [
+    0xf0c365c3cf59d671eb72da0e7a4113c4_u128.to_be_bytes(),
+    0x9f1f0515f462cdcf84e0f1d6045dfcbb_u128.to_be_bytes(),
+];
 
 /// A block's height and hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
@@ -23,87 +23,22 @@ pub struct Block {
 /// The ledger as one block left it.
 #[derive(Clone, Copy)]
 pub struct Snapshot<'a> {
-    pub(crate) client: &'a Client,
+    pub(crate) chain: &'a dyn Chain,
     /// That block.
     pub block: Block,
-}
-
-impl Client {
-    /// The ledger at the best block, which a fork may still undo.
-    pub async fn best(&self) -> Result<Snapshot<'_>, Error> {
-        self.snapshot("chain_getBlockHash").await
-    }
-
-    /// The ledger at the last final block.
-    pub async fn finalized(&self) -> Result<Snapshot<'_>, Error> {
-        self.snapshot("chain_getFinalizedHead").await
-    }
-
-    /// The ledger at the final block `number`, whose state the node may have pruned. `None` if no such
-    /// block is final.
-    pub async fn at(&self, number: BlockNumber) -> Result<Option<Snapshot<'_>>, Error> {
-        if number > self.finalized().await?.block.number {
-            return Ok(None);
-        }
-        self.at_final(number).await.map(Some)
-    }
-
-    /// The same, for a block that is known to be final.
-    pub async fn at_final(&self, number: BlockNumber) -> Result<Snapshot<'_>, Error> {
-        let hash: Option<H256> = self.request("chain_getBlockHash", &[json!(number)]).await?;
-        let hash =
-            hash.ok_or_else(|| Error::Unreachable(format!("the node lacks block {number}")))?;
-        Ok(Snapshot { client: self, block: Block { number, hash: hash.0 } })
-    }
-
-    async fn snapshot(&self, method: &str) -> Result<Snapshot<'_>, Error> {
-        #[derive(Deserialize)]
-        struct Header {
-            number: String,
-        }
-        let hash: H256 = self.request(method, &[]).await?;
-        let header: Option<Header> = self.request("chain_getHeader", &[json!(hash)]).await?;
-        let header = header.ok_or_else(|| Error::Unreachable("the node lacks the block".into()))?;
-        let number = BlockNumber::from_str_radix(header.number.trim_start_matches("0x"), 16);
-        let number = number.map_err(|_| Error::Incompatible("block number".into()))?;
-        Ok(Snapshot { client: self, block: Block { number, hash: hash.0 } })
-    }
-
-    /// The nonce after all of `account`'s extrinsics that are in blocks or ready in the pool.
-    pub async fn next_nonce(&self, account: &Address) -> Result<u32, Error> {
-        self.request("system_accountNextIndex", &[json!(account)]).await
-    }
 }
 
 impl Snapshot<'_> {
     /// Calls any method of the runtime API.
     pub async fn call<T: Decode>(&self, method: &str, arguments: impl Encode) -> Result<T, Error> {
-        let params =
-            [json!(method), json!(Bytes(arguments.encode())), json!(H256(self.block.hash))];
-        let answer: Bytes = self.client.request("state_call", &params).await?;
+        let answer = self.chain.state_call(self.block.hash, method, arguments.encode()).await?;
         T::decode_all(&mut &answer[..])
             .map_err(|_| Error::Incompatible(format!("answer to {method}")))
     }
 
-    /// The same, where a runtime that is too old to have the method has no such state.
-    pub(crate) async fn call_or_default<T>(
-        &self,
-        method: &str,
-        arguments: impl Encode,
-    ) -> Result<T, Error>
-    where
-        T: Decode + Default,
-    {
-        match self.call(method, arguments).await {
-            Err(error) if error.is_missing_method() => Ok(T::default()),
-            answer => answer,
-        }
-    }
-
     /// The block's time, in milliseconds since 1970.
     pub async fn time(&self) -> Result<u64, Error> {
-        let params = [json!(TIMESTAMP_NOW), json!(H256(self.block.hash))];
-        let bytes: Option<Bytes> = self.client.request("state_getStorage", &params).await?;
+        let bytes = self.chain.storage(self.block.hash, TIMESTAMP_NOW.as_flattened()).await?;
         bytes.map_or(Ok(0), |it| {
             u64::decode_all(&mut &it[..]).map_err(|_| Error::Incompatible("time".into()))
         })

@@ -1,31 +1,37 @@
 //! A connection to Tacit nodes, shared by wallets and executors.
 //!
 //! A [`Client`] talks to one of its nodes at a time, and moves to the next when that one fails or
-//! falls silent. It reads the ledger through the runtime API, at a block of the caller's choice.
+//! falls silent. It is a [`Chain`], which reads the ledger through the runtime API, at a block of the
+//! caller's choice.
 
 #![warn(missing_docs)]
 
 pub mod address;
 mod blocks;
-mod calls;
+mod call;
+mod chain;
 mod controls;
 pub mod depot;
 mod ledger;
 mod members;
 mod node;
 mod programs;
+mod rpc;
+mod submission;
 
 pub use blocks::{Event, ledger_events};
-pub use calls::{Call, LEDGER, LIFETIME, Refusal, Signing};
+pub use call::{Call, CallData, LEDGER, Lookup, RawCall};
+pub use chain::{Chain, Ticks};
 pub use ledger::{Block, Snapshot};
 pub use node::{check_url, has_password, shown_url};
+pub use submission::{LIFETIME, Refusal, Signing};
 pub use subxt::{rpcs::methods::legacy::Bytes, utils::AccountId32 as Address};
 pub use subxt_signer::sr25519::Keypair;
 
 use node::Node;
 use serde::de::DeserializeOwned;
 use std::{
-    ops::RangeInclusive,
+    ops::{Deref, RangeInclusive},
     sync::{Arc, OnceLock},
     time::{Duration, Instant},
 };
@@ -33,10 +39,6 @@ use subxt::rpcs::client::RpcParams;
 use tacit_protocol::Hash;
 use tokio::sync::{Mutex, watch};
 
-/// A node that announces no block for this many slots is left for the next one.
-const SILENT_SLOTS: u32 = 8;
-/// So is one that finalizes nothing for this many. Cut off from its peers, a validator still authors.
-const STALLED_SLOTS: u32 = 16;
 /// Timeouts follow the slot, so a node must not be able to make them vanish or never end.
 const SLOTS: RangeInclusive<Duration> = Duration::from_millis(500)..=Duration::from_secs(12);
 
@@ -73,11 +75,6 @@ pub enum Error {
 }
 
 impl Error {
-    /// Whether the block's runtime is too old to have the method that was called.
-    pub fn is_missing_method(&self) -> bool {
-        matches!(self, Self::Rpc { message, .. } if message.contains("Exported method"))
-    }
-
     /// Whether the node has pruned the state that was asked about.
     pub fn is_pruned(&self) -> bool {
         matches!(self, Self::Rpc { message, .. } if message.contains("State already discarded"))
@@ -85,7 +82,7 @@ impl Error {
 
     /// Whether asking again may succeed.
     pub fn is_transient(&self) -> bool {
-        matches!(self, Self::Unreachable(_) | Self::Rpc { .. }) && !self.is_missing_method()
+        matches!(self, Self::Unreachable(_) | Self::Rpc { .. })
     }
 }
 
@@ -105,6 +102,14 @@ pub struct Client {
     nodes: Arc<[Node]>,
     shared: Arc<Shared>,
     slot: Duration,
+}
+
+impl Deref for Client {
+    type Target = dyn Chain;
+
+    fn deref(&self) -> &Self::Target {
+        self
+    }
 }
 
 impl Client {
@@ -127,26 +132,6 @@ impl Client {
             slot: Duration::from_millis(millis).clamp(*SLOTS.start(), *SLOTS.end()),
             ..client
         })
-    }
-
-    /// The time between blocks: half a second, or on a parachain six.
-    pub fn slot(&self) -> Duration {
-        self.slot
-    }
-
-    /// The hash of the chain's block zero.
-    pub fn genesis(&self) -> Hash {
-        *self.shared.genesis.get().expect("the first connection sets it")
-    }
-
-    /// The URL of the node in use.
-    pub fn url(&self) -> &str {
-        self.nodes[self.position()].url()
-    }
-
-    /// Wakes its holder when the best or the finalized block changes.
-    pub fn ticks(&self) -> Ticks {
-        Ticks { client: self.clone(), changes: self.shared.current.subscribe() }
     }
 
     /// Calls any JSON-RPC method.
@@ -196,23 +181,4 @@ fn rpc_params(values: &[serde_json::Value]) -> RpcParams {
     let mut params = RpcParams::new();
     values.iter().for_each(|value| params.push(value).expect("a JSON value serializes"));
     params
-}
-
-/// See [`Client::ticks`].
-pub struct Ticks {
-    client: Client,
-    changes: watch::Receiver<usize>,
-}
-
-impl Ticks {
-    /// Returns at the next change, or at once if there was one since the last call. After a few
-    /// slots without blocks or without finality, it moves the client to its next node and returns.
-    pub async fn next(&mut self) {
-        let (position, slot) = (self.client.position(), self.client.slot);
-        let change = tokio::time::timeout(slot * SILENT_SLOTS, self.changes.changed()).await;
-        let stall = self.client.shared.last_progress.borrow().elapsed();
-        if change.is_err() || stall > slot * STALLED_SLOTS {
-            self.client.leave(position);
-        }
-    }
 }

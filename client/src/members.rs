@@ -1,24 +1,22 @@
 //! Reading members and motions at one block.
 
-use crate::{Address, Bytes, Error, Snapshot};
-use serde_json::json;
-use subxt::utils::H256;
+use crate::{Address, Error, Snapshot};
 use tacit_protocol::*;
 
 impl Snapshot<'_> {
     /// The members, oldest first. There are none on an open chain.
     pub async fn roster(&self) -> Result<Vec<Seat<Address>>, Error> {
-        self.call_or_default("MembersApi_roster", ()).await
+        self.call("MembersApi_roster", ()).await
     }
 
     /// Whether clients' calls are stopped.
     pub async fn is_paused(&self) -> Result<bool, Error> {
-        self.call_or_default("MembersApi_is_paused", ()).await
+        self.call("MembersApi_is_paused", ()).await
     }
 
     /// For each executor, how many dissents are on record.
     pub async fn dissents(&self) -> Result<Vec<u32>, Error> {
-        self.call_or_default("LedgerApi_dissents", ()).await
+        self.call("LedgerApi_dissents", ()).await
     }
 
     /// How many accounts a member sponsors.
@@ -48,8 +46,8 @@ impl Snapshot<'_> {
 
     /// The hash of the runtime.
     pub async fn code_hash(&self) -> Result<Hash, Error> {
-        let params = [json!(Bytes(b":code".into())), json!(H256(self.block.hash))];
-        Ok(self.client.request::<H256>("state_getStorageHash", &params).await?.0)
+        let hash = self.chain.storage_hash(self.block.hash, b":code").await?;
+        hash.ok_or_else(|| Error::Incompatible("runtime".into()))
     }
 
     /// What a call would come to, from `signer` or else as a motion's. It changes nothing.

@@ -43,7 +43,7 @@ impl Snapshot<'_> {
 
     /// Each executor's depot, unless it has announced none that can be used from here.
     pub async fn depots(&self) -> Result<Vec<Option<Depot>>, Error> {
-        let is_local = Url::parse(self.client.url()).is_ok_and(|node| is_loopback(&node));
+        let is_local = Url::parse(self.chain.url()).is_ok_and(|node| is_loopback(&node));
         let depot = |endpoint: Option<Endpoint>| {
             let url = Url::parse(str::from_utf8(&endpoint?.url).ok()?).ok()?;
             // From afar, a loopback address would name some service of the wallet's own machine.

@@ -43,17 +43,17 @@ impl Officer {
 
     /// Sponsors an account that has never had a sponsor.
     pub async fn sponsor(&self, account: Address) -> Result<()> {
-        self.arrange(account, Call::named("Members", "sponsor", account), |_| true).await
+        self.arrange(account, Call::Sponsor { account }, |_| true).await
     }
 
     /// Takes over another member's account, with its owner's [`consent`].
     pub async fn adopt(&self, account: Address, consent: Signature) -> Result<()> {
-        self.arrange(account, Call::named("Members", "adopt", (account, consent)), |_| true).await
+        self.arrange(account, Call::Adopt { account, consent }, |_| true).await
     }
 
     /// Stops the calls of one of the member's accounts, or lets them go on.
     pub async fn set_suspended(&self, account: Address, on: bool) -> Result<()> {
-        let call = Call::named("Members", "set_suspended", (account, on));
+        let call = Call::SetSuspended { account, on };
         self.arrange(account, call, |sponsorship| sponsorship.is_suspended == on).await
     }
 }

@@ -78,7 +78,7 @@ impl Proposal {
             ),
             Self::Upgrade { code } => format!("authorize the runtime 0x{}", hex::encode(code)),
             other => {
-                let call = tacit_client::Call::from(other);
+                let call = tacit_client::RawCall::from(other);
                 let (pallet, name, arguments) = call.parts();
                 let shown = hex::encode(&arguments[..arguments.len().min(SHOWN_BYTES)]);
                 format!("call {pallet}.{name} as root, with {} bytes: 0x{shown}", arguments.len())

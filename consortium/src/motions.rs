@@ -1,11 +1,9 @@
 //! Proposing, voting and upgrading.
 
 use crate::{Error, Officer, Proposal, Result};
-use tacit_client::{Call, Client, Refusal, Snapshot};
+use tacit_client::{Call, CallData, Client, RawCall, Refusal, Snapshot};
 use tacit_protocol::*;
 use tacit_wallet::Address;
-
-const GOVERNANCE: &str = "Governance";
 
 /// How far a motion has got.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,7 +54,7 @@ impl Business {
 impl Officer {
     /// Votes for `proposal`, and first opens a motion for it unless one is open.
     pub async fn propose(&self, proposal: Proposal) -> Result<Business> {
-        let (call, start) = (Call::from(proposal), self.client.best().await?);
+        let (call, start) = (RawCall::from(proposal), self.client.best().await?);
         self.rehearse(&start, None, call.clone()).await?;
         let call_data = self.client.call_data(call).await?;
         let (digest, earlier) = (motion_digest(&call_data), motions(&start).await?);
@@ -71,7 +69,7 @@ impl Officer {
                 && is_news(it)
                 && it.has_heard(&self.address(), true)
         };
-        let call = Call::wrapping(GOVERNANCE, "propose", call_data);
+        let call = Call::Propose { call: CallData(call_data) };
         self.achieve(call, async |at: &Snapshot<'_>| {
             Ok(motions(at).await?.into_iter().find(is_ours))
         })
@@ -92,13 +90,13 @@ impl Officer {
 
     /// Votes on a motion, unless it has ended.
     pub async fn vote(&self, motion: MotionId, approve: bool) -> Result<Business> {
-        let call = Call::named(GOVERNANCE, "vote", (motion, approve));
+        let call = Call::Vote { motion, approve };
         self.act_on(motion, call, |it| it.has_heard(&self.address(), approve)).await
     }
 
     /// Takes back one of this governor's motions, unless it has ended.
     pub async fn withdraw(&self, motion: MotionId) -> Result<Business> {
-        let call = Call::named(GOVERNANCE, "withdraw", motion);
+        let call = Call::WithdrawMotion { motion };
         self.act_on(motion, call, |it| matches!(it.stage, Stage::Closed(_))).await
     }
 
@@ -107,8 +105,8 @@ impl Officer {
     pub async fn upgrade(&self, code: &[u8]) -> Result<Option<Business>> {
         let best = self.client.best().await?;
         // It refuses what is no runtime of this chain, or no newer one.
-        self.rehearse(&best, None, Call::named("System", "set_code", code)).await?;
-        let apply = Call::named("System", "apply_authorized_upgrade", code);
+        self.rehearse(&best, None, Call::SetCode { code: code.into() }).await?;
+        let apply = Call::ApplyUpgrade { code: code.into() };
         let is_authorized = async |at: &Snapshot<'_>| match self
             .rehearse(at, Some(self.address()), apply.clone())
             .await

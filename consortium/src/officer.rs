@@ -4,7 +4,7 @@
 
 use crate::{Error, Result};
 use std::time::{Duration, Instant};
-use tacit_client::{Call, Client, Keypair, Refusal, Snapshot};
+use tacit_client::{Call, Client, Keypair, RawCall, Refusal, Snapshot};
 use tacit_wallet::{Address, default_patience};
 
 /// A pool may have lost a call that has not run after this many slots.
@@ -33,7 +33,7 @@ impl Officer {
         &self,
         at: &Snapshot<'_>,
         signer: Option<Address>,
-        call: Call,
+        call: impl Into<RawCall>,
     ) -> Result<()> {
         match at.rehearse(signer, &self.client.call_data(call).await?).await? {
             Ok(()) => Ok(()),

@@ -55,7 +55,7 @@ impl Programs {
     }
 
     /// Runs the node to its end, and returns what it printed.
-    fn ask_node(&self, arguments: &[impl AsRef<OsStr>]) -> Result<String, Error> {
+    pub(crate) fn ask_node(&self, arguments: &[impl AsRef<OsStr>]) -> Result<String, Error> {
         let output = Command::new(&self.node).args(arguments).output();
         let output = output.map_err(|error| Error::Program(self.node.clone(), error))?;
         if !output.status.success() {

@@ -7,6 +7,7 @@
 mod launch;
 mod populate;
 mod process;
+mod upgrade;
 
 pub use launch::Programs;
 pub use process::Process;
@@ -79,9 +80,7 @@ struct Shape {
     validators: u8,
     executors: u8,
     backend: Choice,
-    #[serde(default)]
     parachain: bool,
-    #[serde(default)]
     is_archive: bool,
 }
 
@@ -155,7 +154,8 @@ impl Devnet {
     }
 
     /// Starts or resumes the network, points the home at it, and returns once it is ready. If only
-    /// a part of it is running, all of it restarts.
+    /// a part of it is running, all of it restarts. A chain that older programs made gets their runtime
+    /// replaced.
     pub async fn up(
         &self,
         programs: &Programs,
@@ -166,7 +166,7 @@ impl Devnet {
         let old = self.load()?;
         let shape = self.shape(options, old.as_ref().map(|old| old.shape))?;
         if let Some(running) = old.filter(|old| old.shape == shape && old.is_whole()) {
-            return self.make_ready(&running, &report).await;
+            return self.make_ready(programs, &running, &report).await;
         }
         let node = match shape.parachain {
             true => programs.omni_node.as_ref().ok_or(Error::NoOmniNode)?,
@@ -175,7 +175,7 @@ impl Devnet {
         self.stop().await?;
         let started = async {
             let state = self.launch(programs, node, shape, &report).await?;
-            self.make_ready(&state, &report).await
+            self.make_ready(programs, &state, &report).await
         };
         let outcome = started.await;
         if outcome.is_err() {

@@ -1,7 +1,7 @@
 //! Giving a running network its wallets and assets. Every step can be repeated.
 
 use crate::{
-    Devnet, Error, Network, State,
+    Devnet, Error, Network, Programs, State,
     launch::{connect, wait_for},
 };
 use tacit_protocol::{Amount, AssetName, AssetTerms};
@@ -26,6 +26,7 @@ pub fn keys(home: &Home, name: &str) -> Result<Keys, tacit_wallet::Error> {
 impl Devnet {
     pub(crate) async fn make_ready(
         &self,
+        programs: &Programs,
         state: &State,
         report: &impl Fn(&str),
     ) -> Result<Network, Error> {
@@ -38,6 +39,8 @@ impl Devnet {
         let client = connect(&state.validators[0]).await?;
         let urls = Vec::from_iter(state.validators.iter().map(|validator| validator.url.clone()));
         self.home.set_network(&urls, client.genesis())?;
+
+        self.upgrade(programs, state, report).await?;
 
         // The assets come last, so with them there is nothing left to do.
         let assets = async { client.finalized().await?.assets().await }.await;

@@ -41,7 +41,12 @@ enum Command {
     #[command(hide = true)]
     FoundedSpec,
     /// Write this version's runtime to a file, for a founding or an upgrade.
-    ExportRuntime { file: PathBuf },
+    ExportRuntime {
+        file: PathBuf,
+        /// Write the parachain's runtime instead.
+        #[arg(long)]
+        parachain: bool,
+    },
     /// Print a chain specification.
     ExportChainSpec(sc_cli::ExportChainSpecCmd),
     /// Make, inspect and store keys.
@@ -103,7 +108,9 @@ pub fn run() -> sc_cli::Result<()> {
             println!("{:#}", chain_spec::founded(io::stdin().lock())?);
             Ok(())
         }
-        Some(Command::ExportRuntime { file }) => Ok(fs::write(file, chain_spec::runtime(false)?)?),
+        Some(Command::ExportRuntime { file, parachain }) => {
+            Ok(fs::write(file, chain_spec::runtime(*parachain)?)?)
+        }
         Some(Command::ExportChainSpec(command)) => command.run(cli.load_spec(&command.chain)?),
         Some(Command::Key(command)) => command.run(&cli),
         Some(Command::PurgeChain(command)) => {

@@ -63,8 +63,8 @@ impl Payments {
             if best.block.number >= computed.due {
                 computed.due = best.block.number.saturating_add(TURN_BLOCKS);
                 let results = computed.results.clone();
-                courier.settle((&set, batch, &computed.vote), move |votes| {
-                    Call::settle(&Settlement { batch: batch.id, results, votes })
+                courier.settle((&set, batch, &computed.vote), move |votes| Call::Settle {
+                    settlement: Settlement { batch: batch.id, results, votes },
                 });
             }
             self.computed.insert(ballot, computed);

@@ -90,10 +90,8 @@ pub struct Status {
     /// Terms in them.
     pub terms: u64,
     /// Cells in them.
-    #[serde(default)]
     pub cells: u64,
     /// Microseconds that they spent in the backend, copies included.
-    #[serde(default)]
     pub batch_micros: u64,
     /// Microseconds that the latest one spent in the backend, copies included.
     pub last_batch_micros: u64,

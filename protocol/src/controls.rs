@@ -93,6 +93,7 @@ impl Controls {
 
 impl PaymentId {
     const FORCED: [u8; 12] = *b"tacit/forced";
+    const BOUND: [u8; 8] = *b"tacit/id";
 
     /// This ID, moved among those that only a forced transfer in `asset` can have. An order shows its
     /// ID, and the owner could otherwise use that up first.
@@ -104,6 +105,19 @@ impl PaymentId {
     /// Whether it is kept for a forced transfer.
     pub fn is_for_order(&self) -> bool {
         self.0.starts_with(&Self::FORCED)
+    }
+
+    /// This ID, moved among those that the chain admits only during the sender's key `epoch`. A wallet
+    /// derives other IDs after a rekey, and could otherwise pay one order under both.
+    pub fn for_epoch(mut self, epoch: Epoch) -> Self {
+        self.0[20..].copy_from_slice(&(Self::BOUND, epoch).encode());
+        self
+    }
+
+    /// The key epoch that it is bound to, if any.
+    pub fn epoch(&self) -> Option<Epoch> {
+        let (rest, epoch) = self.0.split_last_chunk()?;
+        rest.ends_with(&Self::BOUND).then(|| Epoch::from_le_bytes(*epoch))
     }
 }
 

@@ -131,6 +131,8 @@ impl ContainsPair<AccountId, RuntimeCall> for OtherCalls {
             RuntimeCall::System(frame_system::Call::apply_authorized_upgrade { code }) => {
                 is_authorized_upgrade(code)
             }
+            // A wallet cancels a payment by using up its nonce.
+            RuntimeCall::System(frame_system::Call::remark { remark }) => remark.is_empty(),
             RuntimeCall::Sudo(_) => {
                 is_development() && pallet_sudo::Key::<Runtime>::get().as_ref() == Some(signer)
             }
@@ -197,7 +199,7 @@ mod tests {
     fn sudo_is_for_its_key_on_a_development_chain_only() {
         sp_io::TestExternalities::default().execute_with(|| {
             pallet_sudo::Key::<Runtime>::put(MEMBER);
-            let remark = RuntimeCall::System(frame_system::Call::remark { remark: vec![] });
+            let remark = RuntimeCall::System(frame_system::Call::remark { remark: vec![0] });
             let sudo = pallet_sudo::Call::sudo { call: remark.clone().into() }.into();
             assert!(!OtherCalls::contains(&MEMBER, &sudo));
             pallet_zk_verifier::Development::<Runtime>::put(true);
@@ -205,6 +207,16 @@ mod tests {
                 OtherCalls::contains(&MEMBER, &sudo) && !OtherCalls::contains(&STRANGER, &sudo)
             );
             assert!(!OtherCalls::contains(&MEMBER, &remark));
+        });
+    }
+
+    #[test]
+    fn a_client_may_use_up_a_nonce_but_store_no_remark() {
+        sp_io::TestExternalities::default().execute_with(|| {
+            let may = |remark| {
+                OtherCalls::contains(&MEMBER, &frame_system::Call::remark { remark }.into())
+            };
+            assert!(may(vec![]) && !may(vec![0]));
         });
     }
 

@@ -53,7 +53,8 @@ pub type Checks = (
     pallet_confidential_balances::CheckLedgerCall<Runtime>,
 );
 
-pub(crate) type Executive = frame_executive::Executive<
+/// Runs blocks and extrinsics.
+pub type Executive = frame_executive::Executive<
     Runtime,
     Block,
     frame_system::ChainContext<Runtime>,

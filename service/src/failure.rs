@@ -6,6 +6,8 @@ use tacit_wallet::Error;
 
 const LOCKED: i32 = 5;
 const FORBIDDEN: i32 = 6;
+const CANNOT_TELL: i32 = 7;
+const NEVER_SENT: i32 = 8;
 
 #[derive(Debug)]
 pub enum Failure {
@@ -39,6 +41,8 @@ impl<E: Into<Error>> From<E> for Failure {
 impl From<Failure> for ErrorObjectOwned {
     fn from(failure: Failure) -> Self {
         let code = match &failure {
+            Failure::Wallet(Error::CannotTell(_)) => CANNOT_TELL,
+            Failure::Wallet(Error::NeverSent(_)) => NEVER_SENT,
             Failure::Wallet(error) => error.cause().exit_status().into(),
             Failure::Locked => LOCKED,
             Failure::Forbidden(_) => FORBIDDEN,

@@ -7,7 +7,8 @@ use crate::{
 };
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tacit_client::address;
-use tacit_wallet::{AssetInfo, Client, Directory, Error, Home, Wallet};
+use tacit_wallet::{Address, AssetInfo, Client, Directory, Error, Home, Wallet};
+use tokio::sync::broadcast;
 
 #[derive(Default)]
 struct State {
@@ -22,14 +23,31 @@ pub struct Session {
     pub home: Home,
     patience: Option<std::time::Duration>,
     state: Mutex<State>,
+    /// Tells the calls that are about to pay an ID that its user has given up on it.
+    cancelled: broadcast::Sender<String>,
     pub jobs: Jobs,
     pub traffic: tokio::sync::Mutex<Traffic>,
+}
+
+fn check_payer(payer: Option<&str>, own: Address) -> Result<()> {
+    payer
+        .is_none_or(|payer| address::parse(payer) == Some(own))
+        .then_some(())
+        .ok_or(Failure::Locked)
 }
 
 impl Session {
     pub fn new(Settings { home, nodes, patience }: Settings, identity: Option<Identity>) -> Self {
         let state = Mutex::new(State { identity, nodes, ..State::default() });
-        Self { home, patience, state, jobs: Jobs::default(), traffic: Default::default() }
+        let cancelled = broadcast::Sender::new(crate::MAX_CALLS as usize);
+        Self {
+            home,
+            patience,
+            state,
+            cancelled,
+            jobs: Jobs::default(),
+            traffic: Default::default(),
+        }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -67,7 +85,13 @@ impl Session {
 
     /// After a lost network, the next call connects anew: the home may name other nodes by then.
     pub fn note(&self, failure: &Failure) {
-        if matches!(failure, Failure::Wallet(Error::Client(tacit_client::Error::Unreachable(_)))) {
+        // So does the next call after a damaged journal, which may have been rebuilt by then.
+        if matches!(
+            failure,
+            Failure::Wallet(
+                Error::Client(tacit_client::Error::Unreachable(_)) | Error::DamagedJournal(_)
+            )
+        ) {
             let mut state = self.state();
             (state.client, state.wallet) = (None, None);
         }
@@ -102,8 +126,32 @@ impl Session {
     /// The wallet, unless a call means another `payer`: a second tab may have unlocked this one since.
     pub async fn wallet_of(&self, payer: Option<&str>) -> Result<Arc<Wallet>> {
         let wallet = self.wallet().await?;
-        let is_meant = payer.is_none_or(|payer| address::parse(payer) == Some(wallet.address()));
-        is_meant.then_some(wallet).ok_or(Failure::Locked)
+        check_payer(payer, wallet.address()).map(|()| wallet)
+    }
+
+    /// Runs `prepare`, which leads up to paying `id`, unless its user gives up on that first.
+    pub async fn unless_cancelled<T>(
+        &self,
+        id: &str,
+        prepare: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let mut cancelled = self.cancelled.subscribe();
+        let is_cancelled =
+            async { while cancelled.recv().await.is_ok_and(|other| other != id.trim()) {} };
+        tokio::select! {
+            biased;
+            () = is_cancelled => Err(Error::Cancelled.into()),
+            prepared = prepare => prepared,
+        }
+    }
+
+    /// Stops all sending of the payment `id`, even where no node answers.
+    pub async fn give_up(&self, payer: Option<&str>, id: &str) -> Result<()> {
+        let Identity { name, keys, agent } =
+            self.state().identity.clone().ok_or(Failure::Locked)?;
+        check_payer(payer, keys.address())?;
+        _ = self.cancelled.send(id.trim().into());
+        Ok(self.home.give_up(&name, keys, agent, id).await?)
     }
 
     /// The wallet, and the asset `name`.

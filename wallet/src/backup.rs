@@ -78,8 +78,7 @@ impl Home {
         wallet: &Wallet,
         passphrase: &str,
     ) -> Result<Backup> {
-        let epochs = wallet.own_epochs(&wallet.client.finalized().await?).await?.len() as u32;
-        self.pack(name, &wallet.keys.view(epochs.saturating_sub(1))?, true, passphrase)
+        self.pack(name, &wallet.viewing_keys().await?, true, passphrase)
     }
 
     /// Makes the wallet `name` of an [`Opened`] backup. Returns it, and the contacts that were left out
@@ -93,6 +92,7 @@ impl Home {
         if self.has_wallet(name)? {
             return Err(Error::WalletExists(name.into()));
         }
+        self.check_name_is_free(name, &backup.keys.address())?;
         // The keystore comes last, so that a wallet never stands without its journals.
         for (file, bytes) in &backup.journals {
             let path = self.wallet_folder(name)?.join(file);

@@ -1,6 +1,6 @@
 //! Names for other people's accounts. All of a home's wallets share them.
 
-use crate::{Address, Client, Error, Home, Iban, error::Result, files, trust::endorsed};
+use crate::{Address, Client, Error, Home, Iban, error::Result, files, view::endorsed};
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 use tacit_protocol::{Epoch, Hash, KeyRef};
@@ -39,7 +39,7 @@ impl Pin {
     pub async fn of(client: &Client, account: &Address) -> Result<Option<Self>> {
         let at = client.finalized().await?;
         let Some(keys) = at.account_keys(account).await? else { return Ok(None) };
-        Ok(Some(endorsed(client, &at, account, keys).await?.name.into()))
+        Ok(Some(endorsed(client.genesis(), &at, account, keys).await?.name.into()))
     }
 
     /// Whether `served` is a later key of `account`'s than this one. It fails unless it is that, or the same.
@@ -106,11 +106,14 @@ impl Home {
             )));
         }
         let taken = |address| Error::Invalid(format!("{name:?} stands for {address} already"));
-        if self.has_wallet(name).unwrap_or(false) && self.keystore(name)?.address() != new.address {
-            return Err(taken(self.keystore(name)?.address()));
+        for wallet in self.wallets()?.iter().filter(|wallet| folded(wallet) == folded(name)) {
+            let address = self.keystore(wallet)?.address();
+            if address != new.address {
+                return Err(taken(address));
+            }
         }
         self.change_contacts(|contacts| {
-    if let Some(iban) = &new.iban
+            if let Some(iban) = &new.iban
                 && let Some(other) = contacts.iter().find(|it| it.iban == new.iban && it.address != new.address)
             {
                 return Err(Error::Invalid(format!("{iban} is the IBAN of {:?} already", other.name)));
@@ -184,9 +187,11 @@ fn a_name_means_one_account_however_it_is_typed() {
     assert!(add(&first.to_string(), second).is_err() && add(" ", second).is_err());
 
     add("ann", second).unwrap();
-    home.create_wallet("ann", &crate::Phrase::generate(), "").unwrap();
-    assert!(home.payee("ann").unwrap_err().to_string().contains("both a wallet and"));
+    let create = || home.create_wallet("Ann", &crate::Phrase::generate(), "").map(drop);
+    assert!(create().unwrap_err().to_string().contains("is a contact"));
     assert_eq!(home.remove_contact("Ann").unwrap().address, second);
+    create().unwrap();
+    assert!(add("ANN", second).unwrap_err().to_string().contains("stands for"));
     assert_eq!(home.contacts().unwrap().len(), 1);
 }
 

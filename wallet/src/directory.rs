@@ -1,6 +1,8 @@
 //! A home's contacts and wallets, read once, to turn names into addresses and back.
 
-use crate::{Address, Error, Home, Iban, contacts::folded, error::Result, home::MAX_NAME};
+use crate::{
+    Address, Error, Home, Iban, contacts::folded, error::Result, home::MAX_NAME, spelling,
+};
 use std::collections::{BTreeMap, HashMap};
 use tacit_client::address;
 
@@ -11,6 +13,8 @@ pub struct Directory {
     wallets: BTreeMap<String, Address>,
     /// By their folded names.
     contacts: HashMap<String, Address>,
+    /// By each of the two keys of their names' spelling.
+    by_spelling: [HashMap<String, Vec<Address>>; 2],
     by_iban: HashMap<Iban, Address>,
     names: BTreeMap<Address, String>,
     ibans: BTreeMap<Address, Iban>,
@@ -22,7 +26,7 @@ impl Directory {
         let mut directory = Self::default();
         for contact in home.contacts()? {
             directory.contacts.insert(folded(&contact.name), contact.address);
-            directory.names.insert(contact.address, contact.name);
+            directory.add_name(contact.address, contact.name);
             if let Some(iban) = contact.iban {
                 directory.by_iban.insert(iban.clone(), contact.address);
                 directory.ibans.insert(contact.address, iban);
@@ -35,9 +39,21 @@ impl Directory {
         wallets.sort_by_key(|(keystore, _)| !keystore.is_view_only());
         for (keystore, name) in wallets {
             directory.wallets.insert(name.clone(), keystore.address());
-            directory.names.insert(keystore.address(), name);
+            directory.add_name(keystore.address(), name);
         }
         Ok(directory)
+    }
+
+    fn add_name(&mut self, address: Address, name: String) {
+        for (map, key) in self.by_spelling.iter_mut().zip(spelling::keys(&name)) {
+            map.entry(key).or_default().push(address);
+        }
+        self.names.insert(address, name);
+    }
+
+    /// The one name that each account is shown by.
+    pub fn names(&self) -> &BTreeMap<Address, String> {
+        &self.names
     }
 
     /// The name of the contact or the wallet that has `address`.
@@ -71,17 +87,24 @@ impl Directory {
         }))
     }
 
-    /// The same, where a file may give an `iban` too. A known name must agree with it.
-    pub(crate) fn payee_with(&self, payee: &str, iban: Option<&Iban>) -> Result<Address> {
-        let Some(iban) = iban else { return self.payee(payee) };
+    /// The same, where a file may give an `iban` too, and whether `payee` is a name of that account. It must not
+    /// be another's, however it is spelt.
+    pub(crate) fn payee_with(&self, payee: &str, iban: Option<&Iban>) -> Result<(Address, bool)> {
+        let Some(iban) = iban.filter(|iban| payee.parse().ok().as_ref() != Some(*iban)) else {
+            return Ok((self.payee(payee)?, true));
+        };
         // An invoice with a known name and a new IBAN is how payments get diverted.
         let holder = self.holder(iban).or_else(|unknown| address::parse(payee).ok_or(unknown))?;
-        match self.find(payee.trim())? {
-            Some(named) if named != holder => Err(Error::Invalid(format!(
+        let spelt = || {
+            let mut keys = self.by_spelling.iter().zip(spelling::keys(payee));
+            keys.find_map(|(map, key)| map.get(&key).filter(|_| !key.is_empty())).cloned()
+        };
+        match self.find(payee.trim())?.map(|named| vec![named]).or_else(spelt) {
+            Some(named) if !named.contains(&holder) => Err(Error::Invalid(format!(
                 "the IBAN {iban} is that of {:?}, not of {payee:?}",
                 self.name_or_address(&holder)
             ))),
-            _ => Ok(holder),
+            named => Ok((holder, named.is_some())),
         }
     }
 
@@ -129,7 +152,13 @@ fn an_iban_decides_and_a_known_name_must_agree_with_it() {
 
     assert_eq!(directory.payee("de89 3704 0044 0532 0130 00").unwrap(), first);
     assert_eq!(directory.payee("PAYROLL").unwrap(), wallet.address());
-    assert_eq!(directory.payee_with("Supplier Ltd", Some(&known)).unwrap(), first);
+    assert_eq!(directory.payee_with("Supplier Ltd", Some(&known)).unwrap(), (first, true));
+    assert_eq!(
+        directory.payee_with("DE89370400440532013000", Some(&known)).unwrap(),
+        (first, true)
+    );
+    assert_eq!(directory.payee_with("Other Ltd", Some(&known)).unwrap(), (first, false));
+    assert!(cause("Ländlord GmbH", &known).contains("is that of \"supplier\""));
     assert!(cause("landlord", &known).contains("is that of \"supplier\""));
     assert!(cause("supplier", &unknown).contains("no contact has the IBAN"));
 }

@@ -1,9 +1,10 @@
 //! The files that users hand to each other: JSON that names its kind and its format's version.
 
-use crate::{Client, Error, error::Result, files};
+use crate::{Error, error::Result, files};
 use codec::{DecodeAll, Encode};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned};
 use std::path::Path;
+use tacit_client::Chain;
 use tacit_protocol::Hash;
 
 const VERSION: u32 = 1;
@@ -69,9 +70,9 @@ pub trait Document: Serialize + DeserializeOwned {
     }
 }
 
-/// Refuses a `T` that was made on another chain than `client`'s.
-pub fn check_chain<T: Document>(genesis: &Hash, client: &Client) -> Result<()> {
-    let is_here = *genesis == client.genesis();
+/// Refuses a `T` that was made on another chain than `chain`.
+pub fn check_chain<T: Document>(genesis: &Hash, chain: &dyn Chain) -> Result<()> {
+    let is_here = *genesis == chain.genesis();
     is_here
         .then_some(())
         .ok_or_else(|| Error::Invalid(format!("this {} is for another network", T::KIND)))

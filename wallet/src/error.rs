@@ -45,8 +45,24 @@ pub enum Error {
     WrongPassphrase,
     #[error("there is no asset named {0:?}")]
     UnknownAsset(String),
-    #[error("the ID {0:?} was already used for a payment with another payee, amount or asset")]
+    #[error(
+        "the ID {0:?} was already used for a payment with another payee, amount, asset, reference or memo"
+    )]
     IdConflict(String),
+    #[error("the ID {0:?} was used, and its amount cannot be checked here; ask an archive node")]
+    Unchecked(String),
+    #[error(
+        "this wallet cannot tell whether that was paid before: {0}; if you are sure that it was not, say so (--assume-new)"
+    )]
+    CannotTell(String),
+    #[error(
+        "the same amount to the same payee may still be paid under the ID {0:?}: finish that payment with its ID, or cancel it"
+    )]
+    Unresolved(String),
+    #[error(
+        "this wallet has sent no payment with the ID {0:?}; if another device did, cancel it there"
+    )]
+    NeverSent(String),
     #[error("this wallet has no payment with the ID {0:?}")]
     UnknownPayment(String),
     #[error("there is no program named {0:?}")]
@@ -108,6 +124,8 @@ pub enum Error {
     NotExactly { stated: String, held: String },
     #[error("that would pass the daily limit of {limit}: {left} is left until midnight UTC")]
     OverBudget { limit: String, left: String },
+    #[error("the payment was cancelled")]
+    Cancelled,
     #[error("the network refused: {0}")]
     Refused(tacit_client::Refusal),
 
@@ -127,14 +145,12 @@ pub enum Error {
     NotFinal(BlockNumber),
     #[error("the node has pruned the state of block {0}; ask an archive node")]
     NotArchive(BlockNumber),
-    #[error(
-        "the runtime of block {0} cannot list its proofs; start after its upgrade, with --from"
-    )]
-    CannotReplay(BlockNumber),
     #[error("the network has stopped finalizing blocks")]
     Stalled,
     #[error("timed out waiting for the network")]
     TimedOut,
+    #[error("{0}; the payment may have been made all the same")]
+    MayBePaid(Box<Error>),
     #[error(
         "this payment was sent before the chain's ID window, so only an archive can tell its outcome"
     )]
@@ -185,8 +201,12 @@ pub enum Error {
     Damaged(PathBuf, String),
     #[error("{0:?} has format version {1}, which needs a newer Tacit")]
     NewerFormat(PathBuf, u32),
-    #[error("cannot use the journal: {0}")]
-    Journal(#[from] rusqlite::Error),
+    #[error("cannot use the journal {0:?}: {1}")]
+    Journal(PathBuf, #[source] rusqlite::Error),
+    #[error(
+        "the journal {0:?} is damaged; `tacit wallet rebuild` sets it aside, and reads the history from the chain"
+    )]
+    DamagedJournal(PathBuf),
 }
 
 impl Error {
@@ -196,10 +216,9 @@ impl Error {
         match self {
             Client(error) => client_cause(error),
             Invalid(_) | UnknownWallet(_) | WalletExists(_) | WrongPassphrase | UnknownAsset(_)
-            | IdConflict(_) | UnknownPayment(_) | UnknownProgram(_) | UnknownRun(_)
-            | WrongKey(_) | Rows(_) | Banking(_) | ViewOnly | Joint | StaleView | OtherPhrase => {
-                Cause::Input
-            }
+            | IdConflict(_) | Unchecked(_) | CannotTell(_) | Unresolved(_) | NeverSent(_)
+            | UnknownPayment(_) | UnknownProgram(_) | UnknownRun(_) | WrongKey(_) | Rows(_)
+            | Banking(_) | ViewOnly | Joint | StaleView | OtherPhrase => Cause::Input,
             InsufficientFunds { .. }
             | NotRegistered
             | CounterpartyNotRegistered { .. }
@@ -216,6 +235,7 @@ impl Error {
             | NoMandate(_)
             | NotExactly { .. }
             | OverBudget { .. }
+            | Cancelled
             | Refused(_) => Cause::Refused,
             NoNetwork
             | NeedsApproval(_)
@@ -225,6 +245,7 @@ impl Error {
             | Busy
             | Stalled
             | TimedOut
+            | MayBePaid(_)
             | PastWindow
             | Pruned(_)
             | Incomplete { .. }
@@ -236,7 +257,6 @@ impl Error {
             | ForeignNote
             | AuditorChanged { .. }
             | Disproved(_)
-            | CannotReplay(_)
             | Halted
             | Withheld(..)
             | NoProvingKey(_)
@@ -245,8 +265,14 @@ impl Error {
             | File(..)
             | Damaged(..)
             | NewerFormat(..)
-            | Journal(_) => Cause::Fault,
+            | Journal(..)
+            | DamagedJournal(_) => Cause::Fault,
         }
+    }
+
+    /// This error, after a payment may have left. Any other cause would promise that nothing moved.
+    pub(crate) fn after_sending(self) -> Self {
+        if self.cause() == Cause::Unknown { self } else { Self::MayBePaid(self.into()) }
     }
 
     /// Whether waiting may mend it.

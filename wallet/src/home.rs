@@ -1,6 +1,9 @@
 //! The folder that holds wallets and settings.
 
-use crate::{Address, Client, Directory, Error, Keys, Keystore, Phrase, error::Result, files};
+use crate::{
+    Address, Client, Directory, Error, Keys, Keystore, Phrase, contacts::folded, error::Result,
+    files,
+};
 use serde::{Deserialize, Serialize};
 use std::{
     fs,
@@ -70,8 +73,22 @@ impl Home {
 
     /// The same, for any `keys`.
     pub fn store_wallet(&self, name: &str, keys: &Keys, passphrase: &str) -> Result<Keystore> {
+        self.check_name_is_free(name, &keys.address())?;
         Keystore::create(self.keystore_path(name)?, keys, passphrase)?
             .ok_or_else(|| Error::WalletExists(name.into()))
+    }
+
+    /// Fails if a wallet `name` for `address` would make a contact's name mean two accounts.
+    pub(crate) fn check_name_is_free(&self, name: &str, address: &Address) -> Result<()> {
+        let contacts = self.contacts().unwrap_or_default();
+        match contacts.iter().find(|it| folded(&it.name) == folded(name) && it.address != *address)
+        {
+            Some(contact) => Err(Error::Invalid(format!(
+                "{:?} is a contact, with another address; choose another name",
+                contact.name
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// The wallet `name`.

@@ -195,14 +195,31 @@ impl Keys {
         self.derive("compute", &[&genesis[..], &salt.0].concat())
     }
 
-    /// What the chain knows `label` as. It is keyed, since a label can often be guessed.
-    pub fn payment_id(&self, label: &Label) -> Result<PaymentId> {
+    /// What the chain knows `label` as during a key `epoch`, whoever signs. A label can often be guessed, so
+    /// it is keyed, and by a key that a copy from before that epoch lacks.
+    pub fn payment_id(&self, epoch: Epoch, label: &Label) -> Result<PaymentId> {
+        let id = derive(&*self.note(epoch)?.0, "payment-id", label.significant().as_bytes());
+        Ok(PaymentId(*id).for_epoch(epoch))
+    }
+
+    /// Every ID under which the account may have paid `label` up to `epoch`, as far as these keys can tell.
+    pub(crate) fn payment_ids(&self, epoch: Epoch, label: &Label) -> Vec<PaymentId> {
+        let bound = (0..=epoch).filter_map(|epoch| self.payment_id(epoch, label).ok());
+        // Version 1 had one ID for delegates, and another for the phrase.
+        let delegated = derive(&*self.journal().0, "delegated-id", label.significant().as_bytes());
+        bound.chain([PaymentId(*delegated)]).chain(self.phrase_id(label).ok()).collect()
+    }
+
+    /// An ID for `label` that only the phrase gives, and no rekey changes.
+    pub(crate) fn phrase_id(&self, label: &Label) -> Result<PaymentId> {
         Ok(PaymentId(*self.derive("payment-id", label.significant().as_bytes())?))
     }
 
-    /// The same, for the account's delegates, who lack the phrase.
-    pub(crate) fn delegated_id(&self, label: &Label) -> PaymentId {
-        PaymentId(*derive(&*self.journal().0, "delegated-id", label.significant().as_bytes()))
+    fn note(&self, epoch: Epoch) -> Result<SealingKey> {
+        match &self.root {
+            Root::View { .. } => Ok(self.epoch(epoch)?.note()),
+            Root::Phrase { .. } => Ok(SealingKey(self.derive("note", &epoch.to_le_bytes())?)),
+        }
     }
 
     fn entropy(&self) -> Result<&[u8]> {
@@ -251,7 +268,7 @@ mod tests {
             ledger(1),
             *first.note().0,
             *keys.journal().0,
-            keys.payment_id(&"invoice-1".parse().unwrap()).unwrap().0,
+            keys.phrase_id(&"invoice-1".parse().unwrap()).unwrap().0,
             first.memo().public(),
             *key_id.bytes(),
         ];
@@ -287,6 +304,22 @@ mod tests {
             (view.signer(), view.phrase()),
             (Err(Error::ViewOnly), Err(Error::ViewOnly))
         ));
+    }
+
+    #[test]
+    fn a_copy_shares_the_ids_of_its_epochs_and_cannot_derive_later_ones() {
+        let (keys, label) = (Keys::new(&Phrase::parse(PHRASE).unwrap()), "rent-3".parse().unwrap());
+        let (view, all) = (keys.view(0).unwrap(), keys.payment_ids(1, &label));
+        assert_eq!(
+            hex::encode(all[0].0),
+            "d13493c1ac91493282635dc94ab939f5ea0777a474616369742f696400000000"
+        );
+        assert_eq!(
+            Vec::from_iter(all.iter().map(PaymentId::epoch)),
+            [Some(0), Some(1), None, None]
+        );
+        assert_ne!(all[0].0[..20], all[1].0[..20]);
+        assert_eq!(view.payment_ids(1, &label), [all[0], all[2]]);
     }
 
     #[test]

@@ -20,7 +20,6 @@ struct Contents {
     #[serde(deserialize_with = "tacit_client::address::deserialize")]
     address: Address,
     has_passphrase: bool,
-    #[serde(default)]
     is_view_only: bool,
     /// Its context is the address.
     #[serde(flatten)]

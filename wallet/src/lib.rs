@@ -8,80 +8,95 @@
 //! ```
 //!
 //! Beside that one, `examples/` has one that watches for payments and one that runs a program.
+//!
+//! A wallet is made of parts. The `view` reads the chain with the account's keys, the `planner` chooses the next
+//! call from what was read, the `prover` builds it, and the `outbox` journals it, sends it and follows it. Payments,
+//! files, programs, audits and controls are modules that use those. An [`Environment`] gives them their chain,
+//! their clock and their proofs.
 
 #![warn(missing_docs)]
 
-mod agents;
+mod account;
 mod amount;
+mod asset;
 mod audit;
 mod backup;
-mod balance;
-mod budget;
-mod cells;
+mod clock;
 mod contacts;
 mod controls;
 mod directory;
 mod document;
-mod driver;
 mod error;
 mod evidence;
 pub mod files;
 mod history;
 mod home;
+mod indexer;
 mod joint;
 mod journal;
+mod keyring;
 mod keys;
 mod keystore;
-mod locks;
 mod memo;
 mod note;
+mod offer;
 mod outbox;
 mod passphrase;
 mod payment;
 mod payment_file;
+mod payments;
 mod phrase;
-mod pipeline;
-mod plan;
-mod position;
+mod planner;
 mod programs;
-mod proofs;
-mod proving_keys;
+mod progress;
+mod proposal;
+mod prover;
+mod resaving;
 mod sealed;
-mod send;
 mod setup;
 mod shares;
+mod spelling;
 mod swaps;
-mod trust;
+mod upkeep;
+mod view;
 mod wallet;
 
 pub use amount::Decimal;
+pub use asset::{AssetInfo, asset_name};
 pub use audit::{AuditedAccount, AuditedBalances, AuditedPayment};
 pub use backup::{Backup, Opened as OpenedBackup};
-pub use balance::Balance;
-pub use budget::Budget;
+pub use clock::{Clock, SystemClock};
 pub use contacts::{Contact, Pin};
 pub use controls::{OpenOrder, Seizure};
 pub use directory::Directory;
 pub use document::Document;
-pub use driver::Progress;
 pub use error::{Cause, Error};
 pub use evidence::{
     Funds, FundsProof, Particulars, PublicRecord, Receipt, Replay, Standing, replay,
 };
-pub use history::{History, Missing};
+pub use history::History;
 pub use home::Home;
-pub use joint::{Proposal, Review};
+pub use indexer::Missing;
+pub use joint::Review;
 pub use journal::{Bookmark, Cursor, Event};
 pub use keys::Keys;
 pub use keystore::Keystore;
 pub use memo::Memo;
-pub use payment::{Action, Direction, Entry, Kind, Label, Order, Status, timestamp};
-pub use payment_file::{CheckedFile, FileOptions, FilePayment, FileTotal};
+pub use offer::{Swap, SwapOffer, SwapStatus};
+pub use payment::{
+    Action, Direction, Entry, Kind, Label, Links, Order, Status, chain_id, timestamp,
+};
+pub use payment_file::{CheckedFile, Decision, Doubt, FileOptions, FilePayment, FileTotal, Reason};
+pub use payments::{Budget, IdOrigin, SendOptions, Sent, Stop};
 pub use phrase::Phrase;
-pub use pipeline::Stop;
 pub use programs::{Contribution, Invitation, ProgramInfo, RunRecord, RunResult};
+pub use progress::Progress;
+pub use proposal::Proposal;
+pub use prover::{ProofSystem, ProofTask};
 pub use shares::{MAX_SHARES, Share};
-pub use swaps::{Bid, Swap, SwapOffer, SwapStatus};
+pub use spelling::searchable;
+pub use swaps::Bid;
 pub use tacit_banking::{Iban, format_amount};
-pub use tacit_client::{Address, Client};
-pub use wallet::{AssetInfo, Wallet, asset_name, default_patience};
+pub use tacit_client::{Address, Chain, Client};
+pub use view::Balance;
+pub use wallet::{Environment, Wallet, default_patience};

@@ -1,8 +1,10 @@
 //! Memos: a reference and some text, sealed under a one-time key that HPKE wraps for each reader.
 
 use crate::{
-    Address, Error,
+    Address, Error, Label,
     error::Result,
+    payment::FileRun,
+    resaving::is_same_text,
     sealed::{self, SealingKey},
 };
 use codec::{Decode, Encode};
@@ -22,6 +24,7 @@ use zeroize::Zeroizing;
 const MAX_REFERENCE: usize = 35;
 const MAX_TEXT: usize = 140;
 const PLAIN_BYTES: usize = MEMO_BYTES - sealed::OVERHEAD;
+const ANNOTATION: &str = "tacit/annotation/v1";
 const HPKE_INFO: &[u8] = b"tacit/memo/v1";
 
 // A character takes up to four bytes, and a string's length two.
@@ -58,6 +61,33 @@ impl Memo {
     /// The text. Likewise.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Whether `other` differs only in what saving a file anew changes.
+    pub(crate) fn says_the_same(&self, other: &Self) -> bool {
+        is_same_text(&self.reference, &other.reference) && is_same_text(&self.text, &other.text)
+    }
+}
+
+/// What a sender leaves in a memo's padding for its own other devices. No other reader can open it.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub struct Annotation {
+    pub label: Label,
+    pub run: Option<FileRun>,
+}
+
+impl Annotation {
+    /// Exactly `room` bytes, unless it does not fit them.
+    fn seal(
+        &self,
+        key: &SealingKey,
+        payment: &PaymentKey<Address>,
+        room: usize,
+    ) -> Option<Vec<u8>> {
+        let mut plain = Zeroizing::new(self.encode());
+        let size = room.checked_sub(sealed::OVERHEAD).filter(|size| *size >= plain.len())?;
+        plain.resize(size, 0);
+        Some(key.seal(&plain, &(ANNOTATION, payment).encode()))
     }
 }
 
@@ -102,11 +132,14 @@ pub fn seal(
     amount: &Opening,
     payment: &PaymentKey<Address>,
     readers: [Option<[u8; 32]>; 3],
+    annotation: Option<(&Annotation, &SealingKey)>,
 ) -> SealedMemo {
     let key = SealingKey(Zeroizing::new(OsRng.r#gen()));
     let mut plain = Zeroizing::new(Vec::with_capacity(PLAIN_BYTES));
     (amount.to_bytes(), memo).encode_to(&mut *plain);
-    plain.resize(PLAIN_BYTES, 0);
+    let room = PLAIN_BYTES - plain.len();
+    let padding = annotation.and_then(|(annotation, key)| annotation.seal(key, payment, room));
+    plain.extend(padding.unwrap_or_else(|| vec![0; room]));
     SealedMemo {
         version: Version::V1,
         key_hash: key_hash(&key),
@@ -123,6 +156,19 @@ pub struct Opened {
     pub amount: Opening,
     /// Its one-time key.
     pub key: SealingKey,
+    padding: Vec<u8>,
+}
+
+impl Opened {
+    /// What the sender of `payment`, whose note `key` this is, left for itself.
+    pub fn annotation(
+        &self,
+        key: &SealingKey,
+        payment: &PaymentKey<Address>,
+    ) -> Option<Annotation> {
+        let plain = key.open(&self.padding, &(ANNOTATION, payment).encode())?;
+        Annotation::decode(&mut &plain[..]).ok()
+    }
 }
 
 /// A memo, with what it must agree with.
@@ -148,10 +194,11 @@ impl<'a> Envelope<'a> {
     pub fn open_with(self, key: SealingKey) -> Option<Opened> {
         (key_hash(&key) == self.sealed.key_hash).then_some(())?;
         let plain = key.open(&self.sealed.body, &self.payment.encode())?;
-        let (opening, Memo { reference, text }) = Decode::decode(&mut &plain[..]).ok()?;
+        let mut rest = &plain[..];
+        let (opening, Memo { reference, text }) = Decode::decode(&mut rest).ok()?;
         let amount = Opening::from_bytes(&opening)
             .filter(|it| it.amount_commitment() == *self.commitment)?;
-        Some(Opened { memo: Memo::new(&reference, &text).ok()?, amount, key })
+        Some(Opened { memo: Memo::new(&reference, &text).ok()?, amount, key, padding: rest.into() })
     }
 }
 
@@ -184,14 +231,14 @@ mod tests {
         let keys = [1, 2, 3].map(|seed| KeyPair::derive(&[seed; 32]));
         let memo = Memo::new(&"💶".repeat(35), &"🧾".repeat(140)).unwrap();
         let readers = keys.each_ref().map(|keys| Some(keys.public()));
-        let sealed = seal(&memo, &seven(), &payment(0), readers);
+        let sealed = seal(&memo, &seven(), &payment(0), readers, None);
         for (keys, reader) in keys.iter().zip([Sender, Recipient, Auditor]) {
             let (opened, amount) = open(&sealed, &payment(0), reader, keys).unwrap();
             assert_eq!((&opened, amount.value), (&memo, 7));
             assert!(open(&sealed, &payment(1), reader, keys).is_none());
             assert!(open(&sealed, &payment(0), reader, &KeyPair::derive(&[4; 32])).is_none());
         }
-        let misstated = seal(&memo, &Opening::zero(), &payment(0), readers);
+        let misstated = seal(&memo, &Opening::zero(), &payment(0), readers, None);
         assert!(open(&misstated, &payment(0), Sender, &keys[0]).is_none());
         let other_key = SealedMemo { key_hash: [0; 32], ..sealed };
         assert!(open(&other_key, &payment(0), Sender, &keys[0]).is_none());
@@ -205,9 +252,34 @@ mod tests {
             &seven(),
             &payment(0),
             [Some(own.public()), Some([0; 32]), None],
+            None,
         );
         assert_eq!(sealed.wrapped_keys[1..], [[0; WRAPPED_KEY_BYTES]; 2]);
         assert!(open(&sealed, &payment(0), Sender, &own).is_some());
+    }
+
+    #[test]
+    fn an_annotation_opens_for_the_sender_alone_and_gives_way_to_a_long_memo() {
+        let (keys, [own, other]) =
+            (KeyPair::derive(&[1; 32]), [1, 2].map(|it| SealingKey([it; 32].into())));
+        let annotation = Annotation { label: "rent-3".parse().unwrap(), run: None };
+        let read = |letter: &str, key| {
+            let (memo, readers) = (
+                Memo::new(&letter.repeat(35), &letter.repeat(140)).unwrap(),
+                [Some(keys.public()); 3],
+            );
+            let sealed = seal(&memo, &seven(), &payment(0), readers, Some((&annotation, &own)));
+            let envelope = Envelope {
+                sealed: &sealed,
+                payment: &payment(0),
+                commitment: &seven().amount_commitment(),
+            };
+            let opened = envelope.open(Sender, &keys).unwrap();
+            assert_eq!(opened.memo, memo);
+            opened.annotation(key, &payment(0))
+        };
+        assert_eq!(read("月", &own), Some(annotation.clone()));
+        assert_eq!([read("x", &other), read("🧾", &own)], [None, None]);
     }
 
     #[test]

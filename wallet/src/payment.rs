@@ -1,14 +1,17 @@
 //! Payments as a wallet's user sees them.
 
 use crate::{Address, AssetInfo, Error, Memo, Swap, error::Result};
-use chrono::{DateTime, SecondsFormat, Utc};
+use chrono::{DateTime, Local, NaiveDate, SecondsFormat, Utc};
 use codec::{Decode, Encode};
 use rand::{Rng, rngs::OsRng};
 use serde::Serialize;
 use std::{fmt, str::FromStr};
-use tacit_protocol::{Amount, AssetId, BlockNumber, Movement, PaymentKey};
+use tacit_protocol::{Amount, AssetId, BlockNumber, Movement, PaymentId, PaymentKey};
 
 const MAX_LABEL: usize = 128;
+const RETURN_OF: &str = "Return of ";
+
+pub(crate) const DAY_MILLIS: u64 = 24 * 60 * 60 * 1000;
 
 /// The ID that a sender gives a payment. The chain sees only a keyed hash of it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Encode, Decode)]
@@ -101,6 +104,52 @@ pub struct Order {
     pub action: Action,
 }
 
+impl Order {
+    /// The entry of this order, as `sender` makes it under `id` at a `time`.
+    pub(crate) fn entry(&self, sender: Address, id: PaymentId, time: u64) -> Result<Entry> {
+        let refuse = |why: String| Err(Error::Invalid(why));
+        let (kind, recipient, memo) = match &self.action {
+            _ if self.amount == 0 => return refuse("the amount is zero".into()),
+            Action::Pay { payee, memo } => {
+                (Kind::Transfer, check_payee(sender, *payee)?, memo.clone())
+            }
+            Action::Issue { payee } => (Kind::Issue, *payee, Memo::default()),
+            Action::Deposit => (Kind::Deposit, sender, Memo::default()),
+            Action::Withdraw => (Kind::Withdrawal, sender, Memo::default()),
+            Action::Burn => (Kind::Burn, sender, Memo::default()),
+            Action::Accept(swap) if swap.acceptor != sender => {
+                return refuse(format!("only {} can accept this offer", swap.acceptor));
+            }
+            Action::Accept(swap)
+                if (self.asset.id, self.amount) != (swap.takes.0.id, swap.answer.value) =>
+            {
+                return refuse("the order is not for what the offer asks".into());
+            }
+            Action::Accept(swap) => (Kind::Transfer, swap.proposer, swap.memo.clone()),
+        };
+        Ok(Entry {
+            key: PaymentKey { sender, id },
+            label: Some(self.id.clone()),
+            recipient,
+            asset: self.asset.id,
+            amount: self.amount,
+            kind,
+            memo: Some(memo),
+            status: Status::Unsent,
+            time,
+            place: None,
+            origin: Origin::default(),
+            links: Links::default(),
+        })
+    }
+}
+
+pub(crate) fn check_payee(payer: Address, payee: Address) -> Result<Address> {
+    (payee != payer)
+        .then_some(payee)
+        .ok_or_else(|| Error::Invalid("the payee is this wallet itself".into()))
+}
+
 /// How a payment moved money.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -163,6 +212,43 @@ impl fmt::Display for Status {
     }
 }
 
+/// One paying of a list. Its encoding is part of the journal's format, and of memos'.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct FileRun {
+    /// A digest of the list's payments, in no order.
+    pub list: [u8; 16],
+    pub name: Option<String>,
+}
+
+/// How a payment of the wallet's own was ordered.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Encode)]
+pub struct Origin {
+    pub run: Option<FileRun>,
+    /// Whether its user was told that it is on its way, and so expects it to be paid.
+    pub is_acknowledged: bool,
+}
+
+/// An entry of version 2 ends before it.
+impl Decode for Origin {
+    fn decode<I: codec::Input>(input: &mut I) -> std::result::Result<Self, codec::Error> {
+        if input.remaining_len()? == Some(0) {
+            return Ok(Self::default());
+        }
+        Ok(Self { run: Decode::decode(input)?, is_acknowledged: Decode::decode(input)? })
+    }
+}
+
+/// How a payment stands to others. They are found from what the chain shows, so no memo can imitate them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Links {
+    /// Whether it is a leg of a swap.
+    pub is_swap: bool,
+    /// The payment that it sends back in full.
+    pub return_of: Option<PaymentId>,
+    /// The payment that sends it back, unless that has failed.
+    pub returned_by: Option<PaymentId>,
+}
+
 /// One payment in a wallet's journal. Its encoding is the journal's format.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Entry {
@@ -186,6 +272,19 @@ pub struct Entry {
     pub time: u64,
     /// The block that admitted it, and its position there.
     pub place: Option<(BlockNumber, u32)>,
+    pub(crate) origin: Origin,
+    /// How it stood to other payments when it was read.
+    #[codec(skip)]
+    pub links: Links,
+}
+
+/// An ID on chain, in hex.
+pub fn chain_id(id: &PaymentId) -> String {
+    format!("0x{}", hex::encode(id.0))
+}
+
+pub(crate) fn parse_chain_id(text: &str) -> Option<PaymentId> {
+    hex::FromHex::from_hex(text.strip_prefix("0x")?).ok().map(PaymentId)
 }
 
 impl Entry {
@@ -196,7 +295,7 @@ impl Entry {
 
     /// The ID on chain, in hex.
     pub fn chain_id(&self) -> String {
-        format!("0x{}", hex::encode(self.key.id.0))
+        chain_id(&self.key.id)
     }
 
     /// Which way it moved for the account `own`, and who is at the other end.
@@ -208,20 +307,61 @@ impl Entry {
         }
     }
 
+    /// Whether the asset's issuer and auditor made it in its sender's place.
+    pub fn is_forced(&self) -> bool {
+        self.key.id.is_for_order()
+    }
+
+    /// What it is, in a word or two: its kind, or for a transfer that is more, what more.
+    pub fn nature(&self) -> String {
+        match &self.links {
+            _ if self.is_forced() => "forced transfer".into(),
+            Links { is_swap: true, .. } => "swap".into(),
+            Links { return_of: Some(_), .. } => "return".into(),
+            _ => self.kind.to_string(),
+        }
+    }
+
+    /// Whether it may yet be paid, or may have been without the wallet's knowing.
+    pub fn is_unresolved(&self) -> bool {
+        matches!(self.status, Status::Unsent | Status::Submitted)
+    }
+
     /// Whether `other` moves the same money to the same place.
     pub(crate) fn moves_like(&self, other: &Self) -> bool {
         let terms = |entry: &Self| (entry.kind, entry.recipient, entry.asset, entry.amount);
         terms(self) == terms(other)
     }
-}
 
-/// The local clock, in milliseconds since 1970.
-pub(crate) fn now() -> u64 {
-    std::time::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as u64)
+    /// Whether `other` also says the same, as far as both memos can be read.
+    pub(crate) fn has_content_of(&self, other: &Self) -> bool {
+        let memos = self.memo.as_ref().zip(other.memo.as_ref());
+        self.moves_like(other) && memos.is_none_or(|(one, other)| one.says_the_same(other))
+    }
+
+    /// The ID of the payment that sends this one back.
+    pub(crate) fn label_of_return(&self) -> Label {
+        Label::derived("return", &(&self.key, self.place))
+    }
+
+    /// That payment's memo.
+    pub(crate) fn memo_of_return(&self) -> Result<Memo> {
+        let reference = self.memo.as_ref().map_or("", Memo::reference);
+        Memo::new(reference, &format!("{RETURN_OF}{}", self.chain_id()))
+    }
+
+    /// The payment that its memo claims to send back.
+    pub(crate) fn claims_to_return(&self) -> Option<PaymentId> {
+        parse_chain_id(self.memo.as_ref()?.text().strip_prefix(RETURN_OF)?)
+    }
 }
 
 pub(crate) fn moment(millis: u64) -> DateTime<Utc> {
     i64::try_from(millis).ok().and_then(DateTime::from_timestamp_millis).unwrap_or_default()
+}
+
+pub(crate) fn local_day(millis: u64) -> NaiveDate {
+    moment(millis).with_timezone(&Local).date_naive()
 }
 
 /// Milliseconds since 1970, in RFC 3339.

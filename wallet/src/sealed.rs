@@ -12,6 +12,7 @@ const NONCE_BYTES: usize = 24;
 pub const OVERHEAD: usize = NONCE_BYTES + 16;
 
 /// An XChaCha20-Poly1305 key. Its nonces are random, and lead the ciphertext.
+#[derive(Clone)]
 pub struct SealingKey(pub Zeroizing<[u8; 32]>);
 
 impl SealingKey {

@@ -1,89 +1,106 @@
-//! Calls that move no money: registering, rekeying, refreshing and creating an asset.
+//! Calls that move no money: registering, rekeying, naming delegates and creating an asset.
 
 use crate::{
-    Address, AssetInfo, Error, Wallet, asset_name,
-    error::Result,
-    outbox::Attempt,
-    position::{Need, Position},
+    Address, AssetInfo, Error, asset_name, error::Result, outbox::Outbox, prover::Prover,
+    view::View,
 };
-use tacit_client::{Call, Snapshot};
-use tacit_protocol::{Asset, AssetTerms, Epoch};
+use tacit_client::{Call, Lookup, Snapshot};
+use tacit_protocol::{Asset, AssetTerms, Epoch, MAX_SIGNERS, Mandate};
 
-impl Wallet {
-    /// Publishes the wallet's keys, unless it has, and returns once that is final.
+#[derive(Clone, Copy)]
+pub struct Setup<'a> {
+    pub view: &'a View,
+    pub outbox: &'a Outbox,
+    pub prover: &'a Prover,
+}
+
+impl Setup<'_> {
     pub async fn register(&self) -> Result<()> {
         self.publish_keys(0).await
     }
 
-    /// Replaces the wallet's keys with the next ones from its phrase, and returns their epoch once that is
-    /// final. View-only copies read nothing that comes later.
     pub async fn rekey(&self) -> Result<Epoch> {
-        let epochs = self.own_epochs(&self.client.finalized().await?).await?.len() as Epoch;
+        let epochs =
+            self.view.own_epochs(&self.view.chain.finalized().await?).await?.len() as Epoch;
         let epoch = Some(epochs).filter(|&count| count > 0).ok_or(Error::NotRegistered)?;
         self.publish_keys(epoch).await.map(|()| epoch)
     }
 
     async fn publish_keys(&self, epoch: Epoch) -> Result<()> {
         let has_them = async |at: &Snapshot<'_>| {
-            self.own_epochs(at).await.map(|all| all.len() > epoch as usize)
+            self.view.own_epochs(at).await.map(|all| all.len() > epoch as usize)
         };
-        self.drive(async |round, run| {
-            if has_them(&round.finalized).await? {
-                return Ok(Some(()));
-            }
-            if !round.is_preparing() && !has_them(&round.best).await? {
-                let (keys, proof) =
-                    self.build_registration(&round.best.overview().await?, epoch).await?;
-                let call = match (epoch, self.keys.signers()) {
-                    (0, None) => Call::register(&keys, &proof),
-                    (0, Some(signers)) => Call::ledger("register_joint", (keys, proof, signers)),
-                    _ => Call::ledger("rekey", (keys, proof)),
-                };
-                self.attempt(round, run, Attempt::new(call, round.finalized.block), None).await?;
-            }
-            Ok(None)
-        })
-        .await
+        self.outbox
+            .drive(async |round, state| {
+                if has_them(&round.finalized).await? {
+                    return Ok(Some(()));
+                }
+                if !round.is_preparing() && !has_them(&round.best).await? {
+                    let (keys, proof) = self
+                        .prover
+                        .registration(&self.view.account, &round.best.overview().await?, epoch)
+                        .await?;
+                    let call = match (epoch, self.view.keys().signers()) {
+                        (0, None) => Call::Register { keys, proof },
+                        (0, Some(signers)) => {
+                            Call::RegisterJoint { keys, proof, signers: signers.clone() }
+                        }
+                        _ => Call::Rekey { keys, proof },
+                    };
+                    self.outbox.attempt(round, state, call, None).await?;
+                }
+                Ok(None)
+            })
+            .await
     }
 
-    /// Makes all that the wallet has received in `asset` spendable, and returns once that is final. It also
-    /// replaces an allowance whose note someone with the account's keys has spoilt.
-    pub async fn refresh(&self, asset: &AssetInfo) -> Result<()> {
-        let mut last_page = None;
-        self.drive(async |round, run| {
-            let from = Position::of(self.own_cells(asset.id), round, asset, true).await?;
-            let need = Need::Pages(*last_page.get_or_insert(from.holding.open_page));
-            let is_ready = from.make_ready(round, run, asset, need).await?.is_some();
-            let seq = round.finalized.holding(&self.address(), asset.id).await?.seq;
-            Ok((is_ready && seq == from.holding.seq).then_some(()))
-        })
-        .await
+    pub async fn set_delegate(&self, delegate: Address, wanted: Option<Mandate>) -> Result<()> {
+        if delegate == self.view.address() {
+            return Err(Error::Invalid("an account cannot be its own delegate".into()));
+        }
+        let (address, delegate, delay) = (delegate, Lookup::Id(delegate), 0);
+        self.outbox
+            .submit_until_final(async |at| {
+                let all = at.delegates(&self.view.address()).await?;
+                let held = Vec::from_iter(all.iter().filter(|it| it.0 == address).map(|it| it.1));
+                if let Some(&mandate) = held.iter().find(|&&it| Some(it) != wanted) {
+                    return Ok(Some(Call::RemoveDelegate { delegate, mandate, delay }));
+                }
+                let missing = wanted.filter(|_| held.is_empty());
+                if missing.is_some() && all.len() >= MAX_SIGNERS as usize {
+                    return Err(Error::Invalid(format!(
+                        "an account has at most {} delegates",
+                        all.len()
+                    )));
+                }
+                Ok(missing.map(|mandate| Call::AddDelegate { delegate, mandate, delay }))
+            })
+            .await
     }
 
-    /// Creates an asset, unless one with the same terms exists, and returns once that is final.
-    /// Only a development chain lets a wallet do this.
     pub async fn create_asset(&self, terms: &AssetTerms<Address>) -> Result<AssetInfo> {
         let namesake = async |at: &Snapshot<'_>| -> Result<_> {
             Ok(at.assets().await?.into_iter().find(|(_, asset)| asset.terms.name == terms.name))
         };
-        self.drive(async |round, run| {
-            match namesake(&round.finalized).await? {
-                Some((id, Asset { terms: found, .. })) if found == *terms => {
-                    return Ok(Some(AssetInfo { id, terms: found }));
+        self.outbox
+            .drive(async |round, state| {
+                match namesake(&round.finalized).await? {
+                    Some((id, Asset { terms: found, .. })) if found == *terms => {
+                        return Ok(Some(AssetInfo { id, terms: found }));
+                    }
+                    Some(_) => return Err(Error::AssetExists(asset_name(terms))),
+                    None if round.is_preparing() || namesake(&round.best).await?.is_some() => {
+                        return Ok(None);
+                    }
+                    None => {}
                 }
-                Some(_) => return Err(Error::AssetExists(asset_name(terms))),
-                None if round.is_preparing() || namesake(&round.best).await?.is_some() => {
-                    return Ok(None);
+                self.view.own_reader(&round.best).await?;
+                if let Some(auditor) = terms.auditor {
+                    self.view.counterparty(&round.best, "auditor", auditor).await?;
                 }
-                None => {}
-            }
-            self.own_reader(&round.best).await?;
-            if let Some(auditor) = terms.auditor {
-                self.counterparty(&round.best, "auditor", auditor).await?;
-            }
-            let attempt = Attempt::new(Call::create_asset(terms), round.finalized.block);
-            self.attempt(round, run, attempt, None).await.map(|()| None)
-        })
-        .await
+                let call = Call::CreateAsset { terms: terms.clone() };
+                self.outbox.attempt(round, state, call, None).await.map(|()| None)
+            })
+            .await
     }
 }

@@ -34,8 +34,8 @@ pub async fn make(home: &Home, client: &Client, owner: &str, count: u64) -> Resu
             (best.holding(&payee, asset.id).await?.activity, best.nonce(&issuer.address()).await?);
         let due = count.saturating_sub(made).min(AHEAD.into()) as u32;
         for nonce in client.next_nonce(&issuer.address()).await?..first + due {
-            let call =
-                Call::issue(PaymentId(hash("tacit/bench-issue/v1", &nonce)), asset.id, &payee, 100);
+            let id = PaymentId(hash("tacit/bench-issue/v1", &nonce));
+            let call = Call::Issue { id, asset: asset.id, payee, amount: 100 };
             let answer = client.submit(&signing.sign(issuer.signer()?, call, nonce, anchor)?).await;
             // The next round starts again from what the pool has.
             if !matches!(answer, Ok(Ok(()))) {

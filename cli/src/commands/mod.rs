@@ -75,7 +75,10 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         }
         Command::Program(command) => program(context, command).await,
         Command::PayFile(file) => pay_file::run(context, file).await,
-        Command::Return { id, wait } => payments::send_back(context, &id, wait).await,
+        Command::Return { id, wait, history } => {
+            payments::send_back(context, &id, wait, history).await
+        }
+        Command::Cancel { id } => payments::cancel(context, &id).await,
         Command::Statement(period) => statement::run(context, period).await,
         Command::Ui(ui) => serve::ui(context, ui).await,
         Command::Serve(api) => serve::serve(context, api).await,

@@ -1,6 +1,6 @@
 use super::Outcome;
 use crate::{
-    arguments::{Money, Pay, Wait},
+    arguments::{Money, Pay, UnseenHistory, Wait},
     context::Context,
     failure::Failure,
     output::{Output, row, table, tell},
@@ -9,15 +9,15 @@ use serde_json::json;
 use std::sync::Once;
 use tacit_service::views::{self, Payment};
 use tacit_wallet::{
-    Action, AssetInfo, Balance, Cause, Decimal, Direction, Entry, Kind, Label, Memo, Order, Wallet,
-    asset_name,
+    Action, AssetInfo, Balance, Cause, Decimal, Direction, Entry, IdOrigin, Kind, Label, Memo,
+    Order, SendOptions, Status, Wallet, asset_name, timestamp,
 };
 
 /// Such as "to bob" or "issued by issuer".
 fn movement(payment: &Payment) -> String {
     let other =
         payment.counterparty_name.clone().unwrap_or_else(|| payment.counterparty.to_string());
-    match (payment.kind, payment.direction) {
+    let movement = match (payment.kind, payment.direction) {
         (Kind::Transfer, Direction::In) => format!("from {other}"),
         (Kind::Transfer, Direction::Out) => format!("to {other}"),
         (Kind::Issue, Direction::In) => format!("issued by {other}"),
@@ -25,15 +25,24 @@ fn movement(payment: &Payment) -> String {
         (Kind::Deposit, _) => "deposited".into(),
         (Kind::Withdrawal, _) => "withdrawn".into(),
         (Kind::Burn, _) => "burnt".into(),
-    }
+    };
+    // The mark comes first, where no contact's name can stand.
+    payment.mark().map(|mark| format!("{mark}: ")).unwrap_or_default() + &movement
 }
 
 fn memo(payment: &Payment) -> &str {
     if payment.memo_unreadable { "(the sender's memo is unreadable)" } else { &payment.memo }
 }
 
-fn in_full(context: &Context, wallet: &Wallet, entry: &Entry, asset: &AssetInfo) -> Output {
-    let payment = Payment::new(entry, asset, &wallet.address(), &context.names());
+fn in_full(
+    context: &Context,
+    wallet: &Wallet,
+    entry: &Entry,
+    asset: &AssetInfo,
+    repeated: bool,
+) -> Output {
+    let payment =
+        Payment { repeated, ..Payment::new(entry, asset, &wallet.address(), &context.names()) };
     let rows = [
         row!["payment", format!("{} {} {}", payment.amount, payment.asset, movement(&payment))],
         row!["status", payment.status],
@@ -41,6 +50,9 @@ fn in_full(context: &Context, wallet: &Wallet, entry: &Entry, asset: &AssetInfo)
         row!["time", payment.time],
         row!["ref", payment.reference],
         row!["memo", memo(&payment)],
+        row!["return of", payment.return_of.clone().unwrap_or_default()],
+        row!["returned by", payment.returned_by.clone().unwrap_or_default()],
+        row!["repeated", if repeated { "yes: this command moved nothing" } else { "" }],
     ];
     Output::new(table(rows.into_iter().filter(|[_, value]| !value.is_empty())), json!(payment))
 }
@@ -84,8 +96,13 @@ pub async fn pay(context: &Context, pay: Pay) -> Outcome {
     if !prepare {
         return carry_out(context, wallet, &order, &money).await;
     }
-    let (call_data, signer) =
-        (format!("0x{}", hex::encode(wallet.prepare(&order).await?)), wallet.address());
+    let (call_data, signer) = (
+        format!(
+            "0x{}",
+            hex::encode(wallet.prepare(&order, money.history.origin(money.id.as_deref())).await?)
+        ),
+        wallet.address(),
+    );
     tell(format_args!(
         "nothing is paid until {signer} signs this; its ID is {}",
         order.id.as_str()
@@ -123,28 +140,67 @@ async fn carry_out(context: &Context, wallet: Wallet, order: &Order, money: &Mon
         }
         tell(stage);
     });
-    let entry = wallet.send(order, money.wait.into()).await.map_err(|error| {
-        let mut failure = Failure::from(error);
+    let origin = money.history.origin(money.id.as_deref());
+    submit(context, &wallet, order, money.wait, origin).await.map_err(|mut failure| {
         if matches!(failure.cause, Cause::Unknown | Cause::Fault) {
             failure.message +=
                 &format!("; it is safe to repeat this command with --id {:?}", order.id.as_str());
         }
         failure
-    })?;
-    Ok(in_full(context, &wallet, &entry, &order.asset))
+    })
 }
 
-pub async fn send_back(context: &Context, id: &str, wait: Wait) -> Outcome {
+async fn submit(
+    context: &Context,
+    wallet: &Wallet,
+    order: &Order,
+    wait: Wait,
+    id_origin: IdOrigin,
+) -> Outcome {
+    let sent =
+        wallet.send_with(order, wait.into(), SendOptions { budget: None, id_origin }).await?;
+    if sent.is_repeat {
+        tell(format_args!(
+            "this was paid before, at {}, and is not paid again",
+            timestamp(sent.entry.time)
+        ));
+    }
+    Ok(in_full(context, wallet, &sent.entry, &order.asset, sent.is_repeat).after_paying(true))
+}
+
+pub async fn send_back(context: &Context, id: &str, wait: Wait, history: UnseenHistory) -> Outcome {
     let wallet = context.wallet().await?;
-    let order = wallet.return_order(id).await?;
-    let entry = wallet.send(&order, wait.into()).await?;
-    Ok(in_full(context, &wallet, &entry, &order.asset))
+    submit(context, &wallet, &wallet.return_order(id).await?, wait, history.origin(Some(id))).await
+}
+
+pub async fn cancel(context: &Context, id: &str) -> Outcome {
+    let identity = context.identity()?;
+    if context.home().genesis()?.is_some() {
+        context
+            .home()
+            .give_up(&identity.name, identity.keys.clone(), identity.agent.clone(), id)
+            .await?;
+    }
+    let outcome = async {
+        let wallet = context.open(identity).await?;
+        let (entry, asset) = wallet.cancel_payment(id).await?;
+        if entry.status >= Status::Paid {
+            tell("it is too late to cancel: the payment was made");
+        }
+        Ok(in_full(context, &wallet, &entry, &asset, false))
+    };
+    outcome.await.map_err(|mut failure: Failure| {
+        if failure.cause == Cause::Unknown {
+            failure.message += "; the wallet no longer sends it, but a node may have it: repeat this command to learn its outcome";
+        }
+        failure
+    })
 }
 
 pub async fn look_up(context: &Context, id: &str) -> Outcome {
     let wallet = context.wallet().await?;
     let (entry, asset) = wallet.payment(id).await?;
-    Ok(in_full(context, &wallet, &entry, &asset))
+    Ok(in_full(context, &wallet, &entry, &asset, false))
 }
 
 pub async fn balance(context: &Context, asset: &str) -> Outcome {
@@ -187,7 +243,12 @@ pub async fn history(context: &Context, asset: &str) -> Outcome {
     );
     let width = shown.iter().map(|payment| payment.amount.len() + 1).max().unwrap_or(0);
     let line = |payment: &Payment| {
-        let sign = if payment.direction == Direction::In { '+' } else { '-' };
+        let sign = match (payment.direction, payment.kind) {
+            (Direction::In, _) => "+",
+            // New money for another account leaves the issuer's balance as it was.
+            (Direction::Out, Kind::Issue) => "",
+            (Direction::Out, _) => "-",
+        };
         let amount = format!("{:>width$}", format!("{sign}{}", payment.amount));
         row![
             payment.time,

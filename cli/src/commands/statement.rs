@@ -5,7 +5,7 @@ use crate::{context::Context, output::Output};
 use chrono::NaiveDate;
 use clap::{Args, ValueEnum};
 use serde_json::json;
-use tacit_wallet::Error;
+use tacit_wallet::{Error, timestamp};
 
 #[derive(Args)]
 pub struct Statement {
@@ -47,6 +47,7 @@ pub async fn run(context: &Context, Statement { asset, format, from, to }: State
         "asset": statement.asset,
         "from": statement.from,
         "to": statement.to,
+        "as_of": timestamp(statement.as_of.timestamp_millis().unsigned_abs()),
         "opening": asset.format(statement.opening),
         "closing": asset.format(statement.closing().map_err(Error::from)?),
         "bookings": statement.bookings.len(),

@@ -2,6 +2,7 @@
 
 use super::{Outcome, payments::label};
 use crate::{
+    arguments::UnseenHistory,
     context::Context,
     failure::Failure,
     output::{Output, row, table},
@@ -48,9 +49,12 @@ pub struct Propose {
     /// Your name for your leg; an ID is paid at most once [default: a random one]
     #[arg(long)]
     id: Option<String>,
+    #[command(flatten)]
+    history: UnseenHistory,
 }
 
 pub async fn run(context: &Context, command: SwapCommand) -> Outcome {
+    let moves_money = matches!(command, SwapCommand::Accept { .. });
     let swap = match command {
         SwapCommand::Propose(arguments) => propose(context, arguments).await?,
         SwapCommand::Inspect { file } => {
@@ -84,7 +88,8 @@ pub async fn run(context: &Context, command: SwapCommand) -> Outcome {
         "expiry": swap.expiry,
         "status": swap.status,
     });
-    Ok(Output::new(table(rows.into_iter().filter(|[_, value]| !value.is_empty())), json))
+    let text = table(rows.into_iter().filter(|[_, value]| !value.is_empty()));
+    Ok(Output::new(text, json).after_paying(moves_money))
 }
 
 async fn propose(context: &Context, arguments: Propose) -> Result<Swap, Failure> {
@@ -96,7 +101,9 @@ async fn propose(context: &Context, arguments: Propose) -> Result<Swap, Failure>
     };
     let (gives, takes) = (money(&arguments.give).await?, money(&arguments.take).await?);
     let lifetime = Duration::from_secs(arguments.expires.into());
-    let offer = wallet.propose_swap(&Bid { id, acceptor, gives, takes, memo, lifetime }).await?;
+    let id_origin = arguments.history.origin(arguments.id.as_deref());
+    let offer =
+        wallet.propose_swap(&Bid { id, id_origin, acceptor, gives, takes, memo, lifetime }).await?;
     offer.write(&arguments.output)?;
     Ok(wallet.inspect_swap(offer).await?)
 }

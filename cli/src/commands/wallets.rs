@@ -30,6 +30,8 @@ pub enum WalletCommand {
     },
     /// Let a wallet that has halted on a failed check decrypt again
     Resume,
+    /// Set a damaged journal aside, and read the history from the chain
+    Rebuild,
     /// Print shares of the recovery phrase, of which any threshold restore it
     Split {
         /// How many are needed
@@ -82,6 +84,7 @@ pub async fn run(context: &Context, command: WalletCommand) -> Outcome {
             change_passphrase(context, file.as_deref())
         }
         WalletCommand::Resume => resume(context).await,
+        WalletCommand::Rebuild => rebuild(context).await,
         WalletCommand::Split { threshold, shares } => backups::split(context, threshold, shares),
         WalletCommand::Export { backup, view_only } => {
             backups::export(context, &backup, view_only).await
@@ -145,7 +148,9 @@ fn list(context: &Context) -> Outcome {
     let (home, mut rows, mut wallets) =
         (context.home(), vec![row!["NAME", "ADDRESS", "PASSPHRASE", "VIEW-ONLY"]], Vec::new());
     for name in home.wallets()? {
-        let keystore = home.keystore(&name)?;
+        let unreadable =
+            |error: &Error| tell(format_args!("warning: the wallet {name:?} is left out: {error}"));
+        let Ok(keystore) = home.keystore(&name).inspect_err(unreadable) else { continue };
         let (address, has_passphrase) = (keystore.address(), keystore.has_passphrase());
         let (is_view, say) = (keystore.is_view_only(), |fact| if fact { "yes" } else { "no" });
         rows.push(row![name, address, say(has_passphrase), say(is_view)]);
@@ -178,6 +183,23 @@ async fn resume(context: &Context) -> Outcome {
     let wallet = context.wallet().await?;
     wallet.resume()?;
     Ok(Output::new("The wallet may decrypt again.", json!({ "address": wallet.address() })))
+}
+
+async fn rebuild(context: &Context) -> Outcome {
+    let identity = context.identity()?;
+    let (keys, agent) = (identity.keys.clone(), identity.agent.clone());
+    let set_aside = context.home().set_aside_damaged_journal(&identity.name, keys, agent).await?;
+    let wallet = context.open(identity).await?;
+    if let Some(missing) = wallet.catch_up(&wallet.assets().await?).await? {
+        tell(format_args!("warning: {missing}"));
+    }
+    let text = match &set_aside {
+        Some(path) => {
+            format!("The history was read from the chain. The damaged journal is now {path:?}.")
+        }
+        None => "The journal is sound, and up to date.".into(),
+    };
+    Ok(Output::new(text, json!({ "address": wallet.address(), "set_aside": set_aside })))
 }
 
 pub async fn register(context: &Context) -> Outcome {

@@ -107,8 +107,8 @@ impl Runs {
                 };
                 if best.block.number >= due {
                     due = best.block.number.saturating_add(TURN_BLOCKS);
-                    courier.settle((&set, batch, &vote), move |votes| {
-                        Call::settle_run(&RunSettlement { run: case.id, outcome, votes })
+                    courier.settle((&set, batch, &vote), move |votes| Call::SettleRun {
+                        settlement: RunSettlement { run: case.id, outcome, votes },
                     });
                 }
                 self.votes.insert(ballot, (vote, due));
@@ -126,7 +126,7 @@ impl Runs {
             self.next_announcement = now.saturating_add(TURN_BLOCKS);
             let revision = announced.map_or(1, |last| last.revision.saturating_add(1));
             let endpoint = Endpoint { revision, url: self.url.clone() };
-            let call = Call::announce(self.courier.key.public_key().0, &endpoint);
+            let call = Call::Announce { executor: self.courier.key.public_key().0, endpoint };
             self.courier.deliver(call, "the depot's address").await;
         }
     }

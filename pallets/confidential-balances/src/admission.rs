@@ -173,7 +173,7 @@ impl<T: Config> Pallet<T> {
             };
             let keys = match reader {
                 CellReader::Owner => KeySets::<T>::get(&owner, epochs.owner),
-                CellReader::Auditor => Self::tenure(asset, epochs.auditor)
+                CellReader::Auditor => Tenures::<T>::get(asset, epochs.auditor)
                     .and_then(|tenure| KeySets::<T>::get(tenure.auditor, tenure.key.epoch)),
             };
             Ok(refresh::Source::new(keys.ok_or(Error::<T>::Corrupt)?.key_id, ciphertext, reader))

@@ -95,7 +95,7 @@ impl<T: Config> Pallet<T> {
 
     /// Answers [`ControlsApi::tenures`].
     pub fn tenures(asset: AssetId) -> Vec<Tenure<T::AccountId>> {
-        (0..MAX_EPOCHS).map_while(|number| Self::tenure(asset, number)).collect()
+        (0..MAX_EPOCHS).map_while(|number| Tenures::<T>::get(asset, number)).collect()
     }
 
     /// Answers [`ControlsApi::holders`].

@@ -20,15 +20,7 @@ impl<T: Config> Pallet<T> {
             return Ok(key);
         }
         ensure!(Assets::<T>::contains_key(asset), Error::<T>::UnknownAsset);
-        Ok(Self::tenure(asset, 0).map_or(KeyRef { epoch: 0, hash: NOBODY }, |first| first.key))
-    }
-
-    pub(crate) fn tenure(asset: AssetId, number: Epoch) -> Option<Tenure<T::AccountId>> {
-        Tenures::<T>::get(asset, number).or_else(|| {
-            let auditor = Assets::<T>::get(asset).filter(|_| number == 0)?.terms.auditor?;
-            let key = KeySets::<T>::get(&auditor, 0)?.key;
-            Some(Tenure { auditor, key, since: Place::default(), handover: None })
-        })
+        Ok(KeyRef { epoch: 0, hash: NOBODY })
     }
 
     pub(crate) fn begin_tenure(
@@ -48,9 +40,7 @@ impl<T: Config> Pallet<T> {
     /// An asset without an auditor never gets one: its holders were promised none.
     pub(crate) fn replace_auditor(id: AssetId, auditor: T::AccountId) -> DispatchResult {
         let mut asset = Assets::<T>::get(id).ok_or(Error::<T>::UnknownAsset)?;
-        let last = Self::auditor_key(id)?.epoch;
-        // The first may be absent, and is about to lose what stands in for it.
-        Tenures::<T>::insert(id, last, Self::tenure(id, last).ok_or(Error::<T>::NoAuditor)?);
+        let last = AuditKeys::<T>::get(id).ok_or(Error::<T>::NoAuditor)?.epoch;
         let tenure = last.saturating_add(1);
         Self::begin_tenure(id, tenure, auditor.clone())?;
         asset.terms.auditor = Some(auditor.clone());
@@ -67,7 +57,7 @@ impl<T: Config> Pallet<T> {
         number: Epoch,
         handover: Handover<T::AccountId>,
     ) -> DispatchResult {
-        let tenure = Self::tenure(asset, number).filter(|tenure| tenure.auditor == *caller);
+        let tenure = Tenures::<T>::get(asset, number).filter(|tenure| tenure.auditor == *caller);
         let (tenure, successor) =
             (tenure.ok_or(Error::<T>::NotAuditor)?, handover.successor.clone());
         ensure!(CurrentEpoch::<T>::contains_key(&successor), Error::<T>::AuditorNotRegistered);

@@ -167,7 +167,7 @@ pub mod pallet {
     pub type JointOwners<T: Config> =
         StorageMap<_, Blake2_128Concat, T::AccountId, Signers<T::AccountId>>;
 
-    /// Each audited asset's tenures, by number. A first one that is absent has its auditor's first key.
+    /// Each audited asset's tenures, by number.
     #[pallet::storage]
     pub type Tenures<T: Config> =
         StorageDoubleMap<_, Twox64Concat, AssetId, Twox64Concat, Epoch, Tenure<T::AccountId>>;
@@ -420,6 +420,8 @@ pub mod pallet {
         FormerIssuer,
         /// That handover's successor has taken office, and may rely on it.
         HandoverFinal,
+        /// The payment's ID is for other keys than its sender has now.
+        StaleId,
     }
 
     #[pallet::hooks]

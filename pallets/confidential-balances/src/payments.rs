@@ -27,6 +27,8 @@ impl<T: Config> Pallet<T> {
         let is_ordered =
             || Orders::<T>::get(&key.sender, asset).is_some_and(|(_, it)| it.id == key.id);
         ensure!(!key.id.is_for_order() || is_ordered(), Error::<T>::ReservedId);
+        let epoch = CurrentEpoch::<T>::get(&key.sender);
+        ensure!(key.id.epoch().is_none_or(|bound| Some(bound) == epoch), Error::<T>::StaleId);
         // Full blocks leave no idle time, so each new record also pays for deleting an old one.
         Self::forget_oldest_payment();
         let Place { block, extrinsic } = Self::here();

@@ -15,6 +15,8 @@ pub mod limits;
 mod weights;
 
 pub use apis::RuntimeApi;
+#[cfg(feature = "std")]
+pub use apis::api::dispatch;
 pub use common::*;
 
 use alloc::{borrow::Cow, vec::Vec};
@@ -32,7 +34,7 @@ pub const VERSION: RuntimeVersion = RuntimeVersion {
     spec_name: Cow::Borrowed("tacit"),
     impl_name: Cow::Borrowed("tacit"),
     authoring_version: 1,
-    spec_version: 3,
+    spec_version: 4,
     impl_version: 1,
     apis: apis::VERSIONS,
     transaction_version: 1,

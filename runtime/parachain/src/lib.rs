@@ -33,7 +33,7 @@ pub const VERSION: RuntimeVersion = RuntimeVersion {
     spec_name: Cow::Borrowed("tacit-parachain"),
     impl_name: Cow::Borrowed("tacit-parachain"),
     authoring_version: 1,
-    spec_version: 2,
+    spec_version: 3,
     impl_version: 1,
     apis: apis::VERSIONS,
     transaction_version: 1,

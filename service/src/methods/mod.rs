@@ -18,4 +18,5 @@ pub fn register(registry: &mut Registry) {
     registry.add("wallet_statement", reading::statement);
     registry.add("wallet_pay", paying::pay);
     registry.add("wallet_return", paying::send_back);
+    registry.add("wallet_cancel", paying::cancel);
 }

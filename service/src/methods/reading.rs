@@ -3,7 +3,7 @@
 use crate::{
     failure::{Failure, Result},
     registry::{Call, Nothing},
-    views::{self, Payment},
+    views::{self, Payment, Search},
 };
 use chrono::NaiveDate;
 use serde::Deserialize;
@@ -82,13 +82,13 @@ pub async fn history(
     let limit = Some(limit.unwrap_or(DEFAULT_PAGE)).filter(|limit| (1..=MAX_PAGE).contains(limit));
     let limit = limit.ok_or_else(|| Failure::input(format_args!("a limit is 1 to {MAX_PAGE}")))?;
     let (before, search) =
-        (before.map(|it| it.parse()).transpose()?, search.unwrap_or_default().to_lowercase());
+        (before.map(|it| it.parse()).transpose()?, Search::new(&search.unwrap_or_default()));
     let ((wallet, asset), directory) =
         (call.session.wallet_in(&asset).await?, call.session.directory()?);
     let missing = wallet.catch_up(std::slice::from_ref(&asset)).await?;
 
     let show = |entry: &Entry| Payment::new(entry, &asset, &wallet.address(), &directory);
-    let is_wanted = |entry: &Entry| search.trim().is_empty() || show(entry).mentions(&search);
+    let is_wanted = |entry: &Entry| search.is_empty() || search.finds(&show(entry));
     let (entries, next) = wallet.history_page(&asset, before, limit, is_wanted)?;
     Ok(json!({
         "payments": Vec::from_iter(entries.iter().map(show)),

@@ -12,7 +12,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 use tacit_client::depot::Blob;
-use tacit_wallet::{Address, CheckedFile, FileOptions, Status, Wallet};
+use tacit_wallet::{Address, CheckedFile, Decision, FileOptions, FilePayment, Status, Wallet};
 
 /// Finished jobs are forgotten once there are more than this many.
 const KEPT_JOBS: usize = 16;
@@ -23,6 +23,16 @@ pub struct File {
     content: Blob,
     asset: Option<String>,
     again: Option<String>,
+    #[serde(default)]
+    rest: bool,
+    #[serde(default)]
+    pay: Vec<String>,
+    #[serde(default)]
+    skip: Vec<String>,
+    #[serde(default)]
+    accept_names: bool,
+    #[serde(default)]
+    assume_new: bool,
 }
 
 #[derive(Deserialize)]
@@ -66,8 +76,11 @@ impl Jobs {
     }
 }
 
-async fn checked(wallet: &Wallet, File { content, asset, again, .. }: File) -> Result<CheckedFile> {
-    let options = FileOptions { asset: asset.as_deref(), again: again.as_deref() };
+async fn checked(wallet: &Wallet, file: File) -> Result<CheckedFile> {
+    let File { content, asset, again, rest, pay, skip, accept_names, assume_new, .. } = file;
+    let (asset, again) = (asset.as_deref(), again.as_deref());
+    let options =
+        FileOptions { asset, again, rest, pay: &pay, skip: &skip, accept_names, assume_new };
     Ok(wallet.check_file(&content.0, options).await?)
 }
 
@@ -77,12 +90,12 @@ pub async fn check(call: &Call, file: File) -> Result<FileReport> {
 
 pub async fn pay(call: &Call, file: File) -> Result<Value> {
     let wallet = call.session.wallet_of(file.payer.as_deref()).await?;
-    let file = checked(&wallet, file).await?;
-    let first_problem = file.problems.first().map_or("", |problem| &problem.message);
-    let orders = file
-        .orders()
-        .ok_or_else(|| Failure::input(format_args!("nothing was paid: {first_problem}")))?;
-    let (payer, ids) = (wallet.address(), Vec::from_iter(orders.iter().map(|order| &order.id)));
+    let mut file = checked(&wallet, file).await?;
+    file.check_is_payable()?;
+    let due =
+        file.payments.iter().map(|it| it.order.as_ref().filter(|_| it.decision == Decision::Pay));
+    let (payer, ids) =
+        (wallet.address(), Vec::from_iter(due.map(|order| order.map(|order| &order.id))));
     let name = hex::encode(tacit_protocol::hash("tacit/job/v1", &(payer, ids)));
 
     let (jobs, statuses) =
@@ -90,9 +103,10 @@ pub async fn pay(call: &Call, file: File) -> Result<Value> {
     let answer = json!({ "job": name });
     if jobs.start(&name, Job { payer, statuses, running: true, error: None }) {
         call.detach(async move || {
-            let report =
-                |position: usize, status| jobs.update(&name, |job| job.statuses[position] = status);
-            let outcome = wallet.send_all(&orders, Status::Settled, report).await;
+            let report = |position: usize, line: &FilePayment| {
+                jobs.update(&name, |job| job.statuses[position] = line.status)
+            };
+            let outcome = wallet.pay_file(&mut file, Status::Settled, report).await;
             let error = outcome.err().map(|stop| file.explain(&stop));
             jobs.update(&name, |job| (job.running, job.error) = (false, error));
         });

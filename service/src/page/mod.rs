@@ -25,6 +25,7 @@ pub fn register(registry: &mut Registry) {
     registry.add("page_register", setup::register);
     registry.add("page_add_contact", paying::add_contact);
     registry.add("page_remove_contact", paying::remove_contact);
+    registry.add("page_names", paying::names);
     registry.add("page_review", paying::review);
     registry.add("page_review_issue", paying::review_issue);
     registry.add("page_check_file", files::check);

@@ -9,7 +9,7 @@ use crate::{
 use serde::Deserialize;
 use serde_json::Value;
 use tacit_protocol::BlockNumber;
-use tacit_wallet::{Action, Decimal, Order};
+use tacit_wallet::{Action, Decimal, IdOrigin, Order};
 
 #[derive(Deserialize)]
 pub struct Issue {
@@ -20,6 +20,10 @@ pub struct Issue {
     asset: String,
     #[serde(default)]
     wait: Wait,
+    #[serde(default)]
+    assume_new: bool,
+    #[serde(default)]
+    id_is_random: bool,
 }
 
 #[derive(Deserialize)]
@@ -39,13 +43,16 @@ pub struct Audit {
 
 pub async fn issue(
     call: &Call,
-    Issue { payer, id, payee, amount, asset, wait }: Issue,
+    Issue { payer, id, payee, amount, asset, wait, assume_new, id_is_random }: Issue,
 ) -> Result<Payment> {
     let action = Action::Issue { payee: call.session.home.payee(&payee)? };
-    let wallet = call.session.wallet_of(payer.as_deref()).await?;
-    let asset = wallet.asset(&asset).await?;
-    let amount = amount.parse::<Decimal>()?.in_minor_units(&asset.terms)?;
-    send(call, &wallet, &Order { id: id.parse()?, asset, amount, action }, wait).await
+    let prepare = async {
+        let wallet = call.session.wallet_of(payer.as_deref()).await?;
+        let asset = wallet.asset(&asset).await?;
+        let amount = amount.parse::<Decimal>()?.in_minor_units(&asset.terms)?;
+        Ok((wallet, Order { id: id.parse()?, asset, amount, action }))
+    };
+    send(call, (&id, IdOrigin::new(assume_new, id_is_random)), wait, prepare).await
 }
 
 pub async fn freeze(

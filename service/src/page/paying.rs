@@ -2,13 +2,13 @@
 
 use crate::{
     failure::{Failure, Result},
-    registry::Call,
+    registry::{Call, Nothing},
+    views::Payment,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tacit_wallet::{
-    Address, AssetInfo, Contact, Decimal, Error, Iban, Memo, Pin, Wallet, asset_name,
-};
+use std::collections::BTreeMap;
+use tacit_wallet::{Contact, Decimal, Iban, Kind, Memo, Pin, asset_name};
 
 #[derive(Deserialize)]
 pub struct NewContact {
@@ -48,35 +48,39 @@ pub async fn remove_contact(call: &Call, Name { name }: Name) -> Result<Contact>
     Ok(call.session.home.remove_contact(&name)?)
 }
 
+pub async fn names(call: &Call, _: Nothing) -> Result<BTreeMap<String, String>> {
+    let directory = call.session.directory()?;
+    Ok(directory
+        .names()
+        .iter()
+        .map(|(address, name)| (address.to_string(), name.clone()))
+        .collect())
+}
+
 pub async fn review(call: &Call, review: Review) -> Result<Value> {
-    reviewed(call, review, async |wallet, asset, payee, amount| {
-        wallet.review_payment(asset, payee, amount).await
-    })
-    .await
+    reviewed(call, review, Kind::Transfer).await
 }
 
 pub async fn review_issue(call: &Call, review: Review) -> Result<Value> {
-    reviewed(call, review, async |wallet, asset, payee, amount| {
-        wallet.review_issue(asset, payee, amount).await
-    })
-    .await
+    reviewed(call, review, Kind::Issue).await
 }
 
-async fn reviewed(
-    call: &Call,
-    review: Review,
-    check: impl AsyncFn(&Wallet, &AssetInfo, Address, u64) -> std::result::Result<(), Error>,
-) -> Result<Value> {
+async fn reviewed(call: &Call, review: Review, kind: Kind) -> Result<Value> {
     let directory = call.session.directory()?;
     let (payee, (wallet, asset)) =
         (directory.payee(&review.payee)?, call.session.wallet_in(&review.asset).await?);
     let amount = review.amount.parse::<Decimal>()?.in_minor_units(&asset.terms)?;
     Memo::new(&review.reference, &review.memo)?;
-    check(&wallet, &asset, payee, amount).await?;
+    match kind {
+        Kind::Issue => wallet.review_issue(&asset, payee, amount).await?,
+        _ => wallet.review_payment(&asset, payee, amount).await?,
+    }
+    let similar = wallet.similar_payment(kind, &asset, payee, amount).await?;
     Ok(json!({
         "address": payee,
         "name": directory.name(&payee),
         "amount": asset.format(amount),
         "asset": asset_name(&asset.terms),
+        "similar": similar.map(|entry| Payment::new(&entry, &asset, &wallet.address(), &directory)),
     }))
 }

@@ -1,7 +1,8 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 use tacit_wallet::{
-    Address, AssetInfo, Balance, Direction, Directory, Entry, Kind, Status, asset_name, timestamp,
+    Address, AssetInfo, Balance, Direction, Directory, Entry, Kind, Status, asset_name, chain_id,
+    timestamp,
 };
 
 /// One of a wallet's payments.
@@ -23,6 +24,11 @@ pub struct Payment {
     pub status: Status,
     pub time: String,
     pub block: Option<u32>,
+    pub repeated: bool,
+    pub forced: bool,
+    pub swap: bool,
+    pub return_of: Option<String>,
+    pub returned_by: Option<String>,
 }
 
 impl Payment {
@@ -45,23 +51,23 @@ impl Payment {
             status: entry.status,
             time: timestamp(entry.time),
             block: entry.place.map(|(block, _)| block),
+            repeated: false,
+            forced: entry.is_forced(),
+            swap: entry.links.is_swap,
+            return_of: entry.links.return_of.as_ref().map(chain_id),
+            returned_by: entry.links.returned_by.as_ref().map(chain_id),
         }
     }
 
-    /// Whether each of the lower-case `words` is in its text, or starts its amount, its ID or its counterparty.
-    pub(crate) fn mentions(&self, words: &str) -> bool {
-        let name = self.counterparty_name.as_deref().unwrap_or_default();
-        let text = [name, &self.reference, &self.memo].join("\n").to_lowercase();
-        // Hex and SS58 hold most short words by chance.
-        let is_start = |word: &str, of: &str| of.to_lowercase().starts_with(word);
-        words.split_whitespace().all(|word| {
-            text.contains(word)
-                || self.amount.starts_with(&word.replace(',', "."))
-                || (word.len() > 3
-                    && [&self.id, &self.chain_id, &self.counterparty.to_string()]
-                        .iter()
-                        .any(|it| is_start(word, it)))
-        })
+    /// What marks it as more than a transfer, if anything.
+    pub fn mark(&self) -> Option<&'static str> {
+        let marks = [
+            (self.forced, "forced transfer"),
+            (self.swap, "swap"),
+            (self.return_of.is_some(), "return"),
+            (self.returned_by.is_some(), "returned"),
+        ];
+        marks.into_iter().find_map(|(holds, mark)| holds.then_some(mark))
     }
 }
 

@@ -1,10 +1,11 @@
 //! Every balance of an asset, from current state.
 
+use super::{Auditor, keyring};
 use crate::{
-    Address, AssetInfo, Progress, Wallet,
-    cells::{Cells, sum},
+    Address, AssetInfo, Progress,
+    asset::asset_at,
     error::Result,
-    wallet::asset_at,
+    view::{Cells, sum},
 };
 use futures::{StreamExt, TryStreamExt, stream};
 use tacit_protocol::*;
@@ -48,13 +49,12 @@ impl AuditedBalances {
     }
 }
 
-impl Wallet {
-    /// As the asset's auditor, reads all its balances.
+impl Auditor<'_> {
     pub async fn audit_balances(&self, asset: &AssetInfo) -> Result<AuditedBalances> {
-        let at = &self.client.finalized().await?;
-        let keyring = Some(&self.keyring(at, asset).await?);
+        let at = &self.view.chain.finalized().await?;
+        let keyring = Some(&keyring(self.view, at, asset).await?);
         let read = async |(address, holding): (Address, Holding)| -> Result<_> {
-            let cells = Cells { wallet: self, owner: address, asset: asset.id, keyring };
+            let cells = Cells { view: self.view, owner: address, asset: asset.id, keyring };
             let (held, inbox) =
                 (cells.spendable(at, None).await?, cells.inbox(at, &holding).await?);
             let total = sum(held.map_or(0, |(_, value)| value), inbox.total)?;
@@ -71,7 +71,7 @@ impl Wallet {
             accounts.extend(
                 stream::iter(page).map(&read).buffered(AT_ONCE).try_collect::<Vec<_>>().await?,
             );
-            (self.observer)(Progress::Audited(accounts.len()));
+            (self.outbox.observer)(Progress::Audited(accounts.len()));
         }
         accounts.sort_by_cached_key(|account| account.address.to_string());
         let ((_, supply), public) =

@@ -1,8 +1,9 @@
 //! Every payment in an asset, from an archive node.
 
+use super::{Auditor, keyring};
 use crate::{
-    Address, AssetInfo, Entry, Error, Kind, Memo, Progress, Status, Wallet, error::Result,
-    evidence::archived,
+    Address, AssetInfo, Entry, Error, Kind, Links, Memo, Progress, Status, error::Result,
+    evidence::archived, payment::Origin,
 };
 use futures::{StreamExt, TryStreamExt, stream};
 use tacit_ckks::ledger::PaymentReader;
@@ -24,17 +25,15 @@ pub struct AuditedPayment {
     pub forced: Option<String>,
 }
 
-impl Wallet {
-    /// As the asset's auditor, reads the payments that the blocks `from` to `to` admitted, oldest first.
-    /// They default to the asset's first block and the last final one.
+impl Auditor<'_> {
     pub async fn audit_payments(
         &self,
         asset: &AssetInfo,
         from: Option<BlockNumber>,
         to: Option<BlockNumber>,
     ) -> Result<Vec<AuditedPayment>> {
-        let now = self.client.finalized().await?;
-        let keyring = self.keyring(&now, asset).await?;
+        let now = self.view.chain.finalized().await?;
+        let keyring = keyring(self.view, &now, asset).await?;
         let first = from.unwrap_or(keyring.0[0].0.since.block).max(1);
         let last = to.unwrap_or(now.block.number);
         if last > now.block.number {
@@ -45,34 +44,34 @@ impl Wallet {
                 "the first block, {first}, is after the last, {last}"
             )));
         }
-        archived(&self.client, first).await?;
+        archived(&*self.view.chain, first).await?;
 
-        let events = async |number| self.client.events(number).await.map(|events| (number, events));
+        let events =
+            async |number| self.view.chain.events(number).await.map(|events| (number, events));
         let (mut blocks, mut payments) =
             (stream::iter(first..=last).map(&events).buffered(AT_ONCE), Vec::new());
         while let Some((number, events)) = blocks.try_next().await? {
             if number % REPORT_EVERY == 0 {
-                (self.observer)(Progress::Scanned(number, last));
+                (self.outbox.observer)(Progress::Scanned(number, last));
             }
             let swapped = ledger_events::<[PaymentKey<Address>; 2]>(&events, "Swapped")?.concat();
             let forced =
                 ledger_events::<(AssetId, PaymentKey<Address>, Reason)>(&events, "Forced")?;
             let admitted = ledger_events::<(PaymentKey<Address>, AssetId)>(&events, "Admitted")?;
             for (key, _) in admitted.into_iter().filter(|it| it.1 == asset.id) {
-                let payment = self.client.at_final(number).await?.payment(&key).await?;
+                let payment = self.view.chain.at_final(number).await?.payment(&key).await?;
                 let payment = payment
                     .ok_or_else(|| Error::Untrusted("a payment that its block lacks".into()))?;
                 let (kind, public) = Kind::of(payment.movement);
                 let (amount, memo) = match public {
                     Some(amount) => (amount, Some(Memo::default())),
                     None => {
-                        self.read_transfer(
-                            &key,
-                            &payment,
-                            PaymentReader::Auditor,
-                            keyring.at(payment.place())?,
-                        )
-                        .await?
+                        let secrets = keyring.at(payment.place())?;
+                        let (amount, opened) = self
+                            .view
+                            .read_transfer(&key, &payment, PaymentReader::Auditor, secrets)
+                            .await?;
+                        (amount, opened.map(|it| it.memo))
                     }
                 };
                 let is_pending =
@@ -97,6 +96,8 @@ impl Wallet {
                     status,
                     time,
                     place: Some((block, extrinsic)),
+                    origin: Origin::default(),
+                    links: Links { is_swap, ..Links::default() },
                 };
                 payments.push(AuditedPayment { entry, is_swap, forced: reason });
             }

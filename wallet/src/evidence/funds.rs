@@ -1,12 +1,13 @@
 //! Proofs of funds: at one block, an account could spend at least, or exactly, a stated amount.
 
-use super::{archived, holds};
+use super::{Evidence, archived, holds};
 use crate::{
-    Address, AssetInfo, Client, Decimal, Document, Error, Progress, Wallet, asset_name,
+    Address, AssetInfo, Client, Decimal, Document, Error, Progress, asset_name,
     document::{check_chain, scale},
     error::Result,
-    plan::check_controls,
-    position::{Need, Position},
+    planner::Need,
+    upkeep::Upkeeper,
+    view::check_controls,
 };
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -129,9 +130,7 @@ impl FundsProof {
     }
 }
 
-impl Wallet {
-    /// Proves to whoever chose `challenge` that the wallet can spend `amount`, refreshing first if it must.
-    /// An `exact` proof first takes in all that the wallet has received.
+impl Evidence<'_> {
     pub async fn prove_funds(
         &self,
         asset: &AssetInfo,
@@ -140,41 +139,43 @@ impl Wallet {
         challenge: &str,
     ) -> Result<FundsProof> {
         let (challenge, cells, owner) =
-            (trimmed(challenge)?, self.own_cells(asset.id), self.address());
+            (trimmed(challenge)?, self.view.own_cells(asset.id), self.view.address());
+        let upkeeper = Upkeeper { outbox: self.outbox, prover: self.prover };
         if exact {
-            self.refresh(asset).await?;
+            upkeeper.refresh(cells, asset).await?;
         }
-        self.drive(async |round, run| {
-            let at = &round.finalized;
-            check_controls(at, asset, Some(owner), None).await?;
-            self.own_reader(&round.best).await?;
-            let allowance = cells.allowance(at, &at.holding(&owner, asset.id).await?).await?;
-            if let Some(held) = allowance.as_ref().filter(|it| exact && it.value != amount) {
-                return Err(Error::NotExactly {
-                    stated: asset.describe(amount),
-                    held: asset.describe(held.value),
-                });
-            }
-            let Some(allowance) = allowance.filter(|it| it.value >= amount) else {
-                let from = Position::of(cells, round, asset, false).await?;
-                return from
-                    .make_ready(round, run, asset, Need::Amount(amount))
-                    .await
-                    .map(|_| None);
-            };
-            (self.observer)(Progress::Proving);
-            let (genesis, block) = (self.client.genesis(), at.block.number);
-            let funds = Funds {
-                owner,
-                amount: asset.format(amount),
-                asset: asset_name(&asset.terms),
-                exact,
-                block,
-            };
-            let statement = funds.statement(at, genesis, asset, challenge).await?;
-            let (_, proof) = self.prove(&at.overview().await?, None, statement, allowance).await?;
-            Ok(Some(FundsProof { genesis, funds, proof }))
-        })
-        .await
+        self.outbox
+            .drive(async |round, state| {
+                let at = &round.finalized;
+                check_controls(at, asset, Some(owner), None).await?;
+                self.view.own_reader(&round.best).await?;
+                let allowance = cells.allowance(at, &at.holding(&owner, asset.id).await?).await?;
+                if let Some(held) = allowance.as_ref().filter(|it| exact && it.value != amount) {
+                    return Err(Error::NotExactly {
+                        stated: asset.describe(amount),
+                        held: asset.describe(held.value),
+                    });
+                }
+                let Some(allowance) = allowance.filter(|it| it.value >= amount) else {
+                    return upkeeper
+                        .make_ready(round, state, cells, asset, Need::Amount(amount))
+                        .await
+                        .map(|_| None);
+                };
+                (self.outbox.observer)(Progress::Proving);
+                let (genesis, block) = (self.view.chain.genesis(), at.block.number);
+                let funds = Funds {
+                    owner,
+                    amount: asset.format(amount),
+                    asset: asset_name(&asset.terms),
+                    exact,
+                    block,
+                };
+                let statement = funds.statement(at, genesis, asset, challenge).await?;
+                let proof =
+                    self.prover.prove(&at.overview().await?, None, statement, allowance).await?;
+                Ok(Some(FundsProof { genesis, funds, proof }))
+            })
+            .await
     }
 }

@@ -10,11 +10,19 @@ pub use public::PublicRecord;
 pub use receipt::{Particulars, Receipt};
 pub use replay::{Replay, replay};
 
-use crate::{Client, Error, error::Result};
+use crate::{Error, error::Result, outbox::Outbox, prover::Prover, view::View};
 use tacit_circuits::{Statement, keys::VerifyingKey, verifier};
 use tacit_ckks::ledger::PublicKey;
-use tacit_client::Snapshot;
+use tacit_client::{Chain, Snapshot};
 use tacit_protocol::{BlockNumber, Proof};
+
+/// Makes the evidence that only an account's keys can.
+#[derive(Clone, Copy)]
+pub struct Evidence<'a> {
+    pub view: &'a View,
+    pub outbox: &'a Outbox,
+    pub prover: &'a Prover,
+}
 
 /// Whether `proof` proves `statement`, whose ledger `keys` these are, under a key that the chain accepts.
 pub(crate) async fn holds<S: Statement>(
@@ -31,8 +39,8 @@ pub(crate) async fn holds<S: Statement>(
 }
 
 /// The ledger at the final block `number`, which the node must still hold.
-pub(crate) async fn archived(client: &Client, number: BlockNumber) -> Result<Snapshot<'_>> {
-    let at = client.at(number).await?.ok_or(Error::NotFinal(number))?;
+pub(crate) async fn archived(chain: &dyn Chain, number: BlockNumber) -> Result<Snapshot<'_>> {
+    let at = chain.at(number).await?.ok_or(Error::NotFinal(number))?;
     match at.overview().await {
         Err(error) if error.is_pruned() => Err(Error::NotArchive(number)),
         answer => Ok(answer.map(|_| at)?),

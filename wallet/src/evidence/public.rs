@@ -1,7 +1,7 @@
 //! What every node holds of a payment.
 
-use super::receipt::find;
-use crate::{Address, Entry, Error, Kind, Wallet, error::Result};
+use super::{Evidence, receipt::find};
+use crate::{Address, Entry, Error, Kind, error::Result};
 use tacit_client::Block;
 use tacit_protocol::Transfer;
 
@@ -13,16 +13,16 @@ pub struct PublicRecord {
     pub transfer: Option<Transfer<Address>>,
 }
 
-impl Wallet {
-    /// Reads `entry` back from its block.
+impl Evidence<'_> {
     pub async fn public_record(&self, entry: &Entry) -> Result<PublicRecord> {
         let (number, _) = entry
             .place
             .ok_or_else(|| Error::Invalid("no final block holds this payment".into()))?;
-        let (block, mut transfer) = (self.client.at_final(number).await?.block, None);
+        let (block, mut transfer) = (self.view.chain.at_final(number).await?.block, None);
         if entry.kind == Kind::Transfer {
             let found =
-                find(&self.client.finalized().await?, &self.client, &entry.key, number).await?;
+                find(&self.view.chain.finalized().await?, &*self.view.chain, &entry.key, number)
+                    .await?;
             transfer = Some(found.ok_or(Error::Pruned(number))?.1);
         }
         Ok(PublicRecord { block, transfer })

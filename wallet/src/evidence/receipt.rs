@@ -1,16 +1,17 @@
 //! Receipts. One holds the one-time key of a payment's memo, which opens that payment and no other.
 
-use super::archived;
+use super::{Evidence, archived};
 use crate::{
-    Address, Client, Document, Error, Kind, Wallet, asset_name,
+    Address, Client, Document, Entry, Error, Kind,
+    asset::asset_at,
+    asset_name,
     document::check_chain,
     error::Result,
     memo::{Envelope, Opened},
     sealed::SealingKey,
-    wallet::asset_at,
 };
 use serde::{Deserialize, Serialize};
-use tacit_client::{Snapshot, address};
+use tacit_client::{Chain, Snapshot, address};
 use tacit_protocol::*;
 
 /// What a receipt says of its payment.
@@ -57,7 +58,7 @@ impl Document for Receipt {
 /// The transfer `key` that `block` admitted, if there is one.
 pub(super) async fn find(
     at: &Snapshot<'_>,
-    client: &Client,
+    chain: &dyn Chain,
     key: &PaymentKey<Address>,
     block: BlockNumber,
 ) -> Result<Option<(Payment<Address>, Transfer<Address>)>> {
@@ -66,10 +67,10 @@ pub(super) async fn find(
     };
     let mut found = at.payment(key).await?.filter(is_it);
     if found.is_none() {
-        found = archived(client, block).await?.payment(key).await?.filter(is_it);
+        found = archived(chain, block).await?.payment(key).await?.filter(is_it);
     }
     let Some(payment) = found else { return Ok(None) };
-    let transfer = client.transfer(&key.id, &payment).await?.ok_or(Error::Pruned(block))?;
+    let transfer = chain.transfer(&key.id, &payment).await?.ok_or(Error::Pruned(block))?;
     Ok(Some((payment, transfer)))
 }
 
@@ -116,20 +117,25 @@ impl Receipt {
     }
 }
 
-impl Wallet {
-    /// A receipt for the confidential payment with `id`, which this wallet made or received.
-    pub async fn receipt(&self, id: &str) -> Result<Receipt> {
-        let ((entry, _), at) = (self.payment(id).await?, self.client.finalized().await?);
+impl Evidence<'_> {
+    pub async fn receipt(&self, entry: &Entry) -> Result<Receipt> {
+        let at = self.view.chain.finalized().await?;
         let refuse = |why: &str| Error::Invalid(format!("this payment has no receipt: {why}"));
         if entry.kind != Kind::Transfer {
             return Err(refuse("it is public"));
         }
         let (key, (block, _)) = (&entry.key, entry.place.ok_or_else(|| refuse("it is not paid"))?);
         let (payment, transfer) =
-            find(&at, &self.client, key, block).await?.ok_or(Error::Pruned(block))?;
-        let opened = self.open_memo(&at, Envelope::of(key, &transfer), self.role_in(key)).await?;
+            find(&at, &*self.view.chain, key, block).await?.ok_or(Error::Pruned(block))?;
+        let opened =
+            self.view.open_memo(&at, Envelope::of(key, &transfer), self.view.role_in(key)).await?;
         let opened = opened.ok_or_else(|| refuse("its sender's memo is unreadable"))?;
         let payment = particulars(&at, key.sender, &payment, &opened).await?;
-        Ok(Receipt { genesis: self.client.genesis(), id: key.id.0, payment, key: *opened.key.0 })
+        Ok(Receipt {
+            genesis: self.view.chain.genesis(),
+            id: key.id.0,
+            payment,
+            key: *opened.key.0,
+        })
     }
 }

@@ -79,7 +79,6 @@ async fn check(client: &Client, number: BlockNumber) -> Result<Finding> {
     }
     let block = client.unsealed_block(number).await?.ok_or(Error::NotArchive(number))?;
     let claims: Vec<Claim> = match parent.call("EvidenceApi_claims", Encoded(block)).await {
-        Err(error) if error.is_missing_method() => return Err(Error::CannotReplay(number)),
         Err(tacit_client::Error::Rpc { message, .. }) if message.contains("wasm trap") => {
             return Ok(Finding::Wrong("it does not follow from the block before it".into()));
         }

@@ -1,9 +1,10 @@
 //! A period's bookings, between balances that are checked against the chain.
 
+use super::Books;
 use crate::{
-    AssetInfo, Direction, Directory, Entry, Error, Kind, Wallet, asset_name,
+    AssetInfo, Direction, Directory, Entry, Error, Kind, Status, asset_name,
     error::Result,
-    payment::{moment, now},
+    payment::{moment, timestamp},
 };
 use chrono::{Days, NaiveDate, NaiveTime};
 use tacit_banking::{Booking, Statement};
@@ -14,31 +15,36 @@ fn start_of(day: NaiveDate) -> u64 {
     day.and_time(NaiveTime::MIN).and_utc().timestamp_millis().try_into().unwrap_or(0)
 }
 
-impl Wallet {
-    /// The statement of the wallet's confidential balance in `asset`, for the days `from` to `to` in UTC.
-    /// They default to the day of its first payment, and today.
+impl Books<'_> {
     pub async fn statement(
         &self,
+        owner: &str,
         asset: &AssetInfo,
         from: Option<NaiveDate>,
         to: Option<NaiveDate>,
     ) -> Result<Statement> {
         let start = from.map_or(0, start_of);
-        self.read_backlog(asset.id).await?;
-        let (entries, balance, time) = self
-            .reconciled(async |at| match self.sync(at, asset.id).await? {
-                Some(missing) if missing.until >= start => {
-                    let first_whole = moment(missing.until).date_naive() + Days::new(1);
-                    Err(Error::Incomplete { missing, first_whole })
-                }
-                _ => {
-                    let balance = self.balance_at(at, asset).await?;
-                    Ok((self.paid_since(at, asset.id, start)?, balance.total, at.time().await?))
-                }
-            })
-            .await?;
-
+        let (journal, (lock, at)) = (&self.outbox.journal, self.outbox.lock_and_sync().await?);
+        let (time, balance) = (at.time().await?, self.view.balance_at(&at, asset).await?.total);
         let today = moment(time).date_naive();
+        if let Some(from) = from.filter(|from| *from > today) {
+            return Err(Error::Invalid(format!(
+                "a period from {from} has not begun: the books reach until {}",
+                timestamp(time)
+            )));
+        }
+        if let Some(missing) = self.outbox.indexer.missing(asset.id)?.filter(|it| it.until >= start)
+        {
+            let first_whole = moment(missing.until).date_naive() + Days::new(1);
+            return Err(Error::Incomplete { missing, first_whole });
+        }
+        let is_booked = |it: &Entry| {
+            it.status >= Status::Paid && it.place.is_some_and(|(block, _)| block <= at.block.number)
+        };
+        let entries = journal.entries_since(asset.id, start)?.into_iter().filter(is_booked);
+        let entries = entries.map(|entry| journal.linked(entry)).collect::<Result<Vec<_>>>()?;
+        drop(lock);
+
         let to = to.map_or(today, |to| to.min(today));
         let first = from.or(entries.first().map(|it| moment(it.time).date_naive().min(to)));
         let first = first.unwrap_or(to);
@@ -46,7 +52,7 @@ impl Wallet {
             return Err(Error::Invalid(format!("the first day, {first}, is after the last, {to}")));
         }
 
-        let directory = Directory::of(&self.home)?;
+        let directory = Directory::of(&self.view.home)?;
         let mut bookings =
             Vec::from_iter(entries.iter().filter_map(|it| self.booking(it, &directory)));
         // Counting back from the present needs nothing from before the period.
@@ -60,13 +66,16 @@ impl Wallet {
 
         // Accounting software takes a known ID for a repeat, so it changes when a day gains bookings.
         let period = (first.to_string(), to.to_string(), bookings.len() as u64);
-        let id =
-            hash("tacit/statement/v1", &(self.client.genesis(), self.address(), asset.id, period));
+        let id = hash(
+            "tacit/statement/v1",
+            &(self.view.chain.genesis(), self.view.address(), asset.id, period),
+        );
         Ok(Statement {
             id: hex::encode(&id[..16]),
-            created: moment(now()),
-            account: self.address().to_string(),
-            owner: self.name.clone(),
+            created: moment(self.outbox.clock.now()),
+            as_of: moment(time),
+            account: self.view.address().to_string(),
+            owner: owner.into(),
             asset: asset_name(&asset.terms),
             decimals: asset.terms.decimals,
             from: first,
@@ -78,13 +87,13 @@ impl Wallet {
 
     /// `None` for an issue to another account, which leaves the issuer's balance as it was.
     fn booking(&self, entry: &Entry, directory: &Directory) -> Option<Booking> {
-        let (direction, counterparty) = entry.seen_by(&self.address());
+        let (direction, counterparty) = entry.seen_by(&self.view.address());
         let memo = entry.memo.clone().unwrap_or_default();
         ((entry.kind, direction) != (Kind::Issue, Direction::Out)).then(|| Booking {
             time: moment(entry.time),
             amount: entry.amount,
             is_credit: direction == Direction::In,
-            kind: entry.kind.to_string(),
+            kind: entry.nature(),
             counterparty: counterparty.to_string(),
             name: directory.name(&counterparty).map(Into::into),
             iban: directory.iban(&counterparty).cloned(),

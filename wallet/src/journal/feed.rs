@@ -51,7 +51,7 @@ fn cursor(row: &Row<'_>) -> rusqlite::Result<Cursor> {
 impl Journal {
     fn cursor(&self, condition: &str, params: impl Params) -> Result<Cursor> {
         let query = format!("{CURSOR} FROM events {condition}");
-        Ok(self.connection().query_row(&query, params, cursor).optional()?.unwrap_or_default())
+        Ok(self.with(|it| it.query_row(&query, params, cursor).optional())?.unwrap_or_default())
     }
 
     /// The place after the last event.
@@ -66,14 +66,15 @@ impl Journal {
                 "the cursor is another journal's, or later than the backup that this one came from; start again without it".into(),
             ));
         }
-        let connection = self.connection();
         let query =
             format!("{CURSOR}, key, sealed FROM events WHERE number > ? ORDER BY number LIMIT ?");
-        let mut statement = connection.prepare_cached(&query)?;
-        let events = statement.query_and_then((after.number, most), |row| {
-            let entry = self.unseal(&row.get::<_, Vec<u8>>(2)?, &row.get::<_, Vec<u8>>(3)?)?;
-            Ok(Event { cursor: cursor(row)?, entry })
-        })?;
-        events.collect()
+        self.with(|connection| {
+            let mut statement = connection.prepare_cached(&query)?;
+            let events = statement.query_map((after.number, most), |row| {
+                let entry = self.unseal(&row.get::<_, Vec<u8>>(2)?, &row.get::<_, Vec<u8>>(3)?)?;
+                Ok(Event { cursor: cursor(row)?, entry })
+            })?;
+            events.collect()
+        })
     }
 }

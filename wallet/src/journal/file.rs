@@ -1,13 +1,18 @@
 //! The journal's file: its name, its versions, and copies of it.
 
 use crate::{Address, Error, error::Result, files};
-use rusqlite::{Connection, TransactionBehavior};
-use std::{path::Path, time::Duration};
+use rusqlite::{Connection, ErrorCode};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 use tacit_protocol::Hash;
 
-/// Each takes a journal from the version that is its position to the next.
-pub(super) const MIGRATIONS: [&[&str]; 2] = [
-    &["
+pub(super) const VERSION: u32 = 3;
+
+/// Makes a journal of version 2, the first that was released.
+pub(super) const CREATE: &str = "
     CREATE TABLE payments (
         key BLOB PRIMARY KEY,
         asset INTEGER NOT NULL,
@@ -18,24 +23,29 @@ pub(super) const MIGRATIONS: [&[&str]; 2] = [
     );
     CREATE INDEX payments_by_time ON payments (asset, time, position);
     CREATE INDEX open_payments ON payments (is_open) WHERE is_open;
+    CREATE INDEX payments_by_id ON payments (substr(key, 33, 32));
     CREATE TABLE attempts (key BLOB PRIMARY KEY, sealed BLOB NOT NULL);
     CREATE TABLE facts (key BLOB PRIMARY KEY, sealed BLOB NOT NULL);
-    "],
-    &[
-        "
-    CREATE INDEX payments_by_id ON payments (substr(key, 33, 32));
     CREATE TABLE events (number INTEGER PRIMARY KEY, key BLOB NOT NULL, sealed BLOB NOT NULL);
-    ",
-        AN_EVENT_FOR_EACH_PAYMENT,
-    ],
-];
-const AN_EVENT_FOR_EACH_PAYMENT: &str =
-    "INSERT INTO events (key, sealed) SELECT key, sealed FROM payments ORDER BY time, position";
-const ONLY_FINISHED_PAYMENTS: [&str; 3] = [
-    "DELETE FROM attempts; DELETE FROM facts; DELETE FROM events; DELETE FROM payments WHERE is_open",
-    AN_EVENT_FOR_EACH_PAYMENT,
-    "VACUUM",
-];
+";
+
+/// `label` and `returns` hold keyed hashes. The caller fills the new columns.
+pub(super) const FROM_2_TO_3: &str = "
+    ALTER TABLE payments ADD recipient BLOB;
+    ALTER TABLE payments ADD label BLOB;
+    ALTER TABLE payments ADD returns BLOB;
+    CREATE INDEX payments_by_parties ON payments (substr(key, 1, 32), recipient);
+    CREATE INDEX payments_by_place ON payments (time, position);
+    CREATE INDEX payments_by_label ON payments (label) WHERE label IS NOT NULL;
+    CREATE INDEX unlabelled ON payments (substr(key, 1, 32), recipient) WHERE label IS NULL;
+    CREATE INDEX returns ON payments (returns) WHERE returns IS NOT NULL;
+";
+
+const ONLY_FINISHED_PAYMENTS: &str = "
+    DELETE FROM attempts; DELETE FROM facts; DELETE FROM events; DELETE FROM payments WHERE is_open;
+    INSERT INTO events (key, sealed) SELECT key, sealed FROM payments ORDER BY time, position;
+    VACUUM;
+";
 
 /// The journal for the chain `genesis`. Each `agent` has one of its own, as another device would.
 pub fn file_name(genesis: &Hash, agent: Option<Address>) -> String {
@@ -43,27 +53,41 @@ pub fn file_name(genesis: &Hash, agent: Option<Address>) -> String {
     format!("journal-{:.16}{agent}.sqlite", hex::encode(genesis))
 }
 
-pub fn is_file_name(name: &str) -> bool {
-    let middle = name.strip_prefix("journal-").and_then(|rest| rest.strip_suffix(".sqlite"));
-    middle.is_some_and(|middle| middle.chars().all(|c| c.is_ascii_hexdigit() || c == '-'))
+/// The part of a journal's file name that stands for its chain.
+fn chain_of(name: &str) -> Option<&str> {
+    let middle = name.strip_prefix("journal-")?.strip_suffix(".sqlite")?;
+    middle.chars().all(|c| c.is_ascii_hexdigit() || c == '-').then(|| middle.split('-').next())?
 }
 
-/// Opens or creates a journal, and brings it to the current version.
-pub(super) fn open(path: &Path) -> Result<Connection> {
-    let mut connection = Connection::open(path)?;
-    connection.busy_timeout(Duration::from_secs(30))?;
-    connection.pragma_update(None, "synchronous", "FULL")?;
-    let due = |connection: &Connection| {
-        let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        MIGRATIONS.get(version as usize..).ok_or_else(|| Error::NewerFormat(path.into(), version))
-    };
-    if !due(&connection)?.is_empty() {
-        let change = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        // Another process may have come first.
-        due(&change)?.concat().into_iter().try_for_each(|step| change.execute_batch(step))?;
-        change.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
-        change.commit()?;
+pub fn is_file_name(name: &str) -> bool {
+    chain_of(name).is_some()
+}
+
+/// The journals that the wallet's other signers keep for the same chain as the one at `path`.
+pub(super) fn siblings(path: &Path) -> Vec<PathBuf> {
+    let chain = |path: &Path| Some(chain_of(path.file_name()?.to_str()?)?.to_owned());
+    let files = path.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten();
+    let others = files.filter_map(|file| Some(file.ok()?.path())).filter(|other| other != path);
+    others.filter(|other| chain(other).is_some() && chain(other) == chain(path)).collect()
+}
+
+/// Turns SQLite's error into one that names the journal at `path`.
+pub(super) fn at(path: &Path) -> impl FnOnce(rusqlite::Error) -> Error + '_ {
+    |error| match (error.sqlite_error_code(), &error) {
+        (Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase), _)
+        | (_, rusqlite::Error::FromSqlConversionFailure(..)) => Error::DamagedJournal(path.into()),
+        _ => Error::Journal(path.into(), error),
     }
+}
+
+pub(super) fn connect(path: &Path) -> rusqlite::Result<Connection> {
+    let connection = Connection::open(path)?;
+    connection.busy_timeout(Duration::from_secs(30))?;
+    // A commit is the deletion of the rollback journal. `FULL` does not sync that, so a power failure
+    // could undo it after its payment has left.
+    connection.pragma_update(None, "synchronous", "EXTRA")?;
+    connection.pragma_update(None, "fullfsync", true)?;
+    connection.set_prepared_statement_cache_capacity(32);
     Ok(connection)
 }
 
@@ -71,10 +95,25 @@ pub(super) fn open(path: &Path) -> Result<Connection> {
 pub fn copy(path: &Path, is_for_viewing: bool) -> Result<Vec<u8>> {
     let folder = tempfile::tempdir().map_err(files::at(path))?;
     let copy = folder.path().join("journal");
-    open(path)?.execute("VACUUM INTO ?", [copy.to_string_lossy()])?;
-    if is_for_viewing {
-        let copy = Connection::open(&copy)?;
-        ONLY_FINISHED_PAYMENTS.into_iter().try_for_each(|step| copy.execute_batch(step))?;
+    let write = || {
+        connect(path)?.execute("VACUUM INTO ?", [copy.to_string_lossy()])?;
+        if is_for_viewing {
+            Connection::open(&copy)?.execute_batch(ONLY_FINISHED_PAYMENTS)?;
+        }
+        Ok(())
+    };
+    write().map_err(at(path))?;
+    fs::read(&copy).map_err(files::at(path))
+}
+
+/// Renames the journal at `path`, with its rollback journal, so that a new one can take its place.
+pub fn set_aside(path: &Path, time: u64) -> Result<PathBuf> {
+    let aside = path.with_extension(format!("damaged-{time}"));
+    let rollback = |path: &Path| {
+        path.with_file_name(format!("{}-journal", path.file_name().unwrap_or_default().display()))
+    };
+    if rollback(path).exists() {
+        fs::rename(rollback(path), rollback(&aside)).map_err(files::at(path))?;
     }
-    std::fs::read(&copy).map_err(files::at(path))
+    fs::rename(path, &aside).map_err(files::at(path)).map(|()| aside)
 }

@@ -42,24 +42,38 @@ impl Journal {
         is_wanted: impl Fn(&Entry) -> bool,
     ) -> Result<(Vec<Entry>, Option<Bookmark>)> {
         let mut last = before.unwrap_or(Bookmark { time: i64::MAX, position: 0, key: Vec::new() });
-        let connection = self.connection();
-        let mut statement = connection.prepare_cached(
-            "SELECT time, position, key, sealed FROM payments
-             WHERE asset = ?1 AND time <= ?2 AND (time, position, key) < (?2, ?3, ?4)
-             ORDER BY time DESC, position DESC, key DESC",
-        )?;
-        let mut rows = statement.query((asset, last.time, last.position, &last.key))?;
         let (mut entries, mut scanned) = (Vec::new(), 0);
-        while let Some(row) = rows.next()? {
-            if entries.len() == most || scanned == MAX_SCANNED {
-                return Ok((entries, Some(last)));
+        loop {
+            let rows = self.rows_before(asset, &last)?;
+            if rows.is_empty() {
+                return Ok((entries, None));
             }
-            last = Bookmark { time: row.get(0)?, position: row.get(1)?, key: row.get(2)? };
-            let entry = self.unseal(&last.key, &row.get::<_, Vec<u8>>(3)?)?;
-            entries.extend(Some(entry).filter(&is_wanted));
-            scanned += 1;
+            for (bookmark, entry) in rows {
+                if entries.len() == most || scanned == MAX_SCANNED {
+                    return Ok((entries, Some(last)));
+                }
+                entries.extend(Some(self.linked(entry)?).filter(&is_wanted));
+                (last, scanned) = (bookmark, scanned + 1);
+            }
         }
-        Ok((entries, None))
+    }
+
+    fn rows_before(&self, asset: AssetId, last: &Bookmark) -> Result<Vec<(Bookmark, Entry)>> {
+        self.with(|connection| {
+            let mut statement = connection.prepare_cached(
+                "SELECT time, position, key, sealed FROM payments
+                 WHERE asset = ?1 AND time <= ?2 AND (time, position, key) < (?2, ?3, ?4)
+                 ORDER BY time DESC, position DESC, key DESC LIMIT 64",
+            )?;
+            let rows =
+                statement.query_map((asset, last.time, last.position, &last.key), |row| {
+                    let bookmark =
+                        Bookmark { time: row.get(0)?, position: row.get(1)?, key: row.get(2)? };
+                    let entry = self.unseal(&bookmark.key, &row.get::<_, Vec<u8>>(3)?)?;
+                    Ok((bookmark, entry))
+                })?;
+            rows.collect()
+        })
     }
 
     /// The entries in `asset` from `time` on, oldest first.

@@ -1,6 +1,7 @@
 use super::*;
-use crate::{Kind, Memo};
+use crate::{Entry, Kind, Links, Memo, Status, payment::Origin};
 use std::path::Path;
+use tacit_protocol::{PaymentId, PaymentKey};
 
 fn entry(number: u8, status: Status) -> Entry {
     Entry {
@@ -14,6 +15,8 @@ fn entry(number: u8, status: Status) -> Entry {
         status,
         time: u64::from(number / 2),
         place: Some((1, number.into())),
+        origin: Origin::default(),
+        links: Links::default(),
     }
 }
 
@@ -40,7 +43,10 @@ fn entries_come_back_newest_first_and_only_under_their_key() {
     assert_eq!(open_with(&journal.path, 1).unwrap().entries(0).unwrap(), entries);
     assert_eq!(journal.open_entries().unwrap(), entries[..1]);
     assert_eq!(journal.entries_with(&PaymentId([2; 32])).unwrap(), entries[1..2]);
-    assert!(matches!(open_with(&journal.path, 2).unwrap().entries(0), Err(Error::Damaged(..))));
+    assert!(matches!(
+        open_with(&journal.path, 2).unwrap().entries(0),
+        Err(Error::DamagedJournal(_))
+    ));
     let file = std::fs::read(&journal.path).unwrap();
     for secret in [&b"invoice-77"[..], b"a private remark", &entries[0].amount.to_le_bytes()] {
         assert!(!file.windows(secret.len()).any(|window| window == secret));
@@ -102,18 +108,87 @@ fn pages_of_any_size_hold_each_entry_once_even_where_times_are_equal() {
     assert_eq!(journal.page(0, None, 5, |it| it.time == 9).unwrap(), (entries[..2].into(), None));
 }
 
-#[test]
-fn a_first_version_gains_its_events_and_a_newer_one_is_refused() {
-    let (journal, _folder) = fresh();
-    let entries = [entry(1, Status::Settled), entry(2, Status::Paid)];
-    journal.save(&[entries[1].clone(), entries[0].clone()], &[]).unwrap();
-    let back = "DROP TABLE events; DROP INDEX payments_by_id; PRAGMA user_version = 1";
-    journal.connection().execute_batch(back).unwrap();
-    assert_eq!(events(&open_with(&journal.path, 1).unwrap(), Cursor::default()), entries);
+/// Writes `entry` as version 2 did.
+fn write_released(path: &Path, entry: &Entry) {
+    let (connection, key) = (Connection::open(path).unwrap(), SealingKey([1; 32].into()));
+    connection.execute_batch(&format!("{} PRAGMA user_version = 2", file::CREATE)).unwrap();
+    let (name, plain) = (entry.key.encode(), entry.encode());
+    let sealed = key.seal(&plain[..plain.len() - Origin::default().encoded_size()], &name);
+    connection.execute("INSERT INTO payments VALUES (?, 0, 0, 0, 0, ?)", (name, sealed)).unwrap();
+}
 
-    let newer = file::MIGRATIONS.len() as u32 + 1;
-    journal.connection().pragma_update(None, "user_version", newer).unwrap();
-    assert!(matches!(open_with(&journal.path, 1), Err(Error::NewerFormat(_, it)) if it == newer));
+#[test]
+fn released_journals_are_indexed_and_share_their_ids_and_a_newer_one_is_refused() {
+    let (folder, known) = (tempfile::tempdir().unwrap(), entry(1, Status::Settled));
+    let [owners, delegates] =
+        [None, Some([9; 32].into())].map(|agent| folder.path().join(file_name(&[7; 32], agent)));
+    write_released(&owners, &known);
+    write_released(&delegates, &Entry { label: None, ..known.clone() });
+    let journal = open_with(&delegates, 1).unwrap();
+    assert_eq!(
+        journal.entries_labelled(known.label.as_ref().unwrap()).unwrap(),
+        std::slice::from_ref(&known)
+    );
+    assert!(!journal.has_unlabelled(&known.key.sender).unwrap());
+    assert_eq!(journal.entries_between(&known.key.sender, &known.recipient).unwrap(), [known]);
+
+    let newer = file::VERSION + 1;
+    journal.with(|it| it.pragma_update(None, "user_version", newer)).unwrap();
+    assert!(matches!(open_with(&delegates, 1), Err(Error::NewerFormat(_, it)) if it == newer));
+}
+
+#[test]
+fn a_commit_is_synced_with_the_deletion_of_its_rollback_journal() {
+    const EXTRA: u32 = 3;
+    let mode =
+        fresh().0.with(|it| it.pragma_query_value(None, "synchronous", |row| row.get::<_, u32>(0)));
+    assert_eq!(mode.unwrap(), EXTRA);
+}
+
+#[test]
+fn a_truncated_journal_is_named_with_its_remedy() {
+    let (journal, _folder) = fresh();
+    journal.save(&[entry(1, Status::Settled)], &[]).and(journal.check()).unwrap();
+    let bytes = std::fs::read(&journal.path).unwrap();
+    for length in [50, 5000, bytes.len() / 2] {
+        std::fs::write(&journal.path, &bytes[..length]).unwrap();
+        let why = open_with(&journal.path, 1).and_then(|it| it.entries(0)).unwrap_err().to_string();
+        assert!(
+            why.contains(&*journal.path.to_string_lossy()) && why.contains("wallet rebuild"),
+            "{why}"
+        );
+    }
+}
+
+#[test]
+fn only_the_whole_amount_sent_back_once_is_a_return_and_only_two_legs_a_swap() {
+    let ((journal, _folder), original) = (fresh(), entry(1, Status::Settled));
+    let back = |number, amount| Entry {
+        key: PaymentKey { sender: original.recipient, id: PaymentId([number; 32]) },
+        recipient: original.key.sender,
+        amount,
+        memo: original.memo_of_return().ok(),
+        ..entry(number, Status::Settled)
+    };
+    let leg = Entry { asset: 1, memo: None, place: Some((1, 8)), time: 4, ..back(9, 1) };
+    let entries = [
+        original.clone(),
+        back(2, 1),
+        back(4, original.amount),
+        back(6, original.amount),
+        entry(8, Status::Paid),
+        leg,
+    ];
+    journal.save(&entries, &[]).unwrap();
+    let linked = entries.map(|entry| journal.linked(entry).unwrap());
+    assert_eq!(
+        linked.each_ref().map(Entry::nature),
+        ["transfer", "transfer", "return", "transfer", "swap", "swap"]
+    );
+    assert_eq!(
+        (linked[0].links.returned_by, linked[2].links.return_of),
+        (Some(linked[2].key.id), Some(original.key.id))
+    );
 }
 
 #[test]

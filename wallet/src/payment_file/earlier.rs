@@ -1,104 +1,194 @@
-//! Which of a file's payments were made before.
+//! Comparing a file's lines with the payments that the account has made.
 
-use super::{AT_ONCE, CheckedFile, RECENT_MILLIS, local_day, remark, whole_file};
-use crate::{
-    Entry, Error, Kind, Status, Wallet,
-    error::Result,
-    payment::{now, timestamp},
+use super::{
+    CheckedFile, Decision, FileOptions, FilePayment, Files,
+    doubts::{IdUse, Judge},
+    identity::{in_run, line_and_run, list_digest},
+    lookalikes::Lookalikes,
+    run::{Decisions, Run},
+    whole_file,
 };
-use futures::{StreamExt, TryStreamExt, stream};
-use std::collections::BTreeSet;
-use tacit_banking::{Line, Remark};
-use tacit_client::Snapshot;
+use crate::{
+    Entry, Kind, Order, Status, error::Result, indexer::Unseen, journal::Fact, payment::timestamp,
+};
+use std::{cmp::Reverse, collections::BTreeSet};
+use tacit_protocol::{Epoch, PaymentId};
 
-impl Wallet {
-    /// Gives each line the status that its ID has, from this device or another.
-    pub(super) async fn look_up_lines(&self, file: &mut CheckedFile) -> Result<()> {
-        let assets = Vec::from_iter(file.totals().into_iter().map(|total| total.asset));
-        let missing = self.catch_up(&assets).await?;
-        file.warnings.extend(missing.map(|missing| {
-            whole_file(format!(
-                "{missing}; a line that was paid among them, over 30 days ago, would be paid again"
-            ))
-        }));
-        let (at, mut known) = (self.client.finalized().await?, BTreeSet::new());
-        let at = missing.map(|_| &at);
-        let sound = file.payments.iter_mut().filter_map(|payment| {
-            let wanted = self.entry_for(payment.order.as_ref()?);
-            Some(async move {
-                let wanted = wanted?;
-                let entry = self.earlier(at, &wanted).await?;
-                Ok::<_, Error>((payment, entry.map(|entry| (entry.moves_like(&wanted), entry))))
-            })
-        });
-        let (mut found, mut paid) = (stream::iter(sound).buffered(AT_ONCE), Vec::new());
-        while let Some((payment, entry)) = found.try_next().await? {
-            match (entry, &payment.order) {
-                (Some((true, entry)), _) => {
-                    payment.status = entry.status;
-                    if entry.status >= Status::Paid {
-                        file.problems.extend(paid_before_due(&payment.line, entry.time));
-                        paid.push((entry.time, payment.line.id.is_some()));
-                    }
-                    known.insert(entry.key.id.0);
-                }
-                (Some(_), Some(order)) => file
-                    .problems
-                    .push(remark(payment.line.line, Error::IdConflict(order.id.as_str().into()))),
-                _ => {}
+impl Files<'_> {
+    /// Finds the list's run, and weighs each line against the account's history.
+    pub(super) async fn compare(
+        &self,
+        mut payments: Vec<FilePayment>,
+        name: Option<String>,
+        answers: FileOptions<'_>,
+    ) -> Result<CheckedFile> {
+        let (journal, own) = (&self.outbox.journal, self.view.address());
+        let (_lock, at) = self.outbox.lock_and_sync().await?;
+        let (time, epoch) = (at.time().await?, at.rekeys(&own).await?.len() as Epoch);
+        let mut earlier = Vec::new();
+        for payee in BTreeSet::from_iter(payments.iter().filter_map(|it| it.payee)) {
+            earlier.extend(journal.entries_between(&own, &payee)?.into_iter().filter(is_transfer));
+        }
+        let list = list_digest(payments.iter().filter_map(|it| Some(&it.order.as_ref()?.id)));
+        // Whichever clock is wrong, the later one errs toward asking.
+        let run = Run::find(
+            list,
+            name,
+            self.noted_runs(&list)?,
+            &earlier,
+            time.max(self.outbox.clock.now()),
+        );
+
+        let unseen = self.unseen(&payments)?;
+        let payees = BTreeSet::from_iter(earlier.iter().map(|entry| entry.recipient));
+        let mut uses = Vec::with_capacity(payments.len());
+        for payment in &mut payments {
+            let is_derived = payment.line.id.is_none();
+            if let Some((order, name)) =
+                payment.order.as_mut().zip(run.id.name.as_ref()).filter(|_| is_derived)
+            {
+                order.id = in_run(order.id.clone(), name);
+            }
+            // A derived ID can only have been paid to the line's own payee.
+            let may_be_used = !is_derived
+                || unseen.is_some()
+                || payment.payee.is_some_and(|it| payees.contains(&it));
+            uses.push(match payment.order.as_ref().filter(|_| may_be_used) {
+                Some(order) => self.use_of(order, epoch, unseen.is_some())?,
+                None => IdUse::Free,
+            });
+        }
+
+        let (lookalikes, mut problems) = (lookalikes(earlier, &uses, &run, time), Vec::new());
+        let judge = Judge { run: &run, lookalikes: &lookalikes, answers };
+        for (payment, id) in payments.iter_mut().zip(uses) {
+            let Some(order) = &payment.order else { continue };
+            let (wanted, asset) = (self.wanted(order)?, order.asset.clone());
+            if let Err(problem) = judge.weigh(payment, &wanted, &asset, id) {
+                problems.push(payment.line.remark(problem.to_string()));
             }
         }
-        drop(found);
-        note_paid(file, &paid);
-        self.note_lookalikes(file, &assets, &known)
+
+        let is_answered = |until| run.decisions.as_ref().is_some_and(|it| until <= it.time);
+        let cannot_tell =
+            self.cannot_tell(&payments, unseen.filter(|it| !is_answered(it.until)), &run)?;
+        let open = journal.open_entries()?.into_iter().map(|entry| entry.key.id).collect();
+        Ok(CheckedFile {
+            warnings: Vec::from_iter(summary(&payments, &run).map(whole_file)),
+            decisions: new_decisions(&payments, &run, cannot_tell.is_some(), time),
+            unseen: cannot_tell.filter(|_| !answers.assume_new),
+            seen: (journal.last_cursor()?, open),
+            is_sound: false,
+            payments,
+            problems,
+            run,
+        })
     }
 
-    /// The payment that has the ID of `wanted`. Where the journal has gaps, it also asks the block `at`,
-    /// which remembers an ID for longer than a pruned node keeps its amount.
-    async fn earlier(&self, at: Option<&Snapshot<'_>>, wanted: &Entry) -> Result<Option<Entry>> {
-        let known = self.journal.entry(&wanted.key)?.filter(|entry| entry.status != Status::Failed);
-        let Some(at) = at.filter(|_| known.is_none()) else { return Ok(known) };
-        Ok(at.payment(&wanted.key).await?.map(|payment| Entry {
-            recipient: payment.recipient,
-            asset: payment.asset,
-            kind: Kind::of(payment.movement).0,
-            time: payment.time,
-            status: if payment.pending == 0 { Status::Settled } else { Status::Paid },
-            ..wanted.clone()
+    pub(super) fn noted_runs(&self, list: &[u8; 16]) -> Result<Vec<Decisions>> {
+        let journal = &self.outbox.journal;
+        Ok(journal.fact(&Fact::FileRuns(journal.keyed_hash(list)))?.unwrap_or_default())
+    }
+
+    /// The entry that `order` would have, for comparing with others.
+    pub(super) fn wanted(&self, order: &Order) -> Result<Entry> {
+        order.entry(self.view.address(), PaymentId([0; 32]), 0)
+    }
+
+    fn use_of(&self, order: &Order, epoch: Epoch, has_gaps: bool) -> Result<IdUse> {
+        let indexer = &self.outbox.indexer;
+        Ok(match indexer.find(epoch, &order.id)?.filter(|entry| entry.status != Status::Failed) {
+            Some(entry) => IdUse::Used(
+                Entry { label: entry.label.clone().or(Some(order.id.clone())), ..entry }.into(),
+            ),
+            None if has_gaps && indexer.is_unread(epoch, &order.id)? => IdUse::Unread,
+            None => IdUse::Free,
+        })
+    }
+
+    /// When the account may have made payments in the file's assets that the journal lacks.
+    fn unseen(&self, payments: &[FilePayment]) -> Result<Option<Unseen>> {
+        let assets =
+            BTreeSet::from_iter(payments.iter().filter_map(|it| Some(it.order.as_ref()?.asset.id)));
+        let spans: Result<Vec<_>> =
+            assets.into_iter().map(|it| self.outbox.indexer.unseen(it, Kind::Transfer)).collect();
+        Ok(spans?.into_iter().flatten().reduce(Unseen::and))
+    }
+
+    /// Why the wallet cannot tell whether the lines that are still open were paid before, if it cannot.
+    fn cannot_tell(
+        &self,
+        payments: &[FilePayment],
+        unseen: Option<Unseen>,
+        run: &Run,
+    ) -> Result<Option<String>> {
+        let payees = BTreeSet::from_iter(
+            payments.iter().filter(|it| it.is_unpaid()).filter_map(|it| it.payee),
+        );
+        let mut why = unseen.filter(|_| !payees.is_empty()).map(|unseen| unseen.to_string());
+        for payee in payees.iter().filter(|_| run.decisions.is_none()) {
+            why =
+                why.map_or_else(|| self.outbox.indexer.foreign_ids(payee), |why| Ok(Some(why)))?;
+        }
+        Ok(why.map(|why| {
+            format!("this wallet cannot tell whether any of these was paid before: {why}")
         }))
     }
 }
 
-/// No line is paid before its execution date, so one that was may be a new payment like an old one.
-fn paid_before_due(line: &Line, time: u64) -> Option<Remark> {
-    let due = line.due.filter(|due| line.id.is_none() && local_day(time) < *due)?;
-    let doubt = format!(
-        "the same payment was made at {}, before this line's execution date {due}: \
-         take the line out, or if it is due again, give the run a new name (--again NAME)",
-        timestamp(time)
-    );
-    Some(remark(line.line, doubt))
+pub(super) fn is_transfer(entry: &Entry) -> bool {
+    entry.kind == Kind::Transfer && entry.status != Status::Failed && !entry.is_forced()
 }
 
-/// Sums up the lines that are `paid`, each with its time and whether it has an ID of its own.
-fn note_paid(file: &mut CheckedFile, paid: &[(u64, bool)]) {
-    let Some(last) = paid.iter().map(|(time, _)| *time).max() else { return };
-    let (count, all) = (paid.len(), file.payments.len());
-    let oldest_without_id = paid.iter().filter(|(_, has_id)| !has_id).map(|(time, _)| *time).min();
-    let before =
-        format!("{count} of the {all} payments were made before, the last at {}", timestamp(last));
-    let has_more = file.payments.iter().any(|payment| payment.unpaid().is_some());
-    // Paying a new month's changed lines now, and all of it under a new name after, would pay those twice.
-    if has_more && oldest_without_id.is_some_and(|time| now().saturating_sub(time) > RECENT_MILLIS)
-    {
-        return file.problems.push(whole_file(format!(
-            "{before}; if this is a new list, give the run a new name (--again NAME), \
-             and if only the rest is due, take the paid lines out"
-        )));
+/// The `earlier` payments that are not the run's own. Those that nobody has answered for come first, so that a
+/// line is asked about if there is any.
+fn lookalikes(mut earlier: Vec<Entry>, uses: &[IdUse], run: &Run, now: u64) -> Lookalikes {
+    let own = BTreeSet::from_iter(uses.iter().filter_map(|id| match id {
+        IdUse::Used(entry) if run.holds(entry) => Some(entry.key.id),
+        _ => None,
+    }));
+    earlier.retain(|entry| !own.contains(&entry.key.id));
+    earlier
+        .sort_by_cached_key(|it| (run.name_overrules(it), run.has_weighed(it), Reverse(it.time)));
+    let mut lookalikes = Lookalikes::default();
+    for entry in earlier {
+        let is_of_list = entry.origin.run.as_ref().is_some_and(|it| it.list == run.id.list);
+        lookalikes.add(entry, is_of_list, now);
     }
-    let remedy = match oldest_without_id {
-        None => "a line with an ID of its own is paid again only under a new ID",
-        Some(_) => "to pay the list again on purpose, give this run a new name (--again NAME)",
-    };
-    file.warnings.push(whole_file(format!("{before}, and are not made again; {remedy}")));
+    lookalikes
+}
+
+/// What to note of the run, unless it sends nothing or decides nothing new: a note counts as a step.
+fn new_decisions(
+    payments: &[FilePayment],
+    run: &Run,
+    assumes_new: bool,
+    time: u64,
+) -> Option<Decisions> {
+    let left_out = payments.iter().filter(|it| it.decision == Decision::LeaveOut);
+    let left_out =
+        left_out.filter_map(|it| Some(line_and_run(&it.order.as_ref()?.id).0.to_owned())).collect();
+    let due = Vec::from_iter(payments.iter().filter(|it| it.is_unpaid()));
+    let mut earlier =
+        due.iter().flat_map(|it| &it.doubts).filter_map(|doubt| doubt.earlier.as_ref());
+    let is_new = run.decisions.as_ref().is_none_or(|old| old.left_out != left_out)
+        || assumes_new
+        || earlier.any(|entry| !run.has_weighed(entry));
+    (is_new && !due.is_empty()).then(|| Decisions { name: run.id.name.clone(), time, left_out })
+}
+
+/// Says what was paid before, and is not paid again.
+fn summary(payments: &[FilePayment], run: &Run) -> Option<String> {
+    let times = Vec::from_iter(payments.iter().filter_map(|it| it.paid_before));
+    let (count, all, last) = (times.len(), payments.len(), timestamp(*times.iter().max()?));
+    let name = run
+        .id
+        .name
+        .as_ref()
+        .filter(|_| run.is_retry)
+        .map(|name| format!("this is the run {name:?}: "));
+    Some(format!(
+        "{}{count} of the {all} payments were made before, the last at {last}, and are not made again",
+        name.unwrap_or_default()
+    ))
 }

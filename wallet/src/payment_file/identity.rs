@@ -3,8 +3,7 @@
 //!
 //! Paid lines are recognised by these IDs for good, so their derivation never changes.
 
-use super::resaving::essence;
-use crate::{Address, Error, Label, error::Result};
+use crate::{Address, Error, Label, error::Result, resaving::essence};
 use std::collections::HashMap;
 use tacit_banking::Line;
 use tacit_protocol::{Amount, Hash, hash};
@@ -13,37 +12,51 @@ const BEFORE_RUN: char = '@';
 /// The most characters in the name of a run, which is part of its lines' IDs.
 const MAX_RUN: usize = 64;
 
+const DERIVED: &str = "line";
+
+#[derive(Default)]
 pub struct Identities {
-    /// What ends each derived ID.
-    run: String,
     /// The line of each ID that the file gives.
     given: HashMap<String, u32>,
     /// For each content, its first line, and how many without an ID have had it.
     seen: HashMap<Hash, (u32, u32)>,
 }
 
-/// A line's ID without the name of its run, and that name.
+/// A run's name, as it stands in its lines' IDs.
+pub fn run_name(name: &str) -> Result<String> {
+    let name = name.trim().to_lowercase();
+    if !(1..=MAX_RUN).contains(&name.chars().count()) || name.contains(char::is_control) {
+        return Err(Error::Invalid(format!(
+            "a run that pays a list again needs a name of up to {MAX_RUN} characters, such as 2027-01"
+        )));
+    }
+    Ok(name)
+}
+
+/// The ID that a line which is known as `derived` has in the run of this `name`.
+pub fn in_run(derived: Label, name: &str) -> Label {
+    derived.followed_by(&format!("{BEFORE_RUN}{name}"))
+}
+
+pub fn is_derived(id: &Label) -> bool {
+    id.as_str().strip_prefix(DERIVED).is_some_and(|rest| rest.starts_with('-'))
+}
+
+/// What tells a line from the others of its list, whatever the run; and the name of its run, if its ID shows one.
 pub fn line_and_run(id: &Label) -> (&str, Option<&str>) {
-    let id = id.as_str();
-    id.split_once(BEFORE_RUN).map_or((id, None), |(line, run)| (line, Some(run)))
+    let parts = id.as_str().split_once(BEFORE_RUN).filter(|_| is_derived(id));
+    parts.map_or((id.significant(), None), |(line, run)| (line, Some(run)))
+}
+
+/// Names a list by its lines' IDs, in any order.
+pub fn list_digest<'a>(ids: impl Iterator<Item = &'a Label>) -> [u8; 16] {
+    let mut lines = Vec::from_iter(ids.map(|id| line_and_run(id).0));
+    lines.sort_unstable();
+    let digest = hash("tacit/file-list/v1", &lines);
+    std::array::from_fn(|at| digest[at])
 }
 
 impl Identities {
-    pub fn new(run: Option<&str>) -> Result<Self> {
-        let run = run.map(|name| name.trim().to_lowercase());
-        let is_sound = |name: &String| {
-            (1..=MAX_RUN).contains(&name.chars().count()) && !name.contains(char::is_control)
-        };
-        if !run.iter().all(is_sound) {
-            return Err(Error::Invalid(format!(
-                "a run that pays a list again needs a name of up to {MAX_RUN} characters, \
-                 such as 2027-01"
-            )));
-        }
-        let run = run.map(|name| format!("{BEFORE_RUN}{name}")).unwrap_or_default();
-        Ok(Self { run, given: HashMap::new(), seen: HashMap::new() })
-    }
-
     /// The ID that a line gives, unless an earlier line has it.
     pub fn claim(&mut self, id: &str, line: u32) -> Result<Label> {
         let id: Label = id.parse()?;
@@ -59,7 +72,7 @@ impl Identities {
         let content = hash("tacit/file-line/v1", &(money, texts));
         let is_repeat = self.seen.contains_key(&content);
         let (first, count) = self.seen.entry(content).or_insert((line.line, 0));
-        let id = Label::derived("line", &(content, *count)).followed_by(&self.run);
+        let id = Label::derived(DERIVED, &(content, *count));
         *count += u32::from(line.id.is_none());
         (id, is_repeat.then_some(*first))
     }
@@ -70,11 +83,12 @@ mod tests {
     use super::*;
 
     fn ids(run: Option<&str>, lines: &[(Amount, &str, &str)]) -> Vec<(String, Option<u32>)> {
-        let mut identities = Identities::new(run).unwrap();
+        let mut identities = Identities::default();
         let derive = |(&(amount, reference, memo), line): (&(Amount, &str, &str), u32)| {
             let (reference, memo) = (reference.into(), memo.into());
             let line = Line { line, reference, memo, ..Line::default() };
             let (id, twin) = identities.derive(&line, ([1; 32].into(), "EUR", amount));
+            let id = run.map_or(id.clone(), |name| in_run(id, &run_name(name).unwrap()));
             (id.as_str().into(), twin)
         };
         lines.iter().zip(1..).map(derive).collect()
@@ -111,13 +125,13 @@ mod tests {
             [None, Some(" May@HQ")].map(|run| ids(run, &[(1, "", "")]).remove(0).0);
         assert_eq!(line_and_run(&named.parse().unwrap()), (&*plain, Some("may@hq")));
         for name in [" ", "a\nb", &"a".repeat(MAX_RUN + 1)] {
-            assert!(Identities::new(Some(name)).is_err());
+            assert!(run_name(name).is_err());
         }
     }
 
     #[test]
     fn a_numeric_id_is_the_same_without_its_leading_zeros() {
-        let mut identities = Identities::new(None).unwrap();
+        let mut identities = Identities::default();
         let ids = ["00417", "0A", "00"].map(|id| identities.claim(id, 1).unwrap());
         assert_eq!(ids.each_ref().map(Label::significant), ["417", "0A", "0"]);
         assert_eq!(ids[0].as_str(), "00417");

@@ -1,9 +1,9 @@
 //! What the ledger would refuse of a file's payments.
 
-use super::{AT_ONCE, CheckedFile, FileTotal, remark, whole_file};
+use super::{CheckedFile, FileTotal, Files, whole_file};
 use crate::{
-    Address, AssetInfo, Cause, Error, Kind, Status, Wallet, error::Result, plan::check_controls,
-    position::check_funds,
+    Address, AssetInfo, Cause, Error, Kind, Status, error::Result, indexer::AT_ONCE,
+    planner::check_funds, view::check_controls,
 };
 use futures::{StreamExt, TryStreamExt, stream};
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,47 +18,52 @@ fn refusal<T>(outcome: Result<T>) -> Result<Option<String>> {
     }
 }
 
-impl Wallet {
+impl Files<'_> {
     /// Adds what the ledger would refuse as a problem.
     pub(super) async fn check_rules(&self, file: &mut CheckedFile) -> Result<()> {
-        let at = &self.client.finalized().await?;
-        for FileTotal { asset, unpaid: (count, needed), .. } in file.totals() {
-            if count == 0 {
-                continue;
-            }
+        let at = &self.view.chain.finalized().await?;
+        for FileTotal { asset, .. } in file.totals() {
             let lines = || {
                 file.payments.iter().filter_map(|payment| {
-                    let (payee, order) = payment.unpaid()?;
-                    (order.asset.id == asset.id).then_some((payment.line.line, payee, order))
+                    let (payee, order) = payment.unsent()?;
+                    (order.asset.id == asset.id).then_some((&payment.line, payee, order))
                 })
             };
+            if lines().next().is_none() {
+                continue;
+            }
             let may_send = async {
-                self.own_reader(at).await?;
-                check_controls(at, &asset, Some(self.address()), None).await
+                self.view.own_reader(at).await?;
+                check_controls(at, &asset, Some(self.view.address()), None).await
             };
             file.problems.extend(refusal(may_send.await)?.map(whole_file));
 
             let refused =
                 refused_payees(at, &asset, lines().map(|(_, payee, _)| payee).collect()).await?;
             file.problems.extend(
-                lines().filter_map(|(line, payee, _)| Some(remark(line, refused.get(&payee)?))),
+                lines().filter_map(|(line, payee, _)| Some(line.remark(refused.get(&payee)?))),
             );
 
             // From one block, or a payment that becomes final meanwhile would count twice.
-            let free = async |at: &Snapshot<'_>| -> Result<_> {
-                Ok(self.balance_at(at, &asset).await?.total.saturating_sub(self.promised(&asset)?))
-            };
-            let held = self.reconciled(free).await?;
+            let (lock, now) = self.outbox.lock_and_reconcile().await?;
+            let held = self
+                .view
+                .balance_at(&now, &asset)
+                .await?
+                .total
+                .saturating_sub(self.promised(&asset)?);
+            drop(lock);
             let mut left = Some(held);
             let first_short = lines().find(|(.., order)| {
                 left = left.and_then(|left| left.checked_sub(order.amount));
                 left.is_none()
             });
             if let Some((line, ..)) = first_short {
+                let needed = lines().fold(0, |sum, (.., order)| order.amount.saturating_add(sum));
                 let shortfall = refusal(check_funds(&asset, needed, held, "balance"))?;
                 let shortfall = shortfall.unwrap_or_else(|| "the sum is over any balance".into());
                 file.problems
-                    .push(remark(line, format!("{shortfall}; the money runs out at this line")));
+                    .push(line.remark(format!("{shortfall}; the money runs out at this line")));
             }
         }
         Ok(())
@@ -66,7 +71,7 @@ impl Wallet {
 
     /// The sum of the wallet's debits that a node has, and no final block yet.
     fn promised(&self, asset: &AssetInfo) -> Result<Amount> {
-        let debits = self.journal.open_entries()?.into_iter().filter(|entry| {
+        let debits = self.outbox.journal.open_entries()?.into_iter().filter(|entry| {
             let is_debit = !matches!(entry.kind, Kind::Issue | Kind::Deposit);
             is_debit && entry.asset == asset.id && entry.status == Status::Submitted
         });

@@ -7,8 +7,8 @@ mod transport;
 pub use runs::{RunRecord, RunResult};
 pub use sharing::{Contribution, Invitation};
 
-use crate::{Address, Client, Error, Wallet, error::Result, journal::Fact, outbox::Attempt};
-use tacit_client::Call;
+use crate::{Address, Error, error::Result, journal::Fact, outbox::Outbox, view::View};
+use tacit_client::{Call, Chain};
 use tacit_programs::{KeySalt, Listing, MAX_NAME, Name, Plan, Reader, is_name};
 use tacit_protocol::Hash;
 
@@ -44,14 +44,14 @@ impl ProgramInfo {
     }
 
     /// Every program, by name.
-    pub async fn all(client: &Client) -> Result<Vec<Self>> {
-        let listings = client.finalized().await?.programs().await?;
+    pub async fn all(chain: &dyn Chain) -> Result<Vec<Self>> {
+        let listings = chain.finalized().await?.programs().await?;
         listings.into_iter().map(|(name, listing)| Self::new(&name, listing)).collect()
     }
 
-    async fn find(client: &Client, name: &str) -> Result<Self> {
+    async fn find(chain: &dyn Chain, name: &str) -> Result<Self> {
         let name = spelt(name)?;
-        let listing = client.finalized().await?.program(&name).await?;
+        let listing = chain.finalized().await?.program(&name).await?;
         Self::new(&name, listing.ok_or_else(|| Error::UnknownProgram(text(&name)))?)
     }
 
@@ -65,14 +65,18 @@ impl ProgramInfo {
     }
 }
 
-impl Wallet {
-    /// The program `name`. It is pinned at first use, so that no node can later make a confidential
-    /// input public.
+#[derive(Clone, Copy)]
+pub struct Programs<'a> {
+    pub view: &'a View,
+    pub outbox: &'a Outbox,
+}
+
+impl Programs<'_> {
     pub async fn program(&self, name: &str) -> Result<ProgramInfo> {
-        let program = ProgramInfo::find(&self.client, name).await?;
+        let program = ProgramInfo::find(&*self.view.chain, name).await?;
         let fact = Fact::Program(program.name.clone());
-        match self.journal.fact::<Hash>(&fact)? {
-            None => self.journal.set_fact(&fact, &program.digest())?,
+        match self.outbox.journal.fact::<Hash>(&fact)? {
+            None => self.outbox.journal.set_fact(&fact, &program.digest())?,
             Some(pinned) if pinned == program.digest() => {}
             Some(_) => {
                 return Err(Error::Untrusted(format!("another {} than before", program.name)));
@@ -81,29 +85,32 @@ impl Wallet {
         Ok(program)
     }
 
-    /// Registers a program, unless the same one has this name already, and returns once that is
-    /// final.
     pub async fn register_program(&self, name: &str, plan: &Plan) -> Result<ProgramInfo> {
         let name = spelt(name)?;
-        self.drive(async |round, run| {
-            match round.finalized.program(&name).await? {
-                Some(listing) if listing.program == *plan.program() => return Ok(Some(())),
-                Some(_) => return Err(Error::ProgramExists(text(&name))),
-                None if round.is_preparing() || round.best.program(&name).await?.is_some() => {
-                    return Ok(None);
+        self.outbox
+            .drive(async |round, state| {
+                match round.finalized.program(&name).await? {
+                    Some(listing) if listing.program == *plan.program() => return Ok(Some(())),
+                    Some(_) => return Err(Error::ProgramExists(text(&name))),
+                    None if round.is_preparing() || round.best.program(&name).await?.is_some() => {
+                        return Ok(None);
+                    }
+                    None => {}
                 }
-                None => {}
-            }
-            self.own_reader(&round.best).await?;
-            let call = Call::register_program(&name, plan.program());
-            self.attempt(round, run, Attempt::new(call, round.finalized.block), None).await?;
-            Ok(None)
-        })
-        .await?;
+                self.view.own_reader(&round.best).await?;
+                let call =
+                    Call::RegisterProgram { name: name.clone(), program: plan.program().clone() };
+                self.outbox.attempt(round, state, call, None).await?;
+                Ok(None)
+            })
+            .await?;
         self.program(&text(&name)).await
     }
 
     fn run_reader(&self, program: &ProgramInfo, salt: &KeySalt) -> Result<Reader> {
-        Ok(Reader::new(&program.plan, &*self.keys.compute(&self.client.genesis(), salt)?))
+        Ok(Reader::new(
+            &program.plan,
+            &*self.view.keys().compute(&self.view.chain.genesis(), salt)?,
+        ))
     }
 }

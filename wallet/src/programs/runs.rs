@@ -1,7 +1,7 @@
 //! Submitting a run, and reading its result.
 
-use super::{Contribution, ProgramInfo, spelt, text};
-use crate::{Address, Error, Progress, Wallet, error::Result, journal::Fact, outbox::Attempt};
+use super::{Contribution, ProgramInfo, Programs, spelt, text};
+use crate::{Address, Error, Progress, error::Result, journal::Fact};
 use codec::{Decode, Encode};
 use rand::{Rng, rngs::OsRng};
 use std::{
@@ -71,9 +71,7 @@ async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'sta
     outcome.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
 }
 
-impl Wallet {
-    /// Runs `program` on the wallet's `own` columns, one for each input, and then the rows of each
-    /// contribution. Nothing is sent unless all of them are sound.
+impl Programs<'_> {
     pub async fn run(
         &self,
         program: &ProgramInfo,
@@ -92,7 +90,7 @@ impl Wallet {
         let seconds =
             (LEAST_UPLOAD_SECONDS + bytes / UPLOAD_BYTES_PER_SECOND).min(MOST_UPLOAD_SECONDS);
         let upload_blocks =
-            Duration::from_secs(seconds).div_duration_f64(self.client.slot()) as BlockNumber;
+            Duration::from_secs(seconds).div_duration_f64(self.view.chain.slot()) as BlockNumber;
         let request = Request {
             version: Version::V1,
             program: spelt(&program.name)?,
@@ -104,7 +102,7 @@ impl Wallet {
         };
         let delivery = self.plan_delivery().await?;
         let id = self.enqueue(&request).await?;
-        (self.observer)(Progress::Queued(id));
+        (self.outbox.observer)(Progress::Queued(id));
 
         let ended = tokio::select! {
             ended = self.await_end(id, &delivery.is_moving) => ended,
@@ -122,31 +120,35 @@ impl Wallet {
 
     /// Returns once the run is in a block, which is when executors start to take its bytes.
     async fn enqueue(&self, request: &Request) -> Result<RunId> {
-        let id = request.id(&self.address());
-        self.drive(async |round, run| {
-            if round.best.run(id).await?.is_some() {
-                let (program, rows) = (text(&request.program), request.parts.iter().sum());
-                let mut records = self.runs()?;
-                records.insert(0, RunRecord { id, program, rows, time: crate::payment::now() });
-                records.truncate(MAX_RECORDS);
-                return self.journal.set_fact(&Fact::Runs, &records).map(|()| Some(id));
-            }
-            if !round.is_preparing() {
-                self.own_reader(&round.best).await?;
-                let attempt = Attempt::new(Call::submit_run(request), round.finalized.block);
-                self.attempt(round, run, attempt, None).await?;
-            }
-            Ok(None)
-        })
-        .await
+        let id = request.id(&self.view.address());
+        self.outbox
+            .drive(async |round, state| {
+                if round.best.run(id).await?.is_some() {
+                    let (program, rows) = (text(&request.program), request.parts.iter().sum());
+                    let mut records = self.runs()?;
+                    records
+                        .insert(0, RunRecord { id, program, rows, time: self.outbox.clock.now() });
+                    records.truncate(MAX_RECORDS);
+                    return self.outbox.journal.set_fact(&Fact::Runs, &records).map(|()| Some(id));
+                }
+                if !round.is_preparing() {
+                    self.view.own_reader(&round.best).await?;
+                    let call = Call::SubmitRun { request: request.clone() };
+                    self.outbox.attempt(round, state, call, None).await?;
+                }
+                Ok(None)
+            })
+            .await
     }
 
     /// Waits until the run's end is final. Its patience starts again whenever `is_moving` is set.
     async fn await_end(&self, id: RunId, is_moving: &AtomicBool) -> Result<Run<Address>> {
-        let ended = self.drive(async |round, waiting| {
+        let ended = self.outbox.drive(async |round, waiting| {
             let Some(run) = look_up(&round.finalized, id).await? else { return Ok(None) };
             if is_moving.swap(false, Ordering::Relaxed) {
-                waiting.extend(self.patience + Duration::from_secs(run.bytes / BYTES_PER_SECOND));
+                waiting.extend(
+                    self.outbox.timeout + Duration::from_secs(run.bytes / BYTES_PER_SECOND),
+                );
             }
             Ok(run.outcome.is_some().then_some(run))
         });
@@ -158,7 +160,7 @@ impl Wallet {
 
     /// A run is decrypted once. Whoever could have it tried on other bytes would learn of the key.
     async fn decrypt_run(&self, id: RunId, run: Run<Address>) -> Result<RunResult> {
-        if let Some(why) = self.journal.fact(&Fact::Withheld(id))? {
+        if let Some(why) = self.outbox.journal.fact(&Fact::Withheld(id))? {
             return Err(Error::Withheld(id, why));
         }
         let (hash, parts) = (results(id, &run)?, run.request.parts.to_vec());
@@ -167,34 +169,34 @@ impl Wallet {
         let (reader, rows) = (self.run_reader(&program, &run.request.salt)?, parts.clone());
         let outputs = in_background(move || reader.decrypt(&rows, &blobs)).await;
         let outputs = outputs.map_err(|error| error.to_string()).or_else(|why| {
-            self.journal.set_fact(&Fact::Withheld(id), &why).and(Err(Error::Withheld(id, why)))
+            self.outbox
+                .journal
+                .set_fact(&Fact::Withheld(id), &why)
+                .and(Err(Error::Withheld(id, why)))
         })?;
         let result = RunResult { id, program: program.name, parts, outputs };
-        self.journal.set_fact(&Fact::Result(id), &result).map(|()| result)
+        self.outbox.journal.set_fact(&Fact::Result(id), &result).map(|()| result)
     }
 
-    /// The result of one of the wallet's runs, from any device. It waits for one that is queued.
     pub async fn run_result(&self, id: RunId) -> Result<RunResult> {
-        if let Some(result) = self.journal.fact(&Fact::Result(id))? {
+        if let Some(result) = self.outbox.journal.fact(&Fact::Result(id))? {
             return Ok(result);
         }
-        let run = look_up(&self.client.best().await?, id).await?.ok_or(Error::UnknownRun(id))?;
-        if run.owner != self.address() {
+        let run =
+            look_up(&self.view.chain.best().await?, id).await?.ok_or(Error::UnknownRun(id))?;
+        if run.owner != self.view.address() {
             return Err(Error::WrongKey(format!("only {} can read {id}", run.owner)));
         }
         self.decrypt_run(id, self.await_end(id, &AtomicBool::new(true)).await?).await
     }
 
-    /// The latest runs that were submitted from this journal, newest first.
     pub fn runs(&self) -> Result<Vec<RunRecord>> {
-        Ok(self.journal.fact(&Fact::Runs)?.unwrap_or_default())
+        Ok(self.outbox.journal.fact(&Fact::Runs)?.unwrap_or_default())
     }
 
-    /// Checks that a run, anyone's, has ended with results. A payment cites one by having its ID as
-    /// the reference.
     pub async fn check_citable(&self, id: RunId) -> Result<()> {
-        if self.journal.fact::<RunResult>(&Fact::Result(id))?.is_none() {
-            let run = look_up(&self.client.finalized().await?, id).await?;
+        if self.outbox.journal.fact::<RunResult>(&Fact::Result(id))?.is_none() {
+            let run = look_up(&self.view.chain.finalized().await?, id).await?;
             results(id, &run.ok_or(Error::UnknownRun(id))?)?;
         }
         Ok(())

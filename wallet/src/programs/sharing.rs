@@ -1,7 +1,7 @@
 //! The two files by which other parties bring rows to a run: an invitation, and a contribution.
 
-use super::ProgramInfo;
-use crate::{Address, Client, Error, Wallet, error::Result, files};
+use super::{ProgramInfo, Programs};
+use crate::{Address, Client, Error, error::Result, files};
 use rand::{Rng, rngs::OsRng};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::{collections::BTreeSet, path::Path};
@@ -156,25 +156,23 @@ impl Contribution {
     }
 }
 
-impl Wallet {
+impl Programs<'_> {
     fn terms(&self, program: &ProgramInfo, salt: KeySalt) -> Result<(Terms, Blob)> {
         let key = self.run_reader(program, &salt)?.public_key();
         let terms = Terms {
-            genesis: self.client.genesis(),
+            genesis: self.view.chain.genesis(),
             program: program.name.clone(),
             digest: program.digest(),
-            reader: self.address(),
+            reader: self.view.address(),
             salt: salt.0,
             key_hash: blob_hash(&key),
         };
         Ok((terms, Blob(key)))
     }
 
-    /// Invites others to bring rows to `program`. Each invitation has a key of its own, so what its
-    /// contributors might learn of that key opens no other run.
     pub fn invite(&self, program: &ProgramInfo) -> Result<Invitation> {
         let (invitation, key) = self.terms(program, KeySalt(OsRng.r#gen()))?;
-        let signature = self.keys.signer()?.sign(&invitation.signed()).0;
+        let signature = self.view.keys().signer()?.sign(&invitation.signed()).0;
         Ok(Invitation { version: VERSION, invitation, signature, key })
     }
 

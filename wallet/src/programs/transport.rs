@@ -1,6 +1,7 @@
 //! Carrying a run's bytes to the executors, and its results back. No one executor can hold up either.
 
-use crate::{Error, Wallet, error::Result};
+use super::Programs;
+use crate::{Error, error::Result};
 use codec::DecodeAll;
 use futures::future::{join_all, select_ok};
 use std::{
@@ -66,9 +67,9 @@ impl Delivery {
 /// Whether a depot has all of a run's bytes, or else is not taking any now.
 type Supplied = std::result::Result<bool, String>;
 
-impl Wallet {
+impl Programs<'_> {
     async fn depots(&self) -> Result<Vec<Option<Depot>>> {
-        Ok(self.client.best().await?.depots().await?)
+        Ok(self.view.chain.best().await?.depots().await?)
     }
 
     async fn depot(&self, position: usize) -> Option<Depot> {
@@ -117,10 +118,10 @@ impl Wallet {
     async fn fetch(&self, hash: Hash, positions: &mut [usize]) -> Option<Vec<u8>> {
         let ask = async |(rank, position): (usize, usize)| {
             sleep(HEAD_START * rank as u32).await;
-            let deadline = Instant::now() + FETCH_PATIENCE.min(self.patience);
+            let deadline = Instant::now() + FETCH_PATIENCE.min(self.outbox.timeout);
             while Instant::now() < deadline {
                 if let Some(depot) = self.depot(position).await
-                    && let Ok(Some(blob)) = depot.get(self.address(), hash).await
+                    && let Ok(Some(blob)) = depot.get(self.view.address(), hash).await
                 {
                     return Ok((rank, blob));
                 }

@@ -208,16 +208,19 @@ fn only_the_authority_appoints_and_only_an_auditor_hands_over() {
 }
 
 #[test]
-fn an_asset_with_no_stored_tenure_keeps_its_first_auditor_through_a_rotation() {
-    with_parties(|_, _, bank| {
-        let key = Ledger::auditor_key(EUR).unwrap();
-        Tenures::<Test>::remove(EUR, 0);
-        AuditKeys::<Test>::remove(EUR);
+fn an_id_that_names_a_key_epoch_is_admitted_during_that_epoch_only() {
+    with_parties(|alice, _, bank| {
+        let issue = |number, epoch| Call::issue {
+            id: PaymentId([number; 32]).for_epoch(epoch),
+            asset: EUR,
+            recipient: alice.account.clone(),
+            amount: 1,
+        };
+        assert_noop!(bank.send(issue(1, 1)), LedgerError::StaleId);
+        assert_ok!(bank.send(issue(1, 0)));
         assert_ok!(bank.rekey());
-        assert_eq!(Ledger::auditor_key(EUR).unwrap(), key);
-        let successor = appoint_auditor();
-        let auditors = Vec::from_iter(Ledger::tenures(EUR).into_iter().map(|it| it.auditor));
-        assert_eq!(auditors, [bank.account.clone(), successor.account.clone()]);
+        assert_noop!(bank.send(issue(2, 0)), LedgerError::StaleId);
+        assert_ok!(bank.send(issue(2, 1)));
     });
 }
 

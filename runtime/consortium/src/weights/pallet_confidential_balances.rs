@@ -21,7 +21,7 @@ impl<T: frame_system::Config> pallet_confidential_balances::WeightInfo for Measu
     /// Its own proof was 1271 bytes.
     fn issue() -> Weight {
         Weight::from_parts(209_060_000, 7_211)
-            .saturating_add(T::DbWeight::get().reads_writes(12, 14))
+            .saturating_add(T::DbWeight::get().reads_writes(13, 14))
     }
 
     /// Its own proof was 1916 bytes.

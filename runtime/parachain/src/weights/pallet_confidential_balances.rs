@@ -22,7 +22,7 @@ impl<T: frame_system::Config> pallet_confidential_balances::WeightInfo for Measu
     /// Its own proof was 1828 bytes.
     fn issue() -> Weight {
         Weight::from_parts(218_921_000, 7_768)
-            .saturating_add(T::DbWeight::get().reads_writes(15, 17))
+            .saturating_add(T::DbWeight::get().reads_writes(16, 17))
     }
 
     /// Its own proof was 2473 bytes.

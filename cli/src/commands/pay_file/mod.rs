@@ -1,0 +1,195 @@
+//! `tacit pay-file`.
+
+mod answers;
+
+use super::Outcome;
+use crate::{
+    arguments::Wait,
+    context::Context,
+    failure::Failure,
+    output::{Output, row, table, tell},
+};
+use answers::{Answers, agrees};
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+use std::path::PathBuf;
+use tacit_banking::Remark;
+use tacit_service::views::{FileLine, FileReport, FileSum};
+use tacit_wallet::{Cause, CheckedFile, FilePayment, Progress, Status, Wallet};
+
+#[derive(Args)]
+pub struct PayFile {
+    /// CSV, TSV, xlsx or ISO 20022 pain.001
+    file: PathBuf,
+    /// The asset of lines that name none
+    #[arg(long)]
+    asset: Option<String>,
+    /// Check and list the payments, and send nothing
+    #[arg(long, conflicts_with = "yes")]
+    dry_run: bool,
+    /// Do not ask before paying; this answers no question about a doubtful line
+    #[arg(long, short)]
+    yes: bool,
+    #[command(flatten)]
+    answers: Answers,
+    /// The status to wait for
+    #[arg(long, value_enum, default_value_t = Wait::Settled)]
+    wait: Wait,
+}
+
+fn tell_remarks(kind: &str, remarks: &[Remark]) {
+    for Remark { line, message } in remarks {
+        match line {
+            Some(line) => tell(format_args!("{kind}: line {line}: {message}")),
+            None => tell(format_args!("{kind}: {message}")),
+        }
+    }
+}
+
+fn totals(sums: &[FileSum]) -> String {
+    let line = |it: &FileSum| row![it.asset, it.payments, it.total, it.unpaid_payments, it.unpaid];
+    table(
+        [row!["ASSET", "PAYMENTS", "TOTAL", "UNPAID", "TO PAY"]]
+            .into_iter()
+            .chain(sums.iter().map(line)),
+    )
+}
+
+/// The file's name for the payee and, where that is not the name of who is paid, that too.
+fn payee(line: &FileLine) -> String {
+    match line.contact.as_ref().filter(|contact| !contact.eq_ignore_ascii_case(line.payee.trim())) {
+        Some(contact) => format!("{} ({contact})", line.payee),
+        None => line.payee.clone(),
+    }
+}
+
+fn status(line: &FileLine) -> String {
+    match &line.paid_at {
+        Some(time) => format!("paid before, at {time}"),
+        None if line.undecided => "undecided".into(),
+        None if line.left_out => "left out".into(),
+        None => line.status.to_string(),
+    }
+}
+
+fn report(context: &Context, file: CheckedFile, failure: Option<Failure>) -> Output {
+    let may_have_paid = file.payments.iter().any(is_sent_now);
+    let report = FileReport::from(file);
+    let mut output = if context.json {
+        let mut json = json!(report);
+        if let Some(failure) = &failure {
+            failure.add_to(&mut json);
+        }
+        Output::new("", json)
+    } else if report.payments.is_empty() {
+        Output::none()
+    } else {
+        let line = |it: &FileLine| {
+            row![it.place, payee(it), it.amount, it.asset, status(it), it.reference, it.memo]
+        };
+        let header = row!["LINE", "PAYEE", "AMOUNT", "ASSET", "STATUS", "REF", "MEMO"];
+        let lines = table([header].into_iter().chain(report.payments.iter().map(line)));
+        let text = match &report.totals[..] {
+            [] => lines,
+            sums => format!("{lines}\n\n{}", totals(sums)),
+        };
+        Output::new(text, json!(null))
+    };
+    output.alarm = failure;
+    output.after_paying(may_have_paid)
+}
+
+fn is_sent_now(line: &FilePayment) -> bool {
+    line.status >= Status::Submitted && line.paid_before.is_none()
+}
+
+/// Shows the totals, and asks unless nothing is left to pay.
+fn confirm(file: &CheckedFile, is_agreed: bool) -> Result<(), Failure> {
+    let sums = Vec::from_iter(file.totals().into_iter().map(FileSum::from));
+    totals(&sums).lines().for_each(tell);
+    let is_agreed = is_agreed || sums.iter().all(|sum| sum.unpaid_payments == 0) || agrees("Pay?");
+    is_agreed
+        .then_some(())
+        .ok_or_else(|| Failure::input("nothing was sent; answer yes, or pass --yes"))
+}
+
+async fn pay(wallet: Wallet, file: &mut CheckedFile, until: Status) -> Option<Failure> {
+    let mut reached = Vec::from_iter(file.payments.iter().map(|line| line.status));
+    let due = file.payments.iter().filter(|line| line.is_unpaid());
+    let style = ProgressStyle::with_template("{wide_bar} {pos} of {len} sent, {msg}, {eta} left");
+    let bar = ProgressBar::new(due.clone().count() as u64)
+        .with_style(style.expect("the template is sound"));
+    bar.set_position(due.filter(|line| line.status >= Status::Submitted).count() as u64);
+    let above = bar.clone();
+    let wallet = wallet.with_observer(move |stage| {
+        if stage != Progress::Proving {
+            above.suspend(|| tell(stage));
+        }
+    });
+    let mut finished = 0;
+    let note = |position: usize, line: &FilePayment| {
+        let before = std::mem::replace(&mut reached[position], line.status);
+        let passes = |mark| before < mark && mark <= line.status;
+        bar.inc(passes(Status::Submitted).into());
+        finished += usize::from(passes(until));
+        bar.set_message(format!("{finished} {until}"));
+        // A log has no bar, so it gets each change.
+        if bar.is_hidden() && line.status != before {
+            tell(format_args!("line {}: {}", line.line.place(), line.status));
+        }
+    };
+    let outcome = wallet.pay_file(file, until, note).await;
+    bar.finish_and_clear();
+    outcome.err().map(|stop| {
+        let message = format!("{}; the same command pays only what is unpaid", file.explain(&stop));
+        let mut failure = Failure::from(stop.error);
+        // The other statuses promise that nothing moved.
+        if file.payments.iter().any(is_sent_now) {
+            failure.cause = Cause::Unknown;
+        }
+        failure.message = message;
+        failure
+    })
+}
+
+pub async fn run(context: &Context, arguments: PayFile) -> Outcome {
+    let PayFile { file: path, asset, dry_run, yes, mut answers, wait } = arguments;
+    let bytes = tacit_banking::read(&path)
+        .map_err(|why| Failure::input(format!("{}: {why}", path.display())))?;
+    let wallet = context.wallet().await?;
+    let mut file = loop {
+        let file = wallet.check_file(&bytes, answers.options(asset.as_deref())).await?;
+        tell_remarks("warning", &file.warnings);
+        tell_remarks("problem", &file.problems);
+        tell_remarks("question", &file.questions());
+        // An answer may leave out the very line that the ledger would refuse.
+        if yes || dry_run || !file.is_sound || !answers.ask(&file) {
+            break file;
+        }
+    };
+    drop(bytes);
+
+    let failure = match (file.problems.len(), answers::advice(&file)) {
+        (0, None) if dry_run => None,
+        (0, None) => {
+            confirm(&file, yes)?;
+            pay(wallet, &mut file, wait.into()).await
+        }
+        (0, Some(advice)) => Some(Failure::input(format!("nothing was sent: {advice}"))),
+        (count, advice) => {
+            let cause = if file.is_sound && !dry_run && advice.is_none() {
+                Cause::Refused
+            } else {
+                Cause::Input
+            };
+            let problems =
+                if count == 1 { "a problem".into() } else { format!("{count} problems") };
+            Some(Failure::new(
+                cause,
+                format!("{} has {problems}; nothing was sent", path.display()),
+            ))
+        }
+    };
+    Ok(report(context, file, failure))
+}

@@ -1,0 +1,160 @@
+//! Signing and submitting calls.
+
+use crate::{Block, Client, Error, Keypair, LEDGER, RawCall, node::Node, rpc_params};
+use serde::de::IgnoredAny;
+use subxt::{
+    OnlineClientAtBlock, SubstrateConfig,
+    config::DefaultExtrinsicParamsBuilder,
+    ext::scale_encode::{self, EncodeAsFields, FieldIter, TypeResolver},
+    rpcs::methods::legacy::Bytes,
+    transactions::StaticPayload,
+    utils::H256,
+};
+use tacit_programs::PROGRAM_REFUSALS;
+use tacit_protocol::*;
+
+const MEMBERS: &str = "Members";
+const PROGRAMS: &str = "Programs";
+
+/// An extrinsic is valid for fewer than this many blocks after the one that it is anchored to.
+pub const LIFETIME: BlockNumber = 1024;
+
+pub fn payload(call: RawCall) -> StaticPayload<RawCall> {
+    let (pallet, name, _) = call.parts();
+    StaticPayload::new(pallet.to_owned(), name.to_owned(), call)
+}
+
+/// The arguments are of the runtime's own types, so their encoding stands as it is.
+impl EncodeAsFields for RawCall {
+    fn encode_as_fields_to<R: TypeResolver>(
+        &self,
+        _: &mut dyn FieldIter<'_, R::TypeId>,
+        _: &R,
+        out: &mut Vec<u8>,
+    ) -> Result<(), scale_encode::Error> {
+        out.extend_from_slice(self.parts().2);
+        Ok(())
+    }
+}
+
+/// Why a node's pool did not take an extrinsic.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    /// The pool is full or behind, the queue of runs is full, or the sponsor's quota is used up for now.
+    #[error("the network is busy")]
+    Busy,
+    /// The pool holds this extrinsic or another in its place, or a block already has.
+    #[error("another extrinsic has taken its place")]
+    Taken,
+    /// The signer has no account, or may not make this call.
+    #[error("this account is not allowed to do that on this network")]
+    NotAllowed,
+    /// It breaks one of the ledger's rules, or is invalid in some other way.
+    #[error("{0}")]
+    Invalid(String),
+}
+
+// The codes of `sc-rpc-api`'s author errors.
+const INVALID: i32 = 1010;
+const BANNED: i32 = 1012;
+const ALREADY_IMPORTED: i32 = 1013;
+const PRIORITY_TOO_LOW: i32 = 1014;
+const DROPPED: i32 = 1016;
+
+/// Signs any number of calls with no request to a node. It is good until the runtime is upgraded.
+pub struct Signing(OnlineClientAtBlock<SubstrateConfig>);
+
+impl Signing {
+    /// As [`Chain::extrinsic`](crate::Chain::extrinsic).
+    pub fn sign(
+        &self,
+        signer: &Keypair,
+        call: impl Into<RawCall>,
+        nonce: u32,
+        anchor: Block,
+    ) -> Result<Vec<u8>, Error> {
+        let params = DefaultExtrinsicParamsBuilder::new()
+            .nonce(nonce.into())
+            .mortal_from_unchecked(LIFETIME.into(), anchor.number.into(), H256(anchor.hash))
+            .build();
+        let transactions = self.0.transactions();
+        let signed = transactions
+            .create_signable_offline(&payload(call.into()), params)
+            .and_then(|mut tx| tx.sign(signer));
+        Ok(signed.map_err(unfit)?.into_encoded())
+    }
+}
+
+impl Client {
+    /// What signing needs of the node's current runtime.
+    pub async fn signing(&self) -> Result<Signing, Error> {
+        self.on_any_node(runtime).await.map(Signing)
+    }
+
+    /// The runtime's own words for `error`.
+    pub async fn describe(&self, error: CallError) -> Result<String, Error> {
+        let CallError::Pallet { pallet, error } = error else {
+            let is_forbidden = error == CallError::NotAllowed;
+            return Ok(if is_forbidden { "That is not allowed." } else { "The call fails." }.into());
+        };
+        let metadata = self.on_any_node(runtime).await?.metadata();
+        let found =
+            metadata.pallet_by_error_index(pallet).and_then(|it| it.error_variant_by_index(error));
+        Ok(found
+            .map_or_else(|| format!("Error {error} of pallet {pallet}."), |it| it.docs.join(" ")))
+    }
+
+    /// Hands `extrinsic` to every node, and returns each one's answer.
+    pub async fn broadcast(&self, extrinsic: &[u8]) -> Vec<Result<Result<(), Refusal>, Error>> {
+        futures::future::join_all(self.nodes.iter().map(|node| submit(node, extrinsic))).await
+    }
+}
+
+pub fn unfit(error: impl std::fmt::Display) -> Error {
+    Error::Incompatible(format!("metadata ({error})"))
+}
+
+/// subxt's view of the node's runtime. It fetches the metadata once for each runtime version.
+pub async fn runtime(node: &Node) -> Result<OnlineClientAtBlock<SubstrateConfig>, Error> {
+    let best: H256 = node.request("chain_getBlockHash", rpc_params(&[])).await?;
+    node.connection().await?.api.at_block(best).await.map_err(|error| node.unreachable(error))
+}
+
+pub async fn submit(node: &Node, extrinsic: &[u8]) -> Result<Result<(), Refusal>, Error> {
+    let params = rpc_params(&[serde_json::json!(Bytes(extrinsic.to_vec()))]);
+    Ok(Err(match node.request::<IgnoredAny>("author_submitExtrinsic", params).await {
+        Ok(_) => return Ok(Ok(())),
+        Err(Error::Rpc { code: ALREADY_IMPORTED | PRIORITY_TOO_LOW, .. }) => Refusal::Taken,
+        Err(Error::Rpc { code: BANNED | DROPPED, .. }) => Refusal::Busy,
+        Err(Error::Rpc { code: INVALID, message }) => explain(node, message).await?,
+        Err(error) => return Err(error),
+    }))
+}
+
+/// Reads the node's wording of an `InvalidTransaction`, which is all that its RPC gives.
+async fn explain(node: &Node, message: String) -> Result<Refusal, Error> {
+    let Some(code) = message.strip_prefix("Custom error: ").and_then(|n| n.parse::<u8>().ok())
+    else {
+        return Ok(match message.as_str() {
+            "Transaction is outdated" => Refusal::Taken,
+            // The pool has yet to see the block that the extrinsic is anchored to.
+            "Transaction has an ancient birth block" => Refusal::Busy,
+            "Invalid signing address" => Refusal::NotAllowed,
+            text if text.starts_with("Inability to pay") => Refusal::NotAllowed,
+            _ => Refusal::Invalid(message),
+        });
+    };
+    let metadata = runtime(node).await?.metadata();
+    let (pallet, position) = match code {
+        PROGRAM_REFUSALS.. => (PROGRAMS, code - PROGRAM_REFUSALS),
+        MEMBER_REFUSALS.. => (MEMBERS, code - MEMBER_REFUSALS),
+        _ => (LEDGER, code),
+    };
+    Ok(match metadata.pallet_by_name(pallet).and_then(|p| p.error_variant_by_index(position)) {
+        Some(error) if ["QueueFull", "OverQuota", "Throttled"].contains(&&*error.name) => {
+            Refusal::Busy
+        }
+        Some(error) => Refusal::Invalid(error.docs.join(" ")),
+        None => Refusal::Invalid(message),
+    })
+}

@@ -1,0 +1,216 @@
+//! Signing, validating and authoring with the consortium runtime, natively. Proofs' claims are never verified.
+
+use codec::{DecodeAll, Encode};
+use frame_support::storage::{TransactionOutcome, with_transaction};
+use frame_system::{
+    CheckGenesis, CheckMortality, CheckNonZeroSender, CheckNonce, CheckSpecVersion, CheckTxVersion,
+    CheckWeight, RawOrigin,
+};
+use pallet_confidential_balances::{Call as LedgerCall, Event, PaymentCiphertexts};
+use scale_info::{MetaType, TypeDef, Variant};
+use sp_consensus_aura::{Slot, digests::CompatibleDigestItem, sr25519::AuthoritySignature};
+use sp_core::{H256, sr25519};
+use sp_keyring::Sr25519Keyring;
+use sp_runtime::{
+    AccountId32, Digest, DispatchError, MultiAddress,
+    generic::{Era, SignedPayload},
+    traits::Header as _,
+    transaction_validity::{InvalidTransaction, TransactionSource, TransactionValidityError},
+};
+use tacit_ckks::ledger::{PaymentCiphertext, PaymentReader, SecretKey};
+use tacit_client::{Address, Block, Keypair, LIFETIME, RawCall, Refusal};
+use tacit_protocol::*;
+use tacit_runtime::{
+    Checks, ConfidentialBalances as Ledger, Executive, Extrinsic, Header, Runtime, RuntimeCall,
+    RuntimeEvent, System, VERSION, ZkVerifier, limits::SLOT_MILLIS,
+};
+
+pub const EXECUTOR: Sr25519Keyring = Sr25519Keyring::Alice;
+
+fn variant(of: MetaType, name: &str) -> Variant {
+    let TypeDef::Variant(variants) = of.type_info().type_def else { panic!("calls are enums") };
+    variants.variants.into_iter().find(|variant| variant.name == name).unwrap()
+}
+
+pub fn call_data(call: &RawCall) -> Vec<u8> {
+    let (pallet, name, arguments) = call.parts();
+    let pallet = variant(scale_info::meta_type::<RuntimeCall>(), pallet);
+    [&[pallet.index, variant(pallet.fields[0].ty, name).index], arguments].concat()
+}
+
+pub fn sign(
+    genesis: Hash,
+    signer: &Keypair,
+    call: &RawCall,
+    nonce: u32,
+    anchor: Block,
+) -> Extrinsic {
+    let checks: Checks = (
+        CheckNonZeroSender::new(),
+        CheckSpecVersion::new(),
+        CheckTxVersion::new(),
+        CheckGenesis::new(),
+        CheckMortality::from(Era::mortal(LIFETIME.into(), anchor.number.into())),
+        Default::default(),
+        Default::default(),
+        Default::default(),
+        CheckNonce::from(nonce),
+        CheckWeight::new(),
+        Default::default(),
+    );
+    let (spec, version) = (VERSION.spec_version, VERSION.transaction_version);
+    let implied = ((), spec, version, H256(genesis), H256(anchor.hash), (), (), (), (), (), ());
+    let call = RuntimeCall::decode_all(&mut &call_data(call)[..]).unwrap();
+    let payload = SignedPayload::from_raw(call, checks, implied);
+    let signature =
+        sr25519::Signature::from_raw(payload.using_encoded(|bytes| signer.sign(bytes).0));
+    let (call, checks, _) = payload.deconstruct();
+    Extrinsic::new_signed(
+        call,
+        MultiAddress::Id(signer.public_key().0.into()),
+        signature.into(),
+        checks,
+    )
+}
+
+/// The signer and the nonce of `extrinsic`, of which a pool holds one at a time.
+pub fn slot_of(extrinsic: &Extrinsic) -> (Address, u32) {
+    let Some((MultiAddress::Id(signer), _, checks)) = extrinsic.preamble.clone().to_signed() else {
+        panic!("it is signed")
+    };
+    (<[u8; 32]>::from(signer).into(), checks.8.0)
+}
+
+/// What a pool says to `extrinsic`, on the state of the block `at`.
+pub fn validate(extrinsic: Extrinsic, at: Hash) -> Result<(), Refusal> {
+    let validate =
+        || Executive::validate_transaction(TransactionSource::External, extrinsic, H256(at));
+    ZkVerifier::deferring(validate).0.map(drop).map_err(|error| match error {
+        TransactionValidityError::Invalid(InvalidTransaction::Stale) => Refusal::Taken,
+        TransactionValidityError::Invalid(InvalidTransaction::AncientBirthBlock) => Refusal::Busy,
+        error => Refusal::Invalid(format!("{error:?}")),
+    })
+}
+
+/// Reads the payments of one account, by its payee's secret and not by any wallet.
+pub struct Observer {
+    pub payer: Address,
+    pub payee_secret: SecretKey,
+}
+
+impl Observer {
+    fn decrypt(&self, ciphertext: &PaymentCiphertext) -> Amount {
+        self.payee_secret.decrypt(ciphertext.part(PaymentReader::Recipient)).unwrap()
+    }
+
+    /// The amount that `call` pays, if the account makes it.
+    pub fn amount_in(&self, caller: &Address, call: &RuntimeCall) -> Option<Amount> {
+        match call {
+            RuntimeCall::Proxy(pallet_proxy::Call::proxy { call, .. }) => {
+                self.amount_in(&self.payer, call)
+            }
+            RuntimeCall::ConfidentialBalances(call) if *caller == self.payer => match call {
+                LedgerCall::transfer { transfer, .. } => Some(self.decrypt(&transfer.ciphertext)),
+                LedgerCall::deposit { amount, .. } => Some(*amount),
+                LedgerCall::withdraw { withdrawal, .. } => Some(withdrawal.amount),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// The amounts of the account's payments that the current block has admitted.
+    fn admitted(&self) -> Vec<Amount> {
+        let amounts = System::read_events_no_consensus().filter_map(|record| match record.event {
+            RuntimeEvent::ConfidentialBalances(Event::Admitted {
+                sender, id, movement, ..
+            }) if sender == AccountId32::new(self.payer.0) => match movement {
+                Movement::Transfer(_) => Some(
+                    self.decrypt(&PaymentCiphertexts::<Runtime>::get(PaymentKey { sender, id })?),
+                ),
+                Movement::Deposit(amount) | Movement::Withdrawal(amount) => Some(amount),
+                Movement::Issue(_) | Movement::Burn(_) => None,
+            },
+            _ => None,
+        });
+        amounts.collect()
+    }
+}
+
+/// What a new block is to be.
+pub struct Draft {
+    pub parent: Hash,
+    /// It may leave out numbers, as though those blocks had been empty.
+    pub number: BlockNumber,
+    pub time: u64,
+    pub candidates: Vec<Extrinsic>,
+    /// Whether it settles the open batches.
+    pub settles: bool,
+}
+
+pub struct Authored {
+    pub hash: Hash,
+    pub body: Vec<Extrinsic>,
+    /// The candidates that wait for an earlier nonce.
+    pub waiting: Vec<Extrinsic>,
+    pub paid: Vec<Amount>,
+}
+
+/// Whether `extrinsic` entered the block. If not, it leaves nothing behind.
+fn apply(extrinsic: &Extrinsic) -> Result<(), TransactionValidityError> {
+    let outcome = with_transaction(|| {
+        match ZkVerifier::deferring(|| Executive::apply_extrinsic(extrinsic.clone())).0 {
+            Ok(_) => TransactionOutcome::Commit(Ok::<_, DispatchError>(Ok(()))),
+            Err(error) => TransactionOutcome::Rollback(Ok(Err(error))),
+        }
+    });
+    outcome.unwrap()
+}
+
+fn settle(genesis: &Hash) {
+    let (set, batches) = Ledger::batches();
+    for batch in batches {
+        let results =
+            Results::truncate_from(Ledger::work(batch.id).and_then(Work::evaluate).unwrap());
+        let hash = results_hash(&results);
+        let vote = Vote {
+            executor: 0,
+            results: hash,
+            signature: EXECUTOR.sign(&batch.digest(genesis, set.id, &hash)).0,
+        };
+        let settlement =
+            Settlement { batch: batch.id, results, votes: Votes::truncate_from(vec![vote]) };
+        Ledger::settle(RawOrigin::Authorized.into(), settlement).unwrap();
+    }
+}
+
+/// Runs on the parent's state.
+pub fn author(genesis: &Hash, draft: Draft, observer: &Observer) -> Authored {
+    let slot = Slot::from(draft.time / SLOT_MILLIS);
+    let logs = vec![CompatibleDigestItem::<AuthoritySignature>::aura_pre_digest(slot)];
+    System::set_block_number(draft.number - 1);
+    Executive::initialize_block(&Header::new(
+        draft.number,
+        H256::zero(),
+        H256::zero(),
+        H256(draft.parent),
+        Digest { logs },
+    ));
+    let time = Extrinsic::new_bare(pallet_timestamp::Call::set { now: draft.time }.into());
+    apply(&time).unwrap();
+    if draft.settles {
+        settle(genesis);
+    }
+    let (mut body, mut waiting) = (vec![time], Vec::new());
+    for extrinsic in draft.candidates {
+        match apply(&extrinsic) {
+            Ok(()) => body.push(extrinsic),
+            Err(TransactionValidityError::Invalid(InvalidTransaction::Future)) => {
+                waiting.push(extrinsic)
+            }
+            Err(_) => {}
+        }
+    }
+    let paid = observer.admitted();
+    Authored { hash: Executive::finalize_block().hash().0, body, waiting, paid }
+}

@@ -1,0 +1,269 @@
+//! Fixed histories with their right outcomes, for what takes months or a pruned node to show.
+
+use crate::{
+    link::{Link, Shared},
+    setup::{FUNDS, START, complete, scratch},
+};
+use std::time::Duration;
+use tacit_protocol::Amount;
+use tacit_wallet::{
+    Action, Cause, CheckedFile, Error, FileOptions, Home, IdOrigin, Keys, Memo, Order, Reason,
+    SendOptions, Sent, Status, Wallet,
+};
+use tempfile::TempDir;
+
+const MINUTE: u64 = 60 * 1000;
+const DAY: u64 = 24 * 60 * MINUTE;
+
+/// A network without faults, and Alice's devices.
+struct Case {
+    network: Shared,
+    folder: TempDir,
+}
+
+fn order(id: &str, payee: &Keys, amount: Amount) -> Order {
+    let action = Action::Pay { payee: payee.address(), memo: Memo::default() };
+    Order { id: id.parse().unwrap(), asset: START.asset.clone(), amount, action }
+}
+
+fn again(name: &str) -> FileOptions<'_> {
+    FileOptions { again: Some(name), ..FileOptions::default() }
+}
+
+impl Case {
+    fn new() -> Self {
+        Self { network: Shared::new(START.network.clone()), folder: scratch() }
+    }
+
+    fn open(&self, name: &str, keys: &Keys, agent: Option<&Keys>, link: Link) -> Wallet {
+        let home = Home::at(self.folder.path());
+        let wallet = Wallet::open_in(&home, name, keys.clone(), agent.cloned(), link.environment());
+        wallet.unwrap().with_patience(Duration::from_secs(10))
+    }
+
+    fn device(&self, name: &str) -> Wallet {
+        self.open(name, &START.alice, None, Link::to(&self.network))
+    }
+
+    fn on_pruned_node(&self, name: &str) -> Wallet {
+        self.open(name, &START.alice, None, Link { is_pruned: true, ..Link::to(&self.network) })
+    }
+
+    fn wait(&self, millis: u64) {
+        self.network.lock().jump(millis);
+    }
+
+    /// What Alice has paid since the start.
+    fn paid(&self) -> Vec<Amount> {
+        let mut network = self.network.lock();
+        network.quiesce();
+        network.paid().filter(|amount| *amount != FUNDS / 2).collect()
+    }
+
+    fn send(&self, wallet: &Wallet, order: &Order, id_origin: IdOrigin) -> Result<Sent, Error> {
+        complete(
+            &self.network,
+            wallet.send_with(order, Status::Settled, SendOptions { budget: None, id_origin }),
+        )
+    }
+
+    fn pay(&self, wallet: &Wallet, id: &str, amount: Amount) -> Result<Sent, Error> {
+        self.send(wallet, &order(id, &START.bob, amount), IdOrigin::Given)
+    }
+
+    /// Checks a list of Bob's amounts in cents, each with its reference.
+    fn check(
+        &self,
+        wallet: &Wallet,
+        lines: &[(Amount, &str)],
+        options: FileOptions<'_>,
+    ) -> CheckedFile {
+        let rows = lines.iter().map(|(cents, reference)| {
+            format!("{},0.{cents},EUR,{reference}\n", START.bob.address())
+        });
+        let text = format!("payee,amount,asset,ref\n{}", String::from_iter(rows));
+        complete(&self.network, wallet.check_file(text.as_bytes(), options)).unwrap()
+    }
+
+    /// Returns the file as it is afterwards, or else why it was not paid.
+    fn pay_list(
+        &self,
+        wallet: &Wallet,
+        lines: &[(Amount, &str)],
+        options: FileOptions<'_>,
+    ) -> Result<CheckedFile, String> {
+        let mut file = self.check(wallet, lines, options);
+        let outcome =
+            complete(&self.network, wallet.pay_file(&mut file, Status::Settled, |_, _| {}));
+        outcome.map(|()| file).map_err(|stop| stop.error.to_string())
+    }
+
+    /// Leaves a payment of Alice's device `name` in its journal, with no node that has it.
+    fn lose(&self, name: &str, order: &Order) {
+        let wallet = self.open(
+            name,
+            &START.alice,
+            None,
+            Link { drops_calls: true, ..Link::to(&self.network) },
+        );
+        assert_eq!(
+            self.send(&wallet, order, IdOrigin::Random).unwrap_err().cause(),
+            Cause::Unknown
+        );
+    }
+}
+
+#[test]
+fn the_same_list_is_a_retry_for_an_hour_on_any_device_and_a_question_after() {
+    let (case, list) = (Case::new(), [(10, ""), (20, "")]);
+    case.pay_list(&case.device("first"), &list, FileOptions::default()).unwrap();
+    case.wait(55 * MINUTE);
+    for name in ["first", "second"] {
+        let retry =
+            case.pay_list(&case.device(name), &[list[1], list[0]], FileOptions::default()).unwrap();
+        assert!(retry.is_retry() && retry.payments.iter().all(|line| line.paid_before.is_some()));
+    }
+    for later in [10 * MINUTE, 31 * DAY] {
+        case.wait(later);
+        for name in ["first", "second"] {
+            let file = case.check(&case.device(name), &list, FileOptions::default());
+            assert!(
+                file.questions().len() == 2
+                    && file.payments.iter().all(|line| line.status == Status::Unsent)
+            );
+        }
+    }
+    assert_eq!(case.paid(), [10, 20]);
+
+    case.pay_list(&case.device("first"), &list, again("February")).unwrap();
+    let unnamed = case.pay_list(&case.device("second"), &list, FileOptions::default()).unwrap();
+    assert_eq!(unnamed.run_name(), Some("february"));
+    case.wait(95 * DAY);
+    assert!(case.pay_list(&case.device("third"), &list, again("february")).unwrap().is_retry());
+    assert_eq!(case.paid(), [10, 20, 10, 20]);
+}
+
+#[test]
+fn a_name_does_not_answer_for_its_own_payments_or_for_later_ones() {
+    let (case, rest) = (Case::new(), FileOptions { rest: true, ..again("may") });
+    let wallet = case.device("first");
+    case.pay_list(&wallet, &[(28, "PAY-1")], again("may")).unwrap();
+    case.pay(&wallet, "by-hand", 30).unwrap();
+    let mended = [(29, "PAY-1"), (30, "PAY-2"), (40, "PAY-3")];
+    let reasons = case
+        .check(&wallet, &mended, again("may"))
+        .payments
+        .into_iter()
+        .map(|it| it.doubts.first().map(|it| it.reason));
+    assert_eq!(Vec::from_iter(reasons), [Some(Reason::Reference), Some(Reason::Amount), None]);
+    assert!(case.pay_list(&wallet, &mended, again("may")).is_err());
+    case.pay_list(&wallet, &mended, rest).unwrap();
+    case.pay_list(&wallet, &mended, again("may")).unwrap();
+    assert_eq!(case.paid(), [28, 30, 40]);
+}
+
+#[test]
+fn a_payment_that_is_made_after_the_check_stops_the_line_that_resembles_it() {
+    let case = Case::new();
+    let wallet = case.device("first");
+    let mut file = case.check(&wallet, &[(10, "A"), (20, "B"), (30, "C")], FileOptions::default());
+    case.pay(&case.device("second"), "by-hand", 20).unwrap();
+    let stop = complete(&case.network, wallet.pay_file(&mut file, Status::Settled, |_, _| {}))
+        .unwrap_err();
+    assert_eq!((stop.position, case.paid()), (Some(1), vec![20, 10]));
+}
+
+#[test]
+fn a_restored_wallet_on_a_pruned_node_pays_nothing_until_its_user_decides() {
+    let (case, list) = (Case::new(), [(10, "A")]);
+    case.pay_list(&case.device("first"), &list, again("january")).unwrap();
+    case.pay(&case.device("first"), "rent", 50).unwrap();
+    case.wait(10 * DAY);
+    let error = case.pay(&case.on_pruned_node("second"), "rent", 55).unwrap_err();
+    assert!(
+        error.to_string().contains("was used, and its amount cannot be checked here"),
+        "{error}"
+    );
+    case.wait(30 * DAY);
+    // It has noted which IDs it could not read, so it can still tell a new one.
+    assert!(matches!(
+        case.pay(&case.on_pruned_node("second"), "rent", 50),
+        Err(Error::Unchecked(_))
+    ));
+    case.pay(&case.on_pruned_node("second"), "new", 60).unwrap();
+
+    let restored = case.on_pruned_node("third");
+    for options in [
+        FileOptions::default(),
+        FileOptions { rest: true, ..FileOptions::default() },
+        again("january"),
+    ] {
+        assert!(case.pay_list(&restored, &list, options).unwrap_err().contains("cannot tell"));
+    }
+    assert!(matches!(case.pay(&restored, "rent", 50), Err(Error::CannotTell(_))));
+    case.pay_list(
+        &restored,
+        &[(70, "B")],
+        FileOptions { assume_new: true, ..FileOptions::default() },
+    )
+    .unwrap();
+    assert!(case.pay(&case.device("third"), "rent", 50).unwrap().is_repeat);
+    assert_eq!(case.paid(), [10, 50, 60, 70]);
+}
+
+#[test]
+fn a_wallet_that_has_missed_only_money_coming_in_can_still_tell() {
+    let case = Case::new();
+    case.pay(&case.on_pruned_node("first"), "january", 10).unwrap();
+    let bob = case.open("bob", &START.bob, None, Link::to(&case.network));
+    case.send(&bob, &order("in", &START.alice, 5), IdOrigin::Given).unwrap();
+    case.wait(40 * DAY);
+    case.pay(&case.on_pruned_node("first"), "february", 10).unwrap();
+    case.pay_list(&case.on_pruned_node("first"), &[(20, "")], FileOptions::default()).unwrap();
+    assert_eq!(case.paid(), [10, 10, 20]);
+}
+
+#[test]
+fn an_id_is_paid_once_whoever_signs_across_rekeys_and_months() {
+    let case = Case::new();
+    let (owner, link) = (case.device("first"), || Link::to(&case.network));
+    case.pay(&case.open("old-copy", &START.copy, Some(&START.carol), link()), "rent", 40).unwrap();
+    assert!(case.pay(&owner, "rent", 40).unwrap().is_repeat);
+    complete(&case.network, owner.rekey()).unwrap();
+    case.pay(&owner, "later", 50).unwrap();
+    case.wait(95 * DAY);
+    let copy = complete(&case.network, owner.viewing_keys()).unwrap();
+    for wallet in [case.device("second"), case.open("new-copy", &copy, Some(&START.carol), link())]
+    {
+        assert!(
+            case.pay(&wallet, "rent", 40).unwrap().is_repeat
+                && case.pay(&wallet, "later", 50).unwrap().is_repeat
+        );
+        assert!(matches!(case.pay(&wallet, "rent", 41), Err(Error::IdConflict(_))));
+    }
+    assert_eq!(case.paid(), [40, 50]);
+}
+
+#[test]
+fn a_payment_in_doubt_holds_up_its_like_and_is_sent_by_no_other() {
+    let (case, lost) = (Case::new(), order("lost", &START.bob, 10));
+    case.lose("first", &lost);
+    let wallet = case.device("first");
+    let entered_again = order("entered-again", &START.bob, 10);
+    assert!(
+        matches!(case.send(&wallet, &entered_again, IdOrigin::Random), Err(Error::Unresolved(id)) if id == "lost")
+    );
+    assert_eq!(
+        complete(&case.network, wallet.cancel_payment("lost")).unwrap().0.status,
+        Status::Failed
+    );
+    case.send(&wallet, &entered_again, IdOrigin::Random).unwrap();
+
+    case.lose("first", &order("dropped", &START.bob, 20));
+    case.pay(&wallet, "other", 30).unwrap();
+    assert_eq!(
+        complete(&case.network, wallet.payment("dropped")).unwrap().0.status,
+        Status::Failed
+    );
+    assert_eq!(case.paid(), [10, 30]);
+}

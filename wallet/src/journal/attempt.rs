@@ -1,0 +1,91 @@
+//! The calls that the wallet has signed, and that may still run.
+
+use super::Journal;
+use crate::{Label, error::Result};
+use codec::{Decode, Encode};
+use tacit_client::{Block, Call, LIFETIME, RawCall};
+use tacit_protocol::*;
+
+/// One call under one nonce. Its encoding is part of the journal's format.
+#[derive(Clone, Encode, Decode)]
+pub struct Attempt {
+    pub call: RawCall,
+    pub nonce: u32,
+    /// The final block that its lifetime counts from.
+    pub anchor: Block,
+    /// The payment that it makes. Other calls, such as a refresh, only prepare for one.
+    pub payment: Option<PaymentId>,
+    /// The digest of its transfer, if it has one.
+    pub transfer: Option<Hash>,
+    /// How it moves an allowance, if it does.
+    pub step: Option<(AssetId, Step)>,
+    /// The wallet no longer sends it or builds on it, though some pool may still hold it.
+    pub is_abandoned: bool,
+}
+
+impl Attempt {
+    pub fn new(call: Call, nonce: u32, anchor: Block) -> Self {
+        let (payment, transfer, step) = match &call {
+            Call::Transfer { transfer: it, .. } | Call::Swap { transfer: it, .. } => {
+                (Some(it.id), Some(it.digest()), Some((it.asset, it.step.clone())))
+            }
+            Call::Withdraw { withdrawal: it, .. } | Call::Burn { withdrawal: it, .. } => {
+                (Some(it.id), None, Some((it.asset, it.step.clone())))
+            }
+            Call::Issue { id, .. } | Call::Deposit { id, .. } => (Some(*id), None, None),
+            Call::Refresh { refresh: it, .. } => (None, None, Some((it.asset, it.step.clone()))),
+            _ => (None, None, None),
+        };
+        Self { call: call.into(), nonce, anchor, payment, transfer, step, is_abandoned: false }
+    }
+
+    pub(super) fn name(&self) -> Hash {
+        hash("tacit/attempt/v1", &(&self.call, self.nonce, self.anchor))
+    }
+
+    pub fn has_lapsed(&self, at: &Block) -> bool {
+        at.number >= self.anchor.number.saturating_add(LIFETIME)
+    }
+
+    pub fn pays_any(&self, ids: &[PaymentId]) -> bool {
+        self.payment.is_some_and(|id| ids.contains(&id))
+    }
+}
+
+impl Journal {
+    /// Every attempt, by rising nonce.
+    pub fn attempts(&self) -> Result<Vec<Attempt>> {
+        let mut attempts: Vec<Attempt> =
+            self.select("SELECT key, sealed FROM attempts ORDER BY rowid", [])?;
+        attempts.sort_by_key(|attempt| attempt.nonce);
+        Ok(attempts)
+    }
+
+    /// The attempts at the payment that the user calls `label`, under any ID on chain.
+    pub fn attempts_at(&self, label: &Label) -> Result<Vec<Attempt>> {
+        let ids = Vec::from_iter(self.entries_labelled(label)?.iter().map(|entry| entry.key.id));
+        let attempts = if ids.is_empty() { Vec::new() } else { self.attempts()? };
+        Ok(attempts.into_iter().filter(|attempt| attempt.pays_any(&ids)).collect())
+    }
+
+    pub fn holds(&self, attempt: &Attempt) -> Result<bool> {
+        self.with(|it| {
+            it.prepare_cached("SELECT 1 FROM attempts WHERE key = ?")?.exists([attempt.name()])
+        })
+    }
+
+    pub fn abandon(&self, mut attempts: Vec<Attempt>) -> Result<()> {
+        attempts.retain_mut(|attempt| !std::mem::replace(&mut attempt.is_abandoned, true));
+        self.save(&[], &attempts)
+    }
+
+    pub fn remove(&self, attempts: &[Attempt]) -> Result<()> {
+        if attempts.is_empty() {
+            return Ok(());
+        }
+        self.transact(|change| {
+            let mut delete = change.prepare_cached("DELETE FROM attempts WHERE key = ?")?;
+            attempts.iter().try_for_each(|attempt| delete.execute([attempt.name()]).map(drop))
+        })
+    }
+}

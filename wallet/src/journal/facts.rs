@@ -1,0 +1,72 @@
+//! What a wallet remembers beside its payments.
+
+use super::Journal;
+use crate::{Address, error::Result};
+use codec::{Decode, Encode};
+use tacit_protocol::{AssetId, Hash, PaymentId};
+
+/// The name of a fact. It is stored in the clear, and its encoding is part of the journal's format.
+#[derive(Encode)]
+pub enum Fact {
+    /// The key that an account was last seen with.
+    Key(Address),
+    /// The number and terms that an asset's name was first seen with.
+    Asset(String),
+    /// How much of an asset's activity has been read.
+    Synced(AssetId),
+    /// Whether the wallet has halted.
+    Halted,
+    /// A check that failed, by the hash of its ciphertext and expected value.
+    Suspect(Hash),
+    /// The digest that a program's name was first seen with.
+    Program(String),
+    /// The latest runs that were submitted from here.
+    Runs,
+    /// A run's decrypted result.
+    Result(tacit_programs::RunId),
+    /// Why a run's result failed its check.
+    Withheld(tacit_programs::RunId),
+    /// The auditor that an asset was last seen with, and the epoch of its key.
+    Auditor(AssetId),
+    /// The name that an asset's number was first seen with.
+    AssetName(AssetId),
+    /// The parts of an asset's activity that were passed over, because the node lacked them.
+    Gaps(AssetId),
+    /// The last day on which a budget was used for an asset, and how much of it.
+    Spent(String, AssetId),
+    /// How sure the journal is to hold all the account's own payments in an asset.
+    Coverage(AssetId),
+    /// The user's ID for a payment that another signer is to send.
+    Label(PaymentId),
+    /// How many times the user has given up on a payment.
+    Cancellations,
+    /// That count when the user last gave up on an ID, by its keyed hash.
+    Cancelled(Hash),
+    /// The runs of a list, by its keyed hash.
+    FileRuns(Hash),
+    /// The last block that may admit a payment which another signer has, by the keyed hash of its ID.
+    HandedOver(Hash),
+    /// That the account paid this ID, in a block that the node had pruned.
+    Unread(PaymentId),
+}
+
+impl Journal {
+    pub fn fact<T: Decode>(&self, fact: &Fact) -> Result<Option<T>> {
+        Ok(self.select("SELECT key, sealed FROM facts WHERE key = ?", [fact.encode()])?.pop())
+    }
+
+    pub fn set_fact(&self, fact: &Fact, value: &impl Encode) -> Result<()> {
+        self.set_facts(std::slice::from_ref(fact), value)
+    }
+
+    /// Gives all of `facts` one `value`.
+    pub fn set_facts(&self, facts: &[Fact], value: &impl Encode) -> Result<()> {
+        if facts.is_empty() {
+            return Ok(());
+        }
+        self.transact(|change| {
+            let mut replace = change.prepare_cached("REPLACE INTO facts VALUES (?, ?)")?;
+            facts.iter().try_for_each(|fact| replace.execute(self.row(fact, value)).map(drop))
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! Writing entries, and finding them.
+
+use super::{Attempt, Fact, Journal};
+use crate::{Address, Entry, Label, Status, error::Result};
+use codec::Encode;
+use rusqlite::{Connection, params};
+use tacit_protocol::{AssetId, Hash, PaymentId, PaymentKey};
+
+const BY_KEY: &str = "SELECT key, sealed FROM payments WHERE key = ?";
+
+impl Journal {
+    pub fn entry(&self, key: &PaymentKey<Address>) -> Result<Option<Entry>> {
+        Ok(self.select(BY_KEY, [key.encode()])?.pop())
+    }
+
+    fn entry_in(
+        &self,
+        connection: &Connection,
+        key: impl Encode,
+    ) -> rusqlite::Result<Option<Entry>> {
+        Ok(self.select_in(connection, BY_KEY, [key.encode()])?.pop())
+    }
+
+    /// The entries that the chain knows as `id`, whoever sent them, newest first.
+    pub fn entries_with(&self, id: &PaymentId) -> Result<Vec<Entry>> {
+        self.select(
+            "SELECT key, sealed FROM payments WHERE substr(key, 33, 32) = ? ORDER BY time DESC",
+            [id.0],
+        )
+    }
+
+    /// The entries that the user calls `label`, oldest first.
+    pub fn entries_labelled(&self, label: &Label) -> Result<Vec<Entry>> {
+        let query = "SELECT key, sealed FROM payments WHERE label = ? ORDER BY time";
+        self.select(query, [self.label_hash(label)])
+    }
+
+    pub fn entries_between(&self, sender: &Address, recipient: &Address) -> Result<Vec<Entry>> {
+        let query =
+            "SELECT key, sealed FROM payments WHERE substr(key, 1, 32) = ? AND recipient = ?";
+        self.select(query, [sender.0, recipient.0])
+    }
+
+    /// Those of them whose sender's ID the journal does not know.
+    pub fn unlabelled_between(&self, sender: &Address, recipient: &Address) -> Result<Vec<Entry>> {
+        let query = "SELECT key, sealed FROM payments INDEXED BY unlabelled
+                     WHERE substr(key, 1, 32) = ? AND recipient = ? AND label IS NULL";
+        self.select(query, [sender.0, recipient.0])
+    }
+
+    /// Whether there is any such entry from `sender`.
+    pub fn has_unlabelled(&self, sender: &Address) -> Result<bool> {
+        let query = "SELECT 1 FROM payments INDEXED BY unlabelled
+                     WHERE substr(key, 1, 32) = ? AND label IS NULL";
+        self.with(|connection| connection.prepare_cached(query)?.exists([sender.0]))
+    }
+
+    /// Entries whose status may still change.
+    pub fn open_entries(&self) -> Result<Vec<Entry>> {
+        self.select("SELECT key, sealed FROM payments WHERE is_open", [])
+    }
+
+    /// The entries in `asset`, newest first.
+    pub fn entries(&self, asset: AssetId) -> Result<Vec<Entry>> {
+        self.select(
+            "SELECT key, sealed FROM payments WHERE asset = ? ORDER BY time DESC, position DESC",
+            [asset],
+        )
+    }
+
+    /// Adds or replaces `entries` and `attempts`, all or none.
+    pub fn save(&self, entries: &[Entry], attempts: &[Attempt]) -> Result<()> {
+        if entries.is_empty() && attempts.is_empty() {
+            return Ok(());
+        }
+        self.transact(|change| {
+            for entry in entries {
+                self.put(change, &entry.key, entry, self.entry_in(change, &entry.key)?)?;
+            }
+            for attempt in attempts {
+                change.execute(
+                    "REPLACE INTO attempts VALUES (?, ?)",
+                    self.row(attempt.name(), attempt),
+                )?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Keeps a settled `entry` apart from its ID, which its sender has used again past the window.
+    pub fn set_aside(&self, entry: &Entry) -> Result<()> {
+        self.transact(|change| {
+            let mut same = self.entry_in(change, &entry.key)?.filter(|it| it.place == entry.place);
+            let key = (&entry.key, entry.place);
+            if same.is_some() {
+                change.execute("DELETE FROM payments WHERE key = ?", [entry.key.encode()])?;
+            } else {
+                same = self.entry_in(change, key)?;
+            }
+            self.put(change, key, entry, same)
+        })
+    }
+
+    /// Drops an entry that was never paid, and whose order goes on under another ID on chain.
+    pub fn forget(&self, entry: &Entry) -> Result<()> {
+        self.with(|it| {
+            it.execute("DELETE FROM payments WHERE key = ?", [entry.key.encode()]).map(drop)
+        })
+    }
+
+    pub fn label_hash(&self, label: &Label) -> Hash {
+        self.keyed_hash(label.significant())
+    }
+
+    /// The user's ID for the payment `key`, if it was ordered through another of the wallet's journals, or
+    /// through this one for another signer.
+    pub fn label_elsewhere(&self, key: &PaymentKey<Address>) -> Result<Option<Label>> {
+        let noted = |journal: &Self| journal.fact(&Fact::Label(key.id));
+        let known = |journal: &Self| journal.entry(key).ok()??.label;
+        Ok(noted(self)?.or_else(|| {
+            self.siblings().iter().find_map(|it| known(it).or_else(|| noted(it).ok()?))
+        }))
+    }
+
+    /// Takes over the IDs that other journals of version 2 knew, and this one did not.
+    pub(super) fn adopt_labels(&self) -> Result<()> {
+        let query = "SELECT key, sealed FROM payments WHERE label IS NULL AND length(key) = 64";
+        let (unlabelled, siblings) = (self.select::<Entry>(query, [])?, self.siblings());
+        let adopted = unlabelled.into_iter().filter_map(|entry| {
+            let label = siblings.iter().find_map(|it| it.entry(&entry.key).ok()??.label)?;
+            Some(Entry { label: Some(label), ..entry })
+        });
+        self.save(&Vec::from_iter(adopted), &[])
+    }
+
+    /// The columns that `entry` is found by.
+    fn indices(&self, entry: &Entry) -> (Hash, Option<Hash>, Option<Hash>) {
+        let label = entry.label.as_ref().map(|label| self.label_hash(label));
+        (entry.recipient.0, label, self.return_hash(entry))
+    }
+
+    pub(super) fn fill_indices(&self, change: &Connection) -> rusqlite::Result<()> {
+        let mut keys = change.prepare("SELECT key FROM payments")?;
+        let mut update = change
+            .prepare("UPDATE payments SET recipient = ?, label = ?, returns = ? WHERE key = ?")?;
+        let keys: Vec<Vec<u8>> =
+            keys.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
+        for key in keys {
+            for entry in self.select_in(change, BY_KEY, [&key])? {
+                let (recipient, label, returns) = self.indices(&entry);
+                update.execute((recipient, label, returns, &key))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes `entry`, and an event if it has moved on from what it was `before`.
+    fn put(
+        &self,
+        change: &Connection,
+        key: impl Encode,
+        entry: &Entry,
+        before: Option<Entry>,
+    ) -> rusqlite::Result<()> {
+        let ((key, sealed), (recipient, label, returns)) =
+            (self.row(key, entry), self.indices(entry));
+        let (time, position) = (entry.time as i64, entry.place.map_or(0, |(_, position)| position));
+        let is_open = !matches!(entry.status, Status::Failed | Status::Settled);
+        let values =
+            params![key, entry.asset, time, position, is_open, sealed, recipient, label, returns];
+        change
+            .prepare_cached("REPLACE INTO payments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+            .execute(values)?;
+        if before.is_none_or(|before| before.status != entry.status) {
+            change
+                .prepare_cached("INSERT INTO events (key, sealed) VALUES (?, ?)")?
+                .execute((key, sealed))?;
+        }
+        Ok(())
+    }
+}

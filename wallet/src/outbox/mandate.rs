@@ -1,0 +1,62 @@
+//! Whether the wallet's signer may send a call, and in what form.
+
+use super::Outbox;
+use crate::{Error, Proposal, error::Result};
+use tacit_client::{Call, CallData, Lookup, RawCall, Snapshot};
+use tacit_protocol::Mandate;
+
+/// Whether `call` is its signer's own, and not one that it makes for the account.
+fn is_signers_own(call: &RawCall) -> bool {
+    matches!(call.parts().0, "Multisig" | "System")
+}
+
+/// The runtime's own rule, so that a call outside it is explained and not sent.
+fn allows(mandate: Mandate, call: &Call) -> bool {
+    match call {
+        Call::Seal { .. } | Call::Refresh { .. } => true,
+        Call::Transfer { .. }
+        | Call::Deposit { .. }
+        | Call::Withdraw { .. }
+        | Call::Swap { .. } => mandate == Mandate::Pay,
+        _ => false,
+    }
+}
+
+impl Outbox {
+    /// Fails unless the wallet can send `call` now. A joint account's call becomes a proposal.
+    pub(super) async fn check_mandate(&self, at: &Snapshot<'_>, call: &Call) -> Result<()> {
+        let (account, raw) = (&self.view.account, || RawCall::from(call.clone()));
+        let may_send = match &account.agent {
+            None => account.keys.signer().is_ok(),
+            Some(_) if is_signers_own(&raw()) => true,
+            Some(agent) => {
+                let delegates = at.delegates(&account.address()).await?;
+                delegates
+                    .iter()
+                    .any(|(it, mandate)| *it == agent.address() && allows(*mandate, call))
+            }
+        };
+        match &account.agent {
+            _ if may_send => Ok(()),
+            _ if account.keys.signers().is_some() => {
+                let (chain, folder) = (&self.view.chain, self.locks.0.join("proposals"));
+                let call_data = chain.call_data(raw()).await?;
+                let proposal =
+                    Proposal { genesis: chain.genesis(), account: account.address(), call_data };
+                Err(Error::NeedsApproval(proposal.keep(&folder, raw().parts().1)?))
+            }
+            Some(agent) => Err(Error::NoMandate(agent.address())),
+            None => Err(Error::ViewOnly),
+        }
+    }
+
+    /// `call`, as the wallet's signer must send it.
+    pub(super) async fn wrapped(&self, call: RawCall) -> Result<RawCall> {
+        if self.view.account.agent.is_none() || is_signers_own(&call) {
+            return Ok(call);
+        }
+        let (account, call) =
+            (Lookup::Id(self.view.address()), CallData(self.view.chain.call_data(call).await?));
+        Ok(Call::AsDelegate { account, mandate: None, call }.into())
+    }
+}

@@ -1,0 +1,41 @@
+//! Everything that leaves the wallet goes through here: it is synced to the journal, submitted, and followed
+//! until it can no longer run.
+//!
+//! The chain admits an ID once, so building a payment again is always safe. What needs care is
+//! calling one failed: that waits until a final block has ruled out every attempt at it.
+
+mod attempts;
+mod locks;
+mod mandate;
+mod reconcile;
+mod retry;
+
+pub use locks::Locks;
+pub use retry::{RetryState, Round};
+
+use crate::{Clock, indexer::Indexer, journal::Journal, progress::Observer, view::View};
+use std::{sync::Arc, time::Duration};
+
+pub struct Outbox {
+    view: Arc<View>,
+    pub journal: Arc<Journal>,
+    pub indexer: Indexer,
+    pub locks: Locks,
+    pub clock: Box<dyn Clock>,
+    /// How long a call waits for the network.
+    pub timeout: Duration,
+    pub observer: Observer,
+}
+
+impl Outbox {
+    pub fn new(
+        view: Arc<View>,
+        journal: Arc<Journal>,
+        locks: Locks,
+        clock: Box<dyn Clock>,
+        timeout: Duration,
+    ) -> Self {
+        let indexer = Indexer::new(view.clone(), journal.clone());
+        Self { view, journal, indexer, locks, clock, timeout, observer: Arc::new(drop) }
+    }
+}

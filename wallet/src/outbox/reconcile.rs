@@ -1,0 +1,122 @@
+//! Learning from final blocks what has become of the wallet's payments.
+
+use super::Outbox;
+use crate::{Entry, Error, Missing, Status, error::Result, journal::Attempt};
+use std::fs::File;
+use tacit_client::Snapshot;
+use tacit_protocol::AssetId;
+
+impl Outbox {
+    /// Takes the wallet's lock, and brings open entries up to the last final block. Returns both.
+    pub async fn lock_and_reconcile(&self) -> Result<(File, Snapshot<'_>)> {
+        let lock = self.locks.wallet(&*self.clock, self.timeout).await?;
+        let at = self.view.chain.finalized().await?;
+        self.reconcile(&at).await.map(|()| (lock, at))
+    }
+
+    /// The same, with all of the account's activity read. A long backlog is read a page at a time first, so that
+    /// the wallet's other users get their turns.
+    pub async fn lock_and_sync(&self) -> Result<(File, Snapshot<'_>)> {
+        self.read_backlog().await?;
+        let (lock, at) = self.lock_and_reconcile().await?;
+        self.indexer.sync(&at).await.map(|_| (lock, at))
+    }
+
+    /// Reads all but the last page of the activity that the journal lacks.
+    pub async fn read_backlog(&self) -> Result<()> {
+        let start = self.view.chain.finalized().await?;
+        for (asset, _) in start.assets().await? {
+            while self.indexer.has_backlog(&start, asset).await? {
+                let (_lock, at) = self.lock_and_reconcile().await?;
+                if !self.indexer.read_backlog(&at, asset).await? {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Brings the journal up to the last final block. Returns what it still lacks in `assets`.
+    pub async fn catch_up(
+        &self,
+        assets: impl IntoIterator<Item = AssetId>,
+    ) -> Result<Option<Missing>> {
+        let _lock = self.lock_and_sync().await?;
+        let missing: Result<Vec<_>> =
+            assets.into_iter().map(|asset| self.indexer.missing(asset)).collect();
+        Ok(missing?.into_iter().flatten().reduce(Missing::and))
+    }
+
+    /// Updates each open entry from the final block `at`, and drops attempts that can no longer run.
+    async fn reconcile(&self, at: &Snapshot<'_>) -> Result<()> {
+        let (live, dead) = self.sort_attempts(at).await?;
+        let (mut changed, mut orphans) = (Vec::new(), Vec::new());
+        for entry in self.journal.open_entries()? {
+            if let Some(payment) = at.payment(&entry.key).await? {
+                match self.indexer.read_payment(at, &entry.key, payment).await {
+                    // Another device paid its ID, and this node can no longer say with what.
+                    Err(Error::Pruned(_)) => {}
+                    read => changed.extend(Some(read?).filter(|read| *read != entry)),
+                }
+            } else if entry.status == Status::Paid {
+                // The chain forgets only payments that have settled.
+                if entry.time < self.indexer.horizon(at).await? {
+                    changed.push(Entry { status: Status::Settled, ..entry });
+                }
+            } else if !live.iter().any(|attempt| attempt.payment == Some(entry.key.id)) {
+                orphans.push(entry);
+            }
+        }
+        self.journal.save(&changed, &[])?;
+        for entry in orphans {
+            let is_being_sent = |label| self.locks.is_being_sent(&self.journal.label_hash(label));
+            if !entry.label.as_ref().is_some_and(is_being_sent) {
+                self.close(at, entry).await?;
+            }
+        }
+        self.journal.remove(&dead)
+    }
+
+    /// Ends an `entry` that the final block `at` lacks, and of which no attempt can run. It stays open if the chain
+    /// may have paid it and forgotten it since, and the node cannot say.
+    pub async fn close(&self, at: &Snapshot<'_>, entry: Entry) -> Result<()> {
+        let indexer = &self.indexer;
+        if entry.time < indexer.horizon(at).await? {
+            indexer.sync(at).await?;
+            let is_unseen =
+                indexer.unseen(entry.asset, entry.kind)?.is_some_and(|it| it.until >= entry.time);
+            if is_unseen || self.journal.entry(&entry.key)?.is_none_or(|it| !it.is_unresolved()) {
+                return Ok(());
+            }
+        }
+        let namesakes =
+            entry.label.as_ref().map(|label| self.journal.entries_labelled(label)).transpose()?;
+        // After a rekey its order goes on under another ID, and so has not failed.
+        if namesakes.iter().flatten().any(|it| it.key != entry.key && it.status != Status::Failed) {
+            return self.journal.forget(&entry);
+        }
+        self.journal.save(&[Entry { status: Status::Failed, ..entry }], &[])
+    }
+
+    /// Splits the attempts into those that could still run after the final block `at`, and the rest.
+    async fn sort_attempts(&self, at: &Snapshot<'_>) -> Result<(Vec<Attempt>, Vec<Attempt>)> {
+        let (mut live, mut dead, attempts) = (Vec::new(), Vec::new(), self.journal.attempts()?);
+        if attempts.is_empty() {
+            return Ok((live, dead));
+        }
+        let nonce = at.nonce(&self.view.account.sender()).await?;
+        for attempt in attempts {
+            let mut is_dead = attempt.nonce < nonce || attempt.has_lapsed(&at.block);
+            if !is_dead
+                && attempt.is_abandoned
+                && let Some((asset, step)) = &attempt.step
+            {
+                let holding = at.holding(&self.view.address(), *asset).await?;
+                is_dead = step.seq < holding.seq
+                    || (step.seq == holding.seq && step.before != holding.allowance);
+            }
+            if is_dead { dead.push(attempt) } else { live.push(attempt) }
+        }
+        Ok((live, dead))
+    }
+}

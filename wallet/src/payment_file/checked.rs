@@ -1,0 +1,143 @@
+//! A payment file, as its check leaves it.
+
+use super::{
+    Decision, Doubt, Reason,
+    run::{Decisions, Run},
+};
+use crate::{Address, AssetInfo, Cursor, Entry, Error, Order, Status, Stop, error::Result};
+use std::collections::{BTreeMap, BTreeSet};
+use tacit_banking::{Line, Remark};
+use tacit_protocol::{Amount, PaymentId};
+
+/// One payment of a file.
+#[derive(Clone, Debug)]
+pub struct FilePayment {
+    /// What the file says.
+    pub line: Line,
+    /// Whom that means, if anyone.
+    pub payee: Option<Address>,
+    /// That account's name in the home.
+    pub contact: Option<String>,
+    /// The order that pays it, if it is sound.
+    pub order: Option<Order>,
+    /// How far it has come.
+    pub status: Status,
+    /// When it was paid, if that was before this call, in milliseconds since 1970.
+    pub paid_before: Option<u64>,
+    /// Why its payer has a say.
+    pub doubts: Vec<Doubt>,
+    /// What is to become of it.
+    pub decision: Decision,
+}
+
+impl FilePayment {
+    /// Its payee and order, if it is to be paid and no node has it yet.
+    pub(super) fn unsent(&self) -> Option<(Address, &Order)> {
+        let is_due = self.decision == Decision::Pay && self.status < Status::Submitted;
+        self.payee.zip(self.order.as_ref()).filter(|_| is_due)
+    }
+
+    /// Whether it is neither left out nor paid.
+    pub fn is_unpaid(&self) -> bool {
+        self.decision != Decision::LeaveOut && self.status < Status::Paid
+    }
+
+    /// Takes on the status of the payment `entry`, which it is.
+    pub(super) fn show(&mut self, entry: &Entry) {
+        self.status = entry.status;
+        self.paid_before = (entry.status >= Status::Paid).then_some(entry.time);
+    }
+}
+
+/// A file's sound payments in one asset.
+#[derive(Clone, Debug)]
+pub struct FileTotal {
+    /// That asset.
+    pub asset: AssetInfo,
+    /// How many there are, and their sum in minor units.
+    pub all: (usize, Amount),
+    /// The same, of those that are neither left out nor paid.
+    pub unpaid: (usize, Amount),
+}
+
+/// A payment file, checked against the home and the chain.
+#[derive(Clone, Debug)]
+pub struct CheckedFile {
+    /// Every payment that could be read.
+    pub payments: Vec<FilePayment>,
+    /// What forbids paying it, by line.
+    pub problems: Vec<Remark>,
+    /// What its payer should know, by line.
+    pub warnings: Vec<Remark>,
+    /// Why the wallet cannot tell whether its lines were paid before, unless it can or its payer has answered.
+    pub unseen: Option<String>,
+    /// Whether the file itself is sound, so that any problems are the ledger's refusals.
+    pub is_sound: bool,
+    pub(super) run: Run,
+    /// What to note of the run before it is paid, if anything is new.
+    pub(super) decisions: Option<Decisions>,
+    /// Where the journal's events stood, and which of its payments could still have more.
+    pub(super) seen: (Cursor, BTreeSet<PaymentId>),
+}
+
+impl CheckedFile {
+    /// The name of the run that paying it belongs to.
+    pub fn run_name(&self) -> Option<&str> {
+        self.run.id.name.as_deref()
+    }
+
+    /// Whether that run has begun, so that paying it finishes the run.
+    pub fn is_retry(&self) -> bool {
+        self.run.is_retry
+    }
+
+    /// What its payer has yet to answer.
+    pub fn questions(&self) -> Vec<Remark> {
+        let undecided = self.payments.iter().filter(|it| it.decision == Decision::Undecided);
+        let doubts =
+            undecided.flat_map(|it| it.doubts.iter().map(|doubt| it.line.remark(&doubt.message)));
+        let unseen = self.unseen.iter().map(|why| Remark { line: None, message: why.clone() });
+        unseen.chain(doubts).collect()
+    }
+
+    /// Whether an undecided line has a doubt for which `is_meant` holds.
+    pub fn asks(&self, is_meant: impl Fn(Reason) -> bool) -> bool {
+        let undecided = self.payments.iter().filter(|it| it.decision == Decision::Undecided);
+        undecided.flat_map(|it| &it.doubts).any(|doubt| is_meant(doubt.reason))
+    }
+
+    /// Fails with its first problem or open question, if it has one.
+    pub fn check_is_payable(&self) -> Result<()> {
+        let first = self.problems.first().cloned().or_else(|| self.questions().into_iter().next());
+        first.map_or(Ok(()), |it| Err(Error::Invalid(format!("nothing was paid: {}", it.message))))
+    }
+
+    /// Why paying it came to a `stop`, and at which line.
+    pub fn explain(&self, stop: &Stop) -> String {
+        match stop.position.and_then(|position| self.payments.get(position)) {
+            Some(payment) => {
+                format!("line {}: {}; no later line was started", payment.line.place(), stop.error)
+            }
+            None => stop.error.to_string(),
+        }
+    }
+
+    /// Its sums, by asset. A sum past 64 bits is a problem already, and stops there.
+    pub fn totals(&self) -> Vec<FileTotal> {
+        let mut totals = BTreeMap::new();
+        for payment in &self.payments {
+            let Some(Order { asset, amount, .. }) = &payment.order else { continue };
+            let add = |(count, sum): (usize, Amount)| (count + 1, sum.saturating_add(*amount));
+            let total = totals.entry(asset.id).or_insert_with(|| FileTotal {
+                asset: asset.clone(),
+                all: (0, 0),
+                unpaid: (0, 0),
+            });
+            total.all = add(total.all);
+            if payment.is_unpaid() {
+                total.unpaid = add(total.unpaid);
+            }
+        }
+        totals.into_values().collect()
+    }
+}

@@ -1,0 +1,95 @@
+//! Paying a file that has passed its check.
+
+use super::{
+    CheckedFile, Decision, FilePayment, Files, earlier::is_transfer, lookalikes::Lookalikes,
+};
+use crate::{
+    Cursor, Error, IdOrigin, Order, SendOptions, Status, Stop,
+    error::Result,
+    journal::Fact,
+    payment::{FileRun, timestamp},
+    payments::{Payments, Update},
+};
+use std::collections::BTreeSet;
+use tacit_protocol::PaymentId;
+
+const EVENTS_AT_ONCE: u32 = 1000;
+
+/// The payments that other calls and devices have made since a file's check, of which its payer knows nothing.
+struct Meanwhile<'a> {
+    files: Files<'a>,
+    run: FileRun,
+    cursor: Cursor,
+    known: BTreeSet<PaymentId>,
+    lookalikes: Lookalikes,
+}
+
+impl Meanwhile<'_> {
+    /// Fails if one of them looks like `order`.
+    fn check(&mut self, order: &Order) -> Result<()> {
+        let (journal, own) = (&self.files.outbox.journal, self.files.view.address());
+        while let events @ [.., last] = &journal.events(self.cursor, EVENTS_AT_ONCE)?[..] {
+            self.cursor = last.cursor;
+            for entry in events.iter().map(|event| &event.entry) {
+                let is_others =
+                    entry.key.sender == own && entry.origin.run.as_ref() != Some(&self.run);
+                if is_others && is_transfer(entry) && self.known.insert(entry.key.id) {
+                    let is_of_list =
+                        entry.origin.run.as_ref().is_some_and(|it| it.list == self.run.list);
+                    self.lookalikes.add(entry.clone(), is_of_list, entry.time);
+                }
+            }
+        }
+        self.lookalikes.like(&self.files.wanted(order)?).first().map_or(Ok(()), |(_, entry)| {
+            Err(Error::Invalid(format!(
+                "a payment like this one was sent at {}, after the file was checked",
+                timestamp(entry.time)
+            )))
+        })
+    }
+}
+
+impl Files<'_> {
+    pub async fn pay(
+        &self,
+        payments: Payments<'_>,
+        file: &mut CheckedFile,
+        until: Status,
+        mut report: impl FnMut(usize, &FilePayment),
+    ) -> std::result::Result<(), Stop> {
+        let stopped = |error| Stop { position: None, error };
+        file.check_is_payable().map_err(stopped)?;
+        // The check has asked about any history that the wallet cannot see.
+        let options = SendOptions { budget: None, id_origin: IdOrigin::AssumedNew };
+        let terms = payments.terms(options, Some(file.run.id.clone())).map_err(stopped)?;
+        self.note_decisions(file).await.map_err(stopped)?;
+
+        let is_due =
+            |it: &FilePayment| it.decision == Decision::Pay && it.status < until.max(Status::Paid);
+        let due = file.payments.iter().enumerate().filter(|(_, it)| is_due(it));
+        let (positions, orders): (Vec<_>, Vec<_>) =
+            due.filter_map(|(at, it)| Some((at, it.order.clone()?))).unzip();
+        let (run, (cursor, known)) = (file.run.id.clone(), file.seen.clone());
+        let mut meanwhile =
+            Meanwhile { files: *self, run, cursor, known, lookalikes: Lookalikes::default() };
+        let note = |Update { position, status, paid_before }| {
+            let payment = &mut file.payments[positions[position]];
+            (payment.status, payment.paid_before) = (status, paid_before.or(payment.paid_before));
+            report(positions[position], payment);
+        };
+        let outcome = payments
+            .send_all(&orders, &terms, until, |at| meanwhile.check(&orders[at]), note)
+            .await;
+        outcome.map_err(|stop| Stop { position: stop.position.map(|at| positions[at]), ..stop })
+    }
+
+    async fn note_decisions(&self, file: &CheckedFile) -> Result<()> {
+        let Some(decisions) = &file.decisions else { return Ok(()) };
+        let (outbox, list) = (self.outbox, &file.run.id.list);
+        let _lock = outbox.locks.wallet(&*outbox.clock, outbox.timeout).await?;
+        let mut runs = self.noted_runs(list)?;
+        runs.retain(|run| run.name != decisions.name);
+        runs.push(decisions.clone());
+        outbox.journal.set_fact(&Fact::FileRuns(outbox.journal.keyed_hash(list)), &runs)
+    }
+}

@@ -1,0 +1,113 @@
+//! Daily limits on what one of a wallet's users may pay.
+
+use super::Payments;
+use crate::{Error, Label, Order, error::Result, files, journal::Fact, payment::DAY_MILLIS};
+use codec::{DecodeAll, Encode};
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeMap, path::PathBuf};
+use tacit_protocol::{Amount, AssetId};
+
+const VERSION: u32 = 1;
+const CONTEXT: &[u8] = b"tacit/spent/v1";
+
+/// How much may be paid in one day of UTC. The count holds for all of the wallet's processes and signers.
+#[derive(Clone, Debug)]
+pub struct Budget {
+    /// Whose count it is.
+    pub name: String,
+    /// In minor units of the order's asset.
+    pub daily_limit: Amount,
+}
+
+/// A day since 1970, what was paid in it, and the last order's ID and amount. Its encoding is part of the
+/// journal's format.
+type Spent = (u64, Amount, Option<(Label, Amount)>);
+
+/// Every budget's count, under the journal's key. It lies beside the journal, which has the counts too, so
+/// that the loss of either starts none again.
+#[derive(Serialize, Deserialize)]
+struct Book {
+    version: u32,
+    #[serde(with = "hex")]
+    sealed: Vec<u8>,
+}
+
+type Counts = BTreeMap<(String, AssetId), Spent>;
+
+/// A budget's count with one more payment.
+pub struct Charge<'a> {
+    payments: Payments<'a>,
+    counts: Counts,
+    fact: Fact,
+    spent: Spent,
+}
+
+impl Charge<'_> {
+    /// It comes before the payment and is never taken back, so that no crash can lose it.
+    pub fn record(self) -> Result<()> {
+        let Self { payments, counts, fact, spent } = self;
+        let sealed = payments.view.keys().journal().seal(&counts.encode(), CONTEXT);
+        files::write_json(&payments.book_path(), &Book { version: VERSION, sealed })?;
+        payments.outbox.journal.set_fact(&fact, &spent)
+    }
+}
+
+/// What counts on the day `today`. A clock that is set back gives no second day.
+fn counted(last: Option<Spent>, today: u64) -> Spent {
+    last.filter(|(day, ..)| *day >= today).unwrap_or((today, 0, None))
+}
+
+impl<'a> Payments<'a> {
+    fn book_path(&self) -> PathBuf {
+        self.outbox
+            .locks
+            .0
+            .join(format!("spent-{:.16}.json", hex::encode(self.view.chain.genesis())))
+    }
+
+    fn counts(&self) -> Result<Counts> {
+        let Some(Book { sealed, .. }) = files::read_json(&self.book_path(), VERSION)? else {
+            return Ok(Counts::new());
+        };
+        let plain = self.view.keys().journal().open(&sealed, CONTEXT);
+        let counts = plain.and_then(|plain| Counts::decode_all(&mut &plain[..]).ok());
+        counts.ok_or_else(|| Error::Damaged(self.book_path(), "it fails its authentication".into()))
+    }
+
+    /// Fails if `order` would pass `budget`. The wallet's lock must be held until the charge is recorded.
+    pub(super) fn charge(&self, budget: &Budget, order: &Order) -> Result<Charge<'a>> {
+        let (fact, name) = (
+            Fact::Spent(budget.name.clone(), order.asset.id),
+            (budget.name.clone(), order.asset.id),
+        );
+        let mut counts = self.counts()?;
+        let both =
+            self.outbox.journal.fact::<Spent>(&fact)?.into_iter().chain(counts.remove(&name));
+        let (day, spent, last) =
+            counted(both.max_by_key(|it| (it.0, it.1)), self.outbox.clock.now() / DAY_MILLIS);
+        // An order that was charged and then could not be sent is tried again at no cost.
+        let this = Some((order.id.clone(), order.amount));
+        match spent
+            .checked_add(if last == this { 0 } else { order.amount })
+            .filter(|total| *total <= budget.daily_limit)
+        {
+            Some(total) => {
+                let spent = (day, total, this);
+                counts.insert(name, spent.clone());
+                Ok(Charge { payments: *self, counts, fact, spent })
+            }
+            None => Err(Error::OverBudget {
+                limit: order.asset.describe(budget.daily_limit),
+                left: order.asset.describe(budget.daily_limit.saturating_sub(spent)),
+            }),
+        }
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn only_a_later_day_starts_the_count_again() {
+    let counts = [4, 5, 6].map(|today| counted(Some((5, 70, None)), today));
+    assert_eq!(counts, [(5, 70, None), (5, 70, None), (6, 0, None)]);
+    assert_eq!(counted(None, 5), (5, 0, None));
+}

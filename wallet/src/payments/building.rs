@@ -1,0 +1,130 @@
+//! From an order to its call: reading the state, asking the planner, and having the prover build what it chose.
+
+use super::{IdOrigin, Payments};
+use crate::{
+    Action, Entry, Order,
+    asset::asset_at,
+    error::Result,
+    memo::Annotation,
+    outbox::{RetryState, Round},
+    planner::{self, Need, Plan, Source, State},
+    prover::Leg,
+    upkeep::Upkeeper,
+    view::Position,
+};
+use rand::rngs::OsRng;
+use tacit_circuits::Opening;
+use tacit_client::Call;
+use tacit_protocol::{BlockNumber, Purpose};
+
+impl Payments<'_> {
+    /// The call that pays `order` as `entry`, and the last block that may admit it. `None` if the holding needs
+    /// upkeep first, which is then sent.
+    pub(super) async fn build(
+        &self,
+        round: &Round<'_>,
+        retry: &mut RetryState<'_>,
+        order: &Order,
+        entry: &Entry,
+    ) -> Result<Option<(Call, BlockNumber)>> {
+        let (view, basis @ (at, ..), own) = (self.view, round.basis()?, self.view.address());
+        let (id, recipient, amount) = (entry.key.id, entry.recipient, entry.amount);
+        let (asset, supply) = match order.action {
+            Action::Issue { .. } | Action::Burn => asset_at(at, order.asset.id).await?,
+            _ => (order.asset.clone(), 0),
+        };
+        let from = match order.action {
+            Action::Issue { .. } | Action::Deposit => view.own_reader(at).await.map(|_| None)?,
+            _ => Some(
+                Position::read(view.own_cells(asset.id), basis, &asset, Need::Amount(amount))
+                    .await?,
+            ),
+        };
+        if let Action::Accept(swap) = &order.action {
+            swap.check_open(at).await?;
+        }
+        let payee = match (&order.action, recipient == own) {
+            (_, true) => None,
+            (Action::Accept(_), _) => Some(view.counterparty(at, "proposer", recipient).await?),
+            _ => Some(view.counterparty(at, "payee", recipient).await?),
+        };
+        let overview = match &from {
+            Some(from) => from.overview.clone(),
+            None => at.overview().await?,
+        };
+        let state = State {
+            asset: &asset,
+            payer: (own, at.controls(&own, asset.id).await?),
+            payee: (recipient, at.controls(&recipient, asset.id).await?),
+            source: match (&from, &order.action) {
+                (Some(from), _) => Source::Holding(&from.state),
+                (None, Action::Deposit) => Source::Public(at.public_balance(&own, asset.id).await?),
+                (None, _) => Source::Issuance(supply),
+            },
+            room: overview.max_pending_terms.saturating_sub(overview.pending_terms),
+            last_page: retry.page,
+        };
+
+        let (plan, asset) = (planner::plan(order, &state)?, asset.id);
+        let Some(from) = from else {
+            let call = match order.action {
+                Action::Deposit => Call::Deposit { id, asset, amount },
+                _ => Call::Issue { id, asset, payee: recipient, amount },
+            };
+            return Ok(Some((call, BlockNumber::MAX)));
+        };
+        if let Plan::First(upkeep) = plan {
+            let upkeeper = Upkeeper { outbox: self.outbox, prover: self.prover };
+            return upkeeper.send(round, retry, &from, upkeep).await.map(|()| None);
+        }
+        let leg = |payee, amount| Leg {
+            id,
+            recipient,
+            payee,
+            amount,
+            memo: entry.memo.clone().unwrap_or_default(),
+            annotation: Some(Annotation { label: order.id.clone(), run: entry.origin.run.clone() }),
+        };
+        let call = match (&order.action, payee) {
+            (Action::Accept(swap), Some(payee)) => {
+                let purpose = Some(Purpose::Acceptance(swap.file.terms()));
+                let (transfer, proof) =
+                    self.prover.transfer(&from, leg(payee, swap.answer.clone()), purpose).await?;
+                Call::Swap { offer: swap.file.offer.clone(), transfer, proof }
+            }
+            (_, Some(payee)) => {
+                let leg = leg(payee, Opening::random(amount, &mut OsRng));
+                let (transfer, proof) = self.prover.transfer(&from, leg, None).await?;
+                Call::Transfer { transfer, proof }
+            }
+            (Action::Burn, None) => {
+                let (withdrawal, proof) =
+                    self.prover.withdrawal(&from, id, amount, Some(Purpose::Burn)).await?;
+                Call::Burn { withdrawal, proof }
+            }
+            (_, None) => {
+                let (withdrawal, proof) = self.prover.withdrawal(&from, id, amount, None).await?;
+                Call::Withdraw { withdrawal, proof }
+            }
+        };
+        Ok(Some((call, from.expiry)))
+    }
+
+    /// The call data of `order`, for another tool to sign.
+    pub async fn prepare(&self, order: &Order, origin: IdOrigin) -> Result<Vec<u8>> {
+        let (view, label) = (self.view, &order.id);
+        let built = self.outbox.drive(async |round, state| {
+            let id = view.keys().payment_id(round.epoch, label)?;
+            let entry = order.entry(view.address(), id, 0)?;
+            self.check_is_unused(round, label, &entry, origin).await?;
+            if !round.flight.is_empty() {
+                return Ok(None);
+            }
+            let Some((call, expiry)) = self.build(round, state, order, &entry).await? else {
+                return Ok(None);
+            };
+            self.note_handed_over(label, id, expiry).map(|()| Some(call))
+        });
+        Ok(view.chain.call_data(built.await?).await?)
+    }
+}

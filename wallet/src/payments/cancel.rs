@@ -1,0 +1,80 @@
+//! Giving up on a payment that may still be paid.
+
+use super::{IdOrigin, Payments, lookup::Standing};
+use crate::{
+    Clock, Entry, Error, Label, Status,
+    error::Result,
+    journal::{Fact, Journal},
+    outbox::{Locks, Round},
+};
+use std::time::Duration;
+use tacit_protocol::BlockNumber;
+
+/// Stops all of a wallet's signers from sending the payment `id` again. It needs no node.
+pub async fn give_up(
+    journal: &Journal,
+    locks: &Locks,
+    clock: &dyn Clock,
+    timeout: Duration,
+    id: &str,
+) -> Result<Label> {
+    let (_lock, label) = (locks.wallet(clock, timeout).await?, journal.label_for(id)?);
+    journal.give_up(&label)?;
+    journal.siblings().iter().try_for_each(|sibling| sibling.give_up(&label))?;
+    Ok(label)
+}
+
+impl Payments<'_> {
+    /// Returns the payment once it has failed for good, or has turned out to be paid.
+    pub async fn cancel(&self, id: &str) -> Result<Entry> {
+        let (outbox, journal) = (self.outbox, &self.outbox.journal);
+        let label = give_up(journal, &outbox.locks, &*outbox.clock, outbox.timeout, id).await?;
+        let outcome = outbox.drive(async |round, _| {
+            let attempts = journal.attempts_at(&label)?;
+            if attempts.iter().any(|attempt| !attempt.is_abandoned) {
+                // It was ordered again meanwhile, and this call has yet to answer.
+                return journal.give_up(&label).map(|()| None);
+            }
+            match self.standing(round, &label, IdOrigin::Given).await? {
+                Standing::Found(entry) if entry.status >= Status::Paid => Ok(Some(entry)),
+                Standing::Found(_) | Standing::Landing(_) => Ok(None),
+                Standing::Due(_) if attempts.is_empty() => {
+                    self.close(round, &label).await.map(Some)
+                }
+                Standing::Due(_) => outbox.displace(round, &attempts).await.map(|()| None),
+            }
+        });
+        journal.linked(outcome.await?)
+    }
+
+    /// Ends the payment `label`, of which no attempt from this journal can run.
+    async fn close(&self, round: &Round<'_>, label: &Label) -> Result<Entry> {
+        let (journal, id) = (&self.outbox.journal, label.as_str());
+        let (siblings, handed_over) =
+            (journal.siblings(), Fact::HandedOver(journal.label_hash(label)));
+        for other in siblings.iter().chain([journal]) {
+            if other
+                .fact::<BlockNumber>(&handed_over)?
+                .is_some_and(|last| last > round.finalized.block.number)
+            {
+                return Err(Error::Invalid(format!(
+                    "the payment {id:?} was handed to other signers, who can still send it; this wallet cannot take it back"
+                )));
+            }
+        }
+        for sibling in &siblings {
+            if !sibling.attempts_at(label)?.is_empty() {
+                return Err(Error::Invalid(format!(
+                    "the payment {id:?} is no longer sent, but only its own signer can end it: repeat this with the same --as, or without one, as when it was sent"
+                )));
+            }
+        }
+        for entry in journal.entries_labelled(label)?.into_iter().filter(Entry::is_unresolved) {
+            self.outbox.close(&round.finalized, entry).await?;
+        }
+        match self.outbox.indexer.find(round.epoch, label)? {
+            Some(entry) if entry.is_unresolved() => Err(Error::PastWindow),
+            found => found.ok_or_else(|| Error::NeverSent(id.into())),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Finding out whether an ID has been paid, by any signer and under any of the account's keys.
+
+use super::{IdOrigin, Payments};
+use crate::{
+    Entry, Error, Label, Status, error::Result, indexer::Unseen, journal::Fact, outbox::Round,
+};
+use tacit_protocol::{BlockNumber, PaymentId};
+
+/// Where the payment of an ID stands.
+pub enum Standing {
+    /// A final block has it, or an attempt at it is in flight.
+    Found(Entry),
+    /// A block that is not final has it. The journal knows it if this wallet sent it.
+    Landing(Option<Entry>),
+    /// No block has it and no attempt is in flight, though an abandoned one may still run.
+    Due(Option<Entry>),
+}
+
+impl Payments<'_> {
+    pub(super) async fn standing(
+        &self,
+        round: &Round<'_>,
+        label: &Label,
+        origin: IdOrigin,
+    ) -> Result<Standing> {
+        let indexer = &self.outbox.indexer;
+        let find = || {
+            Ok::<_, Error>(
+                indexer.find(round.epoch, label)?.filter(|it| it.status != Status::Failed),
+            )
+        };
+        let is_found = |entry: &mut Entry| {
+            entry.status >= Status::Paid
+                || round.flight.iter().any(|it| it.payment == Some(entry.key.id))
+        };
+        let mut known = find()?;
+        if let Some(entry) = known.take_if(is_found) {
+            return Ok(Standing::Found(entry));
+        }
+        if origin != IdOrigin::Random || known.is_some() {
+            self.outbox.sync(round).await?;
+            known = find()?;
+        }
+        if let Some(entry) = known.take_if(is_found) {
+            return Ok(Standing::Found(entry));
+        }
+
+        let unchecked = || Error::Unchecked(label.as_str().into());
+        let Some((key, _)) = indexer.find_on_chain(&round.best, round.epoch, label).await? else {
+            return if indexer.is_unread(round.epoch, label)? {
+                Err(unchecked())
+            } else {
+                Ok(Standing::Due(known))
+            };
+        };
+        let Some(payment) = round.finalized.payment(&key).await? else {
+            return Ok(Standing::Landing(known.filter(|known| known.key == key)));
+        };
+        let entry = match indexer.read_payment(&round.finalized, &key, payment).await {
+            Err(Error::Pruned(_)) => return Err(unchecked()),
+            entry => entry?,
+        };
+        self.outbox.journal.save(std::slice::from_ref(&entry), &[])?;
+        Ok(Standing::Found(entry))
+    }
+
+    /// Fails if `wanted`, which no block or journal here shows, may have been paid all the same. `known` is the
+    /// journal's entry from an earlier attempt at it.
+    pub(super) async fn check_is_new(
+        &self,
+        round: &Round<'_>,
+        wanted: &Entry,
+        known: Option<&Entry>,
+        origin: IdOrigin,
+    ) -> Result<()> {
+        let (journal, indexer) = (&self.outbox.journal, &self.outbox.indexer);
+        // The earliest time at which it could have been paid, if there is one.
+        let since = match (origin, known) {
+            (IdOrigin::AssumedNew, _) => return Ok(()),
+            (IdOrigin::Random, None) => return self.check_none_like(wanted),
+            (IdOrigin::Random, Some(known)) => Some(known.time),
+            (IdOrigin::Given, _) => journal.original_of(wanted)?.map(|original| original.time),
+        };
+        // A copy cannot derive every ID that the journal may have noted without its payment.
+        let is_copy = self.view.keys().is_view_only();
+        let matters = |it: &Unseen| (it.is_forgotten || is_copy) && it.until >= since.unwrap_or(0);
+        for &asset in self.outbox.sync(round).await? {
+            if let Some(unseen) = indexer.unseen(asset, wanted.kind)?.filter(matters) {
+                return Err(Error::CannotTell(unseen.to_string()));
+            }
+        }
+        let foreign = if since.is_none() { indexer.foreign_ids(&wanted.recipient)? } else { None };
+        foreign.map_or(Ok(()), |why| Err(Error::CannotTell(why)))
+    }
+
+    /// Fails if a payment like `wanted` is in doubt: its call ended without an answer, and it may still be paid.
+    fn check_none_like(&self, wanted: &Entry) -> Result<()> {
+        let (journal, locks) = (&self.outbox.journal, &self.outbox.locks);
+        let in_doubt = journal.open_entries()?.into_iter().find(|it| {
+            it.is_unresolved()
+                && it.moves_like(wanted)
+                && !it.origin.is_acknowledged
+                && !it
+                    .label
+                    .as_ref()
+                    .is_some_and(|label| locks.is_being_sent(&journal.label_hash(label)))
+        });
+        in_doubt.map_or(Ok(()), |entry| Err(Error::Unresolved(entry.id())))
+    }
+
+    /// Fails unless the ID of `wanted` is free, for a payment that another signer is to send.
+    pub async fn check_is_unused(
+        &self,
+        round: &Round<'_>,
+        label: &Label,
+        wanted: &Entry,
+        origin: IdOrigin,
+    ) -> Result<()> {
+        match self.standing(round, label, origin).await? {
+            Standing::Due(None) => self.check_is_new(round, wanted, None, origin).await,
+            _ => Err(Error::Invalid(format!("the ID {:?} was already used", label.as_str()))),
+        }
+    }
+
+    /// Notes that another signer can send `label` as `id`, up to the block `expiry`.
+    pub fn note_handed_over(
+        &self,
+        label: &Label,
+        id: PaymentId,
+        expiry: BlockNumber,
+    ) -> Result<()> {
+        let (journal, fact) =
+            (&self.outbox.journal, Fact::HandedOver(self.outbox.journal.label_hash(label)));
+        journal.set_fact(&Fact::Label(id), label)?;
+        journal.set_fact(&fact, &expiry.max(journal.fact(&fact)?.unwrap_or(0)))
+    }
+}

@@ -1,0 +1,85 @@
+//! Carrying out the seals and refreshes that make a holding's money spendable.
+
+use crate::{
+    AssetInfo, Progress,
+    error::Result,
+    outbox::{Outbox, RetryState, Round},
+    planner::{self, Need, Upkeep},
+    prover::Prover,
+    view::{Cells, Position},
+};
+use tacit_client::Call;
+
+#[derive(Clone, Copy)]
+pub struct Upkeeper<'a> {
+    pub outbox: &'a Outbox,
+    pub prover: &'a Prover,
+}
+
+impl Upkeeper<'_> {
+    /// The holding's position, if it can meet `need` with a debit. If not, it sends what brings that closer.
+    pub async fn make_ready<'c>(
+        &self,
+        round: &Round<'_>,
+        state: &mut RetryState<'_>,
+        cells: Cells<'c>,
+        asset: &AssetInfo,
+        need: Need,
+    ) -> Result<Option<Position<'c>>> {
+        let from = Position::read(cells, round.basis()?, asset, need).await?;
+        if round.is_preparing() {
+            return Ok(None);
+        }
+        match planner::upkeep(asset, &from.state, need, state.page)? {
+            None => Ok(Some(from)),
+            Some(upkeep) => self.send(round, state, &from, upkeep).await.map(|()| None),
+        }
+    }
+
+    /// Takes in all that the holding has received so far, and returns once that is final.
+    pub async fn refresh(&self, cells: Cells<'_>, asset: &AssetInfo) -> Result<()> {
+        let mut last_page = None;
+        self.outbox
+            .drive(async |round, state| {
+                let open_page = round.best.holding(&cells.owner, asset.id).await?.open_page;
+                let need = Need::Pages(*last_page.get_or_insert(open_page));
+                let Some(from) = self.make_ready(round, state, cells, asset, need).await? else {
+                    return Ok(None);
+                };
+                Ok((round.finalized.holding(&cells.owner, asset.id).await?.seq == from.holding.seq)
+                    .then_some(()))
+            })
+            .await
+    }
+
+    /// Sends the owner's call for `upkeep`, or the auditor's in its place.
+    pub async fn send(
+        &self,
+        round: &Round<'_>,
+        state: &mut RetryState<'_>,
+        from: &Position<'_>,
+        upkeep: Upkeep,
+    ) -> Result<()> {
+        let (Cells { owner, asset, keyring, .. }, page) = (from.cells, from.holding.oldest_page);
+        let call = match upkeep {
+            Upkeep::Wait => return Ok(()),
+            Upkeep::Seal => {
+                (self.outbox.observer)(Progress::Sealing);
+                keyring.map_or(Call::Seal { asset, page }, |_| Call::ForceSeal {
+                    owner,
+                    asset,
+                    page,
+                })
+            }
+            Upkeep::Refresh => {
+                state.reach_page(page);
+                let (refresh, proof) = self.prover.refresh(from).await?;
+                match keyring {
+                    None => Call::Refresh { refresh, proof },
+                    Some(_) => Call::ForceRefresh { owner, refresh, proof },
+                }
+            }
+        };
+        self.outbox.attempt(round, state, call, None).await
+    }
+}

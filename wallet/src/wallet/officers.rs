@@ -1,0 +1,96 @@
+//! The wallet's methods for an asset's issuer and its auditor.
+
+use super::Wallet;
+use crate::{
+    Address, AssetInfo, AuditedBalances, AuditedPayment, Label, OpenOrder, Seizure, audit::Auditor,
+    controls::Officer, error::Result,
+};
+use tacit_protocol::{BlockNumber, Freeze, PaymentId};
+
+impl Wallet {
+    fn officer(&self) -> Officer<'_> {
+        Officer { view: &self.view, outbox: &self.outbox, prover: &self.prover }
+    }
+
+    fn auditor(&self) -> Auditor<'_> {
+        Auditor { view: &self.view, outbox: &self.outbox }
+    }
+
+    /// As the issuer, freezes or frees `account`'s `sending` and `receiving`, or leaves one as it is.
+    /// Returns the outcome once it is final.
+    pub async fn set_freeze(
+        &self,
+        asset: &AssetInfo,
+        account: Address,
+        sending: Option<bool>,
+        receiving: Option<bool>,
+    ) -> Result<Freeze> {
+        self.officer().set_freeze(asset, account, sending, receiving).await
+    }
+
+    /// As the issuer, orders `seizure` at most once for each `id`, and returns once that is final. The
+    /// `reason` is public.
+    pub async fn order_transfer(
+        &self,
+        asset: &AssetInfo,
+        seizure: Seizure,
+        id: &Label,
+        reason: &str,
+    ) -> Result<()> {
+        self.officer().order_transfer(asset, seizure, id, reason).await
+    }
+
+    /// As the issuer, takes back the order against `owner`, and returns once that is final. It fails if the
+    /// auditor comes first.
+    pub async fn cancel_order(&self, asset: &AssetInfo, owner: Address) -> Result<()> {
+        self.officer().cancel_order(asset, owner).await
+    }
+
+    /// The open order against `owner`.
+    pub async fn open_order(&self, asset: &AssetInfo, owner: Address) -> Result<Option<OpenOrder>> {
+        self.officer().open_order(asset, owner).await
+    }
+
+    /// As the auditor, carries out the open order, which must be for `seizure`. Returns the transfer's ID
+    /// once it is settled.
+    pub async fn force_transfer(&self, asset: &AssetInfo, seizure: Seizure) -> Result<PaymentId> {
+        self.officer().force_transfer(asset, seizure).await
+    }
+
+    /// As the asset's auditor, reads all its balances.
+    pub async fn audit_balances(&self, asset: &AssetInfo) -> Result<AuditedBalances> {
+        self.auditor().audit_balances(asset).await
+    }
+
+    /// As the asset's auditor, reads the payments that the blocks `from` to `to` admitted, oldest first.
+    /// They default to the asset's first block and the last final one.
+    pub async fn audit_payments(
+        &self,
+        asset: &AssetInfo,
+        from: Option<BlockNumber>,
+        to: Option<BlockNumber>,
+    ) -> Result<Vec<AuditedPayment>> {
+        self.auditor().audit_payments(asset, from, to).await
+    }
+
+    /// The other assets that handing over `asset` would let `successor` read, because one key audits them too.
+    pub async fn revealed_by_handover(
+        &self,
+        asset: &AssetInfo,
+        successor: Address,
+    ) -> Result<Vec<String>> {
+        self.auditor().revealed_by_handover(asset, successor).await
+    }
+
+    /// As an auditor, gives `successor` the secrets of all its tenures of `asset`, and tells wallets to trust it.
+    /// Those secrets also read this account's own money, and all else that the same keys audit.
+    pub async fn hand_over(&self, asset: &AssetInfo, successor: Address) -> Result<()> {
+        self.auditor().hand_over(asset, successor).await
+    }
+
+    /// Has `auditor` audit `asset` with its current key, and returns once that is final. Only an open
+    /// development chain lets an issuer do this; on others it takes a motion.
+    pub async fn set_auditor(&self, asset: &AssetInfo, auditor: Address) -> Result<()> {
+        self.auditor().set_auditor(asset, auditor).await
+    }
+}

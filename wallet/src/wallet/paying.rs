@@ -1,0 +1,148 @@
+//! The wallet's methods that move money.
+
+use super::Wallet;
+use crate::{
+    Address, AssetInfo, Bid, CheckedFile, Entry, FileOptions, FilePayment, IdOrigin, Kind, Order,
+    SendOptions, Sent, Status, Stop, Swap, SwapOffer,
+    error::Result,
+    payment_file::Files,
+    payments::{Payments, Update},
+    swaps::Swaps,
+};
+use tacit_protocol::Amount;
+
+impl Wallet {
+    fn payments(&self) -> Payments<'_> {
+        Payments { view: &self.view, outbox: &self.outbox, prover: &self.prover }
+    }
+
+    fn files(&self) -> Files<'_> {
+        Files { view: &self.view, outbox: &self.outbox }
+    }
+
+    fn swaps(&self) -> Swaps<'_> {
+        Swaps { view: &self.view, outbox: &self.outbox, prover: &self.prover }
+    }
+
+    /// Carries out `order`, refreshing first if it must, and returns once the payment has reached
+    /// the status `until`.
+    ///
+    /// An order whose ID was already paid pays nothing, and reports that payment. After an error
+    /// whose cause is [`Cause::Unknown`](crate::Cause::Unknown), send the same order again, or cancel it.
+    pub async fn send(&self, order: &Order, until: Status) -> Result<Entry> {
+        Ok(self.send_with(order, until, SendOptions::default()).await?.entry)
+    }
+
+    /// The same, with `options`. It also says whether the order was a repeat.
+    pub async fn send_with(
+        &self,
+        order: &Order,
+        until: Status,
+        options: SendOptions<'_>,
+    ) -> Result<Sent> {
+        self.payments().send(order, until, options).await
+    }
+
+    /// Carries out `orders` in their order, as [`Self::send`] does one, and tells `report` each status that
+    /// one reaches. After a refusal it starts no more, and finishes those that are under way.
+    pub async fn send_all(
+        &self,
+        orders: &[Order],
+        until: Status,
+        mut report: impl FnMut(usize, Status),
+    ) -> std::result::Result<(), Stop> {
+        let terms = self
+            .payments()
+            .terms(SendOptions::default(), None)
+            .map_err(|error| Stop { position: None, error })?;
+        let report = |update: Update| report(update.position, update.status);
+        self.payments().send_all(orders, &terms, until, |_| Ok(()), report).await
+    }
+
+    /// Gives up on the payment `id`, or on the return of the received payment `id`. Returns it once it has failed
+    /// for good, or has turned out to be paid.
+    pub async fn cancel_payment(&self, id: &str) -> Result<(Entry, AssetInfo)> {
+        let entry = self.payments().cancel(id).await?;
+        self.books().with_asset(&self.view.chain.finalized().await?, entry).await
+    }
+
+    /// Fails as [`Self::send`] would for want of a payee, of funds or of the issuer's leave, and sends nothing.
+    pub async fn review_payment(
+        &self,
+        asset: &AssetInfo,
+        payee: Address,
+        amount: Amount,
+    ) -> Result<()> {
+        self.payments().review_payment(asset, payee, amount).await
+    }
+
+    /// The same, for an issue.
+    pub async fn review_issue(
+        &self,
+        asset: &AssetInfo,
+        payee: Address,
+        amount: Amount,
+    ) -> Result<()> {
+        self.payments().review_issue(asset, payee, amount).await
+    }
+
+    /// The latest payment of this `kind` and `amount` to `payee` that is unresolved, or else was paid in the last day.
+    pub async fn similar_payment(
+        &self,
+        kind: Kind,
+        asset: &AssetInfo,
+        payee: Address,
+        amount: Amount,
+    ) -> Result<Option<Entry>> {
+        self.payments().similar(kind, asset, payee, amount).await
+    }
+
+    /// The order that sends the received payment `id` back, with its reference. It is the same order each
+    /// time, so a payment goes back at most once.
+    pub async fn return_order(&self, id: &str) -> Result<Order> {
+        let (original, asset) = self.payment(id).await?;
+        self.payments().return_order(&original, asset).await
+    }
+
+    /// Builds `order`, and returns its call data for another tool to sign as this account. It sends
+    /// nothing but a seal or a refresh, if one must come first.
+    ///
+    /// The call lapses after about eight minutes, or once the wallet pays anything else in its asset.
+    pub async fn prepare(&self, order: &Order, origin: IdOrigin) -> Result<Vec<u8>> {
+        self.payments().prepare(order, origin).await
+    }
+
+    /// Reads the `bytes` of a table or a pain.001 file, and finds all that would stop any of its payments, and all
+    /// that its payer must be asked. It sends nothing.
+    pub async fn check_file(&self, bytes: &[u8], options: FileOptions<'_>) -> Result<CheckedFile> {
+        self.files().check(bytes, options).await
+    }
+
+    /// Pays a `file` that has no problems and no open questions, as [`Self::send_all`] would. It keeps each
+    /// line's status up to date, and tells `report` the position of each that changes.
+    pub async fn pay_file(
+        &self,
+        file: &mut CheckedFile,
+        until: Status,
+        report: impl FnMut(usize, &FilePayment),
+    ) -> std::result::Result<(), Stop> {
+        self.files().pay(self.payments(), file, until, report).await
+    }
+
+    /// Makes an offer, refreshing first if it must. It lapses once the wallet makes any other call in the
+    /// asset that it gives.
+    pub async fn propose_swap(&self, bid: &Bid) -> Result<SwapOffer> {
+        self.swaps().propose_swap(bid).await
+    }
+
+    /// Reads an offer from or to this wallet. An open one's proof must hold. No ciphertext in it is ever
+    /// decrypted: the amounts are those that open its two commitments.
+    pub async fn inspect_swap(&self, file: SwapOffer) -> Result<Swap> {
+        self.swaps().inspect_swap(file).await
+    }
+
+    /// Pays the second leg of `swap`, at most once, and returns once both legs are settled.
+    pub async fn accept_swap(&self, swap: &Swap) -> Result<Entry> {
+        self.swaps().accept_swap(swap).await
+    }
+}

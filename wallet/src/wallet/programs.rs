@@ -1,0 +1,58 @@
+//! The wallet's methods for programs.
+
+use super::Wallet;
+use crate::{
+    Contribution, Invitation, ProgramInfo, RunRecord, RunResult, error::Result, programs::Programs,
+};
+use tacit_programs::{Plan, RunId};
+
+impl Wallet {
+    fn programs(&self) -> Programs<'_> {
+        Programs { view: &self.view, outbox: &self.outbox }
+    }
+
+    /// The program `name`. It is pinned at first use, so that no node can later make a confidential
+    /// input public.
+    pub async fn program(&self, name: &str) -> Result<ProgramInfo> {
+        self.programs().program(name).await
+    }
+
+    /// Registers a program, unless the same one has this name already, and returns once that is
+    /// final.
+    pub async fn register_program(&self, name: &str, plan: &Plan) -> Result<ProgramInfo> {
+        self.programs().register_program(name, plan).await
+    }
+
+    /// Runs `program` on the wallet's `own` columns, one for each input, and then the rows of each
+    /// contribution. Nothing is sent unless all of them are sound.
+    pub async fn run(
+        &self,
+        program: &ProgramInfo,
+        own: Option<Vec<Vec<f64>>>,
+        contributions: Vec<Contribution>,
+    ) -> Result<RunResult> {
+        self.programs().run(program, own, contributions).await
+    }
+
+    /// The result of one of the wallet's runs, from any device. It waits for one that is queued.
+    pub async fn run_result(&self, id: RunId) -> Result<RunResult> {
+        self.programs().run_result(id).await
+    }
+
+    /// The latest runs that were submitted from this journal, newest first.
+    pub fn runs(&self) -> Result<Vec<RunRecord>> {
+        self.programs().runs()
+    }
+
+    /// Checks that a run, anyone's, has ended with results. A payment cites one by having its ID as
+    /// the reference.
+    pub async fn check_citable(&self, id: RunId) -> Result<()> {
+        self.programs().check_citable(id).await
+    }
+
+    /// Invites others to bring rows to `program`. Each invitation has a key of its own, so what its
+    /// contributors might learn of that key opens no other run.
+    pub fn invite(&self, program: &ProgramInfo) -> Result<Invitation> {
+        self.programs().invite(program)
+    }
+}
