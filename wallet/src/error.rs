@@ -155,6 +155,14 @@ pub enum Error {
         "this payment was sent before the chain's ID window, so only an archive can tell its outcome"
     )]
     PastWindow,
+    #[error(
+        "the payment {0:?} was handed to other signers, who can still send it; this wallet cannot take it back"
+    )]
+    HandedOver(String),
+    #[error(
+        "the payment {0:?} is no longer sent, but only its own signer can end it: repeat this with the same --as, or without one, as when it was sent"
+    )]
+    OtherSigner(String),
     #[error("the node has pruned block {0}, which holds this payment; ask an archive node")]
     Pruned(BlockNumber),
     #[error("{missing}; ask one, or start the period on {first_whole} or later")]
@@ -247,6 +255,8 @@ impl Error {
             | TimedOut
             | MayBePaid(_)
             | PastWindow
+            | HandedOver(_)
+            | OtherSigner(_)
             | Pruned(_)
             | Incomplete { .. }
             | NoDepots { .. }

@@ -92,11 +92,12 @@ pub async fn pay(call: &Call, file: File) -> Result<Value> {
     let wallet = call.session.wallet_of(file.payer.as_deref()).await?;
     let mut file = checked(&wallet, file).await?;
     file.check_is_payable()?;
-    let due =
-        file.payments.iter().map(|it| it.order.as_ref().filter(|_| it.decision == Decision::Pay));
-    let (payer, ids) =
-        (wallet.address(), Vec::from_iter(due.map(|order| order.map(|order| &order.id))));
-    let name = hex::encode(tacit_protocol::hash("tacit/job/v1", &(payer, ids)));
+    let due = Vec::from_iter(file.payments.iter().map(|it| {
+        let order = it.order.as_ref().filter(|_| it.decision == Decision::Pay)?;
+        Some((&order.id, it.payee, order.asset.id, order.amount, &it.line.reference, &it.line.memo))
+    }));
+    let payer = wallet.address();
+    let name = hex::encode(tacit_protocol::hash("tacit/job/v1", &(payer, due)));
 
     let (jobs, statuses) =
         (call.session.jobs.clone(), file.payments.iter().map(|it| it.status).collect());

@@ -98,18 +98,23 @@ impl Case {
         outcome.map(|()| file).map_err(|stop| stop.error.to_string())
     }
 
-    /// Leaves a payment of Alice's device `name` in its journal, with no node that has it.
+    /// Pays the first line of a list, and dies.
+    fn begin_list(&self, name: &str, lines: &[(Amount, &str)], options: FileOptions<'_>) {
+        let wallet = self.device(name);
+        let mut file = self.check(&wallet, lines, options);
+        file.payments.truncate(1);
+        complete(&self.network, wallet.pay_file(&mut file, Status::Settled, |_, _| {})).unwrap();
+    }
+
+    /// Alice's device `name`, with a node that takes calls and loses them.
+    fn losing(&self, name: &str, agent: Option<&Keys>) -> Wallet {
+        self.open(name, &START.alice, agent, Link { drops_calls: true, ..Link::to(&self.network) })
+    }
+
+    /// Leaves a payment in the journal of the device `name`, with no node that has it.
     fn lose(&self, name: &str, order: &Order) {
-        let wallet = self.open(
-            name,
-            &START.alice,
-            None,
-            Link { drops_calls: true, ..Link::to(&self.network) },
-        );
-        assert_eq!(
-            self.send(&wallet, order, IdOrigin::Random).unwrap_err().cause(),
-            Cause::Unknown
-        );
+        let error = self.send(&self.losing(name, None), order, IdOrigin::Random).unwrap_err();
+        assert_eq!(error.cause(), Cause::Unknown);
     }
 }
 
@@ -160,6 +165,59 @@ fn a_name_does_not_answer_for_its_own_payments_or_for_later_ones() {
     case.pay_list(&wallet, &mended, rest).unwrap();
     case.pay_list(&wallet, &mended, again("may")).unwrap();
     assert_eq!(case.paid(), [28, 30, 40]);
+}
+
+#[test]
+fn a_new_name_beside_rest_pays_only_the_rest_on_any_device() {
+    let (case, rest) = (Case::new(), FileOptions { rest: true, ..again("may") });
+    case.pay(&case.device("first"), "by-hand", 10).unwrap();
+    for name in ["first", "second"] {
+        case.pay_list(&case.device(name), &[(10, "A"), (20, "B")], rest).unwrap();
+    }
+    assert_eq!(case.paid(), [10, 20]);
+}
+
+#[test]
+fn last_months_payment_does_not_stand_in_for_one_that_this_months_run_lacks() {
+    let (case, list) = (Case::new(), [(10, "A"), (20, "B")]);
+    let rest = FileOptions { rest: true, ..FileOptions::default() };
+    case.pay_list(&case.device("first"), &list, FileOptions::default()).unwrap();
+    case.wait(31 * DAY);
+    case.begin_list("first", &list, again("february"));
+    case.wait(2 * 60 * MINUTE);
+    let file = case.pay_list(&case.device("second"), &list, rest).unwrap();
+    assert!(file.payments.iter().map(|it| it.paid_before.is_some()).eq([true, false]));
+    assert!(file.payments[0].doubts[0].message.contains("in the run \"february\""));
+    assert!(file.warnings.iter().any(|it| it.message.contains("sent 1 of its 2 payments")));
+    case.pay_list(&case.device("second"), &list, again("february")).unwrap();
+    assert_eq!(case.paid(), [10, 20, 10, 20]);
+
+    case.wait(31 * DAY);
+    case.begin_list("first", &list, again("march"));
+    case.pay_list(&case.device("third"), &list, FileOptions::default()).unwrap();
+    assert_eq!(case.paid(), [10, 20, 10, 20, 10, 20]);
+}
+
+#[test]
+fn the_rest_of_a_mended_list_includes_the_line_that_was_on_its_way() {
+    let (case, rest) = (Case::new(), FileOptions { rest: true, ..FileOptions::default() });
+    let losing = case.losing("first", None);
+    case.pay_list(&losing, &[(10, "A")], FileOptions::default()).unwrap_err();
+    case.pay_list(&case.device("first"), &[(10, "A"), (20, "B")], rest).unwrap();
+    assert_eq!(case.paid(), [10, 20]);
+}
+
+#[test]
+fn a_payment_in_doubt_holds_up_its_like_whoever_signs() {
+    let case = Case::new();
+    let delegate = case.losing("first", Some(&START.carol));
+    case.send(&delegate, &order("lost", &START.bob, 10), IdOrigin::Random).unwrap_err();
+    let owner = case.device("first");
+    let outcome = case.send(&owner, &order("entered-again", &START.bob, 10), IdOrigin::Random);
+    assert!(matches!(outcome, Err(Error::Unresolved(id)) if id == "lost"));
+    assert!(case.check(&owner, &[(10, "A")], FileOptions::default()).asks(|_| true));
+    let error = complete(&case.network, owner.cancel_payment("lost")).unwrap_err();
+    assert_eq!(error.cause(), Cause::Unknown);
 }
 
 #[test]
@@ -257,6 +315,7 @@ fn a_payment_in_doubt_holds_up_its_like_and_is_sent_by_no_other() {
         complete(&case.network, wallet.cancel_payment("lost")).unwrap().0.status,
         Status::Failed
     );
+    assert!(matches!(case.send(&wallet, &lost, IdOrigin::Random), Err(Error::Cancelled)));
     case.send(&wallet, &entered_again, IdOrigin::Random).unwrap();
 
     case.lose("first", &order("dropped", &START.bob, 20));

@@ -174,7 +174,7 @@ impl<'a> History<'a> {
             let step = work.poll_unpin(&mut Context::from_waker(noop_waker_ref()));
             self.model
                 .borrow_mut()
-                .check_submitted(ordered, &std::mem::take(&mut link.submitted.lock().unwrap()));
+                .check_submitted(ordered, &std::mem::take(&mut *link.submitted.lock().unwrap()));
             if let Poll::Ready(outcome) = step {
                 self.end(at, &outcome);
             }
@@ -341,7 +341,8 @@ impl<'a> History<'a> {
 
     /// Bob pays Alice, who sends it back.
     fn receive(&mut self, device: usize) {
-        let (amount, bob) = (self.model.borrow_mut().intend(), self.new_device(&self.start.bob));
+        let bob = self.new_device(&self.start.bob);
+        let amount = self.model.borrow_mut().intend();
         let action = Action::Pay { payee: self.start.alice.address(), memo: Memo::default() };
         let order = Order { action, ..self.order(amount) };
         let options = tacit_wallet::SendOptions { budget: None, id_origin: IdOrigin::Random };

@@ -3,7 +3,7 @@
 use super::Indexer;
 use crate::{Address, Kind, Label, Status, error::Result, journal::Fact, payment::timestamp};
 use codec::{Decode, Encode};
-use std::fmt;
+use std::{collections::BTreeSet, fmt};
 use tacit_client::Snapshot;
 use tacit_protocol::{AssetId, Epoch};
 
@@ -96,19 +96,36 @@ impl Indexer {
         Ok(at.time().await?.saturating_sub(window - window / 10))
     }
 
-    /// Why these keys cannot tell whether an ID was paid to `payee`, if they cannot. The IDs that the phrase
-    /// derived in version 1 are beyond a view-only copy, unless its journals know them.
-    pub fn foreign_ids(&self, payee: &Address) -> Result<Option<String>> {
+    /// Whether the journal has noted every ID in these `assets` that the chain remembers `at` a block.
+    pub async fn has_all_ids(&self, at: &Snapshot<'_>, assets: &[AssetId]) -> Result<bool> {
+        let mut until = None;
+        for &asset in assets {
+            let Coverage { debits, others, .. } = self.coverage(asset)?;
+            let forgotten = debits.into_iter().chain(others).filter(|it| it.is_forgotten);
+            until = forgotten.map(|it| it.until).max().max(until);
+        }
+        Ok(until.is_none() || until <= Some(self.horizon(at).await?))
+    }
+
+    /// Why these keys cannot tell whether an ID for one of `payees` was paid, if they cannot. The IDs that the
+    /// phrase derived in version 1 are beyond a view-only copy, unless its journals know them.
+    pub fn foreign_ids(&self, payees: &BTreeSet<Address>) -> Result<Option<String>> {
         if !self.view.keys().is_view_only() {
             return Ok(None);
         }
-        let unlabelled = self.journal.unlabelled_between(&self.view.address(), payee)?.into_iter();
-        let foreign = unlabelled.filter(|it| {
+        // An export of version 1 left behind IDs that its wallet knew. A later one lacks only those that nobody knows,
+        // which would otherwise hold up every payment for good.
+        let (journal, own) = (&self.journal, &self.view.address());
+        let unlabelled: Result<Vec<_>> = match journal.is_from_version_2()? {
+            true => [journal.unlabelled_from(own)].into_iter().collect(),
+            false => payees.iter().map(|payee| journal.unlabelled_between(own, payee)).collect(),
+        };
+        let foreign = unlabelled?.into_iter().flatten().filter(|it| {
             it.key.id.epoch().is_none() && !it.is_forced() && it.status >= Status::Paid
         });
         Ok(foreign.map(|it| it.time).max().map(|time| {
             format!(
-                "this payee was paid at {} under an ID that this copy cannot check, though a new export from the wallet that paid it can",
+                "the account paid at {} under an ID that this copy cannot check, though a new export from the wallet that paid it can",
                 timestamp(time)
             )
         }))

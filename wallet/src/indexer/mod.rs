@@ -52,16 +52,15 @@ impl Indexer {
             .max_by_key(|it| (it.status >= Status::Paid, it.is_unresolved(), it.key.id.epoch())))
     }
 
-    /// The same payment, if the chain remembers it `at` a block.
+    /// The account's payment under any of `ids`, if the chain remembers one `at` a block.
     pub async fn find_on_chain(
         &self,
         at: &Snapshot<'_>,
-        epoch: Epoch,
-        label: &Label,
+        ids: &[PaymentId],
     ) -> Result<Option<(PaymentKey<Address>, Payment<Address>)>> {
         let ask =
             async |id| at.payment(&self.own_key(id)).await.map(|it| Some(self.own_key(id)).zip(it));
-        for ids in self.view.keys().payment_ids(epoch, label).chunks(AT_ONCE) {
+        for ids in ids.chunks(AT_ONCE) {
             if let Some(found) =
                 try_join_all(ids.iter().copied().map(&ask)).await?.into_iter().flatten().next()
             {

@@ -1,8 +1,9 @@
 //! The calls that the wallet has signed, and that may still run.
 
 use super::Journal;
-use crate::{Label, error::Result};
+use crate::{Entry, Label, Status, error::Result};
 use codec::{Decode, Encode};
+use std::collections::BTreeSet;
 use tacit_client::{Block, Call, LIFETIME, RawCall};
 use tacit_protocol::*;
 
@@ -66,6 +67,22 @@ impl Journal {
         let ids = Vec::from_iter(self.entries_labelled(label)?.iter().map(|entry| entry.key.id));
         let attempts = if ids.is_empty() { Vec::new() } else { self.attempts()? };
         Ok(attempts.into_iter().filter(|attempt| attempt.pays_any(&ids)).collect())
+    }
+
+    /// The payments that the wallet's other signers may still come to make after the final block `at`.
+    pub fn in_doubt_elsewhere(&self, at: &Block) -> Result<Vec<Entry>> {
+        let mut in_doubt = Vec::new();
+        for sibling in self.siblings() {
+            let attempts = sibling.attempts()?.into_iter().filter(|it| !it.has_lapsed(at));
+            let ids = BTreeSet::from_iter(attempts.filter_map(|attempt| attempt.payment));
+            for entry in sibling.open_entries()? {
+                let is_live = entry.is_unresolved() && ids.contains(&entry.key.id);
+                if is_live && self.entry(&entry.key)?.is_none_or(|it| it.status == Status::Failed) {
+                    in_doubt.push(entry);
+                }
+            }
+        }
+        Ok(in_doubt)
     }
 
     pub fn holds(&self, attempt: &Attempt) -> Result<bool> {

@@ -48,11 +48,20 @@ pub enum Fact {
     HandedOver(Hash),
     /// That the account paid this ID, in a block that the node had pruned.
     Unread(PaymentId),
+    /// That the journal was migrated from version 2.
+    Migrated,
 }
 
 impl Journal {
     pub fn fact<T: Decode>(&self, fact: &Fact) -> Result<Option<T>> {
         Ok(self.select("SELECT key, sealed FROM facts WHERE key = ?", [fact.encode()])?.pop())
+    }
+
+    /// Whether version 2 made this journal, or that of another of the wallet's signers.
+    pub fn is_from_version_2(&self) -> Result<bool> {
+        let siblings = self.siblings();
+        let mut all = siblings.iter().map(|it| &**it).chain([self]);
+        all.try_fold(false, |is_any, it| Ok(is_any || it.fact::<()>(&Fact::Migrated)?.is_some()))
     }
 
     pub fn set_fact(&self, fact: &Fact, value: &impl Encode) -> Result<()> {

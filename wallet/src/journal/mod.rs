@@ -57,7 +57,12 @@ impl Journal {
         self.transact(|change| {
             match version(change)? {
                 0 => change.execute_batch(file::CREATE)?,
-                2 => {}
+                2 => {
+                    _ = change.execute(
+                        "REPLACE INTO facts VALUES (?, ?)",
+                        self.row(Fact::Migrated, &()),
+                    )?
+                }
                 // Another process has come first.
                 _ => return Ok(()),
             }

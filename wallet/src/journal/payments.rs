@@ -48,6 +48,13 @@ impl Journal {
         self.select(query, [sender.0, recipient.0])
     }
 
+    /// The same, to anyone.
+    pub fn unlabelled_from(&self, sender: &Address) -> Result<Vec<Entry>> {
+        let query = "SELECT key, sealed FROM payments INDEXED BY unlabelled
+                     WHERE substr(key, 1, 32) = ? AND label IS NULL";
+        self.select(query, [sender.0])
+    }
+
     /// Whether there is any such entry from `sender`.
     pub fn has_unlabelled(&self, sender: &Address) -> Result<bool> {
         let query = "SELECT 1 FROM payments INDEXED BY unlabelled

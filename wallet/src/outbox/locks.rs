@@ -35,6 +35,10 @@ impl Drop for Sending {
     }
 }
 
+fn is_held(path: PathBuf) -> bool {
+    File::open(path).is_ok_and(|file| file.try_lock().is_err())
+}
+
 impl Locks {
     /// Keeps others from building on the same allowance, until the file is dropped.
     pub async fn wallet(&self, clock: &dyn Clock, timeout: Duration) -> Result<File> {
@@ -69,8 +73,11 @@ impl Locks {
     }
 
     pub fn is_being_sent(&self, id: &Hash) -> bool {
-        let is_held = |path| File::open(path).is_ok_and(|file| file.try_lock().is_err());
-        is_held(self.sending_path(id)) || is_held(self.0.join(SENDING_LIST))
+        is_held(self.sending_path(id))
+    }
+
+    pub fn is_list_being_sent(&self) -> bool {
+        is_held(self.0.join(SENDING_LIST))
     }
 
     fn sending_path(&self, id: &Hash) -> PathBuf {

@@ -70,7 +70,8 @@ impl Outbox {
         self.journal.save(&changed, &[])?;
         for entry in orphans {
             let is_being_sent = |label| self.locks.is_being_sent(&self.journal.label_hash(label));
-            if !entry.label.as_ref().is_some_and(is_being_sent) {
+            if !entry.label.as_ref().is_some_and(is_being_sent) && !self.locks.is_list_being_sent()
+            {
                 self.close(at, entry).await?;
             }
         }

@@ -53,6 +53,8 @@ pub struct Round<'a> {
     pub best: Snapshot<'a>,
     /// The account's key epoch at `best`.
     pub epoch: Epoch,
+    /// The same at `finalized`.
+    pub final_epoch: Epoch,
     /// The wallet's attempts that are still to run after `best`.
     pub flight: Vec<Attempt>,
     /// The assets with any activity, once the journal has read all of it up to `finalized`.
@@ -142,12 +144,19 @@ impl Outbox {
         let (_lock, finalized) = self.lock_and_reconcile().await?;
         let best = self.view.chain.best().await?;
         let epoch = best.rekeys(&self.view.address()).await?.len() as Epoch;
+        let final_epoch = match epoch {
+            0 => 0,
+            _ => finalized.rekeys(&self.view.address()).await?.len() as Epoch,
+        };
         let mut flight = self.in_flight(&best).await?;
         if !flight.is_empty() {
             self.drop_unwanted(&mut flight, state).await?;
         }
-        let result =
-            step(&Round { finalized, best, epoch, flight, synced: OnceLock::new() }, state).await?;
+        let result = step(
+            &Round { finalized, best, epoch, final_epoch, flight, synced: OnceLock::new() },
+            state,
+        )
+        .await?;
         // Only now, so that a call which is refused sends nothing at all.
         if self.clock.elapsed() >= state.next_resubmit {
             state.next_resubmit = self.clock.elapsed() + RESUBMIT_EVERY;

@@ -7,7 +7,7 @@ use super::{
     run::Run,
 };
 use crate::{
-    AssetInfo, Entry, Error, Status,
+    AssetInfo, Entry, Error, Label, Status,
     error::Result,
     payment::{local_day, timestamp},
 };
@@ -67,6 +67,14 @@ impl Doubt {
     }
 }
 
+fn id_of(entry: &Entry) -> Option<&str> {
+    entry.label.as_ref().map(Label::significant)
+}
+
+fn line_of(entry: &Entry) -> Option<&str> {
+    entry.label.as_ref().map(|label| line_and_run(label).0)
+}
+
 /// Weighs the lines of one list.
 pub struct Judge<'a> {
     pub run: &'a Run,
@@ -109,6 +117,11 @@ impl Judge<'_> {
             }
             Some(entry) => {
                 payment.doubts.retain(|doubt| doubt.reason != Reason::Name);
+                // A named run may have paid the line again since.
+                let later = self.lookalikes.like(wanted).into_iter().find(|(_, it)| {
+                    !has_own_id && line_of(it) == line_of(wanted) && it.time > entry.time
+                });
+                payment.doubts.extend(later.map(|(reason, it)| Doubt::about(reason, it, asset)));
                 payment.doubts.push(Doubt::about(Reason::Same, entry, asset));
             }
             None => {
@@ -123,25 +136,25 @@ impl Judge<'_> {
         let is_unchecked = payment.doubts.iter().any(|doubt| doubt.reason == Reason::Unchecked);
         match (payment.decision, used) {
             (Decision::Pay, _) if is_unchecked => return Err(Error::Unchecked(wanted.id())),
-            (Decision::Pay, Some(entry)) if !has_own_id => {
+            (Decision::Pay, Some(entry)) if !has_own_id && entry.status >= Status::Paid => {
                 return Err(Error::Invalid(format!(
-                    "this line was sent at {}; to pay it once more, give the run a new name (--again NAME)",
+                    "this line was paid at {}; to pay it once more, give the run a new name (--again NAME)",
                     timestamp(entry.time)
                 )));
             }
-            (Decision::Undecided, Some(_)) if !has_own_id => {}
-            (_, Some(entry)) => payment.show(&entry),
-            (Decision::LeaveOut, None) => {
-                let line = |entry: &Entry| Some(line_and_run(entry.label.as_ref()?).0.to_owned());
+            (decision, Some(entry)) if has_own_id || decision == Decision::Pay => {
+                payment.show(&entry)
+            }
+            (Decision::LeaveOut, _) => {
                 let earlier = payment.doubts.iter().filter_map(|doubt| doubt.earlier.as_ref());
                 let same = earlier
-                    .filter(|it| it.status >= Status::Paid)
-                    .find(|it| line(it) == line(wanted));
+                    .filter(|it| it.status >= Status::Paid && self.run.is_answered_by(it))
+                    .find(|it| line_of(it) == line_of(wanted));
                 if let Some(entry) = same.cloned() {
                     payment.show(&entry);
                 }
             }
-            (_, None) => {}
+            _ => {}
         }
         Ok(())
     }
@@ -149,7 +162,7 @@ impl Judge<'_> {
     /// What the payer's answers, now or earlier in this run, make of a line's doubts.
     fn decide(&self, payment: &FilePayment, wanted: &Entry) -> Decision {
         let (Self { run, answers, .. }, place) = (self, payment.line.place());
-        let line = wanted.label.as_ref().map_or("", |label| line_and_run(label).0);
+        let line = line_of(wanted).unwrap_or_default();
         let was_left_out = run.decisions.as_ref().is_some_and(|it| it.left_out.contains(line));
         if answers.skip.contains(&place) || (was_left_out && !answers.pay.contains(&place)) {
             return Decision::LeaveOut;
@@ -161,6 +174,10 @@ impl Judge<'_> {
             (Reason::Name, _) if answers.accept_names || run.decisions.is_some() => Decision::Pay,
             (Reason::Name, _) => Decision::Undecided,
             (_, Some(earlier)) if run.name_overrules(earlier) => Decision::Pay,
+            // Nobody else would finish it, and its ID is paid only once.
+            (_, Some(it)) if answers.rest && it.is_unresolved() && id_of(it) == id_of(wanted) => {
+                Decision::Pay
+            }
             _ if answers.rest => Decision::LeaveOut,
             (_, Some(earlier)) if run.has_weighed(earlier) => Decision::Pay,
             _ => Decision::Undecided,

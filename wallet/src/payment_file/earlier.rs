@@ -25,19 +25,18 @@ impl Files<'_> {
         let (journal, own) = (&self.outbox.journal, self.view.address());
         let (_lock, at) = self.outbox.lock_and_sync().await?;
         let (time, epoch) = (at.time().await?, at.rekeys(&own).await?.len() as Epoch);
-        let mut earlier = Vec::new();
-        for payee in BTreeSet::from_iter(payments.iter().filter_map(|it| it.payee)) {
-            earlier.extend(journal.entries_between(&own, &payee)?.into_iter().filter(is_transfer));
+        let payees = BTreeSet::from_iter(payments.iter().filter_map(|it| it.payee));
+        let mut earlier = journal.in_doubt_elsewhere(&at.block)?;
+        earlier.retain(|entry| payees.contains(&entry.recipient));
+        let elsewhere = BTreeSet::from_iter(earlier.iter().map(|entry| entry.key.id));
+        for payee in &payees {
+            earlier.extend(journal.entries_between(&own, payee)?);
         }
-        let list = list_digest(payments.iter().filter_map(|it| Some(&it.order.as_ref()?.id)));
+        earlier.retain(is_transfer);
         // Whichever clock is wrong, the later one errs toward asking.
-        let run = Run::find(
-            list,
-            name,
-            self.noted_runs(&list)?,
-            &earlier,
-            time.max(self.outbox.clock.now()),
-        );
+        let (list, now) = (list_digest(&payments), time.max(self.outbox.clock.now()));
+        let run = Run::find((list, name), answers, &self.noted_runs(&list)?, &earlier, now);
+        let unfinished = run.unfinished(&earlier, payments.len());
 
         let unseen = self.unseen(&payments)?;
         let payees = BTreeSet::from_iter(earlier.iter().map(|entry| entry.recipient));
@@ -59,6 +58,13 @@ impl Files<'_> {
             });
         }
 
+        // Another signer's attempt at one of these very IDs cannot be paid as well.
+        let ids = payments.iter().filter_map(|it| Some(it.order.as_ref()?.id.significant()));
+        let ids = BTreeSet::from_iter(ids);
+        earlier.retain(|entry| {
+            !elsewhere.contains(&entry.key.id)
+                || entry.label.as_ref().is_none_or(|it| !ids.contains(it.significant()))
+        });
         let (lookalikes, mut problems) = (lookalikes(earlier, &uses, &run, time), Vec::new());
         let judge = Judge { run: &run, lookalikes: &lookalikes, answers };
         for (payment, id) in payments.iter_mut().zip(uses) {
@@ -74,7 +80,9 @@ impl Files<'_> {
             self.cannot_tell(&payments, unseen.filter(|it| !is_answered(it.until)), &run)?;
         let open = journal.open_entries()?.into_iter().map(|entry| entry.key.id).collect();
         Ok(CheckedFile {
-            warnings: Vec::from_iter(summary(&payments, &run).map(whole_file)),
+            warnings: Vec::from_iter(
+                summary(&payments, &run).into_iter().chain(unfinished).map(whole_file),
+            ),
             decisions: new_decisions(&payments, &run, cannot_tell.is_some(), time),
             unseen: cannot_tell.filter(|_| !answers.assume_new),
             seen: (journal.last_cursor()?, open),
@@ -125,11 +133,12 @@ impl Files<'_> {
         let payees = BTreeSet::from_iter(
             payments.iter().filter(|it| it.is_unpaid()).filter_map(|it| it.payee),
         );
-        let mut why = unseen.filter(|_| !payees.is_empty()).map(|unseen| unseen.to_string());
-        for payee in payees.iter().filter(|_| run.decisions.is_none()) {
-            why =
-                why.map_or_else(|| self.outbox.indexer.foreign_ids(payee), |why| Ok(Some(why)))?;
-        }
+        let why = match unseen {
+            _ if payees.is_empty() => None,
+            Some(unseen) => Some(unseen.to_string()),
+            None if run.decisions.is_some() => None,
+            None => self.outbox.indexer.foreign_ids(&payees)?,
+        };
         Ok(why.map(|why| {
             format!("this wallet cannot tell whether any of these was paid before: {why}")
         }))
@@ -174,7 +183,12 @@ fn new_decisions(
     let is_new = run.decisions.as_ref().is_none_or(|old| old.left_out != left_out)
         || assumes_new
         || earlier.any(|entry| !run.has_weighed(entry));
-    (is_new && !due.is_empty()).then(|| Decisions { name: run.id.name.clone(), time, left_out })
+    (is_new && !due.is_empty()).then(|| Decisions {
+        name: run.id.name.clone(),
+        pays_all: run.id.pays_all,
+        time,
+        left_out,
+    })
 }
 
 /// Says what was paid before, and is not paid again.

@@ -3,6 +3,7 @@
 //!
 //! Paid lines are recognised by these IDs for good, so their derivation never changes.
 
+use super::FilePayment;
 use crate::{Address, Error, Label, error::Result, resaving::essence};
 use std::collections::HashMap;
 use tacit_banking::Line;
@@ -48,9 +49,14 @@ pub fn line_and_run(id: &Label) -> (&str, Option<&str>) {
     parts.map_or((id.significant(), None), |(line, run)| (line, Some(run)))
 }
 
-/// Names a list by its lines' IDs, in any order.
-pub fn list_digest<'a>(ids: impl Iterator<Item = &'a Label>) -> [u8; 16] {
-    let mut lines = Vec::from_iter(ids.map(|id| line_and_run(id).0));
+/// Names a list by its lines' IDs and what they pay, in any order.
+pub fn list_digest(payments: &[FilePayment]) -> [u8; 16] {
+    let mut lines =
+        Vec::from_iter(payments.iter().filter_map(|FilePayment { line, payee, order, .. }| {
+            let (order, texts) =
+                (order.as_ref()?, [&line.reference, &line.memo].map(|it| essence(it)));
+            Some((line_and_run(&order.id).0, *payee, order.asset.id, order.amount, texts))
+        }));
     lines.sort_unstable();
     let digest = hash("tacit/file-list/v1", &lines);
     std::array::from_fn(|at| digest[at])

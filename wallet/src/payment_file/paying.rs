@@ -31,8 +31,8 @@ impl Meanwhile<'_> {
         while let events @ [.., last] = &journal.events(self.cursor, EVENTS_AT_ONCE)?[..] {
             self.cursor = last.cursor;
             for entry in events.iter().map(|event| &event.entry) {
-                let is_others =
-                    entry.key.sender == own && entry.origin.run.as_ref() != Some(&self.run);
+                let is_of_run = entry.origin.run.as_ref().is_some_and(|it| it.is(&self.run));
+                let is_others = entry.key.sender == own && !is_of_run;
                 if is_others && is_transfer(entry) && self.known.insert(entry.key.id) {
                     let is_of_list =
                         entry.origin.run.as_ref().is_some_and(|it| it.list == self.run.list);

@@ -57,16 +57,12 @@ impl Payments<'_> {
                 .fact::<BlockNumber>(&handed_over)?
                 .is_some_and(|last| last > round.finalized.block.number)
             {
-                return Err(Error::Invalid(format!(
-                    "the payment {id:?} was handed to other signers, who can still send it; this wallet cannot take it back"
-                )));
+                return Err(Error::HandedOver(id.into()));
             }
         }
         for sibling in &siblings {
             if !sibling.attempts_at(label)?.is_empty() {
-                return Err(Error::Invalid(format!(
-                    "the payment {id:?} is no longer sent, but only its own signer can end it: repeat this with the same --as, or without one, as when it was sent"
-                )));
+                return Err(Error::OtherSigner(id.into()));
             }
         }
         for entry in journal.entries_labelled(label)?.into_iter().filter(Entry::is_unresolved) {

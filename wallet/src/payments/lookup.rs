@@ -37,16 +37,22 @@ impl Payments<'_> {
         if let Some(entry) = known.take_if(is_found) {
             return Ok(Standing::Found(entry));
         }
+        let mut ids = self.view.keys().payment_ids(round.epoch, label);
         if origin != IdOrigin::Random || known.is_some() {
-            self.outbox.sync(round).await?;
+            let assets = self.outbox.sync(round).await?;
             known = find()?;
+            // A copy that was shut out could test guesses against an older ID that a node is asked for.
+            if round.final_epoch > 0 && indexer.has_all_ids(&round.finalized, assets).await? {
+                let was_sent = |id: &PaymentId| known.as_ref().is_some_and(|it| it.key.id == *id);
+                ids.retain(|id| id.epoch() >= Some(round.final_epoch) || was_sent(id));
+            }
         }
         if let Some(entry) = known.take_if(is_found) {
             return Ok(Standing::Found(entry));
         }
 
         let unchecked = || Error::Unchecked(label.as_str().into());
-        let Some((key, _)) = indexer.find_on_chain(&round.best, round.epoch, label).await? else {
+        let Some((key, _)) = indexer.find_on_chain(&round.best, &ids).await? else {
             return if indexer.is_unread(round.epoch, label)? {
                 Err(unchecked())
             } else {
@@ -77,7 +83,7 @@ impl Payments<'_> {
         // The earliest time at which it could have been paid, if there is one.
         let since = match (origin, known) {
             (IdOrigin::AssumedNew, _) => return Ok(()),
-            (IdOrigin::Random, None) => return self.check_none_like(wanted),
+            (IdOrigin::Random, None) => return self.check_none_like(round, wanted),
             (IdOrigin::Random, Some(known)) => Some(known.time),
             (IdOrigin::Given, _) => journal.original_of(wanted)?.map(|original| original.time),
         };
@@ -89,21 +95,25 @@ impl Payments<'_> {
                 return Err(Error::CannotTell(unseen.to_string()));
             }
         }
-        let foreign = if since.is_none() { indexer.foreign_ids(&wanted.recipient)? } else { None };
+        let foreign =
+            if since.is_none() { indexer.foreign_ids(&[wanted.recipient].into())? } else { None };
         foreign.map_or(Ok(()), |why| Err(Error::CannotTell(why)))
     }
 
     /// Fails if a payment like `wanted` is in doubt: its call ended without an answer, and it may still be paid.
-    fn check_none_like(&self, wanted: &Entry) -> Result<()> {
+    fn check_none_like(&self, round: &Round<'_>, wanted: &Entry) -> Result<()> {
         let (journal, locks) = (&self.outbox.journal, &self.outbox.locks);
-        let in_doubt = journal.open_entries()?.into_iter().find(|it| {
+        let is_being_sent = |it: &Entry| {
+            it.label.as_ref().is_some_and(|label| locks.is_being_sent(&journal.label_hash(label)))
+                || (it.origin.run.is_some() && locks.is_list_being_sent())
+        };
+        let elsewhere = journal.in_doubt_elsewhere(&round.finalized.block)?;
+        let in_doubt = journal.open_entries()?.into_iter().chain(elsewhere).find(|it| {
             it.is_unresolved()
                 && it.moves_like(wanted)
+                && it.label != wanted.label
                 && !it.origin.is_acknowledged
-                && !it
-                    .label
-                    .as_ref()
-                    .is_some_and(|label| locks.is_being_sent(&journal.label_hash(label)))
+                && !is_being_sent(it)
         });
         in_doubt.map_or(Ok(()), |entry| Err(Error::Unresolved(entry.id())))
     }

@@ -32,7 +32,7 @@ pub enum IdOrigin {
     /// The same, and the user vouches that it was not paid in any history that the wallet cannot see.
     AssumedNew,
     /// It was made up for this order. It cannot show that the user means an earlier payment, so the order is
-    /// refused while one like it is in doubt.
+    /// refused while one like it is in doubt. Once it is cancelled, it stays so.
     Random,
 }
 

@@ -34,7 +34,12 @@ pub struct Task<'a> {
 
 impl Payments<'_> {
     pub fn terms<'a>(&self, options: SendOptions<'a>, run: Option<FileRun>) -> Result<Terms<'a>> {
-        Ok(Terms { options, run, cancellations: self.outbox.journal.cancellations()? })
+        // A random ID comes back only in a program's own retry, which must not undo its user's cancellation.
+        let cancellations = match options.id_origin {
+            IdOrigin::Random => 0,
+            _ => self.outbox.journal.cancellations()?,
+        };
+        Ok(Terms { options, run, cancellations })
     }
 
     /// Ends a call whose user is about to be told of `entries`.
