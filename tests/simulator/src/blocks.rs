@@ -1,4 +1,4 @@
-//! Signing, validating and authoring with the consortium runtime, natively. Proofs' claims are never verified.
+//! Signing, validating and authoring with the consortium runtime, natively.
 
 use codec::{DecodeAll, Encode};
 use frame_support::storage::{TransactionOutcome, with_transaction};
@@ -81,11 +81,24 @@ pub fn slot_of(extrinsic: &Extrinsic) -> (Address, u32) {
     (<[u8; 32]>::from(signer).into(), checks.8.0)
 }
 
+/// What stands in for a proof. It shows nothing of a witness, but like a real one it fits a single statement.
+pub fn simulated_proof(public_scalars: &[Scalar]) -> Hash {
+    hash("tacit/simulated-proof", &public_scalars)
+}
+
+fn with_simulated_proofs<T>(
+    work: impl FnOnce() -> Result<T, TransactionValidityError>,
+) -> Result<T, TransactionValidityError> {
+    let (outcome, claims) = ZkVerifier::deferring(work);
+    let all_hold = claims.iter().all(|it| it.proof.a == simulated_proof(&it.scalars));
+    if all_hold { outcome } else { Err(InvalidTransaction::BadProof.into()) }
+}
+
 /// What a pool says to `extrinsic`, on the state of the block `at`.
 pub fn validate(extrinsic: Extrinsic, at: Hash) -> Result<(), Refusal> {
     let validate =
         || Executive::validate_transaction(TransactionSource::External, extrinsic, H256(at));
-    ZkVerifier::deferring(validate).0.map(drop).map_err(|error| match error {
+    with_simulated_proofs(validate).map(drop).map_err(|error| match error {
         TransactionValidityError::Invalid(InvalidTransaction::Stale) => Refusal::Taken,
         TransactionValidityError::Invalid(InvalidTransaction::AncientBirthBlock) => Refusal::Busy,
         error => Refusal::Invalid(format!("{error:?}")),
@@ -159,7 +172,7 @@ pub struct Authored {
 /// Whether `extrinsic` entered the block. If not, it leaves nothing behind.
 fn apply(extrinsic: &Extrinsic) -> Result<(), TransactionValidityError> {
     let outcome = with_transaction(|| {
-        match ZkVerifier::deferring(|| Executive::apply_extrinsic(extrinsic.clone())).0 {
+        match with_simulated_proofs(|| Executive::apply_extrinsic(extrinsic.clone())) {
             Ok(_) => TransactionOutcome::Commit(Ok::<_, DispatchError>(Ok(()))),
             Err(error) => TransactionOutcome::Rollback(Ok(Err(error))),
         }

@@ -145,7 +145,8 @@ impl<'a> History<'a> {
         match self.rng.gen_range(0..100) {
             0..18 => self.order_new(device),
             18..36 => self.order_again(device),
-            36..48 => self.cancel(),
+            36..41 => self.cancel(),
+            41..48 => self.order_and_give_up(device),
             48..52 => self.look_up(),
             52..57 => self.receive(device),
             57..74 => self.pay_list(device),
@@ -306,6 +307,21 @@ impl<'a> History<'a> {
         self.spawn(device, format_args!("cancel of {amount}"), Vec::new(), async move |it| {
             it.cancel(&id, amount).await
         });
+    }
+
+    /// Most payments are paid before their user can cancel. This one is cancelled just as it leaves.
+    fn order_and_give_up(&mut self, device: usize) {
+        self.order_new(device);
+        let (number, submissions) =
+            (self.running.last().unwrap().number, self.network.lock().submissions);
+        let is_running = |it: &Running| it.number == number;
+        while self.running.iter().any(is_running) && self.network.lock().submissions == submissions
+        {
+            self.advance(10);
+        }
+        self.kill(is_running);
+        self.network.lock().lose_call();
+        self.cancel();
     }
 
     fn look_up(&mut self) {

@@ -1,4 +1,4 @@
-//! A wallet's environment in the simulator: a node of the network, its clock, and proofs that prove nothing.
+//! A wallet's environment in the simulator: a node of the network, its clock, and simulated proofs.
 //!
 //! Each request first yields, so that anything can happen between two of them, the wallet's death included.
 
@@ -223,6 +223,7 @@ impl Chain for Link {
             let amount =
                 network.observer.amount_in(&blocks::slot_of(&extrinsic).0, &extrinsic.function);
             self.submitted.lock().unwrap().extend(amount);
+            network.submissions += 1;
             if self.drops_calls {
                 return Err(lost());
             }
@@ -285,10 +286,12 @@ impl ProofSystem for Link {
         &self,
         kind: StatementKind,
         chain: &Overview,
-        _: ProofTask,
+        task: Box<dyn ProofTask>,
     ) -> Result<Proof, tacit_wallet::Error> {
         self.network.pause().await;
         let key = chain.verifying_keys.iter().find(|key| key.0 == kind).unwrap().1;
-        Ok(Proof { key, witness_hash: Scalar::default(), a: [0; 32], b: [0; 64], c: [0; 32] })
+        let blank =
+            Proof { key, witness_hash: Scalar::default(), a: [0; 32], b: [0; 64], c: [0; 32] };
+        Ok(Proof { a: blocks::simulated_proof(&task.public_scalars(&blank)), ..blank })
     }
 }

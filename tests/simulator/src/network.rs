@@ -45,6 +45,8 @@ pub struct Network {
     pub counts: BTreeMap<&'static str, u64>,
     /// Counts the requests that nodes have answered, to show whether a wallet is waiting.
     pub requests: u64,
+    /// Counts the calls that were handed to a node.
+    pub submissions: u64,
 }
 
 impl Network {
@@ -73,6 +75,7 @@ impl Network {
             is_faulty: false,
             counts: BTreeMap::new(),
             requests: 0,
+            submissions: 0,
         }
     }
 
@@ -130,15 +133,22 @@ impl Network {
         self.hidden.push(extrinsic);
     }
 
+    /// Hides one of the pool's calls, if it has any.
+    pub fn lose_call(&mut self) {
+        if !self.pool.is_empty() {
+            let lost = self.pool.remove(self.rng.gen_range(0..self.pool.len()));
+            self.count("lost from the pool");
+            self.hide(lost);
+        }
+    }
+
     /// Lets a slot pass, with a block and whatever goes wrong around it.
     pub fn tick(&mut self) {
         if self.chain.len() > self.finals && self.fault(10) {
             self.fork();
         }
-        if !self.pool.is_empty() && self.fault(8) {
-            let lost = self.pool.remove(self.rng.gen_range(0..self.pool.len()));
-            self.count("lost from the pool");
-            self.hide(lost);
+        if self.fault(8) {
+            self.lose_call();
         }
         if !self.hidden.is_empty() && self.fault(8) {
             // It takes its nonce even from a call that the pool has.

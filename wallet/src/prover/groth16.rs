@@ -64,9 +64,15 @@ impl ProofSystem for Groth16 {
         chain.development && !self.development.has(kind)
     }
 
-    async fn prove(&self, kind: StatementKind, chain: &Overview, task: ProofTask) -> Result<Proof> {
+    async fn prove(
+        &self,
+        kind: StatementKind,
+        chain: &Overview,
+        task: Box<dyn ProofTask>,
+    ) -> Result<Proof> {
         let (system, chain) = (self.clone(), chain.clone());
-        let proving = tokio::task::spawn_blocking(move || Ok(task(&*system.key(kind, &chain)?)?));
+        let proving =
+            tokio::task::spawn_blocking(move || Ok(task.prove(&*system.key(kind, &chain)?)?));
         proving.await.unwrap_or_else(|failure| std::panic::resume_unwind(failure.into_panic()))
     }
 }

@@ -22,8 +22,24 @@ use tacit_circuits::{
 use tacit_ckks::ledger::{CellCiphertext, Ciphertext};
 use tacit_protocol::*;
 
-/// Proves one statement with its witness, given the key.
-pub type ProofTask = Box<dyn FnOnce(&ProvingKey) -> std::result::Result<Proof, ProveError> + Send>;
+/// A statement with its witness.
+pub trait ProofTask: Send {
+    /// Its proof under `key`.
+    fn prove(&self, key: &ProvingKey) -> std::result::Result<Proof, ProveError>;
+
+    /// The inputs that a verifier checks `proof` against.
+    fn public_scalars(&self, proof: &Proof) -> Vec<Scalar>;
+}
+
+impl<S: Provable<Witness: Send> + Send> ProofTask for (S, S::Witness) {
+    fn prove(&self, key: &ProvingKey) -> std::result::Result<Proof, ProveError> {
+        tacit_circuits::prove(key, &self.0, &self.1, &mut OsRng)
+    }
+
+    fn public_scalars(&self, proof: &Proof) -> Vec<Scalar> {
+        self.0.public_scalars(proof)
+    }
+}
 
 /// Where a wallet's proofs come from.
 #[async_trait]
@@ -32,7 +48,12 @@ pub trait ProofSystem: Send + Sync {
     fn may_generate_key(&self, kind: StatementKind, chain: &Overview) -> bool;
 
     /// The proof of `task`, for the `chain`'s verifying key of this `kind`.
-    async fn prove(&self, kind: StatementKind, chain: &Overview, task: ProofTask) -> Result<Proof>;
+    async fn prove(
+        &self,
+        kind: StatementKind,
+        chain: &Overview,
+        task: Box<dyn ProofTask>,
+    ) -> Result<Proof>;
 }
 
 /// What a transfer pays, and to whom.
@@ -80,13 +101,11 @@ impl Prover {
         if self.system.may_generate_key(S::KIND, overview) {
             (self.observer)(Progress::GeneratingKeys);
         }
-        let task = move |key: &ProvingKey| match purpose {
-            None => tacit_circuits::prove(key, &statement, &witness, &mut OsRng),
-            Some(purpose) => {
-                tacit_circuits::prove(key, &Bound { purpose, statement }, &witness, &mut OsRng)
-            }
+        let task: Box<dyn ProofTask> = match purpose {
+            None => Box::new((statement, witness)),
+            Some(purpose) => Box::new((Bound { purpose, statement }, witness)),
         };
-        self.system.prove(S::KIND, overview, Box::new(task)).await
+        self.system.prove(S::KIND, overview, task).await
     }
 
     pub async fn registration(
