@@ -25,7 +25,9 @@ test("an account has one name everywhere, and a name one account", async ({
 
   await follow(page, "Pay", "Contacts");
   await addContact(page, "Dana", alice);
-  await expect(page.getByRole("dialog").getByRole("alert")).toContainText(/wallet/);
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText(
+    `"Dana" stands for ${address} already`,
+  );
   await button(page, "Close").click();
   await addContact(page, "Atelier", alice);
   await addContact(page, "Workshop", alice);
