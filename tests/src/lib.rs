@@ -1,17 +1,21 @@
 //! A harness for whole-system tests: the real programs, on loopback, with real proofs.
 
 mod consortium;
+mod json;
 mod lab;
 mod load;
 mod machine;
 mod proxy;
+mod served;
 mod service;
 
 pub use consortium::{Consortium, FOUNDERS, Site, furnish, pass};
+pub use json::{column, fields, items, rows, text};
 pub use lab::{Lab, in_lab};
 pub use load::Load;
 pub use machine::{Ended, Machine};
 pub use proxy::LyingNode;
+pub use served::Served;
 pub use service::{Service, metric};
 
 use serde_json::Value;

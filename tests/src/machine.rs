@@ -37,6 +37,20 @@ impl Ended {
         self.json
     }
 
+    /// Its JSON, if it ended with `status`.
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Value {
+        assert_eq!(self.status, Some(status), "{self:?}");
+        self.json
+    }
+
+    /// Checks that standard error holds `words`.
+    #[track_caller]
+    pub fn says(self, words: &str) -> Self {
+        assert!(self.stderr.contains(words), "it does not say {words:?}: {self:?}");
+        self
+    }
+
     /// Like [`Self::fails`], for a command that reports its progress first.
     #[track_caller]
     pub fn fails_last(self, status: i32, cause: &str) {
@@ -96,16 +110,24 @@ impl Machine {
         fs::write(self.path().join(name), text).unwrap();
     }
 
-    /// `tacit` with these space-separated arguments.
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    /// `tacit --json` with these space-separated arguments.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = on_host(self.host.as_deref(), program("tacit"));
+        let tacit = on_host(self.host.as_deref(), program("tacit"));
+        self.in_home(tacit, &format!("--json {arguments}"))
+    }
+
+    /// Gives `command`, which runs `tacit`, this home and these arguments.
+    pub fn in_home(&self, mut command: Command, arguments: &str) -> Command {
         for variable in ["TACIT_NODE", "TACIT_WALLET", "TACIT_PASSPHRASE", "TACIT_NEW_PASSPHRASE"] {
             command.env_remove(variable);
         }
         command
             .current_dir(self.path())
             .env("TACIT_HOME", self.path())
-            .arg("--json")
             .args(arguments.split_whitespace());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
@@ -123,6 +145,11 @@ impl Machine {
         Ended::of(self.command(arguments).envs(variables.iter().copied()).spawn().unwrap())
     }
 
+    /// Runs `arguments`, followed by `words` that may hold spaces.
+    pub fn run_with_words(&self, arguments: &str, words: &[&str]) -> Ended {
+        Ended::of(self.command(arguments).args(words).spawn().unwrap())
+    }
+
     pub fn run_with_input(&self, input: &str, arguments: &str) -> Ended {
         let mut child = self.start(arguments);
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
@@ -133,6 +160,14 @@ impl Machine {
     #[track_caller]
     pub fn by(&self, wallet: &str, arguments: &str) -> Value {
         self.run(&format!("--wallet {wallet} {arguments}")).ok()
+    }
+
+    /// What a command that must succeed prints without `--json`.
+    #[track_caller]
+    pub fn shows(&self, arguments: &str) -> String {
+        let output = self.in_home(Command::new(program("tacit")), arguments).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
     }
 
     #[track_caller]
@@ -153,6 +188,16 @@ impl Machine {
         machine.run_with_input(phrase, &format!("wallet restore {name}")).ok();
         machine.run(&format!("status --node {}", network["rpc"][0].as_str().unwrap())).ok();
         machine
+    }
+
+    /// Exports a view-only copy of `wallet`, and imports it as `copy`.
+    #[track_caller]
+    pub fn copy_for_viewing(&self, wallet: &str, copy: &str) {
+        let passphrase = [("TACIT_BACKUP_PASSPHRASE", "for the books")];
+        self.run_with(&passphrase, &format!("--wallet {wallet} wallet export {copy} --view-only"))
+            .ok();
+        let imported = self.run_with(&passphrase, &format!("wallet import {copy} {copy}")).ok();
+        assert_eq!(imported["view_only"], true);
     }
 
     pub fn keys(&self, wallet: &str) -> Keys {

@@ -7,16 +7,19 @@ use jsonrpsee::{
     types::ErrorObject,
 };
 use serde_json::{Value, json};
+use std::sync::mpsc::{self, Receiver};
 use tacit_client::{Bytes, Client, Error};
 
-const METHODS: [&str; 9] = [
-    "author_submitExtrinsic",
+const SUBMIT: &str = "author_submitExtrinsic";
+const METHODS: [&str; 10] = [
+    SUBMIT,
     "chain_getBlock",
     "chain_getBlockHash",
     "chain_getFinalizedHead",
     "chain_getHeader",
     "state_call",
     "state_getStorage",
+    "state_getStorageHash",
     "system_accountNextIndex",
     "system_health",
 ];
@@ -26,6 +29,10 @@ const SUBSCRIPTIONS: [[&str; 3]; 2] = [
 ];
 
 type Answer = Result<Value, ErrorObject<'static>>;
+
+fn lost_reply() -> ErrorObject<'static> {
+    ErrorObject::owned(0, "the reply was lost", None::<()>)
+}
 
 /// It announces no blocks, so its clients poll.
 pub struct LyingNode {
@@ -55,12 +62,22 @@ impl LyingNode {
     /// Passes each extrinsic on, and then reports an error.
     pub async fn losing_replies(honest: Client) -> Self {
         Self::relay(honest, |method, _, answer| match method {
-            "author_submitExtrinsic" => {
-                Err(ErrorObject::owned(0, "the reply was lost", None::<()>))
-            }
+            SUBMIT => Err(lost_reply()),
             _ => Ok(answer),
         })
         .await
+    }
+
+    /// Reports the same error, and hands each extrinsic to the test instead of the network.
+    pub async fn withholding(honest: Client) -> (Self, Receiver<Bytes>) {
+        let (sender, withheld) = mpsc::channel();
+        let withhold = move |method: &str, params: &[Value]| {
+            (method == SUBMIT).then(|| {
+                sender.send(serde_json::from_value(params[0].clone()).unwrap()).unwrap();
+                Err(lost_reply())
+            })
+        };
+        (Self::serve(honest, withhold, |_, _, answer| Ok(answer)).await, withheld)
     }
 
     /// Has no state from before the block `first`.
@@ -84,13 +101,26 @@ impl LyingNode {
         honest: Client,
         rewrite: impl Fn(&str, &[Value], Value) -> Answer + Send + Sync + 'static,
     ) -> Self {
-        let mut module = RpcModule::new((honest, rewrite));
+        Self::serve(honest, |_, _| None, rewrite).await
+    }
+
+    /// The honest node never sees a request that `intercept` answers.
+    async fn serve(
+        honest: Client,
+        intercept: impl Fn(&str, &[Value]) -> Option<Answer> + Send + Sync + 'static,
+        rewrite: impl Fn(&str, &[Value], Value) -> Answer + Send + Sync + 'static,
+    ) -> Self {
+        let mut module = RpcModule::new((honest, intercept, rewrite));
         for method in METHODS {
             let relayed =
                 module.register_async_method(method, move |params, relay, _| async move {
                     let params = params.parse::<Option<Vec<Value>>>()?.unwrap_or_default();
-                    match relay.0.request(method, &params).await {
-                        Ok(answer) => relay.1(method, &params, answer),
+                    let (honest, intercept, rewrite) = &*relay;
+                    if let Some(answer) = intercept(method, &params) {
+                        return answer;
+                    }
+                    match honest.request(method, &params).await {
+                        Ok(answer) => rewrite(method, &params, answer),
                         Err(Error::Rpc { code, message }) => {
                             Err(ErrorObject::owned(code, message, None::<()>))
                         }

@@ -5,10 +5,6 @@ use tacit_tests::*;
 
 const EVERYTHING: &str = "184467440737095516.15";
 
-fn column(history: &Value, field: &str) -> Value {
-    history.as_array().unwrap().iter().map(|payment| payment[field].clone()).collect()
-}
-
 #[test]
 fn money_moves_exactly_through_a_wallets_whole_life() {
     let (_turn, net) = (take_turn(), Machine::default());
@@ -35,9 +31,10 @@ fn money_moves_exactly_through_a_wallets_whole_life() {
         assert_eq!([&payment["id"], &payment["status"]], [id, "submitted"]);
     }
     eventually("the last one settles", || net.by("dana", "payment c")["status"] == "settled");
-    assert_eq!(net.by("dana", "pay bob 0.01 EUR --id a")["status"], "settled");
-    net.run("--wallet dana pay bob 0.02 EUR --id a").fails(2, "already used");
-    net.run("--wallet dana pay carol 0.01 EUR --id a").fails(2, "already used");
+    let first = "--id a --ref R-a --memo für-a";
+    assert_eq!(net.by("dana", &format!("pay bob 0.01 EUR {first}"))["status"], "settled");
+    net.run(&format!("--wallet dana pay bob 0.02 EUR {first}")).fails(2, "already used");
+    net.run(&format!("--wallet dana pay carol 0.01 EUR {first}")).fails(2, "already used");
     assert_eq!(net.total("dana", "EUR"), "184467440694145843.17");
     assert_eq!(lattigo_reads(&net, "dana", Slot::Spendable), 18_446_744_069_414_584_317u64);
     assert_eq!(lattigo_reads(&net, "bob", Slot::Page(0)), 4_294_967_298u64);
@@ -64,8 +61,11 @@ fn money_moves_exactly_through_a_wallets_whole_life() {
     // Dana loses every file.
     let (laptop, bob) = (Machine::restored(&network, "dana", &phrase), net.address("bob"));
     assert_eq!(laptop.address("dana"), net.address("dana"));
-    assert_eq!(laptop.by("dana", &format!("pay {bob} 0.01 EUR --id a"))["ref"], "R-a");
-    laptop.run(&format!("pay {bob} 0.02 EUR --id c")).fails(2, "already used");
+    let repeat = laptop.by("dana", &format!("pay {bob} 0.01 EUR {first}"));
+    assert_eq!(fields(&repeat, "ref repeated"), json!(["R-a", true]));
+    laptop
+        .run(&format!("pay {bob} 0.02 EUR --id c --ref R-c --memo für-c"))
+        .fails(2, "already used");
     laptop.by("dana", &format!("pay {bob} 0.01 EUR --id d"));
     let history = laptop.by("dana", "history EUR");
     assert_eq!(

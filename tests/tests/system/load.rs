@@ -29,7 +29,8 @@ fn full_batches_settle_and_a_stream_of_credits_starves_no_refresh() {
         let first = client.next_nonce(&issuer.address()).await.unwrap();
         let mut extrinsics = Vec::new();
         for (payee, nonce) in payees.zip(first..) {
-            let call = Call::issue(PaymentId(tacit_protocol::hash("test", &nonce)), 1, &payee, 1);
+            let id = PaymentId(tacit_protocol::hash("test", &nonce));
+            let call = Call::Issue { id, asset: 1, payee, amount: 1 };
             extrinsics
                 .push(client.sign(issuer.signer().unwrap(), call, nonce, anchor).await.unwrap());
         }

@@ -178,7 +178,8 @@ fn without_executors_the_queue_fills_and_a_new_set_drains_it() {
                     continue;
                 }
                 let sign = |nonce| {
-                    let call = Call::issue(PaymentId(hash("test", &nonce)), 1, &payee, 1);
+                    let id = PaymentId(hash("test", &nonce));
+                    let call = Call::Issue { id, asset: 1, payee, amount: 1 };
                     client.sign(keys.signer().unwrap(), call, nonce, anchor)
                 };
                 let signed = try_join_all((first..most.min(first + 100)).map(sign)).await.unwrap();

@@ -20,7 +20,7 @@ fn an_invalid_proof_stops_at_the_pool_and_both_verifiers_agree() {
         let proof = prove(&key(StatementKind::Register), &statement, &witness, &mut OsRng).unwrap();
         let client = net.client().await;
         let at = client.finalized().await.unwrap();
-        let call = Call::register(&statement.registration, &proof);
+        let call = Call::Register { keys: statement.registration, proof };
         let extrinsic = client.sign(keys.signer().unwrap(), call, 0, at.block).await.unwrap();
         let refusal = Refusal::Invalid("The proof does not prove its statement.".into());
         assert_eq!(client.submit(&extrinsic).await.unwrap(), Err(refusal));

@@ -41,8 +41,8 @@ async fn all_blocks(client: &Client) -> Vec<u8> {
                 .await
                 .unwrap()
                 .unwrap()
-                .into_iter()
-                .flat_map(|extrinsic| extrinsic.0),
+                .iter()
+                .flat_map(|extrinsic| extrinsic.0.clone()),
         );
     }
     bytes

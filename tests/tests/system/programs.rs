@@ -129,7 +129,7 @@ async fn submit_by_hand(machine: &Machine, manifest: Option<&[u8]>) -> RunId {
         (request.id(&keys.address()), client.next_nonce(&keys.address()).await.unwrap());
     let anchor = client.finalized().await.unwrap().block;
     let extrinsic =
-        client.sign(keys.signer().unwrap(), Call::submit_run(&request), nonce, anchor).await;
+        client.sign(keys.signer().unwrap(), Call::SubmitRun { request }, nonce, anchor).await;
     client.submit(&extrinsic.unwrap()).await.unwrap().unwrap();
     let Some(manifest) = manifest else { return id };
     for depot in client.best().await.unwrap().depots().await.unwrap().into_iter().flatten().take(2)

@@ -9,7 +9,7 @@ use tacit_circuits::{
     party::{Ledger, Party},
 };
 use tacit_ckks::ledger::{CellCiphertext, PublicKey};
-use tacit_client::{Address, Call, Refusal};
+use tacit_client::{Address, Call, LEDGER, RawCall, Refusal};
 use tacit_protocol::*;
 use tacit_tests::*;
 use tokio::runtime::Runtime;
@@ -69,7 +69,7 @@ fn a_bad_memo_is_flagged_and_a_bad_note_replaced(net: &Machine, runtime: &Runtim
     runtime.block_on(async {
         let client = net.client().await;
         let (call, anchor) =
-            (Call::transfer(&transfer, &proof), client.finalized().await.unwrap().block);
+            (Call::Transfer { transfer, proof }, client.finalized().await.unwrap().block);
         let extrinsic = client.sign(carol.signer().unwrap(), call, 1, anchor).await.unwrap();
         client.submit(&extrinsic).await.unwrap().unwrap();
     });
@@ -89,9 +89,9 @@ fn a_bad_memo_is_flagged_and_a_bad_note_replaced(net: &Machine, runtime: &Runtim
 }
 
 /// Has the development chain's sudo key make `call`.
-async fn as_root(client: &tacit_client::Client, call: Call) {
+async fn as_root(client: &tacit_client::Client, call: RawCall) {
     let key = subxt_signer::sr25519::dev::alice();
-    let call = Call::wrapping("Sudo", "sudo", client.call_data(call).await.unwrap());
+    let call = RawCall::wrapping("Sudo", "sudo", client.call_data(call).await.unwrap());
     let anchor = client.finalized().await.unwrap().block;
     let extrinsic = client.sign(&key, call, 0, anchor).await.unwrap();
     assert_eq!(client.submit(&extrinsic).await.unwrap(), Ok::<_, Refusal>(()));
@@ -109,7 +109,7 @@ fn replay_names_the_block_in_which_a_lying_majority_minted() {
 
     kill(&network["executors"][0]);
     let client = runtime.block_on(net.client());
-    runtime.block_on(as_root(&client, Call::ledger("set_recheck", false)));
+    runtime.block_on(as_root(&client, RawCall::named(LEDGER, "set_recheck", false)));
     eventually("the recheck is off", || net.run("status").ok()["recheck"] == false);
     let minting = |work: &mut Option<Work>| {
         work.iter_mut().for_each(|work| work.jobs[0].operations.push(Operation::CreditPublic(1)));

@@ -1,71 +1,6 @@
 use serde_json::{Value, json};
-use std::{
-    io::{BufRead, BufReader, Read, Write},
-    net::TcpStream,
-    process::Child,
-};
+use std::fs::{self, File};
 use tacit_tests::*;
-
-/// `tacit serve` for alice. It is killed when dropped.
-struct Served {
-    child: Child,
-    address: String,
-}
-
-impl Served {
-    fn start(net: &Machine) -> Self {
-        let mut child = net.start("--wallet alice serve --listen 127.0.0.1:0");
-        let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let url = serde_json::from_str::<Value>(&line).unwrap()["url"].take();
-        Self { child, address: url.as_str().unwrap().strip_prefix("http://").unwrap().into() }
-    }
-
-    fn send(&self, headers: &str, method: &str, params: &Value) -> TcpStream {
-        let body =
-            json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }).to_string();
-        let mut socket = TcpStream::connect(&self.address).unwrap();
-        let rest = format!(
-            "Connection: close\r\nContent-Type: application/json\r\nContent-Length: {}",
-            body.len()
-        );
-        write!(socket, "POST / HTTP/1.1\r\n{headers}\r\n{rest}\r\n\r\n{body}").unwrap();
-        socket
-    }
-
-    fn headers(&self, token: &str) -> String {
-        format!("Host: {}\r\nAuthorization: Bearer {token}", self.address)
-    }
-
-    /// The HTTP status, and the JSON-RPC answer if there is one.
-    fn ask(&self, headers: &str, method: &str, params: &Value) -> (u16, Value) {
-        let mut answer = String::new();
-        self.send(headers, method, params).read_to_string(&mut answer).unwrap();
-        let body = answer.split_once("\r\n\r\n").unwrap().1;
-        (answer[9..12].parse().unwrap(), serde_json::from_str(body).unwrap_or_default())
-    }
-
-    #[track_caller]
-    fn call(&self, token: &str, method: &str, params: Value) -> Value {
-        let (_, mut answer) = self.ask(&self.headers(token), method, &params);
-        assert!(answer.get("result").is_some(), "{answer}");
-        answer["result"].take()
-    }
-
-    #[track_caller]
-    fn refuses(&self, token: &str, method: &str, params: Value, code: i32, cause: &str) {
-        let error = &self.ask(&self.headers(token), method, &params).1["error"];
-        assert!(
-            error["code"] == code && error["message"].as_str().unwrap().contains(cause),
-            "{error}"
-        );
-    }
-}
-
-impl Drop for Served {
-    fn drop(&mut self) {
-        self.child.kill().and_then(|()| self.child.wait()).unwrap();
-    }
-}
 
 fn token(net: &Machine, options: &str) -> String {
     net.by("alice", &format!("token add {options}"))["token"].as_str().unwrap().into()
@@ -75,13 +10,41 @@ fn order(id: &str, amount: &str) -> Value {
     json!({ "id": id, "payee": "bob", "amount": amount, "asset": "EUR" })
 }
 
+/// `payer` has spent its daily limit.
+fn a_lost_journal_is_rebuilt_and_the_limit_holds(net: &Machine, payer: &str) {
+    let history = || rows(&net.by("alice", "history EUR"), "id chain_id amount status time");
+    let limit_holds = || {
+        let service = Served::start(net, "alice");
+        service.refuses(payer, "wallet_pay", order("f", "0.01"), 3, "0.00 EUR is left");
+        assert_eq!(service.call(payer, "wallet_pay", order("e", "5"))["repeated"], true);
+    };
+    let files = fs::read_dir(net.path().join("wallets/alice")).unwrap();
+    let mut paths = files.map(|file| file.unwrap().path());
+    let journal = paths.find(|path| path.extension().is_some_and(|it| it == "sqlite")).unwrap();
+    let truncate = |bytes| File::options().write(true).open(&journal).unwrap().set_len(bytes);
+
+    let before = history();
+    truncate(5000).unwrap();
+    let name = journal.file_name().unwrap().to_str().unwrap();
+    net.run("--wallet alice history EUR").says(name).fails(1, "tacit wallet rebuild");
+    let rebuilt = net.by("alice", "wallet rebuild");
+    assert_eq!(rebuilt["address"], json!(net.address("alice")));
+    assert_eq!(fs::metadata(text(&rebuilt["set_aside"])).unwrap().len(), 5000);
+    assert_eq!(history(), before);
+    limit_holds();
+
+    // SQLite takes an empty file for a new database.
+    truncate(0).unwrap();
+    limit_holds();
+}
+
 #[test]
 fn a_token_reads_or_pays_within_its_limit_and_no_page_gets_in() {
     let (_turn, net) = (take_turn(), Machine::default());
     net.run("devnet up --executors 1").ok();
     net.by("issuer", "issue alice 100 EUR");
     let (reader, payer) = (token(&net, "books"), token(&net, "erp --daily-limit 25 eur"));
-    let mut service = Served::start(&net);
+    let mut service = Served::start(&net, "alice");
 
     let status = |headers: &str| service.ask(headers, "wallet_balances", &json!({})).0;
     let sound = service.headers(&reader);
@@ -130,10 +93,16 @@ fn a_token_reads_or_pays_within_its_limit_and_no_page_gets_in() {
         2,
         "{answers:?}"
     );
-    service = Served::start(&net);
+    service = Served::start(&net, "alice");
     service.refuses(&payer, "wallet_pay", order("e", "5.01"), 3, "5.00 EUR is left");
     service.call(&payer, "wallet_pay", order("e", "5"));
     assert_eq!(service.call(&reader, "wallet_balances", json!([]))[0]["total"], "35.00");
+    assert_eq!(service.call(&payer, "wallet_pay", order("e", "5"))["repeated"], true);
+    service.refuses(&payer, "wallet_cancel", json!({ "id": "f" }), 8, "no payment");
+
+    drop(service);
+    a_lost_journal_is_rebuilt_and_the_limit_holds(&net, &payer);
+    service = Served::start(&net, "alice");
 
     net.by("alice", "token remove erp");
     assert_eq!(service.ask(&service.headers(&payer), "wallet_pay", &order("a", "10")).0, 401);
@@ -143,7 +112,7 @@ fn a_token_reads_or_pays_within_its_limit_and_no_page_gets_in() {
 fn the_feed_resumes_after_a_crash_without_gaps_or_repeats() {
     let (_turn, net) = (take_turn(), Machine::default());
     net.run("devnet up --executors 1").ok();
-    let (reader, mut service) = (token(&net, "books"), Served::start(&net));
+    let (reader, mut service) = (token(&net, "books"), Served::start(&net, "alice"));
     let (mut cursor, mut seen) = (
         service.call(&reader, "wallet_events", json!({ "after": "now" }))["cursor"].take(),
         Vec::new(),
@@ -170,7 +139,7 @@ fn the_feed_resumes_after_a_crash_without_gaps_or_repeats() {
     drop(service);
     net.by("alice", "pay bob 30 EUR --memo Coffee");
     net.by("bob", "pay alice 7 EUR");
-    service = Served::start(&net);
+    service = Served::start(&net, "alice");
     follow_until_settled(&service, "7.00");
 
     assert_eq!(service.call(&reader, "wallet_events", json!({}))["events"], json!(seen));
