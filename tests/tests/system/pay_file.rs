@@ -7,8 +7,9 @@ use std::{
 };
 use tacit_tests::*;
 
-fn column<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
-    list.as_array().unwrap().iter().map(|item| item[field].as_str().unwrap()).collect()
+/// Why each line of a report is in doubt, if it is.
+pub fn reasons(report: &Value) -> Value {
+    items(&report["payments"]).iter().map(|line| line["doubts"][0]["reason"].clone()).collect()
 }
 
 #[test]
@@ -38,13 +39,13 @@ fn a_payroll_that_is_killed_three_times_and_saved_anew_pays_each_line_once() {
         doomed.kill().unwrap();
         assert!(!doomed.wait().unwrap().success());
     }
-    for file in ["1.csv", "0.csv"] {
-        let report = net.by("alice", &format!("pay-file {file} --asset EUR --yes"));
-        assert_eq!(column(&report["payments"], "status"), ["settled"; 200]);
-    }
+    let [last, retry] = ["1.csv", "0.csv"]
+        .map(|file| net.by("alice", &format!("pay-file {file} --asset EUR --yes")));
+    assert_eq!(items(&column(&last["payments"], "status")), ["settled"; 200]);
+    assert_eq!(rows(&retry["payments"], "status repeated"), json!(vec![("settled", true); 200]));
 
     let received = ["bob", "carol"].map(|payee| net.by(payee, "history EUR"));
-    let amounts = Vec::from_iter(received.iter().flat_map(|history| column(history, "amount")));
+    let amounts = Vec::from_iter(received.iter().flat_map(items).map(|it| text(&it["amount"])));
     assert_eq!((amounts.len(), BTreeSet::from_iter(&amounts).len()), (200, 200));
     assert_eq!(
         ["alice", "bob", "carol"].map(|it| net.total(it, "EUR")),
@@ -77,9 +78,9 @@ fn a_file_is_checked_whole_and_paid_again_only_on_purpose() {
     ];
     net.write("list.csv", &format!("payee,amount,asset,id\n{}", lines.map(|it| it.0).join("\n")));
     for options in ["--dry-run", "--yes"] {
-        let Ended { status, json, .. } = pay(options);
-        assert_eq!((status, column(&json["payments"], "status")), (Some(2), vec!["unsent"; 10]));
-        let problems = json["problems"].as_array().unwrap();
+        let report = pay(options).exits(2);
+        assert_eq!(items(&column(&report["payments"], "status")), ["unsent"; 10]);
+        let problems = items(&report["problems"]);
         assert_eq!(problems.len(), 9, "{problems:#?}");
         for ((problem, (_, cause)), line) in problems.iter().zip(&lines[1..]).zip(3..) {
             assert!(
@@ -98,21 +99,21 @@ fn a_file_is_checked_whole_and_paid_again_only_on_purpose() {
     assert_eq!(net.total("dana", "EUR"), "99.00");
     let first = net.run_with_input("yes\n", "--wallet dana pay-file list.csv");
     assert!(first.stderr.contains("line 3: it is the same as line 2"), "{first:?}");
-    assert_eq!(column(&first.ok()["payments"], "status"), ["settled"; 2]);
+    assert_eq!(column(&first.ok()["payments"], "status"), json!(["settled", "settled"]));
 
     let laptop = Machine::restored(&network, "dana", &phrase);
     laptop.write("list.csv", &twins);
-    let repeat = laptop.run("pay-file list.csv --yes");
-    assert!(repeat.stderr.contains("2 of the 2 payments were made before"), "{repeat:?}");
-    assert_eq!((repeat.status, net.total("dana", "EUR")), (Some(0), json!("79.00")));
+    let repeat = laptop.run("pay-file list.csv --yes").ok();
+    assert_eq!(column(&repeat["payments"], "repeated"), json!([true, true]));
+    assert_eq!(net.total("dana", "EUR"), "79.00");
     for _ in 0..2 {
         pay("--yes --again 2027-01").ok();
         assert_eq!(net.total("dana", "EUR"), "59.00");
     }
     net.write("list.csv", &twins.replace("Total,20,EUR,", "bob,4,EUR,rent"));
-    assert!(pay("--dry-run").stderr.contains("the run \"2027-01\" made 2 of these payments"));
+    assert_eq!(reasons(&pay("--dry-run").exits(2)), json!(["same", "same", null]));
     net.write("list.csv", &twins.replace("rent", "lease"));
-    assert!(pay("--dry-run").stderr.contains("warning: line 2: this payee was sent 10.00 EUR"));
+    assert_eq!(reasons(&pay("--dry-run").exits(2)), json!(["amount", "amount"]));
 
     // What a spreadsheet does to an ID and to a date.
     let list =
@@ -120,15 +121,14 @@ fn a_file_is_checked_whole_and_paid_again_only_on_purpose() {
     net.write("list.csv", &list("00417", "2027-01"));
     pay("--yes --wait submitted").ok();
     net.write("list.csv", &list("417", "Jan-27"));
-    let garbled = pay("--yes");
-    assert!(garbled.stderr.contains("problem: line 3: this payee was sent 3.00"), "{garbled:?}");
+    assert_eq!(reasons(&pay("--yes").exits(2))[1], "amount");
     net.write("list.csv", &list("417", "2027-01"));
     pay("--yes").ok();
     assert_eq!(net.by("dana", "pay bob 2 EUR --id 0417")["status"], "settled");
     assert_eq!(net.total("dana", "EUR"), "54.00");
     net.by("dana", "pay bob 2 EUR --id 2027-01");
     net.write("list.csv", &list("Jan-27", "2027-01"));
-    assert!(pay("--yes").stderr.contains("with an ID that saving the file may have changed"));
+    assert_eq!(pay("--yes").exits(2)["payments"][0]["undecided"], true);
     assert_eq!(net.total("dana", "EUR"), "52.00");
 }
 
@@ -143,7 +143,7 @@ fn an_iban_leads_to_a_contact_with_a_pinned_key_and_a_payment_goes_back_once() {
         <GrpHdr><MsgId>1</MsgId><NbOfTxs>1</NbOfTxs><CtrlSum>12.50</CtrlSum></GrpHdr>
         <PmtInf><PmtMtd>TRF</PmtMtd><ReqdExctnDt><Dt>2020-01-01</Dt></ReqdExctnDt><CdtTrfTxInf>
         <PmtId><EndToEndId>INV-7</EndToEndId></PmtId><Amt><InstdAmt Ccy="EUR">12.50</InstdAmt></Amt>
-        <Cdtr><Nm>A supplier</Nm></Cdtr><CdtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></CdtrAcct>
+        <Cdtr><Nm>Supplier</Nm></Cdtr><CdtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></CdtrAcct>
         </CdtTrfTxInf></PmtInf></CstmrCdtTrfInitn></Document>"#,
     );
     let pay = || net.run("--wallet alice pay-file order.xml --yes");
@@ -163,9 +163,17 @@ fn an_iban_leads_to_a_contact_with_a_pinned_key_and_a_payment_goes_back_once() {
     let id = net.by("bob", "history EUR")[0]["id"].as_str().unwrap().to_owned();
     net.run(&format!("--wallet alice return {id}")).fails(2, "that this wallet received");
     net.by("issuer", "issue bob 50 EUR");
-    for _ in 0..2 {
-        let back = net.by("bob", &format!("return {id}"));
-        assert_eq!([&back["amount"], &back["ref"], &back["status"]], ["12.50", "INV-7", "settled"]);
+    let [back, again] = [(); 2].map(|()| net.by("bob", &format!("return {id}")));
+    for (payment, repeated) in [(&back, false), (&again, true)] {
+        assert_eq!(
+            fields(payment, "amount ref status return_of repeated"),
+            json!(["12.50", "INV-7", "settled", id, repeated])
+        );
+    }
+    for owner in ["alice", "bob"] {
+        assert_eq!(net.by(owner, "history EUR")[0]["return_of"], id);
+        assert_eq!(net.by(owner, &format!("payment {id}"))["returned_by"], back["chain_id"]);
+        assert!(text(&net.by(owner, "statement EUR")["text"]).contains(",return,"));
     }
     assert_eq!(["alice", "bob"].map(|it| net.total(it, "EUR")), ["100.00", "50.00"]);
 }
