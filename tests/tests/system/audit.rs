@@ -39,12 +39,12 @@ impl Model<'_> {
     #[track_caller]
     fn check(&self) {
         let audit = self.net.by(self.auditor, "audit balances EUR");
-        let text = |value: &Value| value.as_str().unwrap().to_owned();
+        let owned = |value: &Value| text(value).to_owned();
         let read = audit["accounts"]
             .as_array()
             .unwrap()
             .iter()
-            .map(|it| (text(&it["address"]), text(&it["total"])));
+            .map(|it| (owned(&it["address"]), owned(&it["total"])));
         let modelled = self
             .balances
             .iter()
@@ -67,6 +67,18 @@ fn forged(net: &Machine, file: &str, path: &str, value: Value, check: &str) -> E
     net.run(check)
 }
 
+/// Checks what the history and the statement of `owner` call its last payment.
+#[track_caller]
+fn assert_last_is(net: &Machine, owner: &str, kind: &str) {
+    assert_eq!(
+        fields(&net.by(owner, "history EUR")[0], "kind forced swap"),
+        json!(["transfer", kind == "forced transfer", kind == "swap"])
+    );
+    let statement = net.by(owner, "statement EUR");
+    let last_booking = text(&statement["text"]).trim_end().lines().nth_back(1).unwrap();
+    assert_eq!(last_booking.split(',').nth(2), Some(kind));
+}
+
 fn a_freeze_and_a_forced_transfer(model: &mut Model<'_>) {
     let net = model.net;
     net.by("alice", "swap propose bob --give 1 EUR --take 1 JPY --output frozen");
@@ -74,7 +86,9 @@ fn a_freeze_and_a_forced_transfer(model: &mut Model<'_>) {
     for command in ["alice pay bob 1 EUR", "alice withdraw 1 EUR", "bob swap accept frozen"] {
         refuses(net, command, 3, "has frozen payments from");
     }
-    model.pays("bob", "alice", 5, "");
+    // No text of a sender's earns a mark.
+    model.pays("bob", "alice", 5, "--ref forced --memo case-17");
+    assert_last_is(net, "alice", "transfer");
 
     refuses(net, "auditor force execute alice carol 72 EUR", 3, "no forced transfer");
     net.by("issuer", "force order alice carol 72 EUR --reason case-17");
@@ -91,6 +105,8 @@ fn a_freeze_and_a_forced_transfer(model: &mut Model<'_>) {
     let balance = net.by("alice", "balance EUR");
     assert_eq!([&balance["total"], &balance["spendable"]], ["3.00", "0.00"]);
     assert_eq!(net.by("alice", "history EUR")[0]["memo"], "case-17");
+    assert_last_is(net, "alice", "forced transfer");
+    assert_last_is(net, "carol", "forced transfer");
     net.by("issuer", "unfreeze alice EUR");
 }
 
@@ -130,6 +146,8 @@ fn a_rekey_and_a_swap(model: &mut Model<'_>) {
     );
     model.moves("bob swap accept offer", "transfer", [Some("carol"), Some("bob")], 2);
     assert_eq!(net.by("bob", "swap accept offer")["status"], "swapped");
+    assert_last_is(net, "bob", "swap");
+    assert_last_is(net, "carol", "swap");
     assert_eq!([net.total("bob", "JPY"), net.total("carol", "JPY")], ["700", "300"]);
     refuses(net, "bob swap accept frozen", 3, "it is void");
 }

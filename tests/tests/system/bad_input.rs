@@ -1,3 +1,4 @@
+use serde_json::json;
 use tacit_tests::*;
 
 #[test]
@@ -37,6 +38,7 @@ fn bad_input_gets_one_line_and_moves_nothing() {
         ("pay bob 1", 2, "<ASSET>"),
         (&format!("pay bob 1 EUR --ref {}", "r".repeat(36)), 2, "the most is 35"),
         ("payment nothing", 2, "no payment"),
+        ("cancel nothing", 2, "no payment"),
         ("pay bob 1 EUR --node ws://127.0.0.1:1", 4, "cannot reach the network"),
         ("pay bob 1 EUR --node 9944", 2, "URL"),
     ] {
@@ -72,6 +74,30 @@ fn wallets_are_made_and_refused_without_a_network() {
     );
     assert_eq!(machine.run("wallet list").ok().as_array().unwrap().len(), 2);
     assert_eq!(machine.run("devnet down").ok()["stopped"], 0);
+}
+
+#[test]
+fn a_contact_cannot_take_a_wallets_name_in_any_letter_case() {
+    let machine = Machine::default();
+    for name in ["dana", "erin"] {
+        machine.run(&format!("wallet new {name}")).ok();
+    }
+    for name in ["dana", "Dana"] {
+        machine.run(&format!("contact add {name} erin")).fails_last(2, "stands for");
+    }
+    assert_eq!(machine.run("contact list").ok(), json!([]));
+}
+
+#[test]
+fn a_damaged_keystore_is_named_and_hides_no_other_wallet() {
+    let machine = Machine::default();
+    for name in ["first", "second", "third"] {
+        machine.run(&format!("wallet new {name}")).ok();
+    }
+    let keystore = "wallets/second/keystore.json";
+    machine.write(keystore, &machine.read(keystore)[..100]);
+    let listed = machine.run("wallet list").says(keystore).ok();
+    assert_eq!(column(&listed, "name"), json!(["first", "third"]));
 }
 
 #[cfg(target_os = "linux")]

@@ -2,22 +2,18 @@
 
 use codec::{Compact, Encode};
 use serde_json::{Value, json};
-use tacit_client::{Call, Refusal};
+use tacit_client::{RawCall, Refusal};
 use tacit_protocol::Mandate;
 use tacit_tests::*;
 
 const BACKUP: [(&str, &str); 1] = [("TACIT_BACKUP_PASSPHRASE", "for the safe")];
 
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap()
-}
-
 /// What the pool makes of `call`, if Carol sends it for Alice past her wallet's own checks.
-fn by_proxy(net: &Machine, call: Call) -> Result<(), Refusal> {
+fn by_proxy(net: &Machine, call: RawCall) -> Result<(), Refusal> {
     block_on(async {
         let (client, carol) = (net.client().await, net.keys("carol"));
         let head = (0u8, net.address("alice"), None::<Mandate>).encode();
-        let call = Call::wrapping(
+        let call = RawCall::wrapping(
             "Proxy",
             "proxy",
             [head, client.call_data(call).await.unwrap()].concat(),
@@ -34,8 +30,7 @@ fn by_proxy(net: &Machine, call: Call) -> Result<(), Refusal> {
 }
 
 fn a_view_reads_and_a_delegate_pays_until_a_freeze(net: &Machine) {
-    net.run_with(&BACKUP, "--wallet alice wallet export view --view-only").ok();
-    assert_eq!(net.run_with(&BACKUP, "wallet import books view").ok()["view_only"], true);
+    net.copy_for_viewing("alice", "books");
     assert_eq!(net.by("books", "history EUR"), net.by("alice", "history EUR"));
     assert_eq!(net.by("books", "balance EUR"), net.by("alice", "balance EUR"));
     for command in
@@ -49,7 +44,7 @@ fn a_view_reads_and_a_delegate_pays_until_a_freeze(net: &Machine) {
     for _ in 0..2 {
         net.by("books", "--as carol pay bob 4 EUR --id once");
     }
-    net.by("alice", "withdraw 1 EUR");
+    net.by("alice", "withdraw 1 EUR --id cash");
     assert_eq!(net.total("alice", "EUR"), "85.00");
 
     let prepared = net.by("alice", "pay bob 1 EUR --prepare");
@@ -59,13 +54,16 @@ fn a_view_reads_and_a_delegate_pays_until_a_freeze(net: &Machine) {
     spoilt[0] ^= 1;
     let false_proof = Refusal::Invalid("The proof does not prove its statement.".into());
     assert_eq!(
-        by_proxy(net, Call::wrapping("ConfidentialBalances", "transfer", spoilt)),
+        by_proxy(net, RawCall::wrapping("ConfidentialBalances", "transfer", spoilt)),
         Err(false_proof)
     );
 
     net.by("issuer", "freeze alice EUR");
-    let public =
-        Call::named("Assets", "transfer", (Compact(0u32), 0u8, net.address("bob"), Compact(1u64)));
+    let public = RawCall::named(
+        "Assets",
+        "transfer",
+        (Compact(0u32), 0u8, net.address("bob"), Compact(1u64)),
+    );
     assert_eq!(by_proxy(net, public.clone()), Err(Refusal::NotAllowed));
     assert_eq!(
         by_proxy(net, transfer),
@@ -121,6 +119,9 @@ fn no_owner_of_a_joint_account_acts_alone(net: &Machine) {
     );
     assert_eq!(net.by("vault", payment)["status"], "settled");
     assert_eq!(net.total("vault", "EUR"), "3.00");
+    // Carol's command had a journal of its own.
+    assert_eq!(net.by("vault", "history EUR")[0]["id"], "wages");
+    assert!(text(&net.by("vault", "statement EUR")["text"]).contains(",W-1,,wages,"));
     net.run(&format!("--wallet vault --as alice joint approve {file}"))
         .fails_last(3, "used this payment ID");
 }
@@ -143,14 +144,17 @@ fn shares_and_backups_restore_a_wallet(net: &Machine, network: &Value) {
     other.run_with(&BACKUP, &import).ok();
     other.run_with(&BACKUP, &import).fails(2, "exists already");
     other.run(&format!("status --node {}", text(&network["rpc"][0]))).ok();
-    // Only a journal knows a payment by its sender's own ID.
-    assert!(other.by("b", "history EUR").as_array().unwrap().iter().any(|it| it["id"] == "rent"));
+    // A withdrawal has no memo to carry its ID, so only a journal knows that.
+    let ids = column(&other.by("b", "history EUR"), "id");
+    assert!(["rent", "cash"].iter().all(|id| items(&ids).contains(&json!(id))), "{ids}");
     assert_eq!(
         other.by("b", "pay landlord 1 EUR --wait paid")["counterparty"],
         json!(net.address("bob"))
     );
     // The phrase alone reads payments from before and after the rekey.
-    assert_eq!(other.by("a", "history EUR").as_array().unwrap().len(), 5);
+    let history = other.by("a", "history EUR");
+    assert_eq!(items(&history).len(), 5);
+    assert_eq!([&history[2]["id"], &history[3]["id"]], ["once", "rent"]);
 }
 
 #[test]

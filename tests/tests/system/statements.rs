@@ -1,10 +1,24 @@
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::process::Command;
 use tacit_tests::*;
 
 fn sums(statement: &Value) -> String {
     let [opening, closing] = ["opening", "closing"].map(|it| statement[it].as_str().unwrap());
     format!("{opening}, {} bookings, {closing}", statement["bookings"])
+}
+
+fn a_statement_covers_no_time_that_has_not_come(net: &Machine) {
+    let today = net.by("dana", "statement EUR --format camt.053");
+    let (as_of, camt) = (text(&today["as_of"]), text(&today["text"]));
+    assert!(as_of.starts_with(text(&today["to"])), "{today}");
+    assert!(camt.contains(&format!("<ToDtTm>{}", &as_of[..19])), "{today}");
+    net.run("--wallet dana statement EUR --from 2999-01-01").fails(2, "has not begun");
+}
+
+fn an_issue_is_no_debit_of_the_issuers(net: &Machine) {
+    assert_eq!(sums(&net.by("issuer", "statement EUR")), "0.00, 0 bookings, 0.00");
+    let history = net.shows("--wallet issuer history EUR");
+    assert!(history.contains(" 100.00 ") && history.contains("issued to dana"), "{history}");
 }
 
 #[test]
@@ -22,7 +36,8 @@ fn statements_add_up_and_a_restored_wallet_rebuilds_them_from_an_archive() {
     assert!(early["text"].as_str().unwrap().contains("'=1+1<&>"));
     let camt = net.by("dana", "statement EUR --format camt.053");
     assert!(camt["text"].as_str().unwrap().contains("=1+1&lt;&amp;&gt;"));
-    assert_eq!(sums(&net.by("issuer", "statement EUR")), "0.00, 0 bookings, 0.00");
+    a_statement_covers_no_time_that_has_not_come(&net);
+    an_issue_is_no_debit_of_the_issuers(&net);
     net.run("--wallet dana statement EUR --from 01-02-03").fails(2, "as in 2027-01-31");
     net.run("--wallet dana statement EUR --from 2020-02-01 --to 2020-01-31")
         .fails(2, "is after the last");
@@ -50,9 +65,11 @@ fn statements_add_up_and_a_restored_wallet_rebuilds_them_from_an_archive() {
     let laptop = Machine::restored(&network, "dana", &phrase);
     let on_pruned =
         |command: &str| laptop.run_with(&later, &format!("--node {} {command}", pruned.url));
-    let paid = laptop
-        .run_with(&later, &format!("pay {} 9 EUR --id twice --ref new", net.address("bob")))
-        .ok();
+    // Only an archive can tell that this ID was used, and only its user's word has it paid again.
+    let reuse = format!("pay {} 9 EUR --id twice --ref new", net.address("bob"));
+    Machine::restored(&network, "dana", &phrase).run_with(&later, &reuse).fails(2, "already used");
+    on_pruned(&reuse).fails(2, "cannot tell");
+    let paid = on_pruned(&format!("{reuse} --assume-new")).ok();
     let today = &paid["time"].as_str().unwrap()[..10];
 
     let history = on_pruned("history EUR");
@@ -74,14 +91,18 @@ fn statements_add_up_and_a_restored_wallet_rebuilds_them_from_an_archive() {
     );
     assert_eq!(sums(&net.by("bob", "statement EUR")), "0.00, 3 bookings, 34.00");
 
-    // An old list with a new line may as well be a new month's.
-    net.write("list.csv", "payee,amount,asset\ncarol,1,EUR\ncarol,2,EUR\n");
-    let grown = net.run_with(&later, "--wallet alice pay-file list.csv --yes");
-    assert!(grown.stderr.contains("if this is a new list"), "{grown:?}");
-    assert_eq!((grown.status, net.total("carol", "EUR")), (Some(2), "1.00".into()));
-    net.write("list.csv", &format!("payee,amount,asset,date\ncarol,1,EUR,{today}\n"));
+    // An old list may as well be a new month's: as it was, with a new line, or with a new date.
     let in_utc = [&later[..], &[("TZ", "UTC")]].concat();
-    let due_again = net.run_with(&in_utc, "--wallet alice pay-file list.csv --yes");
-    assert!(due_again.stderr.contains("before this line's execution date"), "{due_again:?}");
-    assert_eq!(due_again.status, Some(2));
+    for list in [
+        "payee,amount,asset\ncarol,1,EUR\n",
+        "payee,amount,asset\ncarol,1,EUR\ncarol,2,EUR\n",
+        &format!("payee,amount,asset,date\ncarol,1,EUR,{today}\n"),
+    ] {
+        net.write("list.csv", list);
+        let report = net.run_with(&in_utc, "--wallet alice pay-file list.csv --yes").exits(2);
+        let line = &report["payments"][0];
+        assert_eq!(fields(line, "status undecided"), json!(["unsent", true]));
+        assert_eq!(line["doubts"][0]["reason"], "same");
+    }
+    assert_eq!(net.total("carol", "EUR"), "1.00");
 }
