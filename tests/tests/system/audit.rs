@@ -76,7 +76,7 @@ fn assert_last_is(net: &Machine, owner: &str, kind: &str) {
     );
     let statement = net.by(owner, "statement EUR");
     let last_booking = text(&statement["text"]).trim_end().lines().nth_back(1).unwrap();
-    assert_eq!(last_booking.split(',').nth(2), Some(kind));
+    assert_eq!(last_booking.split(',').nth(2), Some(&*format!("{kind:?}")));
 }
 
 fn a_freeze_and_a_forced_transfer(model: &mut Model<'_>) {

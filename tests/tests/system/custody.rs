@@ -121,7 +121,7 @@ fn no_owner_of_a_joint_account_acts_alone(net: &Machine) {
     assert_eq!(net.total("vault", "EUR"), "3.00");
     // Carol's command had a journal of its own.
     assert_eq!(net.by("vault", "history EUR")[0]["id"], "wages");
-    assert!(text(&net.by("vault", "statement EUR")["text"]).contains(",W-1,,wages,"));
+    assert!(text(&net.by("vault", "statement EUR")["text"]).contains(r#","wages","#));
     net.run(&format!("--wallet vault --as alice joint approve {file}"))
         .fails_last(3, "used this payment ID");
 }

@@ -147,7 +147,7 @@ fn an_iban_leads_to_a_contact_with_a_pinned_key_and_a_payment_goes_back_once() {
         </CdtTrfTxInf></PmtInf></CstmrCdtTrfInitn></Document>"#,
     );
     let pay = || net.run("--wallet alice pay-file order.xml --yes");
-    assert!(pay().stderr.contains("line 3: no contact has the IBAN"));
+    pay().says(r#"line 3: transfer 1 to "Supplier": no contact has the IBAN"#).exits(2);
 
     let add = format!("contact add supplier {} --iban de89370400440532013000", net.address("bob"));
     net.run(&format!("{add} --key-hash 00")).fails(1, "no key with that hash");
@@ -173,7 +173,7 @@ fn an_iban_leads_to_a_contact_with_a_pinned_key_and_a_payment_goes_back_once() {
     for owner in ["alice", "bob"] {
         assert_eq!(net.by(owner, "history EUR")[0]["return_of"], id);
         assert_eq!(net.by(owner, &format!("payment {id}"))["returned_by"], back["chain_id"]);
-        assert!(text(&net.by(owner, "statement EUR")["text"]).contains(",return,"));
+        assert!(text(&net.by(owner, "statement EUR")["text"]).contains(r#","return","#));
     }
     assert_eq!(["alice", "bob"].map(|it| net.total(it, "EUR")), ["100.00", "50.00"]);
 }
