@@ -2,19 +2,21 @@ import { expect, type Page } from "@playwright/test";
 import { Code } from "../src/service/methods";
 import { expectAccessible } from "./support/accessibility";
 import { answerTo, intercept } from "./support/calls";
-import { amountsUnder } from "./support/devnet";
+import { amountsUnder, refresh, statusesUnder } from "./support/devnet";
 import { test } from "./support/fixtures";
 import type { Relay } from "./support/relay";
 import { activity, button, card, follow, heading, review } from "./support/steps";
 
 /** Loses the node as a payment to Bob leaves, stops waiting, and gets the node back. */
 async function strand(page: Page, relay: Relay, amount: string, ref: string) {
+  await refresh("alice");
   await review(page, { To: "bob", Amount: amount, Reference: ref });
   await Promise.all([relay.cutAtSubmission(), button(page, `Pay ${amount} EUR`).click()]);
   // Only once the service's own call has ended is nothing left that would send it.
   await answerTo(page, "wallet_pay");
   await button(page, "Stop waiting").click();
   await expect(heading(page, "The payment may still be paid")).toBeVisible();
+  expect(await statusesUnder("alice", ref)).toEqual(["unsent"]);
   relay.restore();
 }
 

@@ -2,7 +2,7 @@ import { expect, type Page } from "@playwright/test";
 import type { FileReport } from "../src/service/methods";
 import { expectAccessible } from "./support/accessibility";
 import { intercept } from "./support/calls";
-import { amountsUnder, runAs } from "./support/devnet";
+import { amountsUnder, refresh, runAs, statusesUnder } from "./support/devnet";
 import { test } from "./support/fixtures";
 import { button, card, chooseFile, follow } from "./support/steps";
 
@@ -126,6 +126,7 @@ test("a line that loses its node is not paid, and can be finished", async ({
   open,
   relay,
 }) => {
+  await refresh("alice");
   await open({ wallet: "alice", node: relay.url, timeout: 8 });
   await follow(page, "Pay", "Payment file");
   await chooseFile(page, "last.csv", "payee,amount,asset,ref\nbob,14.00,EUR,last-line\n");
@@ -133,6 +134,7 @@ test("a line that loses its node is not paid, and can be finished", async ({
   await Promise.all([relay.cutAtSubmission(), button(page, "Pay now").click()]);
   await expect(card(page, "The file is not fully paid")).toContainText("may still be paid");
   await expectAccessible(page);
+  expect(await statusesUnder("alice", "last-line")).toEqual(["unsent"]);
 
   relay.restore();
   await button(page, "Check it again").click();

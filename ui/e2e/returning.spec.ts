@@ -2,7 +2,7 @@ import { expect, type Page } from "@playwright/test";
 import { Code, type Payment } from "../src/service/methods";
 import { expectAccessible } from "./support/accessibility";
 import { answerTo, intercept } from "./support/calls";
-import { amountsUnder, runAs } from "./support/devnet";
+import { amountsUnder, refresh, runAs, statusesUnder } from "./support/devnet";
 import { test } from "./support/fixtures";
 import { activity, button, card, follow, heading, review } from "./support/steps";
 
@@ -17,6 +17,7 @@ async function openReturn(page: Page, ref: string) {
 
 test("a cancelled return is not sent by the next payment", async ({ page, open, relay }) => {
   await payCarol("21", "kept");
+  await refresh("carol");
   await open({ wallet: "carol", node: relay.url, timeout: 8 });
   await openReturn(page, "kept");
   await Promise.all([relay.cutAtSubmission(), button(page, "Return 21.00 EUR").click()]);
@@ -35,6 +36,7 @@ test("a cancelled return is not sent by the next payment", async ({ page, open, 
   await review(page, { To: "bob", Amount: "0.21" });
   await button(page, "Pay 0.21 EUR").click();
   await expect(heading(page, "Payment complete")).toBeVisible();
+  expect(await statusesUnder("carol", "kept")).toEqual(["failed", "settled"]);
   expect(await amountsUnder("alice", "kept")).toEqual(["21.00"]);
 });
 

@@ -1,6 +1,6 @@
 // The shared network, as the command line sees it. The tests check the page against this.
 
-import type { Balance, LocalWallet, Payment } from "../../src/service/methods";
+import type { Balance, LocalWallet, Payment, Status } from "../../src/service/methods";
 import { tacit } from "./cli";
 
 export const HOME = process.env.TACIT_TEST_HOME ?? "";
@@ -24,8 +24,21 @@ export async function centsOf(wallet: string): Promise<number> {
 
 /** The amounts that a wallet has sent or received under a reference. */
 export async function amountsUnder(wallet: string, ref: string): Promise<string[]> {
+  return (await paymentsUnder(wallet, ref)).map(({ amount }) => amount);
+}
+
+export async function statusesUnder(wallet: string, ref: string): Promise<Status[]> {
+  return (await paymentsUnder(wallet, ref)).map(({ status }) => status);
+}
+
+async function paymentsUnder(wallet: string, ref: string): Promise<Payment[]> {
   const history = await runAs<Payment[]>(wallet, "history", "EUR");
-  return history.filter((payment) => payment.ref === ref).map(({ amount }) => amount);
+  return history.filter((payment) => payment.ref === ref);
+}
+
+/** Makes all of a wallet's money spendable, so that the next call it submits is a payment. */
+export async function refresh(wallet: string): Promise<void> {
+  await runAs(wallet, "refresh", "EUR");
 }
 
 /** As the page writes them in American English. */
