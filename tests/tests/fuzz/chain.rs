@@ -4,7 +4,7 @@ use crate::harness::{fuzz, fuzz_encoding, ones};
 use codec::{Decode, DecodeAll, Encode};
 use tacit_circuits::samples;
 use tacit_ckks::ledger::{CellReader, PaymentReader};
-use tacit_client::{Address, Call};
+use tacit_client::{Address, RawCall};
 use tacit_consortium::{Profile, Proposal, risks};
 use tacit_protocol::*;
 use tacit_sandbox::{Call as LedgerCall, Extrinsic, Keyring, Signing};
@@ -129,12 +129,12 @@ fn motions() {
         Proposal::Issuer { asset: 1, issuer: ones() },
         Proposal::Upgrade { code: ones() },
     ] {
-        let valid = Call::from(proposal);
+        let valid = RawCall::from(proposal);
         let (pallet, name, arguments) = valid.parts();
         fuzz(&format!("Proposal {name}"), 3000, arguments, |arguments| {
-            let call = Call::wrapping(pallet, name, arguments.to_vec());
+            let call = RawCall::wrapping(pallet, name, arguments.to_vec());
             let shown = Proposal::from(call.clone());
-            assert_eq!(Call::from(shown.clone()), call, "voters would see another call");
+            assert_eq!(RawCall::from(shown.clone()), call, "voters would see another call");
             !matches!(shown, Proposal::Other(_))
         });
     }
