@@ -104,10 +104,13 @@ impl Payments<'_> {
             if entry.status < until.max(Status::Submitted) {
                 return Ok(None);
             }
-            self.finish(round, [&entry], &terms).await?;
+            self.read_back(round, &terms).await;
             Ok(Some(Sent { entry: outbox.journal.linked(entry)?, is_repeat }))
         });
-        outcome.await.map_err(|error| if task.is_under_way { error.after_sending() } else { error })
+        let sent = outcome.await;
+        let sent = sent.map_err(|it| if task.is_under_way { it.after_sending() } else { it })?;
+        self.acknowledge(&[&sent.entry]).await.map_err(Error::after_sending)?;
+        Ok(sent)
     }
 
     /// Reads a long backlog before the first round would have to. A network that is down is left to the rounds,

@@ -93,13 +93,7 @@ impl<Guard: FnMut(usize) -> Result<()> + Send, Report: FnMut(Update)> Pipeline<'
         let is_finished =
             !self.has_more() && self.open.values().all(|(_, entry)| status(entry) >= self.until);
         if is_finished {
-            self.payments
-                .finish(
-                    &round,
-                    self.open.values().filter_map(|(_, entry)| entry.as_ref()),
-                    self.terms,
-                )
-                .await?;
+            self.payments.read_back(&round, self.terms).await;
         }
         Ok(is_finished)
     }
@@ -185,7 +179,9 @@ impl<'a> Payments<'a> {
                 }
                 Ok(pipeline.turn(round, state).await?.then_some(()))
             };
-            self.outbox.drive_orders(&is_ordered, step).await
+            self.outbox.drive_orders(&is_ordered, step).await?;
+            let told = pipeline.open.values().filter_map(|(_, entry)| entry.as_ref());
+            self.acknowledge(&Vec::from_iter(told)).await
         };
         match outcome.await {
             Ok(()) => pipeline.refusal.map_or(Ok(()), Err),

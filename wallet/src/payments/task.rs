@@ -5,7 +5,7 @@ use crate::{
     Cause, Entry, Error, Order, Status,
     error::Result,
     outbox::{RetryState, Round},
-    payment::{FileRun, Origin},
+    payment::FileRun,
 };
 use tacit_protocol::PaymentId;
 
@@ -42,25 +42,27 @@ impl Payments<'_> {
         Ok(Terms { options, run, cancellations })
     }
 
-    /// Ends a call whose user is about to be told of `entries`.
-    pub(super) async fn finish<'e>(
-        &self,
-        round: &Round<'_>,
-        entries: impl IntoIterator<Item = &'e Entry>,
-        terms: &Terms<'_>,
-    ) -> Result<()> {
-        let acknowledged =
-            entries.into_iter().filter(|entry| entry.is_unresolved()).map(|entry| Entry {
-                origin: Origin { is_acknowledged: true, ..entry.origin.clone() },
-                ..entry.clone()
-            });
-        self.outbox.journal.save(&Vec::from_iter(acknowledged), &[])?;
+    /// Reads a call's own payments back. A wallet that next runs after the chain has forgotten them then knows
+    /// that it missed nothing.
+    pub(super) async fn read_back(&self, round: &Round<'_>, terms: &Terms<'_>) {
         if terms.options.id_origin != IdOrigin::Random {
-            // A wallet that next runs after the chain has forgotten these then knows that it missed nothing.
             // They are made whether or not this succeeds.
             _ = self.outbox.sync(round).await;
         }
-        Ok(())
+    }
+
+    /// Notes that the user is told of `entries`, so that later calls may send them again. It is a call's last step:
+    /// one that dies or fails afterwards would leave its user in doubt of a payment that the wallet keeps sending.
+    pub(super) async fn acknowledge(&self, entries: &[&Entry]) -> Result<()> {
+        let outbox = self.outbox;
+        if !entries.iter().any(|entry| entry.is_unresolved()) {
+            return Ok(());
+        }
+        let _lock = outbox.locks.wallet(&*outbox.clock, outbox.timeout).await?;
+        let mut open = outbox.journal.open_entries()?;
+        open.retain(|it| it.is_unresolved() && entries.iter().any(|told| told.key == it.key));
+        open.iter_mut().for_each(|entry| entry.origin.is_acknowledged = true);
+        outbox.journal.save(&open, &[])
     }
 }
 
