@@ -2,7 +2,7 @@
 
 use super::Payment;
 use chrono::DateTime;
-use tacit_wallet::{Kind, searchable};
+use tacit_wallet::{Kind, Status, searchable};
 
 /// Marks that group digits in some locale, beside the point and the comma.
 const GROUP_MARKS: [char; 2] = ['\'', '_'];
@@ -21,11 +21,25 @@ fn description(kind: Kind) -> &'static str {
     }
 }
 
+/// Its words for a status, where they are not the status's own name.
+fn badge(status: Status) -> &'static str {
+    match status {
+        Status::Unsent => "may still be paid",
+        Status::Submitted => "sent",
+        _ => "",
+    }
+}
+
 /// Whether `word` starts `amount`, with either decimal mark, any grouping and any sign.
 fn starts_amount(word: &str, amount: &str) -> bool {
     let digits = word.trim_start_matches(['+', '-']).replace(GROUP_MARKS, "");
-    let readings = [digits.replace(',', ""), digits.replace('.', "").replace(',', ".")];
-    readings.iter().any(|reading| !reading.is_empty() && amount.starts_with(reading))
+    [(',', "."), ('.', ",")].into_iter().any(|(group, point)| {
+        // 12.50 is no way to write 1250.
+        let whole = digits.split(point).next().unwrap_or_default();
+        let is_grouped = whole.rsplit_once(group).is_none_or(|(_, last)| last.len() == 3);
+        let reading = digits.replace(group, "").replace(point, ".");
+        is_grouped && !reading.is_empty() && amount.starts_with(&reading)
+    })
 }
 
 impl Search {
@@ -51,6 +65,7 @@ impl Search {
         let labels = [
             &payment.asset,
             &status,
+            badge(payment.status),
             description(payment.kind),
             payment.mark().unwrap_or_default(),
         ];
@@ -83,7 +98,7 @@ impl Search {
 #[cfg(test)]
 #[test]
 fn whatever_the_list_shows_is_found_and_nothing_else() {
-    use tacit_wallet::{Direction, Status};
+    use tacit_wallet::Direction;
     let payment = Payment {
         id: "invoice-7".into(),
         chain_id: "0xabcdef".into(),
@@ -113,4 +128,5 @@ fn whatever_the_list_shows_is_found_and_nothing_else() {
     for text in ["12.50", "1250.50 JPY", "miller", "swap", "31", "30 January", "failed"] {
         assert!(!finds(text), "{text}");
     }
+    assert!(Search::new("May still be paid").finds(&Payment { status: Status::Unsent, ..payment }));
 }
