@@ -1,6 +1,6 @@
 //! Signing any call of the runtime, governance's too.
 
-use crate::{Extrinsic, Keyring};
+use crate::Extrinsic;
 use codec::Encode;
 use frame_system::{
     CheckGenesis, CheckMortality, CheckNonZeroSender, CheckNonce, CheckSpecVersion, CheckTxVersion,
@@ -13,7 +13,7 @@ use sp_runtime::{
 };
 use sp_version::RuntimeVersion;
 use tacit_protocol::Hash;
-use tacit_runtime::{Checks, Nonce, RuntimeCall, VERSION, WASM_BINARY};
+use tacit_runtime::{Checks, Nonce, RuntimeCall};
 
 /// What a signature is bound to.
 pub struct Signing {
@@ -49,13 +49,5 @@ impl Signing {
             signature.into(),
             checks,
         )
-    }
-
-    /// Has a development chain's sudo key, in its first call, upgrade to this version's consortium
-    /// runtime. Returns that extrinsic and that version.
-    pub fn upgrade(&self) -> (Vec<u8>, RuntimeVersion) {
-        let code = WASM_BINARY.expect("the runtime was built").into();
-        let call = Box::new(frame_system::Call::set_code { code }.into());
-        (self.sign(&Keyring::Alice.pair(), 0, pallet_sudo::Call::sudo { call }).encode(), VERSION)
     }
 }
