@@ -55,6 +55,14 @@ fn setting(name: &str) -> Option<u64> {
 }
 
 #[test]
+fn histories_that_once_failed_hold() {
+    // A kill just before an answer, and a call that outlasts the chain's memory of its payment.
+    for seed in [2676, 4782] {
+        History::new(&setup::START, seed, false).run();
+    }
+}
+
+#[test]
 fn every_intent_moves_money_at_most_once_and_every_report_is_true() {
     let (first, count) =
         (setting("TACIT_SEED").unwrap_or(0), setting("TACIT_HISTORIES").unwrap_or(HISTORIES));

@@ -109,15 +109,19 @@ impl<'a> Task<'a> {
             Standing::Due(known) => known,
         };
 
+        // A call can outlast the chain's memory of its payment, as on a machine that sleeps.
+        let unseen = outbox.indexer.unseen(self.wanted.asset, self.wanted.kind)?;
+        let may_be_forgotten = self.has_sent
+            && unseen.zip(known.as_ref()).is_some_and(|(unseen, known)| unseen.until >= known.time);
         let dispatched = state.dispatched;
         let outcome = self.send(round, state, known, guard).await;
         self.is_under_way |= state.dispatched != dispatched;
         let attempts = outbox.journal.attempts_at(label)?;
-        self.is_under_way = !attempts.is_empty();
+        self.is_under_way = !attempts.is_empty() || may_be_forgotten;
         self.has_sent |= attempts.iter().any(|attempt| !attempt.is_abandoned);
         match outcome {
             // A refusal promises that nothing moved, which must wait until no attempt can run.
-            Err(error) if error.cause() == Cause::Refused && self.is_under_way => {
+            Err(error) if error.cause() == Cause::Refused && !attempts.is_empty() => {
                 outbox.displace(round, &attempts).await.map(|()| None)
             }
             Err(error) => Err(error),
