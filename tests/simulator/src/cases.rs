@@ -232,6 +232,18 @@ fn a_payment_that_is_made_after_the_check_stops_the_line_that_resembles_it() {
 }
 
 #[test]
+fn a_check_does_not_answer_for_a_later_time_that_the_wallet_cannot_see() {
+    let (case, list) = (Case::new(), [(10, "A")]);
+    let wallet = case.on_pruned_node("first");
+    let mut file = case.check(&wallet, &list, FileOptions::default());
+    case.pay_list(&case.device("second"), &list, FileOptions::default()).unwrap();
+    case.wait(95 * DAY);
+    let outcome = complete(&case.network, wallet.pay_file(&mut file, Status::Settled, |_, _| {}));
+    assert!(outcome.unwrap_err().error.to_string().contains("must be checked again"));
+    assert_eq!(case.paid(), [10]);
+}
+
+#[test]
 fn a_restored_wallet_on_a_pruned_node_pays_nothing_until_its_user_decides() {
     let (case, list) = (Case::new(), [(10, "A")]);
     case.pay_list(&case.device("first"), &list, again("january")).unwrap();

@@ -76,6 +76,8 @@ pub struct CheckedFile {
     pub(super) run: Run,
     /// What to note of the run before it is paid, if anything is new.
     pub(super) decisions: Option<Decisions>,
+    /// The time of the last block that its check took into account.
+    pub(super) time: u64,
     /// Where the journal's events stood, and which of its payments could still have more.
     pub(super) seen: (Cursor, BTreeSet<PaymentId>),
 }

@@ -86,6 +86,7 @@ impl Files<'_> {
             decisions: new_decisions(&payments, &run, cannot_tell.is_some(), time),
             unseen: cannot_tell.filter(|_| !answers.assume_new),
             seen: (journal.last_cursor()?, open),
+            time,
             is_sound: false,
             payments,
             problems,

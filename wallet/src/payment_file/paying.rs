@@ -4,7 +4,7 @@ use super::{
     CheckedFile, Decision, FilePayment, Files, earlier::is_transfer, lookalikes::Lookalikes,
 };
 use crate::{
-    Cursor, Error, IdOrigin, Order, SendOptions, Status, Stop,
+    Cursor, Error, IdOrigin, Kind, Order, SendOptions, Status, Stop,
     error::Result,
     journal::Fact,
     payment::{FileRun, timestamp},
@@ -19,14 +19,21 @@ const EVENTS_AT_ONCE: u32 = 1000;
 struct Meanwhile<'a> {
     files: Files<'a>,
     run: FileRun,
+    checked_at: u64,
     cursor: Cursor,
     known: BTreeSet<PaymentId>,
     lookalikes: Lookalikes,
 }
 
 impl Meanwhile<'_> {
-    /// Fails if one of them looks like `order`.
+    /// Fails if one of them looks like `order`, or if the wallet cannot see them all.
     fn check(&mut self, order: &Order) -> Result<()> {
+        let unseen = self.files.outbox.indexer.unseen(order.asset.id, Kind::Transfer)?;
+        if let Some(unseen) = unseen.filter(|it| it.until > self.checked_at) {
+            return Err(Error::Invalid(format!(
+                "the file must be checked again, since this wallet cannot tell what was paid after its check: {unseen}"
+            )));
+        }
         let (journal, own) = (&self.files.outbox.journal, self.files.view.address());
         while let events @ [.., last] = &journal.events(self.cursor, EVENTS_AT_ONCE)?[..] {
             self.cursor = last.cursor;
@@ -70,8 +77,14 @@ impl Files<'_> {
         let (positions, orders): (Vec<_>, Vec<_>) =
             due.filter_map(|(at, it)| Some((at, it.order.clone()?))).unzip();
         let (run, (cursor, known)) = (file.run.id.clone(), file.seen.clone());
-        let mut meanwhile =
-            Meanwhile { files: *self, run, cursor, known, lookalikes: Lookalikes::default() };
+        let mut meanwhile = Meanwhile {
+            files: *self,
+            run,
+            checked_at: file.time,
+            cursor,
+            known,
+            lookalikes: Lookalikes::default(),
+        };
         let note = |Update { position, status, paid_before }| {
             let payment = &mut file.payments[positions[position]];
             (payment.status, payment.paid_before) = (status, paid_before.or(payment.paid_before));
