@@ -111,17 +111,19 @@ impl<'a> Task<'a> {
 
         // A call can outlast the chain's memory of its payment, as on a machine that sleeps.
         let unseen = outbox.indexer.unseen(self.wanted.asset, self.wanted.kind)?;
-        let may_be_forgotten = self.has_sent
-            && unseen.zip(known.as_ref()).is_some_and(|(unseen, known)| unseen.until >= known.time);
+        let forgotten = unseen.filter(|it| it.is_forgotten && self.has_sent);
+        if forgotten.zip(known.as_ref()).is_some_and(|(it, known)| it.until >= known.time) {
+            return Err(Error::PastWindow);
+        }
         let dispatched = state.dispatched;
         let outcome = self.send(round, state, known, guard).await;
         self.is_under_way |= state.dispatched != dispatched;
         let attempts = outbox.journal.attempts_at(label)?;
-        self.is_under_way = !attempts.is_empty() || may_be_forgotten;
+        self.is_under_way = !attempts.is_empty();
         self.has_sent |= attempts.iter().any(|attempt| !attempt.is_abandoned);
         match outcome {
             // A refusal promises that nothing moved, which must wait until no attempt can run.
-            Err(error) if error.cause() == Cause::Refused && !attempts.is_empty() => {
+            Err(error) if error.cause() == Cause::Refused && self.is_under_way => {
                 outbox.displace(round, &attempts).await.map(|()| None)
             }
             Err(error) => Err(error),
