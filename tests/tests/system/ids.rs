@@ -79,6 +79,8 @@ fn a_disk_that_fills_leaves_the_outcome_open(net: &Machine, executor: &Value) {
     assert!(limit.unwrap().success());
     Ended::of(payment).says("journal").exits(4);
 
+    // A command that finds its payment still on its way is no repeat: it sees that payment through.
+    eventually("both are paid", || net.total("carol", "EUR") == "3.00");
     for command in [unprinted, unrecorded] {
         assert_eq!(net.run(command).ok()["repeated"], true);
     }
