@@ -31,7 +31,7 @@ demo: build
 	target/release/tacit demo
 
 page: setup
-	@scripts/page
+	@tools/scripts/page
 
 build: page
 	$(CARGO) build $(EVERYTHING)
@@ -63,7 +63,7 @@ fuzz: setup
 
 lint: setup-tests
 	$(CARGO) fmt --all --check
-	shellcheck .ci/run scripts/* tests/guides/follow zombienet/{check,collator,run}
+	shellcheck .ci/run tools/scripts/* tests/guides/follow zombienet/{check,collator,run}
 	promtool check config deploy/prometheus.yml >/dev/null && promtool test rules tests/deploy/alerts.yml
 	cd tests/lattigo && test -z "$$(gofmt -l . | tee /dev/stderr)" && go vet ./...
 	$(TACIT_PYTHON) -m ruff check tests/references
@@ -87,7 +87,7 @@ bench-blocks: setup
 	"$(BUILT)/examples/full_blocks"
 
 dist: build
-	scripts/dist "$(CARGO_TARGET_DIR)/release" target/dist
+	tools/scripts/dist "$(CARGO_TARGET_DIR)/release" target/dist
 
 metadata: setup-tests build
 	TACIT_WRITE_METADATA=1 $(CARGO) test $(EVERYTHING) --test system metadata
@@ -104,25 +104,25 @@ weights: instruments
 	$(CARGO) fmt --all
 
 try-runtime: setup-tests instruments
-	$(WITH_PROGRAMS) scripts/try-upgrade
+	$(WITH_PROGRAMS) tools/scripts/try-upgrade
 
 omni-node: build
-	scripts/tools polkadot-omni-node
+	tools/scripts/build-sdk-programs polkadot-omni-node
 	@ln -sf "$(TACIT_CACHE)/tools/debug/polkadot-omni-node" "$(BUILT)/"
 
 test-omni-node: setup-tests omni-node
 	$(CARGO) test $(EVERYTHING) --test system -- --ignored omni_node
 
 zombienet: setup-tests build
-	scripts/tools zombie-cli
+	tools/scripts/build-sdk-programs zombie-cli
 	$(WITH_PROGRAMS) zombienet/run consortium
 
 zombienet-relay: setup-tests build
-	scripts/tools polkadot polkadot-omni-node zombie-cli
+	tools/scripts/build-sdk-programs polkadot polkadot-omni-node zombie-cli
 	$(WITH_PROGRAMS) zombienet/run relay
 
 setup:
-	@scripts/setup $(RUST_VERSION)
+	@tools/scripts/setup $(RUST_VERSION)
 
 setup-tests:
-	@scripts/setup $(RUST_VERSION) --tests
+	@tools/scripts/setup $(RUST_VERSION) --tests

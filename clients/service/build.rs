@@ -3,7 +3,7 @@
 use std::{fs, io, path::Path};
 
 fn main() -> io::Result<()> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../ui/dist");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../ui/dist");
     // `cargo build` alone still gives a `tacit`, whose `ui` command says what it lacks.
     fs::create_dir_all(&folder)?;
     println!("cargo::rerun-if-changed={}", folder.display());

@@ -4,7 +4,7 @@
 //! [`Client`] those make a [`Wallet`].
 //!
 //! ```no_run
-#![doc = include_str!("../examples/pay.rs")]
+#![doc = include_str!("../../../examples/wallet/pay.rs")]
 //! ```
 //!
 //! Beside that one, `examples/` has one that watches for payments and one that runs a program.

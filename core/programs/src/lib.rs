@@ -51,9 +51,9 @@ pub use run::*;
 /// The name and text of each program that a development network starts with.
 #[cfg(feature = "std")]
 pub const EXAMPLES: [(&str, &str); 5] = [
-    ("sum", include_str!("../examples/sum.tacit")),
-    ("invoice", include_str!("../examples/invoice.tacit")),
-    ("interest", include_str!("../examples/interest.tacit")),
-    ("statistics", include_str!("../examples/statistics.tacit")),
-    ("receivables", include_str!("../examples/receivables.tacit")),
+    ("sum", include_str!("../../../examples/programs/sum.tacit")),
+    ("invoice", include_str!("../../../examples/programs/invoice.tacit")),
+    ("interest", include_str!("../../../examples/programs/interest.tacit")),
+    ("statistics", include_str!("../../../examples/programs/statistics.tacit")),
+    ("receivables", include_str!("../../../examples/programs/receivables.tacit")),
 ];

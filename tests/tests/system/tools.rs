@@ -86,7 +86,7 @@ fn the_committed_metadata_is_the_runtimes() {
 #[ignore = "takes minutes; `make test-slow` runs it"]
 fn the_archive_runs_the_demo_outside_the_checkout() {
     let (_turn, folder) = (take_turn(), tempfile::tempdir().unwrap());
-    let mut pack = Command::new("../scripts/dist");
+    let mut pack = Command::new("../tools/scripts/dist");
     let archive = printed(pack.arg(program("tacit").parent().unwrap()).arg(folder.path()));
     let inside = |program: &str| {
         let mut command = Command::new(program);

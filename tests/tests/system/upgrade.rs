@@ -1,4 +1,4 @@
-//! What the release stored: its chain, on its own runtime, and its wallets. `scripts/snapshot` says what
+//! What the release stored: its chain, on its own runtime, and its wallets. `tools/scripts/snapshot` says what
 //! they did, a year before it packed them.
 
 use serde_json::{Value, json};
