@@ -1,7 +1,7 @@
 //! Tacit's five Groth16 statements on BN254: their circuits, prover, verifier and keys.
 //!
 //! Without `std`, the crate holds what a runtime needs: each statement's public inputs, and the
-//! verifier. `docs/protocol.md` explains how the circuits check ring equations at one point.
+//! verifier. `docs/contributor/protocol.md` explains how the circuits check ring equations at one point.
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![warn(missing_docs)]

@@ -11,7 +11,7 @@ import (
 
 type computeInput struct {
 	Secret []int64
-	// In hex, in the format of docs/compute.md.
+	// In hex, in the format of docs/contributor/compute.md.
 	Ciphertext string
 }
 

@@ -1,4 +1,4 @@
-//! A wallet as a local JSON-RPC service, and the web wallet that calls it. `docs/service.md` describes the
+//! A wallet as a local JSON-RPC service, and the web wallet that calls it. `docs/integrator/service.md` describes the
 //! methods.
 //!
 //! The `gate` decides who may call, `methods` and `page` answer, and the `session` holds the wallet.

@@ -272,7 +272,7 @@ mod tests {
             first.memo().public(),
             *key_id.bytes(),
         ];
-        // All but the last were computed by a separate implementation of `docs/protocol.md`.
+        // All but the last were computed by a separate implementation of `docs/contributor/protocol.md`.
         assert_eq!(
             derived.map(hex::encode),
             [

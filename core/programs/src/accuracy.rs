@@ -1,4 +1,4 @@
-//! How far a decrypted result can be from the exact one. `docs/programs.md` gives the argument.
+//! How far a decrypted result can be from the exact one. `docs/user/programs.md` gives the argument.
 
 use crate::*;
 use alloc::vec::Vec;

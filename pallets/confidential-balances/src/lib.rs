@@ -3,7 +3,7 @@
 //! A balance is a `spendable` cell and an inbox of pages, each a ciphertext. Admitting a payment
 //! verifies its proof, replaces the sender's allowance and queues one term on each of two cells.
 //! The chain cuts queued terms into batches, and applies the results that a majority of executors
-//! signed. `docs/protocol.md` gives the whole protocol.
+//! signed. `docs/contributor/protocol.md` gives the whole protocol.
 
 #![cfg_attr(not(feature = "std"), no_std)]
 

@@ -22,7 +22,7 @@ fn a_treasurer_gets_from_a_spreadsheet_to_a_statement() {
     let (_turn, folder) = (take_turn(), tempfile::tempdir().unwrap());
     let company = folder.path().join("company");
     let home = Machine::at(company.join(".tacit"));
-    follow("treasury", folder.path());
+    follow("user/treasury", folder.path());
     let statement = fs::read_to_string(company.join("statement.csv")).unwrap();
     assert!(
         statement.contains("RENT-2027-01") && statement.lines().last().unwrap().contains("5645.50")
@@ -37,14 +37,14 @@ fn four_strangers_hold_a_ceremony_found_a_network_and_change_its_members() {
     in_lab(|lab| {
         let ceremony =
             env::var_os("TACIT_CEREMONY").map_or(lab.folder.join("ceremony"), Into::into);
-        follow("ceremony", &ceremony);
+        follow("operator/ceremony", &ceremony);
         let folder = lab.folder.join("network");
         let board = folder.join("board").display().to_string();
         lab.shell(
             None,
             &format!("mkdir -p {board}; cp -r {}/board/keys {board}", ceremony.display()),
         );
-        follow("founding", &folder);
+        follow("operator/founding", &folder);
 
         let homes = FOUNDERS.map(|name| Machine::at(folder.join(name).join(".tacit")).on(name));
         assert_eq!(homes[1].total("bob", "EUR"), "12.50");
@@ -68,7 +68,7 @@ fn four_strangers_hold_a_ceremony_found_a_network_and_change_its_members() {
         desk.run(&format!("network install-keys {board}/keys")).ok();
         furnish(&desk, &[&homes[0], &homes[1], &homes[2]]);
         let load = Load::start(&desk);
-        follow("governance", &folder);
+        follow("operator/governance", &folder);
         assert!(load.paid()[0] > 0);
         load.goes_on();
         let [transfers, _] = load.finish(&desk, 0);

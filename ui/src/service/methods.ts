@@ -1,4 +1,4 @@
-// The wallet service's methods. docs/service.md describes the `wallet_` ones, which are public.
+// The wallet service's methods. docs/integrator/service.md describes the `wallet_` ones, which are public.
 // The `page_` ones answer only this page, and change with it.
 
 /** In the asset's units, with all of its decimals and a point, such as "12.50". */

@@ -1,4 +1,4 @@
-#![allow(missing_docs, reason = "docs/cli.md describes the fields")]
+#![allow(missing_docs, reason = "docs/user/cli.md describes the fields")]
 
 use serde::Serialize;
 use tacit_banking::Remark;

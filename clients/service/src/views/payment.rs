@@ -7,7 +7,7 @@ use tacit_wallet::{
 
 /// One of a wallet's payments.
 #[derive(Serialize)]
-#[allow(missing_docs, reason = "docs/cli.md describes the fields")]
+#[allow(missing_docs, reason = "docs/user/cli.md describes the fields")]
 pub struct Payment {
     pub id: String,
     pub chain_id: String,

@@ -1,4 +1,4 @@
-//! The text that an analyst writes. `docs/programs.md` describes it.
+//! The text that an analyst writes. `docs/user/programs.md` describes it.
 
 mod builder;
 mod parser;
