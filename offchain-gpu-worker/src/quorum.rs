@@ -54,8 +54,8 @@ impl Tally {
                 >= self.set.majority()
         };
         loop {
-            let patience = if has_majority(&votes) { GRACE } else { Duration::MAX };
-            let Ok(Some(answer)) = tokio::time::timeout(patience, answers.next()).await else {
+            let timeout = if has_majority(&votes) { GRACE } else { Duration::MAX };
+            let Ok(Some(answer)) = tokio::time::timeout(timeout, answers.next()).await else {
                 break;
             };
             let Some(vote) = answer.ok().flatten().map(|vote| vote.0).filter(|v| self.is_signed(v))

@@ -116,10 +116,10 @@ impl Context {
     }
 
     pub fn officer(&self, kind: KeyKind, client: &Client) -> Result<Officer, Failure> {
-        Ok(Officer::new(client.clone(), self.signer(kind)?, self.patience()))
+        Ok(Officer::new(client.clone(), self.signer(kind)?, self.timeout()))
     }
 
-    fn patience(&self) -> Option<Duration> {
+    fn timeout(&self) -> Option<Duration> {
         self.timeout.map(|seconds| Duration::from_secs(seconds.into()))
     }
 
@@ -147,7 +147,7 @@ impl Context {
     }
 
     pub fn service_settings(&self) -> Result<Settings, Failure> {
-        Ok(Settings { home: self.home(), nodes: self.nodes()?, patience: self.patience() })
+        Ok(Settings { home: self.home(), nodes: self.nodes()?, timeout: self.timeout() })
     }
 
     /// Names to show in place of addresses. Damaged contacts are no reason to hide a result.
@@ -169,8 +169,8 @@ impl Context {
     pub async fn open(&self, Identity { name, keys, agent }: Identity) -> Result<Wallet, Failure> {
         let wallet = Wallet::open_as(&self.home(), &name, keys, agent, self.connect().await?)?;
         let wallet = wallet.with_observer(tell);
-        Ok(match self.patience() {
-            Some(patience) => wallet.with_patience(patience),
+        Ok(match self.timeout() {
+            Some(timeout) => wallet.with_timeout(timeout),
             None => wallet,
         })
     }

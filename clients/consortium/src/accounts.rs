@@ -31,7 +31,7 @@ impl Officer {
         let roster = self.client.best().await?.roster().await?;
         let seat = roster.iter().find(|seat| seat.member.registrar == self.address());
         let own = seat.ok_or_else(|| refused("This wallet is no member's registrar."))?.id;
-        self.achieve(call, async |at: &Snapshot<'_>| {
+        self.submit_until_final(call, async |at: &Snapshot<'_>| {
             Ok(at
                 .sponsorship(&account)
                 .await?

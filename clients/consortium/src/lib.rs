@@ -18,7 +18,7 @@ mod risks;
 pub use accounts::consent;
 pub use founding::{Founding, Specification};
 pub use joining::join;
-pub use motions::{Business, Stage, motions};
+pub use motions::{MotionInfo, Stage, motions};
 pub use officer::Officer;
 pub use organisation::{KeyKind, Organisation, Site};
 pub use profile::{Profile, member_name, read_text};

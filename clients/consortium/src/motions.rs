@@ -16,7 +16,7 @@ pub enum Stage {
 
 /// A motion, as one block shows it.
 #[derive(Clone, Debug)]
-pub struct Business {
+pub struct MotionInfo {
     /// The motion.
     pub motion: Motion<Address>,
     /// How far it has got.
@@ -24,16 +24,16 @@ pub struct Business {
 }
 
 /// The open motions and those that closed last, by number.
-pub async fn motions(at: &Snapshot<'_>) -> Result<Vec<Business>> {
+pub async fn motions(at: &Snapshot<'_>) -> Result<Vec<MotionInfo>> {
     let open = at.open_motions().await?.into_iter().map(|(it, count)| (it, Stage::Open(count)));
     let closed = at.closed_motions().await?.into_iter().map(|(it, end)| (it, Stage::Closed(end)));
     let mut all =
-        Vec::from_iter(open.chain(closed).map(|(motion, stage)| Business { motion, stage }));
+        Vec::from_iter(open.chain(closed).map(|(motion, stage)| MotionInfo { motion, stage }));
     all.sort_by_key(|business| business.motion.id);
     Ok(all)
 }
 
-impl Business {
+impl MotionInfo {
     /// What it would do, if it is open `at` a block.
     pub async fn proposal(&self, client: &Client, at: &Snapshot<'_>) -> Result<Option<Proposal>> {
         let Some(call_data) = at.motion_call(self.motion.id).await? else { return Ok(None) };
@@ -53,24 +53,24 @@ impl Business {
 
 impl Officer {
     /// Votes for `proposal`, and first opens a motion for it unless one is open.
-    pub async fn propose(&self, proposal: Proposal) -> Result<Business> {
+    pub async fn propose(&self, proposal: Proposal) -> Result<MotionInfo> {
         let (call, start) = (RawCall::from(proposal), self.client.best().await?);
-        self.rehearse(&start, None, call.clone()).await?;
+        self.dry_run(&start, None, call.clone()).await?;
         let call_data = self.client.call_data(call).await?;
         let (digest, earlier) = (motion_digest(&call_data), motions(&start).await?);
-        let is_over = |it: &Business| matches!(it.stage, Stage::Closed(_));
-        let is_news = |it: &Business| {
+        let is_over = |it: &MotionInfo| matches!(it.stage, Stage::Closed(_));
+        let is_news = |it: &MotionInfo| {
             !earlier.iter().any(|old| old.motion.id == it.motion.id && is_over(old))
         };
         let first = earlier.first().map_or(0, |oldest| oldest.motion.id);
-        let is_ours = |it: &Business| {
+        let is_ours = |it: &MotionInfo| {
             it.motion.digest == digest
                 && it.motion.id >= first
                 && is_news(it)
                 && it.has_heard(&self.address(), true)
         };
         let call = Call::Propose { call: CallData(call_data) };
-        self.achieve(call, async |at: &Snapshot<'_>| {
+        self.submit_until_final(call, async |at: &Snapshot<'_>| {
             Ok(motions(at).await?.into_iter().find(is_ours))
         })
         .await
@@ -80,35 +80,35 @@ impl Officer {
         &self,
         motion: MotionId,
         call: Call,
-        is_done: impl Fn(&Business) -> bool,
-    ) -> Result<Business> {
-        self.achieve(call, async |at: &Snapshot<'_>| {
+        is_done: impl Fn(&MotionInfo) -> bool,
+    ) -> Result<MotionInfo> {
+        self.submit_until_final(call, async |at: &Snapshot<'_>| {
             Ok(motions(at).await?.into_iter().find(|it| it.motion.id == motion && is_done(it)))
         })
         .await
     }
 
     /// Votes on a motion, unless it has ended.
-    pub async fn vote(&self, motion: MotionId, approve: bool) -> Result<Business> {
+    pub async fn vote(&self, motion: MotionId, approve: bool) -> Result<MotionInfo> {
         let call = Call::Vote { motion, approve };
         self.act_on(motion, call, |it| it.has_heard(&self.address(), approve)).await
     }
 
     /// Takes back one of this governor's motions, unless it has ended.
-    pub async fn withdraw(&self, motion: MotionId) -> Result<Business> {
+    pub async fn withdraw(&self, motion: MotionId) -> Result<MotionInfo> {
         let call = Call::WithdrawMotion { motion };
         self.act_on(motion, call, |it| matches!(it.stage, Stage::Closed(_))).await
     }
 
     /// Votes for the runtime `code`, and installs it once a motion has authorized it. `None` if one
     /// had already.
-    pub async fn upgrade(&self, code: &[u8]) -> Result<Option<Business>> {
+    pub async fn upgrade(&self, code: &[u8]) -> Result<Option<MotionInfo>> {
         let best = self.client.best().await?;
         // It refuses what is no runtime of this chain, or no newer one.
-        self.rehearse(&best, None, Call::SetCode { code: code.into() }).await?;
+        self.dry_run(&best, None, Call::SetCode { code: code.into() }).await?;
         let apply = Call::ApplyUpgrade { code: code.into() };
         let is_authorized = async |at: &Snapshot<'_>| match self
-            .rehearse(at, Some(self.address()), apply.clone())
+            .dry_run(at, Some(self.address()), apply.clone())
             .await
         {
             Err(Error::Refused(Refusal::Invalid(_))) => Ok(false),
@@ -125,6 +125,6 @@ impl Officer {
         }
         let is_installed =
             async |at: &Snapshot<'_>| Ok((at.code_hash().await? == code_hash(code)).then_some(()));
-        self.achieve(apply.clone(), is_installed).await.map(|()| business)
+        self.submit_until_final(apply.clone(), is_installed).await.map(|()| business)
     }
 }

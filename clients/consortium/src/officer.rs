@@ -5,7 +5,7 @@
 use crate::{Error, Result};
 use std::time::{Duration, Instant};
 use tacit_client::{Call, Client, Keypair, RawCall, Refusal, Snapshot};
-use tacit_wallet::{Address, default_patience};
+use tacit_wallet::{Address, default_timeout};
 
 /// A pool may have lost a call that has not run after this many slots.
 const RESEND_SLOTS: u32 = 8;
@@ -14,13 +14,13 @@ const RESEND_SLOTS: u32 = 8;
 pub struct Officer {
     pub(crate) client: Client,
     signer: Keypair,
-    patience: Duration,
+    timeout: Duration,
 }
 
 impl Officer {
-    /// The officer with the key `signer`. It waits for the network as a wallet does, or for `patience`.
-    pub fn new(client: Client, signer: Keypair, patience: Option<Duration>) -> Self {
-        Self { patience: patience.unwrap_or_else(|| default_patience(&client)), client, signer }
+    /// The officer with the key `signer`. It waits for the network as a wallet does, or for `timeout`.
+    pub fn new(client: Client, signer: Keypair, timeout: Option<Duration>) -> Self {
+        Self { timeout: timeout.unwrap_or_else(|| default_timeout(&client)), client, signer }
     }
 
     /// Its account.
@@ -29,20 +29,20 @@ impl Officer {
     }
 
     /// Checks that `call` would succeed `at` a block, from `signer` or else as a motion's.
-    pub(crate) async fn rehearse(
+    pub(crate) async fn dry_run(
         &self,
         at: &Snapshot<'_>,
         signer: Option<Address>,
         call: impl Into<RawCall>,
     ) -> Result<()> {
-        match at.rehearse(signer, &self.client.call_data(call).await?).await? {
+        match at.dry_run(signer, &self.client.call_data(call).await?).await? {
             Ok(()) => Ok(()),
             Err(error) => Err(Error::Refused(Refusal::Invalid(self.client.describe(error).await?))),
         }
     }
 
     /// Sends `call` until a final block shows its `effect`.
-    pub(crate) async fn achieve<T>(
+    pub(crate) async fn submit_until_final<T>(
         &self,
         call: Call,
         effect: impl AsyncFn(&Snapshot<'_>) -> Result<Option<T>>,
@@ -65,7 +65,7 @@ impl Officer {
                 Err(error) if error.is_transient() => error,
                 Err(error) => return Err(error),
             };
-            if start.elapsed() >= self.patience {
+            if start.elapsed() >= self.timeout {
                 return Err(trouble);
             }
             ticks.next().await;
@@ -74,7 +74,7 @@ impl Officer {
 
     /// It takes the chain's nonce and not the pool's, so a copy of a call that is waiting never runs.
     async fn send(&self, finalized: &Snapshot<'_>, best: &Snapshot<'_>, call: &Call) -> Result<()> {
-        self.rehearse(best, Some(self.address()), call.clone()).await?;
+        self.dry_run(best, Some(self.address()), call.clone()).await?;
         let nonce = best.nonce(&self.address()).await?;
         let extrinsic =
             self.client.sign(&self.signer, call.clone(), nonce, finalized.block).await?;

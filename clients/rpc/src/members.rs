@@ -51,7 +51,7 @@ impl Snapshot<'_> {
     }
 
     /// What a call would come to, from `signer` or else as a motion's. It changes nothing.
-    pub async fn rehearse(
+    pub async fn dry_run(
         &self,
         signer: Option<Address>,
         call_data: &[u8],

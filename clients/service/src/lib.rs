@@ -42,7 +42,7 @@ pub struct Settings {
     /// The nodes to use in place of the home's own.
     pub nodes: Vec<String>,
     /// How long to wait for the network, if not the default.
-    pub patience: Option<Duration>,
+    pub timeout: Option<Duration>,
 }
 
 /// An unlocked wallet, as [`tacit_wallet::Wallet::open_as`] takes it.

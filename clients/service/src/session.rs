@@ -21,7 +21,7 @@ struct State {
 
 pub struct Session {
     pub home: Home,
-    patience: Option<std::time::Duration>,
+    timeout: Option<std::time::Duration>,
     state: Mutex<State>,
     /// Tells the calls that are about to pay an ID that its user has given up on it.
     cancelled: broadcast::Sender<String>,
@@ -37,17 +37,10 @@ fn check_payer(payer: Option<&str>, own: Address) -> Result<()> {
 }
 
 impl Session {
-    pub fn new(Settings { home, nodes, patience }: Settings, identity: Option<Identity>) -> Self {
+    pub fn new(Settings { home, nodes, timeout }: Settings, identity: Option<Identity>) -> Self {
         let state = Mutex::new(State { identity, nodes, ..State::default() });
         let cancelled = broadcast::Sender::new(crate::MAX_CALLS as usize);
-        Self {
-            home,
-            patience,
-            state,
-            cancelled,
-            jobs: Jobs::default(),
-            traffic: Default::default(),
-        }
+        Self { home, timeout, state, cancelled, jobs: Jobs::default(), traffic: Default::default() }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -117,9 +110,8 @@ impl Session {
             return Ok(wallet.clone());
         }
         let Identity { name, keys, agent } = state.identity.clone().ok_or(Failure::Locked)?;
-        let patience = self.patience.unwrap_or_else(|| tacit_wallet::default_patience(&client));
-        let wallet =
-            Wallet::open_as(&self.home, &name, keys, agent, client)?.with_patience(patience);
+        let timeout = self.timeout.unwrap_or_else(|| tacit_wallet::default_timeout(&client));
+        let wallet = Wallet::open_as(&self.home, &name, keys, agent, client)?.with_timeout(timeout);
         Ok(state.wallet.insert(wallet.into()).clone())
     }
 

@@ -1,7 +1,7 @@
 //! What an asset's issuer and auditor can do to an account.
 
 use crate::{
-    Address, AssetInfo, Error, Label, Memo, asset_name,
+    Address, AssetInfo, Error, IdempotencyKey, Memo, asset_name,
     audit::keyring,
     error::Result,
     memo::{self, Envelope},
@@ -98,7 +98,7 @@ impl Officer<'_> {
         &self,
         asset: &AssetInfo,
         seizure: Seizure,
-        id: &Label,
+        id: &IdempotencyKey,
         reason: &str,
     ) -> Result<()> {
         let Seizure { owner, payee, amount } = seizure;

@@ -4,7 +4,7 @@
 //! HKDF-SHA-512 over the phrase's entropy. Version 1 of that derivation is pinned by test vectors:
 //! changing it would lock every wallet out of its money.
 
-use crate::{Address, Error, Label, Phrase, error::Result, memo, sealed::SealingKey};
+use crate::{Address, Error, IdempotencyKey, Phrase, error::Result, memo, sealed::SealingKey};
 use codec::{Decode, DecodeAll, Encode};
 use hkdf::Hkdf;
 use rand::SeedableRng;
@@ -197,13 +197,13 @@ impl Keys {
 
     /// What the chain knows `label` as during a key `epoch`, whoever signs. A label can often be guessed, so
     /// it is keyed, and by a key that a copy from before that epoch lacks.
-    pub fn payment_id(&self, epoch: Epoch, label: &Label) -> Result<PaymentId> {
+    pub fn payment_id(&self, epoch: Epoch, label: &IdempotencyKey) -> Result<PaymentId> {
         let id = derive(&*self.note(epoch)?.0, "payment-id", label.significant().as_bytes());
         Ok(PaymentId(*id).for_epoch(epoch))
     }
 
     /// Every ID under which the account may have paid `label` up to `epoch`, as far as these keys can tell.
-    pub(crate) fn payment_ids(&self, epoch: Epoch, label: &Label) -> Vec<PaymentId> {
+    pub(crate) fn payment_ids(&self, epoch: Epoch, label: &IdempotencyKey) -> Vec<PaymentId> {
         let bound = (0..=epoch).filter_map(|epoch| self.payment_id(epoch, label).ok());
         // Version 1 had one ID for delegates, and another for the phrase.
         let delegated = derive(&*self.journal().0, "delegated-id", label.significant().as_bytes());
@@ -211,7 +211,7 @@ impl Keys {
     }
 
     /// An ID for `label` that only the phrase gives, and no rekey changes.
-    pub(crate) fn phrase_id(&self, label: &Label) -> Result<PaymentId> {
+    pub(crate) fn phrase_id(&self, label: &IdempotencyKey) -> Result<PaymentId> {
         Ok(PaymentId(*self.derive("payment-id", label.significant().as_bytes())?))
     }
 

@@ -84,7 +84,7 @@ pub use keystore::Keystore;
 pub use memo::Memo;
 pub use offer::{Swap, SwapOffer, SwapStatus};
 pub use payment::{
-    Action, Direction, Entry, Kind, Label, Links, Order, Status, chain_id, timestamp,
+    Action, Direction, Entry, IdempotencyKey, Kind, Links, Order, Status, chain_id, timestamp,
 };
 pub use payment_file::{CheckedFile, Decision, Doubt, FileOptions, FilePayment, FileTotal, Reason};
 pub use payments::{Budget, IdOrigin, SendOptions, Sent, Stop};
@@ -99,4 +99,4 @@ pub use swaps::Bid;
 pub use tacit_banking::{Iban, format_amount};
 pub use tacit_client::{Address, Chain, Client};
 pub use view::Balance;
-pub use wallet::{Environment, Wallet, default_patience};
+pub use wallet::{Environment, Wallet, default_timeout};

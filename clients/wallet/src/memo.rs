@@ -1,7 +1,7 @@
 //! Memos: a reference and some text, sealed under a one-time key that HPKE wraps for each reader.
 
 use crate::{
-    Address, Error, Label,
+    Address, Error, IdempotencyKey,
     error::Result,
     payment::FileRun,
     resaving::is_same_text,
@@ -72,7 +72,7 @@ impl Memo {
 /// What a sender leaves in a memo's padding for its own other devices. No other reader can open it.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub struct Annotation {
-    pub label: Label,
+    pub label: IdempotencyKey,
     pub run: Option<FileRun>,
 }
 

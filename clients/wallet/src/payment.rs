@@ -15,9 +15,9 @@ pub(crate) const DAY_MILLIS: u64 = 24 * 60 * 60 * 1000;
 
 /// The ID that a sender gives a payment. The chain sees only a keyed hash of it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Encode, Decode)]
-pub struct Label(String);
+pub struct IdempotencyKey(String);
 
-impl Label {
+impl IdempotencyKey {
     /// An ID that no other payment has.
     pub fn random() -> Self {
         Self(hex::encode(OsRng.r#gen::<[u8; 10]>()))
@@ -50,7 +50,7 @@ impl Label {
     }
 }
 
-impl FromStr for Label {
+impl FromStr for IdempotencyKey {
     type Err = Error;
 
     /// Trims `text`, since a stray space must not make a second payment.
@@ -95,7 +95,7 @@ pub enum Action {
 #[derive(Clone, Debug)]
 pub struct Order {
     /// Its ID.
-    pub id: Label,
+    pub id: IdempotencyKey,
     /// The asset.
     pub asset: AssetInfo,
     /// Minor units of it.
@@ -263,7 +263,7 @@ pub struct Entry {
     /// Its sender, and its ID on chain.
     pub key: PaymentKey<Address>,
     /// The sender's own ID for it, if this journal has seen that.
-    pub label: Option<Label>,
+    pub label: Option<IdempotencyKey>,
     /// Who was paid. For a deposit, a withdrawal or a burn, the sender.
     pub recipient: Address,
     /// The asset.
@@ -348,8 +348,8 @@ impl Entry {
     }
 
     /// The ID of the payment that sends this one back.
-    pub(crate) fn label_of_return(&self) -> Label {
-        Label::derived("return", &(&self.key, self.place))
+    pub(crate) fn label_of_return(&self) -> IdempotencyKey {
+        IdempotencyKey::derived("return", &(&self.key, self.place))
     }
 
     /// That payment's memo.

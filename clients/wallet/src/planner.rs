@@ -188,7 +188,7 @@ pub fn check_funds(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Label, Memo};
+    use crate::{IdempotencyKey, Memo};
     use tacit_protocol::{AssetName, AssetTerms};
 
     const EPOCHS: Epochs = Epochs { owner: 0, auditor: 0 };
@@ -223,7 +223,8 @@ mod tests {
         let (mut controls, mut room) = (Controls::default(), 2);
         change(&mut holding, &mut controls, &mut room);
         let action = Action::Pay { payee, memo: Memo::default() };
-        let order = Order { id: Label::random(), asset: asset.clone(), amount: 100, action };
+        let order =
+            Order { id: IdempotencyKey::random(), asset: asset.clone(), amount: 100, action };
         let (payer, payee) = ((payer, controls), (payee, Controls::default()));
         let state = State {
             asset: &asset,

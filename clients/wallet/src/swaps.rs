@@ -1,8 +1,8 @@
 //! Delivery versus payment. The proposer writes its leg to a file, and the other party sends both.
 
 use crate::{
-    Action, Address, AssetInfo, Entry, Error, IdOrigin, Label, Memo, Order, SendOptions, Status,
-    Swap, SwapOffer, SwapStatus,
+    Action, Address, AssetInfo, Entry, Error, IdOrigin, IdempotencyKey, Memo, Order, SendOptions,
+    Status, Swap, SwapOffer, SwapStatus,
     document::check_chain,
     error::Result,
     evidence::holds,
@@ -24,7 +24,7 @@ use tacit_protocol::*;
 #[derive(Clone, Debug)]
 pub struct Bid {
     /// The ID of the proposer's leg. Of several offers with one ID, one at most is ever accepted.
-    pub id: Label,
+    pub id: IdempotencyKey,
     /// Where that ID comes from.
     pub id_origin: IdOrigin,
     /// The other party.

@@ -38,7 +38,7 @@ impl Case {
     fn open(&self, name: &str, keys: &Keys, agent: Option<&Keys>, link: Link) -> Wallet {
         let home = Home::at(self.folder.path());
         let wallet = Wallet::open_in(&home, name, keys.clone(), agent.cloned(), link.environment());
-        wallet.unwrap().with_patience(Duration::from_secs(10))
+        wallet.unwrap().with_timeout(Duration::from_secs(10))
     }
 
     fn device(&self, name: &str) -> Wallet {

@@ -27,7 +27,7 @@ use tempfile::TempDir;
 const ACTIONS: usize = 14;
 const HOUR: u64 = 60 * 60 * 1000;
 const JUMPS: [u64; 5] = [2 * HOUR, 8 * 24 * HOUR, 28 * 24 * HOUR, 31 * 24 * HOUR, 95 * 24 * HOUR];
-const PATIENCE: Duration = Duration::from_secs(6);
+const TIMEOUT: Duration = Duration::from_secs(6);
 const WALLET: &str = "wallet";
 
 #[derive(Clone)]
@@ -206,7 +206,7 @@ impl<'a> History<'a> {
         let wallet =
             Wallet::open_in(&self.home(journal), WALLET, keys, agent, link.environment()).unwrap();
         let (asset, model) = (self.start.asset.clone(), self.model.clone());
-        Command { wallet: wallet.with_patience(PATIENCE), link, journal, asset, model }
+        Command { wallet: wallet.with_timeout(TIMEOUT), link, journal, asset, model }
     }
 
     fn spawn(

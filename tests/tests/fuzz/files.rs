@@ -7,7 +7,9 @@ use crate::{
 use serde_json::{Value, json};
 use std::fs;
 use tacit_consortium::{Profile, Specification};
-use tacit_wallet::{Contribution, Decimal, Home, Invitation, Label, Memo, Phrase, format_amount};
+use tacit_wallet::{
+    Contribution, Decimal, Home, IdempotencyKey, Invitation, Memo, Phrase, format_amount,
+};
 
 const PHRASE: &str = "bottom drive obey lake curtain smoke basket hold race lonely fit walk";
 
@@ -54,9 +56,9 @@ fn typed_text() {
     fuzz_text("shares", 2000, &format!("{}\n{}", *shares[0].words(), *shares[1].words()), |text| {
         Phrase::combine(text).inspect(|phrase| assert_eq!(*phrase.words(), PHRASE)).is_ok()
     });
-    fuzz_text("Label", 5000, "invoice-7", |text| {
-        let Ok(label) = text.parse::<Label>() else { return false };
-        assert_eq!(label.as_str().parse::<Label>().unwrap(), label);
+    fuzz_text("IdempotencyKey", 5000, "invoice-7", |text| {
+        let Ok(label) = text.parse::<IdempotencyKey>() else { return false };
+        assert_eq!(label.as_str().parse::<IdempotencyKey>().unwrap(), label);
         true
     });
     let url = "wss://user:word@north.example:9944/rpc";

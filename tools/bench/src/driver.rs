@@ -1,7 +1,7 @@
 //! Sends a run's calls, and waits until all of them are settled.
 
 use crate::{
-    Error, PATIENCE,
+    Error, TIMEOUT,
     books::Built,
     clients::Clients,
     follower,
@@ -106,7 +106,7 @@ pub async fn drive(
                 }
             }
             failure = &mut following => match failure? {},
-            _ = poll.tick() => if last_progress.elapsed() > PATIENCE {
+            _ = poll.tick() => if last_progress.elapsed() > TIMEOUT {
                 return Err(Error::Stalled(trouble));
             },
         }

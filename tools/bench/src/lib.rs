@@ -64,7 +64,7 @@ const RATIOS: [(&str, [&str; 2]); 4] = [
 /// The runs after the first two have a tenth of the payments, but no fewer than this.
 const SHORTEST: usize = 1000;
 /// The longest wait for any progress.
-const PATIENCE: Duration = Duration::from_secs(90);
+const TIMEOUT: Duration = Duration::from_secs(90);
 
 /// What to measure.
 #[derive(Clone, Debug)]

@@ -9,15 +9,19 @@ use std::{
     time::Instant,
 };
 use tacit_client::Client;
-use tacit_wallet::{Action, Home, Label, Memo, Order, Progress, Status, Wallet};
+use tacit_wallet::{Action, Home, IdempotencyKey, Memo, Order, Progress, Status, Wallet};
 
 /// Times `count` payments. Each opens its wallet anew and so loads its key, as `tacit pay` does.
 pub async fn measure(home: &Home, client: &Client, count: u32) -> Result<RealProofs, Error> {
     let open = |name| Wallet::open(home, name, home.keystore(name)?.unlock("")?, client.clone());
     let issuer = open("issuer")?;
     let asset = issuer.asset("EUR").await?;
-    let order =
-        |amount, action| Order { id: Label::random(), asset: asset.clone(), amount, action };
+    let order = |amount, action| Order {
+        id: IdempotencyKey::random(),
+        asset: asset.clone(),
+        amount,
+        action,
+    };
     let funding = order(u64::from(count) + 1, Action::Issue { payee: home.payee("alice")? });
     issuer.send(&funding, Status::Settled).await?;
     let payment = Action::Pay { payee: home.payee("bob")?, memo: Memo::default() };

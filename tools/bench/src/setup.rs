@@ -4,7 +4,7 @@
 //! the state that those calls would, and every call of a run is checked against it as usual.
 
 use crate::{
-    Error, PATIENCE,
+    Error, TIMEOUT,
     books::{Books, OPENING_BALANCE},
     clients::Clients,
 };
@@ -183,7 +183,7 @@ impl<'a> Admin<'a> {
     async fn wait(&self, is_done: impl AsyncFn() -> Result<bool, Error>) -> Result<(), Error> {
         let (mut ticks, start) = (self.client.ticks(), Instant::now());
         while !is_done().await? {
-            if start.elapsed() > PATIENCE {
+            if start.elapsed() > TIMEOUT {
                 return Err(Error::Stalled("a call that sets up the run entered no block".into()));
             }
             ticks.next().await;

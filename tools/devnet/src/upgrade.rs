@@ -12,7 +12,7 @@ use tacit_wallet::files;
 
 /// Whether the chain would take `call`. It refuses a runtime that is no newer than its own.
 async fn is_allowed(client: &Client, call: &CallData) -> Result<bool, tacit_client::Error> {
-    Ok(client.best().await?.rehearse(None, &call.0).await?.is_ok())
+    Ok(client.best().await?.dry_run(None, &call.0).await?.is_ok())
 }
 
 /// Has the development chain's sudo key send `call`, unless the pool holds a call of that key.

@@ -16,7 +16,8 @@ use tacit_devnet::{Devnet, Network, Options, Programs};
 use tacit_executor::backend::Choice;
 use tacit_protocol::{Amount, CellId, Slot};
 use tacit_wallet::{
-    Action, AssetInfo, Client, Decimal, Entry, Home, Label, Memo, Order, Progress, Status, Wallet,
+    Action, AssetInfo, Client, Decimal, Entry, Home, IdempotencyKey, Memo, Order, Progress, Status,
+    Wallet,
 };
 
 const ISSUED: Amount = 100_000;
@@ -192,7 +193,7 @@ impl Stage<'_> {
             tell(format_args!("  {stage}"));
             recorder.lock().unwrap_or_else(PoisonError::into_inner).push((stage, Instant::now()));
         });
-        let order = Order { id: Label::random(), asset: self.eur.clone(), amount, action };
+        let order = Order { id: IdempotencyKey::random(), asset: self.eur.clone(), amount, action };
         let entry = wallet.send(&order, Status::Settled).await?;
         Ok((entry, Phases::of(&marks.lock().unwrap_or_else(PoisonError::into_inner))))
     }

@@ -7,7 +7,7 @@ use crate::{
 };
 use serde_json::{Value, json};
 use tacit_client::{Client, Refusal};
-use tacit_consortium::{Business, Proposal, Stage};
+use tacit_consortium::{MotionInfo, Proposal, Stage};
 use tacit_protocol::*;
 
 fn status(stage: &Stage) -> &'static str {
@@ -26,7 +26,7 @@ fn votes(stage: &Stage) -> String {
     format!("{} of the {needed} needed, and {} against", ayes.len(), nays.len())
 }
 
-fn to_json(Business { motion, stage }: &Business) -> Value {
+fn to_json(MotionInfo { motion, stage }: &MotionInfo) -> Value {
     let mut json =
         json!({ "motion": motion.id, "status": status(stage), "proposer": motion.proposer });
     if let Stage::Open(Count { ayes, nays, needed }) = stage {
@@ -37,7 +37,7 @@ fn to_json(Business { motion, stage }: &Business) -> Value {
 }
 
 /// What became of a governor's command.
-pub async fn report(client: &Client, business: &Business) -> Outcome {
+pub async fn report(client: &Client, business: &MotionInfo) -> Outcome {
     let id = business.motion.id;
     let text = match &business.stage {
         Stage::Closed(Verdict::Failed(error)) => {
@@ -57,7 +57,7 @@ pub async fn list(client: &Client) -> Outcome {
     let (mut rows, mut listed) =
         (vec![row!["MOTION", "STATUS", "PROPOSER", "VOTES", "WOULD"]], Vec::new());
     for business in tacit_consortium::motions(&at).await? {
-        let Business { motion, stage } = &business;
+        let MotionInfo { motion, stage } = &business;
         let seat = roster.iter().find(|seat| seat.member.governor == motion.proposer);
         let proposer = seat
             .map_or(motion.proposer.to_string(), |it| it.member.name.escape_ascii().to_string());

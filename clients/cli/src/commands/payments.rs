@@ -9,8 +9,8 @@ use serde_json::json;
 use std::sync::Once;
 use tacit_service::views::{self, Payment};
 use tacit_wallet::{
-    Action, AssetInfo, Balance, Cause, Decimal, Direction, Entry, IdOrigin, Kind, Label, Memo,
-    Order, SendOptions, Status, Wallet, asset_name, timestamp,
+    Action, AssetInfo, Balance, Cause, Decimal, Direction, Entry, IdOrigin, IdempotencyKey, Kind,
+    Memo, Order, SendOptions, Status, Wallet, asset_name, timestamp,
 };
 
 /// Such as "to bob" or "issued by issuer".
@@ -80,8 +80,8 @@ pub fn require_id(wallet: &Wallet, id: Option<&str>) -> Result<(), Failure> {
 }
 
 /// The given ID, or else a random one.
-pub fn label(id: Option<&str>) -> Result<Label, Failure> {
-    Ok(id.map_or_else(|| Ok(Label::random()), str::parse)?)
+pub fn label(id: Option<&str>) -> Result<IdempotencyKey, Failure> {
+    Ok(id.map_or_else(|| Ok(IdempotencyKey::random()), str::parse)?)
 }
 
 pub async fn pay(context: &Context, pay: Pay) -> Outcome {

@@ -1,7 +1,9 @@
 //! Whether the journal holds all of the account's own payments, and so can tell a new one from a repeat.
 
 use super::Indexer;
-use crate::{Address, Kind, Label, Status, error::Result, journal::Fact, payment::timestamp};
+use crate::{
+    Address, IdempotencyKey, Kind, Status, error::Result, journal::Fact, payment::timestamp,
+};
 use codec::{Decode, Encode};
 use std::{collections::BTreeSet, fmt};
 use tacit_client::Snapshot;
@@ -82,7 +84,7 @@ impl Indexer {
     }
 
     /// Whether the account paid `label` in a block that the node had pruned.
-    pub fn is_unread(&self, epoch: Epoch, label: &Label) -> Result<bool> {
+    pub fn is_unread(&self, epoch: Epoch, label: &IdempotencyKey) -> Result<bool> {
         let mut ids = self.view.keys().payment_ids(epoch, label).into_iter();
         ids.try_fold(false, |is_found, id| {
             Ok(is_found || self.journal.fact::<()>(&Fact::Unread(id))?.is_some())

@@ -7,7 +7,7 @@ mod sync;
 pub use coverage::Unseen;
 pub use sync::Missing;
 
-use crate::{Address, Entry, Label, Status, error::Result, journal::Journal, view::View};
+use crate::{Address, Entry, IdempotencyKey, Status, error::Result, journal::Journal, view::View};
 use futures::future::try_join_all;
 use std::{
     collections::BTreeSet,
@@ -38,7 +38,7 @@ impl Indexer {
 
     /// The journal's payment with the user's ID `label`, under the keys of any epoch up to `epoch`. Of several,
     /// it is the one that has come furthest.
-    pub fn find(&self, epoch: Epoch, label: &Label) -> Result<Option<Entry>> {
+    pub fn find(&self, epoch: Epoch, label: &IdempotencyKey) -> Result<Option<Entry>> {
         let mut found = self.journal.entries_labelled(label)?;
         if self.journal.has_unlabelled(&self.view.address())? {
             for id in self.view.keys().payment_ids(epoch, label) {

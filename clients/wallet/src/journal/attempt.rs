@@ -1,7 +1,7 @@
 //! The calls that the wallet has signed, and that may still run.
 
 use super::Journal;
-use crate::{Entry, Label, Status, error::Result};
+use crate::{Entry, IdempotencyKey, Status, error::Result};
 use codec::{Decode, Encode};
 use std::collections::BTreeSet;
 use tacit_client::{Block, Call, LIFETIME, RawCall};
@@ -63,7 +63,7 @@ impl Journal {
     }
 
     /// The attempts at the payment that the user calls `label`, under any ID on chain.
-    pub fn attempts_at(&self, label: &Label) -> Result<Vec<Attempt>> {
+    pub fn attempts_at(&self, label: &IdempotencyKey) -> Result<Vec<Attempt>> {
         let ids = Vec::from_iter(self.entries_labelled(label)?.iter().map(|entry| entry.key.id));
         let attempts = if ids.is_empty() { Vec::new() } else { self.attempts()? };
         Ok(attempts.into_iter().filter(|attempt| attempt.pays_any(&ids)).collect())

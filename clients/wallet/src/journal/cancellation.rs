@@ -1,7 +1,7 @@
 //! Noting that the user has given up on a payment. It needs no node.
 
 use super::{Fact, Journal};
-use crate::{Entry, Label, error::Result, payment::parse_chain_id};
+use crate::{Entry, IdempotencyKey, error::Result, payment::parse_chain_id};
 
 impl Journal {
     /// How many times the user has given up on a payment. An order that began at a lower count than its ID's is
@@ -11,13 +11,13 @@ impl Journal {
     }
 
     /// Whether the user has given up on `label` since the journal counted these `cancellations`.
-    pub fn is_cancelled_since(&self, cancellations: u64, label: &Label) -> Result<bool> {
+    pub fn is_cancelled_since(&self, cancellations: u64, label: &IdempotencyKey) -> Result<bool> {
         let count = self.fact::<u64>(&Fact::Cancelled(self.label_hash(label)))?;
         Ok(count.is_some_and(|count| count > cancellations))
     }
 
     /// Stops all further sending of the payment `label`. The caller holds the wallet's lock.
-    pub fn give_up(&self, label: &Label) -> Result<()> {
+    pub fn give_up(&self, label: &IdempotencyKey) -> Result<()> {
         let count = self.cancellations()? + 1;
         self.set_fact(&Fact::Cancellations, &count)?;
         self.set_fact(&Fact::Cancelled(self.label_hash(label)), &count)?;
@@ -26,7 +26,7 @@ impl Journal {
 
     /// The user's ID for the payment that `id` stands for: that ID itself, the payment's ID on chain, or that of
     /// the payment which it returns.
-    pub fn label_for(&self, id: &str) -> Result<Label> {
+    pub fn label_for(&self, id: &str) -> Result<IdempotencyKey> {
         let (label, (sender, on_chain)) =
             (id.parse()?, id.trim().rsplit_once(':').unwrap_or(("", id.trim())));
         let Some(on_chain) = parse_chain_id(on_chain) else { return Ok(label) };

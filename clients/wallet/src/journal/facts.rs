@@ -37,7 +37,7 @@ pub enum Fact {
     /// How sure the journal is to hold all the account's own payments in an asset.
     Coverage(AssetId),
     /// The user's ID for a payment that another signer is to send.
-    Label(PaymentId),
+    IdempotencyKey(PaymentId),
     /// How many times the user has given up on a payment.
     Cancellations,
     /// That count when the user last gave up on an ID, by its keyed hash.

@@ -1,7 +1,7 @@
 //! Writing entries, and finding them.
 
 use super::{Attempt, Fact, Journal};
-use crate::{Address, Entry, Label, Status, error::Result};
+use crate::{Address, Entry, IdempotencyKey, Status, error::Result};
 use codec::Encode;
 use rusqlite::{Connection, params};
 use tacit_protocol::{AssetId, Hash, PaymentId, PaymentKey};
@@ -30,7 +30,7 @@ impl Journal {
     }
 
     /// The entries that the user calls `label`, oldest first.
-    pub fn entries_labelled(&self, label: &Label) -> Result<Vec<Entry>> {
+    pub fn entries_labelled(&self, label: &IdempotencyKey) -> Result<Vec<Entry>> {
         let query = "SELECT key, sealed FROM payments WHERE label = ? ORDER BY time";
         self.select(query, [self.label_hash(label)])
     }
@@ -115,14 +115,14 @@ impl Journal {
         })
     }
 
-    pub fn label_hash(&self, label: &Label) -> Hash {
+    pub fn label_hash(&self, label: &IdempotencyKey) -> Hash {
         self.keyed_hash(label.significant())
     }
 
     /// The user's ID for the payment `key`, if it was ordered through another of the wallet's journals, or
     /// through this one for another signer.
-    pub fn label_elsewhere(&self, key: &PaymentKey<Address>) -> Result<Option<Label>> {
-        let noted = |journal: &Self| journal.fact(&Fact::Label(key.id));
+    pub fn label_elsewhere(&self, key: &PaymentKey<Address>) -> Result<Option<IdempotencyKey>> {
+        let noted = |journal: &Self| journal.fact(&Fact::IdempotencyKey(key.id));
         let known = |journal: &Self| journal.entry(key).ok()??.label;
         Ok(noted(self)?.or_else(|| {
             self.siblings().iter().find_map(|it| known(it).or_else(|| noted(it).ok()?))

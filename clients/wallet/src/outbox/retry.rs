@@ -1,7 +1,7 @@
 //! The loop that every call runs in: look at the chain, do what is due, wait for a block.
 
 use super::Outbox;
-use crate::{Entry, Error, Label, error::Result, journal::Attempt};
+use crate::{Entry, Error, IdempotencyKey, error::Result, journal::Attempt};
 use std::{sync::OnceLock, time::Duration};
 use tacit_client::{Block, Call, LIFETIME, Refusal, Snapshot};
 use tacit_protocol::{AssetId, Epoch};
@@ -15,7 +15,7 @@ const MAX_REFUSALS: u32 = 3;
 pub struct RetryState<'a> {
     outbox: &'a Outbox,
     /// Whether this call is to pay an ID.
-    pub(super) is_ordered: &'a (dyn Fn(&Label) -> bool + Sync),
+    pub(super) is_ordered: &'a (dyn Fn(&IdempotencyKey) -> bool + Sync),
     deadline: Duration,
     next_resubmit: Duration,
     refusals: u32,
@@ -90,7 +90,7 @@ impl Outbox {
     /// The same, for a call that pays the IDs for which `is_ordered` holds.
     pub async fn drive_orders<T>(
         &self,
-        is_ordered: &(dyn Fn(&Label) -> bool + Sync),
+        is_ordered: &(dyn Fn(&IdempotencyKey) -> bool + Sync),
         mut step: impl AsyncFnMut(&Round<'_>, &mut RetryState<'_>) -> Result<Option<T>>,
     ) -> Result<T> {
         let (mut ticks, start) = (self.view.chain.ticks(), self.clock.elapsed());

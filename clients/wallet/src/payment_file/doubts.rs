@@ -7,7 +7,7 @@ use super::{
     run::Run,
 };
 use crate::{
-    AssetInfo, Entry, Error, Label, Status,
+    AssetInfo, Entry, Error, IdempotencyKey, Status,
     error::Result,
     payment::{local_day, timestamp},
 };
@@ -68,7 +68,7 @@ impl Doubt {
 }
 
 fn id_of(entry: &Entry) -> Option<&str> {
-    entry.label.as_ref().map(Label::significant)
+    entry.label.as_ref().map(IdempotencyKey::significant)
 }
 
 fn line_of(entry: &Entry) -> Option<&str> {

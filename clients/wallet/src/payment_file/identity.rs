@@ -4,7 +4,7 @@
 //! Paid lines are recognised by these IDs for good, so their derivation never changes.
 
 use super::FilePayment;
-use crate::{Address, Error, Label, error::Result, resaving::essence};
+use crate::{Address, Error, IdempotencyKey, error::Result, resaving::essence};
 use std::collections::HashMap;
 use tacit_banking::Line;
 use tacit_protocol::{Amount, Hash, hash};
@@ -35,16 +35,16 @@ pub fn run_name(name: &str) -> Result<String> {
 }
 
 /// The ID that a line which is known as `derived` has in the run of this `name`.
-pub fn in_run(derived: Label, name: &str) -> Label {
+pub fn in_run(derived: IdempotencyKey, name: &str) -> IdempotencyKey {
     derived.followed_by(&format!("{BEFORE_RUN}{name}"))
 }
 
-pub fn is_derived(id: &Label) -> bool {
+pub fn is_derived(id: &IdempotencyKey) -> bool {
     id.as_str().strip_prefix(DERIVED).is_some_and(|rest| rest.starts_with('-'))
 }
 
 /// What tells a line from the others of its list, whatever the run; and the name of its run, if its ID shows one.
-pub fn line_and_run(id: &Label) -> (&str, Option<&str>) {
+pub fn line_and_run(id: &IdempotencyKey) -> (&str, Option<&str>) {
     let parts = id.as_str().split_once(BEFORE_RUN).filter(|_| is_derived(id));
     parts.map_or((id.significant(), None), |(line, run)| (line, Some(run)))
 }
@@ -64,8 +64,8 @@ pub fn list_digest(payments: &[FilePayment]) -> [u8; 16] {
 
 impl Identities {
     /// The ID that a line gives, unless an earlier line has it.
-    pub fn claim(&mut self, id: &str, line: u32) -> Result<Label> {
-        let id: Label = id.parse()?;
+    pub fn claim(&mut self, id: &str, line: u32) -> Result<IdempotencyKey> {
+        let id: IdempotencyKey = id.parse()?;
         match *self.given.entry(id.significant().into()).or_insert(line) {
             first if first == line => Ok(id),
             first => Err(Error::Invalid(format!("line {first} has the ID {:?} too", id.as_str()))),
@@ -73,12 +73,16 @@ impl Identities {
     }
 
     /// The ID for `line` if it has none, and the first line that is the same, if another is.
-    pub fn derive(&mut self, line: &Line, money: (Address, &str, Amount)) -> (Label, Option<u32>) {
+    pub fn derive(
+        &mut self,
+        line: &Line,
+        money: (Address, &str, Amount),
+    ) -> (IdempotencyKey, Option<u32>) {
         let texts = [&line.reference, &line.memo, &line.end_to_end_id].map(|text| essence(text));
         let content = hash("tacit/file-line/v1", &(money, texts));
         let is_repeat = self.seen.contains_key(&content);
         let (first, count) = self.seen.entry(content).or_insert((line.line, 0));
-        let id = Label::derived(DERIVED, &(content, *count));
+        let id = IdempotencyKey::derived(DERIVED, &(content, *count));
         *count += u32::from(line.id.is_none());
         (id, is_repeat.then_some(*first))
     }
@@ -139,7 +143,7 @@ mod tests {
     fn a_numeric_id_is_the_same_without_its_leading_zeros() {
         let mut identities = Identities::default();
         let ids = ["00417", "0A", "00"].map(|id| identities.claim(id, 1).unwrap());
-        assert_eq!(ids.each_ref().map(Label::significant), ["417", "0A", "0"]);
+        assert_eq!(ids.each_ref().map(IdempotencyKey::significant), ["417", "0A", "0"]);
         assert_eq!(ids[0].as_str(), "00417");
         assert!(identities.claim("417", 2).is_err());
     }

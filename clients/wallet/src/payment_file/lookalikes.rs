@@ -2,7 +2,7 @@
 
 use super::identity::{is_derived, line_and_run};
 use crate::{
-    Entry, Label,
+    Entry, IdempotencyKey,
     payment::DAY_MILLIS,
     resaving::{essence, may_be_resaved},
 };
@@ -59,7 +59,7 @@ fn has_own_id(entry: &Entry) -> bool {
     entry.label.as_ref().is_some_and(|label| !is_derived(label))
 }
 
-fn line_key(label: &Label) -> Key {
+fn line_key(label: &IdempotencyKey) -> Key {
     Key::Line(line_and_run(label).0.into())
 }
 

@@ -1,7 +1,9 @@
 //! Daily limits on what one of a wallet's users may pay.
 
 use super::Payments;
-use crate::{Error, Label, Order, error::Result, files, journal::Fact, payment::DAY_MILLIS};
+use crate::{
+    Error, IdempotencyKey, Order, error::Result, files, journal::Fact, payment::DAY_MILLIS,
+};
 use codec::{DecodeAll, Encode};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, path::PathBuf};
@@ -21,7 +23,7 @@ pub struct Budget {
 
 /// A day since 1970, what was paid in it, and the last order's ID and amount. Its encoding is part of the
 /// journal's format.
-type Spent = (u64, Amount, Option<(Label, Amount)>);
+type Spent = (u64, Amount, Option<(IdempotencyKey, Amount)>);
 
 /// Every budget's count, under the journal's key. It lies beside the journal, which has the counts too, so
 /// that the loss of either starts none again.

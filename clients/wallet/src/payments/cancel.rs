@@ -2,7 +2,7 @@
 
 use super::{IdOrigin, Payments, lookup::Standing};
 use crate::{
-    Clock, Entry, Error, Label, Status,
+    Clock, Entry, Error, IdempotencyKey, Status,
     error::Result,
     journal::{Fact, Journal},
     outbox::{Locks, Round},
@@ -17,7 +17,7 @@ pub async fn give_up(
     clock: &dyn Clock,
     timeout: Duration,
     id: &str,
-) -> Result<Label> {
+) -> Result<IdempotencyKey> {
     let (_lock, label) = (locks.wallet(clock, timeout).await?, journal.label_for(id)?);
     journal.give_up(&label)?;
     journal.siblings().iter().try_for_each(|sibling| sibling.give_up(&label))?;
@@ -48,7 +48,7 @@ impl Payments<'_> {
     }
 
     /// Ends the payment `label`, of which no attempt from this journal can run.
-    async fn close(&self, round: &Round<'_>, label: &Label) -> Result<Entry> {
+    async fn close(&self, round: &Round<'_>, label: &IdempotencyKey) -> Result<Entry> {
         let (journal, id) = (&self.outbox.journal, label.as_str());
         let (siblings, handed_over) =
             (journal.siblings(), Fact::HandedOver(journal.label_hash(label)));

@@ -2,7 +2,8 @@
 
 use super::{IdOrigin, Payments};
 use crate::{
-    Entry, Error, Label, Status, error::Result, indexer::Unseen, journal::Fact, outbox::Round,
+    Entry, Error, IdempotencyKey, Status, error::Result, indexer::Unseen, journal::Fact,
+    outbox::Round,
 };
 use tacit_protocol::{BlockNumber, PaymentId};
 
@@ -20,7 +21,7 @@ impl Payments<'_> {
     pub(super) async fn standing(
         &self,
         round: &Round<'_>,
-        label: &Label,
+        label: &IdempotencyKey,
         origin: IdOrigin,
     ) -> Result<Standing> {
         let indexer = &self.outbox.indexer;
@@ -122,7 +123,7 @@ impl Payments<'_> {
     pub async fn check_is_unused(
         &self,
         round: &Round<'_>,
-        label: &Label,
+        label: &IdempotencyKey,
         wanted: &Entry,
         origin: IdOrigin,
     ) -> Result<()> {
@@ -135,13 +136,13 @@ impl Payments<'_> {
     /// Notes that another signer can send `label` as `id`, up to the block `expiry`.
     pub fn note_handed_over(
         &self,
-        label: &Label,
+        label: &IdempotencyKey,
         id: PaymentId,
         expiry: BlockNumber,
     ) -> Result<()> {
         let (journal, fact) =
             (&self.outbox.journal, Fact::HandedOver(self.outbox.journal.label_hash(label)));
-        journal.set_fact(&Fact::Label(id), label)?;
+        journal.set_fact(&Fact::IdempotencyKey(id), label)?;
         journal.set_fact(&fact, &expiry.max(journal.fact(&fact)?.unwrap_or(0)))
     }
 }

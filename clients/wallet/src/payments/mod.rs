@@ -14,7 +14,7 @@ pub use pipeline::{Stop, Update};
 pub use task::Terms;
 
 use crate::{
-    AssetInfo, Entry, Error, Kind, Label, Order, Progress, Status,
+    AssetInfo, Entry, Error, IdempotencyKey, Kind, Order, Progress, Status,
     error::Result,
     outbox::Outbox,
     payment::{Action, timestamp},
@@ -85,7 +85,7 @@ impl Payments<'_> {
         if options.id_origin != IdOrigin::Random {
             self.read_backlog().await?;
         }
-        let is_ordered = |label: &Label| label.significant() == order.id.significant();
+        let is_ordered = |label: &IdempotencyKey| label.significant() == order.id.significant();
         let outcome = outbox.drive_orders(&is_ordered, async |round, state| {
             // Only now, so that an earlier payment under this ID has been found failed if it is.
             if sending.is_none() {

@@ -3,7 +3,7 @@
 
 use super::{Payments, Terms, task::Task};
 use crate::{
-    Cause, Entry, Error, Label, Order, Status,
+    Cause, Entry, Error, IdempotencyKey, Order, Status,
     error::Result,
     outbox::{RetryState, Round},
 };
@@ -170,7 +170,8 @@ impl<'a> Payments<'a> {
             is_under_way: false,
         };
         let ids = HashSet::<&str>::from_iter(orders.iter().map(|order| order.id.significant()));
-        let (is_ordered, mut sending) = (|label: &Label| ids.contains(label.significant()), None);
+        let (is_ordered, mut sending) =
+            (|label: &IdempotencyKey| ids.contains(label.significant()), None);
         let outcome = async {
             self.read_backlog().await?;
             let step = async |round: &Round<'_>, state: &mut RetryState<'_>| {

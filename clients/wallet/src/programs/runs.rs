@@ -18,7 +18,7 @@ const UPLOAD_BYTES_PER_SECOND: u64 = 256 << 10;
 const MOST_UPLOAD_SECONDS: u64 = 20 * 60;
 /// A development parachain makes blocks faster than its slots.
 const LEAST_UPLOAD_BLOCKS: BlockNumber = 60;
-/// A run has a second beyond the wallet's patience for this many of its bytes.
+/// A run has a second beyond the wallet's timeout for this many of its bytes.
 const BYTES_PER_SECOND: u64 = 1 << 20;
 const MAX_RECORDS: usize = 1000;
 
@@ -141,7 +141,7 @@ impl Programs<'_> {
             .await
     }
 
-    /// Waits until the run's end is final. Its patience starts again whenever `is_moving` is set.
+    /// Waits until the run's end is final. Its timeout starts again whenever `is_moving` is set.
     async fn await_end(&self, id: RunId, is_moving: &AtomicBool) -> Result<Run<Address>> {
         let ended = self.outbox.drive(async |round, waiting| {
             let Some(run) = look_up(&round.finalized, id).await? else { return Ok(None) };

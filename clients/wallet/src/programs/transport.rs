@@ -22,7 +22,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 /// How long each executor has a blob to itself, before the next one is asked too.
 const HEAD_START: Duration = Duration::from_secs(1);
 /// Long enough for a restarted executor to announce its new address.
-const FETCH_PATIENCE: Duration = Duration::from_secs(10);
+const FETCH_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// How a run's upload is going.
 pub struct Delivery {
@@ -118,7 +118,7 @@ impl Programs<'_> {
     async fn fetch(&self, hash: Hash, positions: &mut [usize]) -> Option<Vec<u8>> {
         let ask = async |(rank, position): (usize, usize)| {
             sleep(HEAD_START * rank as u32).await;
-            let deadline = Instant::now() + FETCH_PATIENCE.min(self.outbox.timeout);
+            let deadline = Instant::now() + FETCH_TIMEOUT.min(self.outbox.timeout);
             while Instant::now() < deadline {
                 if let Some(depot) = self.depot(position).await
                     && let Ok(Some(blob)) = depot.get(self.view.address(), hash).await

@@ -21,13 +21,13 @@ use crate::{
 use std::{path::PathBuf, sync::Arc, time::Duration};
 use tacit_protocol::Hash;
 
-const LEAST_PATIENCE: Duration = Duration::from_secs(60);
+const LEAST_TIMEOUT: Duration = Duration::from_secs(60);
 /// A parachain finalizes some five blocks late, and a payment may wait for that several times.
 const PATIENT_SLOTS: u32 = 50;
 
 /// How long to wait for the network of `chain`: a minute, or on a parachain five.
-pub fn default_patience(chain: &dyn Chain) -> Duration {
-    LEAST_PATIENCE.max(chain.slot() * PATIENT_SLOTS)
+pub fn default_timeout(chain: &dyn Chain) -> Duration {
+    LEAST_TIMEOUT.max(chain.slot() * PATIENT_SLOTS)
 }
 
 /// All that a wallet takes from outside its home.
@@ -82,7 +82,7 @@ impl Wallet {
     ) -> Result<Self> {
         let (Environment { chain, clock, proofs }, account) =
             (environment, Account::new(keys, agent)?);
-        let (genesis, timeout) = (chain.genesis(), default_patience(&*chain));
+        let (genesis, timeout) = (chain.genesis(), default_timeout(&*chain));
         let (locks, path) = home.journal_of(name, &account, &genesis)?;
         let journal = Arc::new(Journal::open(path, account.keys.journal())?);
         let view = Arc::new(View::new(account, chain, home.clone(), journal.clone()));
@@ -91,9 +91,9 @@ impl Wallet {
         Ok(Self { name: name.into(), view, outbox, prover })
     }
 
-    /// Sets how long to wait for the network. At first it is [`default_patience`].
-    pub fn with_patience(mut self, patience: Duration) -> Self {
-        self.outbox.timeout = patience;
+    /// Sets how long to wait for the network. At first it is [`default_timeout`].
+    pub fn with_timeout(mut self, timeout: Duration) -> Self {
+        self.outbox.timeout = timeout;
         self
     }
 
@@ -148,7 +148,7 @@ impl Home {
         let (locks, path) =
             self.journal_of(name, &account, &self.genesis()?.ok_or(Error::NoNetwork)?)?;
         let journal = Journal::open(path, account.keys.journal())?;
-        payments::give_up(&journal, &locks, &SystemClock::default(), LEAST_PATIENCE, id)
+        payments::give_up(&journal, &locks, &SystemClock::default(), LEAST_TIMEOUT, id)
             .await
             .map(drop)
     }
@@ -164,7 +164,7 @@ impl Home {
         let (account, clock) = (Account::new(keys, agent)?, SystemClock::default());
         let (locks, path) =
             self.journal_of(name, &account, &self.genesis()?.ok_or(Error::NoNetwork)?)?;
-        let _lock = locks.wallet(&clock, LEAST_PATIENCE).await?;
+        let _lock = locks.wallet(&clock, LEAST_TIMEOUT).await?;
         match Journal::open(path.clone(), account.keys.journal())
             .and_then(|journal| journal.check())
         {

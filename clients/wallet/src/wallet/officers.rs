@@ -2,8 +2,8 @@
 
 use super::Wallet;
 use crate::{
-    Address, AssetInfo, AuditedBalances, AuditedPayment, Label, OpenOrder, Seizure, audit::Auditor,
-    controls::Officer, error::Result,
+    Address, AssetInfo, AuditedBalances, AuditedPayment, IdempotencyKey, OpenOrder, Seizure,
+    audit::Auditor, controls::Officer, error::Result,
 };
 use tacit_protocol::{BlockNumber, Freeze, PaymentId};
 
@@ -34,7 +34,7 @@ impl Wallet {
         &self,
         asset: &AssetInfo,
         seizure: Seizure,
-        id: &Label,
+        id: &IdempotencyKey,
         reason: &str,
     ) -> Result<()> {
         self.officer().order_transfer(asset, seizure, id, reason).await

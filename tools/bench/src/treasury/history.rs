@@ -1,6 +1,6 @@
 //! Making a long history on the chain, and timing how it opens.
 
-use crate::{Error, PATIENCE, command::Tacit};
+use crate::{Error, TIMEOUT, command::Tacit};
 use jsonrpsee::{
     core::{client::ClientT, params::ObjectParams},
     http_client::{HeaderMap, HttpClientBuilder},
@@ -52,7 +52,7 @@ pub async fn make(home: &Home, client: &Client, owner: &str, count: u64) -> Resu
         } else if made > progress.0 {
             progress = (made, Instant::now());
         }
-        if progress.1.elapsed() > 3 * PATIENCE {
+        if progress.1.elapsed() > 3 * TIMEOUT {
             return Err(Error::Stalled("the issues stopped".into()));
         }
         ticks.next().await;
