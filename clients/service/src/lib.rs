@@ -83,11 +83,6 @@ impl Service {
         identity: Option<Identity>,
         port: u16,
     ) -> Result<(Self, Secret), Error> {
-        if !site::is_built() {
-            return Err(Error::Invalid(
-                "this tacit was built without its web wallet; build it with `make build`".into(),
-            ));
-        }
         let (token, listen) = (Secret::random(), SocketAddr::from((Ipv4Addr::LOCALHOST, port)));
         let gate = Gate::new(Admission::Page(token.digest()), listen.ip(), Vec::new());
         Ok((Self::start(Session::new(settings, identity), gate, listen).await?, token))

@@ -4,7 +4,7 @@ use http::{HeaderValue, header::CONTENT_TYPE};
 use include_dir::{Dir, include_dir};
 use jsonrpsee::server::{HttpBody, HttpResponse};
 
-static FILES: Dir<'_> = include_dir!("$TACIT_PAGE");
+static FILES: Dir<'_> = include_dir!("$OUT_DIR/page");
 const INDEX: &str = "index.html";
 
 const HEADERS: [(&str, &str); 6] = [
@@ -19,10 +19,6 @@ const HEADERS: [(&str, &str); 6] = [
     ("referrer-policy", "no-referrer"),
     ("x-content-type-options", "nosniff"),
 ];
-
-pub fn is_built() -> bool {
-    FILES.contains(INDEX)
-}
 
 pub fn response(content_type: &'static str, body: HttpBody) -> HttpResponse {
     let mut response = HttpResponse::new(body);
