@@ -29,6 +29,9 @@ struct Cli {
     /// Keep every final block and its state, for auditors. It must be set from the first start.
     #[arg(long, conflicts_with_all = ["state_pruning", "blocks_pruning"])]
     archive: bool,
+    /// Where to keep compiled runtimes. Nodes on one machine may share it [default: in the chain's folder]
+    #[arg(long, value_name = "FOLDER", env = "TACIT_COMPILED_RUNTIMES")]
+    compiled_runtimes: Option<PathBuf>,
     #[command(flatten)]
     disk: sc_storage_monitor::StorageMonitorParams,
 }
@@ -119,7 +122,9 @@ pub fn run() -> sc_cli::Result<()> {
         None => cli.create_runner(&cli.run)?.run_node_until_exit(|config| async {
             match config.network.network_backend {
                 NetworkBackendType::Litep2p => {
-                    Ok(service::start(config, cli.disk.clone(), &cli.run.pool_config)?)
+                    let own = || config.data_path.join("compiled");
+                    let compiled = cli.compiled_runtimes.clone().unwrap_or_else(own);
+                    Ok(service::start(config, compiled, cli.disk.clone(), &cli.run.pool_config)?)
                 }
                 NetworkBackendType::Libp2p => Err("this node runs on litep2p only".into()),
             }

@@ -13,7 +13,7 @@ use sc_network::NetworkBackend;
 use sc_service::{ChainType, Configuration, Error, TaskManager};
 use sc_storage_monitor::{StorageMonitorParams, StorageMonitorService};
 use sp_api::ProvideRuntimeApi;
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 use substrate_frame_rpc_system::{System, SystemApiServer};
 use tacit_runtime::{OpaqueBlock as Block, RuntimeApi, limits::HEAP_PAGES};
 
@@ -29,7 +29,7 @@ pub type SelectChain = sc_consensus::LongestChain<Backend, Block>;
 
 const HEAP: HeapAllocStrategy = HeapAllocStrategy::Dynamic { maximum_pages: Some(HEAP_PAGES) };
 
-fn executor(config: &Configuration) -> WasmExecutor<HostFunctions> {
+fn executor(config: &Configuration, compiled: PathBuf) -> WasmExecutor<HostFunctions> {
     WasmExecutor::builder()
         .with_execution_method(config.executor.wasm_method)
         .with_max_runtime_instances(config.executor.max_runtime_instances)
@@ -37,7 +37,7 @@ fn executor(config: &Configuration) -> WasmExecutor<HostFunctions> {
         .with_onchain_heap_alloc_strategy(HEAP)
         .with_offchain_heap_alloc_strategy(HEAP)
         // Keeps the compiled runtime, so that a restart does not wait for the compiler.
-        .with_cache_path(config.data_path.join("compiled"))
+        .with_cache_path(compiled)
         .build()
 }
 
@@ -55,12 +55,14 @@ fn refuse_disguised_development(config: &Configuration, client: &Client) -> Resu
 
 pub fn start(
     mut config: Configuration,
+    compiled_runtimes: PathBuf,
     disk: StorageMonitorParams,
     pool: &sc_cli::TransactionPoolParams,
 ) -> Result<TaskManager, Error> {
     let keep_justified = Arc::new(sc_consensus_grandpa::GrandpaPruningFilter);
+    let executor = executor(&config, std::path::absolute(compiled_runtimes)?);
     let (client, backend, keys, mut tasks) =
-        sc_service::new_full_parts(&config, None, executor(&config), vec![keep_justified])?;
+        sc_service::new_full_parts(&config, None, executor, vec![keep_justified])?;
     let client: Arc<Client> = Arc::new(client);
     refuse_disguised_development(&config, &client)?;
     StorageMonitorService::try_spawn(

@@ -2,9 +2,12 @@
 
 use super::{ChainSpec, genesis, runtime, to_raw_json, voters};
 use codec::Encode;
-use sc_service::ChainType;
+use sc_service::{ChainSpec as _, ChainType};
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
+use sp_core::storage::{Storage, well_known_keys::CODE};
 use sp_keyring::{Ed25519Keyring, Sr25519Keyring};
+use sp_runtime::BuildStorage;
 use tacit_circuits::keys::KeyCache;
 use tacit_protocol::{StatementKind, Validator};
 use tacit_runtime::AccountId;
@@ -49,12 +52,19 @@ impl Default for Development {
 
 impl Development {
     pub fn build(&self) -> Result<ChainSpec, String> {
-        Ok(ChainSpec::builder(runtime(self.parachain)?, None)
+        let (code, genesis) = (runtime(self.parachain)?, self.genesis()?);
+        let mut storage = match self.parachain {
+            true => build_natively::<tacit_parachain_runtime::RuntimeGenesisConfig>(genesis),
+            false => build_natively::<tacit_runtime::RuntimeGenesisConfig>(genesis),
+        }?;
+        storage.top.insert(CODE.into(), code.into());
+        let mut spec = ChainSpec::builder(code, None)
             .with_name("Tacit development")
             .with_id(if self.parachain { "tacit-parachain-dev" } else { "tacit-dev" })
             .with_chain_type(ChainType::Development)
-            .with_genesis_config_patch(self.genesis()?)
-            .build())
+            .build();
+        spec.set_storage(storage);
+        Ok(spec)
     }
 
     /// The raw specification, as JSON.
@@ -89,4 +99,15 @@ impl Development {
         }
         Ok(genesis)
     }
+}
+
+/// The state that `patch` makes of a runtime's default genesis. The SDK would compile the runtime's Wasm for
+/// this, which takes seconds.
+fn build_natively<Genesis>(patch: Value) -> Result<Storage, String>
+where
+    Genesis: BuildStorage + Default + DeserializeOwned + Serialize,
+{
+    let mut genesis = json!(Genesis::default());
+    sc_chain_spec::json_merge(&mut genesis, patch);
+    serde_json::from_value::<Genesis>(genesis).map_err(|error| error.to_string())?.build_storage()
 }

@@ -46,7 +46,10 @@ impl<R: Runtime> Instance<R> {
     }
 
     fn executor(allows_missing: bool) -> Executor<R> {
-        let builder = WasmExecutor::builder().with_offchain_heap_alloc_strategy(R::HEAP);
+        let mut builder = WasmExecutor::builder().with_offchain_heap_alloc_strategy(R::HEAP);
+        if let Some(folder) = std::env::var_os("TACIT_COMPILED_RUNTIMES") {
+            builder = builder.with_cache_path(folder);
+        }
         builder.with_allow_missing_host_functions(allows_missing).build()
     }
 
