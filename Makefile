@@ -7,6 +7,7 @@ export CARGO_TARGET_DIR := $(TACIT_CACHE)/target
 export PATH := $(TACIT_CACHE)/rust-$(RUST_VERSION)/bin:$(TACIT_CACHE)/go/bin:$(TACIT_CACHE)/node/bin:$(PATH)
 export PATH := $(PATH):/usr/sbin:$(TACIT_CACHE)/debian/usr/sbin:$(TACIT_CACHE)/debian/usr/bin
 export TACIT_PYTHON := $(TACIT_CACHE)/python/bin/python
+export TACIT_COMPILED_RUNTIMES := $(TACIT_CACHE)/runtimes
 export RUFF_CACHE_DIR := $(TACIT_CACHE)/ruff
 export MYPY_CACHE_DIR := $(TACIT_CACHE)/mypy
 
@@ -14,45 +15,78 @@ export MYPY_CACHE_DIR := $(TACIT_CACHE)/mypy
 export RUSTC_WORKSPACE_WRAPPER := clippy-driver
 export CLIPPY_ARGS := -Dwarnings
 
+# The SDK would otherwise compile an OpenSSL of its own, for a transport that the node does not open.
+ifeq ($(shell uname),Linux)
+export OPENSSL_NO_VENDOR := 1
+endif
+
+CORES := $(shell getconf _NPROCESSORS_ONLN)
+# One job more than there are cores, since one runtime's build holds a job while it waits for the other's.
+export CARGO_BUILD_JOBS ?= $(shell echo $$(($(CORES) + 1)))
+# A whole-system test spends most of its time waiting for blocks.
+NETWORKS ?= $(shell echo $$((2 * $(CORES))))
+
 CARGO := $(TACIT_CACHE)/rust-$(RUST_VERSION)/bin/cargo
 # Any other set of packages would get other features, and so rebuild its dependencies.
 EVERYTHING := --release --locked --workspace
+SYSTEM_TESTS := $(CARGO) test $(EVERYTHING) --test system --
 
 BUILT := $(CARGO_TARGET_DIR)/release
 WITH_PROGRAMS := PATH="$(BUILT):$(TACIT_CACHE)/tools/debug:$$PATH"
-TEST_PAGE := cd ui && TACIT_BIN="$(BUILT)/tacit" npm test
+RECORD_PASS := $(CURDIR)/tools/scripts/record-pass
+SIDE_BY_SIDE := --no-print-directory --jobs --keep-going $(if $(filter output-sync,$(.FEATURES)),--output-sync)
+SLOW := test-slow test-simulation test-chaos try-runtime bench-blocks fuzz test-guides test-omni-node zombienet \
+	zombienet-relay test-install
 
-.PHONY: demo page build test test-slow lint format bench bench-blocks dist metadata setup setup-tests
-.PHONY: test-page test-guides test-chaos test-simulation fuzz
-.PHONY: instruments weights try-runtime omni-node test-omni-node zombienet zombienet-relay
-.NOTPARALLEL:
+.PHONY: demo page build build-tests dist check test test-units test-system test-page test-all-slow $(SLOW)
+.PHONY: lint format bench metadata types instruments weights omni-node setup setup-tests
 
 demo: build
 	target/release/tacit demo
 
 page: setup
-	@tools/scripts/page
+	cd ui && npm run --silent build
 
-build: page
-	$(CARGO) build $(EVERYTHING)
+build: setup
+	$(CARGO) build $(EVERYTHING) --bin tacit --bin tacit-node
 	@mkdir -p target/release
-	@ln -sf "$(CARGO_TARGET_DIR)/release/tacit" "$(CARGO_TARGET_DIR)/release/tacit-node" target/release/
+	@ln -sf "$(BUILT)/tacit" "$(BUILT)/tacit-node" target/release/
 
-test: lint build
-	$(CARGO) test $(EVERYTHING) --no-fail-fast
-	$(TEST_PAGE)
+# In one call, so that no core waits for the last crate of a step.
+build-tests: setup
+	$(CARGO) build $(EVERYTHING) --bins --examples --tests --test system
+	@$(MAKE) --no-print-directory build
 
-test-page: setup-tests build
-	$(TEST_PAGE)
+check: format
+	@TACIT_SKIP_PASSED=1 $(MAKE) $(SIDE_BY_SIDE) lint test-units
 
-test-slow: setup-tests build
-	$(CARGO) test $(EVERYTHING) --test system -- --ignored --skip omni_node --skip guides --skip chaos
+test:
+	@$(MAKE) --no-print-directory --jobs setup-tests build-tests
+	@$(MAKE) $(SIDE_BY_SIDE) test-system test-page lint test-units
 
-test-guides: setup-tests build
-	$(CARGO) test $(EVERYTHING) --test system -- --ignored --nocapture guides
+test-units: setup
+	$(CARGO) test $(EVERYTHING) --no-fail-fast --config 'target."cfg(all())".runner=["$(RECORD_PASS)"]'
 
-test-chaos: setup-tests build
-	$(CARGO) test $(EVERYTHING) --test system -- --ignored --nocapture chaos
+test-system: setup-tests build-tests
+	$(SYSTEM_TESTS) --test-threads $(NETWORKS)
+
+test-page: setup-tests build-tests
+	cd ui && TACIT_BIN="$(BUILT)/tacit" npm test
+
+test-all-slow:
+	@TACIT_CEREMONY=$${TACIT_CEREMONY:-$(TACIT_CACHE)/slow/ceremony} tools/scripts/resume "$(TACIT_CACHE)/slow" $(SLOW)
+
+test-slow: setup-tests build-tests
+	$(SYSTEM_TESTS) --ignored --skip omni_node --skip guides --skip chaos --skip cargo_alone
+
+test-guides: setup-tests build-tests
+	$(SYSTEM_TESTS) --ignored --nocapture guides
+
+test-chaos: setup-tests build-tests
+	$(SYSTEM_TESTS) --ignored --nocapture chaos
+
+test-install: setup-tests build-tests
+	$(SYSTEM_TESTS) --ignored cargo_alone
 
 test-simulation: setup
 	TACIT_HISTORIES=$${TACIT_HISTORIES:-10000} $(CARGO) test $(EVERYTHING) --test simulation -- --nocapture
@@ -63,34 +97,37 @@ fuzz: setup
 
 lint: setup-tests
 	$(CARGO) fmt --all --check
-	shellcheck .ci/run tools/scripts/* tests/guides/follow zombienet/{check,collator,run}
+	$(TACIT_PYTHON) tools/scripts/import_cycles.py
+	shellcheck .ci/run $(filter-out %.py,$(wildcard tools/scripts/*)) tests/guides/follow zombienet/{check,collator,run}
 	promtool check config deploy/prometheus.yml >/dev/null && promtool test rules tests/deploy/alerts.yml
 	cd tests/lattigo && test -z "$$(gofmt -l . | tee /dev/stderr)" && go vet ./...
-	$(TACIT_PYTHON) -m ruff check tests/references
-	$(TACIT_PYTHON) -m ruff format --check tests/references
-	cd tests/references && $(TACIT_PYTHON) -m mypy --strict .
-	cd tests/polkadot-js && node_modules/.bin/eslint .
-	cd ui && npm run --silent lint
+	$(TACIT_PYTHON) -m ruff check tests/references tools/scripts
+	$(TACIT_PYTHON) -m ruff format --check tests/references tools/scripts
+	cd tests/references && $(TACIT_PYTHON) -m mypy --strict . ../../tools/scripts
+	$(RECORD_PASS) tests/polkadot-js node_modules/.bin/eslint .
+	$(RECORD_PASS) ui npm run --silent lint
 
 format: setup-tests
 	$(CARGO) fmt --all
-	$(TACIT_PYTHON) -m ruff format tests/references
-	cd ui && npm run --silent format
+	$(TACIT_PYTHON) -m ruff format tests/references tools/scripts
+	cd ui && npm run --silent format -- --log-level warn
 
 bench: setup-tests build
 	target/release/tacit bench prover
 	target/release/tacit bench treasury
 	$(TACIT_PYTHON) tests/references/bench.py target/release/tacit
 
-bench-blocks: setup
-	$(CARGO) build $(EVERYTHING) --bins --examples
+bench-blocks: build-tests
 	"$(BUILT)/examples/full_blocks"
 
 dist: build
 	tools/scripts/dist "$(CARGO_TARGET_DIR)/release" target/dist
 
-metadata: setup-tests build
-	TACIT_WRITE_METADATA=1 $(CARGO) test $(EVERYTHING) --test system metadata
+metadata: build-tests
+	TACIT_WRITE_METADATA=1 $(SYSTEM_TESTS) metadata
+
+types: setup
+	TACIT_WRITE_TYPES=1 $(CARGO) test $(EVERYTHING) --lib typescript
 
 # `frame-benchmarking-cli` would build a runtime of its own, for a command that is not used.
 instruments: setup
@@ -110,8 +147,8 @@ omni-node: build
 	tools/scripts/build-sdk-programs polkadot-omni-node
 	@ln -sf "$(TACIT_CACHE)/tools/debug/polkadot-omni-node" "$(BUILT)/"
 
-test-omni-node: setup-tests omni-node
-	$(CARGO) test $(EVERYTHING) --test system -- --ignored omni_node
+test-omni-node: setup-tests build-tests omni-node
+	$(SYSTEM_TESTS) --ignored omni_node
 
 zombienet: setup-tests build
 	tools/scripts/build-sdk-programs zombie-cli
@@ -124,5 +161,5 @@ zombienet-relay: setup-tests build
 setup:
 	@tools/scripts/setup $(RUST_VERSION)
 
-setup-tests:
+setup-tests: setup
 	@tools/scripts/setup $(RUST_VERSION) --tests

@@ -1,6 +1,6 @@
 //! Five hosts on a private network, each a network namespace with the shipped reverse proxy.
 
-use crate::{Service, take_turn};
+use crate::Service;
 use std::{
     env,
     ffi::OsStr,
@@ -26,7 +26,7 @@ pub fn in_lab(test: impl FnOnce(&Lab)) {
         test(&lab);
         return fs::write(lab.folder.join("passed"), "").unwrap();
     }
-    let (_turn, folder) = (take_turn(), tempfile::tempdir().unwrap());
+    let folder = tempfile::tempdir().unwrap();
     let output = Command::new("unshare")
         .args("--map-root-user --net --mount --pid --mount-proc --kill-child".split(' '))
         .arg(env::current_exe().unwrap())

@@ -196,7 +196,7 @@ fn third_parties_check_receipts_and_funds(net: &Machine) {
 
 #[test]
 fn the_auditor_agrees_with_a_plain_model_through_every_control() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     net.run("devnet up --executors 1 --backend cpu").ok();
     let balances = [("issuer", 0)].into();
     let mut model = Model { net: &net, auditor: "auditor", balances, payments: Vec::new() };

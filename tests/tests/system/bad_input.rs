@@ -3,7 +3,7 @@ use tacit_tests::*;
 
 #[test]
 fn bad_input_gets_one_line_and_moves_nothing() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     net.run("devnet up --executors 1").ok();
     net.by("issuer", "issue alice 100 EUR");
     net.run("wallet new stranger").ok();

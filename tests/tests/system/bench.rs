@@ -12,7 +12,7 @@ fn run<'a>(report: &'a Value, name: &str) -> &'a Value {
 
 #[test]
 fn the_benchmark_settles_its_loads_and_says_that_their_proofs_are_simulated() {
-    let (_turn, machine) = (take_turn(), Machine::default());
+    let machine = Machine::default();
     machine.run("bench payments --clients 3").fails(2, "--clients");
     let report = bench(&machine, "--clients 32 --payments 100 --only uniform,plain,mix,unbuffered");
 
@@ -34,7 +34,7 @@ fn the_benchmark_settles_its_loads_and_says_that_their_proofs_are_simulated() {
 #[test]
 #[ignore = "takes minutes; `make test-slow` runs it"]
 fn every_workload_settles_on_four_validators() {
-    let (_turn, machine) = (take_turn(), Machine::default());
+    let machine = Machine::default();
     let report = bench(&machine, "--validators 4 --executors 3 --payments 1000");
     assert_eq!(report["ratios"].as_object().unwrap().len(), 4);
     assert_eq!(run(&report, "payer")["refreshes"], 1);
@@ -44,7 +44,7 @@ fn every_workload_settles_on_four_validators() {
 #[test]
 #[ignore = "takes a minute; `make test-slow` runs it"]
 fn the_audit_benchmark_finds_every_account_over_several_pages() {
-    let (_turn, machine) = (take_turn(), Machine::default());
+    let machine = Machine::default();
     let ended = machine.run("bench audit --quick");
     assert!(ended.stderr.contains("read 1000 accounts") && ended.stderr.contains("hold 25000.00"));
     assert!(ended.ok()["audits"][1]["peak_bytes"].as_u64() > Some(0));
@@ -53,7 +53,7 @@ fn the_audit_benchmark_finds_every_account_over_several_pages() {
 #[test]
 #[ignore = "takes two minutes; `make test-slow` runs it"]
 fn the_treasury_benchmark_pays_checks_and_opens() {
-    let (_turn, machine) = (take_turn(), Machine::default());
+    let machine = Machine::default();
     let ended = machine.run("bench treasury --quick");
     assert!(ended.stderr.contains("line 21: settled"), "{}", ended.stderr);
     assert_eq!(ended.ok()["ratios"].as_object().unwrap().len(), 3);

@@ -1,11 +1,10 @@
 //! The consortium runtime, in Wasm, where a block's proofs are verified together at its end.
 
 use tacit_sandbox::*;
-use tacit_tests::{program, take_turn};
+use tacit_tests::program;
 
 #[test]
 fn a_false_proof_is_left_out_by_an_author_and_voids_a_block_that_has_it() {
-    let _turn = take_turn();
     let mut chain = Chain::<Consortium>::new(&program("tacit-node")).unwrap();
     let [mut alice, mut bob] = [1, 2].map(Member::new);
     chain

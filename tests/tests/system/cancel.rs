@@ -96,7 +96,7 @@ fn a_files_lost_line_counts_as_unpaid_and_can_be_finished(lossy: &Lossy<'_>) {
 
 #[test]
 fn a_payment_that_may_still_be_paid_is_finished_or_cancelled_by_its_user_alone() {
-    let (_turn, net, runtime) = (take_turn(), Machine::default(), Runtime::new().unwrap());
+    let (net, runtime) = (Machine::default(), Runtime::new().unwrap());
     net.run("devnet up --executors 1 --backend cpu").ok();
     net.by("issuer", "issue alice 100 EUR");
     // This refreshes, so that each call that is lost below is a payment.

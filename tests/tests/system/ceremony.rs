@@ -25,7 +25,7 @@ pub fn new_disclose_key() -> Machine {
 
 #[test]
 fn a_key_comes_through_snarkjs_only_with_both_phases_and_for_its_own_circuit() {
-    let (_turn, machine) = (take_turn(), Machine::default());
+    let machine = Machine::default();
     let (snarkjs, path) =
         (|it: &str| snarkjs(&machine, it), |name: &str| machine.path().join(name));
     for bits in [5, 9] {

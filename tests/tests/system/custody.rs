@@ -159,7 +159,7 @@ fn shares_and_backups_restore_a_wallet(net: &Machine, network: &Value) {
 
 #[test]
 fn an_account_can_be_viewed_delegated_shared_and_restored() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     let network = net.run("devnet up --executors 1 --backend cpu").ok();
     net.by("issuer", "issue alice 100 EUR");
     net.by("alice", "pay bob 10 EUR --id rent --memo January");

@@ -3,7 +3,6 @@ use tacit_tests::*;
 
 #[test]
 fn the_demo_pays_through_the_gpu_kernel() {
-    let _turn = take_turn();
     let demo = Machine::default().run("demo").ok();
     assert_eq!(demo["balances"], json!({ "alice": "749.25", "bob": "151.25", "carol": "99.50" }));
     assert_eq!(demo["invoice"]["total"], "99.50");

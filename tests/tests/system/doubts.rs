@@ -154,7 +154,7 @@ fn a_prompt_takes_each_kind_of_answer(net: &Machine) {
 
 #[test]
 fn a_file_that_is_in_doubt_pays_nothing_until_its_user_decides() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     net.run("devnet up --executors 1 --backend cpu").ok();
     net.by("issuer", "issue alice 10000 EUR");
     for (name, wallet, iban) in [

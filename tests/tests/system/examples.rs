@@ -98,7 +98,7 @@ fn assert_within(found: &Value, expected: &[f64], bound: f64) {
 
 #[test]
 fn the_examples_run_through_the_chain_and_three_executors() {
-    let (_turn, machine) = (take_turn(), Machine::default());
+    let machine = Machine::default();
     machine.run("devnet up --executors 3").ok();
 
     let [_, invoice, ..] = ["sum", "invoice", "interest", "receivables"].map(|name| {
@@ -136,7 +136,6 @@ fn the_examples_run_through_the_chain_and_three_executors() {
     ignore = "OpenFHE is packaged for x86-64 Linux only"
 )]
 fn openfhe_agrees_on_every_example() {
-    let _turn = take_turn();
     for (name, source) in EXAMPLES {
         let (plan, inputs, store) =
             (compile(source).unwrap(), example(name).inputs, Memory::default());

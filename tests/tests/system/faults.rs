@@ -6,7 +6,7 @@ use tacit_tests::*;
 
 #[test]
 fn killing_a_validator_and_an_executor_stops_nothing() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     let network = net.run("devnet up --validators 4 --executors 3").ok();
     net.by("issuer", "issue alice 100 EUR");
 
@@ -30,7 +30,7 @@ fn killing_a_validator_and_an_executor_stops_nothing() {
 
 #[test]
 fn without_a_quorum_payments_are_paid_and_settle_once_it_returns() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     let network = net.run("devnet up").ok();
     net.by("issuer", "issue alice 100 EUR");
     kill(&network["executors"][0]);
@@ -52,7 +52,7 @@ fn without_a_quorum_payments_are_paid_and_settle_once_it_returns() {
 
 #[test]
 fn a_killed_wallet_a_lost_reply_and_a_second_device_pay_each_id_once() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     let network = net.run("devnet up --executors 1").ok();
     let laptop = Machine::restored(&network, "dana", &net.enrol("dana"));
     let bob = net.address("bob");
@@ -102,7 +102,7 @@ fn a_killed_wallet_a_lost_reply_and_a_second_device_pay_each_id_once() {
 fn payments_in_a_ring_survive_wallets_killed_at_any_moment() {
     const RING: [&str; 3] = ["alice", "bob", "carol"];
     const ROUNDS: u64 = 25;
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     net.run("devnet up --validators 4 --backend gpu").ok();
     // So little that each must keep refreshing while credits arrive.
     RING.iter().for_each(|wallet| _ = net.by("issuer", &format!("issue {wallet} 3 JPY")));

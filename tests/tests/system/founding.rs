@@ -19,7 +19,7 @@ fn founders() -> Machine {
 
 #[test]
 fn everyone_builds_the_same_network_and_is_warned_of_a_weak_one() {
-    let (_turn, machine) = (take_turn(), founders());
+    let machine = founders();
     let found =
         |what: &str| machine.run(&format!("network found {what} --development --output spec.json"));
     let spec = || fs::read(machine.path().join("spec.json")).unwrap();
@@ -50,7 +50,7 @@ fn everyone_builds_the_same_network_and_is_warned_of_a_weak_one() {
 
 #[test]
 fn a_live_network_takes_no_development_key_of_any_kind() {
-    let (_turn, machine) = (take_turn(), founders());
+    let machine = founders();
     let profile = Profile::read(&machine.path().join("north.json")).unwrap();
     let mut member = profile.to_member(Quota { accounts: 1, calls: 1 }).unwrap();
     let key = |kind| KeyCache::from_environment().load(kind).unwrap().verifying_key().clone();

@@ -19,7 +19,7 @@ fn follow(page: &str, folder: &Path) {
 
 #[test]
 fn a_treasurer_gets_from_a_spreadsheet_to_a_statement() {
-    let (_turn, folder) = (take_turn(), tempfile::tempdir().unwrap());
+    let folder = tempfile::tempdir().unwrap();
     let company = folder.path().join("company");
     let home = Machine::at(company.join(".tacit"));
     follow("user/treasury", folder.path());

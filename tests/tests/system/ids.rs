@@ -89,7 +89,7 @@ fn a_disk_that_fills_leaves_the_outcome_open(net: &Machine, executor: &Value) {
 
 #[test]
 fn an_id_is_paid_once_whoever_signs_and_however_its_command_ends() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     let network = net.run("devnet up --executors 1 --backend cpu").ok();
     let laptop = Machine::restored(&network, "dana", &net.enrol("dana"));
     net.by("issuer", "issue dana 100 EUR");

@@ -7,7 +7,7 @@ const EVERYTHING: &str = "184467440737095516.15";
 
 #[test]
 fn money_moves_exactly_through_a_wallets_whole_life() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     let network = net.run("devnet up --backend gpu").ok();
     assert_eq!(column(&network["executors"], "backend"), json!(["gpu", "gpu", "gpu"]));
     let phrase = net.enrol("dana");
@@ -94,7 +94,7 @@ fn money_moves_exactly_through_a_wallets_whole_life() {
 
 #[test]
 fn a_new_asset_without_an_auditor_works_within_its_cap() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     net.run("devnet up --executors 1").ok();
     let create = "asset create gold --decimals 3 --cap 10";
     assert_eq!(net.by("alice", create)["auditor"], Value::Null);

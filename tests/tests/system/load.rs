@@ -8,7 +8,7 @@ use tacit_tests::*;
 fn full_batches_settle_and_a_stream_of_credits_starves_no_refresh() {
     const PAYEES: u32 = MAX_BATCH_CELLS + 6;
     const FLOOD: u32 = 8 * MAX_BATCH_TERMS;
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     let network = net.run("devnet up --backend gpu").ok();
     let executors = network["executors"].as_array().unwrap();
     let names = Vec::from_iter((0..PAYEES).map(|number| format!("payee-{number}")));

@@ -16,6 +16,7 @@ mod faults;
 mod founding;
 mod guides;
 mod ids;
+mod install;
 mod lifecycle;
 mod load;
 mod network_faults;

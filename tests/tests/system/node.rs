@@ -8,7 +8,7 @@ use tacit_tests::*;
 
 #[test]
 fn an_invalid_proof_stops_at_the_pool_and_both_verifiers_agree() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     let network = net.run("devnet up --validators 2 --executors 1").ok();
     net.run("wallet new mallory").ok();
     let keys = net.keys("mallory");
@@ -54,7 +54,7 @@ fn an_invalid_proof_stops_at_the_pool_and_both_verifiers_agree() {
 
 #[test]
 fn a_chain_with_development_keys_cannot_pass_for_a_live_one() {
-    let (_turn, folder) = (take_turn(), tempfile::tempdir().unwrap());
+    let folder = tempfile::tempdir().unwrap();
     let node = || Command::new(program("tacit-node"));
     let spec = node().args(["export-chain-spec", "--chain", "dev"]).output().unwrap().stdout;
     let mut spec: Value = serde_json::from_slice(&spec).unwrap();

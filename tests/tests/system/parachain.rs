@@ -32,7 +32,6 @@ impl Relayed {
 
 #[test]
 fn a_relay_validator_accepts_real_payments_from_a_listed_collator_only() {
-    let _turn = take_turn();
     let chain = Chain::new(&program("tacit-node")).unwrap();
     assert!(chain.instance.code().len() < MAX_CODE_BYTES);
     let mut net = Relayed { validator: Validator::of(&chain).unwrap(), chain };
@@ -83,7 +82,7 @@ fn a_parachain_says_which_program_it_lacks() {
 #[test]
 #[ignore = "needs polkadot-omni-node; `make test-omni-node` builds it and runs this"]
 fn the_omni_node_pays_runs_programs_and_resumes() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     net.run("devnet up --parachain").ok();
     net.by("issuer", "issue alice 100 EUR");
     assert_eq!(net.by("alice", "pay bob 12.50 EUR")["status"], "settled");

@@ -12,13 +12,14 @@ pub fn reasons(report: &Value) -> Value {
     items(&report["payments"]).iter().map(|line| line["doubts"][0]["reason"].clone()).collect()
 }
 
-#[test]
-fn a_payroll_that_is_killed_three_times_and_saved_anew_pays_each_line_once() {
-    let (_turn, net) = (take_turn(), Machine::default());
+/// Kills a payroll of `count` lines three times, saves it anew, and checks that each line is paid once.
+/// The lines add up to `total`, of which Bob and Carol get `shares`.
+fn pay_a_payroll(count: usize, total: &str, shares: [&str; 2]) {
+    let net = Machine::default();
     net.run("devnet up --executors 1").ok();
     // Exactly the sum, so that a line which is paid twice would leave another unpaid.
-    net.by("issuer", "issue alice 20150 EUR");
-    let lines = || (1..=200).map(|number| (["bob", "carol"][number % 2], number));
+    net.by("issuer", &format!("issue alice {total} EUR"));
+    let lines = || (1..=count).map(|number| (["bob", "carol"][number % 2], number));
     let clean = String::from_iter(lines().map(|(payee, n)| format!("{payee},{n}.25,{n:04}\n")));
     let resaved =
         lines().rev().map(|(payee, n)| format!("{} ;{n},25 €;{n}\r\n", payee.to_uppercase()));
@@ -34,28 +35,39 @@ fn a_payroll_that_is_killed_three_times_and_saved_anew_pays_each_line_once() {
             net.start(&format!("--wallet alice pay-file {}.csv --asset EUR --yes", round % 2));
         let progress = BufReader::new(doomed.stderr.take().unwrap()).lines().map(Result::unwrap);
         let mut sent = progress.filter(|line| line.ends_with(": submitted"));
-        assert!(sent.nth(rng.gen_range(0..60)).is_some());
+        assert!(sent.nth(rng.gen_range(0..count / 6)).is_some());
         std::thread::sleep(Duration::from_millis(rng.gen_range(0..600)));
         doomed.kill().unwrap();
         assert!(!doomed.wait().unwrap().success());
     }
     let [last, retry] = ["1.csv", "0.csv"]
         .map(|file| net.by("alice", &format!("pay-file {file} --asset EUR --yes")));
-    assert_eq!(items(&column(&last["payments"], "status")), ["settled"; 200]);
-    assert_eq!(rows(&retry["payments"], "status repeated"), json!(vec![("settled", true); 200]));
+    assert_eq!(items(&column(&last["payments"], "status")), vec!["settled"; count]);
+    assert_eq!(rows(&retry["payments"], "status repeated"), json!(vec![("settled", true); count]));
 
     let received = ["bob", "carol"].map(|payee| net.by(payee, "history EUR"));
     let amounts = Vec::from_iter(received.iter().flat_map(items).map(|it| text(&it["amount"])));
-    assert_eq!((amounts.len(), BTreeSet::from_iter(&amounts).len()), (200, 200));
+    assert_eq!((amounts.len(), BTreeSet::from_iter(&amounts).len()), (count, count));
     assert_eq!(
         ["alice", "bob", "carol"].map(|it| net.total(it, "EUR")),
-        ["0.00", "10125.00", "10025.00"]
+        ["0.00", shares[0], shares[1]]
     );
 }
 
 #[test]
+fn a_payroll_that_is_killed_three_times_and_saved_anew_pays_each_line_once() {
+    pay_a_payroll(20, "215", ["112.50", "102.50"]);
+}
+
+#[test]
+#[ignore = "takes minutes; `make test-slow` runs it"]
+fn a_payroll_of_200_lines_that_is_killed_three_times_pays_each_line_once() {
+    pay_a_payroll(200, "20150", ["10125.00", "10025.00"]);
+}
+
+#[test]
 fn a_file_is_checked_whole_and_paid_again_only_on_purpose() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     let network = net.run("devnet up --executors 1").ok();
     let (phrase, bob) = (net.enrol("dana"), net.address("bob"));
     net.run("wallet new stranger").ok();
@@ -134,7 +146,7 @@ fn a_file_is_checked_whole_and_paid_again_only_on_purpose() {
 
 #[test]
 fn an_iban_leads_to_a_contact_with_a_pinned_key_and_a_payment_goes_back_once() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     net.run("devnet up --executors 1").ok();
     net.by("issuer", "issue alice 100 EUR");
     net.write(

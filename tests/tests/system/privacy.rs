@@ -50,7 +50,7 @@ async fn all_blocks(client: &Client) -> Vec<u8> {
 
 #[test]
 fn no_amount_balance_memo_or_secret_is_in_a_block_in_state_or_in_a_log() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     let verbose = [("RUST_LOG", "info,txpool=debug,runtime=debug,tacit=trace")];
     net.run_with(&verbose, "devnet up --executors 1").ok();
     let phrase = net.enrol("dana");

@@ -72,7 +72,7 @@ fn refuse_wrong_keys(machine: &Machine) {
 
 #[test]
 fn a_program_is_registered_run_and_read_and_bad_input_sends_nothing() {
-    let (_turn, machine) = (take_turn(), Machine::default());
+    let machine = Machine::default();
     let network = machine.run("devnet up").ok();
     machine.write("vat.tacit", VAT);
     let checked = machine.run("program check vat.tacit").ok();
@@ -145,7 +145,7 @@ async fn submit_by_hand(machine: &Machine, manifest: Option<&[u8]>) -> RunId {
 
 #[test]
 fn runs_that_go_wrong_settle_as_errors_and_hold_up_nothing() {
-    let (_turn, machine) = (take_turn(), Machine::default());
+    let machine = Machine::default();
     let network = machine.run("devnet up").ok();
     machine.by("issuer", "issue alice 10 EUR");
     for (manifest, outcome, cause) in [

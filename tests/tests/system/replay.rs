@@ -99,7 +99,7 @@ async fn as_root(client: &tacit_client::Client, call: RawCall) {
 
 #[test]
 fn replay_names_the_block_in_which_a_lying_majority_minted() {
-    let (_turn, net, runtime) = (take_turn(), Machine::default(), Runtime::new().unwrap());
+    let (net, runtime) = (Machine::default(), Runtime::new().unwrap());
     let network = net.run("devnet up --executors 1 --backend cpu").ok();
     net.by("issuer", "issue alice 100 EUR");
     let sound = net.run("audit replay").ok();
@@ -153,7 +153,7 @@ fn replay_names_the_block_in_which_a_lying_majority_minted() {
 
 #[test]
 fn replay_asks_for_an_archive_where_a_node_has_pruned() {
-    let (_turn, machine) = (take_turn(), Machine::default());
+    let machine = Machine::default();
     let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let options = format!(
         "--dev --base-path node --state-pruning 2 --listen-addr /ip4/127.0.0.1/tcp/0 --rpc-port {port} --no-mdns --no-prometheus --no-telemetry"

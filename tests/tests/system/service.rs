@@ -40,7 +40,7 @@ fn a_lost_journal_is_rebuilt_and_the_limit_holds(net: &Machine, payer: &str) {
 
 #[test]
 fn a_token_reads_or_pays_within_its_limit_and_no_page_gets_in() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     net.run("devnet up --executors 1").ok();
     net.by("issuer", "issue alice 100 EUR");
     let (reader, payer) = (token(&net, "books"), token(&net, "erp --daily-limit 25 eur"));
@@ -110,7 +110,7 @@ fn a_token_reads_or_pays_within_its_limit_and_no_page_gets_in() {
 
 #[test]
 fn the_feed_resumes_after_a_crash_without_gaps_or_repeats() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     net.run("devnet up --executors 1").ok();
     let (reader, mut service) = (token(&net, "books"), Served::start(&net, "alice"));
     let (mut cursor, mut seen) = (

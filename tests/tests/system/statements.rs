@@ -23,7 +23,7 @@ fn an_issue_is_no_debit_of_the_issuers(net: &Machine) {
 
 #[test]
 fn statements_add_up_and_a_restored_wallet_rebuilds_them_from_an_archive() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     net.run("devnet up --executors 1").ok();
     let phrase = net.enrol("dana");
     net.by("issuer", "issue dana 100 EUR");

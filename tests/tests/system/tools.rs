@@ -1,4 +1,4 @@
-//! The library's examples, a stock Polkadot.js client, the committed metadata and the archive.
+//! The library's examples, a stock Polkadot.js client and the committed metadata.
 
 use serde_json::json;
 use std::{
@@ -12,13 +12,6 @@ fn example(machine: &Machine, name: &str, arguments: &str) -> Command {
     let mut command = Command::new(program(&format!("examples/{name}")));
     command.env_remove("TACIT_PASSPHRASE").arg(machine.path()).args(arguments.split(' '));
     command
-}
-
-#[track_caller]
-fn printed(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
 }
 
 fn run_the_examples(machine: &Machine) {
@@ -37,7 +30,7 @@ fn run_the_examples(machine: &Machine) {
 
 #[test]
 fn the_library_and_a_stock_client_pay_and_every_block_decodes() {
-    let (_turn, machine) = (take_turn(), Machine::default());
+    let machine = Machine::default();
     let network = machine.run("devnet up").ok();
     let phrase = machine.enrol("dana");
     for owner in ["alice", "dana"] {
@@ -69,7 +62,7 @@ fn the_library_and_a_stock_client_pay_and_every_block_decodes() {
 
 #[test]
 fn the_committed_metadata_is_the_runtimes() {
-    let (_turn, machine) = (take_turn(), Machine::default());
+    let machine = Machine::default();
     machine.run("devnet up --executors 1").ok();
     let served: Option<Vec<u8>> = block_on(async {
         let client = machine.client().await;
@@ -80,21 +73,4 @@ fn the_committed_metadata_is_the_runtimes() {
         fs::write(path, &served).unwrap();
     }
     assert!(fs::read(path).unwrap() == served, "the runtime has changed; run `make metadata`");
-}
-
-#[test]
-#[ignore = "takes minutes; `make test-slow` runs it"]
-fn the_archive_runs_the_demo_outside_the_checkout() {
-    let (_turn, folder) = (take_turn(), tempfile::tempdir().unwrap());
-    let mut pack = Command::new("../tools/scripts/dist");
-    let archive = printed(pack.arg(program("tacit").parent().unwrap()).arg(folder.path()));
-    let inside = |program: &str| {
-        let mut command = Command::new(program);
-        command.current_dir(&folder).env("TACIT_CACHE", folder.path().join("cache"));
-        command
-    };
-    printed(inside("tar").args(["--strip-components=1", "-xzf", archive.trim()]));
-    let completion = "source completions/tacit.bash && complete -p tacit";
-    assert!(printed(inside("bash").args(["-c", completion])).contains("_tacit"));
-    assert!(printed(inside("sh").args(["-c", "bin/tacit demo"])).contains("151.25 EUR"));
 }

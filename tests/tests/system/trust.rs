@@ -5,7 +5,7 @@ use tacit_wallet::Address;
 
 #[test]
 fn a_wallet_does_not_believe_a_lying_node() {
-    let (_turn, net) = (take_turn(), Machine::default());
+    let net = Machine::default();
     net.run("devnet up --executors 1").ok();
     net.by("issuer", "issue alice 100 EUR");
     net.by("alice", "pay bob 1 EUR");

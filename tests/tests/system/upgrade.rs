@@ -192,7 +192,7 @@ fn it_spends(net: &Machine) {
 /// It must never be packed again: a later release gets a snapshot beside it.
 #[test]
 fn the_releases_snapshot_opens_whole_repays_nothing_and_spends() {
-    let (_turn, net) = (take_turn(), unpack("snapshots/1.tar.gz"));
+    let net = unpack("snapshots/1.tar.gz");
     the_chain_upgrades_with_terms_queued(&net);
     net.run("devnet up").ok();
     eventually("the queue drains", || net.run("status").ok()["pending_terms"] == 0);
