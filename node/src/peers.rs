@@ -1,6 +1,6 @@
 //! Keeps a node connected to the members' nodes, and to no others.
 
-use crate::{gate, service::Client};
+use crate::{network_backend, service::Client};
 use pallet_members::api::MembersApi;
 use sc_network::{
     Multiaddr, PeerId,
@@ -43,7 +43,7 @@ impl Doorman {
         if listed(client).is_empty() {
             return None;
         }
-        gate::allow(HashSet::new());
+        network_backend::allow(HashSet::new());
         let most = MAX_MEMBERS * PeerList::bound() as u32;
         network.default_peers_set.non_reserved_mode = NonReservedPeerMode::Deny;
         network.default_peers_set.in_peers = most;
@@ -68,7 +68,7 @@ impl Doorman {
                 let allowed = nodes.iter().map(|(id, _)| *id).chain(self.guests.iter().copied());
                 let allowed = HashSet::from_iter(allowed);
                 nodes.into_iter().for_each(|(id, address)| network.add_known_address(id, address));
-                gate::allow(allowed.clone());
+                network_backend::allow(allowed.clone());
                 network.set_authorized_peers(allowed);
             }
             tokio::time::sleep(POLL).await;

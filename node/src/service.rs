@@ -2,8 +2,8 @@
 
 use crate::{
     consensus::{Consensus, Peers},
-    gate::Gate,
     metrics::Metrics,
+    network_backend::Gate,
     peers::Doorman,
     pool,
 };

@@ -7,7 +7,6 @@
 #![warn(missing_docs)]
 
 pub mod backend;
-mod courier;
 mod device;
 mod metrics;
 mod monitor;
@@ -16,6 +15,7 @@ pub mod programs;
 mod quorum;
 mod rpc;
 mod service;
+mod vote_submitter;
 
 pub use rpc::{Status, status};
 pub use service::{Error, Settings, run};

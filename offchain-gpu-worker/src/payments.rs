@@ -3,9 +3,9 @@
 use crate::{
     Error,
     backend::{BackendError, Engine},
-    courier::Courier,
     quorum::{self, TURN_BLOCKS},
     rpc::{Ballot, Board},
+    vote_submitter::Courier,
 };
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use tacit_client::{Call, Snapshot};

@@ -2,11 +2,11 @@
 
 use crate::{
     backend::{BackendError, Engine},
-    courier::Courier,
     monitor::{self, Health},
     payments::Payments,
     programs::{DepotSettings, Fleet, Runs},
     rpc::{self, Board},
+    vote_submitter::Courier,
 };
 use std::{convert::Infallible, io, net::SocketAddr, path::PathBuf, sync::Arc, time::Instant};
 use tacit_client::{Client, Keypair};

@@ -1,17 +1,17 @@
 //! The SDK's fork-aware transaction pool, with new proofs verified in batches.
 
 mod batcher;
-mod memory;
-mod screen;
-mod turnstile;
+mod chain_api;
+mod submission_limiter;
+mod validation_cache;
 
 use crate::service::Client;
 use batcher::Batcher;
+use chain_api::Screen;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use sc_cli::TransactionPoolParams;
 use sc_service::{Configuration, Error, TaskManager};
 use sc_transaction_pool::{ForkAwareTxPool, FullChainApi, Options, PoolLimit};
-use screen::Screen;
 use std::{sync::Arc, time::Duration};
 
 /// As in the SDK, transactions that wait for others get this fraction of the room.
@@ -19,7 +19,7 @@ const FUTURE_FRACTION: usize = 10;
 /// About a third of an ordinary thread's share of a busy core.
 const NICENESS: i32 = 5;
 
-pub type Pool = turnstile::Turnstile;
+pub type Pool = submission_limiter::Turnstile;
 
 /// A thread for each core, which gives way to authoring and importing. Otherwise a burst of new calls
 /// would starve the block that is to take them.

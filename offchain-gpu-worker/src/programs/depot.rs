@@ -1,7 +1,7 @@
 //! The server that wallets send runs' bytes to. It has a port of its own, so that uploads cannot
 //! crowd out the votes on payments.
 
-use super::docket::{Case, Docket};
+use super::run_queue::{Case, Docket};
 use crate::rpc::Board;
 use futures::future::select;
 use jsonrpsee::{

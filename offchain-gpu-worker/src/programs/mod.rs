@@ -6,15 +6,15 @@
 
 pub mod bench;
 mod depot;
-mod docket;
-mod fleet;
+mod device_pool;
 mod gpu;
+mod run_queue;
 mod runs;
 mod store;
 mod worker;
 
 pub use depot::DepotSettings;
-pub use fleet::Fleet;
+pub use device_pool::Fleet;
 pub(crate) use runs::Runs;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

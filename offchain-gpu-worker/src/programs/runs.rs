@@ -2,15 +2,15 @@
 
 use super::{
     DepotSettings, Fleet, depot,
-    docket::{Case, Docket, Stage},
+    run_queue::{Case, Docket, Stage},
     store::Store,
     worker,
 };
 use crate::{
     Error,
-    courier::Courier,
     quorum::{self, TURN_BLOCKS},
     rpc::{Ballot, Board},
+    vote_submitter::Courier,
 };
 use jsonrpsee::server::ServerHandle;
 use std::{

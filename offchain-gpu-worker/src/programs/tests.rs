@@ -1,6 +1,6 @@
 use super::{
-    docket::{Case, Docket, Refusal, Stage},
     gpu::Gpu,
+    run_queue::{Case, Docket, Refusal, Stage},
     store::Store,
     *,
 };

@@ -2,7 +2,7 @@
 
 use super::{
     Fleet,
-    docket::{Case, Docket, Stage},
+    run_queue::{Case, Docket, Stage},
     store::{Owned, Owner},
 };
 use codec::Encode;

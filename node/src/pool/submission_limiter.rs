@@ -4,7 +4,7 @@
 //! Behind a long queue it falls blocks behind the chain, and offers the author nothing. And a call that
 //! is being validated while it moves ends up in the old block's view alone, to be dropped with that.
 
-use super::screen::Screen;
+use super::chain_api::Screen;
 use sc_transaction_pool::{ChainApi, ForkAwareTxPool};
 use sc_transaction_pool_api::{
     ChainEvent, ImportNotificationStream, LocalTransactionPool, MaintainedTransactionPool,

@@ -2,7 +2,7 @@
 
 use super::{
     batcher::{Batcher, Verdict},
-    memory::{Memory, Place},
+    validation_cache::{Memory, Place},
 };
 use crate::service::Client;
 use pallet_members::record;
