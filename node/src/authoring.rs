@@ -26,14 +26,14 @@ pub const BACKOFF: Backoff<BlockNumber> =
 
 type Factory = sc_basic_authorship::ProposerFactory<Pool, Client>;
 
-type Stock = <Factory as Environment<Block>>::Proposer;
+type Inner = <Factory as Environment<Block>>::Proposer;
 
 /// Stops filling its block well before its time is up.
-pub struct Punctual(Stock);
+pub struct DeadlineProposer(Inner);
 
-impl Proposer<Block> for Punctual {
-    type Error = <Stock as Proposer<Block>>::Error;
-    type Proposal = <Stock as Proposer<Block>>::Proposal;
+impl Proposer<Block> for DeadlineProposer {
+    type Error = <Inner as Proposer<Block>>::Error;
+    type Proposal = <Inner as Proposer<Block>>::Proposal;
 
     fn propose(self, arguments: ProposeArgs<Block>) -> Self::Proposal {
         let max_duration = FILLING.min(arguments.max_duration * 2 / 3);
@@ -49,9 +49,9 @@ pub struct Proposers {
 
 impl Environment<Block> for Proposers {
     type CreateProposer =
-        MapOk<<Factory as Environment<Block>>::CreateProposer, fn(Stock) -> Punctual>;
+        MapOk<<Factory as Environment<Block>>::CreateProposer, fn(Inner) -> DeadlineProposer>;
     type Error = <Factory as Environment<Block>>::Error;
-    type Proposer = Punctual;
+    type Proposer = DeadlineProposer;
 
     fn init(&mut self, parent: &Header) -> Self::CreateProposer {
         let lag = parent.number.saturating_sub(self.client.chain_info().finalized_number);
@@ -61,6 +61,6 @@ impl Environment<Block> for Proposers {
         } else {
             BLOCK_BYTES as usize
         });
-        self.factory.init(parent).map_ok(Punctual)
+        self.factory.init(parent).map_ok(DeadlineProposer)
     }
 }

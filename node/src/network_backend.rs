@@ -1,7 +1,7 @@
 //! A network backend that answers requests from members' nodes only.
 //!
 //! The SDK's reserved peers govern announcements and gossip. It still serves blocks and state to
-//! anyone who asks, and has no setting against that, so this backend screens each request first.
+//! anyone who asks, and has no setting against that, so this backend filters each request first.
 
 use sc_network::{
     Litep2pNetworkBackend as Inner, NetworkBackend, NotificationMetrics, NotificationService,
@@ -42,7 +42,7 @@ pub fn allow(peers: HashSet<PeerId>) {
 }
 
 /// A queue that passes allowed peers' requests on to `handler`. Dropping a request refuses it.
-fn screened(
+fn filtered(
     handler: async_channel::Sender<IncomingRequest>,
 ) -> async_channel::Sender<IncomingRequest> {
     let (queue, requests) =
@@ -62,19 +62,19 @@ fn screened(
 /// A notification protocol on its way to the inner backend. The SDK's configuration only lends out
 /// what is put into it, so this lets it be taken through a reference.
 #[derive(Debug)]
-pub struct Lent {
+pub struct PendingProtocol {
     name: ProtocolName,
     set: SetConfig,
     protocol: Mutex<Option<Protocol>>,
 }
 
-impl Lent {
+impl PendingProtocol {
     fn take(&self) -> Protocol {
         lock(&self.protocol).take().expect("a node builds one network")
     }
 }
 
-impl NotificationConfig for Lent {
+impl NotificationConfig for PendingProtocol {
     fn set_config(&self) -> &SetConfig {
         &self.set
     }
@@ -84,9 +84,9 @@ impl NotificationConfig for Lent {
     }
 }
 
-pub struct Gate(Inner);
+pub struct AllowlistBackend(Inner);
 
-impl Gate {
+impl AllowlistBackend {
     /// The configuration to build the node's one network from.
     pub fn configure(
         network: &NetworkConfiguration,
@@ -98,9 +98,9 @@ impl Gate {
 }
 
 #[async_trait::async_trait]
-impl NetworkBackend<Block, H256> for Gate {
+impl NetworkBackend<Block, H256> for AllowlistBackend {
     type NetworkService<B, H> = <Inner as NetworkBackend<Block, H256>>::NetworkService<B, H>;
-    type NotificationProtocolConfig = Lent;
+    type NotificationProtocolConfig = PendingProtocol;
     type PeerStore = <Inner as NetworkBackend<Block, H256>>::PeerStore;
     type RequestResponseProtocolConfig =
         <Inner as NetworkBackend<Block, H256>>::RequestResponseProtocolConfig;
@@ -155,7 +155,7 @@ impl NetworkBackend<Block, H256> for Gate {
             metrics,
             peers,
         );
-        (Lent { name, set, protocol: Mutex::new(Some(protocol)) }, service)
+        (PendingProtocol { name, set, protocol: Mutex::new(Some(protocol)) }, service)
     }
 
     fn request_response_config(
@@ -180,7 +180,7 @@ impl NetworkBackend<Block, H256> for Gate {
         inner
             .as_mut()
             .expect("`configure` comes first")
-            .add_request_response_protocol(protocol(handler.map(screened)));
+            .add_request_response_protocol(protocol(handler.map(filtered)));
         // The outer configuration's copy is never used.
         protocol(None)
     }

@@ -31,15 +31,15 @@ fn listed(client: &Client) -> HashSet<(PeerId, Multiaddr)> {
 }
 
 /// The task that follows the roster.
-pub struct Doorman {
+pub struct PeerAllowlist {
     client: Arc<Client>,
     /// The operator's `--reserved-nodes`, for a first sync after the founders' nodes have all gone.
-    guests: Vec<PeerId>,
+    reserved: Vec<PeerId>,
 }
 
-impl Doorman {
+impl PeerAllowlist {
     /// Closes `network` to strangers, if the chain has members.
-    pub fn hire(client: &Arc<Client>, network: &mut NetworkConfiguration) -> Option<Self> {
+    pub fn install(client: &Arc<Client>, network: &mut NetworkConfiguration) -> Option<Self> {
         if listed(client).is_empty() {
             return None;
         }
@@ -50,8 +50,8 @@ impl Doorman {
         network.default_peers_set_num_full = most + network.default_peers_set.out_peers;
         network.enable_dht_random_walk = false;
         network.transport = TransportConfig::Normal { enable_mdns: false, allow_private_ip: true };
-        let guests = network.default_peers_set.reserved_nodes.iter().map(|node| node.peer_id);
-        Some(Self { client: client.clone(), guests: guests.collect() })
+        let reserved = network.default_peers_set.reserved_nodes.iter().map(|node| node.peer_id);
+        Some(Self { client: client.clone(), reserved: reserved.collect() })
     }
 
     pub async fn run(self, network: Arc<dyn NetworkService>) {
@@ -65,7 +65,7 @@ impl Doorman {
                     tracing::warn!("no member lists this node in its last final block");
                 }
                 tracing::info!("the members have {} other nodes", nodes.len());
-                let allowed = nodes.iter().map(|(id, _)| *id).chain(self.guests.iter().copied());
+                let allowed = nodes.iter().map(|(id, _)| *id).chain(self.reserved.iter().copied());
                 let allowed = HashSet::from_iter(allowed);
                 nodes.into_iter().for_each(|(id, address)| network.add_known_address(id, address));
                 network_backend::allow(allowed.clone());

@@ -3,8 +3,8 @@
 use crate::{
     consensus::{Consensus, Peers},
     metrics::Metrics,
-    network_backend::Gate,
-    peers::Doorman,
+    network_backend::AllowlistBackend,
+    peers::PeerAllowlist,
     pool,
 };
 use pallet_confidential_balances::api::LedgerApi;
@@ -69,7 +69,7 @@ pub fn start(
         &tasks.spawn_essential_handle(),
     )
     .map_err(|error| Error::Application(error.into()))?;
-    let doorman = Doorman::hire(&client, &mut config.network);
+    let allowlist = PeerAllowlist::install(&client, &mut config.network);
 
     let pool = Arc::new(pool::start(&config, pool, client.clone(), &tasks)?);
     let consensus = Consensus::new(&config, client.clone(), backend.clone())?;
@@ -79,11 +79,11 @@ pub fn start(
         let metrics = Metrics::register(registry)?;
         tasks.spawn_handle().spawn_blocking("ledger-metrics", None, metrics.run(client.clone()));
     }
-    let metrics = Gate::register_notification_metrics(registry);
-    let mut net_config = Gate::configure(&config.network, registry.cloned());
+    let metrics = AllowlistBackend::register_notification_metrics(registry);
+    let mut net_config = AllowlistBackend::configure(&config.network, registry.cloned());
     let genesis = client.chain_info().genesis_hash;
     let protocol = sc_consensus_grandpa::protocol_standard_name(&genesis, &config.chain_spec);
-    let (votes_config, votes) = sc_consensus_grandpa::grandpa_peers_set_config::<_, Gate>(
+    let (votes_config, votes) = sc_consensus_grandpa::grandpa_peers_set_config::<_, AllowlistBackend>(
         protocol.clone(),
         metrics.clone(),
         net_config.peer_store_handle(),
@@ -105,11 +105,11 @@ pub fn start(
             gap_sync_body_policy: None,
         })?;
 
-    if let Some(doorman) = doorman {
+    if let Some(allowlist) = allowlist {
         tasks.spawn_essential_handle().spawn_blocking(
             "doorman",
             None,
-            doorman.run(network.clone()),
+            allowlist.run(network.clone()),
         );
     }
 

@@ -18,11 +18,11 @@ const STUCK: Duration = Duration::from_secs(120);
 /// When a loop last ended a round, and why it could not do its work then.
 pub struct Health {
     pub at: Instant,
-    pub trouble: Option<String>,
+    pub problem: Option<String>,
 }
 
 fn answer(path: &str, metrics: &Metrics, health: &Health) -> (StatusCode, String) {
-    match (path, &health.trouble) {
+    match (path, &health.problem) {
         ("/metrics", _) => match TextEncoder.encode_to_string(&metrics.registry.gather()) {
             Ok(text) => (StatusCode::OK, text),
             Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, format!("{error}\n")),

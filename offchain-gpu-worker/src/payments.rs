@@ -4,8 +4,8 @@ use crate::{
     Error,
     backend::{BackendError, Engine},
     quorum::{self, TURN_BLOCKS},
-    rpc::{Ballot, Board},
-    vote_submitter::Courier,
+    rpc::{Ballot, Published},
+    vote_submitter::VoteSubmitter,
 };
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use tacit_client::{Call, Snapshot};
@@ -23,37 +23,41 @@ struct Computed {
 }
 
 pub struct Payments {
-    courier: Arc<Courier>,
+    submitter: Arc<VoteSubmitter>,
     engine: Engine,
-    board: watch::Sender<Board>,
+    published: watch::Sender<Published>,
     computed: BTreeMap<Ballot, Computed>,
     /// The executor set, and the stretch of blocks, for which the peers are known.
     peers_of: Option<(u32, BlockNumber)>,
 }
 
 impl Payments {
-    pub fn new(courier: Arc<Courier>, engine: Engine, board: watch::Sender<Board>) -> Self {
-        Self { courier, engine, board, computed: BTreeMap::new(), peers_of: None }
+    pub fn new(
+        submitter: Arc<VoteSubmitter>,
+        engine: Engine,
+        published: watch::Sender<Published>,
+    ) -> Self {
+        Self { submitter, engine, published, computed: BTreeMap::new(), peers_of: None }
     }
 
     /// Votes on every batch that is open at the best block, and settles those whose turn has come.
     pub async fn follow(&mut self) -> Result<(), Error> {
-        let courier = self.courier.clone();
-        let best = courier.client.best().await?;
+        let submitter = self.submitter.clone();
+        let best = submitter.client.best().await?;
         let (set, batches) = best.batches().await?;
         let ballots: Vec<_> = batches.iter().map(|batch| Ballot::new(set.id, batch)).collect();
         self.computed.retain(|ballot, _| ballots.contains(ballot));
-        self.board.send_modify(|board| {
-            board.votes.retain(|ballot, _| ballots.contains(ballot));
-            board.set.clone_from(&set);
+        self.published.send_modify(|published| {
+            published.votes.retain(|ballot, _| ballots.contains(ballot));
+            published.set.clone_from(&set);
         });
         let stretch = Some((set.id, best.block.number / ROSTER_BLOCKS));
         if self.peers_of != stretch {
-            courier.find_peers(&best).await?;
+            submitter.find_peers(&best).await?;
             self.peers_of = stretch;
         }
         let waited = batches.first().map_or(0, |it| best.block.number.saturating_sub(it.opened));
-        courier.metrics.oldest_batch.set((courier.client.slot() * waited).as_secs_f64());
+        submitter.metrics.oldest_batch.set((submitter.client.slot() * waited).as_secs_f64());
 
         for (batch, ballot) in batches.into_iter().zip(ballots) {
             let mut computed = match self.computed.remove(&ballot) {
@@ -63,7 +67,7 @@ impl Payments {
             if best.block.number >= computed.due {
                 computed.due = best.block.number.saturating_add(TURN_BLOCKS);
                 let results = computed.results.clone();
-                courier.settle((&set, batch, &computed.vote), move |votes| Call::Settle {
+                submitter.settle((&set, batch, &computed.vote), move |votes| Call::Settle {
                     settlement: Settlement { batch: batch.id, results, votes },
                 });
             }
@@ -71,10 +75,11 @@ impl Payments {
         }
 
         // Last, so that no vote waits for them.
-        let lag = best.block.number.saturating_sub(courier.client.finalized().await?.block.number);
-        courier.metrics.finality_lag.set(lag.into());
-        courier.metrics.pending_terms.set(best.overview().await?.pending_terms.into());
-        courier.position(&set).map(drop)
+        let lag =
+            best.block.number.saturating_sub(submitter.client.finalized().await?.block.number);
+        submitter.metrics.finality_lag.set(lag.into());
+        submitter.metrics.pending_terms.set(best.overview().await?.pending_terms.into());
+        submitter.position(&set).map(drop)
     }
 
     async fn compute(
@@ -83,8 +88,8 @@ impl Payments {
         set: &ExecutorSet,
         batch: &Batch,
     ) -> Result<Computed, Error> {
-        let due = quorum::turn(batch, self.courier.position(set)?, set.members.len() as u32);
-        let (metrics, device) = (&self.courier.metrics, self.engine.device());
+        let due = quorum::turn(batch, self.submitter.position(set)?, set.members.len() as u32);
+        let (metrics, device) = (&self.submitter.metrics, self.engine.device());
         let fetching = metrics.time("fetch");
         let work = at.work(batch.id).await?.ok_or(BackendError::Malformed)?;
         drop(fetching);
@@ -96,13 +101,13 @@ impl Payments {
         if self.engine.device() != device {
             metrics.note_device(&self.engine.device());
         }
-        let vote = self.courier.vote(set, batch, results_hash(&cells))?;
+        let vote = self.submitter.vote(set, batch, results_hash(&cells))?;
 
         let terms: usize = work.jobs.iter().map(|job| job.operations.len()).sum();
         let results = hex::encode(vote.results);
         tracing::info!(batch = batch.id, cells = cells.len(), terms, micros, %results, "computed");
         metrics.note_batch(cells.len(), terms);
-        self.board.send_modify(|Board { status, votes, .. }| {
+        self.published.send_modify(|Published { status, votes, .. }| {
             votes.insert(Ballot::new(set.id, batch), vote.clone());
             status.device = self.engine.device();
             status.batches += 1;

@@ -2,7 +2,7 @@
 
 use crate::{
     metrics::Metrics,
-    rpc::{Ballot, ExecutorClient, Pass},
+    rpc::{Ballot, ExecutorClient, RequestSignature},
 };
 use futures::{StreamExt, stream::FuturesUnordered};
 use jsonrpsee::http_client::HttpClient;
@@ -45,9 +45,9 @@ impl Tally {
         metrics: &Metrics,
     ) -> Option<Votes> {
         let ballot = Ballot::new(self.set.id, &self.batch);
-        let pass = Pass::new(key, &self.genesis, &ballot);
+        let signature = RequestSignature::new(key, &self.genesis, &ballot);
         let mut answers =
-            FuturesUnordered::from_iter(peers.iter().map(|peer| peer.vote(ballot, pass)));
+            FuturesUnordered::from_iter(peers.iter().map(|peer| peer.vote(ballot, signature)));
         let mut votes = BTreeMap::from([(self.own.executor, self.own.clone())]);
         let has_majority = |votes: &BTreeMap<u32, Vote>| {
             votes.values().filter(|vote| vote.results == self.own.results).count()
@@ -84,7 +84,7 @@ mod tests {
     use super::*;
     use crate::{
         backend::{Backend, Cpu},
-        rpc::{self, Board},
+        rpc::{self, Published},
     };
     use tacit_protocol::Version;
 
@@ -121,10 +121,10 @@ mod tests {
         let (mut peers, mut servers) = (Vec::new(), Vec::new());
         for answer in answers {
             let votes = answer.iter().map(|vote| (Ballot::new(1, &BATCH), vote.clone())).collect();
-            let (board, receiver) = tokio::sync::watch::channel(Board {
+            let (published, receiver) = tokio::sync::watch::channel(Published {
                 votes,
                 set: set.clone(),
-                ..Board::new(Cpu.device(), vec![])
+                ..Published::new(Cpu.device(), vec![])
             });
             let (address, server) =
                 rpc::serve(([127, 0, 0, 1], 0).into(), genesis, receiver).await.unwrap();
@@ -133,7 +133,7 @@ mod tests {
                 server.stop().unwrap();
                 server.clone().stopped().await;
             }
-            servers.push((board, server));
+            servers.push((published, server));
         }
         let votes = Tally { genesis: GENESIS, set, batch: BATCH, own: vote(0, RIGHT) }
             .gather(asker, &peers, &Metrics::default())

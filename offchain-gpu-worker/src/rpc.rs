@@ -40,14 +40,14 @@ impl Ballot {
 
 /// An executor's signature on its request for one ballot.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Pass {
+pub struct RequestSignature {
     #[serde(with = "hex")]
     executor: [u8; 32],
     #[serde(with = "hex")]
     signature: Signature,
 }
 
-impl Pass {
+impl RequestSignature {
     fn message(genesis: &Hash, Ballot { set, batch, inputs }: &Ballot) -> Hash {
         hash("tacit/vote-request/v1", &(genesis, set, batch, inputs))
     }
@@ -59,7 +59,7 @@ impl Pass {
         }
     }
 
-    fn is_good(&self, set: &ExecutorSet, genesis: &Hash, ballot: &Ballot) -> bool {
+    fn is_valid(&self, set: &ExecutorSet, genesis: &Hash, ballot: &Ballot) -> bool {
         let (signature, key) =
             (sr25519::Signature(self.signature), sr25519::PublicKey(self.executor));
         set.members.contains(&self.executor)
@@ -102,7 +102,7 @@ pub struct Status {
 }
 
 /// What the service publishes for its server to answer from.
-pub struct Board {
+pub struct Published {
     pub status: Status,
     /// Who may ask for votes.
     pub set: ExecutorSet,
@@ -110,7 +110,7 @@ pub struct Board {
     pub run_votes: BTreeMap<Ballot, Vote>,
 }
 
-impl Board {
+impl Published {
     pub fn new(device: Device, run_devices: Vec<Device>) -> Self {
         let status = Status {
             device,
@@ -139,41 +139,41 @@ impl Board {
 pub trait Executor {
     /// This executor's vote on a batch or a run, if it has one within a second.
     #[method(name = "vote")]
-    async fn vote(&self, ballot: Ballot, pass: Pass) -> RpcResult<Option<JsonVote>>;
+    async fn vote(&self, ballot: Ballot, pass: RequestSignature) -> RpcResult<Option<JsonVote>>;
 
     /// Its backend and counters.
     #[method(name = "status")]
     fn status(&self) -> RpcResult<Status>;
 }
 
-struct Answers {
+struct Handler {
     genesis: Hash,
-    board: watch::Receiver<Board>,
+    published: watch::Receiver<Published>,
 }
 
 #[async_trait]
-impl ExecutorServer for Answers {
-    async fn vote(&self, ballot: Ballot, pass: Pass) -> RpcResult<Option<JsonVote>> {
-        let mut board = self.board.clone();
-        let set = board.borrow().set.clone();
-        if !pass.is_good(&set, &self.genesis, &ballot) {
+impl ExecutorServer for Handler {
+    async fn vote(&self, ballot: Ballot, pass: RequestSignature) -> RpcResult<Option<JsonVote>> {
+        let mut published = self.published.clone();
+        let set = published.borrow().set.clone();
+        if !pass.is_valid(&set, &self.genesis, &ballot) {
             return Err(ErrorObject::borrowed(NOT_AN_EXECUTOR, "only an executor may ask", None));
         }
-        let voted = board.wait_for(|board| board.vote(&ballot).is_some());
-        let board = tokio::time::timeout(VOTE_WAIT, voted).await.ok().and_then(Result::ok);
-        Ok(board.and_then(|board| board.vote(&ballot).cloned().map(JsonVote)))
+        let voted = published.wait_for(|published| published.vote(&ballot).is_some());
+        let published = tokio::time::timeout(VOTE_WAIT, voted).await.ok().and_then(Result::ok);
+        Ok(published.and_then(|published| published.vote(&ballot).cloned().map(JsonVote)))
     }
 
     fn status(&self) -> RpcResult<Status> {
-        Ok(self.board.borrow().status.clone())
+        Ok(self.published.borrow().status.clone())
     }
 }
 
-/// Serves `board` until the handle is dropped.
+/// Serves `published` until the handle is dropped.
 pub async fn serve(
     address: SocketAddr,
     genesis: Hash,
-    board: watch::Receiver<Board>,
+    published: watch::Receiver<Published>,
 ) -> io::Result<(SocketAddr, ServerHandle)> {
     let builder = Server::builder().http_only().max_request_body_size(MAX_MESSAGE_BYTES);
     let server = builder
@@ -181,7 +181,7 @@ pub async fn serve(
         .max_connections(512)
         .build(address)
         .await?;
-    Ok((server.local_addr()?, server.start(Answers { genesis, board }.into_rpc())))
+    Ok((server.local_addr()?, server.start(Handler { genesis, published }.into_rpc())))
 }
 
 pub fn peer(url: &str) -> Result<HttpClient, ClientError> {

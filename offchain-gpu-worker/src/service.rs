@@ -4,9 +4,9 @@ use crate::{
     backend::{BackendError, Engine},
     monitor::{self, Health},
     payments::Payments,
-    programs::{DepotSettings, Fleet, Runs},
-    rpc::{self, Board},
-    vote_submitter::Courier,
+    programs::{DepotSettings, DevicePool, Runs},
+    rpc::{self, Published},
+    vote_submitter::VoteSubmitter,
 };
 use std::{convert::Infallible, io, net::SocketAddr, path::PathBuf, sync::Arc, time::Instant};
 use tacit_client::{Client, Keypair};
@@ -27,7 +27,7 @@ pub struct Settings {
     /// Where to compute payments.
     pub engine: Engine,
     /// Where to evaluate programs.
-    pub fleet: Fleet,
+    pub device_pool: DevicePool,
     /// Where to keep their bytes.
     pub depot: DepotSettings,
 }
@@ -59,25 +59,25 @@ pub enum Error {
 }
 
 /// Keeps a loop's health, and logs each change in why it cannot do its work.
-struct Trouble {
+struct LoopHealth {
     work: &'static str,
-    courier: Arc<Courier>,
+    submitter: Arc<VoteSubmitter>,
     health: watch::Sender<Health>,
 }
 
-impl Trouble {
-    fn new(work: &'static str, courier: &Arc<Courier>) -> Self {
-        let health = watch::Sender::new(Health { at: Instant::now(), trouble: None });
-        Self { work, courier: courier.clone(), health }
+impl LoopHealth {
+    fn new(work: &'static str, submitter: &Arc<VoteSubmitter>) -> Self {
+        let health = watch::Sender::new(Health { at: Instant::now(), problem: None });
+        Self { work, submitter: submitter.clone(), health }
     }
 
     fn note(&self, round: Result<(), Error>) {
-        let (work, trouble) = (self.work, round.err().map(|error| error.to_string()));
+        let (work, problem) = (self.work, round.err().map(|error| error.to_string()));
         let last =
-            self.health.send_replace(Health { at: Instant::now(), trouble: trouble.clone() });
-        self.courier.metrics.abstaining.with_label_values(&[work]).set(trouble.is_some().into());
-        match &trouble {
-            _ if trouble == last.trouble => {}
+            self.health.send_replace(Health { at: Instant::now(), problem: problem.clone() });
+        self.submitter.metrics.abstaining.with_label_values(&[work]).set(problem.is_some().into());
+        match &problem {
+            _ if problem == last.problem => {}
             Some(why) => tracing::warn!("abstaining from {work}: {why}"),
             None => tracing::info!("following {work} again"),
         }
@@ -86,24 +86,25 @@ impl Trouble {
 
 /// Runs an executor until the future is dropped. It needs tokio's multi-threaded runtime.
 pub async fn run(settings: Settings) -> Result<Infallible, Error> {
-    let Settings { client, key, listen, peers, monitor, engine, fleet, depot } = settings;
-    let courier = Arc::new(Courier::new(client, key, &peers)?);
+    let Settings { client, key, listen, peers, monitor, engine, device_pool, depot } = settings;
+    let submitter = Arc::new(VoteSubmitter::new(client, key, &peers)?);
     tracing::info!("computing on {}", engine.device());
-    courier.metrics.note_device(&engine.device());
-    fleet.devices().iter().for_each(|device| tracing::info!("running programs on {device}"));
+    submitter.metrics.note_device(&engine.device());
+    device_pool.devices().iter().for_each(|device| tracing::info!("running programs on {device}"));
 
-    let (board, answers) = watch::channel(Board::new(engine.device(), fleet.devices()));
-    let mut runs = Runs::start(courier.clone(), fleet, depot, board.clone())?;
-    let server = rpc::serve(listen, courier.client.genesis(), answers);
+    let (published, updates) =
+        watch::channel(Published::new(engine.device(), device_pool.devices()));
+    let mut runs = Runs::start(submitter.clone(), device_pool, depot, published.clone())?;
+    let server = rpc::serve(listen, submitter.client.genesis(), updates);
     let (address, _server) = server.await.map_err(|e| Error::Listen(listen, e))?;
-    tracing::info!("executor {} listens on {address}", courier.key.public_key().to_account_id());
+    tracing::info!("executor {} listens on {address}", submitter.key.public_key().to_account_id());
 
     // A task of its own, so that no run holds up a payment. Dropping the set ends it.
-    let (mut background, mut ticks) = (JoinSet::<()>::new(), courier.client.ticks());
-    let trouble = Trouble::new("runs", &courier);
+    let (mut background, mut ticks) = (JoinSet::<()>::new(), submitter.client.ticks());
+    let loop_health = LoopHealth::new("runs", &submitter);
     background.spawn(async move {
         loop {
-            trouble.note(runs.follow().await);
+            loop_health.note(runs.follow().await);
             tokio::select! {
                 () = ticks.next() => {}
                 () = runs.decided() => {}
@@ -111,18 +112,19 @@ pub async fn run(settings: Settings) -> Result<Infallible, Error> {
         }
     });
 
-    let (mut ticks, trouble) = (courier.client.ticks(), Trouble::new("payments", &courier));
+    let (mut ticks, loop_health) =
+        (submitter.client.ticks(), LoopHealth::new("payments", &submitter));
     if let Some(address) = monitor {
         let listener = TcpListener::bind(address).await.map_err(|e| Error::Listen(address, e))?;
         background.spawn(monitor::serve(
             listener,
-            courier.metrics.clone(),
-            trouble.health.subscribe(),
+            submitter.metrics.clone(),
+            loop_health.health.subscribe(),
         ));
     }
-    let mut payments = Payments::new(courier, engine, board);
+    let mut payments = Payments::new(submitter, engine, published);
     loop {
-        trouble.note(payments.follow().await);
+        loop_health.note(payments.follow().await);
         ticks.next().await;
     }
 }

@@ -7,7 +7,7 @@ use tacit_client::{Call, Client, Keypair, Refusal, Snapshot};
 use tacit_protocol::{Batch, ExecutorSet, Hash, Vote, Votes};
 use tokio::sync::watch;
 
-pub struct Courier {
+pub struct VoteSubmitter {
     pub client: Client,
     pub key: Keypair,
     pub metrics: Arc<Metrics>,
@@ -17,7 +17,7 @@ pub struct Courier {
     listed: watch::Sender<Vec<(String, HttpClient)>>,
 }
 
-impl Courier {
+impl VoteSubmitter {
     pub fn new(client: Client, key: Keypair, peers: &[String]) -> Result<Self, Error> {
         let given = peers.iter().map(|url| rpc::peer(url).map_err(|_| Error::BadPeer));
         let given = given.collect::<Result<_, _>>()?;
@@ -57,18 +57,18 @@ impl Courier {
         (set, batch, own): (&ExecutorSet, Batch, &Vote),
         settlement: impl FnOnce(Votes) -> Call + Send + 'static,
     ) {
-        let (courier, genesis) = (self.clone(), self.client.genesis());
+        let (submitter, genesis) = (self.clone(), self.client.genesis());
         let tally = Tally { genesis, set: set.clone(), batch, own: own.clone() };
         let mut peers = self.given.clone();
         peers.extend(self.listed.borrow().iter().map(|(_, peer)| peer.clone()));
         tokio::spawn(async move {
-            let gathering = courier.metrics.time("gather");
-            let votes = tally.gather(&courier.key, &peers, &courier.metrics).await;
+            let gathering = submitter.metrics.time("gather");
+            let votes = tally.gather(&submitter.key, &peers, &submitter.metrics).await;
             drop(gathering);
             match votes {
                 Some(votes) => {
-                    let _submitting = courier.metrics.time("submit");
-                    courier.deliver(settlement(votes), &format!("batch {}", batch.id)).await
+                    let _submitting = submitter.metrics.time("submit");
+                    submitter.deliver(settlement(votes), &format!("batch {}", batch.id)).await
                 }
                 None => tracing::warn!(batch = batch.id, "no majority yet"),
             }

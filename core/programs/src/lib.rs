@@ -5,14 +5,14 @@
 //! for it, an [`execution::Processor`] evaluates it, and the reader decrypts the results.
 //!
 //! ```
-//! use tacit_programs::{Reader, compile, execution::{Cpu, Memory, Processor}};
+//! use tacit_programs::{Reader, compile, execution::{Cpu, MemoryStore, Processor}};
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! let plan = compile("confidential net from 0 to 500\noutput gross = net * 1.19 within 0.01")?;
 //! let reader = Reader::new(&plan, &[7; 32]);
 //! let bundle = reader.bundle(vec![reader.encrypt(&[vec![100.0, 12.0]])?])?;
 //!
-//! let store = Memory::default();
+//! let store = MemoryStore::default();
 //! let results = Processor::new(Cpu).evaluate(&plan, &[store.job(&plan, &bundle)?])?;
 //! let outputs = reader.decrypt(&bundle.parts, &store.all(&results[0])?)?;
 //! assert_eq!(outputs[0].values, [119.0, 14.28]);

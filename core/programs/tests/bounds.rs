@@ -48,7 +48,7 @@ fn run(plan: &Plan, columns: &[&Exact], parts: &[usize]) -> Vec<Column> {
         }
     };
     let bundle = reader.bundle(parts.iter().map(part).map(Result::unwrap).collect()).unwrap();
-    let store = Memory::default();
+    let store = MemoryStore::default();
     let results = Processor::new(Cpu).evaluate(plan, &[store.job(plan, &bundle).unwrap()]).unwrap();
     let results = store.all(&results[0]).unwrap();
     let stranger = Reader::new(plan, &[2; 32]).decrypt(&bundle.parts, &results);
@@ -209,7 +209,9 @@ fn bad_rows_and_bad_bytes_are_refused() {
     let part = reader.encrypt(&[vec![1.0], vec![1.0]]).unwrap();
     assert_eq!(reader.bundle(vec![part.clone(); 17]).err(), Some(ReaderError::TooManyParts));
     let fault = |blobs| {
-        Memory::default().job(&plan, &reader.bundle(vec![Part { rows: 1, blobs }]).unwrap()).err()
+        MemoryStore::default()
+            .job(&plan, &reader.bundle(vec![Part { rows: 1, blobs }]).unwrap())
+            .err()
     };
     let first = || part.blobs[0].clone();
     for blobs in [vec![first()], vec![first(), vec![1, 2, 3]], vec![first(), reader.public_key()]] {
@@ -217,7 +219,7 @@ fn bad_rows_and_bad_bytes_are_refused() {
     }
     let mut bundle = reader.bundle(vec![part.clone()]).unwrap();
     bundle.blobs.remove(&blob_hash(&first()));
-    assert!(matches!(Memory::default().job(&plan, &bundle), Err(Fault::Missing)));
+    assert!(matches!(MemoryStore::default().job(&plan, &bundle), Err(Fault::Missing)));
 }
 
 #[test]
@@ -251,7 +253,7 @@ fn a_hand_made_program_cannot_show_the_square_of_its_noise() {
         ..base
     };
     let plan = Plan::new(program).unwrap();
-    let (reader, store) = (Reader::new(&plan, &[1; 32]), Memory::default());
+    let (reader, store) = (Reader::new(&plan, &[1; 32]), MemoryStore::default());
     let bundle = reader.bundle(vec![reader.encrypt(&[vec![1.0; 100]]).unwrap()]).unwrap();
     let results =
         Processor::new(Cpu).evaluate(&plan, &[store.job(&plan, &bundle).unwrap()]).unwrap();

@@ -47,7 +47,7 @@ impl Batcher {
         (Self(sender), work)
     }
 
-    pub async fn judge(&self, claims: Vec<Claim>, culprit: Culprit) -> Verdict {
+    pub async fn verify(&self, claims: Vec<Claim>, culprit: Culprit) -> Verdict {
         if claims.iter().all(cache::holds) {
             return Verdict::True;
         }
@@ -59,9 +59,9 @@ impl Batcher {
 
 /// Halves a false batch until each false proof stands alone. A request that is dropped is unchecked.
 fn answer(mut batch: Vec<Request>) {
-    let has_struck_out =
-        |(account, member)| record::with(|it, now| it.has_struck_out(&account, member, now));
-    batch.retain(|request| !request.culprit.is_some_and(has_struck_out));
+    let has_too_many_strikes =
+        |(account, member)| record::with(|it, now| it.has_too_many_strikes(&account, member, now));
+    batch.retain(|request| !request.culprit.is_some_and(has_too_many_strikes));
     let all_hold =
         cache::verify(batch.iter().flat_map(|request| &request.claims).cloned().collect());
     if !all_hold && batch.len() > 1 {

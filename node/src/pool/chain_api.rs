@@ -2,7 +2,7 @@
 
 use super::{
     batcher::{Batcher, Verdict},
-    validation_cache::{Memory, Place},
+    validation_cache::{Place, ValidationCache},
 };
 use crate::service::Client;
 use pallet_members::record;
@@ -22,26 +22,34 @@ use tacit_protocol::BlockNumber;
 use tacit_runtime::{Header, OpaqueBlock as Block};
 use tokio::sync::{Semaphore, oneshot};
 
-type Stock = FullChainApi<Client, Block>;
-type Result<T> = std::result::Result<T, <Stock as ChainApi>::Error>;
+type Inner = FullChainApi<Client, Block>;
+type Result<T> = std::result::Result<T, <Inner as ChainApi>::Error>;
 
 /// Validates a transaction in two steps: all but its proofs in the runtime, and those in a batch.
-pub struct Screen {
+pub struct BatchingChainApi {
     client: Arc<Client>,
-    stock: Stock,
+    inner: Inner,
     batcher: Batcher,
-    memory: Memory,
+    validations: ValidationCache,
     threads: ThreadPool,
     /// New transactions and the pool's upkeep queue apart, so that neither waits behind a flood of the other.
     submitted: Arc<Semaphore>,
     maintained: Arc<Semaphore>,
 }
 
-impl Screen {
-    pub fn new(client: Arc<Client>, stock: Stock, batcher: Batcher, threads: ThreadPool) -> Self {
+impl BatchingChainApi {
+    pub fn new(client: Arc<Client>, inner: Inner, batcher: Batcher, threads: ThreadPool) -> Self {
         let [submitted, maintained] =
             [(); 2].map(|()| Arc::new(Semaphore::new(threads.current_num_threads())));
-        Self { client, stock, batcher, memory: Memory::new(), threads, submitted, maintained }
+        Self {
+            client,
+            inner,
+            batcher,
+            validations: ValidationCache::new(),
+            threads,
+            submitted,
+            maintained,
+        }
     }
 
     async fn validate(
@@ -54,11 +62,11 @@ impl Screen {
         let was_valid = record::with(|record, _| record.is_known(&name.0));
         let screened = self.all_but_proofs(at, source, extrinsic.clone(), &priority).await;
         let Some(Screened { validity, claims, culprit }) = screened else {
-            return self.stock.validate_transaction(at, source, extrinsic, priority).await;
+            return self.inner.validate_transaction(at, source, extrinsic, priority).await;
         };
         let verdict = match validity {
             // A proof that was true turns false when its payee rekeys, which is not its sender's fault.
-            Ok(_) => self.batcher.judge(claims, culprit.filter(|_| !was_valid)).await,
+            Ok(_) => self.batcher.verify(claims, culprit.filter(|_| !was_valid)).await,
             Err(_) => return Ok(validity),
         };
         if verdict == Verdict::True {
@@ -74,7 +82,7 @@ impl Screen {
         if verdict == Verdict::Unchecked {
             forget();
         }
-        let refusal = self.stock.validate_transaction(at, source, extrinsic, priority).await;
+        let refusal = self.inner.validate_transaction(at, source, extrinsic, priority).await;
         forget();
         refusal
     }
@@ -104,9 +112,9 @@ impl Screen {
 }
 
 #[async_trait::async_trait]
-impl ChainApi for Screen {
+impl ChainApi for BatchingChainApi {
     type Block = Block;
-    type Error = <Stock as ChainApi>::Error;
+    type Error = <Inner as ChainApi>::Error;
 
     async fn validate_transaction(
         &self,
@@ -117,9 +125,9 @@ impl ChainApi for Screen {
     ) -> Result<TransactionValidity> {
         let (name, _) = self.hash_and_length(&extrinsic);
         let place = Place { number: self.resolve_block_number(at)?, hash: at };
-        let mut latest = self.memory.of(name).await;
+        let mut latest = self.validations.of(name).await;
         if priority == Priority::Maintained
-            && let Some(valid) = latest.standing_at(place)
+            && let Some(valid) = latest.valid_at(place)
         {
             return Ok(Ok(valid));
         }
@@ -134,30 +142,30 @@ impl ChainApi for Screen {
         source: TransactionSource,
         extrinsic: Arc<OpaqueExtrinsic>,
     ) -> Result<TransactionValidity> {
-        self.stock.validate_transaction_blocking(at, source, extrinsic)
+        self.inner.validate_transaction_blocking(at, source, extrinsic)
     }
 
     fn block_id_to_number(&self, at: &BlockId<Block>) -> Result<Option<BlockNumber>> {
-        self.stock.block_id_to_number(at)
+        self.inner.block_id_to_number(at)
     }
 
     fn block_id_to_hash(&self, at: &BlockId<Block>) -> Result<Option<H256>> {
-        self.stock.block_id_to_hash(at)
+        self.inner.block_id_to_hash(at)
     }
 
     fn hash_and_length(&self, extrinsic: &OpaqueExtrinsic) -> (H256, usize) {
-        self.stock.hash_and_length(extrinsic)
+        self.inner.hash_and_length(extrinsic)
     }
 
     async fn block_body(&self, at: H256) -> Result<Option<Vec<OpaqueExtrinsic>>> {
-        self.stock.block_body(at).await
+        self.inner.block_body(at).await
     }
 
     fn block_header(&self, at: H256) -> Result<Option<Header>> {
-        self.stock.block_header(at)
+        self.inner.block_header(at)
     }
 
     fn tree_route(&self, from: H256, to: H256) -> Result<TreeRoute<Block>> {
-        self.stock.tree_route(from, to)
+        self.inner.tree_route(from, to)
     }
 }

@@ -7,7 +7,7 @@ mod validation_cache;
 
 use crate::service::Client;
 use batcher::Batcher;
-use chain_api::Screen;
+use chain_api::BatchingChainApi;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use sc_cli::TransactionPoolParams;
 use sc_service::{Configuration, Error, TaskManager};
@@ -19,7 +19,7 @@ const FUTURE_FRACTION: usize = 10;
 /// About a third of an ordinary thread's share of a busy core.
 const NICENESS: i32 = 5;
 
-pub type Pool = submission_limiter::Turnstile;
+pub type Pool = submission_limiter::SubmissionLimiter;
 
 /// A thread for each core, which gives way to authoring and importing. Otherwise a burst of new calls
 /// would starve the block that is to take them.
@@ -44,7 +44,7 @@ pub fn start(
     let (spawner, registry) = (tasks.spawn_essential_handle(), config.prometheus_registry());
     let (batcher, verifying) = Batcher::new(background_threads("proofs")?);
     spawner.spawn_blocking("proof-batcher", Some("transaction-pool"), verifying);
-    let (chain, stock) =
+    let (chain, inner) =
         (client.chain_info(), FullChainApi::new(client.clone(), registry, &spawner));
 
     let limit = |fraction| PoolLimit {
@@ -59,15 +59,15 @@ pub fn start(
     };
     let threads = background_threads("screening")?;
     let count = threads.current_num_threads();
-    let screen = Arc::new(Screen::new(client, stock, batcher, threads));
+    let chain_api = Arc::new(BatchingChainApi::new(client, inner, batcher, threads));
     let pool = ForkAwareTxPool::new_with_background_worker(
         options,
         config.role.is_authority().into(),
-        screen.clone(),
+        chain_api.clone(),
         registry,
         spawner,
         chain.best_hash,
         chain.finalized_hash,
     );
-    Ok(Pool::new(pool, screen, chain.best_hash, count))
+    Ok(Pool::new(pool, chain_api, chain.best_hash, count))
 }

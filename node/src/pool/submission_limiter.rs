@@ -4,7 +4,7 @@
 //! Behind a long queue it falls blocks behind the chain, and offers the author nothing. And a call that
 //! is being validated while it moves ends up in the old block's view alone, to be dropped with that.
 
-use super::chain_api::Screen;
+use super::chain_api::BatchingChainApi;
 use sc_transaction_pool::{ChainApi, ForkAwareTxPool};
 use sc_transaction_pool_api::{
     ChainEvent, ImportNotificationStream, LocalTransactionPool, MaintainedTransactionPool,
@@ -20,23 +20,23 @@ use tokio::sync::{Mutex, RwLock, Semaphore};
 /// Enough to fill a worthwhile batch of proofs, and few enough to validate within a block.
 const AT_ONCE_PER_THREAD: usize = 16;
 
-type Inner = ForkAwareTxPool<Screen, Block>;
+type Inner = ForkAwareTxPool<BatchingChainApi, Block>;
 type Held = <Inner as TransactionPool>::InPoolTransaction;
 type Ready = Box<dyn ReadyTransactions<Item = Arc<Held>> + Send>;
 type Result<T> = std::result::Result<T, <Inner as TransactionPool>::Error>;
 
-pub struct Turnstile {
+pub struct SubmissionLimiter {
     pool: Inner,
     places: Semaphore,
     /// Those who have a place share it, so that a move waits for them and not for the queue.
     view: RwLock<()>,
-    chain: Arc<Screen>,
+    chain: Arc<BatchingChainApi>,
     /// The block that the pool last moved to.
     head: Mutex<H256>,
 }
 
-impl Turnstile {
-    pub fn new(pool: Inner, chain: Arc<Screen>, head: H256, threads: usize) -> Self {
+impl SubmissionLimiter {
+    pub fn new(pool: Inner, chain: Arc<BatchingChainApi>, head: H256, threads: usize) -> Self {
         let places = Semaphore::new(AT_ONCE_PER_THREAD * threads);
         Self { pool, places, view: RwLock::default(), chain, head: Mutex::new(head) }
     }
@@ -48,7 +48,7 @@ impl Turnstile {
 }
 
 #[async_trait::async_trait]
-impl TransactionPool for Turnstile {
+impl TransactionPool for SubmissionLimiter {
     type Block = Block;
     type Error = <Inner as TransactionPool>::Error;
     type Hash = H256;
@@ -128,7 +128,7 @@ impl TransactionPool for Turnstile {
 }
 
 #[async_trait::async_trait]
-impl MaintainedTransactionPool for Turnstile {
+impl MaintainedTransactionPool for SubmissionLimiter {
     async fn maintain(&self, event: ChainEvent<Block>) {
         let mut head = self.head.lock().await;
         // Finality moves the pool too, where it overtakes the imports or picks another fork.
@@ -143,7 +143,7 @@ impl MaintainedTransactionPool for Turnstile {
     }
 }
 
-impl LocalTransactionPool for Turnstile {
+impl LocalTransactionPool for SubmissionLimiter {
     type Block = Block;
     type Error = <Inner as LocalTransactionPool>::Error;
     type Hash = H256;

@@ -26,7 +26,7 @@ pub struct Place {
 pub struct Latest(pub Option<(Place, ValidTransaction)>);
 
 impl Latest {
-    pub fn standing_at(&self, at: Place) -> Option<ValidTransaction> {
+    pub fn valid_at(&self, at: Place) -> Option<ValidTransaction> {
         let (then, validity) = self.0.as_ref()?;
         let age = at.number.checked_sub(then.number)?;
         // What it required may have entered a block since, and it would then wait for ever.
@@ -37,9 +37,9 @@ impl Latest {
     }
 }
 
-pub struct Memory(Mutex<LruMap<H256, Arc<Mutex<Latest>>>>);
+pub struct ValidationCache(Mutex<LruMap<H256, Arc<Mutex<Latest>>>>);
 
-impl Memory {
+impl ValidationCache {
     pub fn new() -> Self {
         Self(Mutex::new(LruMap::new(ByLength::new(CAPACITY))))
     }

@@ -38,7 +38,7 @@ fn any_gpu() -> Gpu {
     Gpu::open(&crate::device::adapters(Choice::Gpu).unwrap()[0]).unwrap()
 }
 
-fn cases() -> Vec<Work> {
+fn queued_runs() -> Vec<Work> {
     let rng = &mut ChaCha8Rng::seed_from_u64(1);
     let (most_cells, most_terms) = (MAX_BATCH_CELLS, MAX_BATCH_TERMS);
     let shapes = [
@@ -49,22 +49,22 @@ fn cases() -> Vec<Work> {
         (7, 30, 100),
         (most_cells, most_terms, most_terms),
     ];
-    let mut cases =
+    let mut queued_runs =
         Vec::from(shapes.map(|(cells, payments, terms)| random_work(rng, cells, payments, terms)));
     // The longest runs in one direction, where an unreduced sum is at its largest.
     for operation in [Operation::Credit(0), Operation::Debit(0)] {
         let mut work = random_work(rng, 1, 1, 0);
         work.jobs[0].operations = vec![operation; most_terms as usize];
-        cases.push(work);
+        queued_runs.push(work);
     }
-    cases
+    queued_runs
 }
 
 #[test]
 fn the_kernel_and_every_cpu_path_match_the_definition_bit_for_bit() {
     let gpu = any_gpu();
     println!("the kernel runs on {}", gpu.device());
-    for work in cases() {
+    for work in queued_runs() {
         let expected = work.clone().evaluate().unwrap();
         assert!(gpu.compute(&work).unwrap() == expected);
         assert!(Cpu.compute(&work).unwrap() == expected);

@@ -1,13 +1,13 @@
 //! Times a batch of `interest` runs on the GPUs, beside one CPU core.
 
-use super::Fleet;
+use super::DevicePool;
 use crate::backend::{Choice, Device};
 use rayon::prelude::*;
 use std::{
     error::Error,
     time::{Duration, Instant},
 };
-use tacit_programs::{EXAMPLES, Reader, compile, execution::Memory};
+use tacit_programs::{EXAMPLES, Reader, compile, execution::MemoryStore};
 
 /// The runs have this many owners, each with a key of its own.
 const READERS: usize = 4;
@@ -29,7 +29,7 @@ pub struct Report {
 pub fn run(runs: usize) -> Result<Report, Box<dyn Error + Send + Sync>> {
     let (_, source) =
         EXAMPLES.iter().find(|example| example.0 == "interest").ok_or("no example")?;
-    let (plan, store) = (compile(source)?, Memory::default());
+    let (plan, store) = (compile(source)?, MemoryStore::default());
     let rows = plan.parameters().slots();
     let job = |run: usize| {
         let reader = Reader::new(&plan, &[(run % READERS) as u8; 32]);
@@ -40,15 +40,15 @@ pub fn run(runs: usize) -> Result<Report, Box<dyn Error + Send + Sync>> {
     };
     let jobs = (0..runs).into_par_iter().map(job).collect::<Result<Vec<_>, _>>()?;
 
-    let time = |fleet: &mut Fleet| {
-        fleet.evaluate(&plan, &jobs)?;
+    let time = |device_pool: &mut DevicePool| {
+        device_pool.evaluate(&plan, &jobs)?;
         let start = Instant::now();
-        fleet.evaluate(&plan, &jobs).map(|results| (results, start.elapsed()))
+        device_pool.evaluate(&plan, &jobs).map(|results| (results, start.elapsed()))
     };
-    let mut fleet = Fleet::start(Choice::Gpu)?;
+    let mut device_pool = DevicePool::start(Choice::Gpu)?;
     let ((found, gpus), (expected, one_core)) =
-        (time(&mut fleet)?, time(&mut Fleet::of(Vec::new(), 1))?);
-    let devices = fleet.devices();
+        (time(&mut device_pool)?, time(&mut DevicePool::of(Vec::new(), 1))?);
+    let devices = device_pool.devices();
     match devices.iter().all(|device| device.backend == "gpu") {
         true if found == expected => Ok(Report { devices, rows, gpus, one_core }),
         true => Err("the GPU's results differ from the CPU's".into()),

@@ -1,8 +1,8 @@
 //! The server that wallets send runs' bytes to. It has a port of its own, so that uploads cannot
 //! crowd out the votes on payments.
 
-use super::run_queue::{Case, Docket};
-use crate::rpc::Board;
+use super::run_queue::{QueuedRun, RunQueue};
+use crate::rpc::Published;
 use futures::future::select;
 use jsonrpsee::{
     core::{RpcResult, async_trait},
@@ -41,8 +41,8 @@ pub struct DepotSettings {
 }
 
 struct Depot {
-    docket: Arc<Docket>,
-    board: watch::Receiver<Board>,
+    run_queue: Arc<RunQueue>,
+    published: watch::Receiver<Published>,
 }
 
 fn failure(why: impl Display) -> ErrorObjectOwned {
@@ -50,16 +50,16 @@ fn failure(why: impl Display) -> ErrorObjectOwned {
 }
 
 impl Depot {
-    fn case(&self, run: &str) -> RpcResult<Option<Arc<Case>>> {
-        Ok(self.docket.case(run.parse().map_err(failure)?))
+    fn queued(&self, run: &str) -> RpcResult<Option<Arc<QueuedRun>>> {
+        Ok(self.run_queue.get(run.parse().map_err(failure)?))
     }
 
     async fn on_disk<T: Send + 'static, E: Display>(
         &self,
-        work: impl FnOnce(&Docket) -> Result<T, E> + Send + 'static,
+        work: impl FnOnce(&RunQueue) -> Result<T, E> + Send + 'static,
     ) -> RpcResult<T> {
-        let docket = self.docket.clone();
-        tokio::task::spawn_blocking(move || work(&docket).map_err(failure))
+        let run_queue = self.run_queue.clone();
+        tokio::task::spawn_blocking(move || work(&run_queue).map_err(failure))
             .await
             .map_err(failure)?
     }
@@ -68,31 +68,31 @@ impl Depot {
 #[async_trait]
 impl MethodsServer for Depot {
     async fn device(&self) -> RpcResult<Device> {
-        Ok(self.board.borrow().status.device.clone())
+        Ok(self.published.borrow().status.device.clone())
     }
 
     async fn lacking(&self, run: String) -> RpcResult<Option<Vec<BlobName>>> {
-        let Some(case) = self.case(&run)? else { return Ok(None) };
-        let lacking = self.on_disk(move |docket| docket.lacking(&case)).await?;
+        let Some(queued) = self.queued(&run)? else { return Ok(None) };
+        let lacking = self.on_disk(move |run_queue| run_queue.lacking(&queued)).await?;
         Ok(Some(lacking.into_iter().map(BlobName).collect()))
     }
 
     async fn put(&self, run: String, Blob(bytes): Blob) -> RpcResult<()> {
-        let case = self.case(&run)?.ok_or_else(|| failure("that run is not queued"))?;
-        self.on_disk(move |docket| docket.receive(&case, &bytes)).await
+        let queued = self.queued(&run)?.ok_or_else(|| failure("that run is not queued"))?;
+        self.on_disk(move |run_queue| run_queue.receive(&queued, &bytes)).await
     }
 
     async fn get(&self, owner: String, BlobName(hash): BlobName) -> RpcResult<Option<Blob>> {
         let owner = address::parse(&owner).ok_or_else(|| failure("the owner is no address"))?;
-        Ok(self.on_disk(move |docket| docket.store.get(&owner.0, &hash)).await?.map(Blob))
+        Ok(self.on_disk(move |run_queue| run_queue.store.get(&owner.0, &hash)).await?.map(Blob))
     }
 }
 
-/// Serves `docket`, on a thread of its own, until the handle is dropped.
+/// Serves `run_queue`, on a thread of its own, until the handle is dropped.
 pub fn serve(
     address: SocketAddr,
-    docket: Arc<Docket>,
-    board: watch::Receiver<Board>,
+    run_queue: Arc<RunQueue>,
+    published: watch::Receiver<Published>,
 ) -> io::Result<(SocketAddr, ServerHandle)> {
     let (listener, (stop, handle)) = (std::net::TcpListener::bind(address)?, stop_channel());
     listener.set_nonblocking(true)?;
@@ -104,7 +104,7 @@ pub fn serve(
     let address = listener.local_addr()?;
     std::thread::spawn(move || {
         let accepting =
-            pin!(accept(listener, Depot { docket, board }.into_rpc().into(), stop.clone()));
+            pin!(accept(listener, Depot { run_queue, published }.into_rpc().into(), stop.clone()));
         runtime.block_on(select(accepting, pin!(stop.shutdown())));
     });
     Ok((address, handle))

@@ -11,17 +11,17 @@ use tacit_programs::{
     execution::{Capacity, Cpu, Fault, Job, Machine, Processor},
 };
 
-/// A GPU that fails with less memory than this has some other trouble.
+/// A GPU that fails with less memory than this has some other fault.
 const LEAST_BYTES: usize = 128 << 20;
 
 /// The devices that evaluate programs.
-pub struct Fleet {
+pub struct DevicePool {
     gpus: Vec<Processor<Gpu>>,
     cpu: Processor<Cpu>,
     pub(super) threads: ThreadPool,
 }
 
-impl Fleet {
+impl DevicePool {
     /// Opens every GPU that `choice` allows.
     pub fn start(choice: Choice) -> Result<Self, BackendError> {
         let (adapters, mut gpus) = (device::adapters(choice)?, Vec::new());
@@ -60,7 +60,7 @@ impl Fleet {
             let evaluate = |(gpu, share): (&mut Processor<Gpu>, _)| {
                 device::guarded(|| {
                     let results = gpu.evaluate(plan, share);
-                    gpu.machine().rest().map_err(Fault::from).and(results)
+                    gpu.machine().release_memory().map_err(Fault::from).and(results)
                 })?
             };
             let outcomes: Vec<_> = self

@@ -1,7 +1,7 @@
 //! The executor's part in programs.
 //!
-//! The `depot` takes a queued run's bytes into the `store`. The `docket` tracks what each run still
-//! lacks. The `worker` hands complete runs of one program to the `fleet` of devices, and `runs`
+//! The `depot` takes a queued run's bytes into the `store`. The `run_queue` tracks what each run still
+//! lacks. The `worker` hands complete runs of one program to the `device_pool`, and `runs`
 //! follows the chain and settles what the worker decides.
 
 pub mod bench;
@@ -14,7 +14,7 @@ mod store;
 mod worker;
 
 pub use depot::DepotSettings;
-pub use device_pool::Fleet;
+pub use device_pool::DevicePool;
 pub(crate) use runs::Runs;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -1,16 +1,16 @@
 //! Following the chain's queue of runs, voting on them and settling them.
 
 use super::{
-    DepotSettings, Fleet, depot,
-    run_queue::{Case, Docket, Stage},
+    DepotSettings, DevicePool, depot,
+    run_queue::{QueuedRun, RunQueue, Stage},
     store::Store,
     worker,
 };
 use crate::{
     Error,
     quorum::{self, TURN_BLOCKS},
-    rpc::{Ballot, Board},
-    vote_submitter::Courier,
+    rpc::{Ballot, Published},
+    vote_submitter::VoteSubmitter,
 };
 use jsonrpsee::server::ServerHandle;
 use std::{
@@ -27,9 +27,9 @@ use tokio::{sync::watch, task::block_in_place};
 const SWEEP_EVERY: Duration = Duration::from_secs(600);
 
 pub struct Runs {
-    courier: Arc<Courier>,
-    board: watch::Sender<Board>,
-    docket: Arc<Docket>,
+    submitter: Arc<VoteSubmitter>,
+    published: watch::Sender<Published>,
+    run_queue: Arc<RunQueue>,
     url: Url,
     /// Each vote, and the first block at which to submit it, or to submit it again.
     votes: BTreeMap<Ballot, (Vote, BlockNumber)>,
@@ -40,7 +40,7 @@ pub struct Runs {
 
 impl Drop for Runs {
     fn drop(&mut self) {
-        self.docket.close();
+        self.run_queue.close();
     }
 }
 
@@ -53,53 +53,63 @@ fn public_url(given: Option<String>, address: SocketAddr) -> Option<Url> {
 impl Runs {
     /// Opens the store, and starts the depot and the worker.
     pub fn start(
-        courier: Arc<Courier>,
-        mut fleet: Fleet,
+        submitter: Arc<VoteSubmitter>,
+        mut device_pool: DevicePool,
         DepotSettings { listen, url, folder, quota }: DepotSettings,
-        board: watch::Sender<Board>,
+        published: watch::Sender<Published>,
     ) -> Result<Self, Error> {
         let store = Store::open(&folder, quota).map_err(|error| Error::Folder(folder, error))?;
-        let docket = Arc::new(Docket::new(store));
-        let (address, _server) = depot::serve(listen, docket.clone(), board.subscribe())
+        let run_queue = Arc::new(RunQueue::new(store));
+        let (address, _server) = depot::serve(listen, run_queue.clone(), published.subscribe())
             .map_err(|e| Error::Listen(listen, e))?;
         let url = public_url(url, address).ok_or(Error::BadDepotUrl)?;
         tracing::info!("the depot listens on {address}");
 
-        let (cases, counters) = (docket.clone(), board.clone());
+        let (queued_runs, counters) = (run_queue.clone(), published.clone());
         std::thread::spawn(move || {
             let mut last_served = Default::default();
-            while let Some(runs) = worker::work(&cases, &mut fleet, &mut last_served) {
-                counters.send_modify(|Board { status, .. }| {
+            while let Some(runs) = worker::work(&queued_runs, &mut device_pool, &mut last_served) {
+                counters.send_modify(|Published { status, .. }| {
                     status.runs += runs as u64;
-                    status.run_devices = fleet.devices();
+                    status.run_devices = device_pool.devices();
                 });
             }
         });
         let (votes, next_sweep) = (BTreeMap::new(), SystemTime::now());
-        Ok(Self { courier, board, docket, url, votes, next_announcement: 0, next_sweep, _server })
+        Ok(Self {
+            submitter,
+            published,
+            run_queue,
+            url,
+            votes,
+            next_announcement: 0,
+            next_sweep,
+            _server,
+        })
     }
 
     /// Returns when there is something new to vote on.
     pub async fn decided(&self) {
-        self.docket.decided.notified().await;
+        self.run_queue.decided.notified().await;
     }
 
     /// Does what is due at the best block.
     pub async fn follow(&mut self) -> Result<(), Error> {
         if SystemTime::now() >= self.next_sweep {
             self.next_sweep = SystemTime::now() + SWEEP_EVERY;
-            block_in_place(|| self.docket.store.sweep(SystemTime::now()));
+            block_in_place(|| self.run_queue.store.sweep(SystemTime::now()));
         }
-        let courier = self.courier.clone();
-        let best = courier.client.best().await?;
+        let submitter = self.submitter.clone();
+        let best = submitter.client.best().await?;
         let (set, endpoints) = best.endpoints().await?;
-        let announced = endpoints.into_iter().nth(courier.position(&set)? as usize).flatten();
+        let announced = endpoints.into_iter().nth(submitter.position(&set)? as usize).flatten();
         self.announce(best.block.number, announced).await;
 
-        let (cases, mut earlier) = (self.take_in(&best).await?, std::mem::take(&mut self.votes));
-        courier.metrics.queued_runs.set(cases.len() as f64);
-        for (case, batch) in cases {
-            if let Some(outcome) = self.outcome(&case, best.block.number) {
+        let (queued_runs, mut earlier) =
+            (self.sync_queue(&best).await?, std::mem::take(&mut self.votes));
+        submitter.metrics.queued_runs.set(queued_runs.len() as f64);
+        for (queued, batch) in queued_runs {
+            if let Some(outcome) = self.outcome(&queued, best.block.number) {
                 let ballot = Ballot::new(set.id, &batch);
                 let (vote, mut due) = match earlier.remove(&ballot) {
                     Some(voted) => voted,
@@ -107,15 +117,15 @@ impl Runs {
                 };
                 if best.block.number >= due {
                     due = best.block.number.saturating_add(TURN_BLOCKS);
-                    courier.settle((&set, batch, &vote), move |votes| Call::SettleRun {
-                        settlement: RunSettlement { run: case.id, outcome, votes },
+                    submitter.settle((&set, batch, &vote), move |votes| Call::SettleRun {
+                        settlement: RunSettlement { run: queued.id, outcome, votes },
                     });
                 }
                 self.votes.insert(ballot, (vote, due));
             }
         }
         let votes = self.votes.iter().map(|(&ballot, (vote, _))| (ballot, vote.clone())).collect();
-        self.board.send_modify(|board| board.run_votes = votes);
+        self.published.send_modify(|published| published.run_votes = votes);
         Ok(())
     }
 
@@ -126,44 +136,44 @@ impl Runs {
             self.next_announcement = now.saturating_add(TURN_BLOCKS);
             let revision = announced.map_or(1, |last| last.revision.saturating_add(1));
             let endpoint = Endpoint { revision, url: self.url.clone() };
-            let call = Call::Announce { executor: self.courier.key.public_key().0, endpoint };
-            self.courier.deliver(call, "the depot's address").await;
+            let call = Call::Announce { executor: self.submitter.key.public_key().0, endpoint };
+            self.submitter.deliver(call, "the depot's address").await;
         }
     }
 
-    /// Makes the docket match the queue `at` a block. A fork can give a run another batch, which
+    /// Makes the run queue match the chain's `at` a block. A fork can give a run another batch, which
     /// leaves its work as it was.
-    async fn take_in(&self, at: &Snapshot<'_>) -> Result<Vec<(Arc<Case>, Batch)>, Error> {
-        let (mut cases, mut batches) = (Vec::new(), Vec::new());
+    async fn sync_queue(&self, at: &Snapshot<'_>) -> Result<Vec<(Arc<QueuedRun>, Batch)>, Error> {
+        let (mut queued_runs, mut batches) = (Vec::new(), Vec::new());
         for (id, run) in at.queue().await? {
             batches.push(run.batch);
-            cases.push(match self.docket.case(id) {
-                Some(case) if case.run.batch.inputs == run.batch.inputs => case,
+            queued_runs.push(match self.run_queue.get(id) {
+                Some(queued) if queued.run.batch.inputs == run.batch.inputs => queued,
                 _ => {
                     let listing = at.program(&run.request.program).await?;
                     let plan = listing.and_then(|listing| Plan::new(listing.program).ok());
                     let unreadable = || tacit_client::Error::Incompatible("program".into());
-                    Case::new(id, run, plan.ok_or_else(unreadable)?).into()
+                    QueuedRun::new(id, run, plan.ok_or_else(unreadable)?).into()
                 }
             });
         }
-        self.docket.set(&cases);
-        Ok(cases.into_iter().zip(batches).collect())
+        self.run_queue.set(&queued_runs);
+        Ok(queued_runs.into_iter().zip(batches).collect())
     }
 
-    /// What `case` has come to. After a restart, this is also what finds its bytes on the disk.
-    fn outcome(&self, case: &Case, now: BlockNumber) -> Option<Outcome> {
-        match block_in_place(|| self.docket.lacking(case)) {
-            Ok(lacking) if !lacking.is_empty() && now >= case.run.upload_deadline() => {
-                self.docket.advance(case, Stage::Receiving, Stage::Decided(Outcome::Missing));
+    /// What `queued` has come to. After a restart, this is also what finds its bytes on the disk.
+    fn outcome(&self, queued: &QueuedRun, now: BlockNumber) -> Option<Outcome> {
+        match block_in_place(|| self.run_queue.lacking(queued)) {
+            Ok(lacking) if !lacking.is_empty() && now >= queued.run.upload_deadline() => {
+                self.run_queue.advance(queued, Stage::Receiving, Stage::Decided(Outcome::Missing));
             }
             Ok(_) => {}
             Err(error) => {
-                tracing::warn!("cannot read the bytes of {}: {error}", case.id);
-                self.docket.advance(case, Stage::Receiving, Stage::Abstained);
+                tracing::warn!("cannot read the bytes of {}: {error}", queued.id);
+                self.run_queue.advance(queued, Stage::Receiving, Stage::Abstained);
             }
         }
-        if let Stage::Decided(outcome) = case.stage() { Some(outcome) } else { None }
+        if let Stage::Decided(outcome) = queued.stage() { Some(outcome) } else { None }
     }
 
     fn vote(
@@ -173,7 +183,7 @@ impl Runs {
         outcome: Outcome,
         now: BlockNumber,
     ) -> Result<(Vote, BlockNumber), Error> {
-        let vote = self.courier.vote(set, &batch, outcome.digest())?;
+        let vote = self.submitter.vote(set, &batch, outcome.digest())?;
         // Runs take any length of time, so turns count from their end.
         let due =
             quorum::turn(&Batch { opened: now, ..batch }, vote.executor, set.members.len() as u32);

@@ -26,20 +26,20 @@ const LEAST_BYTES: u64 = 4096;
 pub type Owner = [u8; 32];
 
 #[derive(Default)]
-struct Shelf {
+struct OwnerIndex {
     bytes: u64,
     /// Each blob's last use, and its size.
     blobs: BTreeMap<Hash, (SystemTime, u64)>,
 }
 
-impl Shelf {
+impl OwnerIndex {
     fn add(&mut self, hash: Hash, used: SystemTime, bytes: u64) {
         self.remove(&hash);
         self.bytes += bytes.max(LEAST_BYTES);
         self.blobs.insert(hash, (used, bytes.max(LEAST_BYTES)));
     }
 
-    fn stalest(&self) -> Option<(SystemTime, Hash)> {
+    fn least_recent(&self) -> Option<(SystemTime, Hash)> {
         self.blobs.iter().map(|(&hash, &(used, _))| (used, hash)).min()
     }
 
@@ -51,7 +51,7 @@ impl Shelf {
 pub struct Store {
     folder: PathBuf,
     quota: u64,
-    shelves: Mutex<BTreeMap<Owner, Shelf>>,
+    indexes: Mutex<BTreeMap<Owner, OwnerIndex>>,
 }
 
 /// The entries of `folder` whose names are 32 bytes in hex.
@@ -63,17 +63,17 @@ fn named(folder: &Path) -> io::Result<Vec<([u8; 32], fs::DirEntry)>> {
 
 impl Store {
     pub fn open(folder: &Path, quota: u64) -> io::Result<Self> {
-        let (folder, mut shelves) = (folder.join("v1"), BTreeMap::<_, Shelf>::new());
+        let (folder, mut indexes) = (folder.join("v1"), BTreeMap::<_, OwnerIndex>::new());
         // Whatever is in there was cut short.
         let _ = fs::remove_dir_all(folder.join("incoming"));
         fs::create_dir_all(folder.join("incoming"))?;
-        for (owner, shelf) in named(&folder)? {
-            for (hash, file) in named(&shelf.path())? {
+        for (owner, index) in named(&folder)? {
+            for (hash, file) in named(&index.path())? {
                 let facts = file.metadata()?;
-                shelves.entry(owner).or_default().add(hash, facts.modified()?, facts.len());
+                indexes.entry(owner).or_default().add(hash, facts.modified()?, facts.len());
             }
         }
-        Ok(Self { folder, quota, shelves: Mutex::new(shelves) })
+        Ok(Self { folder, quota, indexes: Mutex::new(indexes) })
     }
 
     fn path(&self, owner: &Owner, hash: &Hash) -> PathBuf {
@@ -81,13 +81,13 @@ impl Store {
     }
 
     pub fn has(&self, owner: &Owner, hash: &Hash) -> bool {
-        lock(&self.shelves).get(owner).is_some_and(|shelf| shelf.blobs.contains_key(hash))
+        lock(&self.indexes).get(owner).is_some_and(|index| index.blobs.contains_key(hash))
     }
 
     /// Counts a blob as just used, if it is here.
     pub fn renew(&self, owner: &Owner, hash: &Hash) {
-        let (mut shelves, now) = (lock(&self.shelves), SystemTime::now());
-        if let Some((used, _)) = shelves.get_mut(owner).and_then(|shelf| shelf.blobs.get_mut(hash))
+        let (mut indexes, now) = (lock(&self.indexes), SystemTime::now());
+        if let Some((used, _)) = indexes.get_mut(owner).and_then(|index| index.blobs.get_mut(hash))
         {
             *used = now;
             // At worst, it expires early after a restart.
@@ -104,7 +104,7 @@ impl Store {
             Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
             _ => tracing::warn!("the blob {} was lost or damaged", hex::encode(hash)),
         }
-        lock(&self.shelves).entry(*owner).and_modify(|shelf| self.delete(owner, shelf, hash));
+        lock(&self.indexes).entry(*owner).and_modify(|index| self.delete(owner, index, hash));
         Ok(None)
     }
 
@@ -116,37 +116,38 @@ impl Store {
         fs::create_dir_all(self.folder.join(hex::encode(owner)))?;
         let hash = blob_hash(bytes);
 
-        let mut shelves = lock(&self.shelves);
+        let mut indexes = lock(&self.indexes);
         file.persist(self.path(owner, &hash))?;
-        shelves.entry(*owner).or_default().add(hash, SystemTime::now(), bytes.len() as u64);
+        indexes.entry(*owner).or_default().add(hash, SystemTime::now(), bytes.len() as u64);
         loop {
-            let total: u64 = shelves.values().map(|shelf| shelf.bytes).sum();
-            let is_over_share = shelves[owner].bytes * SHARES > self.quota;
-            let liable = shelves.iter_mut().filter(|(other, _)| {
+            let total: u64 = indexes.values().map(|index| index.bytes).sum();
+            let is_over_share = indexes[owner].bytes * SHARES > self.quota;
+            let liable = indexes.iter_mut().filter(|(other, _)| {
                 if is_over_share { *other == owner } else { total > self.quota }
             });
             let candidates =
-                liable.filter_map(|(owner, shelf)| Some((shelf.stalest()?, owner, shelf)));
-            let Some(((_, stalest), owner, shelf)) = candidates.min_by_key(|found| found.0) else {
+                liable.filter_map(|(owner, index)| Some((index.least_recent()?, owner, index)));
+            let Some(((_, least_recent), owner, index)) = candidates.min_by_key(|found| found.0)
+            else {
                 return Ok(hash);
             };
-            self.delete(owner, shelf, &stalest);
+            self.delete(owner, index, &least_recent);
         }
     }
 
     /// Deletes the blobs that have expired by `now`.
     pub fn sweep(&self, now: SystemTime) {
-        lock(&self.shelves).retain(|owner, shelf| {
-            let expired = shelf.blobs.iter().filter(|(_, (used, _))| *used + EXPIRY <= now);
+        lock(&self.indexes).retain(|owner, index| {
+            let expired = index.blobs.iter().filter(|(_, (used, _))| *used + EXPIRY <= now);
             for hash in Vec::from_iter(expired.map(|blob| *blob.0)) {
-                self.delete(owner, shelf, &hash);
+                self.delete(owner, index, &hash);
             }
-            !shelf.blobs.is_empty()
+            !index.blobs.is_empty()
         });
     }
 
-    fn delete(&self, owner: &Owner, shelf: &mut Shelf, hash: &Hash) {
-        shelf.remove(hash);
+    fn delete(&self, owner: &Owner, index: &mut OwnerIndex, hash: &Hash) {
+        index.remove(hash);
         match fs::remove_file(self.path(owner, hash)) {
             Err(error) if error.kind() != ErrorKind::NotFound => {
                 tracing::warn!("cannot delete the blob {}: {error}", hex::encode(hash));

@@ -1,6 +1,6 @@
 use super::{
     gpu::Gpu,
-    run_queue::{Case, Docket, Refusal, Stage},
+    run_queue::{QueuedRun, Refusal, RunQueue, Stage},
     store::Store,
     *,
 };
@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 use std::sync::Arc;
 use tacit_ckks::compute::{Context, Packed, SecretKey};
 use tacit_programs::{
-    execution::{Capacity, Cpu, Job, Machine, Memory, Processor},
+    execution::{Capacity, Cpu, Job, Machine, MemoryStore, Processor},
     *,
 };
 use tacit_protocol::{Batch, Version};
@@ -46,7 +46,7 @@ fn bundle(plan: &Plan, reader: u8, parts: &[u32]) -> Bundle {
 
 /// Three runs of different sizes under two keys, and what the CPU makes of them.
 fn batch(source: &str) -> (Plan, Vec<Job>, Vec<ResultList>) {
-    let (plan, store) = (compile(source).unwrap(), Memory::default());
+    let (plan, store) = (compile(source).unwrap(), MemoryStore::default());
     let job =
         |(reader, parts): (u8, &[u32])| store.job(&plan, &bundle(&plan, reader, parts)).unwrap();
     let jobs = [(1, &[3][..]), (2, &[1, 5]), (1, &[7])].map(job).to_vec();
@@ -102,9 +102,9 @@ fn the_kernels_match_the_cpu_at_the_extremes_of_every_size_of_prime() {
 #[test]
 fn a_batch_is_split_among_gpus_and_to_fit_their_memory() {
     let (plan, jobs, expected) = batch(MIXED);
-    let mut fleet = Fleet::of(vec![gpu(1 << 20), gpu(512 << 20)], 2);
-    assert_eq!(fleet.evaluate(&plan, &jobs).unwrap(), expected);
-    assert!(fleet.devices().iter().map(|device| &device.backend).eq(["gpu"; 2]));
+    let mut device_pool = DevicePool::of(vec![gpu(1 << 20), gpu(512 << 20)], 2);
+    assert_eq!(device_pool.evaluate(&plan, &jobs).unwrap(), expected);
+    assert!(device_pool.devices().iter().map(|device| &device.backend).eq(["gpu"; 2]));
 }
 
 #[test]
@@ -113,76 +113,78 @@ fn a_lost_gpu_is_opened_again_and_at_last_given_up() {
     for (bytes, backend) in [(256 << 20, "gpu"), (128 << 20, "cpu")] {
         let lost = gpu(bytes);
         lost.handle().device.destroy();
-        let mut fleet = Fleet::of(vec![lost], 1);
-        assert_eq!(fleet.evaluate(&plan, &jobs).unwrap(), expected);
-        assert_eq!(fleet.devices()[0].backend, backend);
+        let mut device_pool = DevicePool::of(vec![lost], 1);
+        assert_eq!(device_pool.evaluate(&plan, &jobs).unwrap(), expected);
+        assert_eq!(device_pool.devices()[0].backend, backend);
     }
 }
 
 /// Runs from the number 100 are another owner's.
-fn case(plan: &Plan, manifest: [u8; 32], nonce: u64) -> Arc<Case> {
+fn queued(plan: &Plan, manifest: [u8; 32], nonce: u64) -> Arc<QueuedRun> {
     let (version, owner) = (Version::V1, [1 + (nonce / 100) as u8; 32].into());
     let (program, salt, parts) = (Name::default(), KeySalt::default(), vec![1].try_into().unwrap());
     let request = Request { version, program, salt, parts, manifest, upload_blocks: 9, nonce };
     let batch = Batch { version, id: nonce, inputs: [0; 32], opened: 0 };
     let run = Run { owner, request, batch, bytes: plan.admit(&[1]).unwrap(), outcome: None };
-    Case::new(run.request.id(&run.owner), run, plan.clone()).into()
+    QueuedRun::new(run.request.id(&run.owner), run, plan.clone()).into()
 }
 
 #[test]
 fn only_what_a_run_names_is_kept_and_a_bad_run_spoils_no_batch() {
     let (folder, plan) = (tempfile::tempdir().unwrap(), compile(MIXED).unwrap());
-    let open = || Docket::new(Store::open(folder.path(), 1 << 30).unwrap());
-    let (docket, sound, junk) = (open(), bundle(&plan, 1, &[1]), b"junk");
-    let cases = [case(&plan, sound.manifest, 0), case(&plan, blob_hash(junk), 1)];
-    docket.set(&cases);
+    let open = || RunQueue::new(Store::open(folder.path(), 1 << 30).unwrap());
+    let (run_queue, sound, junk) = (open(), bundle(&plan, 1, &[1]), b"junk");
+    let queued_runs = [queued(&plan, sound.manifest, 0), queued(&plan, blob_hash(junk), 1)];
+    run_queue.set(&queued_runs);
 
-    assert!(matches!(docket.receive(&cases[0], junk), Err(Refusal::Unwanted)));
-    docket.receive(&cases[1], junk).unwrap();
+    assert!(matches!(run_queue.receive(&queued_runs[0], junk), Err(Refusal::Unwanted)));
+    run_queue.receive(&queued_runs[1], junk).unwrap();
     for count in [1, sound.blobs.len() - 1, 0] {
-        let lacking = docket.lacking(&cases[0]).unwrap();
+        let lacking = run_queue.lacking(&queued_runs[0]).unwrap();
         assert_eq!(lacking.len(), count);
-        lacking.iter().for_each(|hash| docket.receive(&cases[0], &sound.blobs[hash]).unwrap());
+        lacking
+            .iter()
+            .for_each(|hash| run_queue.receive(&queued_runs[0], &sound.blobs[hash]).unwrap());
     }
-    assert!(docket.lacking(&cases[1]).unwrap().is_empty());
-    let mut fleet = Fleet::of(Vec::new(), 1);
-    assert_eq!(worker::work(&docket, &mut fleet, &mut [0; 32]), Some(1));
-    assert!(matches!(cases[0].stage(), Stage::Decided(Outcome::Done(_))));
-    assert_eq!(cases[1].stage(), Stage::Decided(Outcome::Malformed));
+    assert!(run_queue.lacking(&queued_runs[1]).unwrap().is_empty());
+    let mut device_pool = DevicePool::of(Vec::new(), 1);
+    assert_eq!(worker::work(&run_queue, &mut device_pool, &mut [0; 32]), Some(1));
+    assert!(matches!(queued_runs[0].stage(), Stage::Decided(Outcome::Done(_))));
+    assert_eq!(queued_runs[1].stage(), Stage::Decided(Outcome::Malformed));
 
-    let (restarted, again) = (open(), [case(&plan, sound.manifest, 0)]);
+    let (restarted, again) = (open(), [queued(&plan, sound.manifest, 0)]);
     restarted.set(&again);
     assert!(restarted.lacking(&again[0]).unwrap().is_empty());
-    worker::work(&restarted, &mut fleet, &mut [0; 32]);
-    assert_eq!(again[0].stage(), cases[0].stage());
+    worker::work(&restarted, &mut device_pool, &mut [0; 32]);
+    assert_eq!(again[0].stage(), queued_runs[0].stage());
 }
 
 #[test]
 fn a_run_cannot_store_much_more_than_its_budget() {
     let folder = tempfile::tempdir().unwrap();
-    let docket = Docket::new(Store::open(folder.path(), 1 << 30).unwrap());
+    let run_queue = RunQueue::new(Store::open(folder.path(), 1 << 30).unwrap());
     let plan = compile("confidential x from 0 to 1\noutput y = x + x").unwrap();
     let huge = vec![0; 2 * plan.admit(&[1]).unwrap() as usize];
     let manifest = Manifest { version: Version::V1, keys: vec![], inputs: vec![blob_hash(&huge)] };
-    let case = case(&plan, blob_hash(&manifest.encode()), 0);
-    docket.receive(&case, &manifest.encode()).unwrap();
-    assert_eq!(docket.lacking(&case).unwrap(), [blob_hash(&huge)]);
-    assert!(matches!(docket.receive(&case, &huge), Err(Refusal::OverBudget)));
+    let queued = queued(&plan, blob_hash(&manifest.encode()), 0);
+    run_queue.receive(&queued, &manifest.encode()).unwrap();
+    assert_eq!(run_queue.lacking(&queued).unwrap(), [blob_hash(&huge)]);
+    assert!(matches!(run_queue.receive(&queued, &huge), Err(Refusal::OverBudget)));
 }
 
 #[test]
 fn owners_take_turns_and_a_batch_is_of_one_program() {
     let folder = tempfile::tempdir().unwrap();
-    let docket = Docket::new(Store::open(folder.path(), 1 << 30).unwrap());
+    let run_queue = RunQueue::new(Store::open(folder.path(), 1 << 30).unwrap());
     let plans = [0, 1, 2].map(|at| compile(EXAMPLES[at].1).unwrap());
-    let cases =
-        [(0, 0), (1, 1), (2, 100), (0, 101)].map(|(at, nonce)| case(&plans[at], [0; 32], nonce));
-    docket.set(&cases);
-    cases.iter().for_each(|case| docket.advance(case, Stage::Receiving, Stage::Ready));
+    let queued_runs =
+        [(0, 0), (1, 1), (2, 100), (0, 101)].map(|(at, nonce)| queued(&plans[at], [0; 32], nonce));
+    run_queue.set(&queued_runs);
+    queued_runs.iter().for_each(|queued| run_queue.advance(queued, Stage::Receiving, Stage::Ready));
     let last = &mut [0; 32];
     for expected in [&[0, 101][..], &[100], &[1]] {
-        let batch = docket.next_batch(last).unwrap();
-        assert_eq!(Vec::from_iter(batch.iter().map(|case| case.run.batch.id)), expected);
-        batch.iter().for_each(|case| docket.advance(case, Stage::Ready, Stage::Abstained));
+        let batch = run_queue.next_batch(last).unwrap();
+        assert_eq!(Vec::from_iter(batch.iter().map(|queued| queued.run.batch.id)), expected);
+        batch.iter().for_each(|queued| run_queue.advance(queued, Stage::Ready, Stage::Abstained));
     }
 }

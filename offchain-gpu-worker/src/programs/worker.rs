@@ -1,8 +1,8 @@
 //! Evaluating the runs that are ready, a batch at a time.
 
 use super::{
-    Fleet,
-    run_queue::{Case, Docket, Stage},
+    DevicePool,
+    run_queue::{QueuedRun, RunQueue, Stage},
     store::{Owned, Owner},
 };
 use codec::Encode;
@@ -12,8 +12,8 @@ use tacit_programs::{
     execution::{Fault, Job},
 };
 
-fn stage_after(case: &Case, fault: &Fault) -> Stage {
-    tracing::warn!("{} was not evaluated: {fault}", case.id);
+fn stage_after(queued: &QueuedRun, fault: &Fault) -> Stage {
+    tracing::warn!("{} was not evaluated: {fault}", queued.id);
     match fault {
         Fault::Missing => Stage::Receiving,
         Fault::Malformed => Stage::Decided(Outcome::Malformed),
@@ -21,36 +21,40 @@ fn stage_after(case: &Case, fault: &Fault) -> Stage {
     }
 }
 
-/// Waits for a batch, decides its runs and returns how many it evaluated. None once `docket` is
+/// Waits for a batch, decides its runs and returns how many it evaluated. None once `run_queue` is
 /// closed.
-pub fn work(docket: &Docket, fleet: &mut Fleet, last_served: &mut Owner) -> Option<usize> {
-    let (mut cases, mut jobs) = (Vec::new(), Vec::new());
-    for case in docket.next_batch(last_served)? {
-        let Request { parts, manifest, .. } = &case.run.request;
-        let store = Arc::new(Owned(docket.store.clone(), case.run.owner.0));
-        match fleet.threads.install(|| Job::new(&case.plan, parts, manifest, store)) {
+pub fn work(
+    run_queue: &RunQueue,
+    device_pool: &mut DevicePool,
+    last_served: &mut Owner,
+) -> Option<usize> {
+    let (mut queued_runs, mut jobs) = (Vec::new(), Vec::new());
+    for queued in run_queue.next_batch(last_served)? {
+        let Request { parts, manifest, .. } = &queued.run.request;
+        let store = Arc::new(Owned(run_queue.store.clone(), queued.run.owner.0));
+        match device_pool.threads.install(|| Job::new(&queued.plan, parts, manifest, store)) {
             Ok(job) => {
                 jobs.push(job);
-                cases.push(case);
+                queued_runs.push(queued);
             }
-            Err(fault) => docket.advance(&case, Stage::Ready, stage_after(&case, &fault)),
+            Err(fault) => run_queue.advance(&queued, Stage::Ready, stage_after(&queued, &fault)),
         }
     }
-    let Some(first) = cases.first() else { return Some(0) };
+    let Some(first) = queued_runs.first() else { return Some(0) };
 
     let start = Instant::now();
-    let results = fleet.evaluate(&first.plan, &jobs);
-    for (at, case) in cases.iter().enumerate() {
+    let results = device_pool.evaluate(&first.plan, &jobs);
+    for (at, queued) in queued_runs.iter().enumerate() {
         let stage = match results.as_ref().map(|lists| lists[at].encode()) {
-            Ok(list) => match docket.store.put(&case.run.owner.0, &list) {
+            Ok(list) => match run_queue.store.put(&queued.run.owner.0, &list) {
                 Ok(hash) => Stage::Decided(Outcome::Done(hash)),
-                Err(error) => stage_after(case, &error.into()),
+                Err(error) => stage_after(queued, &error.into()),
             },
             // Each run's bytes were found sound, so this is no verdict on any of them.
             Err(Fault::Malformed) => Stage::Abstained,
-            Err(fault) => stage_after(case, fault),
+            Err(fault) => stage_after(queued, fault),
         };
-        docket.advance(case, Stage::Ready, stage);
+        run_queue.advance(queued, Stage::Ready, stage);
     }
     let (runs, millis) = (results.map_or(0, |lists| lists.len()), start.elapsed().as_millis());
     tracing::info!(program = %first.run.request.program.escape_ascii(), runs, millis, "evaluated");

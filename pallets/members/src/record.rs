@@ -7,8 +7,8 @@ use std::{
 };
 use tacit_protocol::{Hash, MemberId};
 
-/// Each piece of work puts its cause some time in debt, and this much debt bars it.
-const ALLOWANCE: Duration = Duration::from_secs(16);
+/// Each piece of work adds some time to its cause's leaky bucket, and this much bars the cause.
+const BUCKET_SIZE: Duration = Duration::from_secs(16);
 /// So an account may earn 16 strikes at once, and then one a second.
 const ACCOUNT_STRIKE: Duration = Duration::from_secs(1);
 /// A member may earn five times as many, so that one account alone cannot bar it.
@@ -19,27 +19,27 @@ const QUOTAS: u32 = 2;
 const CAPACITY: u32 = 1 << 17;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Debtor {
+enum Bucket {
     Account([u8; 32]),
     MemberStrikes(MemberId),
     MemberCalls(MemberId),
 }
 
 pub struct Record {
-    /// When each debt ends.
-    debts: LruMap<Debtor, Instant>,
+    /// When each bucket will be empty.
+    drained_at: LruMap<Bucket, Instant>,
     accepted: LruMap<Hash, ()>,
 }
 
 impl Record {
     fn new() -> Self {
         let limit = ByLength::new(CAPACITY);
-        Self { debts: LruMap::new(limit), accepted: LruMap::new(limit) }
+        Self { drained_at: LruMap::new(limit), accepted: LruMap::new(limit) }
     }
 
-    fn charge(&mut self, debtor: Debtor, time: Duration, now: Instant) {
-        let start = self.debts.peek(&debtor).map_or(now, |&end| end.max(now));
-        self.debts.insert(debtor, start + time);
+    fn charge(&mut self, bucket: Bucket, time: Duration, now: Instant) {
+        let start = self.drained_at.peek(&bucket).map_or(now, |&end| end.max(now));
+        self.drained_at.insert(bucket, start + time);
     }
 
     pub fn is_known(&mut self, extrinsic: &Hash) -> bool {
@@ -51,29 +51,29 @@ impl Record {
         self.accepted.remove(extrinsic);
     }
 
-    fn owes_too_much(&self, debtor: Debtor, now: Instant) -> bool {
-        self.debts.peek(&debtor).is_some_and(|&end| end >= now + ALLOWANCE)
+    fn is_full(&self, bucket: Bucket, now: Instant) -> bool {
+        self.drained_at.peek(&bucket).is_some_and(|&end| end >= now + BUCKET_SIZE)
     }
 
-    pub fn has_struck_out(&self, account: &[u8; 32], member: MemberId, now: Instant) -> bool {
-        self.owes_too_much(Debtor::Account(*account), now)
-            || self.owes_too_much(Debtor::MemberStrikes(member), now)
+    pub fn has_too_many_strikes(&self, account: &[u8; 32], member: MemberId, now: Instant) -> bool {
+        self.is_full(Bucket::Account(*account), now)
+            || self.is_full(Bucket::MemberStrikes(member), now)
     }
 
     pub fn is_barred(&self, account: &[u8; 32], member: MemberId, now: Instant) -> bool {
-        self.has_struck_out(account, member, now)
-            || self.owes_too_much(Debtor::MemberCalls(member), now)
+        self.has_too_many_strikes(account, member, now)
+            || self.is_full(Bucket::MemberCalls(member), now)
     }
 
     pub fn strike(&mut self, account: &[u8; 32], member: MemberId, now: Instant) {
-        self.charge(Debtor::Account(*account), ACCOUNT_STRIKE, now);
-        self.charge(Debtor::MemberStrikes(member), MEMBER_STRIKE, now);
+        self.charge(Bucket::Account(*account), ACCOUNT_STRIKE, now);
+        self.charge(Bucket::MemberStrikes(member), MEMBER_STRIKE, now);
     }
 
     pub fn accept(&mut self, extrinsic: &Hash, member: MemberId, calls: u32, now: Instant) {
         self.accepted.insert(*extrinsic, ());
         let rate = calls.saturating_mul(QUOTAS).max(1);
-        self.charge(Debtor::MemberCalls(member), Duration::from_secs(1) / rate, now);
+        self.charge(Bucket::MemberCalls(member), Duration::from_secs(1) / rate, now);
     }
 }
 

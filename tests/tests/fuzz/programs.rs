@@ -9,7 +9,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use tacit_ckks::compute::{Ciphertext, Context, EvaluationKeys, Packed, SecretKey};
 use tacit_programs::{
-    execution::{Cpu, Memory, Processor},
+    execution::{Cpu, MemoryStore, Processor},
     *,
 };
 use tacit_protocol::{Hash, Version, Vote};
@@ -63,7 +63,7 @@ fn blobs_of_a_run() {
     let bundle =
         |input: &[u8]| reader.bundle(vec![Part { rows: 2, blobs: vec![input.to_vec()] }]).unwrap();
     let evaluate = |input: &[u8]| {
-        let store = Memory::default();
+        let store = MemoryStore::default();
         let job = store.job(&plan, &bundle(input)).ok()?;
         let results = Processor::new(Cpu).evaluate(&plan, &[job]);
         store.all(&results.expect("a checked job cannot fail its batch")[0]).ok()

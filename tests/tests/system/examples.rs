@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use std::ops::Range;
 use tacit_programs::{
     EXAMPLES, Reader, compile,
-    execution::{Cpu, Memory, Processor},
+    execution::{Cpu, MemoryStore, Processor},
 };
 use tacit_tests::*;
 
@@ -139,7 +139,7 @@ fn openfhe_agrees_on_every_example() {
     let _turn = take_turn();
     for (name, source) in EXAMPLES {
         let (plan, inputs, store) =
-            (compile(source).unwrap(), example(name).inputs, Memory::default());
+            (compile(source).unwrap(), example(name).inputs, MemoryStore::default());
         let columns =
             Map::from_iter(inputs.iter().map(|(name, values)| ((*name).into(), json!(values))));
         let theirs = openfhe(&json!({ "program": name, "columns": columns }));

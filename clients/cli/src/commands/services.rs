@@ -17,7 +17,7 @@ use tacit_devnet::{Devnet, Member, Network, Options, Programs};
 use tacit_executor::{
     Settings,
     backend::Engine,
-    programs::{DepotSettings, Fleet},
+    programs::{DepotSettings, DevicePool},
 };
 use tacit_wallet::{Address, Client, Home};
 use tracing_subscriber::EnvFilter;
@@ -143,7 +143,7 @@ pub async fn executor(context: &Context, executor: Executor) -> Outcome {
 
     let key = context.signer(KeyKind::Executor)?;
     let engine = Engine::start(backend).map_err(Failure::fault)?;
-    let fleet = Fleet::start(backend).map_err(Failure::fault)?;
+    let device_pool = DevicePool::start(backend).map_err(Failure::fault)?;
     let depot = DepotSettings {
         listen: depot_listen,
         url: depot_url,
@@ -152,7 +152,7 @@ pub async fn executor(context: &Context, executor: Executor) -> Outcome {
     };
     until_stopped(async {
         let client = await_node(context).await?;
-        let settings = Settings { client, key, listen, peers, monitor, engine, fleet, depot };
+        let settings = Settings { client, key, listen, peers, monitor, engine, device_pool, depot };
         tacit_executor::run(settings).await.map_err(Failure::input)
     })
     .await?;

@@ -54,7 +54,10 @@ impl Ciphertext {
     }
 
     /// This ciphertext and `other`, at the lower of their levels.
-    pub(super) fn meeting<'a>(&'a self, other: &'a Self) -> Result<[Cow<'a, Self>; 2], Error> {
+    pub(super) fn at_common_level<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> Result<[Cow<'a, Self>; 2], Error> {
         self.context.check_same(&other.context)?;
         let level = self.level().min(other.level());
         let lower = |value: &'a Self| match value.level() == level {
@@ -65,7 +68,7 @@ impl Ciphertext {
     }
 
     fn add_multiple(&self, other: &Self, factor: f64) -> Result<Self, Error> {
-        let [sum, other] = self.meeting(other)?;
+        let [sum, other] = self.at_common_level(other)?;
         let mut sum = sum.into_owned();
         if sum.parts.len() < other.parts.len() {
             sum.parts.push(sum.parts[0].map(|row| Row::zero(&row.prime)));

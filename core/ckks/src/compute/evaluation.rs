@@ -68,7 +68,7 @@ impl EvaluationKeys {
     /// The product, slot by slot, relinearised and rescaled. It takes a level.
     pub fn multiply(&self, left: &Ciphertext, right: &Ciphertext) -> Result<Ciphertext, Error> {
         self.context.check_same(&left.context)?;
-        let [left, right] = left.meeting(right)?;
+        let [left, right] = left.at_common_level(right)?;
         if left.level() == 0 {
             return Err(Error::TooDeep);
         }

@@ -93,9 +93,9 @@ impl Job {
 
 /// A store in memory, for evaluating a run without a network.
 #[derive(Clone, Default)]
-pub struct Memory(Arc<Mutex<BTreeMap<Hash, Vec<u8>>>>);
+pub struct MemoryStore(Arc<Mutex<BTreeMap<Hash, Vec<u8>>>>);
 
-impl Memory {
+impl MemoryStore {
     fn blobs(&self) -> MutexGuard<'_, BTreeMap<Hash, Vec<u8>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -112,7 +112,7 @@ impl Memory {
     }
 }
 
-impl Store for Memory {
+impl Store for MemoryStore {
     fn get(&self, hash: &Hash) -> io::Result<Option<Vec<u8>>> {
         Ok(self.blobs().get(hash).cloned())
     }

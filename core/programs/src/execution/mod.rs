@@ -5,7 +5,7 @@ mod job;
 mod processor;
 
 pub use cpu::Cpu;
-pub use job::{Job, Memory, Store};
+pub use job::{Job, MemoryStore, Store};
 pub use processor::Processor;
 
 use tacit_ckks::compute::{Context, Packed};

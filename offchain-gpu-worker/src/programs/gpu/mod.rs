@@ -62,7 +62,7 @@ impl Gpu {
     }
 
     /// Gives back all the memory that holds no key, since payments use the same card.
-    pub fn rest(&self) -> Result<(), BackendError> {
+    pub fn release_memory(&self) -> Result<(), BackendError> {
         self.launcher.pool.clear();
         self.handle().wait()
     }
