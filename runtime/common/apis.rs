@@ -228,7 +228,7 @@ macro_rules! runtime_apis {
         }
 
         fn rehearse(signer: Option<AccountId>, call: Vec<u8>) -> Result<(), CallError> {
-            Governance::rehearse(signer, &call, is_bounded)
+            Governance::dry_run(signer, &call, is_bounded)
         }
     }
 

@@ -80,7 +80,7 @@ fn the_costliest_calls_fit_a_block() {
 }
 
 #[test]
-fn an_upgrade_can_be_rehearsed_and_a_walk_of_the_state_cannot() {
+fn an_upgrade_can_be_dry_run_and_a_walk_of_the_state_cannot() {
     use {super::callers::is_bounded, crate::RuntimeCall, frame_system::Call as System};
     let walk = RuntimeCall::from(System::kill_prefix { prefix: vec![], subkeys: 1_000_000 });
     let (call, weight) = (walk.clone().into(), Default::default());

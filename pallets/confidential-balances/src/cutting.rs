@@ -66,7 +66,7 @@ impl<T: Config> Pallet<T> {
             true
         } else if open >= OPEN_BATCHES {
             false
-        } else if Self::rush() > 0 {
+        } else if Self::busy_blocks_left() > 0 {
             Self::would_fill_a_batch(waiting) || waited >= T::BusyTimeout::get()
         } else {
             open == 0 || waiting >= T::BatchThreshold::get() || waited >= T::BatchTimeout::get()
@@ -74,7 +74,7 @@ impl<T: Config> Pallet<T> {
     }
 
     /// For how many more blocks the chain is busy. A block is, if ordinary calls take over half of their time.
-    pub(crate) fn rush() -> u8 {
+    pub(crate) fn busy_blocks_left() -> u8 {
         let most = T::BlockWeights::get().get(DispatchClass::Normal).max_total;
         let used = frame_system::Pallet::<T>::block_weight();
         let [ordinary, settling] =

@@ -442,7 +442,7 @@ pub mod pallet {
 
         fn on_finalize(_: BlockNumberFor<T>) {
             Self::cut_if_due();
-            Rush::<T>::put(Self::rush());
+            Rush::<T>::put(Self::busy_blocks_left());
         }
 
         fn integrity_test() {

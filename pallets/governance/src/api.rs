@@ -18,6 +18,7 @@ sp_api::decl_runtime_apis! {
         /// The encoded call of an open motion.
         fn call(motion: MotionId) -> Option<Vec<u8>>;
         /// What an encoded call would come to now, from `signer` or else as a motion's.
+        // Elsewhere this is `dry_run`, but the released runtime answers to this name.
         fn rehearse(signer: Option<AccountId>, call: Vec<u8>) -> Result<(), CallError>;
     }
 }
@@ -53,7 +54,7 @@ impl<T: Config> Pallet<T> {
 
     /// Answers [`GovernanceApi::rehearse`]. A node discards what an API call writes. Anyone may ask, so
     /// it runs only a call whose work `is_bounded`.
-    pub fn rehearse(
+    pub fn dry_run(
         signer: Option<T::AccountId>,
         call: &[u8],
         is_bounded: fn(&CallOf<T>) -> bool,

@@ -158,7 +158,7 @@ pub mod pallet {
             // Or a member could propose its own removal, and wipe the others' votes as they come.
             let ayes = Self::count(hash).ok_or(Error::<T>::NotOpen)?.ayes;
             ensure!(ayes.iter().all(|aye| *aye == found.proposer), Error::<T>::Seconded);
-            Self::dismiss(motion, hash, Verdict::Withdrawn);
+            Self::close_unenacted(motion, hash, Verdict::Withdrawn);
             Ok(())
         }
 

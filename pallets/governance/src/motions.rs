@@ -79,18 +79,18 @@ impl<T: Config> Pallet<T> {
             Council::<T>::do_close(hash, id, T::MaxProposalWeight::get(), MAX_CALL_BYTES)
                 .map_err(|failure| failure.error)?;
         } else if Self::seats().saturating_sub(nays.len() as u32) < needed {
-            Self::dismiss(id, hash, Verdict::Rejected);
+            Self::close_unenacted(id, hash, Verdict::Rejected);
         }
         Ok(has_passed)
     }
 
     pub(crate) fn expire_oldest() {
         if let Some((motion, hash)) = Open::<T>::get().first().filter(|it| it.0.end < Self::now()) {
-            Self::dismiss(motion.id, *hash, Verdict::Expired);
+            Self::close_unenacted(motion.id, *hash, Verdict::Expired);
         }
     }
 
-    pub(crate) fn dismiss(id: MotionId, hash: T::Hash, verdict: Verdict) {
+    pub(crate) fn close_unenacted(id: MotionId, hash: T::Hash, verdict: Verdict) {
         Council::<T>::do_disapprove_proposal(hash);
         Self::record(id, verdict);
     }

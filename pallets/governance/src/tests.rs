@@ -148,9 +148,9 @@ fn a_motion_is_rejected_withdrawn_expires_or_fails_visibly() {
 
         let not_for_root =
             RuntimeCall::from(frame_system::Call::remark_with_event { remark: vec![] });
-        let rehearse = |is_bounded| Governance::rehearse(None, &not_for_root.encode(), is_bounded);
-        assert_eq!(rehearse(|_| true), Err(CallError::NotAllowed));
-        assert_eq!(rehearse(|_| false), Err(CallError::Other));
+        let dry_run = |is_bounded| Governance::dry_run(None, &not_for_root.encode(), is_bounded);
+        assert_eq!(dry_run(|_| true), Err(CallError::NotAllowed));
+        assert_eq!(dry_run(|_| false), Err(CallError::Other));
         for governor in 0..3 {
             assert_ok!(Governance::propose(
                 RuntimeOrigin::signed(governor),

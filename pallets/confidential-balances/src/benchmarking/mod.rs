@@ -74,7 +74,7 @@ mod benchmarks {
 
     #[benchmark]
     fn issue() -> Result<(), BenchmarkError> {
-        let Scene { asset, payee, .. } = Scene::<T>::new()?;
+        let Fixture { asset, payee, .. } = Fixture::<T>::new()?;
         let issuer = terms::<T>(asset, None).issuer;
 
         #[extrinsic_call]
@@ -86,7 +86,7 @@ mod benchmarks {
 
     #[benchmark]
     fn deposit() -> Result<(), BenchmarkError> {
-        let Scene { asset, payee, .. } = Scene::<T>::new()?;
+        let Fixture { asset, payee, .. } = Fixture::<T>::new()?;
         T::Public::mint_into(asset, &payee, 100)?;
 
         #[extrinsic_call]
@@ -98,12 +98,12 @@ mod benchmarks {
 
     #[benchmark]
     fn transfer() -> Result<(), BenchmarkError> {
-        let scene = Scene::<T>::with_points()?;
-        let (payment, proof) = scene.specimens.transfer.clone();
-        scene.stand_before(&payment.step);
+        let fixture = Fixture::<T>::with_points()?;
+        let (payment, proof) = fixture.specimens.transfer.clone();
+        fixture.set_allowance_for(&payment.step);
 
         let call: T::RuntimeCall = Call::transfer { transfer: Box::new(payment), proof }.into();
-        let (bytes, origin) = (call.encode(), RawOrigin::Signed(scene.owner).into());
+        let (bytes, origin) = (call.encode(), RawOrigin::Signed(fixture.owner).into());
 
         #[block]
         {
@@ -117,7 +117,7 @@ mod benchmarks {
 
     #[benchmark]
     fn seal() -> Result<(), BenchmarkError> {
-        let Scene { asset, payee, .. } = Scene::<T>::new()?;
+        let Fixture { asset, payee, .. } = Fixture::<T>::new()?;
 
         #[extrinsic_call]
         _(RawOrigin::Signed(payee.clone()), asset, 0);
@@ -129,11 +129,11 @@ mod benchmarks {
     /// The page is under an older key than the spendable cell.
     #[benchmark]
     fn refresh() -> Result<(), BenchmarkError> {
-        let scene = Scene::<T>::with_points()?;
-        let (Scene { asset, owner, specimens, .. }, slot) = (&scene, Slot::Page(0));
+        let fixture = Fixture::<T>::with_points()?;
+        let (Fixture { asset, owner, specimens, .. }, slot) = (&fixture, Slot::Page(0));
         let ((renewal, proof), (key_id, page)) = (specimens.refresh.clone(), &specimens.sources[1]);
-        scene.stand_before(&renewal.step);
-        scene.put_cell(owner, slot, 1, page);
+        fixture.set_allowance_for(&renewal.step);
+        fixture.put_cell(owner, slot, 1, page);
         let id = CellId { owner: owner.clone(), asset: *asset, slot };
         Cells::<T>::mutate_extant(&id, |cell| cell.epochs.owner = 1);
         let current = Pallet::<T>::keys(owner).ok_or("the owner has no keys")?;
@@ -148,14 +148,14 @@ mod benchmarks {
 
     #[benchmark]
     fn withdraw() -> Result<(), BenchmarkError> {
-        let scene = Scene::<T>::new()?;
-        let (asset, (withdrawal, proof)) = (scene.asset, scene.specimens.withdraw.clone());
+        let fixture = Fixture::<T>::new()?;
+        let (asset, (withdrawal, proof)) = (fixture.asset, fixture.specimens.withdraw.clone());
         let amount = withdrawal.amount;
-        scene.stand_before(&withdrawal.step);
+        fixture.set_allowance_for(&withdrawal.step);
         Pallet::<T>::raise_supply(&terms::<T>(asset, None).issuer, asset, amount)?;
 
         #[extrinsic_call]
-        _(RawOrigin::Signed(scene.owner), Box::new(withdrawal), proof);
+        _(RawOrigin::Signed(fixture.owner), Box::new(withdrawal), proof);
 
         assert_eq!(T::Public::total_issuance(asset), amount);
         Ok(())
@@ -166,14 +166,14 @@ mod benchmarks {
         c: Linear<1, MAX_BATCH_CELLS>,
         t: Linear<0, { T::MaxBatchTerms::get() - MAX_BATCH_CELLS }>,
     ) -> Result<(), BenchmarkError> {
-        let scene = Scene::<T>::new()?;
-        scene.queue_terms(c, 0..c + t)?;
+        let fixture = Fixture::<T>::new()?;
+        fixture.queue_terms(c, 0..c + t)?;
         largest_set::<T>();
         open_other_batches::<T>();
         let batch = Executors::<T>::open(Pallet::<T>::cut).and_then(Executors::<T>::batch);
         let batch = batch.ok_or("no batch was cut")?;
         // So that every cell rejoins the queue.
-        scene.queue_terms(c, c + t..2 * c + t)?;
+        fixture.queue_terms(c, c + t..2 * c + t)?;
         let results = Pallet::<T>::work(batch.id).and_then(Work::evaluate).ok_or("no results")?;
         let votes = most_votes::<T>(batch, results_hash(&results))?;
         let settlement =
@@ -201,7 +201,7 @@ mod benchmarks {
 
     #[benchmark]
     fn control() -> Result<(), BenchmarkError> {
-        let Scene { asset, owner, payee, specimens } = Scene::<T>::new()?;
+        let Fixture { asset, owner, payee, specimens } = Fixture::<T>::new()?;
         let (issuer, auditor) = (terms::<T>(asset, None).issuer, specimens.parties[2].0.clone());
         let Transfer { amount_commitment, memo, .. } = specimens.transfer.0;
         let reason = Reason::truncate_from(alloc::vec![b'r'; Reason::bound()]);
@@ -246,7 +246,7 @@ mod benchmarks {
     #[benchmark]
     fn cut_batch(c: Linear<2, MAX_BATCH_CELLS>) -> Result<(), BenchmarkError> {
         let terms = c * T::MaxBatchTerms::get() / MAX_BATCH_CELLS;
-        Scene::<T>::new()?.queue_terms(c, 0..terms)?;
+        Fixture::<T>::new()?.queue_terms(c, 0..terms)?;
         open_other_batches::<T>();
         frame_system::Pallet::<T>::set_block_number((1 + T::BatchTimeout::get()).into());
 
@@ -261,7 +261,7 @@ mod benchmarks {
 
     #[benchmark]
     fn forget_payment() -> Result<(), BenchmarkError> {
-        Scene::<T>::new()?;
+        Fixture::<T>::new()?;
 
         #[block]
         {
@@ -274,10 +274,10 @@ mod benchmarks {
 
     #[benchmark]
     fn verify_together(n: Linear<1, 128>) -> Result<(), BenchmarkError> {
-        let scene = Scene::<T>::with_points()?;
-        let (payment, proof) = scene.specimens.transfer.clone();
-        scene.stand_before(&payment.step);
-        let admit = || Pallet::<T>::admit_transfer(scene.owner, payment, &proof);
+        let fixture = Fixture::<T>::with_points()?;
+        let (payment, proof) = fixture.specimens.transfer.clone();
+        fixture.set_allowance_for(&payment.step);
+        let admit = || Pallet::<T>::admit_transfer(fixture.owner, payment, &proof);
         let (outcome, claims) = Verifier::<T>::deferring(admit);
         outcome?;
         // The node verifies equal claims once. A scalar that differs takes as long, and is false.
@@ -326,15 +326,15 @@ mod benchmarks {
 
     #[benchmark]
     fn check_ledger_call() -> Result<(), BenchmarkError> {
-        let scene = Scene::<T>::with_points()?;
-        let (payment, proof) = scene.specimens.transfer.clone();
-        scene.stand_before(&payment.step);
+        let fixture = Fixture::<T>::with_points()?;
+        let (payment, proof) = fixture.specimens.transfer.clone();
+        fixture.set_allowance_for(&payment.step);
         let call = Call::transfer { transfer: Box::new(payment), proof }.into();
         let verdict;
 
         #[block]
         {
-            verdict = passes::<T>(CheckLedgerCall::<T>::default(), scene.owner, &call);
+            verdict = passes::<T>(CheckLedgerCall::<T>::default(), fixture.owner, &call);
         }
 
         assert!(verdict);

@@ -41,14 +41,14 @@ fn movement(number: u32) -> Movement {
 
 /// A chain on which the specimens' parties have registered and their asset exists. The next payment
 /// has an old one to forget, and a full page to turn.
-pub struct Scene<T: Config> {
+pub struct Fixture<T: Config> {
     pub specimens: Specimens<T::AccountId>,
     pub asset: AssetId,
     pub owner: T::AccountId,
     pub payee: T::AccountId,
 }
 
-impl<T: Config + pallet_timestamp::Config<Moment = u64>> Scene<T> {
+impl<T: Config + pallet_timestamp::Config<Moment = u64>> Fixture<T> {
     pub fn new() -> Outcome<Self> {
         let specimens = specimens::<T>()?;
         for (account, Registration { key, key_id, memo_key, endorsement }) in
@@ -64,21 +64,26 @@ impl<T: Config + pallet_timestamp::Config<Moment = u64>> Scene<T> {
         for id in 0..=asset {
             Pallet::<T>::add_asset(terms::<T>(id, Some(auditor.clone())))?;
         }
-        let scene = Self { specimens, asset, owner, payee };
-        scene.put_cell(&scene.payee, Slot::Page(0), T::MaxPageTerms::get(), &Default::default());
+        let fixture = Self { specimens, asset, owner, payee };
+        fixture.put_cell(
+            &fixture.payee,
+            Slot::Page(0),
+            T::MaxPageTerms::get(),
+            &Default::default(),
+        );
 
-        Pallet::<T>::note_applied(scene.record(u32::MAX, &account("old payee", 0, 0))?)?;
+        Pallet::<T>::note_applied(fixture.record(u32::MAX, &account("old payee", 0, 0))?)?;
         pallet_timestamp::Now::<T>::put(T::IdWindow::get() + 1);
-        Ok(scene)
+        Ok(fixture)
     }
 
     /// The same, with the points that proofs are verified against. They take long to prepare.
     pub fn with_points() -> Outcome<Self> {
-        let scene = Self::new()?;
-        for (_, registration) in &scene.specimens.parties {
+        let fixture = Self::new()?;
+        for (_, registration) in &fixture.specimens.parties {
             Verifier::<T>::store_ledger_key(&registration.key);
         }
-        Ok(scene)
+        Ok(fixture)
     }
 
     pub fn put_cell(&self, owner: &T::AccountId, slot: Slot, terms: u32, value: &CellCiphertext) {
@@ -91,7 +96,7 @@ impl<T: Config + pallet_timestamp::Config<Moment = u64>> Scene<T> {
     }
 
     /// Gives the owner the allowance that `step` starts from.
-    pub fn stand_before(&self, step: &Step) {
+    pub fn set_allowance_for(&self, step: &Step) {
         let (seq, allowance, note) = (step.seq, step.before, Some(step.note.clone()));
         let holding = Holding { seq, allowance, note, ..Holding::default() };
         Holdings::<T>::insert(self.asset, &self.owner, holding);

@@ -69,7 +69,7 @@ fn busy_blocks_let_terms_gather_until_they_fill_a_batch_or_have_waited_long() {
         next_busy_block();
         assert_eq!(open_batches().len(), 2);
 
-        // One empty block does not end a rush, and two do.
+        // One empty block does not end a busy spell, and two do.
         open_batches().iter().for_each(settle_honestly);
         assert_ok!(bank.issue(EUR, bob, 1));
         next_block();
