@@ -29,7 +29,7 @@ pub async fn motions(at: &Snapshot<'_>) -> Result<Vec<MotionInfo>> {
     let closed = at.closed_motions().await?.into_iter().map(|(it, end)| (it, Stage::Closed(end)));
     let mut all =
         Vec::from_iter(open.chain(closed).map(|(motion, stage)| MotionInfo { motion, stage }));
-    all.sort_by_key(|business| business.motion.id);
+    all.sort_by_key(|info| info.motion.id);
     Ok(all)
 }
 
@@ -41,7 +41,7 @@ impl MotionInfo {
     }
 
     /// Whether it needs nothing more from `governor`, who is on the side `approve`.
-    fn has_heard(&self, governor: &Address, approve: bool) -> bool {
+    fn has_vote_of(&self, governor: &Address, approve: bool) -> bool {
         match &self.stage {
             Stage::Open(count) => {
                 (if approve { &count.ayes } else { &count.nays }).contains(governor)
@@ -67,7 +67,7 @@ impl Officer {
             it.motion.digest == digest
                 && it.motion.id >= first
                 && is_news(it)
-                && it.has_heard(&self.address(), true)
+                && it.has_vote_of(&self.address(), true)
         };
         let call = Call::Propose { call: CallData(call_data) };
         self.submit_until_final(call, async |at: &Snapshot<'_>| {
@@ -91,7 +91,7 @@ impl Officer {
     /// Votes on a motion, unless it has ended.
     pub async fn vote(&self, motion: MotionId, approve: bool) -> Result<MotionInfo> {
         let call = Call::Vote { motion, approve };
-        self.act_on(motion, call, |it| it.has_heard(&self.address(), approve)).await
+        self.act_on(motion, call, |it| it.has_vote_of(&self.address(), approve)).await
     }
 
     /// Takes back one of this governor's motions, unless it has ended.
@@ -115,16 +115,16 @@ impl Officer {
             outcome => outcome.map(|()| true),
         };
 
-        let mut business = None;
+        let mut info = None;
         if !is_authorized(&best).await? {
             let voted =
-                business.insert(self.propose(Proposal::Upgrade { code: code_hash(code) }).await?);
+                info.insert(self.propose(Proposal::Upgrade { code: code_hash(code) }).await?);
             if voted.stage != Stage::Closed(Verdict::Enacted) {
-                return Ok(business);
+                return Ok(info);
             }
         }
         let is_installed =
             async |at: &Snapshot<'_>| Ok((at.code_hash().await? == code_hash(code)).then_some(()));
-        self.submit_until_final(apply.clone(), is_installed).await.map(|()| business)
+        self.submit_until_final(apply.clone(), is_installed).await.map(|()| info)
     }
 }

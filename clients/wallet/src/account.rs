@@ -37,7 +37,7 @@ impl Account {
     }
 
     /// The account's word on `message`, for other wallets. For a joint account, one owner gives it.
-    pub fn vouch(&self, message: &Hash) -> Result<Signature> {
+    pub fn endorse(&self, message: &Hash) -> Result<Signature> {
         let is_owner = self.keys.signers().is_some_and(|it| it.accounts.contains(&self.sender()));
         Ok(match is_owner {
             true => self.signer()?.sign(&joint_word(&self.address(), message)).0,

@@ -77,7 +77,7 @@ impl Contact {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Book {
+struct ContactsFile {
     version: u32,
     contacts: Vec<Contact>,
 }
@@ -89,8 +89,8 @@ pub(crate) fn folded(name: &str) -> String {
 impl Home {
     /// The contacts, by name.
     pub fn contacts(&self) -> Result<Vec<Contact>> {
-        let book = files::read_json::<Book>(&self.path().join("contacts.json"), VERSION)?;
-        Ok(book.map(|book| book.contacts).unwrap_or_default())
+        let file = files::read_json::<ContactsFile>(&self.path().join("contacts.json"), VERSION)?;
+        Ok(file.map(|file| file.contacts).unwrap_or_default())
     }
 
     /// Adds `new`, or what it has that its namesake lacks, and returns the contact as it is kept. A name never
@@ -168,7 +168,7 @@ impl Home {
         let result = change(&mut contacts)?;
         files::write_json(
             &self.path().join("contacts.json"),
-            &Book { version: VERSION, contacts },
+            &ContactsFile { version: VERSION, contacts },
         )?;
         Ok(result)
     }

@@ -8,7 +8,7 @@ use crate::{
     outbox::Outbox,
     planner::Need,
     prover::{Leg, Prover},
-    upkeep::Upkeeper,
+    upkeep::UpkeepSender,
     view::{Cells, View, check_controls},
 };
 use rand::rngs::OsRng;
@@ -214,9 +214,10 @@ impl Officer<'_> {
                     return Err(no_order());
                 }
                 check_controls(&round.best, asset, None, Some(payee)).await?;
-                let upkeeper = Upkeeper { outbox: self.outbox, prover: self.prover };
-                if let Some(from) =
-                    upkeeper.make_ready(round, state, cells, asset, Need::Amount(amount)).await?
+                let upkeep_sender = UpkeepSender { outbox: self.outbox, prover: self.prover };
+                if let Some(from) = upkeep_sender
+                    .make_ready(round, state, cells, asset, Need::Amount(amount))
+                    .await?
                 {
                     let reader = self.view.counterparty(&round.best, "payee", payee).await?;
                     let leg = Leg {

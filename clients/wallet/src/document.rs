@@ -103,38 +103,38 @@ mod tests {
     use std::fs;
 
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
-    struct Slip {
+    struct Sample {
         #[serde(with = "scale")]
         number: u16,
     }
 
-    impl Document for Slip {
-        const KIND: &str = "slip";
+    impl Document for Sample {
+        const KIND: &str = "sample";
         const MAX_BYTES: u64 = 400;
     }
 
     #[test]
     fn a_file_reads_as_mail_and_editors_leave_it_and_is_never_replaced() {
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("slip");
-        Slip { number: 258 }.write(&path).unwrap();
+        let path = folder.path().join("sample");
+        Sample { number: 258 }.write(&path).unwrap();
         assert!(
-            Slip { number: 1 }.write(&path).unwrap_err().to_string().contains("exists already")
+            Sample { number: 1 }.write(&path).unwrap_err().to_string().contains("exists already")
         );
         let sound = fs::read_to_string(&path).unwrap();
-        let read = |bytes: &[u8]| fs::write(&path, bytes).map(|()| Slip::read(&path)).unwrap();
+        let read = |bytes: &[u8]| fs::write(&path, bytes).map(|()| Sample::read(&path)).unwrap();
 
         let windows = format!("\u{feff}{}", sound.replace('\n', "\r\n"));
         for bytes in
             [windows.encode_utf16().flat_map(u16::to_le_bytes).collect(), windows.into_bytes()]
         {
-            assert_eq!(read(&bytes).unwrap(), Slip { number: 258 });
+            assert_eq!(read(&bytes).unwrap(), Sample { number: 258 });
         }
         for (text, cause) in [
             (sound[..30].into(), "cut short"),
             (sound.replace("0201", "020100"), "malformed"),
             (sound.replace("\"number\"", "\"number\": \"0000\", \"number\""), "malformed"),
-            (sound.replace("slip", "receipt"), "it is a receipt"),
+            (sound.replace("sample", "receipt"), "it is a receipt"),
             (sound.replace(": 1", ": 2"), "its version is 2"),
             (sound.repeat(9), "over 400 bytes"),
         ] {

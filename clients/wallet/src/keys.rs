@@ -195,24 +195,30 @@ impl Keys {
         self.derive("compute", &[&genesis[..], &salt.0].concat())
     }
 
-    /// What the chain knows `label` as during a key `epoch`, whoever signs. A label can often be guessed, so
+    /// What the chain knows `idempotency_key` as during a key `epoch`, whoever signs. Its text can often be guessed, so
     /// it is keyed, and by a key that a copy from before that epoch lacks.
-    pub fn payment_id(&self, epoch: Epoch, label: &IdempotencyKey) -> Result<PaymentId> {
-        let id = derive(&*self.note(epoch)?.0, "payment-id", label.significant().as_bytes());
+    pub fn payment_id(&self, epoch: Epoch, idempotency_key: &IdempotencyKey) -> Result<PaymentId> {
+        let id =
+            derive(&*self.note(epoch)?.0, "payment-id", idempotency_key.significant().as_bytes());
         Ok(PaymentId(*id).for_epoch(epoch))
     }
 
-    /// Every ID under which the account may have paid `label` up to `epoch`, as far as these keys can tell.
-    pub(crate) fn payment_ids(&self, epoch: Epoch, label: &IdempotencyKey) -> Vec<PaymentId> {
-        let bound = (0..=epoch).filter_map(|epoch| self.payment_id(epoch, label).ok());
+    /// Every ID under which the account may have paid `idempotency_key` up to `epoch`, as far as these keys can tell.
+    pub(crate) fn payment_ids(
+        &self,
+        epoch: Epoch,
+        idempotency_key: &IdempotencyKey,
+    ) -> Vec<PaymentId> {
+        let bound = (0..=epoch).filter_map(|epoch| self.payment_id(epoch, idempotency_key).ok());
         // Version 1 had one ID for delegates, and another for the phrase.
-        let delegated = derive(&*self.journal().0, "delegated-id", label.significant().as_bytes());
-        bound.chain([PaymentId(*delegated)]).chain(self.phrase_id(label).ok()).collect()
+        let delegated =
+            derive(&*self.journal().0, "delegated-id", idempotency_key.significant().as_bytes());
+        bound.chain([PaymentId(*delegated)]).chain(self.phrase_id(idempotency_key).ok()).collect()
     }
 
-    /// An ID for `label` that only the phrase gives, and no rekey changes.
-    pub(crate) fn phrase_id(&self, label: &IdempotencyKey) -> Result<PaymentId> {
-        Ok(PaymentId(*self.derive("payment-id", label.significant().as_bytes())?))
+    /// An ID for `idempotency_key` that only the phrase gives, and no rekey changes.
+    pub(crate) fn phrase_id(&self, idempotency_key: &IdempotencyKey) -> Result<PaymentId> {
+        Ok(PaymentId(*self.derive("payment-id", idempotency_key.significant().as_bytes())?))
     }
 
     fn note(&self, epoch: Epoch) -> Result<SealingKey> {
@@ -308,8 +314,9 @@ mod tests {
 
     #[test]
     fn a_copy_shares_the_ids_of_its_epochs_and_cannot_derive_later_ones() {
-        let (keys, label) = (Keys::new(&Phrase::parse(PHRASE).unwrap()), "rent-3".parse().unwrap());
-        let (view, all) = (keys.view(0).unwrap(), keys.payment_ids(1, &label));
+        let (keys, idempotency_key) =
+            (Keys::new(&Phrase::parse(PHRASE).unwrap()), "rent-3".parse().unwrap());
+        let (view, all) = (keys.view(0).unwrap(), keys.payment_ids(1, &idempotency_key));
         assert_eq!(
             hex::encode(all[0].0),
             "d13493c1ac91493282635dc94ab939f5ea0777a474616369742f696400000000"
@@ -319,7 +326,7 @@ mod tests {
             [Some(0), Some(1), None, None]
         );
         assert_ne!(all[0].0[..20], all[1].0[..20]);
-        assert_eq!(view.payment_ids(1, &label), [all[0], all[2]]);
+        assert_eq!(view.payment_ids(1, &idempotency_key), [all[0], all[2]]);
     }
 
     #[test]

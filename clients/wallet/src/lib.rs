@@ -95,7 +95,7 @@ pub use proposal::Proposal;
 pub use prover::{ProofSystem, ProofTask};
 pub use shares::{MAX_SHARES, Share};
 pub use spelling::searchable;
-pub use swaps::Bid;
+pub use swaps::SwapRequest;
 pub use tacit_banking::{Iban, format_amount};
 pub use tacit_client::{Address, Chain, Client};
 pub use view::Balance;

@@ -72,7 +72,7 @@ impl Memo {
 /// What a sender leaves in a memo's padding for its own other devices. No other reader can open it.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub struct Annotation {
-    pub label: IdempotencyKey,
+    pub idempotency_key: IdempotencyKey,
     pub run: Option<FileRun>,
 }
 
@@ -262,7 +262,7 @@ mod tests {
     fn an_annotation_opens_for_the_sender_alone_and_gives_way_to_a_long_memo() {
         let (keys, [own, other]) =
             (KeyPair::derive(&[1; 32]), [1, 2].map(|it| SealingKey([it; 32].into())));
-        let annotation = Annotation { label: "rent-3".parse().unwrap(), run: None };
+        let annotation = Annotation { idempotency_key: "rent-3".parse().unwrap(), run: None };
         let read = |letter: &str, key| {
             let (memo, readers) = (
                 Memo::new(&letter.repeat(35), &letter.repeat(140)).unwrap(),

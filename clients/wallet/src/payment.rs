@@ -8,7 +8,7 @@ use serde::Serialize;
 use std::{fmt, str::FromStr};
 use tacit_protocol::{Amount, AssetId, BlockNumber, Movement, PaymentId, PaymentKey};
 
-const MAX_LABEL: usize = 128;
+const MAX_CHARACTERS: usize = 128;
 const RETURN_OF: &str = "Return of ";
 
 pub(crate) const DAY_MILLIS: u64 = 24 * 60 * 60 * 1000;
@@ -56,9 +56,12 @@ impl FromStr for IdempotencyKey {
     /// Trims `text`, since a stray space must not make a second payment.
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim();
-        if text.is_empty() || text.chars().count() > MAX_LABEL || text.contains(char::is_control) {
+        if text.is_empty()
+            || text.chars().count() > MAX_CHARACTERS
+            || text.contains(char::is_control)
+        {
             return Err(Error::Invalid(format!(
-                "an ID is 1 to {MAX_LABEL} characters, with no control characters"
+                "an ID is 1 to {MAX_CHARACTERS} characters, with no control characters"
             )));
         }
         Ok(Self(text.into()))
@@ -129,7 +132,7 @@ impl Order {
         };
         Ok(Entry {
             key: PaymentKey { sender, id },
-            label: Some(self.id.clone()),
+            idempotency_key: Some(self.id.clone()),
             recipient,
             asset: self.asset.id,
             amount: self.amount,
@@ -263,7 +266,7 @@ pub struct Entry {
     /// Its sender, and its ID on chain.
     pub key: PaymentKey<Address>,
     /// The sender's own ID for it, if this journal has seen that.
-    pub label: Option<IdempotencyKey>,
+    pub idempotency_key: Option<IdempotencyKey>,
     /// Who was paid. For a deposit, a withdrawal or a burn, the sender.
     pub recipient: Address,
     /// The asset.
@@ -298,7 +301,9 @@ pub(crate) fn parse_chain_id(text: &str) -> Option<PaymentId> {
 impl Entry {
     /// The sender's own ID if it is known, and else the ID on chain.
     pub fn id(&self) -> String {
-        self.label.as_ref().map_or_else(|| self.chain_id(), |label| label.0.clone())
+        self.idempotency_key
+            .as_ref()
+            .map_or_else(|| self.chain_id(), |idempotency_key| idempotency_key.0.clone())
     }
 
     /// The ID on chain, in hex.
@@ -348,7 +353,7 @@ impl Entry {
     }
 
     /// The ID of the payment that sends this one back.
-    pub(crate) fn label_of_return(&self) -> IdempotencyKey {
+    pub(crate) fn return_idempotency_key(&self) -> IdempotencyKey {
         IdempotencyKey::derived("return", &(&self.key, self.place))
     }
 

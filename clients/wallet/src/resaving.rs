@@ -31,18 +31,18 @@ fn form(text: &str) -> String {
 
 /// What is left of a text after a spreadsheet has had it: no case, spacing, marks or leading zeros. Only
 /// numbers stay apart. IDs derive from it, so it never changes.
-pub fn essence(text: &str) -> String {
-    parts(text).into_iter().fold(String::new(), |mut essence, part| {
-        if essence.ends_with(char::is_numeric) && part.starts_with(char::is_numeric) {
-            essence.push(' ');
+pub fn normalized(text: &str) -> String {
+    parts(text).into_iter().fold(String::new(), |mut normalized, part| {
+        if normalized.ends_with(char::is_numeric) && part.starts_with(char::is_numeric) {
+            normalized.push(' ');
         }
-        essence + &part
+        normalized + &part
     })
 }
 
 /// Whether two texts say the same, though one may have been saved anew.
 pub fn is_same_text(one: &str, other: &str) -> bool {
-    essence(one) == essence(other)
+    normalized(one) == normalized(other)
         || has_lost_letters(one, other)
         || (form(one) != form(other)
             && is_date(one)
@@ -61,7 +61,7 @@ fn has_lost_letters(one: &str, other: &str) -> bool {
 
 /// Whether saving a file could have made one text of the other.
 pub fn may_be_resaved(one: &str, other: &str) -> bool {
-    let without_marks = |text: &str| essence(&text.replace(|c: char| !c.is_alphanumeric(), ""));
+    let without_marks = |text: &str| normalized(&text.replace(|c: char| !c.is_alphanumeric(), ""));
     is_same_text(one, other)
         || without_marks(one) == without_marks(other)
         || may_be_one_number(one, other)
@@ -71,8 +71,8 @@ pub fn may_be_resaved(one: &str, other: &str) -> bool {
 /// A spreadsheet drops the zeros that end a fraction.
 fn may_be_one_number(one: &str, other: &str) -> bool {
     let trimmed = |text: &str| match form(text).as_str() {
-        "9.9" | "9,9" => Some(essence(text.trim_end_matches('0'))),
-        "9" => Some(essence(text)),
+        "9.9" | "9,9" => Some(normalized(text.trim_end_matches('0'))),
+        "9" => Some(normalized(text)),
         _ => None,
     };
     trimmed(one).is_some_and(|number| Some(number) == trimmed(other))
@@ -109,8 +109,8 @@ mod tests {
     #[test]
     fn an_essence_keeps_numbers_apart_and_drops_their_leading_zeros() {
         let texts = ["01/05/2027", "1/5/2027", "2027-1-11", "2027-11-1", " INV-007 b", "00", "-"];
-        let essences = ["1 5 2027", "1 5 2027", "2027 1 11", "2027 11 1", "inv7b", "0", ""];
-        assert_eq!(texts.map(essence), essences);
+        let expected = ["1 5 2027", "1 5 2027", "2027 1 11", "2027 11 1", "inv7b", "0", ""];
+        assert_eq!(texts.map(normalized), expected);
     }
 
     #[test]

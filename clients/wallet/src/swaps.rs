@@ -11,7 +11,7 @@ use crate::{
     payments::Payments,
     planner::Need,
     prover::{Leg, Prover},
-    upkeep::Upkeeper,
+    upkeep::UpkeepSender,
     view::{View, check_controls, is_signed},
 };
 use rand::rngs::OsRng;
@@ -22,7 +22,7 @@ use tacit_protocol::*;
 
 /// What a proposer asks for.
 #[derive(Clone, Debug)]
-pub struct Bid {
+pub struct SwapRequest {
     /// The ID of the proposer's leg. Of several offers with one ID, one at most is ever accepted.
     pub id: IdempotencyKey,
     /// Where that ID comes from.
@@ -51,9 +51,11 @@ impl Swaps<'_> {
         Payments { view: self.view, outbox: self.outbox, prover: self.prover }
     }
 
-    pub async fn propose_swap(&self, bid: &Bid) -> Result<SwapOffer> {
-        let (Bid { acceptor, gives: (asset, amount), takes: (wanted, price), memo, .. }, own) =
-            (bid, self.view.address());
+    pub async fn propose_swap(&self, request: &SwapRequest) -> Result<SwapOffer> {
+        let (
+            SwapRequest { acceptor, gives: (asset, amount), takes: (wanted, price), memo, .. },
+            own,
+        ) = (request, self.view.address());
         let (signer, genesis) = (self.view.keys().signer()?, self.view.chain.genesis());
         if *acceptor == own || asset.id == wanted.id || *amount == 0 || *price == 0 {
             return Err(Error::Invalid(
@@ -61,28 +63,35 @@ impl Swaps<'_> {
             ));
         }
         let action = Action::Pay { payee: *acceptor, memo: memo.clone() };
-        let order = Order { id: bid.id.clone(), asset: asset.clone(), amount: *amount, action };
+        let order = Order { id: request.id.clone(), asset: asset.clone(), amount: *amount, action };
         self.outbox
             .drive(async |round, state| {
-                let (at, id) = (&round.best, self.view.keys().payment_id(round.epoch, &bid.id)?);
+                let (at, id) =
+                    (&round.best, self.view.keys().payment_id(round.epoch, &request.id)?);
                 self.payments()
-                    .check_is_unused(round, &bid.id, &order.entry(own, id, 0)?, bid.id_origin)
+                    .check_is_unused(
+                        round,
+                        &request.id,
+                        &order.entry(own, id, 0)?,
+                        request.id_origin,
+                    )
                     .await?;
                 check_controls(at, asset, Some(own), Some(*acceptor)).await?;
                 check_controls(at, wanted, Some(*acceptor), Some(own)).await?;
                 let payee = self.view.counterparty(at, "other party", *acceptor).await?;
-                let (upkeeper, cells) = (
-                    Upkeeper { outbox: self.outbox, prover: self.prover },
+                let (upkeep_sender, cells) = (
+                    UpkeepSender { outbox: self.outbox, prover: self.prover },
                     self.view.own_cells(asset.id),
                 );
-                let from =
-                    upkeeper.make_ready(round, state, cells, asset, Need::Amount(*amount)).await?;
+                let from = upkeep_sender
+                    .make_ready(round, state, cells, asset, Need::Amount(*amount))
+                    .await?;
                 // The other party checks the leg against a final block.
                 let seq = round.finalized.holding(&own, asset.id).await?.seq;
                 let Some(mut from) = from.filter(|from| from.holding.seq == seq) else {
                     return Ok(None);
                 };
-                from.expiry = at.block.number.saturating_add(self.view.blocks_in(bid.lifetime));
+                from.expiry = at.block.number.saturating_add(self.view.blocks_in(request.lifetime));
 
                 let [given, taken] =
                     [amount, price].map(|&value| Opening::random(value, &mut OsRng));
@@ -103,7 +112,8 @@ impl Swaps<'_> {
                     [payee.memo_key, from.owner.memo_key, None],
                     None,
                 );
-                let annotation = Some(Annotation { label: bid.id.clone(), run: None });
+                let annotation =
+                    Some(Annotation { idempotency_key: request.id.clone(), run: None });
                 let leg = Leg {
                     id,
                     recipient: *acceptor,
@@ -114,7 +124,7 @@ impl Swaps<'_> {
                 };
                 let (transfer, proof) =
                     self.prover.transfer(&from, leg, Some(Purpose::Offer(terms.clone()))).await?;
-                self.payments().note_handed_over(&bid.id, id, from.expiry)?;
+                self.payments().note_handed_over(&request.id, id, from.expiry)?;
                 let consent = signer.sign(&Offer::consent_message(&genesis, &terms, &transfer)).0;
                 let offer = Offer { proposer: own, transfer, proof, consent };
                 Ok(Some(SwapOffer {

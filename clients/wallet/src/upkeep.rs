@@ -11,12 +11,12 @@ use crate::{
 use tacit_client::Call;
 
 #[derive(Clone, Copy)]
-pub struct Upkeeper<'a> {
+pub struct UpkeepSender<'a> {
     pub outbox: &'a Outbox,
     pub prover: &'a Prover,
 }
 
-impl Upkeeper<'_> {
+impl UpkeepSender<'_> {
     /// The holding's position, if it can meet `need` with a debit. If not, it sends what brings that closer.
     pub async fn make_ready<'c>(
         &self,

@@ -60,7 +60,7 @@ pub async fn drive(
     let mut following = pin!(follower::follow(&nodes[0], finalized.block.number, sender));
     let (mut tracker, mut anchor) = (Tracker::new(calls, clients), finalized.block);
     let (mut requests, mut retries) = (FuturesUnordered::new(), BTreeMap::<usize, Instant>::new());
-    let (mut ahead, mut resent, mut trouble) =
+    let (mut ahead, mut resent, mut last_refusal) =
         (LEAST_AHEAD, 0, String::from("no call was refused"));
     let (begun, mut poll) = (Instant::now(), tokio::time::interval(POLL));
     let mut last_progress = begun;
@@ -92,7 +92,7 @@ pub async fn drive(
                     tracker.timelines[position].accepted.get_or_insert_with(Instant::now);
                 }
                 Err(refusal) => {
-                    trouble = refusal.to_string();
+                    last_refusal = refusal.to_string();
                     retries.entry(position).and_modify(|at| *at = Instant::now() + AFTER_REFUSAL);
                 }
             },
@@ -107,7 +107,7 @@ pub async fn drive(
             }
             failure = &mut following => match failure? {},
             _ = poll.tick() => if last_progress.elapsed() > TIMEOUT {
-                return Err(Error::Stalled(trouble));
+                return Err(Error::Stalled(last_refusal));
             },
         }
     }

@@ -7,7 +7,7 @@ use tacit_protocol::BlockNumber;
 use tokio::sync::mpsc;
 
 #[derive(Clone, Copy)]
-pub struct Sighting {
+pub struct ObservedBlock {
     pub number: BlockNumber,
     /// When a block of its height was first the best.
     pub best: Instant,
@@ -20,9 +20,9 @@ pub struct Sighting {
 pub async fn follow(
     client: &Client,
     mut last: BlockNumber,
-    blocks: mpsc::UnboundedSender<(Sighting, Vec<Event>)>,
+    blocks: mpsc::UnboundedSender<(ObservedBlock, Vec<Event>)>,
 ) -> Result<Infallible, Error> {
-    let (sightings, mut unread) = mpsc::unbounded_channel::<Sighting>();
+    let (observations, mut unread) = mpsc::unbounded_channel::<ObservedBlock>();
     let watch = async {
         let (mut ticks, mut best_since) = (client.ticks(), BTreeMap::new());
         loop {
@@ -35,14 +35,19 @@ pub async fn follow(
             }
             for number in last + 1..=head.number {
                 let best = best_since.remove(&number).unwrap_or(now);
-                _ = sightings.send(Sighting { number, best, finalized: Instant::now(), head });
+                _ = observations.send(ObservedBlock {
+                    number,
+                    best,
+                    finalized: Instant::now(),
+                    head,
+                });
             }
             last = last.max(head.number);
         }
     };
     let read = async {
-        while let Some(sighting) = unread.recv().await {
-            _ = blocks.send((sighting, client.events(sighting.number).await?));
+        while let Some(observed) = unread.recv().await {
+            _ = blocks.send((observed, client.events(observed.number).await?));
         }
         std::future::pending().await
     };

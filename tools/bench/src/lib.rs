@@ -25,7 +25,7 @@ pub use command::Cost;
 
 use clients::Clients;
 use report::{Hardware, Report, Run};
-use run::{Load, Stage};
+use run::{Load, Testbed};
 use setup::Admin;
 use std::{ops::RangeInclusive, time::Duration};
 use tacit_client::Address;
@@ -125,12 +125,12 @@ pub enum Error {
 /// Starts a network in the empty `home`, and measures it. The caller stops it.
 pub async fn measure(home: &Home, plan: &Plan, tell: impl Fn(&str)) -> Result<Report, Error> {
     let (devnet, programs) = (Devnet::of(home), Programs::beside_this_one()?);
-    let start = async |options| Stage::connect(devnet.up(&programs, options, &tell).await?).await;
-    let mut stage = start(plan.network).await?;
+    let start = async |options| Testbed::connect(devnet.up(&programs, options, &tell).await?).await;
+    let mut testbed = start(plan.network).await?;
     let executors =
-        Vec::from_iter(stage.network.executors.iter().map(|(_, device)| device.clone()));
+        Vec::from_iter(testbed.network.executors.iter().map(|(_, device)| device.clone()));
     tell("paying with real proofs");
-    let real_proofs = real::measure(home, &stage.nodes[0], plan.real_payments).await?;
+    let real_proofs = real::measure(home, &testbed.nodes[0], plan.real_payments).await?;
 
     let (mut clients, mut runs) = (Clients::new()?, Vec::new());
     for name in RUNS.into_iter().filter(|name| plan.includes(name)) {
@@ -139,25 +139,25 @@ pub async fn measure(home: &Home, plan: &Plan, tell: impl Fn(&str)) -> Result<Re
             (clients.all.len(), plan.clients * if name == "large" { 10 } else { 1 });
         tell(&format!("{name}: {} payments among {count} clients", load.payments));
         clients.grow(count as usize);
-        Admin::new(&stage.nodes[0]).register(&clients, known).await?;
+        Admin::new(&testbed.nodes[0]).register(&clients, known).await?;
 
         let is_baseline = name == "unbuffered";
         let is_restarted =
             is_baseline && executors.iter().any(|device| device.backend != Choice::Cpu.name());
         if is_restarted {
-            stage = start(Options { backend: Some(Choice::Cpu), ..plan.network }).await?;
+            testbed = start(Options { backend: Some(Choice::Cpu), ..plan.network }).await?;
         }
         if is_baseline {
-            Admin::new(&stage.nodes[0]).set_unbuffered(true).await?;
+            Admin::new(&testbed.nodes[0]).set_unbuffered(true).await?;
         }
-        let run = stage.run(&clients, load).await?;
+        let run = testbed.run(&clients, load).await?;
         tell(&format!("  {:.0} settled a second; every balance is right", run.settled_per_second));
         runs.push(run);
         if is_baseline {
-            Admin::new(&stage.nodes[0]).set_unbuffered(false).await?;
+            Admin::new(&testbed.nodes[0]).set_unbuffered(false).await?;
         }
         if is_restarted {
-            stage = start(Options {
+            testbed = start(Options {
                 backend: plan.network.backend.or(Some(Choice::Auto)),
                 ..plan.network
             })
@@ -173,7 +173,7 @@ pub async fn measure(home: &Home, plan: &Plan, tell: impl Fn(&str)) -> Result<Re
         proofs: report::SIMULATED,
         ratios: RATIOS.into_iter().filter_map(ratio).collect(),
         hardware: Hardware::detect(),
-        validators: stage.nodes.len(),
+        validators: testbed.nodes.len(),
         executors,
         real_proofs,
         runs,

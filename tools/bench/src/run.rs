@@ -28,7 +28,7 @@ pub struct Load {
 }
 
 /// A network, with a connection to each validator.
-pub struct Stage {
+pub struct Testbed {
     pub network: Network,
     pub nodes: Vec<Client>,
 }
@@ -49,7 +49,7 @@ fn moments(timeline: &Timeline) -> Option<[Instant; 6]> {
     ])
 }
 
-impl Stage {
+impl Testbed {
     pub async fn connect(network: Network) -> Result<Self, Error> {
         let connect = |url| async move { Client::connect(std::slice::from_ref(url), None).await };
         let nodes = network.validators.iter().map(|validator| connect(&validator.url));

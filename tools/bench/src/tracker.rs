@@ -1,6 +1,6 @@
 //! How far each call of a run has come.
 
-use crate::{Error, books::Built, clients::Clients, follower::Sighting, workload::Order};
+use crate::{Error, books::Built, clients::Clients, follower::ObservedBlock, workload::Order};
 use codec::Decode;
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -14,9 +14,9 @@ pub struct Timeline {
     /// When it was sent or, in a paced run, when it should have been.
     pub start: Instant,
     pub accepted: Option<Instant>,
-    pub admitted: Option<Sighting>,
+    pub admitted: Option<ObservedBlock>,
     /// The block of its last result. For a call with no terms, the one that admitted it.
-    pub applied: Option<Sighting>,
+    pub applied: Option<ObservedBlock>,
 }
 
 pub struct Tracker<'a> {
@@ -71,7 +71,7 @@ impl<'a> Tracker<'a> {
         position
     }
 
-    pub fn note(&mut self, block: Sighting, events: &[Event]) -> Result<(), Error> {
+    pub fn note(&mut self, block: ObservedBlock, events: &[Event]) -> Result<(), Error> {
         for Event { pallet, name, fields } in events {
             let fields = &mut &fields[..];
             let known = match (&**pallet, &**name) {
@@ -94,7 +94,7 @@ impl<'a> Tracker<'a> {
     }
 
     /// A signer's calls run in the order of their nonces.
-    fn admit(&mut self, signer: &Address, block: Sighting) -> Option<()> {
+    fn admit(&mut self, signer: &Address, block: ObservedBlock) -> Option<()> {
         let signer = *self.clients.by_address.get(signer)?;
         let position = self.unpaid[signer].pop_front()?;
         self.timelines[position].admitted = Some(block);
@@ -106,7 +106,7 @@ impl<'a> Tracker<'a> {
         Some(())
     }
 
-    fn settle(&mut self, position: usize, block: Sighting) {
+    fn settle(&mut self, position: usize, block: ObservedBlock) {
         self.timelines[position].applied = Some(block);
         self.settled += 1;
         self.calls[position].order.touches().for_each(|client| self.open_terms[client] -= 1);

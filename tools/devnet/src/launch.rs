@@ -1,7 +1,7 @@
 //! Starting the validators and executors.
 
 use crate::{
-    Devnet, Error, MAX_VALIDATORS, Member, Process, STATE_VERSION, Shape, State, last_words,
+    Devnet, Error, MAX_VALIDATORS, Member, Process, STATE_VERSION, Shape, State, last_log_line,
     populate,
 };
 use rand::{Rng, rngs::OsRng};
@@ -92,7 +92,7 @@ pub async fn wait_for<T>(member: &Member, probe: impl AsyncFn() -> Option<T>) ->
         }
         tokio::time::sleep(POLL).await;
     }
-    Err(Error::NotStarted { name: member.name.clone(), why: last_words(&member.log) })
+    Err(Error::NotStarted { name: member.name.clone(), why: last_log_line(&member.log) })
 }
 
 pub async fn connect(validator: &Member) -> Result<Client, Error> {

@@ -252,7 +252,7 @@ impl Devnet {
 }
 
 /// The last line of the log at `path`, and where to read the rest.
-fn last_words(path: &Path) -> String {
+fn last_log_line(path: &Path) -> String {
     let log = std::fs::read(path).unwrap_or_default();
     let log = String::from_utf8_lossy(&log);
     format!(

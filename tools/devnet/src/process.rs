@@ -87,14 +87,14 @@ impl Process {
 mod tests {
     use super::*;
 
-    fn sleeper() -> Process {
+    fn idle_process() -> Process {
         Process::spawn(Command::new("sleep").arg("60"), Path::new("/dev/null")).unwrap()
     }
 
     #[test]
     fn a_process_is_known_by_its_arguments_from_its_first_moment() {
         for _ in 0..200 {
-            let process = sleeper();
+            let process = idle_process();
             let is_known = Process { started: 0, ..process.clone() }.is_running();
             process.with(|process| process.kill_with(Signal::Kill));
             assert!(is_known);
@@ -103,7 +103,7 @@ mod tests {
 
     #[tokio::test]
     async fn only_the_process_that_was_started_is_stopped() {
-        let process = sleeper();
+        let process = idle_process();
         let after_a_clock_step = Process { started: process.started - 60, ..process.clone() };
         let earlier_holder = Process { arguments: vec!["61".into()], ..after_a_clock_step.clone() };
         assert!(!earlier_holder.stop().await && process.is_running());

@@ -12,7 +12,7 @@ use serde_json::json;
 use std::{path::PathBuf, time::Duration};
 use tacit_protocol::Amount;
 use tacit_wallet::{
-    AssetInfo, Bid, Decimal, Document, Memo, Swap, SwapOffer, SwapStatus, asset_name,
+    AssetInfo, Decimal, Document, Memo, Swap, SwapOffer, SwapRequest, SwapStatus, asset_name,
 };
 
 const WEEK_SECONDS: i64 = 7 * 24 * 60 * 60;
@@ -102,8 +102,9 @@ async fn propose(context: &Context, arguments: Propose) -> Result<Swap, Failure>
     let (gives, takes) = (money(&arguments.give).await?, money(&arguments.take).await?);
     let lifetime = Duration::from_secs(arguments.expires.into());
     let id_origin = arguments.history.origin(arguments.id.as_deref());
-    let offer =
-        wallet.propose_swap(&Bid { id, id_origin, acceptor, gives, takes, memo, lifetime }).await?;
+    let offer = wallet
+        .propose_swap(&SwapRequest { id, id_origin, acceptor, gives, takes, memo, lifetime })
+        .await?;
     offer.write(&arguments.output)?;
     Ok(wallet.inspect_swap(offer).await?)
 }

@@ -87,7 +87,7 @@ impl Auditor<'_> {
                 let Payment { recipient, asset, time, block, extrinsic, .. } = payment;
                 let entry = Entry {
                     key,
-                    label: None,
+                    idempotency_key: None,
                     recipient,
                     asset,
                     amount,

@@ -53,7 +53,7 @@ impl Auditor<'_> {
                 let sealed = reader.and_then(|key| memo::wrap(&secrets, HANDOVER_INFO, &key));
                 let sealed = sealed
                     .ok_or_else(|| Error::Invalid("the successor's memo key is unusable".into()))?;
-                let signature = self.view.account.vouch(&succession_message(
+                let signature = self.view.account.endorse(&succession_message(
                     &self.view.chain.genesis(),
                     asset.id,
                     number,

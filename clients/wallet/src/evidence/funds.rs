@@ -6,7 +6,7 @@ use crate::{
     document::{check_chain, scale},
     error::Result,
     planner::Need,
-    upkeep::Upkeeper,
+    upkeep::UpkeepSender,
     view::check_controls,
 };
 use serde::{Deserialize, Serialize};
@@ -140,9 +140,9 @@ impl Evidence<'_> {
     ) -> Result<FundsProof> {
         let (challenge, cells, owner) =
             (trimmed(challenge)?, self.view.own_cells(asset.id), self.view.address());
-        let upkeeper = Upkeeper { outbox: self.outbox, prover: self.prover };
+        let upkeep_sender = UpkeepSender { outbox: self.outbox, prover: self.prover };
         if exact {
-            upkeeper.refresh(cells, asset).await?;
+            upkeep_sender.refresh(cells, asset).await?;
         }
         self.outbox
             .drive(async |round, state| {
@@ -157,7 +157,7 @@ impl Evidence<'_> {
                     });
                 }
                 let Some(allowance) = allowance.filter(|it| it.value >= amount) else {
-                    return upkeeper
+                    return upkeep_sender
                         .make_ready(round, state, cells, asset, Need::Amount(amount))
                         .await
                         .map(|_| None);

@@ -19,12 +19,12 @@ pub struct History {
 }
 
 #[derive(Clone, Copy)]
-pub struct Books<'a> {
+pub struct HistoryReader<'a> {
     pub view: &'a View,
     pub outbox: &'a Outbox,
 }
 
-impl Books<'_> {
+impl HistoryReader<'_> {
     pub async fn history(&self, asset: &AssetInfo) -> Result<History> {
         let (journal, missing) = (&self.outbox.journal, self.outbox.catch_up([asset.id]).await?);
         let entries = journal.entries(asset.id)?.into_iter().map(|entry| journal.linked(entry));
@@ -32,15 +32,20 @@ impl Books<'_> {
     }
 
     pub async fn payment(&self, id: &str) -> Result<(Entry, AssetInfo)> {
-        let (label, (_lock, at)) = (id.parse()?, self.outbox.lock_and_sync().await?);
+        let (idempotency_key, (_lock, at)) = (id.parse()?, self.outbox.lock_and_sync().await?);
         let (indexer, epoch) =
             (&self.outbox.indexer, at.rekeys(&self.view.address()).await?.len() as Epoch);
-        let own = indexer.find(epoch, &label)?;
-        if own.as_ref().is_none_or(|it| it.place.is_none()) && indexer.is_unread(epoch, &label)? {
-            return Err(Error::Unchecked(label.as_str().into()));
+        let own = indexer.find(epoch, &idempotency_key)?;
+        if own.as_ref().is_none_or(|it| it.place.is_none())
+            && indexer.is_unread(epoch, &idempotency_key)?
+        {
+            return Err(Error::Unchecked(idempotency_key.as_str().into()));
         }
         let entry = match own {
-            Some(entry) => Entry { label: entry.label.clone().or(Some(label)), ..entry },
+            Some(entry) => Entry {
+                idempotency_key: entry.idempotency_key.clone().or(Some(idempotency_key)),
+                ..entry
+            },
             None => self.by_chain_id(id.trim())?.ok_or_else(|| Error::UnknownPayment(id.into()))?,
         };
         self.with_asset(&at, entry).await

@@ -1,6 +1,6 @@
 //! A period's bookings, between balances that are checked against the chain.
 
-use super::Books;
+use super::HistoryReader;
 use crate::{
     AssetInfo, Direction, Directory, Entry, Error, Kind, Status, asset_name,
     error::Result,
@@ -15,7 +15,7 @@ fn start_of(day: NaiveDate) -> u64 {
     day.and_time(NaiveTime::MIN).and_utc().timestamp_millis().try_into().unwrap_or(0)
 }
 
-impl Books<'_> {
+impl HistoryReader<'_> {
     pub async fn statement(
         &self,
         owner: &str,

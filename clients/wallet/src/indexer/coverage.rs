@@ -83,9 +83,9 @@ impl Indexer {
         Ok(if matches!(kind, Kind::Issue | Kind::Deposit) { others } else { debits })
     }
 
-    /// Whether the account paid `label` in a block that the node had pruned.
-    pub fn is_unread(&self, epoch: Epoch, label: &IdempotencyKey) -> Result<bool> {
-        let mut ids = self.view.keys().payment_ids(epoch, label).into_iter();
+    /// Whether the account paid `idempotency_key` in a block that the node had pruned.
+    pub fn is_unread(&self, epoch: Epoch, idempotency_key: &IdempotencyKey) -> Result<bool> {
+        let mut ids = self.view.keys().payment_ids(epoch, idempotency_key).into_iter();
         ids.try_fold(false, |is_found, id| {
             Ok(is_found || self.journal.fact::<()>(&Fact::Unread(id))?.is_some())
         })
@@ -118,11 +118,11 @@ impl Indexer {
         // An export of version 1 left behind IDs that its wallet knew. A later one lacks only those that nobody knows,
         // which would otherwise hold up every payment for good.
         let (journal, own) = (&self.journal, &self.view.address());
-        let unlabelled: Result<Vec<_>> = match journal.is_from_version_2()? {
-            true => [journal.unlabelled_from(own)].into_iter().collect(),
-            false => payees.iter().map(|payee| journal.unlabelled_between(own, payee)).collect(),
+        let unnamed: Result<Vec<_>> = match journal.is_from_version_2()? {
+            true => [journal.unnamed_from(own)].into_iter().collect(),
+            false => payees.iter().map(|payee| journal.unnamed_between(own, payee)).collect(),
         };
-        let foreign = unlabelled?.into_iter().flatten().filter(|it| {
+        let foreign = unnamed?.into_iter().flatten().filter(|it| {
             it.key.id.epoch().is_none() && !it.is_forced() && it.status >= Status::Paid
         });
         Ok(foreign.map(|it| it.time).max().map(|time| {

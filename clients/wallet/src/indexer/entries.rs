@@ -48,13 +48,13 @@ impl Indexer {
             .as_ref()
             .filter(|known| known.place == place)
             .map_or(status, |k| k.status.max(status));
-        let (label, origin) = match (annotation, known) {
-            (Some(Annotation { label, run }), _) => {
-                (Some(label), Origin { run, ..Origin::default() })
+        let (idempotency_key, origin) = match (annotation, known) {
+            (Some(Annotation { idempotency_key, run }), _) => {
+                (Some(idempotency_key), Origin { run, ..Origin::default() })
             }
-            (None, Some(known)) => (known.label, known.origin),
+            (None, Some(known)) => (known.idempotency_key, known.origin),
             (None, None) if key.sender == self.view.address() => {
-                (self.journal.label_elsewhere(key)?, Origin::default())
+                (self.journal.idempotency_key_elsewhere(key)?, Origin::default())
             }
             (None, None) => (None, Origin::default()),
         };
@@ -62,7 +62,7 @@ impl Indexer {
             (payment, key.clone(), Links::default());
         Ok(Entry {
             key,
-            label,
+            idempotency_key,
             recipient,
             asset,
             amount,
@@ -89,7 +89,9 @@ impl Indexer {
             view.read_transfer(key, payment, view.role_in(key), &secrets).await?;
         // A delegate could name another ID than the one that it paid.
         let is_true = |it: &Annotation| {
-            view.keys().payment_id(epoch, &it.label).is_ok_and(|id| self.own_key(id) == *key)
+            view.keys()
+                .payment_id(epoch, &it.idempotency_key)
+                .is_ok_and(|id| self.own_key(id) == *key)
         };
         let annotation = opened.as_ref().and_then(|it| it.annotation(&secrets.note(), key));
         Ok((amount, opened.map(|it| it.memo), annotation.filter(is_true)))

@@ -36,14 +36,17 @@ impl Indexer {
         PaymentKey { sender: self.view.address(), id }
     }
 
-    /// The journal's payment with the user's ID `label`, under the keys of any epoch up to `epoch`. Of several,
+    /// The journal's payment with the user's ID `idempotency_key`, under the keys of any epoch up to `epoch`. Of several,
     /// it is the one that has come furthest.
-    pub fn find(&self, epoch: Epoch, label: &IdempotencyKey) -> Result<Option<Entry>> {
-        let mut found = self.journal.entries_labelled(label)?;
-        if self.journal.has_unlabelled(&self.view.address())? {
-            for id in self.view.keys().payment_ids(epoch, label) {
-                found
-                    .extend(self.journal.entry(&self.own_key(id))?.filter(|it| it.label.is_none()));
+    pub fn find(&self, epoch: Epoch, idempotency_key: &IdempotencyKey) -> Result<Option<Entry>> {
+        let mut found = self.journal.entries_by_idempotency_key(idempotency_key)?;
+        if self.journal.has_unnamed(&self.view.address())? {
+            for id in self.view.keys().payment_ids(epoch, idempotency_key) {
+                found.extend(
+                    self.journal
+                        .entry(&self.own_key(id))?
+                        .filter(|it| it.idempotency_key.is_none()),
+                );
             }
         }
         // An order that was sent again after a rekey has moved on from its earlier entry.

@@ -62,9 +62,11 @@ impl Journal {
         Ok(attempts)
     }
 
-    /// The attempts at the payment that the user calls `label`, under any ID on chain.
-    pub fn attempts_at(&self, label: &IdempotencyKey) -> Result<Vec<Attempt>> {
-        let ids = Vec::from_iter(self.entries_labelled(label)?.iter().map(|entry| entry.key.id));
+    /// The attempts at the payment that the user calls `idempotency_key`, under any ID on chain.
+    pub fn attempts_at(&self, idempotency_key: &IdempotencyKey) -> Result<Vec<Attempt>> {
+        let ids = Vec::from_iter(
+            self.entries_by_idempotency_key(idempotency_key)?.iter().map(|entry| entry.key.id),
+        );
         let attempts = if ids.is_empty() { Vec::new() } else { self.attempts()? };
         Ok(attempts.into_iter().filter(|attempt| attempt.pays_any(&ids)).collect())
     }

@@ -29,7 +29,7 @@ pub(super) const CREATE: &str = "
     CREATE TABLE events (number INTEGER PRIMARY KEY, key BLOB NOT NULL, sealed BLOB NOT NULL);
 ";
 
-/// `label` and `returns` hold keyed hashes. The caller fills the new columns.
+/// `label`, which is the idempotency key, and `returns` hold keyed hashes. The caller fills the new columns.
 pub(super) const FROM_2_TO_3: &str = "
     ALTER TABLE payments ADD recipient BLOB;
     ALTER TABLE payments ADD label BLOB;

@@ -46,7 +46,7 @@ impl Journal {
         let journal = Self { connection, path, key, siblings: Mutex::default() };
         match journal.with(|it| version(it))? {
             file::VERSION => {}
-            0 | 2 => journal.migrate().and_then(|()| journal.adopt_labels())?,
+            0 | 2 => journal.migrate().and_then(|()| journal.adopt_idempotency_keys())?,
             1 => return Err(Error::DamagedJournal(journal.path)),
             newer => return Err(Error::NewerFormat(journal.path, newer)),
         }

@@ -29,10 +29,13 @@ impl Journal {
         )
     }
 
-    /// The entries that the user calls `label`, oldest first.
-    pub fn entries_labelled(&self, label: &IdempotencyKey) -> Result<Vec<Entry>> {
+    /// The entries that the user calls `idempotency_key`, oldest first.
+    pub fn entries_by_idempotency_key(
+        &self,
+        idempotency_key: &IdempotencyKey,
+    ) -> Result<Vec<Entry>> {
         let query = "SELECT key, sealed FROM payments WHERE label = ? ORDER BY time";
-        self.select(query, [self.label_hash(label)])
+        self.select(query, [self.idempotency_hash(idempotency_key)])
     }
 
     pub fn entries_between(&self, sender: &Address, recipient: &Address) -> Result<Vec<Entry>> {
@@ -42,21 +45,21 @@ impl Journal {
     }
 
     /// Those of them whose sender's ID the journal does not know.
-    pub fn unlabelled_between(&self, sender: &Address, recipient: &Address) -> Result<Vec<Entry>> {
+    pub fn unnamed_between(&self, sender: &Address, recipient: &Address) -> Result<Vec<Entry>> {
         let query = "SELECT key, sealed FROM payments INDEXED BY unlabelled
                      WHERE substr(key, 1, 32) = ? AND recipient = ? AND label IS NULL";
         self.select(query, [sender.0, recipient.0])
     }
 
     /// The same, to anyone.
-    pub fn unlabelled_from(&self, sender: &Address) -> Result<Vec<Entry>> {
+    pub fn unnamed_from(&self, sender: &Address) -> Result<Vec<Entry>> {
         let query = "SELECT key, sealed FROM payments INDEXED BY unlabelled
                      WHERE substr(key, 1, 32) = ? AND label IS NULL";
         self.select(query, [sender.0])
     }
 
     /// Whether there is any such entry from `sender`.
-    pub fn has_unlabelled(&self, sender: &Address) -> Result<bool> {
+    pub fn has_unnamed(&self, sender: &Address) -> Result<bool> {
         let query = "SELECT 1 FROM payments INDEXED BY unlabelled
                      WHERE substr(key, 1, 32) = ? AND label IS NULL";
         self.with(|connection| connection.prepare_cached(query)?.exists([sender.0]))
@@ -115,35 +118,42 @@ impl Journal {
         })
     }
 
-    pub fn label_hash(&self, label: &IdempotencyKey) -> Hash {
-        self.keyed_hash(label.significant())
+    pub fn idempotency_hash(&self, idempotency_key: &IdempotencyKey) -> Hash {
+        self.keyed_hash(idempotency_key.significant())
     }
 
     /// The user's ID for the payment `key`, if it was ordered through another of the wallet's journals, or
     /// through this one for another signer.
-    pub fn label_elsewhere(&self, key: &PaymentKey<Address>) -> Result<Option<IdempotencyKey>> {
+    pub fn idempotency_key_elsewhere(
+        &self,
+        key: &PaymentKey<Address>,
+    ) -> Result<Option<IdempotencyKey>> {
         let noted = |journal: &Self| journal.fact(&Fact::IdempotencyKey(key.id));
-        let known = |journal: &Self| journal.entry(key).ok()??.label;
+        let known = |journal: &Self| journal.entry(key).ok()??.idempotency_key;
         Ok(noted(self)?.or_else(|| {
             self.siblings().iter().find_map(|it| known(it).or_else(|| noted(it).ok()?))
         }))
     }
 
     /// Takes over the IDs that other journals of version 2 knew, and this one did not.
-    pub(super) fn adopt_labels(&self) -> Result<()> {
+    pub(super) fn adopt_idempotency_keys(&self) -> Result<()> {
         let query = "SELECT key, sealed FROM payments WHERE label IS NULL AND length(key) = 64";
-        let (unlabelled, siblings) = (self.select::<Entry>(query, [])?, self.siblings());
-        let adopted = unlabelled.into_iter().filter_map(|entry| {
-            let label = siblings.iter().find_map(|it| it.entry(&entry.key).ok()??.label)?;
-            Some(Entry { label: Some(label), ..entry })
+        let (unnamed, siblings) = (self.select::<Entry>(query, [])?, self.siblings());
+        let adopted = unnamed.into_iter().filter_map(|entry| {
+            let idempotency_key =
+                siblings.iter().find_map(|it| it.entry(&entry.key).ok()??.idempotency_key)?;
+            Some(Entry { idempotency_key: Some(idempotency_key), ..entry })
         });
         self.save(&Vec::from_iter(adopted), &[])
     }
 
     /// The columns that `entry` is found by.
     fn indices(&self, entry: &Entry) -> (Hash, Option<Hash>, Option<Hash>) {
-        let label = entry.label.as_ref().map(|label| self.label_hash(label));
-        (entry.recipient.0, label, self.return_hash(entry))
+        let idempotency_key = entry
+            .idempotency_key
+            .as_ref()
+            .map(|idempotency_key| self.idempotency_hash(idempotency_key));
+        (entry.recipient.0, idempotency_key, self.return_hash(entry))
     }
 
     pub(super) fn fill_indices(&self, change: &Connection) -> rusqlite::Result<()> {
@@ -154,8 +164,8 @@ impl Journal {
             keys.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
         for key in keys {
             for entry in self.select_in(change, BY_KEY, [&key])? {
-                let (recipient, label, returns) = self.indices(&entry);
-                update.execute((recipient, label, returns, &key))?;
+                let (recipient, idempotency_key, returns) = self.indices(&entry);
+                update.execute((recipient, idempotency_key, returns, &key))?;
             }
         }
         Ok(())
@@ -169,12 +179,21 @@ impl Journal {
         entry: &Entry,
         before: Option<Entry>,
     ) -> rusqlite::Result<()> {
-        let ((key, sealed), (recipient, label, returns)) =
+        let ((key, sealed), (recipient, idempotency_key, returns)) =
             (self.row(key, entry), self.indices(entry));
         let (time, position) = (entry.time as i64, entry.place.map_or(0, |(_, position)| position));
         let is_open = !matches!(entry.status, Status::Failed | Status::Settled);
-        let values =
-            params![key, entry.asset, time, position, is_open, sealed, recipient, label, returns];
+        let values = params![
+            key,
+            entry.asset,
+            time,
+            position,
+            is_open,
+            sealed,
+            recipient,
+            idempotency_key,
+            returns
+        ];
         change
             .prepare_cached("REPLACE INTO payments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?
             .execute(values)?;

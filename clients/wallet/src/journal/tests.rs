@@ -6,7 +6,7 @@ use tacit_protocol::{PaymentId, PaymentKey};
 fn entry(number: u8, status: Status) -> Entry {
     Entry {
         key: PaymentKey { sender: [1; 32].into(), id: PaymentId([number; 32]) },
-        label: Some("invoice-77".parse().unwrap()),
+        idempotency_key: Some("invoice-77".parse().unwrap()),
         recipient: [2; 32].into(),
         asset: 0,
         amount: 0x1122_3344_5566_7788,
@@ -78,7 +78,10 @@ fn each_status_is_one_event_and_a_cursor_fits_only_its_journal() {
     }
     let cursor: Cursor = journal.last_cursor().unwrap().to_string().parse().unwrap();
     journal
-        .save(&[paid.clone(), Entry { label: None, ..paid.clone() }, settled.clone()], &[])
+        .save(
+            &[paid.clone(), Entry { idempotency_key: None, ..paid.clone() }, settled.clone()],
+            &[],
+        )
         .unwrap();
 
     assert_eq!(events(&journal, cursor), [paid.clone(), settled.clone()]);
@@ -123,13 +126,13 @@ fn released_journals_are_indexed_and_share_their_ids_and_a_newer_one_is_refused(
     let [owners, delegates] =
         [None, Some([9; 32].into())].map(|agent| folder.path().join(file_name(&[7; 32], agent)));
     write_released(&owners, &known);
-    write_released(&delegates, &Entry { label: None, ..known.clone() });
+    write_released(&delegates, &Entry { idempotency_key: None, ..known.clone() });
     let journal = open_with(&delegates, 1).unwrap();
     assert_eq!(
-        journal.entries_labelled(known.label.as_ref().unwrap()).unwrap(),
+        journal.entries_by_idempotency_key(known.idempotency_key.as_ref().unwrap()).unwrap(),
         std::slice::from_ref(&known)
     );
-    assert!(!journal.has_unlabelled(&known.key.sender).unwrap());
+    assert!(!journal.has_unnamed(&known.key.sender).unwrap());
     assert_eq!(journal.entries_between(&known.key.sender, &known.recipient).unwrap(), [known]);
 
     let newer = file::VERSION + 1;

@@ -46,7 +46,9 @@ impl Outbox {
         let next = self.view.chain.next_nonce(&self.view.account.sender()).await?;
         let is_wanted = |entry: Entry| {
             entry.origin.is_acknowledged
-                || entry.label.is_some_and(|label| (state.is_ordered)(&label))
+                || entry
+                    .idempotency_key
+                    .is_some_and(|idempotency_key| (state.is_ordered)(&idempotency_key))
         };
         for position in flight.partition_point(|attempt| attempt.nonce < next)..flight.len() {
             if !self.entry_of(&flight[position])?.is_none_or(is_wanted) {

@@ -69,8 +69,11 @@ impl Outbox {
         }
         self.journal.save(&changed, &[])?;
         for entry in orphans {
-            let is_being_sent = |label| self.locks.is_being_sent(&self.journal.label_hash(label));
-            if !entry.label.as_ref().is_some_and(is_being_sent) && !self.locks.is_list_being_sent()
+            let is_being_sent = |idempotency_key| {
+                self.locks.is_being_sent(&self.journal.idempotency_hash(idempotency_key))
+            };
+            if !entry.idempotency_key.as_ref().is_some_and(is_being_sent)
+                && !self.locks.is_list_being_sent()
             {
                 self.close(at, entry).await?;
             }
@@ -90,8 +93,11 @@ impl Outbox {
                 return Ok(());
             }
         }
-        let namesakes =
-            entry.label.as_ref().map(|label| self.journal.entries_labelled(label)).transpose()?;
+        let namesakes = entry
+            .idempotency_key
+            .as_ref()
+            .map(|idempotency_key| self.journal.entries_by_idempotency_key(idempotency_key))
+            .transpose()?;
         // After a rekey its order goes on under another ID, and so has not failed.
         if namesakes.iter().flatten().any(|it| it.key != entry.key && it.status != Status::Failed) {
             return self.journal.forget(&entry);

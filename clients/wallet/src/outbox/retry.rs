@@ -105,7 +105,7 @@ impl Outbox {
             is_eager: false,
         };
         loop {
-            let trouble = match self.round(&mut state, &mut step).await {
+            let failure = match self.round(&mut state, &mut step).await {
                 Ok(Some(result)) => return Ok(result),
                 Ok(None) if std::mem::take(&mut state.is_eager) => continue,
                 Ok(None) => Error::TimedOut,
@@ -114,7 +114,7 @@ impl Outbox {
             };
             let left = state.deadline.saturating_sub(self.clock.elapsed());
             if left.is_zero() || self.clock.within(left, ticks.next()).await.is_none() {
-                return Err(trouble);
+                return Err(failure);
             }
         }
     }

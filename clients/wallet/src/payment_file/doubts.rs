@@ -68,24 +68,24 @@ impl Doubt {
 }
 
 fn id_of(entry: &Entry) -> Option<&str> {
-    entry.label.as_ref().map(IdempotencyKey::significant)
+    entry.idempotency_key.as_ref().map(IdempotencyKey::significant)
 }
 
 fn line_of(entry: &Entry) -> Option<&str> {
-    entry.label.as_ref().map(|label| line_and_run(label).0)
+    entry.idempotency_key.as_ref().map(|idempotency_key| line_and_run(idempotency_key).0)
 }
 
 /// Weighs the lines of one list.
-pub struct Judge<'a> {
+pub struct LineDecider<'a> {
     pub run: &'a Run,
     pub lookalikes: &'a Lookalikes,
     pub answers: FileOptions<'a>,
 }
 
-impl Judge<'_> {
+impl LineDecider<'_> {
     /// Gives `payment`, which is to be `wanted` in `asset`, its doubts, its decision and its status. An error is a
     /// problem of its line.
-    pub fn weigh(
+    pub fn assess(
         &self,
         payment: &mut FilePayment,
         wanted: &Entry,

@@ -2,7 +2,7 @@
 
 use super::{
     CheckedFile, Decision, FileOptions, FilePayment, Files,
-    doubts::{IdUse, Judge},
+    doubts::{IdUse, LineDecider},
     identity::{in_run, line_and_run, list_digest},
     lookalikes::Lookalikes,
     run::{Decisions, Run},
@@ -63,14 +63,14 @@ impl Files<'_> {
         let ids = BTreeSet::from_iter(ids);
         earlier.retain(|entry| {
             !elsewhere.contains(&entry.key.id)
-                || entry.label.as_ref().is_none_or(|it| !ids.contains(it.significant()))
+                || entry.idempotency_key.as_ref().is_none_or(|it| !ids.contains(it.significant()))
         });
         let (lookalikes, mut problems) = (lookalikes(earlier, &uses, &run, time), Vec::new());
-        let judge = Judge { run: &run, lookalikes: &lookalikes, answers };
+        let decider = LineDecider { run: &run, lookalikes: &lookalikes, answers };
         for (payment, id) in payments.iter_mut().zip(uses) {
             let Some(order) = &payment.order else { continue };
             let (wanted, asset) = (self.wanted(order)?, order.asset.clone());
-            if let Err(problem) = judge.weigh(payment, &wanted, &asset, id) {
+            if let Err(problem) = decider.assess(payment, &wanted, &asset, id) {
                 problems.push(payment.line.remark(problem.to_string()));
             }
         }
@@ -108,7 +108,11 @@ impl Files<'_> {
         let indexer = &self.outbox.indexer;
         Ok(match indexer.find(epoch, &order.id)?.filter(|entry| entry.status != Status::Failed) {
             Some(entry) => IdUse::Used(
-                Entry { label: entry.label.clone().or(Some(order.id.clone())), ..entry }.into(),
+                Entry {
+                    idempotency_key: entry.idempotency_key.clone().or(Some(order.id.clone())),
+                    ..entry
+                }
+                .into(),
             ),
             None if has_gaps && indexer.is_unread(epoch, &order.id)? => IdUse::Unread,
             None => IdUse::Free,

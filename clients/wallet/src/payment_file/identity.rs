@@ -4,7 +4,7 @@
 //! Paid lines are recognised by these IDs for good, so their derivation never changes.
 
 use super::FilePayment;
-use crate::{Address, Error, IdempotencyKey, error::Result, resaving::essence};
+use crate::{Address, Error, IdempotencyKey, error::Result, resaving::normalized};
 use std::collections::HashMap;
 use tacit_banking::Line;
 use tacit_protocol::{Amount, Hash, hash};
@@ -54,7 +54,7 @@ pub fn list_digest(payments: &[FilePayment]) -> [u8; 16] {
     let mut lines =
         Vec::from_iter(payments.iter().filter_map(|FilePayment { line, payee, order, .. }| {
             let (order, texts) =
-                (order.as_ref()?, [&line.reference, &line.memo].map(|it| essence(it)));
+                (order.as_ref()?, [&line.reference, &line.memo].map(|it| normalized(it)));
             Some((line_and_run(&order.id).0, *payee, order.asset.id, order.amount, texts))
         }));
     lines.sort_unstable();
@@ -78,7 +78,7 @@ impl Identities {
         line: &Line,
         money: (Address, &str, Amount),
     ) -> (IdempotencyKey, Option<u32>) {
-        let texts = [&line.reference, &line.memo, &line.end_to_end_id].map(|text| essence(text));
+        let texts = [&line.reference, &line.memo, &line.end_to_end_id].map(|text| normalized(text));
         let content = hash("tacit/file-line/v1", &(money, texts));
         let is_repeat = self.seen.contains_key(&content);
         let (first, count) = self.seen.entry(content).or_insert((line.line, 0));

@@ -4,7 +4,7 @@ use super::identity::{is_derived, line_and_run};
 use crate::{
     Entry, IdempotencyKey,
     payment::DAY_MILLIS,
-    resaving::{essence, may_be_resaved},
+    resaving::{may_be_resaved, normalized},
 };
 use serde::Serialize;
 use std::collections::HashMap;
@@ -56,20 +56,23 @@ fn texts(entry: &Entry) -> (&str, &str) {
 
 /// Whether its payer gave `entry` an ID, and so would have given a repeat the same one.
 fn has_own_id(entry: &Entry) -> bool {
-    entry.label.as_ref().is_some_and(|label| !is_derived(label))
+    entry.idempotency_key.as_ref().is_some_and(|idempotency_key| !is_derived(idempotency_key))
 }
 
-fn line_key(label: &IdempotencyKey) -> Key {
-    Key::Line(line_and_run(label).0.into())
+fn line_key(idempotency_key: &IdempotencyKey) -> Key {
+    Key::Line(line_and_run(idempotency_key).0.into())
 }
 
 /// What `entry` has that another payment can share, from the surest sign to the weakest.
 fn keys(entry: &Entry) -> impl Iterator<Item = (Key, Reason)> + use<> {
     let (amount, (reference, text)) = (entry.amount, texts(entry));
-    let (reference, text) = (essence(reference), essence(text));
+    let (reference, text) = (normalized(reference), normalized(text));
     let says_nothing = reference.is_empty() && text.is_empty() && has_own_id(entry);
     [
-        entry.label.as_ref().map(|label| (line_key(label), Reason::Same)),
+        entry
+            .idempotency_key
+            .as_ref()
+            .map(|idempotency_key| (line_key(idempotency_key), Reason::Same)),
         (!says_nothing)
             .then(|| (Key::Content(amount, reference.clone(), text.clone()), Reason::Same)),
         (!reference.is_empty()).then_some((Key::Reference(reference), Reason::Reference)),
@@ -85,14 +88,14 @@ fn keys(entry: &Entry) -> impl Iterator<Item = (Key, Reason)> + use<> {
 /// Whether two payments that share `key` look alike.
 fn confirms(key: &Key, line: &Entry, earlier: &Entry) -> bool {
     let ((reference, text), (old_reference, old_text)) = (texts(line), texts(earlier));
-    let has_reference = !essence(reference).is_empty();
+    let has_reference = !normalized(reference).is_empty();
     match key {
         Key::Content(..) => has_reference || !(has_own_id(line) && has_own_id(earlier)),
         Key::Amount(_) if has_reference => may_be_resaved(reference, old_reference),
-        Key::Amount(_) => match (&line.label, &earlier.label) {
+        Key::Amount(_) => match (&line.idempotency_key, &earlier.idempotency_key) {
             (Some(id), Some(old)) if !is_derived(id) => may_be_resaved(id.as_str(), old.as_str()),
             _ => {
-                !essence(text).is_empty()
+                !normalized(text).is_empty()
                     && old_reference.is_empty()
                     && may_be_resaved(text, old_text)
             }
@@ -154,7 +157,7 @@ mod tests {
     fn entry((id, amount, reference, text): Fields) -> Entry {
         Entry {
             key: PaymentKey { sender: [1; 32].into(), id: PaymentId([0; 32]) },
-            label: id.parse().ok(),
+            idempotency_key: id.parse().ok(),
             recipient: [2; 32].into(),
             asset: 0,
             amount,

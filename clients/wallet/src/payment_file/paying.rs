@@ -16,7 +16,7 @@ use tacit_protocol::PaymentId;
 const EVENTS_AT_ONCE: u32 = 1000;
 
 /// The payments that other calls and devices have made since a file's check, of which its payer knows nothing.
-struct Meanwhile<'a> {
+struct ConcurrentPayments<'a> {
     files: Files<'a>,
     run: FileRun,
     checked_at: u64,
@@ -25,7 +25,7 @@ struct Meanwhile<'a> {
     lookalikes: Lookalikes,
 }
 
-impl Meanwhile<'_> {
+impl ConcurrentPayments<'_> {
     /// Fails if one of them looks like `order`, or if the wallet cannot see them all.
     fn check(&mut self, order: &Order) -> Result<()> {
         let unseen = self.files.outbox.indexer.unseen(order.asset.id, Kind::Transfer)?;
@@ -77,7 +77,7 @@ impl Files<'_> {
         let (positions, orders): (Vec<_>, Vec<_>) =
             due.filter_map(|(at, it)| Some((at, it.order.clone()?))).unzip();
         let (run, (cursor, known)) = (file.run.id.clone(), file.seen.clone());
-        let mut meanwhile = Meanwhile {
+        let mut concurrent = ConcurrentPayments {
             files: *self,
             run,
             checked_at: file.time,
@@ -91,7 +91,7 @@ impl Files<'_> {
             report(positions[position], payment);
         };
         let outcome = payments
-            .send_all(&orders, &terms, until, |at| meanwhile.check(&orders[at]), note)
+            .send_all(&orders, &terms, until, |at| concurrent.check(&orders[at]), note)
             .await;
         outcome.map_err(|stop| Stop { position: stop.position.map(|at| positions[at]), ..stop })
     }

@@ -38,7 +38,7 @@ pub struct Run {
 
 fn name_of(entry: &Entry) -> Option<&str> {
     let noted = entry.origin.run.as_ref().and_then(|run| run.name.as_deref());
-    noted.or_else(|| line_and_run(entry.label.as_ref()?).1)
+    noted.or_else(|| line_and_run(entry.idempotency_key.as_ref()?).1)
 }
 
 impl Run {

@@ -28,7 +28,7 @@ type Spent = (u64, Amount, Option<(IdempotencyKey, Amount)>);
 /// Every budget's count, under the journal's key. It lies beside the journal, which has the counts too, so
 /// that the loss of either starts none again.
 #[derive(Serialize, Deserialize)]
-struct Book {
+struct BudgetFile {
     version: u32,
     #[serde(with = "hex")]
     sealed: Vec<u8>,
@@ -49,7 +49,7 @@ impl Charge<'_> {
     pub fn record(self) -> Result<()> {
         let Self { payments, counts, fact, spent } = self;
         let sealed = payments.view.keys().journal().seal(&counts.encode(), CONTEXT);
-        files::write_json(&payments.book_path(), &Book { version: VERSION, sealed })?;
+        files::write_json(&payments.budget_file_path(), &BudgetFile { version: VERSION, sealed })?;
         payments.outbox.journal.set_fact(&fact, &spent)
     }
 }
@@ -60,7 +60,7 @@ fn counted(last: Option<Spent>, today: u64) -> Spent {
 }
 
 impl<'a> Payments<'a> {
-    fn book_path(&self) -> PathBuf {
+    fn budget_file_path(&self) -> PathBuf {
         self.outbox
             .locks
             .0
@@ -68,12 +68,15 @@ impl<'a> Payments<'a> {
     }
 
     fn counts(&self) -> Result<Counts> {
-        let Some(Book { sealed, .. }) = files::read_json(&self.book_path(), VERSION)? else {
+        let Some(BudgetFile { sealed, .. }) = files::read_json(&self.budget_file_path(), VERSION)?
+        else {
             return Ok(Counts::new());
         };
         let plain = self.view.keys().journal().open(&sealed, CONTEXT);
         let counts = plain.and_then(|plain| Counts::decode_all(&mut &plain[..]).ok());
-        counts.ok_or_else(|| Error::Damaged(self.book_path(), "it fails its authentication".into()))
+        counts.ok_or_else(|| {
+            Error::Damaged(self.budget_file_path(), "it fails its authentication".into())
+        })
     }
 
     /// Fails if `order` would pass `budget`. The wallet's lock must be held until the charge is recorded.

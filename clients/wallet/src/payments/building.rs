@@ -9,7 +9,7 @@ use crate::{
     outbox::{RetryState, Round},
     planner::{self, Need, Plan, Source, State},
     prover::Leg,
-    upkeep::Upkeeper,
+    upkeep::UpkeepSender,
     view::Position,
 };
 use rand::rngs::OsRng;
@@ -74,8 +74,8 @@ impl Payments<'_> {
             return Ok(Some((call, BlockNumber::MAX)));
         };
         if let Plan::First(upkeep) = plan {
-            let upkeeper = Upkeeper { outbox: self.outbox, prover: self.prover };
-            return upkeeper.send(round, retry, &from, upkeep).await.map(|()| None);
+            let upkeep_sender = UpkeepSender { outbox: self.outbox, prover: self.prover };
+            return upkeep_sender.send(round, retry, &from, upkeep).await.map(|()| None);
         }
         let leg = |payee, amount| Leg {
             id,
@@ -83,7 +83,10 @@ impl Payments<'_> {
             payee,
             amount,
             memo: entry.memo.clone().unwrap_or_default(),
-            annotation: Some(Annotation { label: order.id.clone(), run: entry.origin.run.clone() }),
+            annotation: Some(Annotation {
+                idempotency_key: order.id.clone(),
+                run: entry.origin.run.clone(),
+            }),
         };
         let call = match (&order.action, payee) {
             (Action::Accept(swap), Some(payee)) => {
@@ -112,18 +115,18 @@ impl Payments<'_> {
 
     /// The call data of `order`, for another tool to sign.
     pub async fn prepare(&self, order: &Order, origin: IdOrigin) -> Result<Vec<u8>> {
-        let (view, label) = (self.view, &order.id);
+        let (view, idempotency_key) = (self.view, &order.id);
         let built = self.outbox.drive(async |round, state| {
-            let id = view.keys().payment_id(round.epoch, label)?;
+            let id = view.keys().payment_id(round.epoch, idempotency_key)?;
             let entry = order.entry(view.address(), id, 0)?;
-            self.check_is_unused(round, label, &entry, origin).await?;
+            self.check_is_unused(round, idempotency_key, &entry, origin).await?;
             if !round.flight.is_empty() {
                 return Ok(None);
             }
             let Some((call, expiry)) = self.build(round, state, order, &entry).await? else {
                 return Ok(None);
             };
-            self.note_handed_over(label, id, expiry).map(|()| Some(call))
+            self.note_handed_over(idempotency_key, id, expiry).map(|()| Some(call))
         });
         Ok(view.chain.call_data(built.await?).await?)
     }

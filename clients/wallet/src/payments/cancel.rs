@@ -18,28 +18,30 @@ pub async fn give_up(
     timeout: Duration,
     id: &str,
 ) -> Result<IdempotencyKey> {
-    let (_lock, label) = (locks.wallet(clock, timeout).await?, journal.label_for(id)?);
-    journal.give_up(&label)?;
-    journal.siblings().iter().try_for_each(|sibling| sibling.give_up(&label))?;
-    Ok(label)
+    let (_lock, idempotency_key) =
+        (locks.wallet(clock, timeout).await?, journal.idempotency_key_for(id)?);
+    journal.give_up(&idempotency_key)?;
+    journal.siblings().iter().try_for_each(|sibling| sibling.give_up(&idempotency_key))?;
+    Ok(idempotency_key)
 }
 
 impl Payments<'_> {
     /// Returns the payment once it has failed for good, or has turned out to be paid.
     pub async fn cancel(&self, id: &str) -> Result<Entry> {
         let (outbox, journal) = (self.outbox, &self.outbox.journal);
-        let label = give_up(journal, &outbox.locks, &*outbox.clock, outbox.timeout, id).await?;
+        let idempotency_key =
+            give_up(journal, &outbox.locks, &*outbox.clock, outbox.timeout, id).await?;
         let outcome = outbox.drive(async |round, _| {
-            let attempts = journal.attempts_at(&label)?;
+            let attempts = journal.attempts_at(&idempotency_key)?;
             if attempts.iter().any(|attempt| !attempt.is_abandoned) {
                 // It was ordered again meanwhile, and this call has yet to answer.
-                return journal.give_up(&label).map(|()| None);
+                return journal.give_up(&idempotency_key).map(|()| None);
             }
-            match self.standing(round, &label, IdOrigin::Given).await? {
+            match self.standing(round, &idempotency_key, IdOrigin::Given).await? {
                 Standing::Found(entry) if entry.status >= Status::Paid => Ok(Some(entry)),
                 Standing::Found(_) | Standing::Landing(_) => Ok(None),
                 Standing::Due(_) if attempts.is_empty() => {
-                    self.close(round, &label).await.map(Some)
+                    self.close(round, &idempotency_key).await.map(Some)
                 }
                 Standing::Due(_) => outbox.displace(round, &attempts).await.map(|()| None),
             }
@@ -47,11 +49,11 @@ impl Payments<'_> {
         journal.linked(outcome.await?)
     }
 
-    /// Ends the payment `label`, of which no attempt from this journal can run.
-    async fn close(&self, round: &Round<'_>, label: &IdempotencyKey) -> Result<Entry> {
-        let (journal, id) = (&self.outbox.journal, label.as_str());
+    /// Ends the payment `idempotency_key`, of which no attempt from this journal can run.
+    async fn close(&self, round: &Round<'_>, idempotency_key: &IdempotencyKey) -> Result<Entry> {
+        let (journal, id) = (&self.outbox.journal, idempotency_key.as_str());
         let (siblings, handed_over) =
-            (journal.siblings(), Fact::HandedOver(journal.label_hash(label)));
+            (journal.siblings(), Fact::HandedOver(journal.idempotency_hash(idempotency_key)));
         for other in siblings.iter().chain([journal]) {
             if other
                 .fact::<BlockNumber>(&handed_over)?
@@ -61,14 +63,18 @@ impl Payments<'_> {
             }
         }
         for sibling in &siblings {
-            if !sibling.attempts_at(label)?.is_empty() {
+            if !sibling.attempts_at(idempotency_key)?.is_empty() {
                 return Err(Error::OtherSigner(id.into()));
             }
         }
-        for entry in journal.entries_labelled(label)?.into_iter().filter(Entry::is_unresolved) {
+        for entry in journal
+            .entries_by_idempotency_key(idempotency_key)?
+            .into_iter()
+            .filter(Entry::is_unresolved)
+        {
             self.outbox.close(&round.finalized, entry).await?;
         }
-        match self.outbox.indexer.find(round.epoch, label)? {
+        match self.outbox.indexer.find(round.epoch, idempotency_key)? {
             Some(entry) if entry.is_unresolved() => Err(Error::PastWindow),
             found => found.ok_or_else(|| Error::NeverSent(id.into())),
         }

@@ -21,13 +21,15 @@ impl Payments<'_> {
     pub(super) async fn standing(
         &self,
         round: &Round<'_>,
-        label: &IdempotencyKey,
+        idempotency_key: &IdempotencyKey,
         origin: IdOrigin,
     ) -> Result<Standing> {
         let indexer = &self.outbox.indexer;
         let find = || {
             Ok::<_, Error>(
-                indexer.find(round.epoch, label)?.filter(|it| it.status != Status::Failed),
+                indexer
+                    .find(round.epoch, idempotency_key)?
+                    .filter(|it| it.status != Status::Failed),
             )
         };
         let is_found = |entry: &mut Entry| {
@@ -38,7 +40,7 @@ impl Payments<'_> {
         if let Some(entry) = known.take_if(is_found) {
             return Ok(Standing::Found(entry));
         }
-        let mut ids = self.view.keys().payment_ids(round.epoch, label);
+        let mut ids = self.view.keys().payment_ids(round.epoch, idempotency_key);
         if origin != IdOrigin::Random || known.is_some() {
             let assets = self.outbox.sync(round).await?;
             known = find()?;
@@ -52,9 +54,9 @@ impl Payments<'_> {
             return Ok(Standing::Found(entry));
         }
 
-        let unchecked = || Error::Unchecked(label.as_str().into());
+        let unchecked = || Error::Unchecked(idempotency_key.as_str().into());
         let Some((key, _)) = indexer.find_on_chain(&round.best, &ids).await? else {
-            return if indexer.is_unread(round.epoch, label)? {
+            return if indexer.is_unread(round.epoch, idempotency_key)? {
                 Err(unchecked())
             } else {
                 Ok(Standing::Due(known))
@@ -105,14 +107,15 @@ impl Payments<'_> {
     fn check_none_like(&self, round: &Round<'_>, wanted: &Entry) -> Result<()> {
         let (journal, locks) = (&self.outbox.journal, &self.outbox.locks);
         let is_being_sent = |it: &Entry| {
-            it.label.as_ref().is_some_and(|label| locks.is_being_sent(&journal.label_hash(label)))
-                || (it.origin.run.is_some() && locks.is_list_being_sent())
+            it.idempotency_key.as_ref().is_some_and(|idempotency_key| {
+                locks.is_being_sent(&journal.idempotency_hash(idempotency_key))
+            }) || (it.origin.run.is_some() && locks.is_list_being_sent())
         };
         let elsewhere = journal.in_doubt_elsewhere(&round.finalized.block)?;
         let in_doubt = journal.open_entries()?.into_iter().chain(elsewhere).find(|it| {
             it.is_unresolved()
                 && it.moves_like(wanted)
-                && it.label != wanted.label
+                && it.idempotency_key != wanted.idempotency_key
                 && !it.origin.is_acknowledged
                 && !is_being_sent(it)
         });
@@ -123,26 +126,31 @@ impl Payments<'_> {
     pub async fn check_is_unused(
         &self,
         round: &Round<'_>,
-        label: &IdempotencyKey,
+        idempotency_key: &IdempotencyKey,
         wanted: &Entry,
         origin: IdOrigin,
     ) -> Result<()> {
-        match self.standing(round, label, origin).await? {
+        match self.standing(round, idempotency_key, origin).await? {
             Standing::Due(None) => self.check_is_new(round, wanted, None, origin).await,
-            _ => Err(Error::Invalid(format!("the ID {:?} was already used", label.as_str()))),
+            _ => Err(Error::Invalid(format!(
+                "the ID {:?} was already used",
+                idempotency_key.as_str()
+            ))),
         }
     }
 
-    /// Notes that another signer can send `label` as `id`, up to the block `expiry`.
+    /// Notes that another signer can send `idempotency_key` as `id`, up to the block `expiry`.
     pub fn note_handed_over(
         &self,
-        label: &IdempotencyKey,
+        idempotency_key: &IdempotencyKey,
         id: PaymentId,
         expiry: BlockNumber,
     ) -> Result<()> {
-        let (journal, fact) =
-            (&self.outbox.journal, Fact::HandedOver(self.outbox.journal.label_hash(label)));
-        journal.set_fact(&Fact::IdempotencyKey(id), label)?;
+        let (journal, fact) = (
+            &self.outbox.journal,
+            Fact::HandedOver(self.outbox.journal.idempotency_hash(idempotency_key)),
+        );
+        journal.set_fact(&Fact::IdempotencyKey(id), idempotency_key)?;
         journal.set_fact(&fact, &expiry.max(journal.fact(&fact)?.unwrap_or(0)))
     }
 }

@@ -85,11 +85,13 @@ impl Payments<'_> {
         if options.id_origin != IdOrigin::Random {
             self.read_backlog().await?;
         }
-        let is_ordered = |label: &IdempotencyKey| label.significant() == order.id.significant();
+        let is_ordered = |idempotency_key: &IdempotencyKey| {
+            idempotency_key.significant() == order.id.significant()
+        };
         let outcome = outbox.drive_orders(&is_ordered, async |round, state| {
             // Only now, so that an earlier payment under this ID has been found failed if it is.
             if sending.is_none() {
-                sending = Some(outbox.locks.sending(&outbox.journal.label_hash(&order.id))?);
+                sending = Some(outbox.locks.sending(&outbox.journal.idempotency_hash(&order.id))?);
             }
             let Some(entry) = task.advance(round, state, &mut || Ok(())).await? else {
                 return Ok(None);
@@ -129,7 +131,8 @@ impl Payments<'_> {
                 "only a confidential payment that this wallet received can be returned".into(),
             ));
         }
-        let (id, (_lock, at)) = (original.label_of_return(), self.outbox.lock_and_sync().await?);
+        let (id, (_lock, at)) =
+            (original.return_idempotency_key(), self.outbox.lock_and_sync().await?);
         let epoch = at.rekeys(&self.view.address()).await?.len() as u32;
         let under_id = self.outbox.indexer.find(epoch, &id)?.map(|entry| entry.key);
         if let Some(made) =

@@ -171,7 +171,7 @@ impl<'a> Payments<'a> {
         };
         let ids = HashSet::<&str>::from_iter(orders.iter().map(|order| order.id.significant()));
         let (is_ordered, mut sending) =
-            (|label: &IdempotencyKey| ids.contains(label.significant()), None);
+            (|idempotency_key: &IdempotencyKey| ids.contains(idempotency_key.significant()), None);
         let outcome = async {
             self.read_backlog().await?;
             let step = async |round: &Round<'_>, state: &mut RetryState<'_>| {

@@ -84,22 +84,23 @@ impl<'a> Task<'a> {
         state: &mut RetryState<'_>,
         guard: Guard<'_>,
     ) -> Result<Option<Entry>> {
-        let (outbox, label) = (self.payments.outbox, &self.order.id);
-        let standing = self.payments.standing(round, label, self.terms.options.id_origin).await?;
+        let (outbox, idempotency_key) = (self.payments.outbox, &self.order.id);
+        let standing =
+            self.payments.standing(round, idempotency_key, self.terms.options.id_origin).await?;
         if let Standing::Found(entry)
         | Standing::Landing(Some(entry))
         | Standing::Due(Some(entry)) = &standing
         {
             self.is_under_way = entry.has_content_of(&self.wanted);
             if !self.is_under_way {
-                return Err(Error::IdConflict(label.as_str().into()));
+                return Err(Error::IdConflict(idempotency_key.as_str().into()));
             }
         }
         let known = match standing {
             Standing::Found(mut entry) => {
                 self.has_sent |= entry.is_unresolved();
-                if entry.label.is_none() {
-                    entry.label = Some(label.clone());
+                if entry.idempotency_key.is_none() {
+                    entry.idempotency_key = Some(idempotency_key.clone());
                     outbox.journal.save(std::slice::from_ref(&entry), &[])?;
                 }
                 return Ok(Some(entry));
@@ -118,7 +119,7 @@ impl<'a> Task<'a> {
         let dispatched = state.dispatched;
         let outcome = self.send(round, state, known, guard).await;
         self.is_under_way |= state.dispatched != dispatched;
-        let attempts = outbox.journal.attempts_at(label)?;
+        let attempts = outbox.journal.attempts_at(idempotency_key)?;
         self.is_under_way = !attempts.is_empty();
         self.has_sent |= attempts.iter().any(|attempt| !attempt.is_abandoned);
         match outcome {

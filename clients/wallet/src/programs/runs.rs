@@ -109,7 +109,7 @@ impl Programs<'_> {
             never = self.deliver(id, &bundle, &delivery) => match never {},
         };
         drop(bundle);
-        match (ended, delivery.trouble()) {
+        match (ended, delivery.failure()) {
             (
                 Err(Error::StillQueued(_)) | Ok(Run { outcome: Some(Outcome::Missing), .. }),
                 Some(why),

@@ -34,9 +34,9 @@ pub struct Delivery {
 
 impl Delivery {
     /// What an executor met, unless a majority has all the bytes.
-    pub fn trouble(self) -> Option<String> {
+    pub fn failure(self) -> Option<String> {
         let all = self.troubles.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let has_majority = all.iter().filter(|trouble| trouble.is_none()).count() > all.len() / 2;
+        let has_majority = all.iter().filter(|failure| failure.is_none()).count() > all.len() / 2;
         all.into_iter().flatten().next().filter(|_| !has_majority)
     }
 

@@ -123,7 +123,7 @@ impl Prover {
             key,
             key_id: key_id(&witness.secret, &witness.key_blinder),
             memo_key,
-            endorsement: account.vouch(&message)?,
+            endorsement: account.endorse(&message)?,
         };
         (self.observer)(Progress::Proving);
         let statement = register::Register {

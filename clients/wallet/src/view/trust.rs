@@ -24,7 +24,7 @@ pub fn is_signed(signer: &Address, message: &Hash, signature: &Signature) -> boo
 }
 
 /// Whether `account` signed `message` or, if it is joint, one of its owners did.
-async fn is_vouched(
+async fn is_endorsed(
     at: &Snapshot<'_>,
     account: &Address,
     message: &Hash,
@@ -48,7 +48,7 @@ pub async fn endorsed(
 ) -> Result<Reader> {
     let message = endorsement_message(&genesis, &keys.key, &keys.memo_key);
     if keys.key.hash != key_hash(&key)
-        || !is_vouched(at, account, &message, &keys.endorsement).await?
+        || !is_endorsed(at, account, &message, &keys.endorsement).await?
     {
         return Err(Error::Untrusted(format!("a key that {account} did not sign")));
     }
@@ -198,7 +198,7 @@ impl View {
         for (Tenure { auditor, handover, .. }, number) in tenures.iter().zip(0..) {
             let Some(Handover { successor, signature, .. }) = handover else { continue };
             let message = succession_message(&self.chain.genesis(), asset, number, successor);
-            if trusted.contains(auditor) && is_vouched(at, auditor, &message, signature).await? {
+            if trusted.contains(auditor) && is_endorsed(at, auditor, &message, signature).await? {
                 trusted.insert(*successor);
             }
         }

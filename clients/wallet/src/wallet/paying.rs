@@ -2,8 +2,8 @@
 
 use super::Wallet;
 use crate::{
-    Address, AssetInfo, Bid, CheckedFile, Entry, FileOptions, FilePayment, IdOrigin, Kind, Order,
-    SendOptions, Sent, Status, Stop, Swap, SwapOffer,
+    Address, AssetInfo, CheckedFile, Entry, FileOptions, FilePayment, IdOrigin, Kind, Order,
+    SendOptions, Sent, Status, Stop, Swap, SwapOffer, SwapRequest,
     error::Result,
     payment_file::Files,
     payments::{Payments, Update},
@@ -63,7 +63,7 @@ impl Wallet {
     /// for good, or has turned out to be paid.
     pub async fn cancel_payment(&self, id: &str) -> Result<(Entry, AssetInfo)> {
         let entry = self.payments().cancel(id).await?;
-        self.books().with_asset(&self.view.chain.finalized().await?, entry).await
+        self.history_reader().with_asset(&self.view.chain.finalized().await?, entry).await
     }
 
     /// Fails as [`Self::send`] would for want of a payee, of funds or of the issuer's leave, and sends nothing.
@@ -131,8 +131,8 @@ impl Wallet {
 
     /// Makes an offer, refreshing first if it must. It lapses once the wallet makes any other call in the
     /// asset that it gives.
-    pub async fn propose_swap(&self, bid: &Bid) -> Result<SwapOffer> {
-        self.swaps().propose_swap(bid).await
+    pub async fn propose_swap(&self, request: &SwapRequest) -> Result<SwapOffer> {
+        self.swaps().propose_swap(request).await
     }
 
     /// Reads an offer from or to this wallet. An open one's proof must hold. No ciphertext in it is ever

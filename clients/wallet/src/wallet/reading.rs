@@ -3,14 +3,14 @@
 use super::Wallet;
 use crate::{
     AssetInfo, Balance, Bookmark, Cursor, Entry, Event, History, Missing, error::Result,
-    history::Books,
+    history::HistoryReader,
 };
 use chrono::NaiveDate;
 use tacit_banking::Statement;
 
 impl Wallet {
-    pub(super) fn books(&self) -> Books<'_> {
-        Books { view: &self.view, outbox: &self.outbox }
+    pub(super) fn history_reader(&self) -> HistoryReader<'_> {
+        HistoryReader { view: &self.view, outbox: &self.outbox }
     }
 
     /// The asset `name`, in any letter case. Its terms, but for its officers, are pinned at first use.
@@ -35,7 +35,7 @@ impl Wallet {
 
     /// The wallet's payments in `asset`.
     pub async fn history(&self, asset: &AssetInfo) -> Result<History> {
-        self.books().history(asset).await
+        self.history_reader().history(asset).await
     }
 
     /// Up to `most` wanted payments from the journal, newest first, and where to go on if there may be
@@ -65,7 +65,7 @@ impl Wallet {
     /// The payment with `id`: this wallet's own ID for it, or the ID on chain as history shows it. Where
     /// several senders have used that, `SENDER:ID` names one.
     pub async fn payment(&self, id: &str) -> Result<(Entry, AssetInfo)> {
-        self.books().payment(id).await
+        self.history_reader().payment(id).await
     }
 
     /// The statement of the wallet's confidential balance in `asset`, for the days `from` to `to` in UTC.
@@ -76,6 +76,6 @@ impl Wallet {
         from: Option<NaiveDate>,
         to: Option<NaiveDate>,
     ) -> Result<Statement> {
-        self.books().statement(&self.name, asset, from, to).await
+        self.history_reader().statement(&self.name, asset, from, to).await
     }
 }

@@ -3,7 +3,7 @@
 use super::Wallet;
 use crate::{
     Address, AssetInfo, Keys, Proposal, Review, error::Result, joint::Joint, setup::Setup,
-    upkeep::Upkeeper,
+    upkeep::UpkeepSender,
 };
 use tacit_protocol::{AssetTerms, Epoch, Mandate};
 
@@ -30,8 +30,8 @@ impl Wallet {
     /// Makes all that the wallet has received in `asset` spendable, and returns once that is final. It also
     /// replaces an allowance whose note someone with the account's keys has spoilt.
     pub async fn refresh(&self, asset: &AssetInfo) -> Result<()> {
-        let upkeeper = Upkeeper { outbox: &self.outbox, prover: &self.prover };
-        upkeeper.refresh(self.view.own_cells(asset.id), asset).await
+        let upkeep_sender = UpkeepSender { outbox: &self.outbox, prover: &self.prover };
+        upkeep_sender.refresh(self.view.own_cells(asset.id), asset).await
     }
 
     /// Creates an asset, unless one with the same terms exists, and returns once that is final.
