@@ -3,7 +3,7 @@
 //! Unfinalized blocks are held in memory, so they must stop growing; but some must still come, or two
 //! forks of equal length could never be told apart.
 
-use crate::{pool::Pool, service::Client};
+use crate::{client::Client, pool::Pool};
 use futures::{TryFutureExt, future::MapOk};
 use sc_consensus_slots::BackoffAuthoringOnFinalizedHeadLagging as Backoff;
 use sp_consensus::{Environment, ProposeArgs, Proposer};

@@ -2,8 +2,8 @@
 
 use crate::{
     authoring::{BACKOFF, GIVE_UP_SHARE, Proposers},
+    client::{Backend, Client, SelectChain},
     pool::Pool,
-    service::{Backend, Client, SelectChain},
 };
 use futures::future::{self, Future, FutureExt};
 use sc_consensus::DefaultImportQueue;

@@ -5,6 +5,7 @@
 mod authoring;
 mod chain_spec;
 mod cli;
+mod client;
 mod consensus;
 mod metrics;
 mod network_backend;

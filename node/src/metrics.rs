@@ -1,6 +1,6 @@
 //! The ledger's state as Prometheus metrics, beside the SDK's own.
 
-use crate::service::Client;
+use crate::client::Client;
 use pallet_confidential_balances::api::LedgerApi;
 use pallet_members::api::MembersApi;
 use sp_api::{ApiError, ProvideRuntimeApi};

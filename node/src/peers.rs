@@ -1,6 +1,6 @@
 //! Keeps a node connected to the members' nodes, and to no others.
 
-use crate::{network_backend, service::Client};
+use crate::{client::Client, network_backend};
 use pallet_members::api::MembersApi;
 use sc_network::{
     Multiaddr, PeerId,

@@ -1,6 +1,7 @@
 //! Puts a node together: database, runtime, pool, network, consensus and RPC.
 
 use crate::{
+    client::{Client, executor},
     consensus::{Consensus, Peers},
     metrics::Metrics,
     network_backend::AllowlistBackend,
@@ -8,38 +9,12 @@ use crate::{
     pool,
 };
 use pallet_confidential_balances::api::LedgerApi;
-use sc_executor::{HeapAllocStrategy, WasmExecutor};
 use sc_network::NetworkBackend;
 use sc_service::{ChainType, Configuration, Error, TaskManager};
 use sc_storage_monitor::{StorageMonitorParams, StorageMonitorService};
 use sp_api::ProvideRuntimeApi;
 use std::sync::Arc;
 use substrate_frame_rpc_system::{System, SystemApiServer};
-use tacit_runtime::{OpaqueBlock as Block, RuntimeApi, limits::HEAP_PAGES};
-
-type HostFunctions = (
-    sp_io::SubstrateHostFunctions,
-    pallet_zk_verifier::HostFunctions,
-    pallet_members::HostFunctions,
-);
-
-pub type Client = sc_service::TFullClient<Block, RuntimeApi, WasmExecutor<HostFunctions>>;
-pub type Backend = sc_service::TFullBackend<Block>;
-pub type SelectChain = sc_consensus::LongestChain<Backend, Block>;
-
-const HEAP: HeapAllocStrategy = HeapAllocStrategy::Dynamic { maximum_pages: Some(HEAP_PAGES) };
-
-fn executor(config: &Configuration) -> WasmExecutor<HostFunctions> {
-    WasmExecutor::builder()
-        .with_execution_method(config.executor.wasm_method)
-        .with_max_runtime_instances(config.executor.max_runtime_instances)
-        .with_runtime_cache_size(config.executor.runtime_cache_size)
-        .with_onchain_heap_alloc_strategy(HEAP)
-        .with_offchain_heap_alloc_strategy(HEAP)
-        // Keeps the compiled runtime, so that a restart does not wait for the compiler.
-        .with_cache_path(config.data_path.join("compiled"))
-        .build()
-}
 
 /// A chain whose proofs anyone can forge must not pass for a live one.
 fn refuse_disguised_development(config: &Configuration, client: &Client) -> Result<(), Error> {

@@ -360,7 +360,7 @@ macro_rules! runtime_apis {
         ) -> (frame_support::weights::Weight, frame_support::weights::Weight) {
             // A panic is how this API reports a failure. No chain runs it.
             let used = Executive::try_runtime_upgrade(checks).expect("the upgrade is sound");
-            (used, limits::weights().max_block)
+            (used, crate::common::shares::weights().max_block)
         }
 
         fn execute_block(

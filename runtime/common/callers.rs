@@ -1,5 +1,6 @@
 //! Who may call what.
 
+use super::public_payments::{is_public_payment_from, public_payment};
 use crate::*;
 use alloc::vec::Vec;
 use codec::Encode;
@@ -7,15 +8,12 @@ use frame_support::{
     dispatch::GetDispatchInfo,
     parameter_types,
     traits::{Contains, ContainsPair, EnsureOrigin},
+    weights::Weight,
 };
 use frame_system::{EnsureRoot, RawOrigin};
 use pallet_members::Role;
 use sp_keyring::{Ed25519Keyring, Sr25519Keyring};
-use sp_runtime::{
-    MultiAddress,
-    traits::{BlakeTwo256, Convert, Hash},
-};
-use tacit_protocol::AssetId;
+use sp_runtime::traits::{BlakeTwo256, Convert, Hash};
 
 /// A motion that has passed or, on a development chain, the sudo key.
 pub type Authority = EnsureRoot<AccountId>;
@@ -23,6 +21,7 @@ pub type Authority = EnsureRoot<AccountId>;
 parameter_types! {
     /// Whether anyone may register, and create assets.
     pub IsOpen: bool = is_development() && Members::is_open();
+    pub const MaxMotionWeight: Weight = limits::BLOCK_WEIGHT.saturating_div(4);
 }
 
 fn is_development() -> bool {
@@ -71,27 +70,6 @@ fn is_authorized_upgrade(code: &[u8]) -> bool {
         .is_some_and(|it| it.encode().starts_with(&BlakeTwo256::hash(code).0))
 }
 
-/// The asset of a call that hands public money to a registered account which may receive it. Any other
-/// payee could be reaped, lose its nonce and have its old transfers replayed.
-fn public_payment(call: &RuntimeCall) -> Option<AssetId> {
-    use pallet_assets::Call::{transfer, transfer_all, transfer_keep_alive};
-    let RuntimeCall::Assets(
-        transfer { id, target: MultiAddress::Id(payee), .. }
-        | transfer_keep_alive { id, target: MultiAddress::Id(payee), .. }
-        | transfer_all { id, dest: MultiAddress::Id(payee), .. },
-    ) = call
-    else {
-        return None;
-    };
-    let is_registered = pallet_confidential_balances::CurrentEpoch::<Runtime>::contains_key(payee);
-    (is_registered && ConfidentialBalances::ensure_may_receive(payee, id.0).is_ok()).then_some(id.0)
-}
-
-pub fn is_public_payment_from(payer: &AccountId, call: &RuntimeCall) -> bool {
-    public_payment(call)
-        .is_some_and(|asset| ConfidentialBalances::ensure_may_send(payer, asset).is_ok())
-}
-
 /// The ledger alone counts supply, so `pallet-assets` does nothing but public payments, whatever
 /// calls a later version of it adds. Governance, like an upgrade, is above this filter.
 pub struct CallFilter;
@@ -123,10 +101,7 @@ impl ContainsPair<AccountId, RuntimeCall> for OtherCalls {
             // It takes the room that its call would, even one that is too large ever to run.
             RuntimeCall::Governance(Motion::propose { call }) => {
                 call.encoded_size() < pallet_governance::MAX_CALL_BYTES as usize
-                    && call
-                        .get_dispatch_info()
-                        .call_weight
-                        .all_lte(super::governance::MaxMotionWeight::get())
+                    && call.get_dispatch_info().call_weight.all_lte(MaxMotionWeight::get())
             }
             RuntimeCall::System(frame_system::Call::apply_authorized_upgrade { code }) => {
                 is_authorized_upgrade(code)
@@ -167,6 +142,7 @@ impl EnsureOrigin<RuntimeOrigin> for AuthorityOrDeveloper {
 mod tests {
     use super::*;
     use pallet_assets::Call;
+    use sp_runtime::MultiAddress;
 
     const MEMBER: AccountId = AccountId::new([1; 32]);
     const STRANGER: AccountId = AccountId::new([2; 32]);

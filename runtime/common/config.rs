@@ -1,6 +1,6 @@
 //! The configuration of each pallet that both runtimes have.
 
-use super::callers::*;
+use super::{callers::*, shares};
 use crate::*;
 use frame_support::{
     PalletId, derive_impl, parameter_types,
@@ -15,12 +15,10 @@ use tacit_protocol::{Amount, AssetId, MAX_ASSET_NAME, MAX_VALIDATORS};
 const MINUTE_MILLIS: u64 = 60 * 1000;
 pub const DAY_MILLIS: u64 = 24 * 60 * MINUTE_MILLIS;
 
-pub type MaxAuthors = ConstU32<MAX_VALIDATORS>;
-
 parameter_types! {
     pub const Version: RuntimeVersion = VERSION;
-    pub Length: BlockLength = limits::length();
-    pub Weights: BlockWeights = limits::weights();
+    pub Length: BlockLength = shares::length();
+    pub Weights: BlockWeights = shares::weights();
     pub const LedgerId: PalletId = PalletId(*b"tacit/cb");
 }
 
@@ -56,7 +54,7 @@ impl pallet_aura::Config for Runtime {
     type AllowMultipleBlocksPerSlot = consensus::SeveralBlocksPerSlot;
     type AuthorityId = sp_consensus_aura::sr25519::AuthorityId;
     type DisabledValidators = ();
-    type MaxAuthorities = MaxAuthors;
+    type MaxAuthorities = ConstU32<MAX_VALIDATORS>;
     type SlotDuration = ConstU64<{ limits::SLOT_MILLIS }>;
 }
 

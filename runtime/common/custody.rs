@@ -3,7 +3,7 @@
 //! Neither pallet takes a deposit, since there is no token. So only the calls listed here enter a block,
 //! for accounts that could act themselves, and each account's entries are counted.
 
-use super::callers::is_public_payment_from;
+use super::public_payments::is_public_payment_from;
 use crate::*;
 use alloc::vec::Vec;
 use codec::{DecodeLimit, Encode};

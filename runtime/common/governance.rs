@@ -13,7 +13,6 @@ use sp_runtime::BoundedVec;
 use tacit_protocol::{MAX_MEMBERS, QUOTA_SECONDS, Validator};
 
 parameter_types! {
-    pub const MaxMotionWeight: Weight = limits::BLOCK_WEIGHT.saturating_div(4);
     pub PaymentWeight: Weight = ConfidentialBalances::transfer_weight();
 }
 

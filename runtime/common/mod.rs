@@ -11,6 +11,7 @@ mod callers;
 pub(crate) mod config;
 pub(crate) mod custody;
 mod governance;
+mod public_payments;
 pub(crate) mod shares;
 #[cfg(test)]
 mod tests;

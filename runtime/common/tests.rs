@@ -1,5 +1,6 @@
 //! Each runtime's limits against its measured weights.
 
+use super::shares;
 use crate::*;
 use codec::MaxEncodedLen;
 use frame_support::{dispatch::DispatchClass, weights::Weight};
@@ -31,16 +32,16 @@ fn largest_settlement() -> Weight {
 
 #[test]
 fn a_block_that_is_full_of_payments_has_room_for_the_largest_settlement() {
-    let reserved = limits::weights().get(DispatchClass::Operational).reserved.unwrap();
+    let reserved = shares::weights().get(DispatchClass::Operational).reserved.unwrap();
     assert!(largest_settlement().all_lt(reserved));
-    let length = limits::length().max;
+    let length = shares::length().max;
     let spare = length.get(DispatchClass::Operational) - length.get(DispatchClass::Normal);
     assert!(2 * bytes_of::<Settlement>().proof_size() < spare.into());
 }
 
 #[test]
 fn a_block_can_cut_and_settle_two_batches() {
-    assert_eq!(limits::weights().max_block, limits::BLOCK_WEIGHT);
+    assert_eq!(shares::weights().max_block, limits::BLOCK_WEIGHT);
     assert!(
         ((Ledger::cut_batch(MAX_BATCH_CELLS) + largest_settlement()) * 2)
             .all_lt(limits::BLOCK_WEIGHT)
@@ -49,7 +50,7 @@ fn a_block_can_cut_and_settle_two_batches() {
 
 #[test]
 fn the_costliest_calls_fit_a_block() {
-    let most = |class| limits::weights().get(class).max_extrinsic.unwrap();
+    let most = |class| shares::weights().get(class).max_extrinsic.unwrap();
     let after_a_new_key = Verifier::prepare_point() * 3;
     for weight in [
         Ledger::create_asset(),

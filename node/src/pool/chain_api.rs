@@ -4,7 +4,7 @@ use super::{
     batcher::{Batcher, Verdict},
     validation_cache::{Place, ValidationCache},
 };
-use crate::service::Client;
+use crate::client::Client;
 use pallet_members::record;
 use pallet_zk_verifier::api::{Screened, ScreeningApi};
 use rayon::ThreadPool;

@@ -5,7 +5,7 @@ mod chain_api;
 mod submission_limiter;
 mod validation_cache;
 
-use crate::service::Client;
+use crate::client::Client;
 use batcher::Batcher;
 use chain_api::BatchingChainApi;
 use rayon::{ThreadPool, ThreadPoolBuilder};

@@ -65,10 +65,10 @@ impl Runs {
         let url = public_url(url, address).ok_or(Error::BadDepotUrl)?;
         tracing::info!("the depot listens on {address}");
 
-        let (queued_runs, counters) = (run_queue.clone(), published.clone());
+        let (queue, counters) = (run_queue.clone(), published.clone());
         std::thread::spawn(move || {
             let mut last_served = Default::default();
-            while let Some(runs) = worker::work(&queued_runs, &mut device_pool, &mut last_served) {
+            while let Some(runs) = worker::work(&queue, &mut device_pool, &mut last_served) {
                 counters.send_modify(|Published { status, .. }| {
                     status.runs += runs as u64;
                     status.run_devices = device_pool.devices();

@@ -1,8 +1,8 @@
 //! The chain's own validators author and finalize.
 
-use crate::{common::config::MaxAuthors, *};
+use crate::*;
 use frame_support::traits::{ConstBool, ConstU32, ConstU64};
-use tacit_protocol::Validator;
+use tacit_protocol::{MAX_VALIDATORS, Validator};
 
 pub type SetCode = ();
 pub type SeveralBlocksPerSlot = ConstBool<false>;
@@ -10,7 +10,7 @@ pub type SeveralBlocksPerSlot = ConstBool<false>;
 impl pallet_grandpa::Config for Runtime {
     type EquivocationReportSystem = ();
     type KeyOwnerProof = sp_core::Void;
-    type MaxAuthorities = MaxAuthors;
+    type MaxAuthorities = ConstU32<MAX_VALIDATORS>;
     type MaxNominators = ConstU32<0>;
     type MaxSetIdSessionEntries = ConstU64<0>;
     type RuntimeEvent = RuntimeEvent;

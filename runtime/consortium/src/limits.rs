@@ -1,8 +1,6 @@
 //! A block's time and size, which the node must agree with.
 
-use crate::common::shares;
 use frame_support::weights::{Weight, constants::WEIGHT_REF_TIME_PER_MILLIS as MILLIS};
-use frame_system::limits::{BlockLength, BlockWeights};
 
 pub(crate) type DbWeight = frame_support::weights::constants::ParityDbWeight;
 
@@ -18,15 +16,7 @@ pub const HEAP_PAGES: u32 = 8192;
 
 /// Validators have the whole state, so no proof limits a block.
 pub(crate) const BLOCK_WEIGHT: Weight = Weight::from_parts(450 * MILLIS, u64::MAX);
-const RESERVED_WEIGHT: Weight = Weight::from_parts(100 * MILLIS, u64::MAX / 2);
+pub(crate) const RESERVED_WEIGHT: Weight = Weight::from_parts(100 * MILLIS, u64::MAX / 2);
 
 pub(crate) const BATCH_TERMS: u32 = tacit_protocol::MAX_BATCH_TERMS;
 pub(crate) const PENDING_TERMS: u32 = 20_000;
-
-pub(crate) fn length() -> BlockLength {
-    shares::length(BLOCK_BYTES)
-}
-
-pub(crate) fn weights() -> BlockWeights {
-    shares::weights(BLOCK_WEIGHT, RESERVED_WEIGHT)
-}

@@ -1,6 +1,6 @@
 //! A runtime and its state.
 
-use crate::{Result, Runtime};
+use crate::{Pairs, Result, Runtime};
 use codec::{Decode, DecodeAll, Encode};
 use sc_executor::WasmExecutor;
 use sp_core::{
@@ -14,10 +14,6 @@ use sp_state_machine::{
     Backend, InMemoryBackend, OverlayedChanges, StateMachine, StorageChanges, TrieBackendBuilder,
 };
 use sp_trie::{StorageProof, proof_size_extension::ProofSizeExt, recorder::Recorder};
-use std::collections::BTreeMap;
-
-/// A state's keys and values.
-pub type Pairs = BTreeMap<Vec<u8>, Vec<u8>>;
 
 type Executor<R> = WasmExecutor<(sp_io::SubstrateHostFunctions, <R as Runtime>::HostFunctions)>;
 

@@ -10,10 +10,12 @@ mod signing;
 pub mod uncached;
 
 pub use chain::{Authored, Chain};
-pub use instance::{Instance, Pairs};
+pub use instance::Instance;
 pub use member::Member;
 pub use relay::{Collation, Validator};
-pub use runtimes::{Consortium, Parachain, Runtime, development_genesis, relabelled_runtime};
+pub use runtimes::{
+    Consortium, Pairs, Parachain, Runtime, development_genesis, relabelled_runtime,
+};
 pub use signing::Signing;
 pub use sp_keyring::Sr25519Keyring as Keyring;
 pub use tacit_runtime::Extrinsic;

@@ -1,12 +1,15 @@
 //! What tells the two runtimes' hosts apart.
 
-use crate::{Keyring, Pairs, Result, uncached};
+use crate::{Keyring, Result, uncached};
 use codec::Encode;
 use cumulus_primitives_proof_size_hostfunction::storage_proof_size;
 use sc_executor::{HeapAllocStrategy, HostFunctions};
 use sp_core::Bytes;
 use sp_maybe_compressed_blob::{CODE_BLOB_BOMB_LIMIT, compress_weakly, decompress};
 use std::{collections::BTreeMap, path::Path, process::Command};
+
+/// A state's keys and values.
+pub type Pairs = BTreeMap<Vec<u8>, Vec<u8>>;
 
 pub trait Runtime {
     /// Its folder under `runtime/`.
