@@ -2,11 +2,13 @@
 
 use crate::{
     Blinder, ProveError, field,
-    gadgets::Synthesizer,
     keys::ProvingKey,
     prove,
-    prover::{self, SnarkjsReduction, lanes::Vectors},
-    samples, verifier,
+    prover::{self, lanes::Vectors},
+    qap::SnarkjsReduction,
+    samples,
+    statements::Synthesizer,
+    verifier,
 };
 use ark_bn254::{Bn254, G1Projective};
 use ark_ec::AffineRepr;

@@ -1,31 +1,15 @@
 //! Poseidon commitments, computed outside a circuit.
 
 use crate::{
-    field,
+    Blinder, field,
     gadgets::{Domain, Evaluator, allocate_secret, poseidon},
 };
 use ark_bn254::Fr;
-use ark_ff::{AdditiveGroup, UniformRand};
+use ark_ff::AdditiveGroup;
 use rand::{CryptoRng, RngCore};
 use tacit_ckks::ledger::SecretKey;
 use tacit_protocol::{Amount, Scalar};
-use zeroize::{Zeroize, ZeroizeOnDrop};
-
-/// The randomness that makes a commitment hide its value. Wiped when dropped.
-#[derive(Clone, ZeroizeOnDrop)]
-pub struct Blinder(pub(crate) Fr);
-
-impl Blinder {
-    /// A fresh blinder.
-    pub fn random(rng: &mut (impl RngCore + CryptoRng)) -> Self {
-        Self(Fr::rand(rng))
-    }
-
-    /// A blinder from derived key material.
-    pub fn from_uniform(bytes: &[u8; 64]) -> Self {
-        Self(field::from_wide(bytes))
-    }
-}
+use zeroize::Zeroize;
 
 /// What an allowance or an amount commitment hides. Wiped when dropped.
 #[derive(Clone)]

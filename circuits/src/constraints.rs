@@ -1,6 +1,12 @@
 //! Each statement's circuit as matrices, for a setup elsewhere, and a trial of the key that it gives.
 
-use crate::{Provable, gadgets::Synthesizer, keys::ProvingKey, prover, samples};
+use crate::{
+    Provable,
+    keys::ProvingKey,
+    prover,
+    samples::{self, with_sample},
+    statements::Synthesizer,
+};
 use ark_bn254::{Bn254, Fr};
 use ark_ff::UniformRand;
 use ark_groth16::Groth16;
@@ -9,20 +15,6 @@ use ark_relations::gr1cs::{
 };
 use rand::rngs::OsRng;
 use tacit_protocol::StatementKind;
-
-/// Calls a generic function with the sample of a statement.
-macro_rules! with_sample {
-    ($kind:expr, $function:path $(, $argument:expr)*) => {
-        match $kind {
-            StatementKind::Register => $function(&samples::register() $(, $argument)*),
-            StatementKind::Transfer => $function(&samples::transfer() $(, $argument)*),
-            StatementKind::Refresh => $function(&samples::refresh() $(, $argument)*),
-            StatementKind::Withdraw => $function(&samples::withdraw() $(, $argument)*),
-            StatementKind::Disclose => $function(&samples::disclose() $(, $argument)*),
-        }
-    };
-}
-pub(crate) use with_sample;
 
 /// A rank-one constraint system. Variable zero is the constant one, and the inputs follow it.
 pub struct Constraints {

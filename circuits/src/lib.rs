@@ -20,6 +20,8 @@ pub use statements::{Bound, Shape, Statement, disclose, refresh, register, trans
 #[cfg(feature = "std")]
 pub mod bench;
 #[cfg(feature = "std")]
+mod blinder;
+#[cfg(feature = "std")]
 mod commitment;
 #[cfg(feature = "std")]
 pub mod constraints;
@@ -31,12 +33,16 @@ pub mod party;
 #[cfg(feature = "std")]
 mod prover;
 #[cfg(feature = "std")]
+mod qap;
+#[cfg(feature = "std")]
 pub mod samples;
 #[cfg(test)]
 mod tests;
 
 #[cfg(feature = "std")]
 pub use {
-    commitment::{Blinder, Opening, key_id},
-    prover::{Provable, ProveError, prove},
+    blinder::Blinder,
+    commitment::{Opening, key_id},
+    prover::{ProveError, prove},
+    statements::Provable,
 };

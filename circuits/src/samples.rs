@@ -124,3 +124,17 @@ pub fn disclose() -> (disclose::Disclose<Account>, Opening) {
     };
     (statement, opening)
 }
+
+/// Calls a generic function with the sample of a statement.
+macro_rules! with_sample {
+    ($kind:expr, $function:path $(, $argument:expr)*) => {
+        match $kind {
+            StatementKind::Register => $function(&samples::register() $(, $argument)*),
+            StatementKind::Transfer => $function(&samples::transfer() $(, $argument)*),
+            StatementKind::Refresh => $function(&samples::refresh() $(, $argument)*),
+            StatementKind::Withdraw => $function(&samples::withdraw() $(, $argument)*),
+            StatementKind::Disclose => $function(&samples::disclose() $(, $argument)*),
+        }
+    };
+}
+pub(crate) use with_sample;

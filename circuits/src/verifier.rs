@@ -4,8 +4,8 @@
 //! are no point make a claim false.
 
 use crate::{
-    field,
-    keys::{KeyHead, Point},
+    Statement, field,
+    keys::{KeyHead, Point, VerifyingKey},
 };
 use alloc::vec::Vec;
 use ark_bn254::{Bn254, Fr, G1Affine, G1Projective, G2Affine};
@@ -16,8 +16,8 @@ use codec::{Decode, Encode};
 #[cfg(feature = "std")]
 use rayon::prelude::*;
 use scale_info::TypeInfo;
-use tacit_ckks::ledger::Full;
-use tacit_protocol::{Hash, Proof, Scalar, hash};
+use tacit_ckks::ledger::{Full, PublicKey};
+use tacit_protocol::{Hash, Proof, Scalar, hash, key_hash};
 
 /// A proof with all that is needed to check it.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode, TypeInfo)]
@@ -30,6 +30,30 @@ pub struct Claim {
     pub points: Vec<Point>,
     /// The proof.
     pub proof: Proof,
+}
+
+impl VerifyingKey {
+    /// The claim that `proof` makes about `statement`, whose ledger keys are `keys`. `None` if the
+    /// proof is for another verifying key, or the statement names other ledger keys.
+    ///
+    /// This prepares every point afresh; the chain keeps the keys' points instead.
+    pub fn claim<S: Statement>(
+        &self,
+        statement: &S,
+        keys: &[PublicKey],
+        proof: &Proof,
+    ) -> Option<Claim> {
+        let are_named = keys.iter().map(key_hash).eq(statement.keys());
+        (self.kind == S::KIND && proof.key == self.id() && are_named).then_some(())?;
+        let polys = keys.iter().map(|key| &key.0).chain(statement.ciphertexts());
+        let points = self.slots.iter().zip(polys).map(|(bases, p)| prepare(bases, p));
+        Some(Claim {
+            key: self.head.clone(),
+            scalars: statement.public_scalars(proof),
+            points: points.collect::<Option<Vec<_>>>()?,
+            proof: proof.clone(),
+        })
+    }
 }
 
 /// Folds the N inputs that `poly` supplies into one point, under the `bases` of its slot.

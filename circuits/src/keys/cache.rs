@@ -1,6 +1,9 @@
 //! Generates the development keys once, and keeps them on disk.
 
-use crate::{constraints::with_sample, keys::ProvingKey, samples};
+use crate::{
+    keys::ProvingKey,
+    samples::{self, with_sample},
+};
 use std::{
     env, fs,
     io::{self, Write},

@@ -1,7 +1,7 @@
 //! Proving keys and their file format.
 
 use super::{Bases, KeyHead, Point, VerifyingKey};
-use crate::{Provable, Shape, gadgets::Synthesizer, prover::SnarkjsReduction};
+use crate::{Provable, Shape, qap::SnarkjsReduction, statements::Synthesizer};
 use ark_bn254::{Bn254, G1Affine};
 use ark_groth16::Groth16;
 use ark_serialize::{CanonicalDeserialize, CanonicalSerialize};

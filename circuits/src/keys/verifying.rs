@@ -1,14 +1,11 @@
 //! Verifying keys, in the form that the chain stores.
 
-use crate::{Shape, Statement, verifier};
-use alloc::vec::Vec;
+use crate::Shape;
 use ark_bn254::{G1Affine, G2Affine};
 use ark_ec::AffineRepr;
 use ark_serialize::{CanonicalDeserialize, CanonicalSerialize};
-use tacit_ckks::ledger::{DEGREE, PublicKey};
-use tacit_protocol::{
-    BoundedVec, ConstU32, Hash, Proof, StatementKind, Version, hash, key_hash, wire_types,
-};
+use tacit_ckks::ledger::DEGREE;
+use tacit_protocol::{BoundedVec, ConstU32, Hash, StatementKind, Version, hash, wire_types};
 
 /// The most polynomial inputs of a statement.
 pub const MAX_SLOTS: u32 = 4;
@@ -109,27 +106,5 @@ impl VerifyingKey {
             && twists.iter().all(|point| point.is_some_and(|point| !point.is_zero()))
             // They are equal in a key whose ceremony had no second phase, and then anyone can forge.
             && twists[1] != twists[2]
-    }
-
-    /// The claim that `proof` makes about `statement`, whose ledger keys are `keys`. `None` if the
-    /// proof is for another verifying key, or the statement names other ledger keys.
-    ///
-    /// This prepares every point afresh; the chain keeps the keys' points instead.
-    pub fn claim<S: Statement>(
-        &self,
-        statement: &S,
-        keys: &[PublicKey],
-        proof: &Proof,
-    ) -> Option<verifier::Claim> {
-        let are_named = keys.iter().map(key_hash).eq(statement.keys());
-        (self.kind == S::KIND && proof.key == self.id() && are_named).then_some(())?;
-        let polys = keys.iter().map(|key| &key.0).chain(statement.ciphertexts());
-        let points = self.slots.iter().zip(polys).map(|(bases, p)| verifier::prepare(bases, p));
-        Some(verifier::Claim {
-            key: self.head.clone(),
-            scalars: statement.public_scalars(proof),
-            points: points.collect::<Option<Vec<_>>>()?,
-            proof: proof.clone(),
-        })
     }
 }

@@ -1,4 +1,4 @@
-//! [`super::qap::quotient`], in vectors.
+//! [`crate::qap::quotient`], in vectors.
 //!
 //! A vector holds neighbouring values, so all but the last few stages of a transform pair whole
 //! vectors. For those few, each square of vectors is transposed. The inverse transform leaves its
@@ -195,10 +195,8 @@ fn transpose<L: Lanes<Fr>>(lanes: L, column: &mut [L::Vector]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::prover::{
-        lanes::{Vectors, with_lanes},
-        qap,
-    };
+    use crate::prover::lanes::{Vectors, with_lanes};
+    use crate::qap;
     use ark_ff::UniformRand;
 
     #[test]

@@ -3,46 +3,22 @@
 mod fft;
 pub mod lanes;
 mod msm;
-mod qap;
 mod sums;
 
-pub use qap::SnarkjsReduction;
-
 use crate::{
-    Blinder, Statement, field,
-    gadgets::{Builder, Evaluator, Synthesizer},
+    Blinder, Provable, field,
+    gadgets::Evaluator,
     keys::ProvingKey,
-    statements::Transcript,
+    statements::{Synthesizer, Transcript},
 };
 use ark_bn254::{Bn254, Fq, Fq2, Fr};
 use ark_ec::CurveGroup;
-use ark_ff::{AdditiveGroup, Field, UniformRand};
+use ark_ff::{Field, UniformRand};
 use lanes::{Lanes, Vectors, with_lanes};
 use msm::Scalars;
 use rand::{CryptoRng, RngCore};
 use tacit_protocol::{Hash, Proof};
 use zeroize::Zeroizing;
-
-/// A statement with its circuit.
-pub trait Provable: Statement {
-    /// What the prover knows.
-    type Witness;
-
-    /// The blinded hash of the witness of the ring equations.
-    #[doc(hidden)]
-    fn witness_hash(&self, _: &Self::Witness, _: &Blinder) -> Fr {
-        Fr::ZERO
-    }
-
-    #[doc(hidden)]
-    fn synthesize<B: Builder>(
-        &self,
-        cs: &mut B,
-        witness: &Self::Witness,
-        blinder: &Blinder,
-        transcript: &Transcript,
-    );
-}
 
 /// Why no proof was made.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,22 +29,6 @@ pub enum ProveError {
     /// The statement is false, or the witness does not show it.
     #[error("the witness breaks these clauses of the {0} statement: {1}")]
     Unsatisfied(&'static str, String),
-}
-
-impl<'a, S: Provable> Synthesizer<'a, S> {
-    /// Hashes the witness, then derives the challenge for the verifying key `key`.
-    pub fn new(statement: &'a S, witness: &'a S::Witness, key: &Hash, blinder: Blinder) -> Self {
-        let witness_hash = field::scalar(statement.witness_hash(witness, &blinder));
-        let transcript = Transcript::new(statement, key, &witness_hash);
-        Self { statement, witness, blinder, transcript }
-    }
-
-    /// Runs the circuit on plain values.
-    pub fn evaluate(&self) -> Evaluator {
-        let mut rows = Evaluator::default();
-        self.statement.synthesize(&mut rows, self.witness, &self.blinder, &self.transcript);
-        rows
-    }
 }
 
 /// Proves `statement`. Its running time depends on the witness, and not every intermediate copy of

@@ -1,6 +1,8 @@
 //! The statements. Each file has one's public inputs, its witness and its circuit.
 
 mod bound;
+#[cfg(feature = "std")]
+mod circuit;
 pub mod disclose;
 pub mod refresh;
 pub mod register;
@@ -8,6 +10,8 @@ pub mod transfer;
 pub mod withdraw;
 
 pub use bound::Bound;
+#[cfg(feature = "std")]
+pub use circuit::{Provable, Synthesizer};
 
 use crate::field;
 use alloc::vec::Vec;

@@ -2,7 +2,7 @@ mod dishonest;
 mod proofs;
 mod shape;
 
-use crate::{Blinder, Provable, gadgets::Synthesizer};
+use crate::{Blinder, Provable, statements::Synthesizer};
 use ark_bn254::Fr;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;

@@ -5,7 +5,8 @@ use crate::{
     ProveError, field,
     keys::{KeyCache, Point, ProvingKey},
     prove,
-    prover::{SnarkjsReduction, lanes::Vectors, prove_rows},
+    prover::{lanes::Vectors, prove_rows},
+    qap::SnarkjsReduction,
     samples,
     verifier::{Claim, verify},
 };

@@ -2,7 +2,7 @@
 
 use super::{
     Error,
-    encoding::Encoder,
+    encoder::Encoder,
     modular, ntt,
     row::Prime,
     vectors::{MAX_BITS, Vectors},

@@ -24,6 +24,7 @@
 pub mod bench;
 mod ciphertext;
 mod context;
+mod encoder;
 mod encoding;
 mod evaluation;
 mod keys;

@@ -1,45 +1,18 @@
 //! Runs a circuit into arkworks' constraint system.
 
 use super::{Builder, Clause, Wire};
-use crate::{Blinder, Provable, statements::Transcript};
 use ark_bn254::Fr;
 use ark_ff::{AdditiveGroup, Field, Zero};
-use ark_relations::gr1cs::{
-    ConstraintSynthesizer, ConstraintSystemRef, LinearCombination, SynthesisError, Variable,
-};
+use ark_relations::gr1cs::{ConstraintSystemRef, LinearCombination, SynthesisError, Variable};
 use core::{
     iter::Sum,
     ops::{Add, Mul, Sub},
 };
 
-/// One instance of a circuit, as arkworks takes it.
-pub struct Synthesizer<'a, S: Provable> {
-    pub statement: &'a S,
-    pub witness: &'a S::Witness,
-    pub blinder: Blinder,
-    pub transcript: Transcript,
-}
-
-impl<'a, S: Provable> Synthesizer<'a, S> {
-    /// An instance whose shape is right, and whose values need not be.
-    pub fn for_setup(statement: &'a S, witness: &'a S::Witness) -> Self {
-        let transcript = Transcript { witness_hash: Fr::ZERO, gamma: Fr::ONE };
-        Self { statement, witness, blinder: Blinder(Fr::ZERO), transcript }
-    }
-}
-
-impl<S: Provable> ConstraintSynthesizer<Fr> for Synthesizer<'_, S> {
-    fn generate_constraints(self, cs: ConstraintSystemRef<Fr>) -> Result<(), SynthesisError> {
-        let mut recorder = Recorder { cs, outcome: Ok(()) };
-        self.statement.synthesize(&mut recorder, self.witness, &self.blinder, &self.transcript);
-        recorder.outcome
-    }
-}
-
-struct Recorder {
-    cs: ConstraintSystemRef<Fr>,
+pub struct Recorder {
+    pub cs: ConstraintSystemRef<Fr>,
     /// The first error. Keeping it here spares every gadget a `Result`.
-    outcome: Result<(), SynthesisError>,
+    pub outcome: Result<(), SynthesisError>,
 }
 
 impl Recorder {
@@ -68,7 +41,7 @@ impl Builder for Recorder {
 }
 
 #[derive(Clone)]
-struct Symbolic {
+pub struct Symbolic {
     value: Fr,
     terms: Vec<(Fr, Variable)>,
 }
