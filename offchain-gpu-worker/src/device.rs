@@ -1,16 +1,66 @@
 //! Opening GPUs under `wgpu`, on Vulkan, Metal or DirectX 12, and moving words to and from them.
 
-use crate::backend::{BackendError, Choice, Device};
+use serde::{Deserialize, Serialize};
 use std::{
     fmt::Display,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{Arc, OnceLock, mpsc},
     time::Duration,
 };
+use tacit_client::depot::Device;
 use wgpu::{Adapter, Buffer, BufferUsages, DeviceType, Features};
 
 /// A buffer that kernels read and write.
 pub const STORAGE: BufferUsages = BufferUsages::STORAGE.union(BufferUsages::COPY_SRC);
+
+/// Why a backend could not start, or could not compute.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BackendError {
+    /// No adapter can run the kernel.
+    #[error(
+        "no GPU adapter with 64-bit integers was found: install a Vulkan driver \
+         (mesa-vulkan-drivers runs on any CPU), or choose the cpu backend"
+    )]
+    NoAdapter,
+    /// The device failed or was lost.
+    #[error("the GPU failed: {0}")]
+    Device(String),
+    /// The work is over a batch's limits, or names a payment that it does not hold.
+    #[error("the batch is malformed")]
+    Malformed,
+}
+
+/// Which backend an operator wants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Choice {
+    /// A hardware GPU, or else the CPU.
+    Auto,
+    /// The CPU.
+    Cpu,
+    /// A hardware GPU, or else software Vulkan.
+    Gpu,
+}
+
+impl Choice {
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Cpu => "cpu",
+            Self::Gpu => "gpu",
+        }
+    }
+}
+
+impl std::str::FromStr for Choice {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let mut all = [Self::Auto, Self::Cpu, Self::Gpu].into_iter();
+        all.find(|choice| choice.name() == name).ok_or("the backends are auto, cpu and gpu")
+    }
+}
 
 pub fn failure(why: impl Display) -> BackendError {
     BackendError::Device(why.to_string())

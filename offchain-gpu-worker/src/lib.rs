@@ -8,6 +8,7 @@
 
 pub mod backend;
 mod device;
+mod error;
 mod metrics;
 mod monitor;
 mod payments;
@@ -17,5 +18,6 @@ mod rpc;
 mod service;
 mod vote_submitter;
 
+pub use error::Error;
 pub use rpc::{Status, status};
-pub use service::{Error, Settings, run};
+pub use service::{Settings, run};

@@ -4,11 +4,11 @@ mod cpu;
 mod gpu;
 mod rows;
 
+pub use crate::device::{BackendError, Choice};
 pub use cpu::Cpu;
 pub use gpu::Gpu;
 pub use tacit_client::depot::Device;
 
-use serde::{Deserialize, Serialize};
 use tacit_ckks::ledger::CellCiphertext;
 use tacit_protocol::Work;
 
@@ -19,55 +19,6 @@ pub trait Backend: Send {
 
     /// The results of `work`.
     fn compute(&self, work: &Work) -> Result<Vec<CellCiphertext>, BackendError>;
-}
-
-/// Why a backend could not start, or could not compute.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum BackendError {
-    /// No adapter can run the kernel.
-    #[error(
-        "no GPU adapter with 64-bit integers was found: install a Vulkan driver \
-         (mesa-vulkan-drivers runs on any CPU), or choose the cpu backend"
-    )]
-    NoAdapter,
-    /// The device failed or was lost.
-    #[error("the GPU failed: {0}")]
-    Device(String),
-    /// The work is over a batch's limits, or names a payment that it does not hold.
-    #[error("the batch is malformed")]
-    Malformed,
-}
-
-/// Which backend an operator wants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Choice {
-    /// A hardware GPU, or else the CPU.
-    Auto,
-    /// The CPU.
-    Cpu,
-    /// A hardware GPU, or else software Vulkan.
-    Gpu,
-}
-
-impl Choice {
-    /// Its name on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Cpu => "cpu",
-            Self::Gpu => "gpu",
-        }
-    }
-}
-
-impl std::str::FromStr for Choice {
-    type Err = &'static str;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        let mut all = [Self::Auto, Self::Cpu, Self::Gpu].into_iter();
-        all.find(|choice| choice.name() == name).ok_or("the backends are auto, cpu and gpu")
-    }
 }
 
 /// A backend, with the CPU to fall back on.
