@@ -1,6 +1,6 @@
 //! Exact amounts: as digits with at most a decimal point, and as sums of those.
 
-use crate::payments::quoted;
+use crate::quote::quoted;
 use std::fmt;
 
 /// The most decimals that an asset has.

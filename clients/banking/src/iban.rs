@@ -1,6 +1,6 @@
 //! International bank account numbers.
 
-use crate::payments::quoted;
+use crate::quote::quoted;
 use iban::{IbanLike, ParseBaseIbanError, ParseIbanError};
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};

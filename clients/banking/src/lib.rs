@@ -9,6 +9,7 @@ mod error;
 mod iban;
 mod pain001;
 mod payments;
+mod quote;
 mod statement;
 mod table;
 mod xml;

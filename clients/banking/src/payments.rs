@@ -1,12 +1,9 @@
 //! What reading a payment file takes and gives.
 
-use crate::{Iban, MAX_PAYMENTS};
+use crate::{Iban, MAX_PAYMENTS, quote::quoted};
 use chrono::NaiveDate;
 use serde::Serialize;
 use tacit_tables::printable;
-
-/// The most characters of a value that a message quotes.
-const CHARACTERS_QUOTED: usize = 40;
 
 /// What a file does not say itself.
 #[derive(Clone, Copy)]
@@ -145,13 +142,5 @@ impl Setting<'_> {
             return Err(format!("the execution date {date} is still in the future"));
         }
         Ok(())
-    }
-}
-
-/// The start of `value`, for a message.
-pub(crate) fn quoted(value: &str) -> String {
-    match value.char_indices().nth(CHARACTERS_QUOTED) {
-        Some((end, _)) => format!("{:?}…", &value[..end]),
-        None => format!("{value:?}"),
     }
 }

@@ -1,6 +1,6 @@
 //! Reading final blocks: their events, and the transfers of which state keeps only a digest.
 
-use crate::{Address, Chain, Client, Error, LEDGER, node::Node};
+use crate::{Address, Chain, Client, Error, Event, LEDGER, node::Node};
 use codec::{Compact, Decode, Encode};
 use serde::Deserialize;
 use serde_json::json;
@@ -32,17 +32,6 @@ struct Header {
 #[derive(Deserialize)]
 struct Digest {
     logs: Vec<Bytes>,
-}
-
-/// Something that a block did.
-#[derive(Clone, Debug)]
-pub struct Event {
-    /// The pallet that tells of it.
-    pub pallet: String,
-    /// Its name there.
-    pub name: String,
-    /// Its fields, encoded.
-    pub fields: Vec<u8>,
 }
 
 /// The first fields of each of the ledger's `events` that has this `name`.

@@ -1,10 +1,48 @@
 //! What a wallet needs of a network. [`Client`](crate::Client) gets it from nodes, and a simulator from a
 //! runtime in memory.
 
-use crate::{Address, Block, Bytes, Error, Event, Keypair, RawCall, Refusal, Snapshot};
+use crate::{Address, Bytes, Error, Keypair, RawCall};
 use async_trait::async_trait;
+use codec::{Decode, Encode};
 use std::{sync::Arc, time::Duration};
 use tacit_protocol::{BlockNumber, Hash};
+
+/// A block's height and hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Block {
+    /// Its height.
+    pub number: BlockNumber,
+    /// Its hash.
+    pub hash: Hash,
+}
+
+/// Something that a block did.
+#[derive(Clone, Debug)]
+pub struct Event {
+    /// The pallet that tells of it.
+    pub pallet: String,
+    /// Its name there.
+    pub name: String,
+    /// Its fields, encoded.
+    pub fields: Vec<u8>,
+}
+
+/// Why a node's pool did not take an extrinsic.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    /// The pool is full or behind, the queue of runs is full, or the sponsor's quota is used up for now.
+    #[error("the network is busy")]
+    Busy,
+    /// The pool holds this extrinsic or another in its place, or a block already has.
+    #[error("another extrinsic has taken its place")]
+    Taken,
+    /// The signer has no account, or may not make this call.
+    #[error("this account is not allowed to do that on this network")]
+    NotAllowed,
+    /// It breaks one of the ledger's rules, or is invalid in some other way.
+    #[error("{0}")]
+    Invalid(String),
+}
 
 /// One chain, as one node at a time shows it.
 #[async_trait]
@@ -77,33 +115,6 @@ pub trait Ticks: Send + Sync {
 }
 
 impl dyn Chain {
-    /// The ledger at the best block, which a fork may still undo.
-    pub async fn best(&self) -> Result<Snapshot<'_>, Error> {
-        Ok(Snapshot { chain: self, block: self.best_block().await? })
-    }
-
-    /// The ledger at the last final block.
-    pub async fn finalized(&self) -> Result<Snapshot<'_>, Error> {
-        Ok(Snapshot { chain: self, block: self.final_block().await? })
-    }
-
-    /// The ledger at the final block `number`, whose state the node may have pruned. `None` if no such
-    /// block is final.
-    pub async fn at(&self, number: BlockNumber) -> Result<Option<Snapshot<'_>>, Error> {
-        if number > self.final_block().await?.number {
-            return Ok(None);
-        }
-        self.at_final(number).await.map(Some)
-    }
-
-    /// The same, for a block that is known to be final.
-    pub async fn at_final(&self, number: BlockNumber) -> Result<Snapshot<'_>, Error> {
-        let hash = self.block_hash(number).await?;
-        let hash =
-            hash.ok_or_else(|| Error::Unreachable(format!("the node lacks block {number}")))?;
-        Ok(Snapshot { chain: self, block: Block { number, hash } })
-    }
-
     /// Signs `call`. The extrinsic lapses [`LIFETIME`](crate::LIFETIME) blocks after `anchor`.
     pub async fn sign(
         &self,

@@ -1,6 +1,6 @@
 //! Reading the ledger at one block.
 
-use crate::{Address, Chain, Error};
+use crate::{Address, Block, Chain, Error};
 use codec::{Decode, DecodeAll, Encode};
 use tacit_ckks::ledger::{CellCiphertext, PublicKey};
 use tacit_protocol::*;
@@ -11,21 +11,41 @@ const TIMESTAMP_NOW: [[u8; 16]; 2] = [
     0x9f1f0515f462cdcf84e0f1d6045dfcbb_u128.to_be_bytes(),
 ];
 
-/// A block's height and hash.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
-pub struct Block {
-    /// Its height.
-    pub number: BlockNumber,
-    /// Its hash.
-    pub hash: Hash,
-}
-
 /// The ledger as one block left it.
 #[derive(Clone, Copy)]
 pub struct Snapshot<'a> {
     pub(crate) chain: &'a dyn Chain,
     /// That block.
     pub block: Block,
+}
+
+impl dyn Chain {
+    /// The ledger at the best block, which a fork may still undo.
+    pub async fn best(&self) -> Result<Snapshot<'_>, Error> {
+        Ok(Snapshot { chain: self, block: self.best_block().await? })
+    }
+
+    /// The ledger at the last final block.
+    pub async fn finalized(&self) -> Result<Snapshot<'_>, Error> {
+        Ok(Snapshot { chain: self, block: self.final_block().await? })
+    }
+
+    /// The ledger at the final block `number`, whose state the node may have pruned. `None` if no such
+    /// block is final.
+    pub async fn at(&self, number: BlockNumber) -> Result<Option<Snapshot<'_>>, Error> {
+        if number > self.final_block().await?.number {
+            return Ok(None);
+        }
+        self.at_final(number).await.map(Some)
+    }
+
+    /// The same, for a block that is known to be final.
+    pub async fn at_final(&self, number: BlockNumber) -> Result<Snapshot<'_>, Error> {
+        let hash = self.block_hash(number).await?;
+        let hash =
+            hash.ok_or_else(|| Error::Unreachable(format!("the node lacks block {number}")))?;
+        Ok(Snapshot { chain: self, block: Block { number, hash } })
+    }
 }
 
 impl Snapshot<'_> {

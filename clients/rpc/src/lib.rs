@@ -19,12 +19,12 @@ mod programs;
 mod rpc;
 mod submission;
 
-pub use blocks::{Event, ledger_events};
+pub use blocks::ledger_events;
 pub use call::{Call, CallData, LEDGER, Lookup, RawCall};
-pub use chain::{Chain, Ticks};
-pub use ledger::{Block, Snapshot};
+pub use chain::{Block, Chain, Event, Refusal, Ticks};
+pub use ledger::Snapshot;
 pub use node::{check_url, has_password, shown_url};
-pub use submission::{LIFETIME, Refusal, Signing};
+pub use submission::{LIFETIME, Signing};
 pub use subxt::{rpcs::methods::legacy::Bytes, utils::AccountId32 as Address};
 pub use subxt_signer::sr25519::Keypair;
 

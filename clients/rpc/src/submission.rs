@@ -1,6 +1,6 @@
 //! Signing and submitting calls.
 
-use crate::{Block, Client, Error, Keypair, LEDGER, RawCall, node::Node, rpc_params};
+use crate::{Block, Client, Error, Keypair, LEDGER, RawCall, Refusal, node::Node, rpc_params};
 use serde::de::IgnoredAny;
 use subxt::{
     OnlineClientAtBlock, SubstrateConfig,
@@ -35,23 +35,6 @@ impl EncodeAsFields for RawCall {
         out.extend_from_slice(self.parts().2);
         Ok(())
     }
-}
-
-/// Why a node's pool did not take an extrinsic.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
-    /// The pool is full or behind, the queue of runs is full, or the sponsor's quota is used up for now.
-    #[error("the network is busy")]
-    Busy,
-    /// The pool holds this extrinsic or another in its place, or a block already has.
-    #[error("another extrinsic has taken its place")]
-    Taken,
-    /// The signer has no account, or may not make this call.
-    #[error("this account is not allowed to do that on this network")]
-    NotAllowed,
-    /// It breaks one of the ledger's rules, or is invalid in some other way.
-    #[error("{0}")]
-    Invalid(String),
 }
 
 // The codes of `sc-rpc-api`'s author errors.

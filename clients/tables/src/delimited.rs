@@ -1,10 +1,8 @@
 //! From text to rows of cells.
 
-use crate::{Error, Row, row::MAX_COLUMNS};
+use crate::{Error, MAX_COLUMNS, MAX_ROW_BYTES, Row};
 use csv::{Reader, ReaderBuilder, StringRecord};
 use std::io::{self, Read, Take};
-
-pub const MAX_ROW_BYTES: u64 = 4 << 20;
 
 /// The separator of a file with one column: decoded text holds no NUL, so nothing is split.
 pub const NO_SEPARATOR: u8 = 0;

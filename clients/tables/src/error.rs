@@ -1,6 +1,6 @@
 //! Why a file is refused.
 
-use crate::{delimited::MAX_ROW_BYTES, row::MAX_COLUMNS};
+use crate::{MAX_COLUMNS, MAX_ROW_BYTES};
 use std::fmt;
 
 fn size(bytes: usize) -> String {

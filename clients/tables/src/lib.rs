@@ -16,6 +16,7 @@ mod header;
 mod labels;
 mod number;
 mod row;
+mod rows;
 mod sheet;
 mod table;
 mod text;
@@ -30,7 +31,8 @@ pub use crate::{
     labels::{is_totals_label, spelling, split_unit},
     number::{DecimalMark, Written, plain_decimal},
     row::Row,
-    table::{Rows, Table},
+    rows::Rows,
+    table::Table,
     text::decode,
     write::{is_printable, printable, write_csv},
 };
@@ -39,6 +41,9 @@ use std::{fs::File, io::Read, path::Path};
 
 /// The size of the largest file that is read.
 pub const MAX_BYTES: usize = 256 << 20;
+/// As many as a spreadsheet has.
+const MAX_COLUMNS: usize = 16_384;
+const MAX_ROW_BYTES: u64 = 4 << 20;
 
 /// Columns of finite numbers, each the `f64` nearest to the decimal in the file.
 #[derive(Clone, PartialEq)]

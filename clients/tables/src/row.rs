@@ -3,9 +3,6 @@
 use crate::formulas::UNCALCULATED;
 use csv::StringRecord;
 
-/// As many as a spreadsheet has.
-pub const MAX_COLUMNS: usize = 16_384;
-
 /// One row of a table.
 #[derive(Clone, Default)]
 pub struct Row {

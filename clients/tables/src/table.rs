@@ -1,10 +1,10 @@
 //! A file's table: of all its separators or sheets, the one that shows the columns asked for.
 
 use crate::{
-    Error, MAX_BYTES, Row,
+    Error, MAX_BYTES, Row, Rows,
     delimited::{self, NO_SEPARATOR},
     header::Search,
-    sheet::{self, Sheet},
+    sheet::Sheet,
     text, workbook,
 };
 
@@ -91,40 +91,5 @@ impl Table {
     /// Which sheets were left out.
     pub fn notes(&self) -> &[String] {
         &self.notes
-    }
-}
-
-/// The rows of a table that are not empty.
-pub struct Rows<'a> {
-    reader: Reader<'a>,
-    row: Row,
-}
-
-enum Reader<'a> {
-    Text(Box<delimited::Rows<'a>>),
-    Sheet(sheet::Rows<'a>),
-}
-
-impl<'a> Rows<'a> {
-    fn of_text(text: &'a str, separator: u8) -> Self {
-        let reader = Reader::Text(delimited::Rows::new(text, separator).into());
-        Self { reader, row: Row::default() }
-    }
-
-    fn of_sheet(sheet: &'a Sheet) -> Self {
-        Self { reader: Reader::Sheet(sheet.rows()), row: Row::default() }
-    }
-
-    /// The next row that starts after `line`.
-    pub fn next_after(&mut self, line: u32) -> Result<Option<&Row>, Error> {
-        while match &mut self.reader {
-            Reader::Text(rows) => rows.read(&mut self.row)?,
-            Reader::Sheet(rows) => rows.read(&mut self.row),
-        } {
-            if self.row.width > 0 && self.row.line > line {
-                return Ok(Some(&self.row));
-            }
-        }
-        Ok(None)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     Devnet, Error, MAX_VALIDATORS, Member, Process, STATE_VERSION, Shape, State, last_log_line,
-    populate,
+    wallets,
 };
 use rand::{Rng, rngs::OsRng};
 use std::{
@@ -196,7 +196,7 @@ impl Devnet {
         let mut arguments = vec!["dev-spec".into(), format!("--validators={}", shape.validators)];
         arguments.extend(shape.parachain.then(|| "--parachain".into()));
         for at in 0..shape.executors.into() {
-            let key = populate::keys(&self.executor_home(at), "executor")?;
+            let key = wallets::keys(&self.executor_home(at), "executor")?;
             arguments.push(format!("--executor={}", key.address()));
         }
         let spec: serde_json::Value = serde_json::from_str(&programs.ask_node(&arguments)?)

@@ -8,6 +8,7 @@ mod launch;
 mod populate;
 mod process;
 mod upgrade;
+mod wallets;
 
 pub use launch::Programs;
 pub use process::Process;

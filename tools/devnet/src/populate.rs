@@ -3,25 +3,13 @@
 use crate::{
     Devnet, Error, Network, Programs, State,
     launch::{connect, wait_for},
+    wallets::keys,
 };
 use tacit_protocol::{Amount, AssetName, AssetTerms};
-use tacit_wallet::{Home, Keys, Phrase, Wallet};
+use tacit_wallet::Wallet;
 
 const WALLETS: [&str; 5] = ["issuer", "auditor", "alice", "bob", "carol"];
 const ASSETS: [(&str, u8); 2] = [("EUR", 2), ("JPY", 0)];
-
-/// The keys of the wallet `name`, which is made without a passphrase if it is missing.
-pub fn keys(home: &Home, name: &str) -> Result<Keys, tacit_wallet::Error> {
-    if !home.has_wallet(name)? {
-        home.create_wallet(name, &Phrase::generate(), "")?;
-    }
-    home.keystore(name)?.unlock("").map_err(|error| match error {
-        tacit_wallet::Error::WrongPassphrase => tacit_wallet::Error::Invalid(format!(
-            "a development network needs the wallet {name:?} without a passphrase; use another home"
-        )),
-        error => error,
-    })
-}
 
 impl Devnet {
     pub(crate) async fn make_ready(

@@ -1,6 +1,6 @@
 //! The texts of single elements.
 
-use crate::{payments::quoted, xml::Element};
+use crate::{quote::quoted, xml::Element};
 use chrono::NaiveDate;
 
 /// An element's text.

@@ -10,7 +10,7 @@ mod transfer;
 use crate::{
     MAX_PAYMENTS, PaymentFile, Remark, Setting, TransferPlace,
     amount::Sum,
-    payments::quoted,
+    quote::quoted,
     xml::{self, Element},
 };
 use chrono::NaiveDate;

@@ -1,6 +1,6 @@
 //! From what a transfer tells its payee to the one reference and the one memo that a payment has.
 
-use crate::payments::quoted;
+use crate::quote::quoted;
 
 const MAX_REFERENCE: usize = 35;
 const MAX_MEMO: usize = 140;

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Iban, Line, PaymentFile, Remark, Setting, TransferPlace,
     amount::{Sum, check_positive, without_spare_zeros},
-    payments::quoted,
+    quote::quoted,
     xml::Element,
 };
 use chrono::NaiveDate;

@@ -1,7 +1,7 @@
 //! Which column of a payment table is which.
 
 use super::units::is_unit;
-use crate::{PaymentFile, Remark, Setting, payments::quoted};
+use crate::{PaymentFile, Remark, Setting, quote::quoted};
 use std::fmt;
 use tacit_tables::{Row, spelling, split_unit};
 

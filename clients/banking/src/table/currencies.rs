@@ -5,7 +5,7 @@ use super::{
     columns::{Column, Columns},
     units::{fits, is_unit, split_symbol},
 };
-use crate::{Setting, payments::quoted};
+use crate::{Setting, quote::quoted};
 use tacit_tables::{Row, Written, spelling};
 
 /// No currency is longer, even with an amount beside it.

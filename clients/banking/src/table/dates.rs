@@ -1,6 +1,6 @@
 //! Execution dates, as people write them.
 
-use crate::{Setting, payments::quoted};
+use crate::{Setting, quote::quoted};
 use chrono::{Datelike, NaiveDate};
 
 /// Of a date whose parts are parted by spaces. `%Y` also takes two digits, hence [`YEARS`].

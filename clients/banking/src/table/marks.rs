@@ -5,7 +5,7 @@ use super::{
     columns::{Column, Columns},
     units::split_symbol,
 };
-use crate::{MAX_PAYMENTS, Remark, Setting, amount::without_spare_zeros, payments::quoted};
+use crate::{MAX_PAYMENTS, Remark, Setting, amount::without_spare_zeros, quote::quoted};
 use tacit_tables::{DecimalMark, Row, Table, Written};
 
 /// The digits after a mark that may stand for thousands.

@@ -11,7 +11,7 @@ mod units;
 use crate::{
     Iban, Line, PaymentFile, Remark, Setting,
     amount::{Sum, check_positive},
-    payments::quoted,
+    quote::quoted,
 };
 use columns::{Column, Columns};
 use currencies::OtherColumns;

@@ -6,7 +6,7 @@ use super::{
     marks::Number,
     units::{is_unit, symbol},
 };
-use crate::{PaymentFile, Remark, Setting, amount::Sum, payments::quoted};
+use crate::{PaymentFile, Remark, Setting, amount::Sum, quote::quoted};
 use std::collections::HashMap;
 use tacit_tables::{Row, is_totals_label, split_unit};
 

@@ -1,6 +1,6 @@
 //! A row's asset, from all that names one: its column, the heading, the amount's cell, the setting.
 
-use crate::{Setting, payments::quoted};
+use crate::{Setting, quote::quoted};
 use tacit_tables::is_currency;
 
 /// The currencies that each sign may stand for.

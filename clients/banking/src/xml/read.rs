@@ -1,6 +1,6 @@
 //! Reading XML in one pass, with bounded nesting and no entities but the predefined ones.
 
-use crate::{Remark, payments::quoted};
+use crate::{Remark, quote::quoted};
 use quick_xml::{
     Reader, XmlVersion,
     escape::resolve_xml_entity,
