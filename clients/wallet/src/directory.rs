@@ -1,7 +1,10 @@
 //! A home's contacts and wallets, read once, to turn names into addresses and back.
 
 use crate::{
-    Address, Error, Home, Iban, contacts::folded, error::Result, home::MAX_NAME, spelling,
+    Address, Error, Home, Iban,
+    error::Result,
+    home::MAX_NAME,
+    spelling::{self, folded},
 };
 use std::collections::{BTreeMap, HashMap};
 use tacit_client::address;
@@ -161,4 +164,11 @@ fn an_iban_decides_and_a_known_name_must_agree_with_it() {
     assert!(cause("Ländlord GmbH", &known).contains("is that of \"supplier\""));
     assert!(cause("landlord", &known).contains("is that of \"supplier\""));
     assert!(cause("supplier", &unknown).contains("no contact has the IBAN"));
+}
+
+impl Home {
+    /// The address that `payee` stands for: an SS58 address, or the name of a contact or a local wallet.
+    pub fn payee(&self, payee: &str) -> Result<Address> {
+        Directory::of(self)?.payee(payee)
+    }
 }

@@ -3,7 +3,7 @@
 use crate::{
     Address, Error, IdempotencyKey,
     error::Result,
-    payment::FileRun,
+    file_run::FileRun,
     resaving::is_same_text,
     sealed::{self, SealingKey},
 };

@@ -1,9 +1,6 @@
 //! A swap's offer: its file, and what its parties read in it.
 
-use crate::{
-    Action, Address, AssetInfo, Document, Error, Memo, Order, document::scale, error::Result,
-    view::check_controls,
-};
+use crate::{Address, AssetInfo, Document, Memo, SwapStatus, document::scale, error::Result};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use tacit_circuits::Opening;
@@ -24,26 +21,6 @@ pub struct SwapOffer {
 
 impl Document for SwapOffer {
     const KIND: &str = "swap offer";
-}
-
-/// What has become of an offer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum SwapStatus {
-    /// It can be accepted.
-    Open,
-    /// Both legs are paid.
-    Swapped,
-    /// Its time has passed.
-    Expired,
-    /// The proposer has made another call in its asset, or used its ID.
-    Void,
-}
-
-impl fmt::Display for SwapStatus {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
 }
 
 impl SwapOffer {
@@ -99,24 +76,5 @@ impl fmt::Debug for Swap {
             .field("proposer", &self.proposer)
             .field("status", &self.status)
             .finish_non_exhaustive()
-    }
-}
-
-impl Swap {
-    /// The order by which the acceptor takes it. Its ID comes from the offer, so it is paid at most once.
-    pub fn order(self) -> Order {
-        let id = format!("swap-{}", hex::encode(self.file.offer.transfer.digest()));
-        let (id, (asset, amount)) =
-            (id.parse().expect("it is short and plain"), self.takes.clone());
-        Order { id, asset, amount, action: Action::Accept(self.into()) }
-    }
-
-    pub(crate) async fn check_open(&self, at: &Snapshot<'_>) -> Result<()> {
-        match self.file.status(at).await? {
-            SwapStatus::Open => {
-                check_controls(at, &self.gives.0, Some(self.proposer), Some(self.acceptor)).await
-            }
-            status => Err(Error::OfferClosed(status)),
-        }
     }
 }

@@ -1,157 +1,12 @@
 //! Payments as a wallet's user sees them.
 
-use crate::{Address, AssetInfo, Error, Memo, Swap, error::Result};
-use chrono::{DateTime, Local, NaiveDate, SecondsFormat, Utc};
+use crate::{Address, IdempotencyKey, Memo, error::Result, file_run::FileRun};
 use codec::{Decode, Encode};
-use rand::{Rng, rngs::OsRng};
 use serde::Serialize;
-use std::{fmt, str::FromStr};
+use std::fmt;
 use tacit_protocol::{Amount, AssetId, BlockNumber, Movement, PaymentId, PaymentKey};
 
-const MAX_CHARACTERS: usize = 128;
 const RETURN_OF: &str = "Return of ";
-
-pub(crate) const DAY_MILLIS: u64 = 24 * 60 * 60 * 1000;
-
-/// The ID that a sender gives a payment. The chain sees only a keyed hash of it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Encode, Decode)]
-pub struct IdempotencyKey(String);
-
-impl IdempotencyKey {
-    /// An ID that no other payment has.
-    pub fn random() -> Self {
-        Self(hex::encode(OsRng.r#gen::<[u8; 10]>()))
-    }
-
-    /// The ID that is the same wherever `content` is, and says what `kind` of payment it names.
-    pub(crate) fn derived(kind: &str, content: &impl Encode) -> Self {
-        let digest = tacit_protocol::hash("tacit/label/v1", &(kind, content));
-        Self(format!("{kind}-{}", hex::encode(&digest[..12])))
-    }
-
-    pub(crate) fn followed_by(self, suffix: &str) -> Self {
-        Self(self.0 + suffix)
-    }
-
-    /// Its text.
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    /// What tells it from others. A number's leading zeros do not, since a spreadsheet drops them.
-    pub(crate) fn significant(&self) -> &str {
-        let rest = self.0.trim_start_matches('0');
-        let is_number = rest.bytes().all(|it| it.is_ascii_digit());
-        match rest {
-            "" => "0",
-            _ if is_number => rest,
-            _ => &self.0,
-        }
-    }
-}
-
-impl FromStr for IdempotencyKey {
-    type Err = Error;
-
-    /// Trims `text`, since a stray space must not make a second payment.
-    fn from_str(text: &str) -> Result<Self> {
-        let text = text.trim();
-        if text.is_empty()
-            || text.chars().count() > MAX_CHARACTERS
-            || text.contains(char::is_control)
-        {
-            return Err(Error::Invalid(format!(
-                "an ID is 1 to {MAX_CHARACTERS} characters, with no control characters"
-            )));
-        }
-        Ok(Self(text.into()))
-    }
-}
-
-/// What an order does.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Action {
-    /// Pays confidentially.
-    Pay {
-        /// Who is paid.
-        payee: Address,
-        /// What it is told.
-        memo: Memo,
-    },
-    /// Creates money, as the asset's issuer. The amount is public.
-    Issue {
-        /// Who receives it.
-        payee: Address,
-    },
-    /// Moves public money into the confidential balance.
-    Deposit,
-    /// Moves confidential money into the public balance.
-    Withdraw,
-    /// Destroys money from the confidential balance, as the asset's issuer. The amount is public.
-    Burn,
-    /// Pays the second leg of a swap. [`Swap::order`] makes it.
-    Accept(Box<Swap>),
-}
-
-/// An instruction to move money, at most once.
-#[derive(Clone, Debug)]
-pub struct Order {
-    /// Its ID.
-    pub id: IdempotencyKey,
-    /// The asset.
-    pub asset: AssetInfo,
-    /// Minor units of it.
-    pub amount: Amount,
-    /// What to do with them.
-    pub action: Action,
-}
-
-impl Order {
-    /// The entry of this order, as `sender` makes it under `id` at a `time`.
-    pub(crate) fn entry(&self, sender: Address, id: PaymentId, time: u64) -> Result<Entry> {
-        let refuse = |why: String| Err(Error::Invalid(why));
-        let (kind, recipient, memo) = match &self.action {
-            _ if self.amount == 0 => return refuse("the amount is zero".into()),
-            Action::Pay { payee, memo } => {
-                (Kind::Transfer, check_payee(sender, *payee)?, memo.clone())
-            }
-            Action::Issue { payee } => (Kind::Issue, *payee, Memo::default()),
-            Action::Deposit => (Kind::Deposit, sender, Memo::default()),
-            Action::Withdraw => (Kind::Withdrawal, sender, Memo::default()),
-            Action::Burn => (Kind::Burn, sender, Memo::default()),
-            Action::Accept(swap) if swap.acceptor != sender => {
-                return refuse(format!("only {} can accept this offer", swap.acceptor));
-            }
-            Action::Accept(swap)
-                if (self.asset.id, self.amount) != (swap.takes.0.id, swap.answer.value) =>
-            {
-                return refuse("the order is not for what the offer asks".into());
-            }
-            Action::Accept(swap) => (Kind::Transfer, swap.proposer, swap.memo.clone()),
-        };
-        Ok(Entry {
-            key: PaymentKey { sender, id },
-            idempotency_key: Some(self.id.clone()),
-            recipient,
-            asset: self.asset.id,
-            amount: self.amount,
-            kind,
-            memo: Some(memo),
-            status: Status::Unsent,
-            time,
-            place: None,
-            origin: Origin::default(),
-            links: Links::default(),
-        })
-    }
-}
-
-pub(crate) fn check_payee(payer: Address, payee: Address) -> Result<Address> {
-    (payee != payer)
-        .then_some(payee)
-        .ok_or_else(|| Error::Invalid("the payee is this wallet itself".into()))
-}
 
 /// How a payment moved money.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize)]
@@ -212,22 +67,6 @@ pub enum Status {
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
-    }
-}
-
-/// One paying of a list. Its encoding is part of the journal's format, and of memos'.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
-pub struct FileRun {
-    /// A digest of the list's payments, in no order.
-    pub list: [u8; 16],
-    pub name: Option<String>,
-    /// Whether its payer named it in order to pay all that earlier runs had paid.
-    pub pays_all: bool,
-}
-
-impl FileRun {
-    pub fn is(&self, other: &Self) -> bool {
-        self.list == other.list && self.name == other.name
     }
 }
 
@@ -303,7 +142,7 @@ impl Entry {
     pub fn id(&self) -> String {
         self.idempotency_key
             .as_ref()
-            .map_or_else(|| self.chain_id(), |idempotency_key| idempotency_key.0.clone())
+            .map_or_else(|| self.chain_id(), |idempotency_key| idempotency_key.as_str().into())
     }
 
     /// The ID on chain, in hex.
@@ -367,17 +206,4 @@ impl Entry {
     pub(crate) fn claims_to_return(&self) -> Option<PaymentId> {
         parse_chain_id(self.memo.as_ref()?.text().strip_prefix(RETURN_OF)?)
     }
-}
-
-pub(crate) fn moment(millis: u64) -> DateTime<Utc> {
-    i64::try_from(millis).ok().and_then(DateTime::from_timestamp_millis).unwrap_or_default()
-}
-
-pub(crate) fn local_day(millis: u64) -> NaiveDate {
-    moment(millis).with_timezone(&Local).date_naive()
-}
-
-/// Milliseconds since 1970, in RFC 3339.
-pub fn timestamp(millis: u64) -> String {
-    moment(millis).to_rfc3339_opts(SecondsFormat::Secs, true)
 }

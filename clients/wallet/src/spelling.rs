@@ -1,6 +1,7 @@
 //! What is left of a name however it is spelt or transliterated.
 
 use deunicode::deunicode;
+use unicode_normalization::UnicodeNormalization;
 
 /// Words that join the parts of a name, and that a bank's character set or a clerk replaces.
 const CONNECTIVES: [&str; 7] = ["and", "und", "u", "et", "en", "e", "y"];
@@ -8,6 +9,11 @@ const LEGAL_FORMS: [&str; 24] = [
     "ab", "ag", "as", "bv", "co", "corp", "gbr", "gmbh", "inc", "kg", "limited", "llc", "llp",
     "ltd", "mbh", "nv", "ohg", "oy", "plc", "sa", "sarl", "sas", "spa", "srl",
 ];
+
+/// A name without its case or spacing.
+pub fn folded(name: &str) -> String {
+    Vec::from_iter(name.split_whitespace()).join(" ").to_lowercase().nfkc().collect()
+}
 
 /// Two keys that the spellings of one name share: the first keeps its legal form, and the second does not.
 pub fn keys(name: &str) -> [String; 2] {

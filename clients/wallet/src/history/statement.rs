@@ -4,7 +4,7 @@ use super::HistoryReader;
 use crate::{
     AssetInfo, Direction, Directory, Entry, Error, Kind, Status, asset_name,
     error::Result,
-    payment::{moment, timestamp},
+    time::{moment, timestamp},
 };
 use chrono::{Days, NaiveDate, NaiveTime};
 use tacit_banking::{Booking, Statement};

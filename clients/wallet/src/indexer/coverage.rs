@@ -1,9 +1,7 @@
 //! Whether the journal holds all of the account's own payments, and so can tell a new one from a repeat.
 
 use super::Indexer;
-use crate::{
-    Address, IdempotencyKey, Kind, Status, error::Result, journal::Fact, payment::timestamp,
-};
+use crate::{Address, IdempotencyKey, Kind, Status, error::Result, journal::Fact, time::timestamp};
 use codec::{Decode, Encode};
 use std::{collections::BTreeSet, fmt};
 use tacit_client::Snapshot;

@@ -5,7 +5,6 @@ mod entries;
 mod sync;
 
 pub use coverage::Unseen;
-pub use sync::Missing;
 
 use crate::{Address, Entry, IdempotencyKey, Status, error::Result, journal::Journal, view::View};
 use futures::future::try_join_all;

@@ -5,34 +5,12 @@ use super::{
     AT_ONCE, Indexer,
     coverage::{Coverage, Unseen},
 };
-use crate::{Address, Entry, Error, Status, error::Result, journal::Fact, payment::timestamp};
+use crate::{Address, Entry, Error, Missing, Status, error::Result, journal::Fact};
 use codec::{Decode, Encode};
 use futures::{StreamExt, TryStreamExt, stream};
-use std::{fmt, sync::PoisonError};
+use std::sync::PoisonError;
 use tacit_client::Snapshot;
 use tacit_protocol::*;
-
-/// Payments that the journal lacks, because the node has pruned them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Missing {
-    /// How many, at most.
-    pub count: u64,
-    /// None is later than this, in milliseconds since 1970.
-    pub until: u64,
-}
-
-impl Missing {
-    pub(crate) fn and(self, other: Self) -> Self {
-        Self { count: self.count.saturating_add(other.count), until: self.until.max(other.until) }
-    }
-}
-
-impl fmt::Display for Missing {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (count, until) = (self.count, timestamp(self.until));
-        write!(f, "up to {count} payments until {until} are missing: only an archive node has them")
-    }
-}
 
 /// The numbers `from..to` of an account's activity, none later than `until`. Its encoding is part of
 /// the journal's format.

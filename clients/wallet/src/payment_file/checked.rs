@@ -2,12 +2,16 @@
 
 use super::{
     Decision, Doubt, Reason,
+    identity::line_and_run,
     run::{Decisions, Run},
 };
-use crate::{Address, AssetInfo, Cursor, Entry, Error, Order, Status, Stop, error::Result};
+use crate::{
+    Address, AssetInfo, Cursor, Entry, Error, Order, Status, Stop, error::Result,
+    resaving::normalized,
+};
 use std::collections::{BTreeMap, BTreeSet};
 use tacit_banking::{Line, Remark};
-use tacit_protocol::{Amount, PaymentId};
+use tacit_protocol::{Amount, PaymentId, hash};
 
 /// One payment of a file.
 #[derive(Clone, Debug)]
@@ -47,6 +51,19 @@ impl FilePayment {
         self.status = entry.status;
         self.paid_before = (entry.status >= Status::Paid).then_some(entry.time);
     }
+}
+
+/// Names a list by its lines' IDs and what they pay, in any order. Runs are recognised by it, so it never changes.
+pub fn list_digest(payments: &[FilePayment]) -> [u8; 16] {
+    let mut lines =
+        Vec::from_iter(payments.iter().filter_map(|FilePayment { line, payee, order, .. }| {
+            let (order, texts) =
+                (order.as_ref()?, [&line.reference, &line.memo].map(|it| normalized(it)));
+            Some((line_and_run(&order.id).0, *payee, order.asset.id, order.amount, texts))
+        }));
+    lines.sort_unstable();
+    let digest = hash("tacit/file-list/v1", &lines);
+    std::array::from_fn(|at| digest[at])
 }
 
 /// A file's sound payments in one asset.

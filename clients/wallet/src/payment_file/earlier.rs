@@ -2,14 +2,15 @@
 
 use super::{
     CheckedFile, Decision, FileOptions, FilePayment, Files,
-    doubts::{IdUse, LineDecider},
-    identity::{in_run, line_and_run, list_digest},
+    checked::list_digest,
+    decider::{IdUse, LineDecider},
+    identity::{in_run, line_and_run},
     lookalikes::Lookalikes,
     run::{Decisions, Run},
     whole_file,
 };
 use crate::{
-    Entry, Kind, Order, Status, error::Result, indexer::Unseen, journal::Fact, payment::timestamp,
+    Entry, Kind, Order, Status, error::Result, indexer::Unseen, journal::Fact, time::timestamp,
 };
 use std::{cmp::Reverse, collections::BTreeSet};
 use tacit_protocol::{Epoch, PaymentId};

@@ -3,7 +3,6 @@
 //!
 //! Paid lines are recognised by these IDs for good, so their derivation never changes.
 
-use super::FilePayment;
 use crate::{Address, Error, IdempotencyKey, error::Result, resaving::normalized};
 use std::collections::HashMap;
 use tacit_banking::Line;
@@ -47,19 +46,6 @@ pub fn is_derived(id: &IdempotencyKey) -> bool {
 pub fn line_and_run(id: &IdempotencyKey) -> (&str, Option<&str>) {
     let parts = id.as_str().split_once(BEFORE_RUN).filter(|_| is_derived(id));
     parts.map_or((id.significant(), None), |(line, run)| (line, Some(run)))
-}
-
-/// Names a list by its lines' IDs and what they pay, in any order.
-pub fn list_digest(payments: &[FilePayment]) -> [u8; 16] {
-    let mut lines =
-        Vec::from_iter(payments.iter().filter_map(|FilePayment { line, payee, order, .. }| {
-            let (order, texts) =
-                (order.as_ref()?, [&line.reference, &line.memo].map(|it| normalized(it)));
-            Some((line_and_run(&order.id).0, *payee, order.asset.id, order.amount, texts))
-        }));
-    lines.sort_unstable();
-    let digest = hash("tacit/file-list/v1", &lines);
-    std::array::from_fn(|at| digest[at])
 }
 
 impl Identities {

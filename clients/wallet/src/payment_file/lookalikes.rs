@@ -3,8 +3,8 @@
 use super::identity::{is_derived, line_and_run};
 use crate::{
     Entry, IdempotencyKey,
-    payment::DAY_MILLIS,
     resaving::{may_be_resaved, normalized},
+    time::DAY_MILLIS,
 };
 use serde::Serialize;
 use std::collections::HashMap;

@@ -1,6 +1,7 @@
 //! Checking a file of payments as a whole, asking where it may repeat earlier ones, and paying it.
 
 mod checked;
+mod decider;
 mod doubts;
 mod earlier;
 mod identity;
@@ -14,7 +15,7 @@ pub use checked::{CheckedFile, FilePayment, FileTotal};
 pub use doubts::{Decision, Doubt};
 pub use lookalikes::Reason;
 
-use crate::{Directory, error::Result, outbox::Outbox, payment::local_day, view::View};
+use crate::{Directory, error::Result, outbox::Outbox, time::local_day, view::View};
 use reading::{Reading, named};
 use std::collections::HashSet;
 use tacit_banking::{PaymentFile, Remark, Setting};

@@ -6,9 +6,10 @@ use super::{
 use crate::{
     Cursor, Error, IdOrigin, Kind, Order, SendOptions, Status, Stop,
     error::Result,
+    file_run::FileRun,
     journal::Fact,
-    payment::{FileRun, timestamp},
     payments::{Payments, Update},
+    time::timestamp,
 };
 use std::collections::BTreeSet;
 use tacit_protocol::PaymentId;

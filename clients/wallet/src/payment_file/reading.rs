@@ -3,7 +3,7 @@
 use super::{Decision, Doubt, FilePayment, Reason, identity::Identities};
 use crate::{
     Action, Address, AssetInfo, Decimal, Directory, Error, Memo, Order, Status, asset_name,
-    error::Result, payment::check_payee,
+    error::Result, order::check_payee,
 };
 use tacit_banking::{Line, Remark};
 

@@ -1,7 +1,7 @@
 //! Telling a retry of a list's run from a new run.
 
 use super::{FileOptions, identity::line_and_run};
-use crate::{Entry, payment::FileRun};
+use crate::{Entry, file_run::FileRun};
 use codec::{Decode, Encode};
 use std::collections::BTreeSet;
 

@@ -1,9 +1,7 @@
 //! Daily limits on what one of a wallet's users may pay.
 
 use super::Payments;
-use crate::{
-    Error, IdempotencyKey, Order, error::Result, files, journal::Fact, payment::DAY_MILLIS,
-};
+use crate::{Error, IdempotencyKey, Order, error::Result, files, journal::Fact, time::DAY_MILLIS};
 use codec::{DecodeAll, Encode};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, path::PathBuf};

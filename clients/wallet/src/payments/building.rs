@@ -2,7 +2,7 @@
 
 use super::{IdOrigin, Payments};
 use crate::{
-    Action, Entry, Order,
+    Action, Entry, Error, Order, Swap, SwapStatus,
     asset::asset_at,
     error::Result,
     memo::Annotation,
@@ -11,10 +11,12 @@ use crate::{
     prover::Leg,
     upkeep::UpkeepSender,
     view::Position,
+    view::check_controls,
 };
 use rand::rngs::OsRng;
 use tacit_circuits::Opening;
 use tacit_client::Call;
+use tacit_client::Snapshot;
 use tacit_protocol::{BlockNumber, Purpose};
 
 impl Payments<'_> {
@@ -41,7 +43,7 @@ impl Payments<'_> {
             ),
         };
         if let Action::Accept(swap) = &order.action {
-            swap.check_open(at).await?;
+            check_open(swap, at).await?;
         }
         let payee = match (&order.action, recipient == own) {
             (_, true) => None,
@@ -129,5 +131,14 @@ impl Payments<'_> {
             self.note_handed_over(idempotency_key, id, expiry).map(|()| Some(call))
         });
         Ok(view.chain.call_data(built.await?).await?)
+    }
+}
+
+async fn check_open(swap: &Swap, at: &Snapshot<'_>) -> Result<()> {
+    match swap.file.status(at).await? {
+        SwapStatus::Open => {
+            check_controls(at, &swap.gives.0, Some(swap.proposer), Some(swap.acceptor)).await
+        }
+        status => Err(Error::OfferClosed(status)),
     }
 }

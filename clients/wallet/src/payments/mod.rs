@@ -14,12 +14,8 @@ pub use pipeline::{Stop, Update};
 pub use task::Terms;
 
 use crate::{
-    AssetInfo, Entry, Error, IdempotencyKey, Kind, Order, Progress, Status,
-    error::Result,
-    outbox::Outbox,
-    payment::{Action, timestamp},
-    prover::Prover,
-    view::View,
+    Action, AssetInfo, Entry, Error, IdempotencyKey, Kind, Order, Progress, Status, error::Result,
+    outbox::Outbox, prover::Prover, time::timestamp, view::View,
 };
 use task::Task;
 

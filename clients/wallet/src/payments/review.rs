@@ -2,12 +2,8 @@
 
 use super::Payments;
 use crate::{
-    Address, AssetInfo, Entry, Kind, Status,
-    asset::asset_at,
-    error::Result,
-    payment::{DAY_MILLIS, check_payee},
-    planner,
-    view::check_controls,
+    Address, AssetInfo, Entry, Kind, Status, asset::asset_at, error::Result, order::check_payee,
+    planner, time::DAY_MILLIS, view::check_controls,
 };
 use tacit_protocol::Amount;
 

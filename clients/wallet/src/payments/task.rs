@@ -4,8 +4,8 @@ use super::{IdOrigin, Payments, SendOptions, lookup::Standing};
 use crate::{
     Cause, Entry, Error, Order, Status,
     error::Result,
+    file_run::FileRun,
     outbox::{RetryState, Round},
-    payment::FileRun,
 };
 use tacit_protocol::PaymentId;
 

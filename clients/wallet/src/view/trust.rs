@@ -2,7 +2,7 @@
 
 use super::View;
 use crate::{
-    Address, AssetInfo, Error, Pin, account::joint_word, asset::asset_at, asset_name,
+    Address, AssetInfo, Client, Error, Pin, account::joint_word, asset::asset_at, asset_name,
     error::Result, journal::Fact, keys::EpochSecrets, planner,
 };
 use std::{collections::BTreeSet, sync::PoisonError};
@@ -40,7 +40,7 @@ async fn is_endorsed(
 }
 
 /// An account's keys, if they bear its signature.
-pub async fn endorsed(
+async fn endorsed(
     genesis: Hash,
     at: &Snapshot<'_>,
     account: &Address,
@@ -53,6 +53,15 @@ pub async fn endorsed(
         return Err(Error::Untrusted(format!("a key that {account} did not sign")));
     }
     Ok(Reader { name: keys.key, key, memo_key: Some(keys.memo_key) })
+}
+
+impl Pin {
+    /// The key that `account` has signed and uses now, if it has registered.
+    pub async fn of(client: &Client, account: &Address) -> Result<Option<Self>> {
+        let at = client.finalized().await?;
+        let Some(keys) = at.account_keys(account).await? else { return Ok(None) };
+        Ok(Some(endorsed(client.genesis(), &at, account, keys).await?.name.into()))
+    }
 }
 
 impl View {

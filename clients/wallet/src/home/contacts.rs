@@ -1,10 +1,9 @@
 //! Names for other people's accounts. All of a home's wallets share them.
 
-use crate::{Address, Client, Error, Home, Iban, error::Result, files, view::endorsed};
+use crate::{Address, Error, Home, Iban, error::Result, files, spelling::folded};
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 use tacit_protocol::{Epoch, Hash, KeyRef};
-use unicode_normalization::UnicodeNormalization;
 
 const VERSION: u32 = 1;
 /// As in an ISO 20022 party's name.
@@ -35,13 +34,6 @@ pub struct Pin {
 }
 
 impl Pin {
-    /// The key that `account` has signed and uses now, if it has registered.
-    pub async fn of(client: &Client, account: &Address) -> Result<Option<Self>> {
-        let at = client.finalized().await?;
-        let Some(keys) = at.account_keys(account).await? else { return Ok(None) };
-        Ok(Some(endorsed(client.genesis(), &at, account, keys).await?.name.into()))
-    }
-
     /// Whether `served` is a later key of `account`'s than this one. It fails unless it is that, or the same.
     pub(crate) fn gives_way_to(self, served: Self, account: &Address) -> Result<bool> {
         match self.epoch.cmp(&served.epoch) {
@@ -80,10 +72,6 @@ impl Contact {
 struct ContactsFile {
     version: u32,
     contacts: Vec<Contact>,
-}
-
-pub(crate) fn folded(name: &str) -> String {
-    Vec::from_iter(name.split_whitespace()).join(" ").to_lowercase().nfkc().collect()
 }
 
 impl Home {

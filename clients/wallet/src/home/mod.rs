@@ -1,8 +1,11 @@
 //! The folder that holds wallets and settings.
 
+mod contacts;
+
+pub use contacts::{Contact, Pin};
+
 use crate::{
-    Address, Client, Directory, Error, Keys, Keystore, Phrase, contacts::folded, error::Result,
-    files,
+    Address, Client, Error, Keys, Keystore, Phrase, error::Result, files, spelling::folded,
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -108,11 +111,6 @@ impl Home {
         names.retain(|name| self.has_wallet(name).unwrap_or(false));
         names.sort();
         Ok(names)
-    }
-
-    /// The address that `payee` stands for: an SS58 address, or the name of a contact or a local wallet.
-    pub fn payee(&self, payee: &str) -> Result<Address> {
-        Directory::of(self)?.payee(payee)
     }
 
     fn settings_path(&self) -> PathBuf {
