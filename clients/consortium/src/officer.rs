@@ -59,14 +59,14 @@ impl Officer {
                 }
                 Ok::<_, Error>(done)
             };
-            let trouble = match round.await {
+            let last_error = match round.await {
                 Ok(Some(done)) => return Ok(done),
                 Ok(None) => Error::TimedOut,
                 Err(error) if error.is_transient() => error,
                 Err(error) => return Err(error),
             };
             if start.elapsed() >= self.timeout {
-                return Err(trouble);
+                return Err(last_error);
             }
             ticks.next().await;
         }
