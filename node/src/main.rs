@@ -5,9 +5,10 @@
 mod authoring;
 mod chain_spec;
 mod cli;
+mod client;
 mod consensus;
-mod gate;
 mod metrics;
+mod network_backend;
 mod peers;
 mod pool;
 mod service;

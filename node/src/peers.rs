@@ -1,6 +1,6 @@
 //! Keeps a node connected to the members' nodes, and to no others.
 
-use crate::{gate, service::Client};
+use crate::{client::Client, network_backend};
 use pallet_members::api::MembersApi;
 use sc_network::{
     Multiaddr, PeerId,
@@ -31,27 +31,27 @@ fn listed(client: &Client) -> HashSet<(PeerId, Multiaddr)> {
 }
 
 /// The task that follows the roster.
-pub struct Doorman {
+pub struct PeerAllowlist {
     client: Arc<Client>,
     /// The operator's `--reserved-nodes`, for a first sync after the founders' nodes have all gone.
-    guests: Vec<PeerId>,
+    reserved: Vec<PeerId>,
 }
 
-impl Doorman {
+impl PeerAllowlist {
     /// Closes `network` to strangers, if the chain has members.
-    pub fn hire(client: &Arc<Client>, network: &mut NetworkConfiguration) -> Option<Self> {
+    pub fn install(client: &Arc<Client>, network: &mut NetworkConfiguration) -> Option<Self> {
         if listed(client).is_empty() {
             return None;
         }
-        gate::allow(HashSet::new());
+        network_backend::allow(HashSet::new());
         let most = MAX_MEMBERS * PeerList::bound() as u32;
         network.default_peers_set.non_reserved_mode = NonReservedPeerMode::Deny;
         network.default_peers_set.in_peers = most;
         network.default_peers_set_num_full = most + network.default_peers_set.out_peers;
         network.enable_dht_random_walk = false;
         network.transport = TransportConfig::Normal { enable_mdns: false, allow_private_ip: true };
-        let guests = network.default_peers_set.reserved_nodes.iter().map(|node| node.peer_id);
-        Some(Self { client: client.clone(), guests: guests.collect() })
+        let reserved = network.default_peers_set.reserved_nodes.iter().map(|node| node.peer_id);
+        Some(Self { client: client.clone(), reserved: reserved.collect() })
     }
 
     pub async fn run(self, network: Arc<dyn NetworkService>) {
@@ -65,10 +65,10 @@ impl Doorman {
                     tracing::warn!("no member lists this node in its last final block");
                 }
                 tracing::info!("the members have {} other nodes", nodes.len());
-                let allowed = nodes.iter().map(|(id, _)| *id).chain(self.guests.iter().copied());
+                let allowed = nodes.iter().map(|(id, _)| *id).chain(self.reserved.iter().copied());
                 let allowed = HashSet::from_iter(allowed);
                 nodes.into_iter().for_each(|(id, address)| network.add_known_address(id, address));
-                gate::allow(allowed.clone());
+                network_backend::allow(allowed.clone());
                 network.set_authorized_peers(allowed);
             }
             tokio::time::sleep(POLL).await;

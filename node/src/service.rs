@@ -1,45 +1,20 @@
 //! Puts a node together: database, runtime, pool, network, consensus and RPC.
 
 use crate::{
+    client::{Client, executor},
     consensus::{Consensus, Peers},
-    gate::Gate,
     metrics::Metrics,
-    peers::Doorman,
+    network_backend::AllowlistBackend,
+    peers::PeerAllowlist,
     pool,
 };
 use pallet_confidential_balances::api::LedgerApi;
-use sc_executor::{HeapAllocStrategy, WasmExecutor};
 use sc_network::NetworkBackend;
 use sc_service::{ChainType, Configuration, Error, TaskManager};
 use sc_storage_monitor::{StorageMonitorParams, StorageMonitorService};
 use sp_api::ProvideRuntimeApi;
 use std::{path::PathBuf, sync::Arc};
 use substrate_frame_rpc_system::{System, SystemApiServer};
-use tacit_runtime::{OpaqueBlock as Block, RuntimeApi, limits::HEAP_PAGES};
-
-type HostFunctions = (
-    sp_io::SubstrateHostFunctions,
-    pallet_zk_verifier::HostFunctions,
-    pallet_members::HostFunctions,
-);
-
-pub type Client = sc_service::TFullClient<Block, RuntimeApi, WasmExecutor<HostFunctions>>;
-pub type Backend = sc_service::TFullBackend<Block>;
-pub type SelectChain = sc_consensus::LongestChain<Backend, Block>;
-
-const HEAP: HeapAllocStrategy = HeapAllocStrategy::Dynamic { maximum_pages: Some(HEAP_PAGES) };
-
-fn executor(config: &Configuration, compiled: PathBuf) -> WasmExecutor<HostFunctions> {
-    WasmExecutor::builder()
-        .with_execution_method(config.executor.wasm_method)
-        .with_max_runtime_instances(config.executor.max_runtime_instances)
-        .with_runtime_cache_size(config.executor.runtime_cache_size)
-        .with_onchain_heap_alloc_strategy(HEAP)
-        .with_offchain_heap_alloc_strategy(HEAP)
-        // Keeps the compiled runtime, so that a restart does not wait for the compiler.
-        .with_cache_path(compiled)
-        .build()
-}
 
 /// A chain whose proofs anyone can forge must not pass for a live one.
 fn refuse_disguised_development(config: &Configuration, client: &Client) -> Result<(), Error> {
@@ -71,7 +46,7 @@ pub fn start(
         &tasks.spawn_essential_handle(),
     )
     .map_err(|error| Error::Application(error.into()))?;
-    let doorman = Doorman::hire(&client, &mut config.network);
+    let allowlist = PeerAllowlist::install(&client, &mut config.network);
 
     let pool = Arc::new(pool::start(&config, pool, client.clone(), &tasks)?);
     let consensus = Consensus::new(&config, client.clone(), backend.clone())?;
@@ -81,11 +56,11 @@ pub fn start(
         let metrics = Metrics::register(registry)?;
         tasks.spawn_handle().spawn_blocking("ledger-metrics", None, metrics.run(client.clone()));
     }
-    let metrics = Gate::register_notification_metrics(registry);
-    let mut net_config = Gate::configure(&config.network, registry.cloned());
+    let metrics = AllowlistBackend::register_notification_metrics(registry);
+    let mut net_config = AllowlistBackend::configure(&config.network, registry.cloned());
     let genesis = client.chain_info().genesis_hash;
     let protocol = sc_consensus_grandpa::protocol_standard_name(&genesis, &config.chain_spec);
-    let (votes_config, votes) = sc_consensus_grandpa::grandpa_peers_set_config::<_, Gate>(
+    let (votes_config, votes) = sc_consensus_grandpa::grandpa_peers_set_config::<_, AllowlistBackend>(
         protocol.clone(),
         metrics.clone(),
         net_config.peer_store_handle(),
@@ -107,11 +82,11 @@ pub fn start(
             gap_sync_body_policy: None,
         })?;
 
-    if let Some(doorman) = doorman {
+    if let Some(allowlist) = allowlist {
         tasks.spawn_essential_handle().spawn_blocking(
             "doorman",
             None,
-            doorman.run(network.clone()),
+            allowlist.run(network.clone()),
         );
     }
 

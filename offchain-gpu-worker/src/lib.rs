@@ -7,8 +7,8 @@
 #![warn(missing_docs)]
 
 pub mod backend;
-mod courier;
 mod device;
+mod error;
 mod metrics;
 mod monitor;
 mod payments;
@@ -16,6 +16,8 @@ pub mod programs;
 mod quorum;
 mod rpc;
 mod service;
+mod vote_submitter;
 
+pub use error::Error;
 pub use rpc::{Status, status};
-pub use service::{Error, Settings, run};
+pub use service::{Settings, run};

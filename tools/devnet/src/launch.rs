@@ -1,8 +1,8 @@
 //! Starting the validators and executors.
 
 use crate::{
-    Devnet, Error, MAX_VALIDATORS, Member, Process, STATE_VERSION, Shape, State, last_words,
-    populate,
+    Devnet, Error, MAX_VALIDATORS, Member, Process, STATE_VERSION, Shape, State, last_log_line,
+    wallets,
 };
 use rand::{Rng, rngs::OsRng};
 use std::{
@@ -92,7 +92,7 @@ pub async fn wait_for<T>(member: &Member, probe: impl AsyncFn() -> Option<T>) ->
         }
         tokio::time::sleep(POLL).await;
     }
-    Err(Error::NotStarted { name: member.name.clone(), why: last_words(&member.log) })
+    Err(Error::NotStarted { name: member.name.clone(), why: last_log_line(&member.log) })
 }
 
 pub async fn connect(validator: &Member) -> Result<Client, Error> {
@@ -196,7 +196,7 @@ impl Devnet {
         let mut arguments = vec!["dev-spec".into(), format!("--validators={}", shape.validators)];
         arguments.extend(shape.parachain.then(|| "--parachain".into()));
         for at in 0..shape.executors.into() {
-            let key = populate::keys(&self.executor_home(at), "executor")?;
+            let key = wallets::keys(&self.executor_home(at), "executor")?;
             arguments.push(format!("--executor={}", key.address()));
         }
         let spec: serde_json::Value = serde_json::from_str(&programs.ask_node(&arguments)?)

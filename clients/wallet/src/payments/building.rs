@@ -2,19 +2,21 @@
 
 use super::{IdOrigin, Payments};
 use crate::{
-    Action, Entry, Order,
+    Action, Entry, Error, Order, Swap, SwapStatus,
     asset::asset_at,
     error::Result,
     memo::Annotation,
     outbox::{RetryState, Round},
     planner::{self, Need, Plan, Source, State},
     prover::Leg,
-    upkeep::Upkeeper,
+    upkeep::UpkeepSender,
     view::Position,
+    view::check_controls,
 };
 use rand::rngs::OsRng;
 use tacit_circuits::Opening;
 use tacit_client::Call;
+use tacit_client::Snapshot;
 use tacit_protocol::{BlockNumber, Purpose};
 
 impl Payments<'_> {
@@ -41,7 +43,7 @@ impl Payments<'_> {
             ),
         };
         if let Action::Accept(swap) = &order.action {
-            swap.check_open(at).await?;
+            check_open(swap, at).await?;
         }
         let payee = match (&order.action, recipient == own) {
             (_, true) => None,
@@ -74,8 +76,8 @@ impl Payments<'_> {
             return Ok(Some((call, BlockNumber::MAX)));
         };
         if let Plan::First(upkeep) = plan {
-            let upkeeper = Upkeeper { outbox: self.outbox, prover: self.prover };
-            return upkeeper.send(round, retry, &from, upkeep).await.map(|()| None);
+            let upkeep_sender = UpkeepSender { outbox: self.outbox, prover: self.prover };
+            return upkeep_sender.send(round, retry, &from, upkeep).await.map(|()| None);
         }
         let leg = |payee, amount| Leg {
             id,
@@ -83,7 +85,10 @@ impl Payments<'_> {
             payee,
             amount,
             memo: entry.memo.clone().unwrap_or_default(),
-            annotation: Some(Annotation { label: order.id.clone(), run: entry.origin.run.clone() }),
+            annotation: Some(Annotation {
+                idempotency_key: order.id.clone(),
+                run: entry.origin.run.clone(),
+            }),
         };
         let call = match (&order.action, payee) {
             (Action::Accept(swap), Some(payee)) => {
@@ -112,19 +117,28 @@ impl Payments<'_> {
 
     /// The call data of `order`, for another tool to sign.
     pub async fn prepare(&self, order: &Order, origin: IdOrigin) -> Result<Vec<u8>> {
-        let (view, label) = (self.view, &order.id);
+        let (view, idempotency_key) = (self.view, &order.id);
         let built = self.outbox.drive(async |round, state| {
-            let id = view.keys().payment_id(round.epoch, label)?;
+            let id = view.keys().payment_id(round.epoch, idempotency_key)?;
             let entry = order.entry(view.address(), id, 0)?;
-            self.check_is_unused(round, label, &entry, origin).await?;
+            self.check_is_unused(round, idempotency_key, &entry, origin).await?;
             if !round.flight.is_empty() {
                 return Ok(None);
             }
             let Some((call, expiry)) = self.build(round, state, order, &entry).await? else {
                 return Ok(None);
             };
-            self.note_handed_over(label, id, expiry).map(|()| Some(call))
+            self.note_handed_over(idempotency_key, id, expiry).map(|()| Some(call))
         });
         Ok(view.chain.call_data(built.await?).await?)
+    }
+}
+
+async fn check_open(swap: &Swap, at: &Snapshot<'_>) -> Result<()> {
+    match swap.file.status(at).await? {
+        SwapStatus::Open => {
+            check_controls(at, &swap.gives.0, Some(swap.proposer), Some(swap.acceptor)).await
+        }
+        status => Err(Error::OfferClosed(status)),
     }
 }

@@ -14,12 +14,8 @@ pub use pipeline::{Stop, Update};
 pub use task::Terms;
 
 use crate::{
-    AssetInfo, Entry, Error, IdempotencyKey, Kind, Order, Progress, Status,
-    error::Result,
-    outbox::Outbox,
-    payment::{Action, timestamp},
-    prover::Prover,
-    view::View,
+    Action, AssetInfo, Entry, Error, IdempotencyKey, Kind, Order, Progress, Status, error::Result,
+    outbox::Outbox, prover::Prover, time::timestamp, view::View,
 };
 use task::Task;
 
@@ -85,11 +81,13 @@ impl Payments<'_> {
         if options.id_origin != IdOrigin::Random {
             self.read_backlog().await?;
         }
-        let is_ordered = |label: &IdempotencyKey| label.significant() == order.id.significant();
+        let is_ordered = |idempotency_key: &IdempotencyKey| {
+            idempotency_key.significant() == order.id.significant()
+        };
         let outcome = outbox.drive_orders(&is_ordered, async |round, state| {
             // Only now, so that an earlier payment under this ID has been found failed if it is.
             if sending.is_none() {
-                sending = Some(outbox.locks.sending(&outbox.journal.label_hash(&order.id))?);
+                sending = Some(outbox.locks.sending(&outbox.journal.idempotency_hash(&order.id))?);
             }
             let Some(entry) = task.advance(round, state, &mut || Ok(())).await? else {
                 return Ok(None);
@@ -129,7 +127,8 @@ impl Payments<'_> {
                 "only a confidential payment that this wallet received can be returned".into(),
             ));
         }
-        let (id, (_lock, at)) = (original.label_of_return(), self.outbox.lock_and_sync().await?);
+        let (id, (_lock, at)) =
+            (original.return_idempotency_key(), self.outbox.lock_and_sync().await?);
         let epoch = at.rekeys(&self.view.address()).await?.len() as u32;
         let under_id = self.outbox.indexer.find(epoch, &id)?.map(|entry| entry.key);
         if let Some(made) =

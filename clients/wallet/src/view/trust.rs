@@ -2,7 +2,7 @@
 
 use super::View;
 use crate::{
-    Address, AssetInfo, Error, Pin, account::joint_word, asset::asset_at, asset_name,
+    Address, AssetInfo, Client, Error, Pin, account::joint_word, asset::asset_at, asset_name,
     error::Result, journal::Fact, keys::EpochSecrets, planner,
 };
 use std::{collections::BTreeSet, sync::PoisonError};
@@ -24,7 +24,7 @@ pub fn is_signed(signer: &Address, message: &Hash, signature: &Signature) -> boo
 }
 
 /// Whether `account` signed `message` or, if it is joint, one of its owners did.
-async fn is_vouched(
+async fn is_endorsed(
     at: &Snapshot<'_>,
     account: &Address,
     message: &Hash,
@@ -40,7 +40,7 @@ async fn is_vouched(
 }
 
 /// An account's keys, if they bear its signature.
-pub async fn endorsed(
+async fn endorsed(
     genesis: Hash,
     at: &Snapshot<'_>,
     account: &Address,
@@ -48,11 +48,20 @@ pub async fn endorsed(
 ) -> Result<Reader> {
     let message = endorsement_message(&genesis, &keys.key, &keys.memo_key);
     if keys.key.hash != key_hash(&key)
-        || !is_vouched(at, account, &message, &keys.endorsement).await?
+        || !is_endorsed(at, account, &message, &keys.endorsement).await?
     {
         return Err(Error::Untrusted(format!("a key that {account} did not sign")));
     }
     Ok(Reader { name: keys.key, key, memo_key: Some(keys.memo_key) })
+}
+
+impl Pin {
+    /// The key that `account` has signed and uses now, if it has registered.
+    pub async fn of(client: &Client, account: &Address) -> Result<Option<Self>> {
+        let at = client.finalized().await?;
+        let Some(keys) = at.account_keys(account).await? else { return Ok(None) };
+        Ok(Some(endorsed(client.genesis(), &at, account, keys).await?.name.into()))
+    }
 }
 
 impl View {
@@ -198,7 +207,7 @@ impl View {
         for (Tenure { auditor, handover, .. }, number) in tenures.iter().zip(0..) {
             let Some(Handover { successor, signature, .. }) = handover else { continue };
             let message = succession_message(&self.chain.genesis(), asset, number, successor);
-            if trusted.contains(auditor) && is_vouched(at, auditor, &message, signature).await? {
+            if trusted.contains(auditor) && is_endorsed(at, auditor, &message, signature).await? {
                 trusted.insert(*successor);
             }
         }
