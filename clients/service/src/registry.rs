@@ -1,8 +1,8 @@
 //! Turns functions into JSON-RPC methods.
 
 use crate::{
+    authentication::Caller,
     failure::{Failure, Result},
-    gate::Caller,
     session::Session,
 };
 use jsonrpsee::{RpcModule, core::RpcResult};
@@ -92,7 +92,7 @@ impl Registry {
                 let call =
                     Call { session: session.clone(), caller, is_stopping: is_stopping.subscribe() };
                 let outcome = call.block_on(method(&call, parse(params.as_str(), &call.caller)?));
-                let answer = outcome.inspect_err(|failure| session.note(failure))?;
+                let answer = outcome.inspect_err(|failure| session.disconnect_after(failure))?;
                 Ok(to_raw_value(&answer).expect("an answer is plain data"))
             },
         );

@@ -1,14 +1,41 @@
 //! The wallet that a service holds, and its connection.
 
 use crate::{
-    Identity, Settings,
     failure::{Failure, Result},
-    page::{Jobs, Traffic},
+    jobs::Jobs,
+    traffic::Traffic,
 };
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
 use tacit_client::address;
-use tacit_wallet::{Address, AssetInfo, Client, Directory, Error, Home, Wallet};
+use tacit_wallet::{Address, AssetInfo, Client, Directory, Error, Home, Keys, Wallet};
 use tokio::sync::broadcast;
+
+/// Calls at once. Each has a thread while it lasts.
+pub const MAX_CALLS: u32 = 128;
+
+/// Where a service finds wallets and the network.
+pub struct Settings {
+    /// The wallets' home.
+    pub home: Home,
+    /// The nodes to use in place of the home's own.
+    pub nodes: Vec<String>,
+    /// How long to wait for the network, if not the default.
+    pub timeout: Option<Duration>,
+}
+
+/// An unlocked wallet, as [`tacit_wallet::Wallet::open_as`] takes it.
+#[derive(Clone)]
+pub struct Identity {
+    /// Its name in the home.
+    pub name: String,
+    /// Its keys.
+    pub keys: Keys,
+    /// The account that signs in its place.
+    pub agent: Option<Keys>,
+}
 
 #[derive(Default)]
 struct State {
@@ -21,7 +48,7 @@ struct State {
 
 pub struct Session {
     pub home: Home,
-    timeout: Option<std::time::Duration>,
+    timeout: Option<Duration>,
     state: Mutex<State>,
     /// Tells the calls that are about to pay an ID that its user has given up on it.
     cancelled: broadcast::Sender<String>,
@@ -39,7 +66,7 @@ fn check_payer(payer: Option<&str>, own: Address) -> Result<()> {
 impl Session {
     pub fn new(Settings { home, nodes, timeout }: Settings, identity: Option<Identity>) -> Self {
         let state = Mutex::new(State { identity, nodes, ..State::default() });
-        let cancelled = broadcast::Sender::new(crate::MAX_CALLS as usize);
+        let cancelled = broadcast::Sender::new(MAX_CALLS as usize);
         Self { home, timeout, state, cancelled, jobs: Jobs::default(), traffic: Default::default() }
     }
 
@@ -77,7 +104,7 @@ impl Session {
     }
 
     /// After a lost network, the next call connects anew: the home may name other nodes by then.
-    pub fn note(&self, failure: &Failure) {
+    pub fn disconnect_after(&self, failure: &Failure) {
         // So does the next call after a damaged journal, which may have been rebuilt by then.
         if matches!(
             failure,

@@ -56,7 +56,7 @@ struct Token {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Book {
+struct TokenFile {
     version: u32,
     tokens: Vec<Token>,
 }
@@ -72,7 +72,9 @@ impl Tokens {
     }
 
     fn read(&self) -> Result<Vec<Token>, Error> {
-        Ok(files::read_json::<Book>(&self.0, VERSION)?.map(|book| book.tokens).unwrap_or_default())
+        Ok(files::read_json::<TokenFile>(&self.0, VERSION)?
+            .map(|file| file.tokens)
+            .unwrap_or_default())
     }
 
     fn change<T>(
@@ -82,7 +84,7 @@ impl Tokens {
         let _lock = files::lock(&self.0.with_extension("lock"))?;
         let mut tokens = self.read()?;
         let result = change(&mut tokens)?;
-        files::write_json(&self.0, &Book { version: VERSION, tokens }).map(|()| result)
+        files::write_json(&self.0, &TokenFile { version: VERSION, tokens }).map(|()| result)
     }
 
     /// What each allows, oldest first.

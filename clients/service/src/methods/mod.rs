@@ -2,6 +2,7 @@
 
 mod paying;
 mod reading;
+mod search;
 
 pub use paying::{Wait, send};
 pub use reading::Id;

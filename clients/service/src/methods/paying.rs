@@ -1,8 +1,8 @@
 //! The methods that move money.
 
 use crate::{
+    authentication::Caller,
     failure::{Failure, Result},
-    gate::Caller,
     registry::Call,
     views::Payment,
 };

@@ -1,9 +1,10 @@
 //! The methods that any token may call.
 
+use super::search::Search;
 use crate::{
     failure::{Failure, Result},
     registry::{Call, Nothing},
-    views::{self, Payment, Search},
+    views::{self, Payment},
 };
 use chrono::NaiveDate;
 use serde::Deserialize;

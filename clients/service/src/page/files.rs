@@ -2,20 +2,14 @@
 
 use crate::{
     failure::{Failure, Result},
+    jobs::Job,
     registry::Call,
     views::FileReport,
 };
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
 use tacit_client::depot::Blob;
-use tacit_wallet::{Address, CheckedFile, Decision, FileOptions, FilePayment, Status, Wallet};
-
-/// Finished jobs are forgotten once there are more than this many.
-const KEPT_JOBS: usize = 16;
+use tacit_wallet::{CheckedFile, Decision, FileOptions, FilePayment, Status, Wallet};
 
 #[derive(Deserialize)]
 pub struct File {
@@ -38,42 +32,6 @@ pub struct File {
 #[derive(Deserialize)]
 pub struct JobName {
     job: String,
-}
-
-#[derive(Clone, Serialize)]
-pub struct Job {
-    #[serde(skip)]
-    payer: Address,
-    statuses: Vec<Status>,
-    running: bool,
-    error: Option<String>,
-}
-
-/// By the hash of their payments, so that one list has one job.
-#[derive(Clone, Default)]
-pub struct Jobs(Arc<Mutex<HashMap<String, Job>>>);
-
-impl Jobs {
-    fn all(&self) -> MutexGuard<'_, HashMap<String, Job>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// False if it is running already.
-    fn start(&self, name: &str, job: Job) -> bool {
-        let mut all = self.all();
-        if all.get(name).is_some_and(|job| job.running) {
-            return false;
-        }
-        if all.len() > KEPT_JOBS {
-            all.retain(|_, job| job.running);
-        }
-        all.insert(name.into(), job);
-        true
-    }
-
-    fn update(&self, name: &str, change: impl FnOnce(&mut Job)) {
-        self.all().get_mut(name).map(change);
-    }
 }
 
 async fn checked(wallet: &Wallet, file: File) -> Result<CheckedFile> {
@@ -118,7 +76,7 @@ pub async fn pay(call: &Call, file: File) -> Result<Value> {
 pub async fn progress(call: &Call, JobName { job }: JobName) -> Result<Job> {
     let name = call.session.wallet_name().ok_or(Failure::Locked)?;
     let payer = call.session.home.keystore(&name)?.address();
-    let found = call.session.jobs.all().get(&job).filter(|job| job.payer == payer).cloned();
+    let found = call.session.jobs.get(&job).filter(|job| job.payer == payer);
     found.ok_or_else(|| {
         Failure::input("this file is not being paid; check it again to see what is left")
     })

@@ -8,10 +8,6 @@ mod officers;
 mod paying;
 mod programs;
 mod setup;
-mod traffic;
-
-pub use files::Jobs;
-pub use traffic::Traffic;
 
 use crate::registry::Registry;
 

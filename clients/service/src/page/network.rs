@@ -12,7 +12,7 @@ use tacit_consortium::{Proposal, Stage};
 use tacit_protocol::{Member, Seat};
 
 /// How long an executor has to name its device.
-const PROBE: Duration = Duration::from_secs(2);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
 
 fn member_that(
     roster: &[Seat<Address>],
@@ -39,8 +39,9 @@ async fn executors(
     keys: &[[u8; 32]],
     roster: &[Seat<Address>],
 ) -> Result<Value> {
-    let ask =
-        async |depot: Option<Depot>| tokio::time::timeout(PROBE, depot?.device()).await.ok()?.ok();
+    let ask = async |depot: Option<Depot>| {
+        tokio::time::timeout(PROBE_TIMEOUT, depot?.device()).await.ok()?.ok()
+    };
     let devices = join_all(at.depots().await?.into_iter().map(&ask)).await;
     let describe = |(&key, device)| {
         let member = member_that(roster, |member| member.executors.iter().any(|it| it.key == key));
@@ -55,13 +56,13 @@ async fn proposals(
     roster: &[Seat<Address>],
 ) -> Result<Vec<Value>> {
     let mut open = Vec::new();
-    for business in tacit_consortium::motions(at).await? {
-        let (Stage::Open(count), motion) = (&business.stage, &business.motion) else { continue };
+    for info in tacit_consortium::motions(at).await? {
+        let (Stage::Open(count), motion) = (&info.stage, &info.motion) else { continue };
         let proposer = member_that(roster, |member| member.governor == motion.proposer);
         open.push(json!({
             "motion": motion.id,
             "proposer": proposer.unwrap_or_else(|| motion.proposer.to_string()),
-            "proposal": business.proposal(client, at).await?.map(Proposal::describe),
+            "proposal": info.proposal(client, at).await?.map(Proposal::describe),
             "ayes": count.ayes.len(),
             "nays": count.nays.len(),
             "needed": count.needed,

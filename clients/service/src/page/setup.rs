@@ -1,10 +1,9 @@
 //! First run, locking and unlocking.
 
 use crate::{
-    Identity,
     failure::{Failure, Result},
     registry::{Call, Nothing},
-    session::Session,
+    session::{Identity, Session},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -13,7 +12,7 @@ use tacit_wallet::{Address, Error, Keys, Phrase};
 use zeroize::Zeroizing;
 
 /// A node that is slower than this counts as lost.
-const PROBE: Duration = Duration::from_secs(4);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(4);
 
 #[derive(Deserialize)]
 #[serde(from = "String")]
@@ -68,9 +67,10 @@ pub async fn state(call: &Call, _: Nothing) -> Result<Value> {
     let (mut node, mut is_registered) = (Value::Null, None);
     if let Some(first) = session.first_node()? {
         let answer =
-            tokio::time::timeout(PROBE, probe(session, account.map(|it| it.address()))).await;
+            tokio::time::timeout(PROBE_TIMEOUT, probe(session, account.map(|it| it.address())))
+                .await;
         let answer = answer.unwrap_or(Err(Failure::Wallet(Error::TimedOut)));
-        let answer = answer.inspect_err(|failure| session.note(failure)).ok();
+        let answer = answer.inspect_err(|failure| session.disconnect_after(failure)).ok();
         let url =
             answer.as_ref().map_or_else(|| tacit_client::shown_url(&first), |it| it.0.clone());
         node = json!({ "url": url, "reachable": answer.is_some() });
@@ -88,7 +88,7 @@ pub async fn new_phrase(_: &Call, _: Nothing) -> Result<Value> {
     Ok(json!({ "words": Vec::from_iter(Phrase::generate().words().split_whitespace()) }))
 }
 
-async fn enter(call: &Call, name: &str, keys: Keys) -> Result<Value> {
+async fn open_wallet(call: &Call, name: &str, keys: Keys) -> Result<Value> {
     call.session.set_identity(Some(Identity { name: name.into(), keys, agent: None }));
     state(call, Nothing {}).await
 }
@@ -99,11 +99,11 @@ pub async fn store_wallet(
 ) -> Result<Value> {
     let keys = Keys::new(&Phrase::parse(&phrase.0)?);
     call.session.home.store_wallet(name.trim(), &keys, &passphrase.0)?;
-    enter(call, name.trim(), keys).await
+    open_wallet(call, name.trim(), keys).await
 }
 
 pub async fn unlock(call: &Call, Unlock { name, passphrase }: Unlock) -> Result<Value> {
-    enter(call, &name, call.session.home.keystore(&name)?.unlock(&passphrase.0)?).await
+    open_wallet(call, &name, call.session.home.keystore(&name)?.unlock(&passphrase.0)?).await
 }
 
 pub async fn lock(call: &Call, nothing: Nothing) -> Result<Value> {

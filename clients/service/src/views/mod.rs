@@ -4,7 +4,6 @@ mod audit;
 mod file;
 mod payment;
 mod programs;
-mod search;
 
 pub use audit::{
     audited_balances, audited_payment, evidence_of_funds, evidence_of_payment, freeze,
@@ -12,4 +11,3 @@ pub use audit::{
 pub use file::{FileLine, FileReport, FileSum};
 pub use payment::{Payment, balance};
 pub use programs::{program, registered_program, run_result};
-pub(crate) use search::Search;

@@ -1,6 +1,6 @@
 //! Searching a history for whatever its list shows.
 
-use super::Payment;
+use crate::views::Payment;
 use chrono::DateTime;
 use tacit_wallet::{Kind, Status, searchable};
 

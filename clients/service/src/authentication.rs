@@ -29,13 +29,14 @@ pub enum Caller {
     Program(Grant),
 }
 
-pub enum Admission {
+/// The tokens that a service accepts.
+pub enum Credentials {
     Page(Digest),
     Tokens(Tokens),
 }
 
-pub struct Gate {
-    admission: Admission,
+pub struct Authenticator {
+    credentials: Credentials,
     hosts: Vec<String>,
 }
 
@@ -46,21 +47,21 @@ fn header<'a>(headers: &'a HeaderMap, name: &http::HeaderName) -> Option<&'a str
     values.next().filter(|_| values.next().is_none())?.to_str().ok()
 }
 
-impl Gate {
-    pub fn new(admission: Admission, address: IpAddr, mut hosts: Vec<String>) -> Self {
+impl Authenticator {
+    pub fn new(credentials: Credentials, address: IpAddr, mut hosts: Vec<String>) -> Self {
         let own = if address.is_ipv6() { format!("[{address}]") } else { address.to_string() };
         hosts.extend(Some(own).filter(|_| !address.is_unspecified()));
         hosts.extend(["localhost", "127.0.0.1", "[::1]"].map(String::from));
-        Self { admission, hosts }
+        Self { credentials, hosts }
     }
 
     pub fn is_for_page(&self) -> bool {
-        matches!(self.admission, Admission::Page(_))
+        matches!(self.credentials, Credentials::Page(_))
     }
 
-    pub fn into_layer<S>(self) -> impl Layer<S, Service = Gated<S>> + Clone {
-        let gate = Arc::new(self);
-        layer_fn(move |inner| Gated { gate: gate.clone(), inner })
+    pub fn into_layer<S>(self) -> impl Layer<S, Service = Authenticated<S>> + Clone {
+        let authenticator = Arc::new(self);
+        layer_fn(move |inner| Authenticated { authenticator: authenticator.clone(), inner })
     }
 
     /// Any port passes, since a tunnel changes it.
@@ -83,12 +84,12 @@ impl Gate {
     }
 
     fn caller(&self, headers: &HeaderMap) -> Result<Caller, Refusal> {
-        let credentials = header(headers, &AUTHORIZATION).and_then(|it| it.split_once(' '));
-        let shown = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        let authorization = header(headers, &AUTHORIZATION).and_then(|it| it.split_once(' '));
+        let shown = authorization.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
         let shown = shown.map_or("", |(_, token)| token.trim());
-        let caller = match &self.admission {
-            Admission::Page(token) => token.is_of(shown).then_some(Caller::Page),
-            Admission::Tokens(tokens) => {
+        let caller = match &self.credentials {
+            Credentials::Page(token) => token.is_of(shown).then_some(Caller::Page),
+            Credentials::Tokens(tokens) => {
                 let unreadable = |_| {
                     (
                         StatusCode::INTERNAL_SERVER_ERROR,
@@ -118,14 +119,14 @@ impl Gate {
     }
 }
 
-/// A service behind a [`Gate`].
+/// A service behind an [`Authenticator`].
 #[derive(Clone)]
-pub struct Gated<S> {
-    gate: Arc<Gate>,
+pub struct Authenticated<S> {
+    authenticator: Arc<Authenticator>,
     inner: S,
 }
 
-impl<S: Service<HttpRequest, Response = HttpResponse>> Service<HttpRequest> for Gated<S> {
+impl<S: Service<HttpRequest, Response = HttpResponse>> Service<HttpRequest> for Authenticated<S> {
     type Response = HttpResponse;
     type Error = S::Error;
     type Future = Either<Ready<Result<HttpResponse, S::Error>>, S::Future>;
@@ -135,7 +136,7 @@ impl<S: Service<HttpRequest, Response = HttpResponse>> Service<HttpRequest> for 
     }
 
     fn call(&mut self, mut request: HttpRequest) -> Self::Future {
-        let answer = self.gate.answer(&mut request).unwrap_or_else(|(status, why)| {
+        let answer = self.authenticator.answer(&mut request).unwrap_or_else(|(status, why)| {
             let mut refusal =
                 site::response("text/plain; charset=utf-8", format!("{why}\n").into());
             *refusal.status_mut() = status;
@@ -157,14 +158,16 @@ impl<S: Service<HttpRequest, Response = HttpResponse>> Service<HttpRequest> for 
 #[test]
 fn the_page_is_answered_only_at_its_own_name_from_itself_and_with_its_token() {
     let secret = crate::tokens::Secret::random();
-    let gate = Gate::new(Admission::Page(secret.digest()), [127, 0, 0, 1].into(), Vec::new());
+    let authenticator =
+        Authenticator::new(Credentials::Page(secret.digest()), [127, 0, 0, 1].into(), Vec::new());
     let bearer = format!("Bearer {}", secret.expose());
     let status = |host: &str, origin: Option<&str>, token: &str| {
         let mut request = http::Request::post("/").header(HOST, host).header(AUTHORIZATION, token);
         if let Some(origin) = origin {
             request = request.header(ORIGIN, origin);
         }
-        gate.answer(&mut request.body(Default::default()).unwrap())
+        authenticator
+            .answer(&mut request.body(Default::default()).unwrap())
             .map_or_else(|it| it.0.as_u16(), |_| 200)
     };
     for host in ["127.0.0.1:80", "LOCALHOST:9", "[::1]:9"] {
