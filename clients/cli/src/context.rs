@@ -5,7 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use tacit_client::Keypair;
 use tacit_consortium::{KeyKind, Officer, Organisation};
 use tacit_service::{Identity, Settings};
-use tacit_wallet::{AssetInfo, Client, Directory, Home, Keys, Keystore, Wallet};
+use tacit_wallet::{AssetInfo, Client, Directory, Error, Home, Keys, Keystore, Wallet};
 use zeroize::Zeroizing;
 
 #[derive(clap::Args)]
@@ -97,6 +97,14 @@ impl Context {
         } else {
             Ok(Zeroizing::default())
         }
+    }
+
+    /// The passphrase for a new wallet, whose `name` must be free.
+    pub fn first_passphrase(&self, name: &str) -> Result<Zeroizing<String>, Failure> {
+        if self.home().has_wallet(name)? {
+            return Err(Error::WalletExists(name.into()).into());
+        }
+        Ok(self.passphrase_source().chosen()?.unwrap_or_default())
     }
 
     pub fn keys(&self) -> Result<Keys, Failure> {

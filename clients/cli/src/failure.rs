@@ -1,8 +1,7 @@
 //! A failure is one line and an exit status.
 
-use crate::output::{Output, tell};
-use serde_json::{Value, json};
-use std::{fmt::Display, path::PathBuf, process::ExitCode};
+use serde_json::Value;
+use std::{fmt::Display, path::PathBuf};
 use tacit_wallet::Cause;
 
 pub struct Failure {
@@ -32,14 +31,6 @@ impl Failure {
         if let Some(file) = &self.proposal {
             json["proposal"] = file.to_string_lossy().into();
         }
-    }
-
-    pub fn report(self, as_json: bool) -> ExitCode {
-        tell(format_args!("error: {}", self.message));
-        let mut json = json!({});
-        self.add_to(&mut json);
-        let _ = Output::new("", json).print(as_json);
-        ExitCode::from(self.cause.exit_status())
     }
 }
 

@@ -3,9 +3,11 @@
 mod arguments;
 mod commands;
 mod context;
+mod dispatch;
 mod failure;
 mod output;
 mod secrets;
+mod signals;
 
 use arguments::Arguments;
 use clap::{Parser, error::ErrorKind};
@@ -16,7 +18,7 @@ use std::process::ExitCode;
 async fn main() -> ExitCode {
     let (as_json, outcome) = match Arguments::try_parse() {
         Ok(Arguments { context, command }) => {
-            (context.json, commands::run(&context, command).await)
+            (context.json, dispatch::run(&context, command).await)
         }
         Err(error)
             if !error.use_stderr()
@@ -28,9 +30,9 @@ async fn main() -> ExitCode {
             (std::env::args_os().any(|argument| argument == "--json"), Err(Failure::from(error)))
         }
     };
-    match outcome.and_then(|output| output.deliver(as_json)) {
+    match outcome.and_then(|output| output.finish(as_json)) {
         Ok(None) => ExitCode::SUCCESS,
-        Ok(Some(alarm)) => alarm.report(false),
-        Err(failure) => failure.report(as_json),
+        Ok(Some(shown)) => output::report(&shown, false),
+        Err(failure) => output::report(&failure, as_json),
     }
 }

@@ -1,27 +1,40 @@
 //! Printing. Results go to standard output, and all else to standard error.
 
-use crate::{arguments::Format, failure::Failure};
+use crate::failure::Failure;
+use clap::ValueEnum;
 use serde_json::Value;
 use std::{
     fmt::Display,
     io::{self, Write},
+    process::ExitCode,
 };
 pub use tacit_tables::printable;
 use tacit_wallet::Cause;
+
+pub type Outcome = Result<Output, Failure>;
+
+/// How to print rows
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Format {
+    #[default]
+    Table,
+    Csv,
+    Json,
+}
 
 /// A command's result, for people and for scripts.
 pub struct Output {
     text: String,
     json: Value,
     /// The failure that the result shows, if any.
-    pub alarm: Option<Failure>,
+    pub failure: Option<Failure>,
     /// What it means if it cannot be printed.
     unprinted: Cause,
 }
 
 impl Output {
     pub fn new(text: impl Into<String>, json: Value) -> Self {
-        Self { text: text.into(), json, alarm: None, unprinted: Cause::Fault }
+        Self { text: text.into(), json, failure: None, unprinted: Cause::Fault }
     }
 
     /// Notes whether money may have moved, which a failure to print must then not deny.
@@ -30,10 +43,10 @@ impl Output {
     }
 
     /// Prints it, and gives the failure that it shows, if any.
-    pub fn deliver(self, as_json: bool) -> Result<Option<Failure>, Failure> {
+    pub fn finish(self, as_json: bool) -> Result<Option<Failure>, Failure> {
         match self.print(as_json) {
-            Ok(()) => Ok(self.alarm),
-            Err(why) => Err(self.alarm.unwrap_or_else(|| {
+            Ok(()) => Ok(self.failure),
+            Err(why) => Err(self.failure.unwrap_or_else(|| {
                 Failure::new(
                     self.unprinted,
                     format!("it was done, but its result cannot be printed: {why}"),
@@ -76,6 +89,15 @@ impl Output {
             outcome => outcome,
         }
     }
+}
+
+/// Prints `failure`, and gives its exit status.
+pub fn report(failure: &Failure, as_json: bool) -> ExitCode {
+    tell(format_args!("error: {}", failure.message));
+    let mut json = serde_json::json!({});
+    failure.add_to(&mut json);
+    let _ = Output::new("", json).print(as_json);
+    ExitCode::from(failure.cause.exit_status())
 }
 
 /// Writes one line of progress or explanation.

@@ -1,6 +1,6 @@
 //! Reading passphrases and phrases. None ever comes from an argument.
 
-use crate::failure::Failure;
+use crate::{failure::Failure, output::tell};
 use std::{
     env::{self, VarError},
     fs::File,
@@ -77,6 +77,12 @@ impl Source<'_> {
             return Err(Failure::input("the two passphrases differ"));
         }
         Ok(Some(passphrase))
+    }
+}
+
+pub fn warn_if_empty(passphrase: &str) {
+    if passphrase.is_empty() {
+        tell("warning: no passphrase was given; `tacit wallet passphrase` sets one");
     }
 }
 

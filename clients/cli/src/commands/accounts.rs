@@ -1,10 +1,9 @@
 //! `tacit account`.
 
-use super::Outcome;
 use crate::{
     context::Context,
     failure::Failure,
-    output::{Output, row, table},
+    output::{Outcome, Output, row, table},
 };
 use clap::Subcommand;
 use hex::FromHex;

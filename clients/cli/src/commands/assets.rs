@@ -1,15 +1,57 @@
-use super::Outcome;
+//! `tacit asset`.
+
 use crate::{
-    arguments::NewAsset,
     context::Context,
     failure::Failure,
-    output::{Output, row, table},
+    output::{Outcome, Output, row, table},
 };
+use clap::{Args, Subcommand, value_parser};
 use serde_json::{Value, json};
 use tacit_protocol::{
     Amount, Asset, AssetId, AssetName, AssetTerms, MAX_ASSET_NAME, is_asset_name,
 };
 use tacit_wallet::{Address, AssetInfo, Client, Decimal, Error, asset_name};
+
+#[derive(Subcommand)]
+pub enum AssetCommand {
+    /// Create an asset, on a development network
+    Create(NewAsset),
+    /// List the assets
+    List,
+    /// Replace an asset's auditor, as its issuer on a development network
+    SetAuditor { asset: String, auditor: String },
+    /// Trust an asset's new auditor, whom the last one did not name
+    AcceptAuditor { asset: String, auditor: String },
+}
+
+#[derive(Args)]
+pub struct NewAsset {
+    /// Up to 12 letters and digits, such as USD
+    pub name: String,
+    /// Decimal places in one unit
+    #[arg(long, default_value_t = 2, value_parser = value_parser!(u8).range(..=i64::from(tacit_protocol::MAX_DECIMALS)))]
+    pub decimals: u8,
+    /// The most that may exist, in the asset's units [default: 2^64 - 1 minor units]
+    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true)]
+    pub cap: Option<String>,
+    /// Who may issue it [default: this wallet]
+    #[arg(long, value_name = "ACCOUNT")]
+    pub issuer: Option<String>,
+    /// Who can read all its payments and balances [default: nobody]
+    #[arg(long, value_name = "ACCOUNT")]
+    pub auditor: Option<String>,
+}
+
+pub async fn run(context: &Context, command: AssetCommand) -> Outcome {
+    match command {
+        AssetCommand::Create(asset) => create(context, asset).await,
+        AssetCommand::List => list(context).await,
+        AssetCommand::SetAuditor { asset, auditor } => set_auditor(context, &asset, &auditor).await,
+        AssetCommand::AcceptAuditor { asset, auditor } => {
+            accept_auditor(context, &asset, &auditor).await
+        }
+    }
+}
 
 fn describe(asset: &AssetInfo) -> Value {
     let AssetTerms { decimals, issuer, cap, auditor, .. } = asset.terms;
@@ -45,13 +87,13 @@ pub fn terms(
     Ok(terms)
 }
 
-pub async fn create(context: &Context, asset: NewAsset) -> Outcome {
+async fn create(context: &Context, asset: NewAsset) -> Outcome {
     let terms = terms(context, asset)?;
     let asset = context.wallet().await?.create_asset(&terms).await?;
     Ok(Output::new(format!("{} is asset {}.", asset_name(&terms), asset.id), describe(&asset)))
 }
 
-pub async fn list(context: &Context) -> Outcome {
+async fn list(context: &Context) -> Outcome {
     let client = context.connect().await?;
     let (mut rows, mut assets) =
         (vec![row!["NAME", "DECIMALS", "SUPPLY", "CAP", "ISSUER", "AUDITOR"]], Vec::new());
@@ -80,14 +122,14 @@ pub async fn number(client: &Client, name: &str) -> Result<AssetId, Failure> {
     Ok(found.ok_or_else(|| Error::UnknownAsset(name.into()))?.0)
 }
 
-pub async fn set_auditor(context: &Context, asset: &str, auditor: &str) -> Outcome {
+async fn set_auditor(context: &Context, asset: &str, auditor: &str) -> Outcome {
     let (auditor, (wallet, asset)) =
         (context.home().payee(auditor)?, context.wallet_in(asset).await?);
     wallet.set_auditor(&asset, auditor).await?;
     Ok(audited_by(&asset, auditor))
 }
 
-pub async fn accept_auditor(context: &Context, asset: &str, auditor: &str) -> Outcome {
+async fn accept_auditor(context: &Context, asset: &str, auditor: &str) -> Outcome {
     let (auditor, (wallet, asset)) =
         (context.home().payee(auditor)?, context.wallet_in(asset).await?);
     wallet.accept_auditor(&asset, auditor)?;

@@ -1,11 +1,9 @@
 //! `tacit audit`.
 
-use super::Outcome;
 use crate::{
-    arguments::Format,
     context::Context,
     failure::Failure,
-    output::{Output, row, table, tell},
+    output::{Format, Outcome, Output, row, table, tell},
 };
 use clap::Subcommand;
 use serde_json::json;
@@ -84,7 +82,7 @@ async fn balances(context: &Context, asset: &str, format: Format) -> Outcome {
     if audit.is_conserved() {
         tell(format_args!("conserved: {sums}"));
     } else {
-        output.alarm = Some(Failure::fault(format!("money is not conserved: {sums}")));
+        output.failure = Some(Failure::fault(format!("money is not conserved: {sums}")));
     }
     Ok(output)
 }
@@ -148,7 +146,7 @@ async fn replay(context: &Context, from: Option<BlockNumber>) -> Outcome {
         "fault": fault,
     });
     let mut output = Output::new(text, json);
-    output.alarm =
+    output.failure =
         fault.map(|fault| Failure::fault(format!("block {} is wrong: {fault}", last + 1)));
     Ok(output)
 }

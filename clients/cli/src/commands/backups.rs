@@ -1,10 +1,9 @@
 //! Shares of a phrase, and wallets in files.
 
-use super::{Outcome, wallets};
 use crate::{
     context::Context,
-    output::{Output, row, table, tell},
-    secrets::Source,
+    output::{Outcome, Output, row, table, tell},
+    secrets::{Source, warn_if_empty},
 };
 use clap::Args;
 use serde_json::json;
@@ -59,9 +58,9 @@ pub async fn export(context: &Context, backup: &BackupFile, is_view: bool) -> Ou
 
 pub fn import(context: &Context, name: &str, backup: &BackupFile) -> Outcome {
     let opened = Backup::read(&backup.file)?.open(&backup.passphrase().existing()?)?;
-    let passphrase = wallets::first_passphrase(context, name)?;
+    let passphrase = context.first_passphrase(name)?;
     let (keystore, left_out) = context.home().import(name, opened, &passphrase)?;
-    wallets::warn_if_empty(&passphrase);
+    warn_if_empty(&passphrase);
     for contact in &left_out {
         tell(format_args!(
             "warning: the contact {:?}, {}, is left out: that name is taken here",

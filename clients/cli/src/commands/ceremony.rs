@@ -1,9 +1,8 @@
 //! `tacit ceremony`.
 
-use super::Outcome;
 use crate::{
     failure::Failure,
-    output::{Output, row, table, tell},
+    output::{Outcome, Output, row, table, tell},
 };
 use clap::Subcommand;
 use serde_json::json;

@@ -1,10 +1,9 @@
 //! `tacit contact`.
 
-use super::Outcome;
 use crate::{
     context::Context,
     failure::Failure,
-    output::{Output, row, table, tell},
+    output::{Outcome, Output, row, table, tell},
 };
 use clap::Subcommand;
 use serde_json::json;

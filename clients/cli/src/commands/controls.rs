@@ -1,13 +1,10 @@
 //! `tacit freeze`, `unfreeze` and `force`.
 
-use super::{
-    Outcome,
-    payments::{label, require_id},
-};
+use super::payment_options::{idempotency_key, require_id};
 use crate::{
     context::Context,
     failure::Failure,
-    output::{Output, row, table, tell},
+    output::{Outcome, Output, row, table, tell},
 };
 use clap::{Args, Subcommand};
 use serde_json::json;
@@ -92,13 +89,13 @@ pub async fn force(context: &Context, command: ForceCommand) -> Outcome {
         };
     match command {
         ForceCommand::Order { terms, reason, id } => {
-            let (label, (wallet, asset, seizure)) =
-                (label(id.as_deref())?, terms.read(context).await?);
+            let (key, (wallet, asset, seizure)) =
+                (idempotency_key(id.as_deref())?, terms.read(context).await?);
             require_id(&wallet, id.as_deref())?;
             if id.is_none() {
-                tell(format_args!("ordering with --id {}", label.as_str()));
+                tell(format_args!("ordering with --id {}", key.as_str()));
             }
-            wallet.order_transfer(&asset, seizure, &label, &reason).await?;
+            wallet.order_transfer(&asset, seizure, &key, &reason).await?;
             Ok(show(&asset, seizure, Some(reason), "ordered"))
         }
         ForceCommand::Execute(terms) => {

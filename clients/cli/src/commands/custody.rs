@@ -1,9 +1,8 @@
 //! `tacit joint` and `tacit delegate`.
 
-use super::Outcome;
 use crate::{
     context::Context,
-    output::{Output, row, table, tell},
+    output::{Outcome, Output, row, table, tell},
 };
 use clap::Subcommand;
 use serde_json::json;

@@ -1,10 +1,10 @@
 //! Alice pays Bob while he is offline; Bob comes back, has an invoice totalled under
 //! encryption, and pays it.
 
-use super::{Outcome, runs, services::with_own_network};
+use super::{devnet::with_own_network, runs};
 use crate::{
     failure::Failure,
-    output::{Output, row, table, tell},
+    output::{Outcome, Output, row, table, tell},
 };
 use codec::Encode;
 use serde_json::{Value, json};
@@ -47,24 +47,24 @@ async fn show(home: &Home) -> Outcome {
 
     let client = home.connect(&[]).await?;
     let eur = open(home, &client, "issuer")?.asset("EUR").await?;
-    let stage = Stage { home, client, eur };
-    tell(format_args!("The issuer issues {} to Alice.", stage.eur.describe(ISSUED)));
+    let demo = Demo { home, client, eur };
+    tell(format_args!("The issuer issues {} to Alice.", demo.eur.describe(ISSUED)));
     let (_, issue) =
-        stage.send("issuer", ISSUED, Action::Issue { payee: home.payee("alice")? }).await?;
+        demo.send("issuer", ISSUED, Action::Issue { payee: home.payee("alice")? }).await?;
     tell(format_args!(
         "Alice pays Bob {}. Bob's wallet is not running.",
-        stage.eur.describe(TO_BOB)
+        demo.eur.describe(TO_BOB)
     ));
     let (entry, first) =
-        stage.pay("alice", "bob", TO_BOB, Memo::new("INV-2041", "Consulting, November")?).await?;
-    let views = stage.views(&entry).await?;
+        demo.pay("alice", "bob", TO_BOB, Memo::new("INV-2041", "Consulting, November")?).await?;
+    let views = demo.views(&entry).await?;
     tell("Bob comes back. The executors total Carol's invoice for him, and cannot read it.");
-    let invoice = stage.invoice().await?;
-    tell(format_args!("Bob pays Carol {}, and cites that run.", stage.eur.describe(invoice.total)));
+    let invoice = demo.invoice().await?;
+    tell(format_args!("Bob pays Carol {}, and cites that run.", demo.eur.describe(invoice.total)));
     let memo = Memo::new(&invoice.run, "Dinner")?;
-    let (_, second) = stage.pay("bob", "carol", invoice.total, memo).await?;
+    let (_, second) = demo.pay("bob", "carol", invoice.total, memo).await?;
 
-    let balances = stage
+    let balances = demo
         .check_balances([
             ("alice", ISSUED - TO_BOB),
             ("bob", TO_BOB - TO_CAROL),
@@ -110,16 +110,16 @@ async fn show(home: &Home) -> Outcome {
         table(
             [row!["OWNER", "DECRYPTS ITS BALANCE AS"]]
                 .into_iter()
-                .chain(balances.map(|(name, total)| row![name, stage.eur.describe(total)])),
+                .chain(balances.map(|(name, total)| row![name, demo.eur.describe(total)])),
         ),
     ];
     let json = json!({
         "views": Value::from_iter(views.iter().map(|[what, alice, node]| json!({ "what": what, "alice": alice, "node": node }))),
         "start_seconds": start_seconds,
-        "invoice": { "run": invoice.run, "total": stage.eur.format(invoice.total), "seconds": invoice.seconds },
+        "invoice": { "run": invoice.run, "total": demo.eur.format(invoice.total), "seconds": invoice.seconds },
         "phases": Value::from_iter(phases.iter().map(|(name, seconds)| json!({ "payment": name, "seconds": seconds }))),
         "executors": Vec::from_iter(executors.iter().map(|(_, status)| status)),
-        "balances": Value::from_iter(balances.map(|(name, total)| (name, stage.eur.format(total)))),
+        "balances": Value::from_iter(balances.map(|(name, total)| (name, demo.eur.format(total)))),
     });
     Ok(Output::new(format!("\n{}", sections.join("\n\n")), json))
 }
@@ -173,13 +173,13 @@ struct Invoice {
     views: [[String; 3]; 3],
 }
 
-struct Stage<'a> {
+struct Demo<'a> {
     home: &'a Home,
     client: Client,
     eur: AssetInfo,
 }
 
-impl Stage<'_> {
+impl Demo<'_> {
     /// Opens the sender's wallet for this one order.
     async fn send(
         &self,

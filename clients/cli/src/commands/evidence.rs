@@ -1,9 +1,8 @@
 //! `tacit receipt` and `tacit funds`.
 
-use super::Outcome;
 use crate::{
     context::Context,
-    output::{Output, row, table},
+    output::{Outcome, Output, row, table},
 };
 use clap::Subcommand;
 use std::{path::PathBuf, time::Duration};

@@ -1,11 +1,15 @@
 //! `tacit govern`: from arguments to a proposal.
 
-use super::{Outcome, assets, members::QuotaOptions, motions, network::MAX_RUNTIME_BYTES};
+use super::{
+    assets::{self, NewAsset},
+    members::QuotaOptions,
+    motions,
+    network::MAX_RUNTIME_BYTES,
+};
 use crate::{
-    arguments::NewAsset,
     context::Context,
     failure::Failure,
-    output::{Output, tell},
+    output::{Outcome, Output, tell},
 };
 use clap::{ArgAction, Args, Subcommand, builder::BoolishValueParser};
 use std::path::PathBuf;
@@ -109,7 +113,7 @@ pub async fn run(context: &Context, command: GovernCommand) -> Outcome {
         return Err(Failure::input("this is an open development network, which has no members"));
     }
     let governor = || context.officer(KeyKind::Governor, &client);
-    let business = match command {
+    let info = match command {
         GovernCommand::List => return motions::list(&client).await,
         GovernCommand::Propose(what) => {
             let proposal = proposal(context, &client, what).await?;
@@ -123,7 +127,7 @@ pub async fn run(context: &Context, command: GovernCommand) -> Outcome {
         GovernCommand::Upgrade { runtime } => {
             let code = files::read_given(&runtime, MAX_RUNTIME_BYTES)?;
             match governor()?.upgrade(&code).await? {
-                Some(business) => business,
+                Some(info) => info,
                 None => {
                     let json = serde_json::json!({ "status": "enacted" });
                     return Ok(Output::new("The authorized runtime is installed.", json));
@@ -131,7 +135,7 @@ pub async fn run(context: &Context, command: GovernCommand) -> Outcome {
             }
         }
     };
-    motions::report(&client, &business).await
+    motions::report(&client, &info).await
 }
 
 type Part = fn(Member<Address>) -> Amendment<Address>;

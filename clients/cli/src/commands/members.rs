@@ -1,10 +1,10 @@
 //! `tacit member`.
 
-use super::{Outcome, wallets::warn_if_empty};
 use crate::{
     context::Context,
     failure::Failure,
-    output::{Output, row, table, tell},
+    output::{Outcome, Output, row, table, tell},
+    secrets::warn_if_empty,
 };
 use clap::{Args, Subcommand, ValueEnum, value_parser};
 use serde_json::json;

@@ -1,9 +1,8 @@
 //! Showing motions, with all that a voter needs to check.
 
-use super::Outcome;
 use crate::{
     failure::Failure,
-    output::{Output, row, table},
+    output::{Outcome, Output, row, table},
 };
 use serde_json::{Value, json};
 use tacit_client::{Client, Refusal};
@@ -37,18 +36,18 @@ fn to_json(MotionInfo { motion, stage }: &MotionInfo) -> Value {
 }
 
 /// What became of a governor's command.
-pub async fn report(client: &Client, business: &MotionInfo) -> Outcome {
-    let id = business.motion.id;
-    let text = match &business.stage {
+pub async fn report(client: &Client, info: &MotionInfo) -> Outcome {
+    let id = info.motion.id;
+    let text = match &info.stage {
         Stage::Closed(Verdict::Failed(error)) => {
             let why =
                 format!("Motion {id} passed, and then failed. {}", client.describe(*error).await?);
             return Err(Failure::from(tacit_wallet::Error::Refused(Refusal::Invalid(why))));
         }
-        Stage::Open(_) => format!("Motion {id} is open. Votes: {}.", votes(&business.stage)),
+        Stage::Open(_) => format!("Motion {id} is open. Votes: {}.", votes(&info.stage)),
         closed => format!("Motion {id} is {}.", status(closed)),
     };
-    Ok(Output::new(text, to_json(business)))
+    Ok(Output::new(text, to_json(info)))
 }
 
 pub async fn list(client: &Client) -> Outcome {
@@ -56,12 +55,12 @@ pub async fn list(client: &Client) -> Outcome {
     let roster = at.roster().await?;
     let (mut rows, mut listed) =
         (vec![row!["MOTION", "STATUS", "PROPOSER", "VOTES", "WOULD"]], Vec::new());
-    for business in tacit_consortium::motions(&at).await? {
-        let MotionInfo { motion, stage } = &business;
+    for info in tacit_consortium::motions(&at).await? {
+        let MotionInfo { motion, stage } = &info;
         let seat = roster.iter().find(|seat| seat.member.governor == motion.proposer);
         let proposer = seat
             .map_or(motion.proposer.to_string(), |it| it.member.name.escape_ascii().to_string());
-        let proposal = business.proposal(client, &at).await?.map(Proposal::describe);
+        let proposal = info.proposal(client, &at).await?.map(Proposal::describe);
         rows.push(row![
             motion.id,
             status(stage),
@@ -69,7 +68,7 @@ pub async fn list(client: &Client) -> Outcome {
             votes(stage),
             proposal.as_deref().unwrap_or_default()
         ]);
-        let mut json = to_json(&business);
+        let mut json = to_json(&info);
         json["proposal"] = proposal.into();
         listed.push(json);
     }

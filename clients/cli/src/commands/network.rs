@@ -1,10 +1,10 @@
 //! `tacit network` and `tacit node`.
 
-use super::{Outcome, members};
+use super::members;
 use crate::{
     context::Context,
     failure::Failure,
-    output::{Output, row, table, tell},
+    output::{Outcome, Output, row, table, tell},
 };
 use clap::{Args, Subcommand};
 use serde_json::{Value, json};

@@ -1,17 +1,57 @@
-use super::Outcome;
+//! Making single payments, and showing payments and balances.
+
+use super::payment_options::{UnseenHistory, Wait, idempotency_key, require_id};
 use crate::{
-    arguments::{Money, Pay, UnseenHistory, Wait},
     context::Context,
     failure::Failure,
-    output::{Output, row, table, tell},
+    output::{Outcome, Output, row, table, tell},
 };
+use clap::Args;
 use serde_json::json;
 use std::sync::Once;
+use tacit_programs::RunId;
 use tacit_service::views::{self, Payment};
 use tacit_wallet::{
-    Action, AssetInfo, Balance, Cause, Decimal, Direction, Entry, IdOrigin, IdempotencyKey, Kind,
-    Memo, Order, SendOptions, Status, Wallet, asset_name, timestamp,
+    Action, AssetInfo, Balance, Cause, Decimal, Direction, Entry, IdOrigin, Kind, Memo, Order,
+    SendOptions, Status, Wallet, asset_name, timestamp,
 };
+
+#[derive(Args)]
+pub struct Pay {
+    /// An SS58 address, or the name of a contact or a local wallet
+    pub payee: String,
+    #[command(flatten)]
+    pub money: Money,
+    /// A reference of up to 35 characters, for the payee and the auditor
+    #[arg(long = "ref", value_name = "TEXT", allow_hyphen_values = true)]
+    pub reference: Option<String>,
+    /// Cite this run of a program as the reference
+    #[arg(long, value_name = "ID", conflicts_with = "reference")]
+    pub run: Option<RunId>,
+    /// A text of up to 140 characters, for the payee and the auditor
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub memo: Option<String>,
+    /// Do not send it: print its call data, for another tool to sign within eight minutes
+    #[arg(long, conflicts_with = "wait")]
+    pub prepare: bool,
+}
+
+#[derive(Args)]
+pub struct Money {
+    /// In the asset's units, such as 12.50
+    #[arg(allow_negative_numbers = true)]
+    pub amount: String,
+    /// The asset's name, such as EUR
+    pub asset: String,
+    /// Your name for this payment; an ID is paid at most once [default: a random one]
+    #[arg(long)]
+    pub id: Option<String>,
+    /// The status to wait for
+    #[arg(long, value_enum, default_value_t = Wait::Settled)]
+    pub wait: Wait,
+    #[command(flatten)]
+    pub history: UnseenHistory,
+}
 
 /// Such as "to bob" or "issued by issuer".
 fn movement(payment: &Payment) -> String {
@@ -64,24 +104,13 @@ async fn order(
     action: impl FnOnce(&AssetInfo) -> Action,
 ) -> Result<(Wallet, Order), Failure> {
     let amount: Decimal = money.amount.parse()?;
-    let id = label(money.id.as_deref())?;
+    let id = idempotency_key(money.id.as_deref())?;
     let (wallet, asset) = context.wallet_in(&money.asset).await?;
     require_id(&wallet, money.id.as_deref())?;
     Ok((
         wallet,
         Order { id, amount: amount.in_minor_units(&asset.terms)?, action: action(&asset), asset },
     ))
-}
-
-/// A joint account's command is run again after each proposal, and must mean one payment throughout.
-pub fn require_id(wallet: &Wallet, id: Option<&str>) -> Result<(), Failure> {
-    let is_missing = wallet.is_joint() && id.is_none();
-    if is_missing { Err(Failure::input("a joint account's payment needs an --id")) } else { Ok(()) }
-}
-
-/// The given ID, or else a random one.
-pub fn label(id: Option<&str>) -> Result<IdempotencyKey, Failure> {
-    Ok(id.map_or_else(|| Ok(IdempotencyKey::random()), str::parse)?)
 }
 
 pub async fn pay(context: &Context, pay: Pay) -> Outcome {

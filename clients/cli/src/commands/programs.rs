@@ -1,16 +1,61 @@
 //! Checking, registering and listing programs.
 
-use super::Outcome;
+use super::runs::{self, Contribute, Run};
 use crate::{
     context::Context,
     failure::Failure,
-    output::{Output, row, table},
+    output::{Format, Outcome, Output, row, table},
 };
+use clap::Subcommand;
 use serde_json::Value;
-use std::path::Path;
-use tacit_programs::{Input, MAX_SOURCE_BYTES, Name, Plan, compile};
+use std::path::{Path, PathBuf};
+use tacit_programs::{Input, MAX_SOURCE_BYTES, Name, Plan, RunId, compile};
 use tacit_service::views;
 use tacit_wallet::ProgramInfo;
+
+#[derive(Subcommand)]
+pub enum ProgramCommand {
+    /// Check a program's text, and show its depth, parameters, keys and error bounds
+    Check { file: PathBuf },
+    /// Register a program; its name then means that program for good
+    Register { name: String, file: PathBuf },
+    /// List the registered programs
+    List,
+    /// Encrypt rows, have the executors run a program on them, and decrypt its outputs
+    Run(Run),
+    /// Show the outputs of one of this wallet's runs
+    Result {
+        /// The run's ID
+        id: RunId,
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+    /// List the runs that were submitted from here, newest first
+    Runs,
+    /// Make a key under which others can contribute rows to this wallet's run
+    Invite {
+        /// The program's name
+        name: String,
+        /// The new file, to send to each contributor
+        #[arg(long, value_name = "FILE")]
+        output: PathBuf,
+    },
+    /// Encrypt rows for another's run; that reader can read all of them
+    Contribute(Contribute),
+}
+
+pub async fn run(context: &Context, command: ProgramCommand) -> Outcome {
+    match command {
+        ProgramCommand::Check { file } => check(&file),
+        ProgramCommand::Register { name, file } => register(context, &name, &file).await,
+        ProgramCommand::List => list(context).await,
+        ProgramCommand::Run(run) => runs::run(context, run).await,
+        ProgramCommand::Result { id, format } => runs::result(context, id, format).await,
+        ProgramCommand::Runs => runs::list(context).await,
+        ProgramCommand::Invite { name, output } => runs::invite(context, &name, &output).await,
+        ProgramCommand::Contribute(contribution) => runs::contribute(context, contribution).await,
+    }
+}
 
 fn read(file: &Path) -> Result<Plan, Failure> {
     let refusal =
@@ -69,19 +114,19 @@ fn describe(program: &Value) -> String {
     table(rows)
 }
 
-pub fn check(file: &Path) -> Outcome {
+fn check(file: &Path) -> Outcome {
     let json = views::program(&read(file)?)?;
     Ok(Output::new(describe(&json), json))
 }
 
-pub async fn register(context: &Context, name: &str, file: &Path) -> Outcome {
+async fn register(context: &Context, name: &str, file: &Path) -> Outcome {
     let plan = read(file)?;
     let program = context.wallet().await?.register_program(name, &plan).await?;
     let json = views::registered_program(&program)?;
     Ok(Output::new(format!("{} is registered.\n\n{}", program.name, describe(&json)), json))
 }
 
-pub async fn list(context: &Context) -> Outcome {
+async fn list(context: &Context) -> Outcome {
     let programs = ProgramInfo::all(&context.connect().await?).await?;
     let line = |ProgramInfo { name, plan, .. }: &ProgramInfo| {
         let input = |input: &Input| {

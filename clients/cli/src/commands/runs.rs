@@ -1,18 +1,46 @@
 //! Running programs, and printing their outputs.
 
-use super::Outcome;
 use crate::{
-    arguments::{Contribute, Format, Run},
     context::Context,
     failure::Failure,
-    output::{Output, row, table, tell},
+    output::{Format, Outcome, Output, row, table, tell},
 };
+use clap::Args;
 use serde_json::json;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use tacit_programs::{Column, MAX_PARTS, ReaderError, RunId};
 use tacit_service::views;
 use tacit_tables::Numbers;
 use tacit_wallet::{Contribution, Error, Invitation, ProgramInfo, RunRecord, RunResult, timestamp};
+
+#[derive(Args)]
+pub struct Run {
+    /// The program's name
+    pub name: String,
+    /// A CSV file with a column for each input
+    #[arg(long, value_name = "FILE", required_unless_present = "contributions")]
+    pub input: Option<PathBuf>,
+    /// Another party's rows, which follow the input's; may repeat
+    #[arg(long = "contribution", value_name = "FILE")]
+    pub contributions: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Contribute {
+    /// The reader's invitation
+    pub invitation: PathBuf,
+    /// Who must have signed it: an SS58 address, or a local wallet's name
+    #[arg(long, value_name = "ACCOUNT")]
+    pub reader: String,
+    /// A CSV file with a column for each input
+    #[arg(long, value_name = "FILE")]
+    pub input: PathBuf,
+    /// The new file, to send to the reader
+    #[arg(long, value_name = "FILE")]
+    pub output: PathBuf,
+}
 
 fn read_rows(program: &ProgramInfo, file: &Path) -> Result<Numbers, Failure> {
     let (inputs, max_rows) = (program.inputs(), program.plan.program().max_rows as usize);

@@ -1,10 +1,10 @@
 //! `tacit token`, `tacit serve` and `tacit ui`.
 
-use super::{Outcome, until_stopped};
 use crate::{
     context::Context,
     failure::Failure,
-    output::{Output, row, table, tell},
+    output::{Outcome, Output, row, table, tell},
+    signals::until_stopped,
 };
 use clap::{Args, Subcommand};
 use serde_json::json;
@@ -105,7 +105,7 @@ pub async fn token(context: &Context, command: TokenCommand) -> Outcome {
 }
 
 /// Prints `url` as the command's result, and runs `service` until it is told to stop.
-async fn announce(context: &Context, service: Service, url: &str) -> Outcome {
+async fn print_url_and_run(context: &Context, service: Service, url: &str) -> Outcome {
     let outcome = until_stopped(async {
         Output::new(url, json!({ "url": url })).print(context.json).map_err(Failure::fault)?;
         std::future::pending::<Result<(), _>>().await
@@ -129,7 +129,7 @@ pub async fn serve(context: &Context, Serve { listen, hosts }: Serve) -> Outcome
     }
     let service = Service::api(context.service_settings()?, identity, listen, hosts).await?;
     let url = format!("http://{}", service.address());
-    announce(context, service, &url).await
+    print_url_and_run(context, service, &url).await
 }
 
 /// Other users can read a browser's arguments, so it gets a private file that leads to `url`.
@@ -155,10 +155,10 @@ pub async fn ui(context: &Context, Ui { no_open, port }: Ui) -> Outcome {
     let (settings, identity) = (context.service_settings()?, context.open_identity()?);
     let (service, token) = Service::page(settings, identity, port.unwrap_or(0)).await?;
     let url = format!("http://{}/#token={}", service.address(), token.expose());
-    let _signpost = (!no_open).then(|| {
+    let _redirect_file = (!no_open).then(|| {
         open_browser(&url).inspect_err(|why| {
             tell(format_args!("note: no browser opened ({why}); open this URL yourself"))
         })
     });
-    announce(context, service, &url).await
+    print_url_and_run(context, service, &url).await
 }

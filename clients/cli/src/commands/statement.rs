@@ -1,7 +1,9 @@
 //! `tacit statement`.
 
-use super::Outcome;
-use crate::{context::Context, output::Output};
+use crate::{
+    context::Context,
+    output::{Outcome, Output},
+};
 use chrono::NaiveDate;
 use clap::{Args, ValueEnum};
 use serde_json::json;

@@ -1,11 +1,10 @@
 //! `tacit swap`.
 
-use super::{Outcome, payments::label};
+use super::payment_options::{UnseenHistory, idempotency_key};
 use crate::{
-    arguments::UnseenHistory,
     context::Context,
     failure::Failure,
-    output::{Output, row, table},
+    output::{Outcome, Output, row, table},
 };
 use clap::{Args, Subcommand, value_parser};
 use serde_json::json;
@@ -93,7 +92,8 @@ pub async fn run(context: &Context, command: SwapCommand) -> Outcome {
 }
 
 async fn propose(context: &Context, arguments: Propose) -> Result<Swap, Failure> {
-    let (acceptor, id) = (context.home().payee(&arguments.party)?, label(arguments.id.as_deref())?);
+    let (acceptor, id) =
+        (context.home().payee(&arguments.party)?, idempotency_key(arguments.id.as_deref())?);
     let (memo, wallet) = (Memo::new(&arguments.reference, "")?, context.wallet().await?);
     let money = async |words: &[String]| -> Result<_, Failure> {
         let (amount, asset) = (words[0].parse::<Decimal>()?, wallet.asset(&words[1]).await?);

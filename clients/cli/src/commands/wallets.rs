@@ -1,18 +1,17 @@
 //! `tacit wallet`, and the commands that publish a wallet's keys.
 
-use super::{Outcome, backups};
+use super::backups;
 use crate::{
     context::Context,
     failure::Failure,
-    output::{Output, row, table, tell},
-    secrets::{self, Source},
+    output::{Outcome, Output, row, table, tell},
+    secrets::{self, Source, warn_if_empty},
 };
 use clap::{Args, Subcommand};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use tacit_protocol::Asset;
 use tacit_wallet::{Address, Error, Keys, Phrase, asset_name};
-use zeroize::Zeroizing;
 
 #[derive(Subcommand)]
 pub enum WalletCommand {
@@ -93,20 +92,6 @@ pub async fn run(context: &Context, command: WalletCommand) -> Outcome {
     }
 }
 
-pub fn warn_if_empty(passphrase: &str) {
-    if passphrase.is_empty() {
-        tell("warning: no passphrase was given; `tacit wallet passphrase` sets one");
-    }
-}
-
-/// The passphrase for a new wallet, whose `name` must be free.
-pub fn first_passphrase(context: &Context, name: &str) -> Result<Zeroizing<String>, Failure> {
-    if context.home().has_wallet(name)? {
-        return Err(Error::WalletExists(name.into()).into());
-    }
-    Ok(context.passphrase_source().chosen()?.unwrap_or_default())
-}
-
 fn store(context: &Context, wallet: &NewWallet, phrase: &Phrase) -> Result<Address, Failure> {
     let signers = wallet.signers.iter().map(|signer| context.home().payee(signer));
     let keys = match wallet.threshold {
@@ -115,7 +100,7 @@ fn store(context: &Context, wallet: &NewWallet, phrase: &Phrase) -> Result<Addre
         }
         None => Keys::new(phrase),
     };
-    let passphrase = first_passphrase(context, &wallet.name)?;
+    let passphrase = context.first_passphrase(&wallet.name)?;
     context.home().store_wallet(&wallet.name, &keys, &passphrase)?;
     warn_if_empty(&passphrase);
     Ok(keys.address())

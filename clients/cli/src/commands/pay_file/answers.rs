@@ -1,7 +1,7 @@
 //! A payer's answers to the questions of a payment file: from flags, and at a prompt.
 
 use crate::{
-    arguments::UnseenHistory,
+    commands::payment_options::UnseenHistory,
     output::{printable, tell},
 };
 use clap::Args;

@@ -2,12 +2,11 @@
 
 mod answers;
 
-use super::Outcome;
+use super::payment_options::Wait;
 use crate::{
-    arguments::Wait,
     context::Context,
     failure::Failure,
-    output::{Output, row, table, tell},
+    output::{Outcome, Output, row, table, tell},
 };
 use answers::{Answers, agrees};
 use clap::Args;
@@ -96,7 +95,7 @@ fn report(context: &Context, file: CheckedFile, failure: Option<Failure>) -> Out
         };
         Output::new(text, json!(null))
     };
-    output.alarm = failure;
+    output.failure = failure;
     output.after_paying(may_have_paid)
 }
 

@@ -1,115 +1,21 @@
-use super::{Outcome, services::with_own_network};
+//! The benchmarks of the prover and of CKKS, which need no network.
+
 use crate::{
-    arguments::PaymentsBench,
     failure::Failure,
-    output::{Output, row, table, tell},
+    output::{Outcome, Output, row, table, tell},
 };
 use serde_json::json;
-use std::{fs, time::Duration};
-use tacit_bench::{Cost, Plan, report::Hardware, treasury::Sizes};
+use std::time::Duration;
+use tacit_bench::report::Hardware;
 use tacit_circuits::{
     bench::{self, BATCH},
     keys::KeyCache,
 };
 use tacit_ckks::compute::bench::Timing;
-use tacit_devnet::Options;
 use tacit_protocol::StatementKind;
 
 fn millis(time: Duration) -> f64 {
     time.as_secs_f64() * 1000.0
-}
-
-pub async fn payments(options: PaymentsBench) -> Outcome {
-    let PaymentsBench { quick, clients, payments, validators, executors, backend, only, out } =
-        options;
-    let (default_clients, default_payments, real_payments) =
-        if quick { (100, 600, 2) } else { (1000, 100_000, 20) };
-    let plan = Plan {
-        network: Options {
-            validators: Some(validators),
-            executors: Some(executors),
-            backend: Some(backend),
-            parachain: false,
-            prunes: true,
-        },
-        clients: clients.unwrap_or(default_clients),
-        payments: payments.unwrap_or(default_payments),
-        real_payments,
-        only,
-    };
-    let unwritable = |error| Failure::input(format!("cannot write a report in {out:?}: {error}"));
-    fs::create_dir_all(&out).and_then(|()| tempfile::tempfile_in(&out)).map_err(unwritable)?;
-
-    let report = with_own_network("benchmark", async |home| {
-        tacit_bench::measure(home, &plan, |stage| tell(stage)).await.map_err(Failure::fault)
-    })
-    .await?;
-    let now = std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs() as i64);
-    let now = chrono::DateTime::from_timestamp(now, 0).unwrap_or_default();
-    let stem = out.join(format!("tacit-payments-{}", now.format("%Y%m%d-%H%M%S")));
-    let (json_file, html_file) = (stem.with_extension("json"), stem.with_extension("html"));
-    let mut json = json!(report);
-    fs::write(&json_file, format!("{json:#}\n")).map_err(unwritable)?;
-    fs::write(&html_file, report.to_html().map_err(Failure::fault)?).map_err(unwritable)?;
-    json["files"] =
-        json!({ "json": json_file.to_string_lossy(), "html": html_file.to_string_lossy() });
-
-    let tables = report.tables().map(|(title, rows)| format!("{title}\n{}", table(rows)));
-    let files = table([row!["written", json_file.display()], row!["", html_file.display()]]);
-    let sections =
-        [report.setting(), report.proofs.into()].into_iter().chain(tables).chain([files]);
-    Ok(Output::new(Vec::from_iter(sections).join("\n\n"), json))
-}
-
-pub async fn audit(quick: bool) -> Outcome {
-    let sizes = if quick { [100, 1000] } else { [1000, 10_000] };
-    let audits = with_own_network("benchmark", async |home| {
-        tacit_bench::audit::measure(home, sizes, |stage| tell(stage)).await.map_err(Failure::fault)
-    })
-    .await?;
-    let ratio = audits[1].seconds / audits[0].seconds;
-    let rows = audits.iter().map(|it| {
-        row![
-            format!("{} accounts", it.accounts),
-            format!("{:.2} s, {} MB", it.seconds, it.peak_bytes / 1_000_000)
-        ]
-    });
-    let text = table(rows.chain([row!["large_vs_small_seconds", format!("{ratio:.2}")]]));
-    let ratios = json!({ "large_vs_small_seconds": ratio });
-    Ok(Output::new(
-        text,
-        json!({ "hardware": Hardware::detect(), "audits": audits, "ratios": ratios }),
-    ))
-}
-
-pub async fn treasury(quick: bool) -> Outcome {
-    let sizes = match quick {
-        true => Sizes { payroll: 20, dry_runs: [1000, 10_000], histories: [50, 5000] },
-        false => Sizes { payroll: 200, dry_runs: [10_000, 100_000], histories: [500, 50_000] },
-    };
-    let report = with_own_network("benchmark", async |home| {
-        tacit_bench::treasury::measure(home, sizes, |stage| tell(stage))
-            .await
-            .map_err(Failure::fault)
-    })
-    .await?;
-    let cost = |it: &Cost| format!("{:.2} s, {} MB", it.seconds, it.peak_bytes / 1_000_000);
-    let mut rows = vec![
-        row!["a proof", format!("{:.0} ms", report.proof_seconds * 1000.0)],
-        row![format!("paying {} lines", sizes.payroll), cost(&report.payroll)],
-    ];
-    let (dry_runs, openings) = (
-        sizes.dry_runs.iter().zip(&report.dry_runs),
-        sizes.histories.iter().zip(&report.opening_seconds),
-    );
-    rows.extend(dry_runs.map(|(lines, it)| row![format!("checking {lines} lines"), cost(it)]));
-    rows.extend(openings.map(|(count, it)| {
-        row![format!("opening {count} payments"), format!("{:.0} ms", it * 1000.0)]
-    }));
-    rows.extend(report.ratios.iter().map(|(name, ratio)| row![name, format!("{ratio:.2}")]));
-    let mut json = json!(report);
-    json["hardware"] = json!(Hardware::detect());
-    Ok(Output::new(table(rows), json))
 }
 
 pub fn ckks(quick: bool, with_gpu: bool) -> Outcome {

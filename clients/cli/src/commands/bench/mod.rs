@@ -1,0 +1,51 @@
+//! `tacit bench`.
+
+mod cryptography;
+mod network;
+
+use crate::output::Outcome;
+use clap::Subcommand;
+use network::PaymentsBench;
+
+#[derive(Subcommand)]
+pub enum BenchCommand {
+    /// Measure throughput and latency on a network of its own, with simulated proofs
+    Payments(PaymentsBench),
+    /// Time an audit of 1,000 accounts and of 10,000, on a network of its own
+    Audit {
+        /// Take 100 and 1,000
+        #[arg(long)]
+        quick: bool,
+    },
+    /// Time a payroll, dry runs and opening a long history, on a network of its own
+    Treasury {
+        /// Take a tenth of each size
+        #[arg(long)]
+        quick: bool,
+    },
+    /// Time proving and verifying a payment, beside ark-groth16
+    Prover {
+        /// Take 3 rounds, not 11
+        #[arg(long)]
+        quick: bool,
+    },
+    /// Time a multiplication of ciphertexts, with its relinearisation and rescaling
+    Ckks {
+        /// Take 5 rounds, not 21; and with --gpu, 4 runs, not 64
+        #[arg(long)]
+        quick: bool,
+        /// Also time a batch of `interest` runs on the GPUs, beside one CPU core
+        #[arg(long)]
+        gpu: bool,
+    },
+}
+
+pub async fn run(command: BenchCommand) -> Outcome {
+    match command {
+        BenchCommand::Payments(options) => network::payments(options).await,
+        BenchCommand::Audit { quick } => network::audit(quick).await,
+        BenchCommand::Treasury { quick } => network::treasury(quick).await,
+        BenchCommand::Prover { quick } => cryptography::prover(quick),
+        BenchCommand::Ckks { quick, gpu } => cryptography::ckks(quick, gpu),
+    }
+}
