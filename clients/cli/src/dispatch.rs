@@ -7,6 +7,7 @@ use crate::{
     output::{Outcome, Output},
 };
 use clap::CommandFactory;
+use serde::Serialize;
 use tacit_wallet::Action;
 
 pub async fn run(context: &Context, command: Command) -> Outcome {
@@ -63,9 +64,14 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
     }
 }
 
+#[derive(Serialize)]
+struct Completions<'a> {
+    script: &'a str,
+}
+
 fn completions(shell: clap_complete::Shell) -> Output {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "tacit", &mut script);
     let script = String::from_utf8_lossy(&script);
-    Output::new(script.trim_end(), serde_json::json!({ "script": script }))
+    Output::new(script.trim_end(), Completions { script: &script })
 }

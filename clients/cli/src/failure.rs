@@ -1,6 +1,6 @@
 //! A failure is one line and an exit status.
 
-use serde_json::Value;
+use serde::Serialize;
 use std::{fmt::Display, path::PathBuf};
 use tacit_wallet::Cause;
 
@@ -9,6 +9,15 @@ pub struct Failure {
     pub message: String,
     /// The file that a joint account's owners must approve.
     proposal: Option<PathBuf>,
+}
+
+/// A failure, for scripts.
+#[derive(Serialize)]
+pub struct FailureJson {
+    error: String,
+    exit_status: u8,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proposal: Option<String>,
 }
 
 impl Failure {
@@ -24,12 +33,11 @@ impl Failure {
         Self::new(Cause::Fault, message)
     }
 
-    /// Puts its fields into the object `json`.
-    pub fn add_to(&self, json: &mut Value) {
-        json["error"] = self.message.as_str().into();
-        json["exit_status"] = self.cause.exit_status().into();
-        if let Some(file) = &self.proposal {
-            json["proposal"] = file.to_string_lossy().into();
+    pub fn json(&self) -> FailureJson {
+        FailureJson {
+            error: self.message.clone(),
+            exit_status: self.cause.exit_status(),
+            proposal: self.proposal.as_ref().map(|file| file.to_string_lossy().into()),
         }
     }
 }

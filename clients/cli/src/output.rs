@@ -2,7 +2,7 @@
 
 use crate::failure::Failure;
 use clap::ValueEnum;
-use serde_json::Value;
+use serde::Serialize;
 use std::{
     fmt::Display,
     io::{self, Write},
@@ -25,7 +25,7 @@ pub enum Format {
 /// A command's result, for people and for scripts.
 pub struct Output {
     text: String,
-    json: Value,
+    json: Option<String>,
     /// The failure that the result shows, if any.
     pub failure: Option<Failure>,
     /// What it means if it cannot be printed.
@@ -33,8 +33,13 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn new(text: impl Into<String>, json: Value) -> Self {
-        Self { text: text.into(), json, failure: None, unprinted: Cause::Fault }
+    pub fn new(text: impl Into<String>, json: impl Serialize) -> Self {
+        Self { json: Some(to_json(json).to_string()), ..Self::text_only(text) }
+    }
+
+    /// For a result that was not asked for as JSON.
+    pub fn text_only(text: impl Into<String>) -> Self {
+        Self { text: text.into(), json: None, failure: None, unprinted: Cause::Fault }
     }
 
     /// Notes whether money may have moved, which a failure to print must then not deny.
@@ -57,7 +62,7 @@ impl Output {
 
     /// For a command that has printed its result already.
     pub fn none() -> Self {
-        Self::new("", Value::Null)
+        Self::text_only("")
     }
 
     /// A table with the row `header`, in any format.
@@ -65,7 +70,7 @@ impl Output {
         format: Format,
         header: [String; N],
         rows: impl Iterator<Item = [String; N]>,
-        json: Value,
+        json: impl Serialize,
     ) -> Self {
         let text = match format {
             Format::Table => table([header].into_iter().chain(rows)),
@@ -75,14 +80,13 @@ impl Output {
                     .trim_end()
                     .into()
             }
-            Format::Json => json.to_string(),
+            Format::Json => to_json(&json).to_string(),
         };
         Self::new(text, json)
     }
 
     pub fn print(&self, as_json: bool) -> io::Result<()> {
-        let text =
-            if as_json && !self.json.is_null() { &self.json.to_string() } else { &self.text };
+        let text = self.json.as_ref().filter(|_| as_json).unwrap_or(&self.text);
         match if text.is_empty() { Ok(()) } else { writeln!(io::stdout(), "{text}") } {
             // A reader that has closed the pipe wants no more.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -91,12 +95,15 @@ impl Output {
     }
 }
 
+/// `value` as JSON, with each object's keys in alphabetical order. `{:#}` indents it.
+pub fn to_json(value: impl Serialize) -> impl Display {
+    serde_json::to_value(value).expect("a result is plain data")
+}
+
 /// Prints `failure`, and gives its exit status.
 pub fn report(failure: &Failure, as_json: bool) -> ExitCode {
     tell(format_args!("error: {}", failure.message));
-    let mut json = serde_json::json!({});
-    failure.add_to(&mut json);
-    let _ = Output::new("", json).print(as_json);
+    let _ = Output::new("", failure.json()).print(as_json);
     ExitCode::from(failure.cause.exit_status())
 }
 

@@ -4,10 +4,10 @@ use jsonrpsee::types::{ErrorObject, ErrorObjectOwned};
 use std::fmt::Display;
 use tacit_wallet::Error;
 
-const LOCKED: i32 = 5;
-const FORBIDDEN: i32 = 6;
-const CANNOT_TELL: i32 = 7;
-const NEVER_SENT: i32 = 8;
+pub const LOCKED: i32 = 5;
+pub const FORBIDDEN: i32 = 6;
+pub const CANNOT_TELL: i32 = 7;
+pub const NEVER_SENT: i32 = 8;
 
 #[derive(Debug)]
 pub enum Failure {

@@ -1,16 +1,18 @@
 //! The payment files that are being paid, and the last ones that were.
 
+use crate::views::Status;
 use serde::Serialize;
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
-use tacit_wallet::{Address, Status};
+use tacit_wallet::Address;
+use ts_rs::TS;
 
 /// Finished jobs are forgotten once there are more than this many.
 const KEPT_JOBS: usize = 16;
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TS)]
 pub struct Job {
     #[serde(skip)]
     pub payer: Address,

@@ -21,7 +21,7 @@ pub use session::{Identity, Settings};
 
 use authentication::{Authenticator, Credentials};
 use jsonrpsee::server::{BatchRequestConfig, Server, ServerHandle};
-use registry::Registry;
+use registry::RpcMethods;
 use session::{MAX_CALLS, Session};
 use std::{
     net::{Ipv4Addr, SocketAddr},
@@ -80,7 +80,7 @@ impl Service {
         listen: SocketAddr,
     ) -> Result<Self, Error> {
         let is_stopping = watch::Sender::new(false);
-        let mut registry = Registry::new(Arc::new(session), is_stopping.clone());
+        let mut registry = RpcMethods::new(Arc::new(session), is_stopping.clone());
         methods::register(&mut registry);
         if authenticator.is_for_page() {
             page::register(&mut registry);

@@ -11,6 +11,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use std::sync::Arc;
 use tacit_wallet::Error;
 use tokio::{runtime::Handle, sync::watch};
+use ts_rs::TS;
 
 /// What a method has beside its parameters.
 #[derive(Clone)]
@@ -22,8 +23,9 @@ pub struct Call {
 }
 
 /// The parameters of a method that has none.
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
+#[ts(type = "Record<string, never>")]
 pub struct Nothing {}
 
 impl Call {
@@ -53,7 +55,17 @@ impl Call {
     }
 }
 
-pub struct Registry {
+/// What collects the methods. The server is one, and the generator of the web wallet's types is the
+/// other, so no method can be served without being in those types.
+pub trait Registry {
+    fn add<P: DeserializeOwned + TS + 'static, R: Serialize + TS + 'static>(
+        &mut self,
+        name: &'static str,
+        method: impl AsyncFn(&Call, P) -> Result<R> + Clone + Send + Sync + 'static,
+    );
+}
+
+pub struct RpcMethods {
     module: RpcModule<()>,
     session: Arc<Session>,
     is_stopping: watch::Sender<bool>,
@@ -71,13 +83,19 @@ fn parse<P: DeserializeOwned>(text: Option<&str>, caller: &Caller) -> Result<P> 
     })
 }
 
-impl Registry {
+impl RpcMethods {
     pub fn new(session: Arc<Session>, is_stopping: watch::Sender<bool>) -> Self {
         Self { module: RpcModule::new(()), session, is_stopping }
     }
 
+    pub fn finish(self) -> RpcModule<()> {
+        self.module
+    }
+}
+
+impl Registry for RpcMethods {
     /// Each call has a thread of its own: the journal blocks, and a payment must go on if its caller hangs up.
-    pub fn add<P: DeserializeOwned, R: Serialize>(
+    fn add<P: DeserializeOwned + TS + 'static, R: Serialize + TS + 'static>(
         &mut self,
         name: &'static str,
         method: impl AsyncFn(&Call, P) -> Result<R> + Clone + Send + Sync + 'static,
@@ -97,9 +115,5 @@ impl Registry {
             },
         );
         added.expect("each method has a name of its own");
-    }
-
-    pub fn finish(self) -> RpcModule<()> {
-        self.module
     }
 }

@@ -1,12 +1,12 @@
 //! The network's recent throughput and latency, from the events of final blocks.
 
-use crate::failure::Result;
+use crate::{failure::Result, views::Time};
 use futures::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use tacit_client::{Address, Client, Snapshot, ledger_events};
 use tacit_protocol::{BlockNumber, Hash, PaymentKey};
-use tacit_wallet::timestamp;
+use ts_rs::TS;
 
 const STEP_MILLIS: u64 = 10_000;
 const STEPS: u64 = 30;
@@ -22,10 +22,11 @@ struct Step {
     waited_millis: u64,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Debug, PartialEq, Serialize, TS)]
 pub struct Sample {
-    time: String,
+    time: Time,
     payments_per_second: f64,
+    /// From paid to settled.
     settling_seconds: Option<f64>,
 }
 
@@ -91,7 +92,7 @@ impl Traffic {
             let Step { paid, settled, waited_millis } =
                 self.steps.get(&start).copied().unwrap_or_default();
             Sample {
-                time: timestamp(start),
+                time: Time::new(start),
                 payments_per_second: f64::from(paid) * 1000.0 / STEP_MILLIS as f64,
                 settling_seconds: (settled > 0)
                     .then(|| waited_millis as f64 / 1000.0 / f64::from(settled)),

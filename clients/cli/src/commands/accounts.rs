@@ -7,7 +7,8 @@ use crate::{
 };
 use clap::Subcommand;
 use hex::FromHex;
-use serde_json::json;
+use serde::Serialize;
+use std::fmt;
 use tacit_consortium::KeyKind;
 use tacit_wallet::{Address, Client};
 
@@ -29,6 +30,34 @@ pub enum AccountCommand {
     },
     /// Show who sponsors an account
     Show { account: String },
+}
+
+#[derive(Serialize)]
+struct SignedConsent<'a> {
+    address: Address,
+    consent: &'a str,
+}
+
+#[derive(Serialize)]
+struct Sponsorship {
+    address: Address,
+    status: Status,
+    sponsor: Option<String>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Status {
+    Unsponsored,
+    Orphaned,
+    Suspended,
+    Sponsored,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 pub async fn run(context: &Context, command: AccountCommand) -> Outcome {
@@ -63,7 +92,7 @@ async fn consent(context: &Context, member: &str) -> Outcome {
     let consent =
         tacit_consortium::consent(&context.connect().await?, keys.signer()?, member).await?;
     let consent = format!("0x{}", hex::encode(consent));
-    Ok(Output::new(&consent, json!({ "address": keys.address(), "consent": consent })))
+    Ok(Output::new(&consent, SignedConsent { address: keys.address(), consent: &consent }))
 }
 
 async fn show(client: &Client, account: Address) -> Outcome {
@@ -71,10 +100,10 @@ async fn show(client: &Client, account: Address) -> Outcome {
     let (roster, sponsorship) = (at.roster().await?, at.sponsorship(&account).await?);
     let seat = sponsorship.and_then(|it| roster.iter().find(|seat| seat.id == it.member));
     let status = match (sponsorship, seat) {
-        (None, _) => "unsponsored",
-        (Some(_), None) => "orphaned",
-        (Some(sponsorship), _) if sponsorship.is_suspended => "suspended",
-        _ => "sponsored",
+        (None, _) => Status::Unsponsored,
+        (Some(_), None) => Status::Orphaned,
+        (Some(sponsorship), _) if sponsorship.is_suspended => Status::Suspended,
+        _ => Status::Sponsored,
     };
     let sponsor = seat.map(|seat| seat.member.name.escape_ascii().to_string());
     let text = table([
@@ -82,5 +111,5 @@ async fn show(client: &Client, account: Address) -> Outcome {
         row!["status", status],
         row!["sponsor", sponsor.as_deref().unwrap_or("nobody")],
     ]);
-    Ok(Output::new(text, json!({ "address": account, "status": status, "sponsor": sponsor })))
+    Ok(Output::new(text, Sponsorship { address: account, status, sponsor }))
 }

@@ -6,7 +6,7 @@ use crate::{
     output::{Outcome, Output, row, table},
 };
 use clap::{Args, Subcommand, value_parser};
-use serde_json::{Value, json};
+use serde::Serialize;
 use tacit_protocol::{
     Amount, Asset, AssetId, AssetName, AssetTerms, MAX_ASSET_NAME, is_asset_name,
 };
@@ -42,6 +42,29 @@ pub struct NewAsset {
     pub auditor: Option<String>,
 }
 
+#[derive(Serialize)]
+struct AssetJson {
+    id: AssetId,
+    name: String,
+    decimals: u8,
+    cap: String,
+    issuer: Address,
+    auditor: Option<Address>,
+}
+
+#[derive(Serialize)]
+struct ListedAsset {
+    #[serde(flatten)]
+    asset: AssetJson,
+    supply: String,
+}
+
+#[derive(Serialize)]
+struct Auditor {
+    asset: String,
+    auditor: Address,
+}
+
 pub async fn run(context: &Context, command: AssetCommand) -> Outcome {
     match command {
         AssetCommand::Create(asset) => create(context, asset).await,
@@ -53,16 +76,16 @@ pub async fn run(context: &Context, command: AssetCommand) -> Outcome {
     }
 }
 
-fn describe(asset: &AssetInfo) -> Value {
+fn describe(asset: &AssetInfo) -> AssetJson {
     let AssetTerms { decimals, issuer, cap, auditor, .. } = asset.terms;
-    json!({
-        "id": asset.id,
-        "name": asset_name(&asset.terms),
-        "decimals": decimals,
-        "cap": asset.format(cap),
-        "issuer": issuer,
-        "auditor": auditor,
-    })
+    AssetJson {
+        id: asset.id,
+        name: asset_name(&asset.terms),
+        decimals,
+        cap: asset.format(cap),
+        issuer,
+        auditor,
+    }
 }
 
 pub fn terms(
@@ -109,11 +132,9 @@ async fn list(context: &Context) -> Outcome {
             issuer,
             auditor
         ]);
-        let mut described = describe(&asset);
-        described["supply"] = asset.format(supply).into();
-        assets.push(described);
+        assets.push(ListedAsset { asset: describe(&asset), supply: asset.format(supply) });
     }
-    Ok(Output::new(table(rows), assets.into()))
+    Ok(Output::new(table(rows), assets))
 }
 
 pub async fn number(client: &Client, name: &str) -> Result<AssetId, Failure> {
@@ -138,5 +159,5 @@ async fn accept_auditor(context: &Context, asset: &str, auditor: &str) -> Outcom
 
 fn audited_by(asset: &AssetInfo, auditor: Address) -> Output {
     let asset = asset_name(&asset.terms);
-    Output::new(format!("{auditor} audits {asset}."), json!({ "asset": asset, "auditor": auditor }))
+    Output::new(format!("{auditor} audits {asset}."), Auditor { asset, auditor })
 }

@@ -6,10 +6,10 @@ use crate::{
     output::{Format, Outcome, Output, row, table, tell},
 };
 use clap::Subcommand;
-use serde_json::json;
+use serde::Serialize;
 use tacit_protocol::BlockNumber;
-use tacit_service::views;
-use tacit_wallet::{AssetInfo, AuditedAccount, AuditedPayment, Replay, asset_name};
+use tacit_service::views::{AuditedAccount, AuditedBalances, AuditedPayment};
+use tacit_wallet::{Address, Replay, asset_name};
 
 #[derive(Subcommand)]
 pub enum AuditCommand {
@@ -47,12 +47,30 @@ pub enum AuditCommand {
     },
 }
 
+#[derive(Serialize)]
+struct Replayed {
+    first_block: BlockNumber,
+    last_sound_block: BlockNumber,
+    proofs: u64,
+    settlements: u64,
+    wrong_block: Option<BlockNumber>,
+    fault: Option<String>,
+}
+
+#[derive(Serialize)]
+struct HandedOver {
+    asset: String,
+    successor: Address,
+}
+
 pub async fn run(context: &Context, command: AuditCommand) -> Outcome {
     match command {
         AuditCommand::Balances { asset, format } => balances(context, &asset, format).await,
         AuditCommand::Payments { asset, from, to, format } => {
             let (wallet, asset) = context.wallet_in(&asset).await?;
-            Ok(payments(&asset, &wallet.audit_payments(&asset, from, to).await?, format))
+            let read = wallet.audit_payments(&asset, from, to).await?;
+            let read = Vec::from_iter(read.iter().map(|it| AuditedPayment::new(&asset, it)));
+            Ok(payments(&read, format))
         }
         AuditCommand::Replay { from } => replay(context, from).await,
         AuditCommand::HandOver { asset, successor, reveal_other_assets } => {
@@ -63,23 +81,19 @@ pub async fn run(context: &Context, command: AuditCommand) -> Outcome {
 
 async fn balances(context: &Context, asset: &str, format: Format) -> Outcome {
     let (wallet, asset) = context.wallet_in(asset).await?;
-    let audit = wallet.audit_balances(&asset).await?;
-    let json = views::audited_balances(&asset, &audit);
-    let [name, total, public, supply] = ["asset", "total", "public", "supply"]
-        .map(|it| json[it].as_str().unwrap_or_default().to_owned());
-    let cells =
-        |it: &AuditedAccount| row![it.address, asset.format(it.total), asset.format(it.pending)];
+    let audit = AuditedBalances::new(&asset, &wallet.audit_balances(&asset).await?);
+    let AuditedBalances { asset, block, accounts, total, public, supply, conserved } = &audit;
+    let cells = |it: &AuditedAccount| row![it.address, it.total, it.pending];
     let mut output = Output::listing(
         format,
         row!["ADDRESS", "TOTAL", "PENDING"],
-        audit.accounts.iter().map(cells),
-        json,
+        accounts.iter().map(cells),
+        &audit,
     );
     let sums = format!(
-        "at block {}, the accounts hold {total} {name} and public balances {public}, of a supply of {supply}",
-        audit.block
+        "at block {block}, the accounts hold {total} {asset} and public balances {public}, of a supply of {supply}"
     );
-    if audit.is_conserved() {
+    if *conserved {
         tell(format_args!("conserved: {sums}"));
     } else {
         output.failure = Some(Failure::fault(format!("money is not conserved: {sums}")));
@@ -87,47 +101,50 @@ async fn balances(context: &Context, asset: &str, format: Format) -> Outcome {
     Ok(output)
 }
 
-fn payments(asset: &AssetInfo, payments: &[AuditedPayment], format: Format) -> Output {
-    let unreadable = payments.iter().filter(|it| it.entry.memo.is_none()).count();
+fn payments(payments: &[AuditedPayment], format: Format) -> Output {
+    let unreadable = payments.iter().filter(|it| it.memo_unreadable).count();
     if unreadable > 0 {
         tell(format_args!(
             "warning: {unreadable} memos are unreadable; their amounts come from the ciphertexts, and are right"
         ));
     }
-    let describe = |payment: &AuditedPayment| views::audited_payment(asset, payment);
-    let cells = |payment: &AuditedPayment| {
-        let forced = payment.forced.as_ref().map(|reason| format!("forced: {reason}"));
+    let cells = |it: &AuditedPayment| {
         let flags = [
-            payment.entry.memo.is_none().then(|| "memo unreadable".into()),
-            payment.is_swap.then(|| "swap".into()),
-            forced,
+            it.memo_unreadable.then(|| "memo unreadable".into()),
+            it.swap.then(|| "swap".into()),
+            it.forced.as_ref().map(|reason| format!("forced: {reason}")),
         ];
-        let mut fields = describe(payment);
-        fields["flags"] = Vec::from_iter(flags.into_iter().flatten()).join("; ").into();
-        COLUMNS
-            .map(|name| fields[name].as_str().map_or_else(|| fields[name].to_string(), Into::into))
+        let flags = Vec::from_iter(flags.into_iter().flatten()).join("; ");
+        let block = it.block.map_or("null".into(), |block| block.to_string());
+        row![
+            it.time,
+            block,
+            it.kind,
+            it.sender,
+            it.recipient,
+            it.amount,
+            it.status,
+            it.reference,
+            it.memo,
+            flags,
+            it.id
+        ]
     };
-    Output::listing(
-        format,
-        COLUMNS.map(str::to_uppercase),
-        payments.iter().map(cells),
-        payments.iter().map(describe).collect(),
-    )
+    let header = row![
+        "TIME",
+        "BLOCK",
+        "KIND",
+        "SENDER",
+        "RECIPIENT",
+        "AMOUNT",
+        "STATUS",
+        "REF",
+        "MEMO",
+        "FLAGS",
+        "ID"
+    ];
+    Output::listing(format, header, payments.iter().map(cells), payments)
 }
-
-const COLUMNS: [&str; 11] = [
-    "time",
-    "block",
-    "kind",
-    "sender",
-    "recipient",
-    "amount",
-    "status",
-    "ref",
-    "memo",
-    "flags",
-    "id",
-];
 
 async fn replay(context: &Context, from: Option<BlockNumber>) -> Outcome {
     let Replay { first, last, proofs, settlements, fault } =
@@ -137,14 +154,14 @@ async fn replay(context: &Context, from: Option<BlockNumber>) -> Outcome {
         row!["proofs", proofs],
         row!["settlements", settlements],
     ]);
-    let json = json!({
-        "first_block": first,
-        "last_sound_block": last,
-        "proofs": proofs,
-        "settlements": settlements,
-        "wrong_block": fault.as_ref().map(|_| last + 1),
-        "fault": fault,
-    });
+    let json = Replayed {
+        first_block: first,
+        last_sound_block: last,
+        proofs,
+        settlements,
+        wrong_block: fault.as_ref().map(|_| last + 1),
+        fault: fault.clone(),
+    };
     let mut output = Output::new(text, json);
     output.failure =
         fault.map(|fault| Failure::fault(format!("block {} is wrong: {fault}", last + 1)));
@@ -166,6 +183,6 @@ async fn hand_over(context: &Context, asset: &str, successor: &str, may_reveal: 
     let asset = asset_name(&asset.terms);
     Ok(Output::new(
         format!("{successor} can read {asset} as this auditor does."),
-        json!({ "asset": asset, "successor": successor }),
+        HandedOver { asset, successor },
     ))
 }

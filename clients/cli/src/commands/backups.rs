@@ -6,9 +6,10 @@ use crate::{
     secrets::{Source, warn_if_empty},
 };
 use clap::Args;
-use serde_json::json;
+use serde::Serialize;
 use std::path::PathBuf;
-use tacit_wallet::{Backup, Document};
+use tacit_service::views::Contact;
+use tacit_wallet::{Address, Backup, Document};
 
 #[derive(Args)]
 pub struct BackupFile {
@@ -29,6 +30,27 @@ impl BackupFile {
     }
 }
 
+#[derive(Serialize)]
+struct Shares {
+    address: Address,
+    threshold: u8,
+    shares: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Exported {
+    address: Address,
+    file: String,
+}
+
+#[derive(Serialize)]
+struct Imported {
+    name: String,
+    address: Address,
+    view_only: bool,
+    contacts_left_out: Vec<Contact>,
+}
+
 pub fn split(context: &Context, threshold: u8, count: u8) -> Outcome {
     let keys = context.keys()?;
     let shares = keys.phrase()?.split(threshold, count)?;
@@ -39,7 +61,7 @@ pub fn split(context: &Context, threshold: u8, count: u8) -> Outcome {
     let lines =
         shares.iter().map(|it| format!("share {} of {count}: {}", it.number(), *it.words()));
     let words = Vec::from_iter(shares.iter().map(|share| share.words().to_string()));
-    let json = json!({ "address": keys.address(), "threshold": threshold, "shares": words });
+    let json = Shares { address: keys.address(), threshold, shares: words };
     Ok(Output::new(Vec::from_iter(lines).join("\n"), json))
 }
 
@@ -52,7 +74,10 @@ pub async fn export(context: &Context, backup: &BackupFile, is_view: bool) -> Ou
         home.export(&name, &context.keys()?, &backup.passphrase().required()?)?
     };
     exported.write(&backup.file)?;
-    let json = json!({ "address": home.keystore(&name)?.address(), "file": backup.file.to_string_lossy() });
+    let json = Exported {
+        address: home.keystore(&name)?.address(),
+        file: backup.file.to_string_lossy().into(),
+    };
     Ok(Output::new(table([row!["written", backup.file.display()]]), json))
 }
 
@@ -68,6 +93,11 @@ pub fn import(context: &Context, name: &str, backup: &BackupFile) -> Outcome {
         ));
     }
     let (address, is_view) = (keystore.address(), keystore.is_view_only());
-    let json = json!({ "name": name, "address": address, "view_only": is_view, "contacts_left_out": left_out });
+    let json = Imported {
+        name: name.into(),
+        address,
+        view_only: is_view,
+        contacts_left_out: left_out.into_iter().map(Into::into).collect(),
+    };
     Ok(Output::new(table([row!["address", address]]), json))
 }

@@ -5,7 +5,7 @@ use crate::{
     output::{Outcome, Output, row, table, tell},
 };
 use clap::Subcommand;
-use serde_json::json;
+use serde::Serialize;
 use std::path::{Path, PathBuf};
 use tacit_circuits::keys::file_hash;
 use tacit_protocol::StatementKind;
@@ -38,6 +38,25 @@ pub enum CeremonyCommand {
     },
 }
 
+#[derive(Serialize)]
+struct Circuit {
+    statement: &'static str,
+    hash: String,
+}
+
+#[derive(Serialize)]
+struct Prepared {
+    hash: String,
+}
+
+#[derive(Serialize)]
+struct ImportedKey {
+    statement: &'static str,
+    contributions: u32,
+    id: String,
+    hash: String,
+}
+
 pub fn run(command: CeremonyCommand) -> Outcome {
     match command {
         CeremonyCommand::Export { folder } => export(&folder),
@@ -57,9 +76,9 @@ fn export(folder: &Path) -> Outcome {
         files::write_public(&folder.join(kind.name()).with_extension("r1cs"), &circuit)?;
         let hash = file_hash(&circuit);
         rows.push(row![kind.name(), hash]);
-        circuits.push(json!({ "statement": kind.name(), "hash": hash }));
+        circuits.push(Circuit { statement: kind.name(), hash });
     }
-    Ok(Output::new(table(rows), circuits.into()))
+    Ok(Output::new(table(rows), circuits))
 }
 
 fn prepare(input: &Path, output: &Path) -> Outcome {
@@ -68,7 +87,7 @@ fn prepare(input: &Path, output: &Path) -> Outcome {
     let prepared = prepared.map_err(refused(input))?;
     files::write_public(output, &prepared)?;
     let hash = file_hash(&prepared);
-    Ok(Output::new(table([row!["hash", hash]]), json!({ "hash": hash })))
+    Ok(Output::new(table([row!["hash", hash]]), Prepared { hash }))
 }
 
 fn import(folder: &Path, output: &Path) -> Outcome {
@@ -85,15 +104,15 @@ fn import(folder: &Path, output: &Path) -> Outcome {
         files::write_public(&output.join(kind.name()).with_extension("key"), &bytes)?;
         let hash = file_hash(&bytes);
         rows.push(row![kind.name(), imported.contributions, hash]);
-        keys.push(json!({
-            "statement": kind.name(),
-            "contributions": imported.contributions,
-            "id": hex::encode(imported.key.id()),
-            "hash": hash,
-        }));
+        keys.push(ImportedKey {
+            statement: kind.name(),
+            contributions: imported.contributions,
+            id: hex::encode(imported.key.id()),
+            hash,
+        });
     }
     if keys.is_empty() {
         return Err(Failure::input(format!("{folder:?} has no file such as transfer.zkey")));
     }
-    Ok(Output::new(table(rows), keys.into()))
+    Ok(Output::new(table(rows), keys))
 }

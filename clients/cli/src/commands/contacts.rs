@@ -6,7 +6,7 @@ use crate::{
     output::{Outcome, Output, row, table, tell},
 };
 use clap::Subcommand;
-use serde_json::json;
+use tacit_service::views;
 use tacit_wallet::{Address, Cause, Contact, Iban, Pin};
 
 #[derive(Subcommand)]
@@ -73,8 +73,12 @@ pub async fn run(context: &Context, command: ContactCommand) -> Outcome {
             let (header, contacts) =
                 (row!["NAME", "ADDRESS", "IBAN", "KEY HASH"], home.contacts()?);
             let rows = [header].into_iter().chain(contacts.iter().map(line));
-            return Ok(Output::new(table(rows), json!(contacts)));
+            let text = table(rows);
+            return Ok(Output::new(
+                text,
+                Vec::from_iter(contacts.into_iter().map(views::Contact::from)),
+            ));
         }
     };
-    Ok(Output::new(table([line(&contact)]), json!(contact)))
+    Ok(Output::new(table([line(&contact)]), views::Contact::from(contact)))
 }

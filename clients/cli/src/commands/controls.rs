@@ -7,7 +7,9 @@ use crate::{
     output::{Outcome, Output, row, table, tell},
 };
 use clap::{Args, Subcommand};
-use serde_json::json;
+use serde::Serialize;
+use std::fmt;
+use tacit_service::views::FreezeState;
 use tacit_wallet::{Address, AssetInfo, Decimal, Error, OpenOrder, Seizure, Wallet, asset_name};
 
 #[derive(Args)]
@@ -63,6 +65,30 @@ impl Terms {
     }
 }
 
+#[derive(Serialize)]
+struct ForcedTransfer {
+    owner: Address,
+    payee: Address,
+    amount: Option<String>,
+    asset: String,
+    reason: String,
+    status: Status,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Status {
+    Ordered,
+    Settled,
+    Cancelled,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 pub async fn freeze(context: &Context, frozen: Frozen, on: bool) -> Outcome {
     let (account, (wallet, asset)) =
         (context.home().payee(&frozen.account)?, context.wallet_in(&frozen.asset).await?);
@@ -73,8 +99,7 @@ pub async fn freeze(context: &Context, frozen: Frozen, on: bool) -> Outcome {
     let state = |is_frozen| if is_frozen { "frozen" } else { "free" };
     let text =
         table([row!["sending", state(freeze.sending)], row!["receiving", state(freeze.receiving)]]);
-    let json = tacit_service::views::freeze(&asset, account, freeze);
-    Ok(Output::new(text, json))
+    Ok(Output::new(text, FreezeState::new(&asset, account, freeze)))
 }
 
 pub async fn force(context: &Context, command: ForceCommand) -> Outcome {
@@ -96,13 +121,13 @@ pub async fn force(context: &Context, command: ForceCommand) -> Outcome {
                 tell(format_args!("ordering with --id {}", key.as_str()));
             }
             wallet.order_transfer(&asset, seizure, &key, &reason).await?;
-            Ok(show(&asset, seizure, Some(reason), "ordered"))
+            Ok(show(&asset, seizure, Some(reason), Status::Ordered))
         }
         ForceCommand::Execute(terms) => {
             let (wallet, asset, seizure) = terms.read(context).await?;
             let reason = wallet.open_order(&asset, seizure.owner).await?.map(|it| it.reason);
             wallet.force_transfer(&asset, seizure).await?;
-            Ok(show(&asset, seizure, reason, "settled"))
+            Ok(show(&asset, seizure, reason, Status::Settled))
         }
         ForceCommand::Show { ref owner, ref asset }
         | ForceCommand::Cancel { ref owner, ref asset } => {
@@ -110,15 +135,15 @@ pub async fn force(context: &Context, command: ForceCommand) -> Outcome {
                 (context.home().payee(owner)?, context.wallet_in(asset).await?);
             let order = wallet.open_order(&asset, owner).await?.ok_or(Error::NoOrder(owner))?;
             if matches!(command, ForceCommand::Show { .. }) {
-                return Ok(describe(&asset, owner, &order, "ordered"));
+                return Ok(describe(&asset, owner, &order, Status::Ordered));
             }
             wallet.cancel_order(&asset, owner).await?;
-            Ok(describe(&asset, owner, &order, "cancelled"))
+            Ok(describe(&asset, owner, &order, Status::Cancelled))
         }
     }
 }
 
-fn describe(asset: &AssetInfo, owner: Address, order: &OpenOrder, status: &str) -> Output {
+fn describe(asset: &AssetInfo, owner: Address, order: &OpenOrder, status: Status) -> Output {
     let text = table([
         row!["owner", owner],
         row!["payee", order.payee],
@@ -126,13 +151,13 @@ fn describe(asset: &AssetInfo, owner: Address, order: &OpenOrder, status: &str) 
         row!["reason", order.reason],
         row!["status", status],
     ]);
-    let json = json!({
-        "owner": owner,
-        "payee": order.payee,
-        "amount": order.amount.map(|it| asset.format(it)),
-        "asset": asset_name(&asset.terms),
-        "reason": order.reason,
-        "status": status,
-    });
+    let json = ForcedTransfer {
+        owner,
+        payee: order.payee,
+        amount: order.amount.map(|it| asset.format(it)),
+        asset: asset_name(&asset.terms),
+        reason: order.reason.clone(),
+        status,
+    };
     Output::new(text, json)
 }

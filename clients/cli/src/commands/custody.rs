@@ -5,10 +5,10 @@ use crate::{
     output::{Outcome, Output, row, table, tell},
 };
 use clap::Subcommand;
-use serde_json::json;
-use std::path::PathBuf;
+use serde::Serialize;
+use std::{fmt, path::PathBuf};
 use tacit_protocol::Mandate;
-use tacit_wallet::{Document, Proposal, Review};
+use tacit_wallet::{Address, Document, Proposal, Review};
 
 #[derive(Subcommand)]
 pub enum JointCommand {
@@ -35,6 +35,55 @@ pub enum DelegateCommand {
     List,
 }
 
+#[derive(Serialize)]
+struct Approvals {
+    summary: String,
+    approvers: Vec<Address>,
+    threshold: u16,
+    status: Status,
+}
+
+#[derive(Serialize)]
+struct Cancelled {
+    status: Status,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Status {
+    Open,
+    Sent,
+    Cancelled,
+}
+
+#[derive(Serialize)]
+struct Delegate {
+    address: Address,
+    mandate: MandateName,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum MandateName {
+    Pay,
+    Upkeep,
+}
+
+impl fmt::Display for MandateName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl From<Mandate> for MandateName {
+    fn from(mandate: Mandate) -> Self {
+        match mandate {
+            Mandate::Pay => Self::Pay,
+            Mandate::Upkeep => Self::Upkeep,
+        }
+    }
+}
+
 pub async fn joint(context: &Context, command: JointCommand) -> Outcome {
     let (JointCommand::Show { file }
     | JointCommand::Approve { file }
@@ -42,17 +91,20 @@ pub async fn joint(context: &Context, command: JointCommand) -> Outcome {
     let (proposal, wallet) = (Proposal::read(file)?, context.wallet().await?);
     if matches!(command, JointCommand::Cancel { .. }) {
         wallet.cancel(&proposal).await?;
-        return Ok(Output::new("The proposal has no approvals.", json!({ "status": "cancelled" })));
+        return Ok(Output::new(
+            "The proposal has no approvals.",
+            Cancelled { status: Status::Cancelled },
+        ));
     }
     let mut review = wallet.review(&proposal).await?;
-    let mut status = "open";
+    let mut status = Status::Open;
     if matches!(command, JointCommand::Approve { .. }) {
         tell(format_args!("approving: {}", review.summary));
         if wallet.approve(&proposal).await? {
             tell(
                 "That was the last approval. To go on with a payment, repeat its command with the same --id.",
             );
-            (status, review.approvers) = ("sent", Vec::new());
+            (status, review.approvers) = (Status::Sent, Vec::new());
         } else {
             review = wallet.review(&proposal).await?;
         }
@@ -60,11 +112,12 @@ pub async fn joint(context: &Context, command: JointCommand) -> Outcome {
     let (Review { summary, approvers, threshold }, names) = (review, context.names());
     let approved = Vec::from_iter(approvers.iter().map(|it| names.name_or_address(it))).join(", ");
     let approvals = match status {
-        "sent" => "complete".into(),
+        Status::Sent => "complete".into(),
         _ => format!("{} of {threshold} {approved}", approvers.len()),
     };
-    let json = json!({ "summary": summary, "approvers": approvers, "threshold": threshold, "status": status });
-    Ok(Output::new(table([row!["proposal", summary], row!["approvals", approvals]]), json))
+    let text = table([row!["proposal", summary], row!["approvals", approvals]]);
+    let json = Approvals { summary, approvers, threshold, status };
+    Ok(Output::new(text, json))
 }
 
 pub async fn delegate(context: &Context, command: DelegateCommand) -> Outcome {
@@ -78,11 +131,10 @@ pub async fn delegate(context: &Context, command: DelegateCommand) -> Outcome {
     if let Some((account, mandate)) = change {
         wallet.set_delegate(context.home().payee(&account)?, mandate).await?;
     }
-    let name = |mandate: &Mandate| if *mandate == Mandate::Pay { "pay" } else { "upkeep" };
     let delegates = wallet.delegates().await?;
-    let rows = delegates.iter().map(|(address, mandate)| row![address, name(mandate)]);
-    let json = delegates
-        .iter()
-        .map(|(address, mandate)| json!({ "address": address, "mandate": name(mandate) }));
-    Ok(Output::new(table([row!["DELEGATE", "MANDATE"]].into_iter().chain(rows)), json.collect()))
+    let delegates = Vec::from_iter(
+        delegates.iter().map(|&(address, mandate)| Delegate { address, mandate: mandate.into() }),
+    );
+    let rows = delegates.iter().map(|it| row![it.address, it.mandate]);
+    Ok(Output::new(table([row!["DELEGATE", "MANDATE"]].into_iter().chain(rows)), delegates))
 }

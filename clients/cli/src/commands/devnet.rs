@@ -7,7 +7,8 @@ use crate::{
     signals::until_stopped,
 };
 use clap::{Subcommand, value_parser};
-use serde_json::{Value, json};
+use serde::Serialize;
+use tacit_client::depot::Device;
 use tacit_devnet::{Devnet, MAX_EXECUTORS, MAX_VALIDATORS, Member, Network, Options, Programs};
 use tacit_executor::backend::Choice;
 use tacit_wallet::Home;
@@ -33,6 +34,47 @@ pub enum DevnetCommand {
     Down,
 }
 
+#[derive(Serialize)]
+struct Started {
+    rpc: Vec<String>,
+    validators: Vec<Process>,
+    executors: Vec<ExecutorProcess>,
+}
+
+#[derive(Serialize)]
+struct Process {
+    name: String,
+    pid: u32,
+    url: String,
+    log: String,
+}
+
+impl From<&Member> for Process {
+    fn from(Member { name, process, url, log }: &Member) -> Self {
+        Self {
+            name: name.clone(),
+            pid: process.pid,
+            url: url.clone(),
+            log: log.to_string_lossy().into(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ExecutorProcess {
+    #[serde(flatten)]
+    process: Process,
+    backend: String,
+    device: String,
+    software: bool,
+}
+
+#[derive(Serialize)]
+struct Stopped {
+    /// How many processes.
+    stopped: usize,
+}
+
 pub async fn run(context: &Context, command: DevnetCommand) -> Outcome {
     match command {
         DevnetCommand::Up { validators, executors, backend, parachain } => {
@@ -54,19 +96,17 @@ async fn up(context: &Context, options: Options) -> Outcome {
     let rows =
         rows.chain(executors.iter().map(|(member, device)| line(member, device.to_string())));
 
-    let describe = |Member { name, process, url, log }: &Member| json!({ "name": name, "pid": process.pid, "url": url, "log": log.to_string_lossy() });
-    let with_device = executors.iter().map(|(member, device)| {
-        let mut described = describe(member);
-        described["backend"] = device.backend.clone().into();
-        described["device"] = device.name.clone().into();
-        described["software"] = device.software.into();
-        described
-    });
-    let json = json!({
-        "rpc": Vec::from_iter(validators.iter().map(|member| &member.url)),
-        "validators": Value::from_iter(validators.iter().map(describe)),
-        "executors": Value::from_iter(with_device),
-    });
+    let executor = |(member, device): &(Member, Device)| ExecutorProcess {
+        process: member.into(),
+        backend: device.backend.clone(),
+        device: device.name.clone(),
+        software: device.software,
+    };
+    let json = Started {
+        rpc: validators.iter().map(|member| member.url.clone()).collect(),
+        validators: validators.iter().map(Into::into).collect(),
+        executors: executors.iter().map(executor).collect(),
+    };
     Ok(Output::new(table(rows), json))
 }
 
@@ -77,7 +117,7 @@ async fn down(context: &Context) -> Outcome {
     } else {
         "The development network has stopped."
     };
-    Ok(Output::new(text, json!({ "stopped": stopped })))
+    Ok(Output::new(text, Stopped { stopped }))
 }
 
 /// Gives `work` a temporary home, and stops its network however the work ends.

@@ -6,7 +6,7 @@ use crate::{
 };
 use clap::Subcommand;
 use std::{path::PathBuf, time::Duration};
-use tacit_service::views;
+use tacit_service::views::{FundsEvidence, PaymentEvidence};
 use tacit_wallet::{
     Decimal, Document, Funds, FundsProof, Particulars, Receipt, Standing, timestamp,
 };
@@ -75,7 +75,7 @@ pub async fn receipt(context: &Context, command: ReceiptCommand) -> Outcome {
         row!["ref", reference],
         row!["memo", memo],
     ];
-    let json = views::evidence_of_payment(&receipt.payment);
+    let json = PaymentEvidence::from(receipt.payment);
     Ok(Output::new(table(rows.into_iter().filter(|[_, value]| !value.is_empty())), json))
 }
 
@@ -111,5 +111,5 @@ pub async fn funds(context: &Context, command: FundsCommand) -> Outcome {
             if is_current { "unchanged" } else { "it has paid or refreshed, or is frozen" }
         ],
     ]);
-    Ok(Output::new(text, views::evidence_of_funds(&proof.funds, standing)))
+    Ok(Output::new(text, FundsEvidence::new(proof.funds, standing)))
 }

@@ -7,7 +7,7 @@ use crate::{
     signals::until_stopped,
 };
 use clap::{Args, value_parser};
-use serde_json::json;
+use serde::Serialize;
 use std::{
     io::{self, IsTerminal},
     net::SocketAddr,
@@ -47,6 +47,11 @@ pub struct Executor {
     pub depot_quota: u32,
 }
 
+#[derive(Serialize)]
+struct Stopped {
+    stopped: bool,
+}
+
 pub async fn run(context: &Context, executor: Executor) -> Outcome {
     let Executor { listen, monitor, peers, backend, depot_listen, depot_url, depot_quota } =
         executor;
@@ -70,7 +75,7 @@ pub async fn run(context: &Context, executor: Executor) -> Outcome {
         tacit_executor::run(settings).await.map_err(Failure::input)
     })
     .await?;
-    Ok(Output::new("", json!({ "stopped": true })))
+    Ok(Output::new("", Stopped { stopped: true }))
 }
 
 /// An executor often starts beside its node, which takes a while to answer.

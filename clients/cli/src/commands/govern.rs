@@ -9,7 +9,7 @@ use super::{
 use crate::{
     context::Context,
     failure::Failure,
-    output::{Outcome, Output, tell},
+    output::{Outcome, tell},
 };
 use clap::{ArgAction, Args, Subcommand, builder::BoolishValueParser};
 use std::path::PathBuf;
@@ -128,10 +128,7 @@ pub async fn run(context: &Context, command: GovernCommand) -> Outcome {
             let code = files::read_given(&runtime, MAX_RUNTIME_BYTES)?;
             match governor()?.upgrade(&code).await? {
                 Some(info) => info,
-                None => {
-                    let json = serde_json::json!({ "status": "enacted" });
-                    return Ok(Output::new("The authorized runtime is installed.", json));
-                }
+                None => return Ok(motions::runtime_installed()),
             }
         }
     };

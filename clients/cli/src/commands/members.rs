@@ -7,7 +7,7 @@ use crate::{
     secrets::warn_if_empty,
 };
 use clap::{Args, Subcommand, ValueEnum, value_parser};
-use serde_json::json;
+use serde::Serialize;
 use std::path::{Path, PathBuf};
 use tacit_consortium::{KeyKind, Organisation, Profile, Site};
 use tacit_protocol::{Quota, Seat};
@@ -76,6 +76,27 @@ impl From<QuotaOptions> for Quota {
     }
 }
 
+/// What the other members compare a member's public file by.
+#[derive(Serialize)]
+pub struct Fingerprint {
+    pub name: String,
+    pub fingerprint: String,
+}
+
+#[derive(Serialize)]
+struct ListedMember {
+    #[serde(flatten)]
+    profile: Profile,
+    accounts: u32,
+    quota: QuotaJson,
+}
+
+#[derive(Serialize)]
+struct QuotaJson {
+    accounts: u32,
+    calls: u32,
+}
+
 pub async fn run(context: &Context, command: MemberCommand) -> Outcome {
     match command {
         MemberCommand::Init(options) => init(context, options),
@@ -92,7 +113,7 @@ fn publish(Organisation { profile, .. }: &Organisation, output: &Path) -> Outcom
     })?;
     let fingerprint = profile.fingerprint()?;
     let text = table([row!["member", profile.name()], row!["fingerprint", fingerprint]]);
-    Ok(Output::new(text, json!({ "name": profile.name(), "fingerprint": fingerprint })))
+    Ok(Output::new(text, Fingerprint { name: profile.name().into(), fingerprint }))
 }
 
 fn init(context: &Context, options: Init) -> Outcome {
@@ -140,12 +161,10 @@ async fn list(context: &Context) -> Outcome {
             format!("{accounts} of {}", quota.accounts),
             quota.calls
         ]);
-        let mut described = json!(profile);
-        described["accounts"] = accounts.into();
-        described["quota"] = json!({ "accounts": quota.accounts, "calls": quota.calls });
-        listed.push(described);
+        let quota = QuotaJson { accounts: quota.accounts, calls: quota.calls };
+        listed.push(ListedMember { profile, accounts, quota });
         members.push(member);
     }
     tacit_consortium::risks(&members).iter().for_each(|risk| tell(format_args!("warning: {risk}")));
-    Ok(Output::new(table(rows), listed.into()))
+    Ok(Output::new(table(rows), listed))
 }

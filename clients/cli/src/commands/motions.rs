@@ -4,19 +4,67 @@ use crate::{
     failure::Failure,
     output::{Outcome, Output, row, table},
 };
-use serde_json::{Value, json};
-use tacit_client::{Client, Refusal};
+use serde::Serialize;
+use std::fmt;
+use tacit_client::{Address, Client, Refusal};
 use tacit_consortium::{MotionInfo, Proposal, Stage};
 use tacit_protocol::*;
 
-fn status(stage: &Stage) -> &'static str {
+#[derive(Serialize)]
+struct MotionJson {
+    motion: MotionId,
+    status: Status,
+    proposer: Address,
+    /// A closed motion has none of these fields.
+    #[serde(flatten)]
+    voting: Option<Voting>,
+}
+
+#[derive(Serialize)]
+struct Voting {
+    ayes: Vec<Address>,
+    nays: Vec<Address>,
+    needed: u32,
+    last_block: BlockNumber,
+}
+
+#[derive(Serialize)]
+struct ListedMotion {
+    #[serde(flatten)]
+    motion: MotionJson,
+    proposal: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Installed {
+    status: Status,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Status {
+    Open,
+    Enacted,
+    Failed,
+    Rejected,
+    Withdrawn,
+    Expired,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+fn status(stage: &Stage) -> Status {
     match stage {
-        Stage::Open(_) => "open",
-        Stage::Closed(Verdict::Enacted) => "enacted",
-        Stage::Closed(Verdict::Failed(_)) => "failed",
-        Stage::Closed(Verdict::Rejected) => "rejected",
-        Stage::Closed(Verdict::Withdrawn) => "withdrawn",
-        Stage::Closed(Verdict::Expired) => "expired",
+        Stage::Open(_) => Status::Open,
+        Stage::Closed(Verdict::Enacted) => Status::Enacted,
+        Stage::Closed(Verdict::Failed(_)) => Status::Failed,
+        Stage::Closed(Verdict::Rejected) => Status::Rejected,
+        Stage::Closed(Verdict::Withdrawn) => Status::Withdrawn,
+        Stage::Closed(Verdict::Expired) => Status::Expired,
     }
 }
 
@@ -25,14 +73,24 @@ fn votes(stage: &Stage) -> String {
     format!("{} of the {needed} needed, and {} against", ayes.len(), nays.len())
 }
 
-fn to_json(MotionInfo { motion, stage }: &MotionInfo) -> Value {
-    let mut json =
-        json!({ "motion": motion.id, "status": status(stage), "proposer": motion.proposer });
-    if let Stage::Open(Count { ayes, nays, needed }) = stage {
-        (json["ayes"], json["nays"]) = (json!(ayes[..]), json!(nays[..]));
-        (json["needed"], json["last_block"]) = (json!(needed), json!(motion.end));
+impl From<&MotionInfo> for MotionJson {
+    fn from(MotionInfo { motion, stage }: &MotionInfo) -> Self {
+        let voting = match stage {
+            Stage::Open(Count { ayes, nays, needed }) => Some(Voting {
+                ayes: ayes.to_vec(),
+                nays: nays.to_vec(),
+                needed: *needed,
+                last_block: motion.end,
+            }),
+            Stage::Closed(_) => None,
+        };
+        Self { motion: motion.id, status: status(stage), proposer: motion.proposer, voting }
     }
-    json
+}
+
+/// What became of an upgrade whose motion had passed already.
+pub fn runtime_installed() -> Output {
+    Output::new("The authorized runtime is installed.", Installed { status: Status::Enacted })
 }
 
 /// What became of a governor's command.
@@ -47,7 +105,7 @@ pub async fn report(client: &Client, info: &MotionInfo) -> Outcome {
         Stage::Open(_) => format!("Motion {id} is open. Votes: {}.", votes(&info.stage)),
         closed => format!("Motion {id} is {}.", status(closed)),
     };
-    Ok(Output::new(text, to_json(info)))
+    Ok(Output::new(text, MotionJson::from(info)))
 }
 
 pub async fn list(client: &Client) -> Outcome {
@@ -68,9 +126,7 @@ pub async fn list(client: &Client) -> Outcome {
             votes(stage),
             proposal.as_deref().unwrap_or_default()
         ]);
-        let mut json = to_json(&info);
-        json["proposal"] = proposal.into();
-        listed.push(json);
+        listed.push(ListedMotion { motion: MotionJson::from(&info), proposal });
     }
-    Ok(Output::new(table(rows), listed.into()))
+    Ok(Output::new(table(rows), listed))
 }

@@ -1,13 +1,13 @@
 //! `tacit network` and `tacit node`.
 
-use super::members;
+use super::members::{Fingerprint, QuotaOptions};
 use crate::{
     context::Context,
     failure::Failure,
     output::{Outcome, Output, row, table, tell},
 };
 use clap::{Args, Subcommand};
-use serde_json::{Value, json};
+use serde::Serialize;
 use std::{
     ffi::OsString,
     os::unix::process::CommandExt,
@@ -59,10 +59,31 @@ pub struct Found {
     #[arg(long, value_name = "FILE")]
     runtime: Option<PathBuf>,
     #[command(flatten)]
-    quota: members::QuotaOptions,
+    quota: QuotaOptions,
     /// The specification to write
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
+}
+
+#[derive(Serialize)]
+struct Founded {
+    genesis: String,
+    runtime: String,
+    keys: Vec<KeyJson>,
+    members: Vec<Fingerprint>,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Joined {
+    genesis: String,
+}
+
+#[derive(Serialize)]
+struct KeyJson {
+    statement: &'static str,
+    id: String,
+    hash: String,
 }
 
 pub fn run(context: &Context, command: NetworkCommand) -> Outcome {
@@ -105,9 +126,9 @@ fn found(Found { name, members, keys, development, runtime, quota, output }: Fou
     for profile in profiles {
         let fingerprint = profile.fingerprint()?;
         rows.push(row![format!("member {}", profile.name()), fingerprint]);
-        members.push(json!({ "name": profile.name(), "fingerprint": fingerprint }));
+        members.push(Fingerprint { name: profile.name().into(), fingerprint });
     }
-    let json = json!({ "genesis": genesis, "runtime": runtime, "keys": key_hashes, "members": members, "warnings": risks });
+    let json = Founded { genesis, runtime, keys: key_hashes, members, warnings: risks };
     Ok(Output::new(table(rows), json))
 }
 
@@ -124,14 +145,16 @@ fn join(context: &Context, specification: &Path, list: Option<&Path>) -> Outcome
     }
     tacit_consortium::join(&context.home(), &specification, &nodes)?;
     let genesis = format!("0x{}", hex::encode(specification.genesis));
-    Ok(Output::new(table([row!["genesis", genesis]]), json!({ "genesis": genesis })))
+    Ok(Output::new(table([row!["genesis", genesis]]), Joined { genesis }))
 }
 
-fn describe_keys(keys: &[ProvingKey]) -> (Vec<[String; 2]>, Vec<Value>) {
+fn describe_keys(keys: &[ProvingKey]) -> (Vec<[String; 2]>, Vec<KeyJson>) {
     let describe = |key: &ProvingKey| {
         let (statement, hash) = (key.verifying_key().kind.name(), file_hash(&key.to_bytes()));
-        let json = json!({ "statement": statement, "id": hex::encode(key.id()), "hash": hash });
-        (row![format!("key {statement}"), hash], json)
+        (
+            row![format!("key {statement}"), hash],
+            KeyJson { statement, id: hex::encode(key.id()), hash },
+        )
     };
     keys.iter().map(describe).unzip()
 }
@@ -140,7 +163,7 @@ fn install_keys(context: &Context, folder: &Path) -> Outcome {
     let keys = read_keys(folder)?;
     keys.iter().try_for_each(|key| context.home().install_key(key))?;
     let (rows, described) = describe_keys(&keys);
-    Ok(Output::new(table(rows), described.into()))
+    Ok(Output::new(table(rows), described))
 }
 
 /// Becomes the node, so that signals reach it.

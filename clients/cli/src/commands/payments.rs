@@ -7,13 +7,13 @@ use crate::{
     output::{Outcome, Output, row, table, tell},
 };
 use clap::Args;
-use serde_json::json;
+use serde::Serialize;
 use std::sync::Once;
 use tacit_programs::RunId;
-use tacit_service::views::{self, Payment};
+use tacit_service::views::{Direction, Holding, Kind, Payment};
 use tacit_wallet::{
-    Action, AssetInfo, Balance, Cause, Decimal, Direction, Entry, IdOrigin, Kind, Memo, Order,
-    SendOptions, Status, Wallet, asset_name, timestamp,
+    Action, Address, AssetInfo, Balance, Cause, Decimal, Entry, IdOrigin, Memo, Order, SendOptions,
+    Status, Wallet, asset_name, timestamp,
 };
 
 #[derive(Args)]
@@ -51,6 +51,14 @@ pub struct Money {
     pub wait: Wait,
     #[command(flatten)]
     pub history: UnseenHistory,
+}
+
+/// A payment for another tool to sign.
+#[derive(Serialize)]
+struct Prepared<'a> {
+    id: &'a str,
+    signer: Address,
+    call_data: &'a str,
 }
 
 /// Such as "to bob" or "issued by issuer".
@@ -94,7 +102,7 @@ fn in_full(
         row!["returned by", payment.returned_by.clone().unwrap_or_default()],
         row!["repeated", if repeated { "yes: this command moved nothing" } else { "" }],
     ];
-    Output::new(table(rows.into_iter().filter(|[_, value]| !value.is_empty())), json!(payment))
+    Output::new(table(rows.into_iter().filter(|[_, value]| !value.is_empty())), payment)
 }
 
 /// Opens the wallet, and makes an order of the arguments.
@@ -136,10 +144,7 @@ pub async fn pay(context: &Context, pay: Pay) -> Outcome {
         "nothing is paid until {signer} signs this; its ID is {}",
         order.id.as_str()
     ));
-    Ok(Output::new(
-        &call_data,
-        json!({ "id": order.id.as_str(), "signer": signer, "call_data": call_data }),
-    ))
+    Ok(Output::new(&call_data, Prepared { id: order.id.as_str(), signer, call_data: &call_data }))
 }
 
 pub async fn send(context: &Context, money: Money, action: Action) -> Outcome {
@@ -256,7 +261,7 @@ async fn show_balance(wallet: &Wallet, asset: &AssetInfo) -> Outcome {
     let text = table(
         parts.map(|(name, amount)| row![name, format!("{:>width$}", asset.describe(amount))]),
     );
-    Ok(Output::new(text, views::balance(asset, &balance)))
+    Ok(Output::new(text, Holding::new(asset, &balance)))
 }
 
 pub async fn history(context: &Context, asset: &str) -> Outcome {
@@ -270,7 +275,7 @@ pub async fn history(context: &Context, asset: &str) -> Outcome {
     let shown = Vec::from_iter(
         history.entries.iter().map(|entry| Payment::new(entry, &asset, &own, &names)),
     );
-    let width = shown.iter().map(|payment| payment.amount.len() + 1).max().unwrap_or(0);
+    let width = shown.iter().map(|payment| payment.amount.as_str().len() + 1).max().unwrap_or(0);
     let line = |payment: &Payment| {
         let sign = match (payment.direction, payment.kind) {
             (Direction::In, _) => "+",
@@ -295,5 +300,5 @@ pub async fn history(context: &Context, asset: &str) -> Outcome {
     } else {
         table([header].into_iter().chain(shown.iter().map(line)))
     };
-    Ok(Output::new(text, json!(shown)))
+    Ok(Output::new(text, shown))
 }

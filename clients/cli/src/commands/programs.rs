@@ -7,10 +7,9 @@ use crate::{
     output::{Format, Outcome, Output, row, table},
 };
 use clap::Subcommand;
-use serde_json::Value;
 use std::path::{Path, PathBuf};
 use tacit_programs::{Input, MAX_SOURCE_BYTES, Name, Plan, RunId, compile};
-use tacit_service::views;
+use tacit_service::views::{Program, ProgramPlan};
 use tacit_wallet::ProgramInfo;
 
 #[derive(Subcommand)]
@@ -69,61 +68,55 @@ fn text(name: &Name) -> String {
     name.escape_ascii().to_string()
 }
 
-/// A [`views::program`], as a table.
-fn describe(program: &Value) -> String {
-    let show = |value: &Value| {
-        value
-            .as_f64()
-            .map_or_else(|| value.as_str().unwrap_or_default().into(), |it| it.to_string())
-    };
-    let list = |name: &str| program[name].as_array().into_iter().flatten();
-    let (parameters, keys) = (&program["parameters"], &program["keys"]);
-    let megabytes = keys["bytes"].as_f64().unwrap_or_default() / 1e6;
+fn describe(plan: &ProgramPlan) -> String {
+    let ProgramPlan { depth, parameters, keys, max_rows, inputs, outputs, digest, .. } = plan;
+    let megabytes = keys.bytes as f64 / 1e6;
     let mut rows = vec![
-        row!["depth", program["depth"]],
+        row!["depth", depth],
         row![
             "parameters",
             format!(
                 "N = {}, {} primes of {} bits",
-                parameters["degree"], parameters["primes"], parameters["prime_bits"]
+                parameters.degree, parameters.primes, parameters.prime_bits
             )
         ],
         row![
             "keys",
             format!(
                 "{} for products, {} for sums: {megabytes:.1} MB",
-                keys["relinearisation"], keys["rotation"]
+                keys.relinearisation, keys.rotation
             )
         ],
-        row!["rows", format!("up to {}", program["max_rows"])],
+        row!["rows", format!("up to {max_rows}")],
     ];
-    for input in list("inputs") {
-        let kind = if input["confidential"] == true { "confidential" } else { "public" };
-        let [name, least, most] = ["name", "least", "most"].map(|field| show(&input[field]));
-        rows.push(row![format!("input {name}"), format!("{kind}, from {least} to {most}")]);
-    }
-    for output in list("outputs") {
-        let count = if output["per_row"] == true { "one for each row" } else { "one number" };
-        let [name, bound] = ["name", "error_bound"].map(|field| show(&output[field]));
+    for input in inputs {
+        let kind = if input.confidential { "confidential" } else { "public" };
         rows.push(row![
-            format!("output {name}"),
-            format!("{count}, with an error bound of {bound}")
+            format!("input {}", input.name),
+            format!("{kind}, from {} to {}", input.least, input.most)
         ]);
     }
-    rows.push(row!["digest", show(&program["digest"])]);
+    for output in outputs {
+        let count = if output.per_row { "one for each row" } else { "one number" };
+        rows.push(row![
+            format!("output {}", output.name),
+            format!("{count}, with an error bound of {}", output.error_bound)
+        ]);
+    }
+    rows.push(row!["digest", digest]);
     table(rows)
 }
 
 fn check(file: &Path) -> Outcome {
-    let json = views::program(&read(file)?)?;
+    let json = ProgramPlan::new(&read(file)?)?;
     Ok(Output::new(describe(&json), json))
 }
 
 async fn register(context: &Context, name: &str, file: &Path) -> Outcome {
     let plan = read(file)?;
     let program = context.wallet().await?.register_program(name, &plan).await?;
-    let json = views::registered_program(&program)?;
-    Ok(Output::new(format!("{} is registered.\n\n{}", program.name, describe(&json)), json))
+    let json = Program::new(&program)?;
+    Ok(Output::new(format!("{} is registered.\n\n{}", program.name, describe(&json.plan)), json))
 }
 
 async fn list(context: &Context) -> Outcome {
@@ -138,6 +131,6 @@ async fn list(context: &Context) -> Outcome {
         row![name, inputs.join(", "), outputs.join(", "), plan.program().max_rows]
     };
     let rows = [row!["PROGRAM", "INPUTS", "OUTPUTS", "MOST ROWS"]].into_iter();
-    let json = programs.iter().map(views::registered_program).collect::<Result<_, _>>()?;
+    let json = programs.iter().map(Program::new).collect::<Result<Vec<_>, _>>()?;
     Ok(Output::new(table(rows.chain(programs.iter().map(line))), json))
 }

@@ -3,15 +3,17 @@
 use crate::{
     context::Context,
     failure::Failure,
-    output::{Format, Outcome, Output, row, table, tell},
+    output::{Format, Outcome, Output, row, table, tell, to_json},
 };
 use clap::Args;
-use serde_json::json;
+use serde::Serialize;
 use std::path::{Path, PathBuf};
 use tacit_programs::{Column, MAX_PARTS, ReaderError, RunId};
 use tacit_service::views;
 use tacit_tables::Numbers;
-use tacit_wallet::{Contribution, Error, Invitation, ProgramInfo, RunRecord, RunResult, timestamp};
+use tacit_wallet::{
+    Address, Contribution, Error, Invitation, ProgramInfo, RunRecord, RunResult, timestamp,
+};
 
 #[derive(Args)]
 pub struct Run {
@@ -40,6 +42,27 @@ pub struct Contribute {
     /// The new file, to send to the reader
     #[arg(long, value_name = "FILE")]
     pub output: PathBuf,
+}
+
+#[derive(Serialize)]
+struct ListedRun {
+    id: String,
+    program: String,
+    rows: u32,
+    time: String,
+}
+
+#[derive(Serialize)]
+struct Invited {
+    program: String,
+    reader: Address,
+}
+
+#[derive(Serialize)]
+struct Contributed {
+    program: String,
+    reader: Address,
+    rows: usize,
 }
 
 fn read_rows(program: &ProgramInfo, file: &Path) -> Result<Numbers, Failure> {
@@ -88,12 +111,16 @@ pub async fn result(context: &Context, id: RunId, format: Format) -> Outcome {
 
 pub async fn list(context: &Context) -> Outcome {
     let records = context.wallet().await?.runs()?;
-    let line = |RunRecord { id, program, rows, time }: &RunRecord| {
-        row![timestamp(*time), id, program, rows]
+    let listed = |RunRecord { id, program, rows, time }| ListedRun {
+        id: id.to_string(),
+        program,
+        rows,
+        time: timestamp(time),
     };
-    let entry = |RunRecord { id, program, rows, time }: &RunRecord| json!({ "id": id.to_string(), "program": program, "rows": rows, "time": timestamp(*time) });
-    let rows = [row!["TIME", "RUN", "PROGRAM", "ROWS"]].into_iter().chain(records.iter().map(line));
-    Ok(Output::new(table(rows), records.iter().map(entry).collect()))
+    let runs = Vec::from_iter(records.into_iter().map(listed));
+    let line = |it: &ListedRun| row![it.time, it.id, it.program, it.rows];
+    let rows = [row!["TIME", "RUN", "PROGRAM", "ROWS"]].into_iter().chain(runs.iter().map(line));
+    Ok(Output::new(table(rows), runs))
 }
 
 pub async fn invite(context: &Context, name: &str, output: &Path) -> Outcome {
@@ -104,7 +131,7 @@ pub async fn invite(context: &Context, name: &str, output: &Path) -> Outcome {
         "Send {output:?} to each contributor, with your address: {reader}\n\
          You will be able to read all their rows."
     );
-    Ok(Output::new(text, json!({ "program": program.name, "reader": reader })))
+    Ok(Output::new(text, Invited { program: program.name, reader }))
 }
 
 pub async fn contribute(context: &Context, arguments: Contribute) -> Outcome {
@@ -115,9 +142,9 @@ pub async fn contribute(context: &Context, arguments: Contribute) -> Outcome {
     let contribution = invitation.contribute(&program, &columns);
     contribution.map_err(|error| located(error, Some(&input), &lines))?.write(&output)?;
     tell(format_args!("note: {reader} can read every number in these rows, not only the outputs"));
-    let (name, rows) = (&program.name, lines.len());
+    let (name, rows) = (program.name, lines.len());
     let text = format!("{output:?} holds {rows} rows for {name}. Send it to the reader.");
-    Ok(Output::new(text, json!({ "program": name, "reader": reader, "rows": rows })))
+    Ok(Output::new(text, Contributed { program: name, reader, rows }))
 }
 
 /// The value of `column` in a row. One that is not per row stands in every row.
@@ -159,11 +186,11 @@ fn as_csv(outputs: &[Column]) -> String {
 }
 
 fn show(result: &RunResult, format: Format) -> Output {
-    let (json, outputs) = (views::run_result(result), &result.outputs);
+    let (json, outputs) = (views::RunResult::from(result), &result.outputs);
     let text = match format {
         Format::Table => as_table(outputs),
         Format::Csv => as_csv(outputs),
-        Format::Json => json.to_string(),
+        Format::Json => to_json(&json).to_string(),
     };
     Output::new(text, json)
 }

@@ -7,7 +7,7 @@ use crate::{
     signals::until_stopped,
 };
 use clap::{Args, Subcommand};
-use serde_json::json;
+use serde::Serialize;
 use std::{
     collections::BTreeMap,
     io::{self, Write},
@@ -56,6 +56,18 @@ pub struct Ui {
     port: Option<u16>,
 }
 
+#[derive(Serialize)]
+struct NewToken<'a> {
+    #[serde(flatten)]
+    grant: Grant,
+    token: &'a str,
+}
+
+#[derive(Serialize)]
+struct Listening<'a> {
+    url: &'a str,
+}
+
 fn line(grant: &Grant) -> [String; 2] {
     let limits =
         Vec::from_iter(grant.daily_limits.iter().map(|(asset, most)| format!("{most} {asset}")));
@@ -88,18 +100,17 @@ pub async fn token(context: &Context, command: TokenCommand) -> Outcome {
     match command {
         TokenCommand::Add { name, daily_limit } => {
             let grant = Grant { name, daily_limits: daily_limits(context, &daily_limit).await? };
-            let (mut json, secret) = (json!(grant), tokens.add(grant)?);
-            json["token"] = secret.expose().into();
-            Ok(Output::new(secret.expose(), json))
+            let secret = tokens.add(grant.clone())?;
+            Ok(Output::new(secret.expose(), NewToken { grant, token: secret.expose() }))
         }
         TokenCommand::Remove { name } => {
             let grant = tokens.remove(&name)?;
-            Ok(Output::new(table([line(&grant)]), json!(grant)))
+            Ok(Output::new(table([line(&grant)]), grant))
         }
         TokenCommand::List => {
             let grants = tokens.list()?;
             let rows = [row!["NAME", "DAILY LIMITS"]].into_iter().chain(grants.iter().map(line));
-            Ok(Output::new(table(rows), json!(grants)))
+            Ok(Output::new(table(rows), grants))
         }
     }
 }
@@ -107,7 +118,7 @@ pub async fn token(context: &Context, command: TokenCommand) -> Outcome {
 /// Prints `url` as the command's result, and runs `service` until it is told to stop.
 async fn print_url_and_run(context: &Context, service: Service, url: &str) -> Outcome {
     let outcome = until_stopped(async {
-        Output::new(url, json!({ "url": url })).print(context.json).map_err(Failure::fault)?;
+        Output::new(url, Listening { url }).print(context.json).map_err(Failure::fault)?;
         std::future::pending::<Result<(), _>>().await
     })
     .await;

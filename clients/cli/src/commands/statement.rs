@@ -6,7 +6,7 @@ use crate::{
 };
 use chrono::NaiveDate;
 use clap::{Args, ValueEnum};
-use serde_json::json;
+use serde::Serialize;
 use tacit_wallet::{Error, timestamp};
 
 #[derive(Args)]
@@ -31,6 +31,18 @@ enum Format {
     Camt053,
 }
 
+#[derive(Serialize)]
+struct StatementJson<'a> {
+    asset: &'a str,
+    from: NaiveDate,
+    to: NaiveDate,
+    as_of: String,
+    opening: String,
+    closing: String,
+    bookings: usize,
+    text: &'a str,
+}
+
 /// The year has four digits, or 01-02-03 would be read as some day of the year 1.
 fn day(text: &str) -> Result<NaiveDate, &'static str> {
     let day = text.trim().parse().ok().filter(|_| text.trim().find('-') == Some(4));
@@ -45,15 +57,15 @@ pub async fn run(context: &Context, Statement { asset, format, from, to }: State
         Format::Camt053 => tacit_banking::Format::Camt053,
     };
     let text = statement.write(format).map_err(Error::from)?;
-    let json = json!({
-        "asset": statement.asset,
-        "from": statement.from,
-        "to": statement.to,
-        "as_of": timestamp(statement.as_of.timestamp_millis().unsigned_abs()),
-        "opening": asset.format(statement.opening),
-        "closing": asset.format(statement.closing().map_err(Error::from)?),
-        "bookings": statement.bookings.len(),
-        "text": text,
-    });
+    let json = StatementJson {
+        asset: &statement.asset,
+        from: statement.from,
+        to: statement.to,
+        as_of: timestamp(statement.as_of.timestamp_millis().unsigned_abs()),
+        opening: asset.format(statement.opening),
+        closing: asset.format(statement.closing().map_err(Error::from)?),
+        bookings: statement.bookings.len(),
+        text: &text,
+    };
     Ok(Output::new(text.strip_suffix('\n').unwrap_or(&text), json))
 }

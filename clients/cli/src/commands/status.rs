@@ -4,8 +4,28 @@ use crate::{
     context::Context,
     output::{Outcome, Output, row, table},
 };
-use serde_json::{Value, json};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use tacit_protocol::BlockNumber;
 use tacit_wallet::Address;
+
+#[derive(Serialize)]
+struct NetworkStatus {
+    node: String,
+    development: bool,
+    genesis: String,
+    best_block: BlockNumber,
+    finalized_block: BlockNumber,
+    members: usize,
+    paused: bool,
+    /// By address, for the executors that have any.
+    dissents: BTreeMap<String, u32>,
+    executors: Vec<Address>,
+    recheck: bool,
+    pending_terms: u32,
+    open_batches: usize,
+    queued_runs: usize,
+}
 
 pub async fn run(context: &Context) -> Outcome {
     let client = context.connect().await?;
@@ -48,20 +68,22 @@ pub async fn run(context: &Context) -> Outcome {
     let dissenters =
         dissents.iter().map(|(executor, count)| row!["dissents", format!("{count} by {executor}")]);
     let text = table(rows.into_iter().chain(dissenters));
-    let json = json!({
-        "node": client.url(),
-        "development": overview.development,
-        "genesis": genesis,
-        "best_block": best.block.number,
-        "finalized_block": finalized,
-        "members": members,
-        "paused": is_paused,
-        "executors": executors,
-        "dissents": Value::from_iter(dissents.iter().map(|(executor, count)| (executor.to_string(), *count))),
-        "recheck": overview.recheck,
-        "pending_terms": overview.pending_terms,
-        "open_batches": batches.len(),
-        "queued_runs": queued_runs,
-    });
+    let json = NetworkStatus {
+        node: client.url().into(),
+        development: overview.development,
+        genesis,
+        best_block: best.block.number,
+        finalized_block: finalized,
+        members,
+        paused: is_paused,
+        dissents: BTreeMap::from_iter(
+            dissents.iter().map(|(executor, count)| (executor.to_string(), *count)),
+        ),
+        executors,
+        recheck: overview.recheck,
+        pending_terms: overview.pending_terms,
+        open_batches: batches.len(),
+        queued_runs,
+    };
     Ok(Output::new(text, json))
 }

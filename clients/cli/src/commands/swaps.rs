@@ -7,11 +7,11 @@ use crate::{
     output::{Outcome, Output, row, table},
 };
 use clap::{Args, Subcommand, value_parser};
-use serde_json::json;
+use serde::Serialize;
 use std::{path::PathBuf, time::Duration};
-use tacit_protocol::Amount;
+use tacit_protocol::{Amount, BlockNumber};
 use tacit_wallet::{
-    AssetInfo, Bid, Decimal, Document, Memo, Swap, SwapOffer, SwapStatus, asset_name,
+    Address, AssetInfo, Bid, Decimal, Document, Memo, Swap, SwapOffer, SwapStatus, asset_name,
 };
 
 const WEEK_SECONDS: i64 = 7 * 24 * 60 * 60;
@@ -52,6 +52,24 @@ pub struct Propose {
     history: UnseenHistory,
 }
 
+#[derive(Serialize)]
+struct SwapJson {
+    proposer: Side,
+    acceptor: Side,
+    #[serde(rename = "ref")]
+    reference: String,
+    expiry: BlockNumber,
+    status: SwapStatus,
+}
+
+/// A party to a swap, and what it gives.
+#[derive(Serialize)]
+struct Side {
+    address: Address,
+    amount: String,
+    asset: String,
+}
+
 pub async fn run(context: &Context, command: SwapCommand) -> Outcome {
     let moves_money = matches!(command, SwapCommand::Accept { .. });
     let swap = match command {
@@ -79,14 +97,18 @@ pub async fn run(context: &Context, command: SwapCommand) -> Outcome {
         row!["until", format!("block {}", swap.expiry)],
         row!["status", swap.status],
     ];
-    let side = |party, (asset, amount): &(AssetInfo, Amount)| json!({ "address": party, "amount": asset.format(*amount), "asset": asset_name(&asset.terms) });
-    let json = json!({
-        "proposer": side(swap.proposer, &swap.gives),
-        "acceptor": side(swap.acceptor, &swap.takes),
-        "ref": swap.memo.reference(),
-        "expiry": swap.expiry,
-        "status": swap.status,
-    });
+    let side = |party, (asset, amount): &(AssetInfo, Amount)| Side {
+        address: party,
+        amount: asset.format(*amount),
+        asset: asset_name(&asset.terms),
+    };
+    let json = SwapJson {
+        proposer: side(swap.proposer, &swap.gives),
+        acceptor: side(swap.acceptor, &swap.takes),
+        reference: swap.memo.reference().into(),
+        expiry: swap.expiry,
+        status: swap.status,
+    };
     let text = table(rows.into_iter().filter(|[_, value]| !value.is_empty()));
     Ok(Output::new(text, json).after_paying(moves_money))
 }

@@ -8,9 +8,10 @@ use crate::{
     secrets::{self, Source, warn_if_empty},
 };
 use clap::{Args, Subcommand};
-use serde_json::json;
+use serde::Serialize;
 use std::path::{Path, PathBuf};
-use tacit_protocol::Asset;
+use tacit_protocol::{Asset, Epoch};
+use tacit_service::views::LocalWallet;
 use tacit_wallet::{Address, Error, Keys, Phrase, asset_name};
 
 #[derive(Subcommand)]
@@ -69,6 +70,43 @@ pub struct NewWallet {
     threshold: Option<u16>,
 }
 
+#[derive(Serialize)]
+struct Created<'a> {
+    name: &'a str,
+    address: Address,
+    phrase: &'a str,
+}
+
+#[derive(Serialize)]
+struct Restored<'a> {
+    name: &'a str,
+    address: Address,
+}
+
+#[derive(Serialize)]
+struct PassphraseChanged {
+    address: Address,
+    has_passphrase: bool,
+}
+
+#[derive(Serialize)]
+struct Account {
+    address: Address,
+}
+
+#[derive(Serialize)]
+struct Rebuilt {
+    address: Address,
+    /// Where the damaged journal is now.
+    set_aside: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Rekeyed {
+    address: Address,
+    epoch: Epoch,
+}
+
 pub async fn run(context: &Context, command: WalletCommand) -> Outcome {
     match command {
         WalletCommand::New(wallet) => new(context, &wallet),
@@ -118,15 +156,12 @@ fn new(context: &Context, wallet: &NewWallet) -> Outcome {
         }
     });
     let text = table([row!["address", address], row!["phrase", *words]]);
-    Ok(Output::new(text, json!({ "name": wallet.name, "address": address, "phrase": *words })))
+    Ok(Output::new(text, Created { name: &wallet.name, address, phrase: &words }))
 }
 
 fn restore(context: &Context, wallet: &NewWallet, phrase: &Phrase) -> Outcome {
     let address = store(context, wallet, phrase)?;
-    Ok(Output::new(
-        table([row!["address", address]]),
-        json!({ "name": wallet.name, "address": address }),
-    ))
+    Ok(Output::new(table([row!["address", address]]), Restored { name: &wallet.name, address }))
 }
 
 fn list(context: &Context) -> Outcome {
@@ -136,14 +171,12 @@ fn list(context: &Context) -> Outcome {
         let unreadable =
             |error: &Error| tell(format_args!("warning: the wallet {name:?} is left out: {error}"));
         let Ok(keystore) = home.keystore(&name).inspect_err(unreadable) else { continue };
-        let (address, has_passphrase) = (keystore.address(), keystore.has_passphrase());
-        let (is_view, say) = (keystore.is_view_only(), |fact| if fact { "yes" } else { "no" });
-        rows.push(row![name, address, say(has_passphrase), say(is_view)]);
-        wallets.push(json!({
-            "name": name, "address": address, "has_passphrase": has_passphrase, "view_only": is_view,
-        }));
+        let (wallet, say) =
+            (LocalWallet::new(&name, &keystore), |fact| if fact { "yes" } else { "no" });
+        rows.push(row![name, wallet.address, say(wallet.has_passphrase), say(wallet.view_only)]);
+        wallets.push(wallet);
     }
-    Ok(Output::new(table(rows), wallets.into()))
+    Ok(Output::new(table(rows), wallets))
 }
 
 fn change_passphrase(context: &Context, file: Option<&Path>) -> Outcome {
@@ -160,14 +193,17 @@ fn change_passphrase(context: &Context, file: Option<&Path>) -> Outcome {
     };
     Ok(Output::new(
         text,
-        json!({ "address": keystore.address(), "has_passphrase": keystore.has_passphrase() }),
+        PassphraseChanged {
+            address: keystore.address(),
+            has_passphrase: keystore.has_passphrase(),
+        },
     ))
 }
 
 async fn resume(context: &Context) -> Outcome {
     let wallet = context.wallet().await?;
     wallet.resume()?;
-    Ok(Output::new("The wallet may decrypt again.", json!({ "address": wallet.address() })))
+    Ok(Output::new("The wallet may decrypt again.", Account { address: wallet.address() }))
 }
 
 async fn rebuild(context: &Context) -> Outcome {
@@ -184,7 +220,7 @@ async fn rebuild(context: &Context) -> Outcome {
         }
         None => "The journal is sound, and up to date.".into(),
     };
-    Ok(Output::new(text, json!({ "address": wallet.address(), "set_aside": set_aside })))
+    Ok(Output::new(text, Rebuilt { address: wallet.address(), set_aside }))
 }
 
 pub async fn register(context: &Context) -> Outcome {
@@ -192,7 +228,7 @@ pub async fn register(context: &Context) -> Outcome {
     wallet.register().await?;
     Ok(Output::new(
         format!("{} is registered.", wallet.address()),
-        json!({ "address": wallet.address() }),
+        Account { address: wallet.address() },
     ))
 }
 
@@ -209,5 +245,5 @@ pub async fn rekey(context: &Context) -> Outcome {
     }
     let text =
         "The account has new keys, from the same phrase. Older view-only copies cannot use them.";
-    Ok(Output::new(text, json!({ "address": wallet.address(), "epoch": epoch })))
+    Ok(Output::new(text, Rekeyed { address: wallet.address(), epoch }))
 }

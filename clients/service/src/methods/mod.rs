@@ -9,7 +9,7 @@ pub use reading::Id;
 
 use crate::registry::Registry;
 
-pub fn register(registry: &mut Registry) {
+pub fn register(registry: &mut impl Registry) {
     registry.add("wallet_balances", reading::balances);
     registry.add("wallet_contacts", reading::contacts);
     registry.add("wallet_events", reading::events);

@@ -12,8 +12,9 @@ use tacit_wallet::{
     Action, AssetInfo, Budget, Decimal, IdOrigin, Memo, Order, SendOptions, Status, Wallet,
     asset_name,
 };
+use ts_rs::TS;
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Wait {
     Submitted,
@@ -22,40 +23,58 @@ pub enum Wait {
     Settled,
 }
 
-/// A misspelt field must not be dropped from a payment in silence.
-#[derive(Deserialize)]
+/// An `id` is paid at most once, however often it is sent. The answer comes once `wait` is reached.
+/// An unknown field is an error, since a misspelt one must not be dropped in silence.
+#[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
 pub struct Pay {
+    /// If another tab has unlocked a wallet with another address, the call fails as `locked`.
     payer: Option<String>,
     id: String,
+    /// An address, or the name of a contact or a local wallet.
     payee: String,
+    /// Digits with at most a decimal point.
     amount: String,
     asset: String,
     #[serde(rename = "ref")]
     reference: Option<String>,
     memo: Option<String>,
     #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
     wait: Wait,
+    /// Answers the error `unseen`: the user says that it was not paid before.
     #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
     assume_new: bool,
+    /// Old history cannot hold such an ID. The call fails while a look-alike is unresolved.
     #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
     id_is_random: bool,
 }
 
-#[derive(Deserialize)]
+/// Sends a received payment back, at most once.
+#[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
 pub struct Return {
+    /// If another tab has unlocked a wallet with another address, the call fails as `locked`.
     payer: Option<String>,
     id: String,
     #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
     wait: Wait,
     #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
     assume_new: bool,
 }
 
-#[derive(Deserialize)]
+/// Gives a payment up. The answer comes once it has failed for good or turns out to be paid.
+#[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
 pub struct Cancel {
+    /// If another tab has unlocked a wallet with another address, the call fails as `locked`.
     payer: Option<String>,
     id: String,
 }

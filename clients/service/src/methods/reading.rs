@@ -4,70 +4,119 @@ use super::search::Search;
 use crate::{
     failure::{Failure, Result},
     registry::{Call, Nothing},
-    views::{self, Payment},
+    views::{Address, Contact, Holding, Payment, Time},
 };
 use chrono::NaiveDate;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use std::time::Duration;
 use tacit_banking::Format;
-use tacit_wallet::{Contact, Cursor, Document, Entry, Event, Missing, timestamp};
+use tacit_wallet::{Cursor, Document, Entry, Event, Missing};
 use tokio::time::{Instant, timeout_at};
+use ts_rs::TS;
 
 const DEFAULT_PAGE: usize = 50;
 const MAX_PAGE: usize = 1000;
 const MAX_WAIT_SECONDS: u64 = 50;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 pub struct Id {
     pub id: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
-pub struct History {
+#[ts(optional_fields)]
+pub struct HistoryQuery {
     asset: String,
     search: Option<String>,
     before: Option<String>,
     limit: Option<usize>,
 }
 
-#[derive(Deserialize)]
+/// Waits up to `wait_seconds` for a change. `after: "now"` answers at once, with only a cursor.
+#[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
-pub struct Events {
+#[ts(optional_fields)]
+pub struct EventQuery {
     after: Option<String>,
     #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
     wait_seconds: u64,
 }
 
-#[derive(Deserialize)]
+/// `from` and `to` are days such as "2026-12-31", in UTC, and both count.
+#[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
-pub struct Statement {
+#[ts(optional_fields)]
+pub struct StatementQuery {
     asset: String,
+    #[ts(type = r#""csv" | "camt.053""#)]
     format: String,
+    #[ts(as = "Option<String>")]
     from: Option<NaiveDate>,
+    #[ts(as = "Option<String>")]
     to: Option<NaiveDate>,
 }
 
-fn missing_until(missing: Option<Missing>) -> Option<String> {
-    missing.map(|missing| timestamp(missing.until))
+/// A wallet's money in one asset, with that asset's terms.
+#[derive(Serialize, TS)]
+pub struct Balance {
+    #[serde(flatten)]
+    holding: Holding,
+    decimals: u8,
+    issuer: Address,
+    auditor: Option<Address>,
 }
 
-pub async fn balances(call: &Call, _: Nothing) -> Result<Vec<Value>> {
+/// Newest first. A search may give few payments or none, and still a `next`.
+#[derive(Serialize, TS)]
+pub struct HistoryPage {
+    payments: Vec<Payment>,
+    next: Option<String>,
+    /// A node that has pruned its blocks lacks the payments up to this time.
+    missing_until: Option<Time>,
+}
+
+#[derive(Serialize, TS)]
+pub struct EventPage {
+    events: Vec<PaymentEvent>,
+    cursor: String,
+    /// A node that has pruned its blocks lacks the payments up to this time.
+    missing_until: Option<Time>,
+}
+
+#[derive(Serialize, TS)]
+pub struct PaymentEvent {
+    cursor: String,
+    payment: Payment,
+}
+
+#[derive(Serialize, TS)]
+pub struct Download {
+    file_name: String,
+    text: String,
+}
+
+fn missing_until(missing: Option<Missing>) -> Option<Time> {
+    missing.map(|missing| Time::new(missing.until))
+}
+
+pub async fn balances(call: &Call, _: Nothing) -> Result<Vec<Balance>> {
     let (wallet, mut balances) = (call.session.wallet().await?, Vec::new());
     for asset in wallet.assets().await? {
-        let mut balance = views::balance(&asset, &wallet.balance(&asset).await?);
-        balance["decimals"] = asset.terms.decimals.into();
-        (balance["issuer"], balance["auditor"]) =
-            (json!(asset.terms.issuer), json!(asset.terms.auditor));
-        balances.push(balance);
+        balances.push(Balance {
+            holding: Holding::new(&asset, &wallet.balance(&asset).await?),
+            decimals: asset.terms.decimals,
+            issuer: asset.terms.issuer.into(),
+            auditor: asset.terms.auditor.map(Into::into),
+        });
     }
     Ok(balances)
 }
 
 pub async fn contacts(call: &Call, _: Nothing) -> Result<Vec<Contact>> {
-    Ok(call.session.home.contacts()?)
+    Ok(call.session.home.contacts()?.into_iter().map(Into::into).collect())
 }
 
 pub async fn payment(call: &Call, Id { id }: Id) -> Result<Payment> {
@@ -78,8 +127,8 @@ pub async fn payment(call: &Call, Id { id }: Id) -> Result<Payment> {
 
 pub async fn history(
     call: &Call,
-    History { asset, search, before, limit }: History,
-) -> Result<Value> {
+    HistoryQuery { asset, search, before, limit }: HistoryQuery,
+) -> Result<HistoryPage> {
     let limit = Some(limit.unwrap_or(DEFAULT_PAGE)).filter(|limit| (1..=MAX_PAGE).contains(limit));
     let limit = limit.ok_or_else(|| Failure::input(format_args!("a limit is 1 to {MAX_PAGE}")))?;
     let (before, search) =
@@ -91,14 +140,17 @@ pub async fn history(
     let show = |entry: &Entry| Payment::new(entry, &asset, &wallet.address(), &directory);
     let is_wanted = |entry: &Entry| search.is_empty() || search.finds(&show(entry));
     let (entries, next) = wallet.history_page(&asset, before, limit, is_wanted)?;
-    Ok(json!({
-        "payments": Vec::from_iter(entries.iter().map(show)),
-        "next": next.map(|next| next.to_string()),
-        "missing_until": missing_until(missing),
-    }))
+    Ok(HistoryPage {
+        payments: entries.iter().map(show).collect(),
+        next: next.map(|next| next.to_string()),
+        missing_until: missing_until(missing),
+    })
 }
 
-pub async fn events(call: &Call, Events { after, wait_seconds }: Events) -> Result<Value> {
+pub async fn events(
+    call: &Call,
+    EventQuery { after, wait_seconds }: EventQuery,
+) -> Result<EventPage> {
     let deadline = Instant::now() + Duration::from_secs(wait_seconds.min(MAX_WAIT_SECONDS));
     let wallet = call.session.wallet().await?;
     let mut ticks = wallet.client().ticks();
@@ -120,22 +172,19 @@ pub async fn events(call: &Call, Events { after, wait_seconds }: Events) -> Resu
         let (assets, directory) = (wallet.assets().await?, call.session.directory()?);
         let known = events.iter().map_while(|Event { cursor, entry }| {
             let asset = assets.iter().find(|asset| asset.id == entry.asset)?;
-            Some((*cursor, Payment::new(entry, asset, &wallet.address(), &directory)))
+            let payment = Payment::new(entry, asset, &wallet.address(), &directory);
+            Some(PaymentEvent { cursor: cursor.to_string(), payment })
         });
-        let known = Vec::from_iter(known);
-        let show = |(cursor, payment): &(Cursor, Payment)| json!({ "cursor": cursor.to_string(), "payment": payment });
-        return Ok(json!({
-            "events": Vec::from_iter(known.iter().map(show)),
-            "cursor": known.last().map_or(cursor, |last| last.0).to_string(),
-            "missing_until": missing_until(missing),
-        }));
+        let events = Vec::from_iter(known);
+        let cursor = events.last().map_or_else(|| cursor.to_string(), |last| last.cursor.clone());
+        return Ok(EventPage { events, cursor, missing_until: missing_until(missing) });
     }
 }
 
 pub async fn statement(
     call: &Call,
-    Statement { asset, format, from, to }: Statement,
-) -> Result<Value> {
+    StatementQuery { asset, format, from, to }: StatementQuery,
+) -> Result<Download> {
     let (format, extension) = match format.as_str() {
         "csv" => (Format::Csv, "csv"),
         "camt.053" => (Format::Camt053, "xml"),
@@ -145,11 +194,11 @@ pub async fn statement(
     let statement = wallet.statement(&asset, from, to).await?;
     let file_name =
         format!("statement-{}-{}-{}.{extension}", statement.asset, statement.from, statement.to);
-    Ok(json!({ "file_name": file_name, "text": statement.write(format)? }))
+    Ok(Download { file_name, text: statement.write(format)? })
 }
 
-pub async fn receipt(call: &Call, Id { id }: Id) -> Result<Value> {
+pub async fn receipt(call: &Call, Id { id }: Id) -> Result<Download> {
     let receipt = call.session.wallet().await?.receipt(&id).await?;
     let file_name = format!("receipt-{}.json", receipt.payment.block);
-    Ok(json!({ "file_name": file_name, "text": receipt.to_text() }))
+    Ok(Download { file_name, text: receipt.to_text() })
 }

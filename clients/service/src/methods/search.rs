@@ -1,8 +1,8 @@
 //! Searching a history for whatever its list shows.
 
-use crate::views::Payment;
+use crate::views::{Kind, Payment, Status};
 use chrono::DateTime;
-use tacit_wallet::{Kind, Status, searchable};
+use tacit_wallet::searchable;
 
 /// Marks that group digits in some locale, beside the point and the comma.
 const GROUP_MARKS: [char; 2] = ['\'', '_'];
@@ -72,7 +72,7 @@ impl Search {
         let labels = searchable(&labels.join(" "));
         let codes = [&payment.id, &payment.chain_id, &payment.counterparty.to_string()]
             .map(|it| searchable(it));
-        let day = DateTime::parse_from_rfc3339(&payment.time).unwrap_or_default();
+        let day = DateTime::parse_from_rfc3339(payment.time.as_str()).unwrap_or_default();
         let (iso_day, long_day) =
             (day.format("%F").to_string(), searchable(&day.format("%B %-d %Y").to_string()));
         self.0.iter().any(|words| {
@@ -85,7 +85,7 @@ impl Search {
                     || labels
                         .split(' ')
                         .any(|label| label == word || (word.len() > 3 && label.starts_with(word)))
-                    || starts_amount(word, &payment.amount)
+                    || starts_amount(word, payment.amount.as_str())
                     || start.is_some_and(|start| codes.iter().any(|code| code.starts_with(start)))
                     || *word == iso_day
                     || (has_month
@@ -98,21 +98,21 @@ impl Search {
 #[cfg(test)]
 #[test]
 fn whatever_the_list_shows_is_found_and_nothing_else() {
-    use tacit_wallet::Direction;
+    use crate::views::{Amount, Direction, Time};
     let payment = Payment {
         id: "invoice-7".into(),
         chain_id: "0xabcdef".into(),
         kind: Kind::Transfer,
         direction: Direction::Out,
-        counterparty: [1; 32].into(),
+        counterparty: tacit_wallet::Address::from([1; 32]).into(),
         counterparty_name: Some("Müller Büro".into()),
-        amount: "1250.50".into(),
+        amount: Amount("1250.50".into()),
         asset: "EUR".into(),
         reference: "RENT-01".into(),
         memo: String::new(),
         memo_unreadable: false,
         status: Status::Settled,
-        time: "2027-01-31T10:00:00Z".into(),
+        time: Time("2027-01-31T10:00:00Z".into()),
         block: None,
         repeated: false,
         forced: false,

@@ -1,77 +1,110 @@
 //! What the network sees of a payment, and checking what others show.
 
+use super::upload::Base64;
 use crate::{
     failure::{Failure, Result},
     methods::Id,
     registry::Call,
-    views,
+    views::{Address, Amount, FundsEvidence, PaymentEvidence, Time},
 };
 use codec::Encode;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use std::time::Duration;
-use tacit_client::depot::Blob;
-use tacit_wallet::{Document, FundsProof, PublicRecord, Receipt, asset_name, timestamp};
+use tacit_protocol::BlockNumber;
+use tacit_wallet::{Document, FundsProof, PublicRecord, Receipt, asset_name};
+use ts_rs::TS;
 
 const SHOWN_BYTES: usize = 48;
 const MAX_AGE: Duration = Duration::from_secs(24 * 60 * 60);
 
-#[derive(Deserialize)]
-pub struct Evidence {
-    content: Blob,
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct EvidenceFile {
+    content: Base64,
+    /// What the verifier of a proof of funds chose.
     challenge: Option<String>,
 }
 
-fn glimpse(value: &impl Encode) -> Value {
-    let bytes = value.encode();
-    json!({ "bytes": bytes.len(), "start": hex::encode(&bytes[..bytes.len().min(SHOWN_BYTES)]) })
+#[derive(Serialize, TS)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Evidence {
+    Receipt(PaymentEvidence),
+    Funds(FundsEvidence),
 }
 
-pub async fn public_view(call: &Call, Id { id }: Id) -> Result<Value> {
+/// What any node knows of a payment.
+#[derive(Serialize, TS)]
+pub struct PublicView {
+    chain_id: String,
+    sender: Address,
+    recipient: Address,
+    asset: String,
+    block: BlockNumber,
+    block_hash: String,
+    time: Time,
+    /// Only for kinds other than a transfer.
+    public_amount: Option<Amount>,
+    /// Only for a transfer.
+    sealed: Option<Sealed>,
+}
+
+/// What a transfer holds in place of its amount and its memo.
+#[derive(Serialize, TS)]
+pub struct Sealed {
+    ciphertext: Excerpt,
+    memo: Excerpt,
+    commitment: String,
+}
+
+#[derive(Serialize, TS)]
+pub struct Excerpt {
+    bytes: usize,
+    /// The first bytes, in hex.
+    start: String,
+}
+
+fn excerpt(value: &impl Encode) -> Excerpt {
+    let bytes = value.encode();
+    Excerpt { bytes: bytes.len(), start: hex::encode(&bytes[..bytes.len().min(SHOWN_BYTES)]) }
+}
+
+pub async fn public_view(call: &Call, Id { id }: Id) -> Result<PublicView> {
     let wallet = call.session.wallet().await?;
     let (entry, asset) = wallet.payment(&id).await?;
     let PublicRecord { block, transfer } = wallet.public_record(&entry).await?;
-    let sealed = transfer.map(|transfer| {
-        json!({
-            "ciphertext": glimpse(&transfer.ciphertext),
-            "memo": glimpse(&transfer.memo),
-            "commitment": hex::encode(transfer.amount_commitment.bytes()),
-        })
+    let sealed = transfer.map(|transfer| Sealed {
+        ciphertext: excerpt(&transfer.ciphertext),
+        memo: excerpt(&transfer.memo),
+        commitment: hex::encode(transfer.amount_commitment.bytes()),
     });
-    Ok(json!({
-        "chain_id": entry.chain_id(),
-        "sender": entry.key.sender,
-        "recipient": entry.recipient,
-        "asset": asset_name(&asset.terms),
-        "block": block.number,
-        "block_hash": format!("0x{}", hex::encode(block.hash)),
-        "time": timestamp(entry.time),
-        "public_amount": sealed.is_none().then(|| asset.format(entry.amount)),
-        "sealed": sealed,
-    }))
+    Ok(PublicView {
+        chain_id: entry.chain_id(),
+        sender: entry.key.sender.into(),
+        recipient: entry.recipient.into(),
+        asset: asset_name(&asset.terms),
+        block: block.number,
+        block_hash: format!("0x{}", hex::encode(block.hash)),
+        time: Time::new(entry.time),
+        public_amount: sealed.is_none().then(|| Amount::new(&asset, entry.amount)),
+        sealed,
+    })
 }
 
+/// False evidence is an error.
 pub async fn check(
     call: &Call,
-    Evidence { content: Blob(bytes), challenge }: Evidence,
-) -> Result<Value> {
+    EvidenceFile { content, challenge }: EvidenceFile,
+) -> Result<Evidence> {
     let client = call.session.client().await?;
-    let (kind, mut json) = if let Ok(proof) = FundsProof::parse(&bytes, "the file") {
+    if let Ok(proof) = FundsProof::parse(content.bytes(), "the file") {
         let challenge = challenge.filter(|challenge| !challenge.trim().is_empty());
         let challenge = challenge
             .ok_or_else(|| Failure::input("a proof of funds needs the challenge that you chose"))?;
-        (
-            "funds",
-            views::evidence_of_funds(
-                &proof.funds,
-                proof.check(&client, &challenge, MAX_AGE).await?,
-            ),
-        )
+        let standing = proof.check(&client, &challenge, MAX_AGE).await?;
+        Ok(Evidence::Funds(FundsEvidence::new(proof.funds, standing)))
     } else {
-        let receipt = Receipt::parse(&bytes, "the file")?;
+        let receipt = Receipt::parse(content.bytes(), "the file")?;
         receipt.check(&client).await?;
-        ("receipt", views::evidence_of_payment(&receipt.payment))
-    };
-    json["kind"] = kind.into();
-    Ok(json)
+        Ok(Evidence::Receipt(receipt.payment.into()))
+    }
 }

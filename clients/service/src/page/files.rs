@@ -1,52 +1,74 @@
 //! Payment files. Paying one is a job that outlives its call, so that a reload can follow it.
 
+use super::upload::Base64;
 use crate::{
     failure::{Failure, Result},
     jobs::Job,
     registry::Call,
     views::FileReport,
 };
-use serde::Deserialize;
-use serde_json::{Value, json};
-use tacit_client::depot::Blob;
+use serde::{Deserialize, Serialize};
 use tacit_wallet::{CheckedFile, Decision, FileOptions, FilePayment, Status, Wallet};
+use ts_rs::TS;
 
-#[derive(Deserialize)]
-pub struct File {
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct PaymentFile {
+    /// If another tab has unlocked a wallet with another address, the call fails as `locked`.
     payer: Option<String>,
-    content: Blob,
+    content: Base64,
+    /// For lines that name none.
     asset: Option<String>,
+    #[serde(flatten)]
+    answers: FileAnswers,
+}
+
+/// The user's answers to a file's questions.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct FileAnswers {
+    /// Also pays the lines that repeat or resemble an earlier payment, as the run of this name.
     again: Option<String>,
+    /// Leaves those lines out.
     #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
     rest: bool,
+    /// The places of single lines. This and `skip` win over every other answer.
     #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
     pay: Vec<String>,
     #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
     skip: Vec<String>,
+    /// Pays each IBAN's contact, whatever the file calls it.
     #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
     accept_names: bool,
     #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
     assume_new: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize, TS)]
 pub struct JobName {
     job: String,
 }
 
-async fn checked(wallet: &Wallet, file: File) -> Result<CheckedFile> {
-    let File { content, asset, again, rest, pay, skip, accept_names, assume_new, .. } = file;
+async fn checked(wallet: &Wallet, file: PaymentFile) -> Result<CheckedFile> {
+    let PaymentFile { content, asset, answers, .. } = file;
+    let FileAnswers { again, rest, pay, skip, accept_names, assume_new } = answers;
     let (asset, again) = (asset.as_deref(), again.as_deref());
     let options =
         FileOptions { asset, again, rest, pay: &pay, skip: &skip, accept_names, assume_new };
-    Ok(wallet.check_file(&content.0, options).await?)
+    Ok(wallet.check_file(content.bytes(), options).await?)
 }
 
-pub async fn check(call: &Call, file: File) -> Result<FileReport> {
+pub async fn check(call: &Call, file: PaymentFile) -> Result<FileReport> {
     Ok(checked(&*call.session.wallet().await?, file).await?.into())
 }
 
-pub async fn pay(call: &Call, file: File) -> Result<Value> {
+/// Starts paying what is unpaid, unless that is under way, and answers at once.
+pub async fn pay(call: &Call, file: PaymentFile) -> Result<JobName> {
     let wallet = call.session.wallet_of(file.payer.as_deref()).await?;
     let mut file = checked(&wallet, file).await?;
     file.check_is_payable()?;
@@ -58,12 +80,12 @@ pub async fn pay(call: &Call, file: File) -> Result<Value> {
     let name = hex::encode(tacit_protocol::hash("tacit/job/v1", &(payer, due)));
 
     let (jobs, statuses) =
-        (call.session.jobs.clone(), file.payments.iter().map(|it| it.status).collect());
-    let answer = json!({ "job": name });
+        (call.session.jobs.clone(), file.payments.iter().map(|it| it.status.into()).collect());
+    let answer = JobName { job: name.clone() };
     if jobs.start(&name, Job { payer, statuses, running: true, error: None }) {
         call.detach(async move || {
             let report = |position: usize, line: &FilePayment| {
-                jobs.update(&name, |job| job.statuses[position] = line.status)
+                jobs.update(&name, |job| job.statuses[position] = line.status.into())
             };
             let outcome = wallet.pay_file(&mut file, Status::Settled, report).await;
             let error = outcome.err().map(|stop| file.explain(&stop));

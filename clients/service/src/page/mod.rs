@@ -1,5 +1,4 @@
-//! The `page_` methods. They answer only the web wallet, and change with it: `ui/src/service/methods.ts`
-//! has their types.
+//! The `page_` methods. They answer only the web wallet, and change with it.
 
 mod evidence;
 mod files;
@@ -8,10 +7,11 @@ mod officers;
 mod paying;
 mod programs;
 mod setup;
+mod upload;
 
 use crate::registry::Registry;
 
-pub fn register(registry: &mut Registry) {
+pub fn register(registry: &mut impl Registry) {
     registry.add("page_state", setup::state);
     registry.add("page_new_phrase", setup::new_phrase);
     registry.add("page_store_wallet", setup::store_wallet);

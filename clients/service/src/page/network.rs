@@ -3,16 +3,79 @@
 use crate::{
     failure::Result,
     registry::{Call, Nothing},
+    traffic::Sample,
+    views,
 };
 use futures::future::join_all;
-use serde_json::{Value, json};
+use serde::Serialize;
 use std::time::Duration;
-use tacit_client::{Address, Client, Snapshot, depot::Depot};
+use tacit_client::{
+    Address, Client, Snapshot,
+    depot::{self, Depot},
+};
 use tacit_consortium::{Proposal, Stage};
-use tacit_protocol::{Member, Seat};
+use tacit_protocol::{BlockNumber, Member, MotionId, Seat};
+use ts_rs::TS;
 
 /// How long an executor has to name its device.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
+
+#[derive(Serialize, TS)]
+pub struct Network {
+    node: String,
+    /// Anyone can forge a development network's proofs.
+    development: bool,
+    paused: bool,
+    best_block: BlockNumber,
+    finalized_block: BlockNumber,
+    pending_terms: u32,
+    max_pending_terms: u32,
+    open_batches: usize,
+    queued_runs: usize,
+    validators: Vec<Validator>,
+    executors: Vec<Executor>,
+    /// The last minutes in equal steps, oldest first.
+    samples: Vec<Sample>,
+    proposals: Vec<OpenMotion>,
+}
+
+#[derive(Serialize, TS)]
+pub struct Validator {
+    address: views::Address,
+    member: Option<String>,
+}
+
+#[derive(Serialize, TS)]
+pub struct Executor {
+    address: views::Address,
+    member: Option<String>,
+    /// Null if the executor does not answer.
+    device: Option<Device>,
+}
+
+#[derive(Serialize, TS)]
+pub struct Device {
+    backend: String,
+    name: String,
+    software: bool,
+}
+
+impl From<depot::Device> for Device {
+    fn from(depot::Device { backend, name, software }: depot::Device) -> Self {
+        Self { backend, name, software }
+    }
+}
+
+#[derive(Serialize, TS)]
+pub struct OpenMotion {
+    motion: MotionId,
+    proposer: String,
+    proposal: Option<String>,
+    ayes: usize,
+    nays: usize,
+    needed: u32,
+    last_block: BlockNumber,
+}
 
 fn member_that(
     roster: &[Seat<Address>],
@@ -24,12 +87,12 @@ fn member_that(
         .map(|seat| seat.member.name.escape_ascii().to_string())
 }
 
-async fn validators(at: &Snapshot<'_>, roster: &[Seat<Address>]) -> Result<Value> {
+async fn validators(at: &Snapshot<'_>, roster: &[Seat<Address>]) -> Result<Vec<Validator>> {
     let keys: Vec<[u8; 32]> = at.call("AuraApi_authorities", ()).await?;
     let describe = |key| {
         let member =
             member_that(roster, |member| member.validators.iter().any(|it| it.aura == key));
-        json!({ "address": Address::from(key), "member": member })
+        Validator { address: Address::from(key).into(), member }
     };
     Ok(keys.into_iter().map(describe).collect())
 }
@@ -38,14 +101,14 @@ async fn executors(
     at: &Snapshot<'_>,
     keys: &[[u8; 32]],
     roster: &[Seat<Address>],
-) -> Result<Value> {
+) -> Result<Vec<Executor>> {
     let ask = async |depot: Option<Depot>| {
         tokio::time::timeout(PROBE_TIMEOUT, depot?.device()).await.ok()?.ok()
     };
     let devices = join_all(at.depots().await?.into_iter().map(&ask)).await;
-    let describe = |(&key, device)| {
+    let describe = |(&key, device): (_, Option<depot::Device>)| {
         let member = member_that(roster, |member| member.executors.iter().any(|it| it.key == key));
-        json!({ "address": Address::from(key), "member": member, "device": device })
+        Executor { address: Address::from(key).into(), member, device: device.map(Into::into) }
     };
     Ok(keys.iter().zip(devices).map(describe).collect())
 }
@@ -54,43 +117,43 @@ async fn proposals(
     client: &Client,
     at: &Snapshot<'_>,
     roster: &[Seat<Address>],
-) -> Result<Vec<Value>> {
+) -> Result<Vec<OpenMotion>> {
     let mut open = Vec::new();
     for info in tacit_consortium::motions(at).await? {
         let (Stage::Open(count), motion) = (&info.stage, &info.motion) else { continue };
         let proposer = member_that(roster, |member| member.governor == motion.proposer);
-        open.push(json!({
-            "motion": motion.id,
-            "proposer": proposer.unwrap_or_else(|| motion.proposer.to_string()),
-            "proposal": info.proposal(client, at).await?.map(Proposal::describe),
-            "ayes": count.ayes.len(),
-            "nays": count.nays.len(),
-            "needed": count.needed,
-            "last_block": motion.end,
-        }));
+        open.push(OpenMotion {
+            motion: motion.id,
+            proposer: proposer.unwrap_or_else(|| motion.proposer.to_string()),
+            proposal: info.proposal(client, at).await?.map(Proposal::describe),
+            ayes: count.ayes.len(),
+            nays: count.nays.len(),
+            needed: count.needed,
+            last_block: motion.end,
+        });
     }
     Ok(open)
 }
 
-pub async fn network(call: &Call, _: Nothing) -> Result<Value> {
+pub async fn network(call: &Call, _: Nothing) -> Result<Network> {
     let client = call.session.client().await?;
     let (finalized, best) = (client.finalized().await?, client.best().await?);
     let (overview, (set, batches), roster) =
         (best.overview().await?, best.batches().await?, best.roster().await?);
     let samples = call.session.traffic.lock().await.samples(&client, &finalized).await?;
-    Ok(json!({
-        "node": client.url(),
-        "development": overview.development,
-        "paused": best.is_paused().await?,
-        "best_block": best.block.number,
-        "finalized_block": finalized.block.number,
-        "pending_terms": overview.pending_terms,
-        "max_pending_terms": overview.max_pending_terms,
-        "open_batches": batches.len(),
-        "queued_runs": best.queue().await?.len(),
-        "validators": validators(&best, &roster).await?,
-        "executors": executors(&best, &set.members, &roster).await?,
-        "samples": samples,
-        "proposals": proposals(&client, &finalized, &roster).await?,
-    }))
+    Ok(Network {
+        node: client.url().into(),
+        development: overview.development,
+        paused: best.is_paused().await?,
+        best_block: best.block.number,
+        finalized_block: finalized.block.number,
+        pending_terms: overview.pending_terms,
+        max_pending_terms: overview.max_pending_terms,
+        open_batches: batches.len(),
+        queued_runs: best.queue().await?.len(),
+        validators: validators(&best, &roster).await?,
+        executors: executors(&best, &set.members, &roster).await?,
+        samples,
+        proposals: proposals(&client, &finalized, &roster).await?,
+    })
 }

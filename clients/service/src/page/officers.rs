@@ -4,29 +4,36 @@ use crate::{
     failure::Result,
     methods::{Wait, send},
     registry::Call,
-    views::{self, Payment},
+    views::{AuditedBalances, AuditedPayment, FreezeState, Payment},
 };
 use serde::Deserialize;
-use serde_json::Value;
 use tacit_protocol::BlockNumber;
 use tacit_wallet::{Action, Decimal, IdOrigin, Order};
+use ts_rs::TS;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct Issue {
+    /// If another tab has unlocked a wallet with another address, the call fails as `locked`.
     payer: Option<String>,
     id: String,
     payee: String,
     amount: String,
     asset: String,
     #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
     wait: Wait,
     #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
     assume_new: bool,
     #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
     id_is_random: bool,
 }
 
-#[derive(Deserialize)]
+/// What is left out stays as it is.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct Freeze {
     account: String,
     asset: String,
@@ -34,8 +41,10 @@ pub struct Freeze {
     receiving: Option<bool>,
 }
 
-#[derive(Deserialize)]
-pub struct Audit {
+/// `from` and `to` are blocks, and apply only to payments.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct AuditQuery {
     asset: String,
     from: Option<BlockNumber>,
     to: Option<BlockNumber>,
@@ -58,23 +67,30 @@ pub async fn issue(
 pub async fn freeze(
     call: &Call,
     Freeze { account, asset, sending, receiving }: Freeze,
-) -> Result<Value> {
+) -> Result<FreezeState> {
     let (account, (wallet, asset)) =
         (call.session.home.payee(&account)?, call.session.wallet_in(&asset).await?);
-    Ok(views::freeze(
+    Ok(FreezeState::new(
         &asset,
         account,
         wallet.set_freeze(&asset, account, sending, receiving).await?,
     ))
 }
 
-pub async fn audit_balances(call: &Call, Audit { asset, .. }: Audit) -> Result<Value> {
+pub async fn audit_balances(
+    call: &Call,
+    AuditQuery { asset, .. }: AuditQuery,
+) -> Result<AuditedBalances> {
     let (wallet, asset) = call.session.wallet_in(&asset).await?;
-    Ok(views::audited_balances(&asset, &wallet.audit_balances(&asset).await?))
+    Ok(AuditedBalances::new(&asset, &wallet.audit_balances(&asset).await?))
 }
 
-pub async fn audit_payments(call: &Call, Audit { asset, from, to }: Audit) -> Result<Value> {
+/// Oldest first.
+pub async fn audit_payments(
+    call: &Call,
+    AuditQuery { asset, from, to }: AuditQuery,
+) -> Result<Vec<AuditedPayment>> {
     let (wallet, asset) = call.session.wallet_in(&asset).await?;
     let payments = wallet.audit_payments(&asset, from, to).await?;
-    Ok(payments.iter().map(|payment| views::audited_payment(&asset, payment)).collect())
+    Ok(payments.iter().map(|payment| AuditedPayment::new(&asset, payment)).collect())
 }

@@ -3,34 +3,48 @@
 use crate::{
     failure::{Failure, Result},
     registry::{Call, Nothing},
-    views::Payment,
+    views::{Address, Amount, Contact, Payment},
 };
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use tacit_wallet::{Contact, Decimal, Iban, Kind, Memo, Pin, asset_name};
+use tacit_wallet::{Decimal, Iban, Kind, Memo, Pin, asset_name};
+use ts_rs::TS;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct NewContact {
     name: String,
     address: String,
     iban: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 pub struct Name {
     name: String,
 }
 
-#[derive(Deserialize)]
-pub struct Review {
+/// A payment or an issue to review. The call fails as sending it would, and sends nothing.
+#[derive(Deserialize, TS)]
+pub struct Order {
     payee: String,
     amount: String,
     asset: String,
     #[serde(default, rename = "ref")]
+    #[ts(as = "Option<_>", optional)]
     reference: String,
     #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
     memo: String,
+}
+
+#[derive(Serialize, TS)]
+pub struct Review {
+    address: Address,
+    name: Option<String>,
+    amount: Amount,
+    asset: String,
+    /// The latest payment of this amount to this payee that is unresolved, or was paid within a day.
+    similar: Option<Payment>,
 }
 
 pub async fn add_contact(
@@ -41,13 +55,15 @@ pub async fn add_contact(
     let iban = iban.filter(|iban| !iban.trim().is_empty()).map(|iban| iban.parse::<Iban>());
     let iban = iban.transpose().map_err(Failure::input)?;
     let key = Pin::of(&call.session.client().await?, &address).await?;
-    Ok(call.session.home.add_contact(&Contact { iban, key, ..Contact::new(&name, address) })?)
+    let contact = tacit_wallet::Contact { iban, key, ..tacit_wallet::Contact::new(&name, address) };
+    Ok(call.session.home.add_contact(&contact)?.into())
 }
 
 pub async fn remove_contact(call: &Call, Name { name }: Name) -> Result<Contact> {
-    Ok(call.session.home.remove_contact(&name)?)
+    Ok(call.session.home.remove_contact(&name)?.into())
 }
 
+/// The one name of each known account, by its address.
 pub async fn names(call: &Call, _: Nothing) -> Result<BTreeMap<String, String>> {
     let directory = call.session.directory()?;
     Ok(directory
@@ -57,30 +73,30 @@ pub async fn names(call: &Call, _: Nothing) -> Result<BTreeMap<String, String>> 
         .collect())
 }
 
-pub async fn review(call: &Call, review: Review) -> Result<Value> {
-    reviewed(call, review, Kind::Transfer).await
+pub async fn review(call: &Call, order: Order) -> Result<Review> {
+    reviewed(call, order, Kind::Transfer).await
 }
 
-pub async fn review_issue(call: &Call, review: Review) -> Result<Value> {
-    reviewed(call, review, Kind::Issue).await
+pub async fn review_issue(call: &Call, order: Order) -> Result<Review> {
+    reviewed(call, order, Kind::Issue).await
 }
 
-async fn reviewed(call: &Call, review: Review, kind: Kind) -> Result<Value> {
+async fn reviewed(call: &Call, order: Order, kind: Kind) -> Result<Review> {
     let directory = call.session.directory()?;
     let (payee, (wallet, asset)) =
-        (directory.payee(&review.payee)?, call.session.wallet_in(&review.asset).await?);
-    let amount = review.amount.parse::<Decimal>()?.in_minor_units(&asset.terms)?;
-    Memo::new(&review.reference, &review.memo)?;
+        (directory.payee(&order.payee)?, call.session.wallet_in(&order.asset).await?);
+    let amount = order.amount.parse::<Decimal>()?.in_minor_units(&asset.terms)?;
+    Memo::new(&order.reference, &order.memo)?;
     match kind {
         Kind::Issue => wallet.review_issue(&asset, payee, amount).await?,
         _ => wallet.review_payment(&asset, payee, amount).await?,
     }
     let similar = wallet.similar_payment(kind, &asset, payee, amount).await?;
-    Ok(json!({
-        "address": payee,
-        "name": directory.name(&payee),
-        "amount": asset.format(amount),
-        "asset": asset_name(&asset.terms),
-        "similar": similar.map(|entry| Payment::new(&entry, &asset, &wallet.address(), &directory)),
-    }))
+    Ok(Review {
+        address: payee.into(),
+        name: directory.name(&payee).map(Into::into),
+        amount: Amount::new(&asset, amount),
+        asset: asset_name(&asset.terms),
+        similar: similar.map(|entry| Payment::new(&entry, &asset, &wallet.address(), &directory)),
+    })
 }

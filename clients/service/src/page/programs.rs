@@ -1,46 +1,55 @@
 //! Running programs on a table's rows.
 
+use super::upload::Base64;
 use crate::{
     failure::{Failure, Result},
     registry::{Call, Nothing},
-    views,
+    views::{Program, RunResult},
 };
-use serde::Deserialize;
-use serde_json::{Value, json};
-use tacit_client::depot::Blob;
+use serde::{Deserialize, Serialize};
 use tacit_programs::ReaderError;
 use tacit_tables::Numbers;
 use tacit_wallet::{Error, ProgramInfo};
+use ts_rs::TS;
 
 const SHOWN_ROWS: usize = 5;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 pub struct Rows {
     program: String,
-    content: Blob,
+    content: Base64,
 }
 
-fn numbers(program: &ProgramInfo, Blob(bytes): &Blob) -> Result<Numbers> {
+/// The rows of a file, read on this machine. Nothing was sent.
+#[derive(Serialize, TS)]
+pub struct RowsPreview {
+    rows: usize,
+    /// Each is in the order of the program's inputs.
+    first_rows: Vec<Vec<f64>>,
+    notes: Vec<String>,
+}
+
+fn numbers(program: &ProgramInfo, content: &Base64) -> Result<Numbers> {
     let inputs = program.inputs();
     let names = Vec::from_iter(inputs.iter().map(String::as_str));
-    tacit_tables::parse_numbers(bytes, &names, program.plan.program().max_rows as usize)
+    tacit_tables::parse_numbers(content.bytes(), &names, program.plan.program().max_rows as usize)
         .map_err(Failure::input)
 }
 
-pub async fn list(call: &Call, _: Nothing) -> Result<Vec<Value>> {
+pub async fn list(call: &Call, _: Nothing) -> Result<Vec<Program>> {
     let programs = ProgramInfo::all(&call.session.client().await?).await?;
-    programs.iter().map(|program| Ok(views::registered_program(program)?)).collect()
+    programs.iter().map(|program| Ok(Program::new(program)?)).collect()
 }
 
-pub async fn read_rows(call: &Call, Rows { program, content }: Rows) -> Result<Value> {
+pub async fn read_rows(call: &Call, Rows { program, content }: Rows) -> Result<RowsPreview> {
     let program = call.session.wallet().await?.program(&program).await?;
     let Numbers { columns, lines, notes } = numbers(&program, &content)?;
     let row = |row: usize| Vec::from_iter(columns.iter().map(|column| column[row]));
     let first_rows = Vec::from_iter((0..lines.len().min(SHOWN_ROWS)).map(row));
-    Ok(json!({ "rows": lines.len(), "first_rows": first_rows, "notes": notes }))
+    Ok(RowsPreview { rows: lines.len(), first_rows, notes })
 }
 
-pub async fn run(call: &Call, Rows { program, content }: Rows) -> Result<Value> {
+pub async fn run(call: &Call, Rows { program, content }: Rows) -> Result<RunResult> {
     let wallet = call.session.wallet().await?;
     let program = wallet.program(&program).await?;
     let Numbers { columns, lines, .. } = numbers(&program, &content)?;
@@ -48,6 +57,6 @@ pub async fn run(call: &Call, Rows { program, content }: Rows) -> Result<Value> 
         Err(error @ Error::Rows(ReaderError::OutOfRange { row, .. })) => {
             Err(Failure::input(format_args!("line {}: {error}", lines[row])))
         }
-        result => Ok(views::run_result(&result?)),
+        result => Ok(RunResult::from(&result?)),
     }
 }

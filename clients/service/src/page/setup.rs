@@ -4,11 +4,12 @@ use crate::{
     failure::{Failure, Result},
     registry::{Call, Nothing},
     session::{Identity, Session},
+    views::LocalWallet,
 };
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use std::time::Duration;
 use tacit_wallet::{Address, Error, Keys, Phrase};
+use ts_rs::TS;
 use zeroize::Zeroizing;
 
 /// A node that is slower than this counts as lost.
@@ -24,22 +25,48 @@ impl From<String> for Secret {
     }
 }
 
-#[derive(Deserialize)]
+/// A new or a restored wallet, to store and unlock. An empty passphrase is none.
+#[derive(Deserialize, TS)]
 pub struct NewWallet {
     name: String,
+    #[ts(type = "string")]
     phrase: Secret,
+    #[ts(type = "string")]
     passphrase: Secret,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 pub struct Unlock {
     name: String,
+    #[ts(type = "string")]
     passphrase: Secret,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 pub struct Connect {
     node: String,
+}
+
+#[derive(Serialize, TS)]
+pub struct State {
+    wallets: Vec<LocalWallet>,
+    /// The unlocked one.
+    wallet: Option<LocalWallet>,
+    /// Null until the home has a network.
+    node: Option<NodeState>,
+    /// Null while no wallet is unlocked or no node answers.
+    registered: Option<bool>,
+}
+
+#[derive(Serialize, TS)]
+pub struct NodeState {
+    url: String,
+    reachable: bool,
+}
+
+#[derive(Serialize, TS)]
+pub struct NewPhrase {
+    words: Vec<String>,
 }
 
 /// The URL of the node that answers, and whether `account` has registered there.
@@ -52,19 +79,11 @@ async fn probe(session: &Session, account: Option<Address>) -> Result<(String, O
     Ok((client.url().into(), is_registered))
 }
 
-pub async fn state(call: &Call, _: Nothing) -> Result<Value> {
+pub async fn state(call: &Call, _: Nothing) -> Result<State> {
     let (session, unlocked) = (&call.session, call.session.wallet_name());
-    let describe = |name: &String| {
-        let keystore = session.home.keystore(name).ok()?;
-        Some(json!({
-            "name": name,
-            "address": keystore.address(),
-            "has_passphrase": keystore.has_passphrase(),
-            "view_only": keystore.is_view_only(),
-        }))
-    };
+    let describe = |name: &String| Some(LocalWallet::new(name, &session.home.keystore(name).ok()?));
     let account = unlocked.as_ref().map(|name| session.home.keystore(name)).transpose()?;
-    let (mut node, mut is_registered) = (Value::Null, None);
+    let (mut node, mut is_registered) = (None, None);
     if let Some(first) = session.first_node()? {
         let answer =
             tokio::time::timeout(PROBE_TIMEOUT, probe(session, account.map(|it| it.address())))
@@ -73,22 +92,24 @@ pub async fn state(call: &Call, _: Nothing) -> Result<Value> {
         let answer = answer.inspect_err(|failure| session.disconnect_after(failure)).ok();
         let url =
             answer.as_ref().map_or_else(|| tacit_client::shown_url(&first), |it| it.0.clone());
-        node = json!({ "url": url, "reachable": answer.is_some() });
+        node = Some(NodeState { url, reachable: answer.is_some() });
         is_registered = answer.and_then(|it| it.1);
     }
-    Ok(json!({
-        "wallets": Vec::from_iter(session.home.wallets()?.iter().filter_map(describe)),
-        "wallet": unlocked.as_ref().and_then(describe),
-        "node": node,
-        "registered": is_registered,
-    }))
+    Ok(State {
+        wallets: Vec::from_iter(session.home.wallets()?.iter().filter_map(describe)),
+        wallet: unlocked.as_ref().and_then(describe),
+        node,
+        registered: is_registered,
+    })
 }
 
-pub async fn new_phrase(_: &Call, _: Nothing) -> Result<Value> {
-    Ok(json!({ "words": Vec::from_iter(Phrase::generate().words().split_whitespace()) }))
+pub async fn new_phrase(_: &Call, _: Nothing) -> Result<NewPhrase> {
+    Ok(NewPhrase {
+        words: Vec::from_iter(Phrase::generate().words().split_whitespace().map(Into::into)),
+    })
 }
 
-async fn open_wallet(call: &Call, name: &str, keys: Keys) -> Result<Value> {
+async fn open_wallet(call: &Call, name: &str, keys: Keys) -> Result<State> {
     call.session.set_identity(Some(Identity { name: name.into(), keys, agent: None }));
     state(call, Nothing {}).await
 }
@@ -96,27 +117,27 @@ async fn open_wallet(call: &Call, name: &str, keys: Keys) -> Result<Value> {
 pub async fn store_wallet(
     call: &Call,
     NewWallet { name, phrase, passphrase }: NewWallet,
-) -> Result<Value> {
+) -> Result<State> {
     let keys = Keys::new(&Phrase::parse(&phrase.0)?);
     call.session.home.store_wallet(name.trim(), &keys, &passphrase.0)?;
     open_wallet(call, name.trim(), keys).await
 }
 
-pub async fn unlock(call: &Call, Unlock { name, passphrase }: Unlock) -> Result<Value> {
+pub async fn unlock(call: &Call, Unlock { name, passphrase }: Unlock) -> Result<State> {
     open_wallet(call, &name, call.session.home.keystore(&name)?.unlock(&passphrase.0)?).await
 }
 
-pub async fn lock(call: &Call, nothing: Nothing) -> Result<Value> {
+pub async fn lock(call: &Call, nothing: Nothing) -> Result<State> {
     call.session.set_identity(None);
     state(call, nothing).await
 }
 
-pub async fn connect(call: &Call, Connect { node }: Connect) -> Result<Value> {
+pub async fn connect(call: &Call, Connect { node }: Connect) -> Result<State> {
     call.session.connect(node.trim().into()).await?;
     state(call, Nothing {}).await
 }
 
-pub async fn register(call: &Call, nothing: Nothing) -> Result<Value> {
+pub async fn register(call: &Call, nothing: Nothing) -> Result<State> {
     call.session.wallet().await?.register().await?;
     state(call, nothing).await
 }

@@ -1,67 +1,92 @@
-use serde_json::{Value, json};
-use tacit_protocol::{Amount, Freeze};
-use tacit_wallet::{
-    Address, AssetInfo, AuditedAccount, AuditedBalances, AuditedPayment, Funds, Particulars,
-    Standing, asset_name, timestamp,
-};
+//! What an asset's auditor reads.
 
-/// Every balance of `asset`, and whether they add up.
-pub fn audited_balances(asset: &AssetInfo, audit: &AuditedBalances) -> Value {
-    let account = |it: &AuditedAccount| json!({ "address": it.address, "total": asset.format(it.total), "pending": asset.format(it.pending) });
-    json!({
-        "asset": asset_name(&asset.terms),
-        "block": audit.block,
-        "accounts": Vec::from_iter(audit.accounts.iter().map(account)),
-        "total": Amount::try_from(audit.total()).map_or("over 64 bits".into(), |it| asset.format(it)),
-        "public": asset.format(audit.public),
-        "supply": asset.format(audit.supply),
-        "conserved": audit.is_conserved(),
-    })
+use super::{
+    payment::{Kind, Status},
+    scalars::{Address, Amount, Time},
+};
+use serde::Serialize;
+use tacit_protocol::BlockNumber;
+use tacit_wallet::{self as wallet, AssetInfo, asset_name};
+use ts_rs::TS;
+
+/// Every balance of an asset, and whether they add up.
+#[derive(Serialize, TS)]
+pub struct AuditedBalances {
+    pub asset: String,
+    pub block: BlockNumber,
+    pub accounts: Vec<AuditedAccount>,
+    /// The sum of the accounts, or the words "over 64 bits" if no asset can have that much.
+    pub total: Amount,
+    pub public: Amount,
+    pub supply: Amount,
+    pub conserved: bool,
+}
+
+#[derive(Serialize, TS)]
+pub struct AuditedAccount {
+    pub address: Address,
+    pub total: Amount,
+    pub pending: Amount,
+}
+
+impl AuditedBalances {
+    pub fn new(asset: &AssetInfo, audit: &wallet::AuditedBalances) -> Self {
+        let account = |it: &wallet::AuditedAccount| AuditedAccount {
+            address: it.address.into(),
+            total: Amount::new(asset, it.total),
+            pending: Amount::new(asset, it.pending),
+        };
+        let total = audit.total().try_into();
+        Self {
+            asset: asset_name(&asset.terms),
+            block: audit.block,
+            accounts: audit.accounts.iter().map(account).collect(),
+            total: total.map_or(Amount("over 64 bits".into()), |it| Amount::new(asset, it)),
+            public: Amount::new(asset, audit.public),
+            supply: Amount::new(asset, audit.supply),
+            conserved: audit.is_conserved(),
+        }
+    }
 }
 
 /// A payment, as its auditor reads it.
-pub fn audited_payment(asset: &AssetInfo, payment: &AuditedPayment) -> Value {
-    let AuditedPayment { entry, is_swap, forced } = payment;
-    let memo = entry.memo.clone().unwrap_or_default();
-    json!({
-        "time": timestamp(entry.time),
-        "block": entry.place.map(|(block, _)| block),
-        "kind": entry.kind,
-        "sender": entry.key.sender,
-        "recipient": entry.recipient,
-        "amount": asset.format(entry.amount),
-        "status": entry.status,
-        "ref": memo.reference(),
-        "memo": memo.text(),
-        "memo_unreadable": entry.memo.is_none(),
-        "swap": is_swap,
-        "forced": forced,
-        "id": entry.chain_id(),
-    })
+#[derive(Serialize, TS)]
+pub struct AuditedPayment {
+    pub id: String,
+    pub time: Time,
+    pub block: Option<BlockNumber>,
+    pub kind: Kind,
+    pub sender: Address,
+    pub recipient: Address,
+    pub amount: Amount,
+    pub status: Status,
+    #[serde(rename = "ref")]
+    pub reference: String,
+    pub memo: String,
+    pub memo_unreadable: bool,
+    pub swap: bool,
+    /// The issuer's reason.
+    pub forced: Option<String>,
 }
 
-/// What a sound receipt shows.
-pub fn evidence_of_payment(payment: &Particulars) -> Value {
-    let mut json = json!(payment);
-    json["time"] = timestamp(payment.time).into();
-    json
-}
-
-/// What a sound proof of funds shows.
-pub fn evidence_of_funds(funds: &Funds, standing: Standing) -> Value {
-    let mut json = json!(funds);
-    json["time"] = timestamp(standing.time).into();
-    json["has_inbox"] = standing.has_inbox.into();
-    json["current"] = standing.is_current.into();
-    json
-}
-
-/// What the issuer of `asset` has frozen of `account`.
-pub fn freeze(asset: &AssetInfo, account: Address, freeze: Freeze) -> Value {
-    json!({
-        "address": account,
-        "asset": asset_name(&asset.terms),
-        "sending_frozen": freeze.sending,
-        "receiving_frozen": freeze.receiving,
-    })
+impl AuditedPayment {
+    pub fn new(asset: &AssetInfo, payment: &wallet::AuditedPayment) -> Self {
+        let wallet::AuditedPayment { entry, is_swap, forced } = payment;
+        let memo = entry.memo.clone().unwrap_or_default();
+        Self {
+            id: entry.chain_id(),
+            time: Time::new(entry.time),
+            block: entry.place.map(|(block, _)| block),
+            kind: entry.kind.into(),
+            sender: entry.key.sender.into(),
+            recipient: entry.recipient.into(),
+            amount: Amount::new(asset, entry.amount),
+            status: entry.status.into(),
+            reference: memo.reference().into(),
+            memo: memo.text().into(),
+            memo_unreadable: entry.memo.is_none(),
+            swap: *is_swap,
+            forced: forced.clone(),
+        }
+    }
 }

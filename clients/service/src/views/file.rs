@@ -1,62 +1,102 @@
-#![allow(missing_docs, reason = "docs/user/cli.md describes the fields")]
+//! A payment file, once it is checked.
 
-use serde::Serialize;
-use tacit_banking::Remark;
-use tacit_wallet::{
-    Address, AssetInfo, CheckedFile, Decision, Doubt, Entry, FilePayment, FileTotal, Reason,
-    Status, asset_name, timestamp,
+use super::{
+    payment::Status,
+    scalars::{Address, Amount, Time},
 };
+use serde::Serialize;
+use tacit_wallet::{
+    self as wallet, AssetInfo, CheckedFile, Decision, Entry, FilePayment, FileTotal, asset_name,
+};
+use ts_rs::TS;
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct FileLine {
     pub line: u32,
+    /// Names it in `pay` and `skip`, since several payments can share a line.
     pub place: String,
     pub id: String,
+    /// As the file has it.
     pub payee: String,
     pub address: Option<Address>,
+    /// The name of the account that is paid.
     pub contact: Option<String>,
-    pub amount: String,
+    pub amount: Amount,
     pub asset: String,
     #[serde(rename = "ref")]
     pub reference: String,
     pub memo: String,
     pub status: Status,
     pub repeated: bool,
-    pub paid_at: Option<String>,
+    pub paid_at: Option<Time>,
     pub left_out: bool,
     pub undecided: bool,
-    pub doubts: Vec<LineDoubt>,
+    pub doubts: Vec<Doubt>,
 }
 
-#[derive(Serialize)]
-pub struct LineDoubt {
+/// Why a line is not paid without the user's word. It stays listed once it is answered.
+#[derive(Serialize, TS)]
+pub struct Doubt {
     pub reason: Reason,
     pub message: String,
     pub earlier: Option<Earlier>,
 }
 
+/// `unchecked` is a used ID whose amount cannot be checked, and can only be left out.
+#[derive(Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Reason {
+    Same,
+    Reference,
+    Amount,
+    Text,
+    Unchecked,
+    Name,
+}
+
+impl From<wallet::Reason> for Reason {
+    fn from(reason: wallet::Reason) -> Self {
+        match reason {
+            wallet::Reason::Same => Self::Same,
+            wallet::Reason::Reference => Self::Reference,
+            wallet::Reason::Amount => Self::Amount,
+            wallet::Reason::Text => Self::Text,
+            wallet::Reason::Unchecked => Self::Unchecked,
+            wallet::Reason::Name => Self::Name,
+        }
+    }
+}
+
 /// A payment that a line may repeat.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Earlier {
     pub id: String,
-    pub amount: String,
+    pub amount: Amount,
     #[serde(rename = "ref")]
     pub reference: String,
     pub memo: String,
     pub status: Status,
-    pub time: String,
+    pub time: Time,
 }
 
-#[derive(Serialize)]
+/// What is `unpaid` is neither left out, `paid` nor `settled`.
+#[derive(Serialize, TS)]
 pub struct FileSum {
     pub asset: String,
     pub payments: usize,
-    pub total: String,
+    pub total: Amount,
     pub unpaid_payments: usize,
-    pub unpaid: String,
+    pub unpaid: Amount,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+pub struct Remark {
+    /// Null if it concerns the whole file.
+    pub line: Option<u32>,
+    pub message: String,
+}
+
+#[derive(Serialize, TS)]
 pub struct Problem {
     #[serde(flatten)]
     pub remark: Remark,
@@ -64,21 +104,30 @@ pub struct Problem {
     pub question: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct FileRun {
     pub name: Option<String>,
+    /// This list was started before, and paying it finishes that run.
     pub retry: bool,
 }
 
 /// A payment file: what it would pay, and what is wrong with it.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct FileReport {
     pub payments: Vec<FileLine>,
+    /// Nothing is paid while there is one.
     pub problems: Vec<Problem>,
     pub warnings: Vec<Remark>,
     pub totals: Vec<FileSum>,
     pub run: FileRun,
+    /// An open question: the wallet cannot see far enough back. `assume_new` answers it.
     pub unseen: Option<String>,
+}
+
+impl From<tacit_banking::Remark> for Remark {
+    fn from(tacit_banking::Remark { line, message }: tacit_banking::Remark) -> Self {
+        Self { line, message }
+    }
 }
 
 impl Earlier {
@@ -86,11 +135,11 @@ impl Earlier {
         let memo = entry.memo.clone().unwrap_or_default();
         Self {
             id: entry.id(),
-            amount: asset.format(entry.amount),
+            amount: Amount::new(asset, entry.amount),
             reference: memo.reference().into(),
             memo: memo.text().into(),
-            status: entry.status,
-            time: timestamp(entry.time),
+            status: entry.status.into(),
+            time: Time::new(entry.time),
         }
     }
 }
@@ -99,31 +148,31 @@ impl From<FilePayment> for FileLine {
     fn from(payment: FilePayment) -> Self {
         let FilePayment { line, payee, contact, order, status, paid_before, doubts, decision } =
             payment;
-        let doubt = |Doubt { reason, message, earlier }| {
+        let doubt = |wallet::Doubt { reason, message, earlier }| {
             let earlier = earlier
                 .zip(order.as_ref())
                 .map(|(entry, order)| Earlier::new(&entry, &order.asset));
-            LineDoubt { reason, message, earlier }
+            Doubt { reason: reason.into(), message, earlier }
         };
         let (doubts, place) = (doubts.into_iter().map(doubt).collect(), line.place());
         let (id, amount) = match order {
-            Some(order) => (order.id.as_str().into(), order.asset.format(order.amount)),
-            None => (line.id.unwrap_or_default(), line.amount),
+            Some(order) => (order.id.as_str().into(), Amount::new(&order.asset, order.amount)),
+            None => (line.id.unwrap_or_default(), Amount(line.amount)),
         };
         Self {
             line: line.line,
             place,
             id,
             payee: line.payee,
-            address: payee,
+            address: payee.map(Into::into),
             contact,
             amount,
             asset: line.asset,
             reference: line.reference,
             memo: line.memo,
-            status,
+            status: status.into(),
             repeated: paid_before.is_some(),
-            paid_at: paid_before.map(timestamp),
+            paid_at: paid_before.map(Time::new),
             left_out: decision == Decision::LeaveOut,
             undecided: decision == Decision::Undecided,
             doubts,
@@ -136,9 +185,9 @@ impl From<FileTotal> for FileSum {
         Self {
             asset: asset_name(&asset.terms),
             payments: all.0,
-            total: asset.format(all.1),
+            total: Amount::new(&asset, all.1),
             unpaid_payments: unpaid.0,
-            unpaid: asset.format(unpaid.1),
+            unpaid: Amount::new(&asset, unpaid.1),
         }
     }
 }
@@ -147,14 +196,17 @@ impl From<CheckedFile> for FileReport {
     fn from(file: CheckedFile) -> Self {
         let totals = file.totals().into_iter().map(Into::into).collect();
         let run = FileRun { name: file.run_name().map(Into::into), retry: file.is_retry() };
-        let questions =
-            file.questions().into_iter().map(|remark| Problem { remark, question: true });
+        let questions = file
+            .questions()
+            .into_iter()
+            .map(|remark| Problem { remark: remark.into(), question: true });
         let CheckedFile { payments, problems, warnings, unseen, .. } = file;
-        let problems = problems.into_iter().map(|remark| Problem { remark, question: false });
+        let problems =
+            problems.into_iter().map(|remark| Problem { remark: remark.into(), question: false });
         Self {
             payments: payments.into_iter().map(Into::into).collect(),
             problems: problems.chain(questions).collect(),
-            warnings,
+            warnings: warnings.into_iter().map(Into::into).collect(),
             totals,
             run,
             unseen,

@@ -1,13 +1,21 @@
 //! The JSON that the service and the command line share. Scripts rely on its fields.
+//!
+//! These comments also go into the web wallet's types.
 
+#![allow(missing_docs, reason = "docs/user/cli.md describes the fields")]
+
+mod accounts;
 mod audit;
+mod evidence;
 mod file;
 mod payment;
 mod programs;
+mod scalars;
 
-pub use audit::{
-    audited_balances, audited_payment, evidence_of_funds, evidence_of_payment, freeze,
-};
+pub use accounts::{Contact, FreezeState, Holding, LocalWallet};
+pub use audit::{AuditedAccount, AuditedBalances, AuditedPayment};
+pub use evidence::{FundsEvidence, PaymentEvidence};
 pub use file::{FileLine, FileReport, FileSum};
-pub use payment::{Payment, balance};
-pub use programs::{program, registered_program, run_result};
+pub use payment::{Direction, Kind, Payment, Status};
+pub use programs::{Program, ProgramPlan, RunResult};
+pub use scalars::{Address, Amount, Time};

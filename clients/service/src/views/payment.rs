@@ -1,55 +1,65 @@
+//! A payment, as its sender or its recipient sees it.
+
+use super::scalars::{Address, Amount, Time};
 use serde::Serialize;
-use serde_json::{Value, json};
-use tacit_wallet::{
-    Address, AssetInfo, Balance, Direction, Directory, Entry, Kind, Status, asset_name, chain_id,
-    timestamp,
-};
+use std::fmt;
+use tacit_wallet::{self as wallet, AssetInfo, Directory, Entry, asset_name, chain_id};
+use ts_rs::TS;
 
 /// One of a wallet's payments.
-#[derive(Serialize)]
-#[allow(missing_docs, reason = "docs/user/cli.md describes the fields")]
+#[derive(Serialize, TS)]
 pub struct Payment {
+    /// The sender's own ID if this wallet knows it, and else `chain_id`.
     pub id: String,
     pub chain_id: String,
     pub kind: Kind,
     pub direction: Direction,
     pub counterparty: Address,
+    /// A contact's or a local wallet's.
     pub counterparty_name: Option<String>,
-    pub amount: String,
+    pub amount: Amount,
     pub asset: String,
     #[serde(rename = "ref")]
     pub reference: String,
     pub memo: String,
     pub memo_unreadable: bool,
     pub status: Status,
-    pub time: String,
+    pub time: Time,
     pub block: Option<u32>,
+    /// It was paid before this call, which moved nothing. A caller's own retry counts too.
     pub repeated: bool,
     pub forced: bool,
     pub swap: bool,
+    /// The `chain_id` of the payment that this one sends back.
     pub return_of: Option<String>,
+    /// The `chain_id` of this payment's return, which has not failed but may not be paid yet.
     pub returned_by: Option<String>,
 }
 
 impl Payment {
     /// `entry`, as the account `own` sees it.
-    pub fn new(entry: &Entry, asset: &AssetInfo, own: &Address, directory: &Directory) -> Self {
+    pub fn new(
+        entry: &Entry,
+        asset: &AssetInfo,
+        own: &wallet::Address,
+        directory: &Directory,
+    ) -> Self {
         let ((direction, counterparty), memo) =
             (entry.seen_by(own), entry.memo.clone().unwrap_or_default());
         Self {
             id: entry.id(),
             chain_id: entry.chain_id(),
-            kind: entry.kind,
-            direction,
-            counterparty,
+            kind: entry.kind.into(),
+            direction: direction.into(),
+            counterparty: counterparty.into(),
             counterparty_name: directory.name(&counterparty).map(Into::into),
-            amount: asset.format(entry.amount),
+            amount: Amount::new(asset, entry.amount),
             asset: asset_name(&asset.terms),
             reference: memo.reference().into(),
             memo: memo.text().into(),
             memo_unreadable: entry.memo.is_none(),
-            status: entry.status,
-            time: timestamp(entry.time),
+            status: entry.status.into(),
+            time: Time::new(entry.time),
             block: entry.place.map(|(block, _)| block),
             repeated: false,
             forced: entry.is_forced(),
@@ -71,16 +81,74 @@ impl Payment {
     }
 }
 
-/// A wallet's money in `asset`.
-pub fn balance(asset: &AssetInfo, balance: &Balance) -> Value {
-    json!({
-        "asset": asset_name(&asset.terms),
-        "total": asset.format(balance.total),
-        "spendable": asset.format(balance.spendable),
-        "pending": asset.format(balance.pending),
-        "public": asset.format(balance.public),
-        "sending_frozen": balance.controls.freeze.sending,
-        "receiving_frozen": balance.controls.freeze.receiving,
-        "under_order": balance.controls.is_ordered,
-    })
+#[derive(Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Failed,
+    Unsent,
+    Submitted,
+    Paid,
+    Settled,
+}
+
+impl From<wallet::Status> for Status {
+    fn from(status: wallet::Status) -> Self {
+        match status {
+            wallet::Status::Failed => Self::Failed,
+            wallet::Status::Unsent => Self::Unsent,
+            wallet::Status::Submitted => Self::Submitted,
+            wallet::Status::Paid => Self::Paid,
+            wallet::Status::Settled => Self::Settled,
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Transfer,
+    Issue,
+    Deposit,
+    Withdrawal,
+    Burn,
+}
+
+impl From<wallet::Kind> for Kind {
+    fn from(kind: wallet::Kind) -> Self {
+        match kind {
+            wallet::Kind::Transfer => Self::Transfer,
+            wallet::Kind::Issue => Self::Issue,
+            wallet::Kind::Deposit => Self::Deposit,
+            wallet::Kind::Withdrawal => Self::Withdrawal,
+            wallet::Kind::Burn => Self::Burn,
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    In,
+    Out,
+}
+
+impl From<wallet::Direction> for Direction {
+    fn from(direction: wallet::Direction) -> Self {
+        match direction {
+            wallet::Direction::In => Self::In,
+            wallet::Direction::Out => Self::Out,
+        }
+    }
 }

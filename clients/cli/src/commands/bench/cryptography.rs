@@ -4,15 +4,72 @@ use crate::{
     failure::Failure,
     output::{Outcome, Output, row, table, tell},
 };
-use serde_json::json;
-use std::time::Duration;
+use serde::Serialize;
+use std::{collections::BTreeMap, time::Duration};
 use tacit_bench::report::Hardware;
 use tacit_circuits::{
     bench::{self, BATCH},
     keys::KeyCache,
 };
 use tacit_ckks::compute::bench::Timing;
+use tacit_client::depot::Device;
 use tacit_protocol::StatementKind;
+
+#[derive(Default, Serialize)]
+struct CkksJson {
+    hardware: CkksHardware,
+    rounds: usize,
+    /// By the ring's degree, as is the next.
+    mul_ms: BTreeMap<String, f64>,
+    mul_two_threads_ms: BTreeMap<String, f64>,
+    ratios: BTreeMap<&'static str, f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    batch: Option<GpuBatch>,
+}
+
+#[derive(Default, Serialize)]
+struct CkksHardware {
+    cpu: String,
+    vector_bits: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gpus: Option<Vec<Device>>,
+}
+
+#[derive(Serialize)]
+struct GpuBatch {
+    runs: usize,
+    rows: u32,
+    gpu_ms: f64,
+    one_core_ms: f64,
+}
+
+#[derive(Serialize)]
+struct ProverJson {
+    ratios: ProverRatios,
+    hardware: ProverHardware,
+    rounds: usize,
+    constraints: usize,
+    inputs: usize,
+    call_bytes: usize,
+    prove_ms: f64,
+    prove_ms_by_vectors: BTreeMap<&'static str, f64>,
+    prove_arkworks_ms: f64,
+    verify_ms: f64,
+    verify_batched_ms: f64,
+    verify_arkworks_ms: f64,
+}
+
+#[derive(Serialize)]
+struct ProverRatios {
+    prove_vs_arkworks: f64,
+    verify_vs_arkworks: f64,
+}
+
+#[derive(Serialize)]
+struct ProverHardware {
+    cpu: String,
+    threads: usize,
+}
 
 fn millis(time: Duration) -> f64 {
     time.as_secs_f64() * 1000.0
@@ -23,7 +80,11 @@ pub fn ckks(quick: bool, with_gpu: bool) -> Outcome {
     let timings = tacit_ckks::compute::bench::run(rounds).map_err(Failure::fault)?;
     let (cpu, bits) = (Hardware::detect().cpu, timings[0].context.vector_bits());
     let mut rows = vec![row!["hardware", format!("{cpu}, {bits}-bit vectors")]];
-    let mut json = json!({ "hardware": { "cpu": cpu, "vector_bits": bits }, "rounds": rounds });
+    let mut json = CkksJson {
+        hardware: CkksHardware { cpu, vector_bits: bits, gpus: None },
+        rounds,
+        ..CkksJson::default()
+    };
     let mut least = f64::INFINITY;
     for Timing { context, one_thread, two_threads } in timings {
         let (degree, one, two) =
@@ -32,12 +93,12 @@ pub fn ckks(quick: bool, with_gpu: bool) -> Outcome {
             format!("N = {degree}"),
             format!("{one:.3} ms; on two threads, {two:.3} ms")
         ]);
-        json["mul_ms"][&degree] = one.into();
-        json["mul_two_threads_ms"][&degree] = two.into();
+        json.mul_ms.insert(degree.clone(), one);
+        json.mul_two_threads_ms.insert(degree, two);
         least = least.min(one / two);
     }
     rows.push(row!["two_threads_vs_one", format!("{least:.2}")]);
-    json["ratios"]["two_threads_vs_one"] = least.into();
+    json.ratios.insert("two_threads_vs_one", least);
 
     if with_gpu {
         let runs = if quick { 4 } else { 64 };
@@ -51,10 +112,10 @@ pub fn ckks(quick: bool, with_gpu: bool) -> Outcome {
             format!("{gpus:.0} ms; on one core, {one_core:.0} ms")
         ]);
         rows.push(row![name, format!("{:.2}", one_core / gpus)]);
-        json["hardware"]["gpus"] = json!(report.devices);
-        json["batch"] =
-            json!({ "runs": runs, "rows": report.rows, "gpu_ms": gpus, "one_core_ms": one_core });
-        json["ratios"][name] = (one_core / gpus).into();
+        json.hardware.gpus = Some(report.devices);
+        json.batch =
+            Some(GpuBatch { runs, rows: report.rows, gpu_ms: gpus, one_core_ms: one_core });
+        json.ratios.insert(name, one_core / gpus);
     }
     Ok(Output::new(table(rows), json))
 }
@@ -87,19 +148,19 @@ pub fn prover(quick: bool) -> Outcome {
         row!["prove_vs_arkworks", format!("{prove_ratio:.2}")],
         row!["verify_vs_arkworks", format!("{verify_ratio:.2}")],
     ]);
-    let json = json!({
-        "ratios": { "prove_vs_arkworks": prove_ratio, "verify_vs_arkworks": verify_ratio },
-        "hardware": { "cpu": cpu, "threads": report.threads },
-        "rounds": rounds,
-        "constraints": report.constraints,
-        "inputs": report.inputs,
-        "call_bytes": report.call_bytes,
-        "prove_ms": millis(report.prove),
-        "prove_ms_by_vectors": serde_json::Value::from_iter(by_vectors),
-        "prove_arkworks_ms": millis(report.prove_arkworks),
-        "verify_ms": millis(report.verify),
-        "verify_batched_ms": millis(report.verify_batched),
-        "verify_arkworks_ms": millis(report.verify_arkworks),
-    });
+    let json = ProverJson {
+        ratios: ProverRatios { prove_vs_arkworks: prove_ratio, verify_vs_arkworks: verify_ratio },
+        hardware: ProverHardware { cpu, threads: report.threads },
+        rounds,
+        constraints: report.constraints,
+        inputs: report.inputs,
+        call_bytes: report.call_bytes,
+        prove_ms: millis(report.prove),
+        prove_ms_by_vectors: by_vectors.collect(),
+        prove_arkworks_ms: millis(report.prove_arkworks),
+        verify_ms: millis(report.verify),
+        verify_batched_ms: millis(report.verify_batched),
+        verify_arkworks_ms: millis(report.verify_arkworks),
+    };
     Ok(Output::new(text, json))
 }

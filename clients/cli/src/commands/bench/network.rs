@@ -3,12 +3,17 @@
 use crate::{
     commands::devnet::with_own_network,
     failure::Failure,
-    output::{Outcome, Output, row, table, tell},
+    output::{Outcome, Output, row, table, tell, to_json},
 };
 use clap::{Args, builder::RangedI64ValueParser, value_parser};
-use serde_json::json;
+use serde::Serialize;
 use std::{fs, ops::RangeInclusive, path::PathBuf};
-use tacit_bench::{Cost, Plan, report::Hardware, treasury::Sizes};
+use tacit_bench::{
+    Cost, Plan,
+    audit::Audit,
+    report::{self, Hardware},
+    treasury::{self, Sizes},
+};
 use tacit_devnet::{MAX_EXECUTORS, MAX_VALIDATORS, Options};
 use tacit_executor::backend::Choice;
 
@@ -44,6 +49,38 @@ pub struct PaymentsBench {
     pub out: PathBuf,
 }
 
+#[derive(Serialize)]
+struct PaymentsJson<'a> {
+    #[serde(flatten)]
+    report: &'a report::Report,
+    files: ReportFiles,
+}
+
+#[derive(Serialize)]
+struct ReportFiles {
+    json: String,
+    html: String,
+}
+
+#[derive(Serialize)]
+struct AuditJson {
+    hardware: Hardware,
+    audits: Vec<Audit>,
+    ratios: AuditRatios,
+}
+
+#[derive(Serialize)]
+struct AuditRatios {
+    large_vs_small_seconds: f64,
+}
+
+#[derive(Serialize)]
+struct TreasuryJson {
+    #[serde(flatten)]
+    report: treasury::Report,
+    hardware: Hardware,
+}
+
 pub async fn payments(options: PaymentsBench) -> Outcome {
     let PaymentsBench { quick, clients, payments, validators, executors, backend, only, out } =
         options;
@@ -73,11 +110,13 @@ pub async fn payments(options: PaymentsBench) -> Outcome {
     let now = chrono::DateTime::from_timestamp(now, 0).unwrap_or_default();
     let stem = out.join(format!("tacit-payments-{}", now.format("%Y%m%d-%H%M%S")));
     let (json_file, html_file) = (stem.with_extension("json"), stem.with_extension("html"));
-    let mut json = json!(report);
-    fs::write(&json_file, format!("{json:#}\n")).map_err(unwritable)?;
+    fs::write(&json_file, format!("{:#}\n", to_json(&report))).map_err(unwritable)?;
     fs::write(&html_file, report.to_html().map_err(Failure::fault)?).map_err(unwritable)?;
-    json["files"] =
-        json!({ "json": json_file.to_string_lossy(), "html": html_file.to_string_lossy() });
+    let files = ReportFiles {
+        json: json_file.to_string_lossy().into(),
+        html: html_file.to_string_lossy().into(),
+    };
+    let json = PaymentsJson { report: &report, files };
 
     let tables = report.tables().map(|(title, rows)| format!("{title}\n{}", table(rows)));
     let files = table([row!["written", json_file.display()], row!["", html_file.display()]]);
@@ -100,11 +139,8 @@ pub async fn audit(quick: bool) -> Outcome {
         ]
     });
     let text = table(rows.chain([row!["large_vs_small_seconds", format!("{ratio:.2}")]]));
-    let ratios = json!({ "large_vs_small_seconds": ratio });
-    Ok(Output::new(
-        text,
-        json!({ "hardware": Hardware::detect(), "audits": audits, "ratios": ratios }),
-    ))
+    let ratios = AuditRatios { large_vs_small_seconds: ratio };
+    Ok(Output::new(text, AuditJson { hardware: Hardware::detect(), audits, ratios }))
 }
 
 pub async fn treasury(quick: bool) -> Outcome {
@@ -113,9 +149,7 @@ pub async fn treasury(quick: bool) -> Outcome {
         false => Sizes { payroll: 200, dry_runs: [10_000, 100_000], histories: [500, 50_000] },
     };
     let report = with_own_network("benchmark", async |home| {
-        tacit_bench::treasury::measure(home, sizes, |stage| tell(stage))
-            .await
-            .map_err(Failure::fault)
+        treasury::measure(home, sizes, |stage| tell(stage)).await.map_err(Failure::fault)
     })
     .await?;
     let cost = |it: &Cost| format!("{:.2} s, {} MB", it.seconds, it.peak_bytes / 1_000_000);
@@ -132,7 +166,5 @@ pub async fn treasury(quick: bool) -> Outcome {
         row![format!("opening {count} payments"), format!("{:.0} ms", it * 1000.0)]
     }));
     rows.extend(report.ratios.iter().map(|(name, ratio)| row![name, format!("{ratio:.2}")]));
-    let mut json = json!(report);
-    json["hardware"] = json!(Hardware::detect());
-    Ok(Output::new(table(rows), json))
+    Ok(Output::new(table(rows), TreasuryJson { report, hardware: Hardware::detect() }))
 }

@@ -5,13 +5,13 @@ mod answers;
 use super::payment_options::Wait;
 use crate::{
     context::Context,
-    failure::Failure,
+    failure::{Failure, FailureJson},
     output::{Outcome, Output, row, table, tell},
 };
 use answers::{Answers, agrees};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::json;
+use serde::Serialize;
 use std::path::PathBuf;
 use tacit_banking::Remark;
 use tacit_service::views::{FileLine, FileReport, FileSum};
@@ -35,6 +35,15 @@ pub struct PayFile {
     /// The status to wait for
     #[arg(long, value_enum, default_value_t = Wait::Settled)]
     wait: Wait,
+}
+
+/// A file's report and, in the same object, the failure that ended the command.
+#[derive(Serialize)]
+struct ReportJson {
+    #[serde(flatten)]
+    report: FileReport,
+    #[serde(flatten)]
+    failure: Option<FailureJson>,
 }
 
 fn tell_remarks(kind: &str, remarks: &[Remark]) {
@@ -76,11 +85,7 @@ fn report(context: &Context, file: CheckedFile, failure: Option<Failure>) -> Out
     let may_have_paid = file.payments.iter().any(is_sent_now);
     let report = FileReport::from(file);
     let mut output = if context.json {
-        let mut json = json!(report);
-        if let Some(failure) = &failure {
-            failure.add_to(&mut json);
-        }
-        Output::new("", json)
+        Output::new("", ReportJson { report, failure: failure.as_ref().map(Failure::json) })
     } else if report.payments.is_empty() {
         Output::none()
     } else {
@@ -93,7 +98,7 @@ fn report(context: &Context, file: CheckedFile, failure: Option<Failure>) -> Out
             [] => lines,
             sums => format!("{lines}\n\n{}", totals(sums)),
         };
-        Output::new(text, json!(null))
+        Output::text_only(text)
     };
     output.failure = failure;
     output.after_paying(may_have_paid)

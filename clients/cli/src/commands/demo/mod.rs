@@ -1,13 +1,15 @@
 //! Alice pays Bob while he is offline; Bob comes back, has an invoice totalled under
 //! encryption, and pays it.
 
+mod report;
+
 use super::{devnet::with_own_network, runs};
 use crate::{
     failure::Failure,
     output::{Outcome, Output, row, table, tell},
 };
 use codec::Encode;
-use serde_json::{Value, json};
+use report::{InvoiceRun, Phases, Report, TimedPayment, View};
 use std::{
     sync::{Arc, Mutex, PoisonError},
     time::Instant,
@@ -16,8 +18,7 @@ use tacit_devnet::{Devnet, Network, Options, Programs};
 use tacit_executor::backend::Choice;
 use tacit_protocol::{Amount, CellId, Slot};
 use tacit_wallet::{
-    Action, AssetInfo, Client, Decimal, Entry, Home, IdempotencyKey, Memo, Order, Progress, Status,
-    Wallet,
+    Action, AssetInfo, Client, Decimal, Entry, Home, IdempotencyKey, Memo, Order, Status, Wallet,
 };
 
 const ISSUED: Amount = 100_000;
@@ -113,14 +114,18 @@ async fn show(home: &Home) -> Outcome {
                 .chain(balances.map(|(name, total)| row![name, demo.eur.describe(total)])),
         ),
     ];
-    let json = json!({
-        "views": Value::from_iter(views.iter().map(|[what, alice, node]| json!({ "what": what, "alice": alice, "node": node }))),
-        "start_seconds": start_seconds,
-        "invoice": { "run": invoice.run, "total": demo.eur.format(invoice.total), "seconds": invoice.seconds },
-        "phases": Value::from_iter(phases.iter().map(|(name, seconds)| json!({ "payment": name, "seconds": seconds }))),
-        "executors": Vec::from_iter(executors.iter().map(|(_, status)| status)),
-        "balances": Value::from_iter(balances.map(|(name, total)| (name, demo.eur.format(total)))),
-    });
+    let json = Report {
+        views: views.into_iter().map(|[what, alice, node]| View { what, alice, node }).collect(),
+        start_seconds,
+        invoice: InvoiceRun {
+            run: invoice.run,
+            total: demo.eur.format(invoice.total),
+            seconds: invoice.seconds,
+        },
+        phases: phases.map(|(payment, seconds)| TimedPayment { payment, seconds }).into(),
+        executors: executors.into_iter().map(|(_, status)| status).collect(),
+        balances: balances.map(|(name, total)| (name, demo.eur.format(total))).into(),
+    };
     Ok(Output::new(format!("\n{}", sections.join("\n\n")), json))
 }
 
@@ -138,31 +143,6 @@ async fn executors(network: &Network) -> Result<Vec<(String, tacit_executor::Sta
 
 fn open(home: &Home, client: &Client, name: &str) -> Result<Wallet, Failure> {
     Ok(Wallet::open(home, name, home.keystore(name)?.unlock("")?, client.clone())?)
-}
-
-/// Seconds in each phase of one payment.
-#[derive(serde::Serialize)]
-struct Phases {
-    refresh: Option<f64>,
-    prove: Option<f64>,
-    paid: Option<f64>,
-    settled: Option<f64>,
-}
-
-impl Phases {
-    fn of(marks: &[(Progress, Instant)]) -> Self {
-        let time =
-            |stage| marks.iter().find(|(reached, _)| *reached == stage).map(|&(_, time)| time);
-        let between = |from, to| Some((time(to)? - time(from)?).as_secs_f64());
-        let [submitted, paid, settled] =
-            [Status::Submitted, Status::Paid, Status::Settled].map(Progress::Reached);
-        Self {
-            refresh: between(Progress::Refreshing, Progress::Proving),
-            prove: between(Progress::Proving, submitted),
-            paid: between(submitted, paid),
-            settled: between(paid, settled),
-        }
-    }
 }
 
 /// What came of running `invoice`.

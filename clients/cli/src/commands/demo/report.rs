@@ -1,0 +1,62 @@
+//! What the demo saw and measured, for scripts.
+
+use serde::Serialize;
+use std::{collections::BTreeMap, time::Instant};
+use tacit_wallet::{Progress, Status};
+
+#[derive(Serialize)]
+pub struct Report {
+    pub views: Vec<View>,
+    pub start_seconds: f64,
+    pub invoice: InvoiceRun,
+    pub phases: Vec<TimedPayment>,
+    pub executors: Vec<tacit_executor::Status>,
+    /// By the owner's name.
+    pub balances: BTreeMap<&'static str, String>,
+}
+
+/// One part of Alice's payment, as she sees it and as a node does.
+#[derive(Serialize)]
+pub struct View {
+    pub what: String,
+    pub alice: String,
+    pub node: String,
+}
+
+#[derive(Serialize)]
+pub struct InvoiceRun {
+    pub run: String,
+    pub total: String,
+    pub seconds: f64,
+}
+
+#[derive(Serialize)]
+pub struct TimedPayment {
+    pub payment: &'static str,
+    pub seconds: Phases,
+}
+
+/// Seconds in each phase of one payment.
+#[derive(Serialize)]
+pub struct Phases {
+    pub refresh: Option<f64>,
+    pub prove: Option<f64>,
+    pub paid: Option<f64>,
+    pub settled: Option<f64>,
+}
+
+impl Phases {
+    pub fn of(marks: &[(Progress, Instant)]) -> Self {
+        let time =
+            |stage| marks.iter().find(|(reached, _)| *reached == stage).map(|&(_, time)| time);
+        let between = |from, to| Some((time(to)? - time(from)?).as_secs_f64());
+        let [submitted, paid, settled] =
+            [Status::Submitted, Status::Paid, Status::Settled].map(Progress::Reached);
+        Self {
+            refresh: between(Progress::Refreshing, Progress::Proving),
+            prove: between(Progress::Proving, submitted),
+            paid: between(submitted, paid),
+            settled: between(paid, settled),
+        }
+    }
+}
