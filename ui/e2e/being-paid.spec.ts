@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import type { Payment } from "../src/service/methods";
+import type { Payment } from "../src/service/generated";
 import { expectAccessible } from "./support/accessibility";
 import { addressOf, centsOf, euros, runAs } from "./support/devnet";
 import { test } from "./support/fixtures";

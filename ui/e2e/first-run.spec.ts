@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import type { LocalWallet } from "../src/service/methods";
+import type { LocalWallet } from "../src/service/generated";
 import { expectAccessible } from "./support/accessibility";
 import { tacit } from "./support/cli";
 import { NODE, runAs } from "./support/devnet";

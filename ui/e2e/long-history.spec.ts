@@ -2,7 +2,7 @@
 // that the page's work does not grow with the history.
 
 import { expect, type Page } from "@playwright/test";
-import type { Payment } from "../src/service/methods";
+import type { Payment } from "../src/service/generated";
 import { intercept } from "./support/calls";
 import { test } from "./support/fixtures";
 import { button, card } from "./support/steps";

@@ -1,5 +1,5 @@
 import { expect, type Page } from "@playwright/test";
-import type { LocalWallet, Payment } from "../src/service/methods";
+import type { LocalWallet, Payment } from "../src/service/generated";
 import { tacit } from "./support/cli";
 import { addressOf, NODE, runAs } from "./support/devnet";
 import { test } from "./support/fixtures";

@@ -1,5 +1,5 @@
 import { expect, type Page } from "@playwright/test";
-import type { FileReport } from "../src/service/methods";
+import type { FileReport } from "../src/service/generated";
 import { expectAccessible } from "./support/accessibility";
 import { intercept } from "./support/calls";
 import { amountsUnder, refresh, runAs, statusesUnder } from "./support/devnet";

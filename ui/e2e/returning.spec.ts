@@ -1,5 +1,5 @@
 import { expect, type Page } from "@playwright/test";
-import { Code, type Payment } from "../src/service/methods";
+import { Code, type Payment } from "../src/service/generated";
 import { expectAccessible } from "./support/accessibility";
 import { answerTo, intercept } from "./support/calls";
 import { amountsUnder, refresh, runAs, statusesUnder } from "./support/devnet";

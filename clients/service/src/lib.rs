@@ -15,6 +15,8 @@ mod session;
 mod site;
 pub mod tokens;
 mod traffic;
+#[cfg(test)]
+mod typescript;
 pub mod views;
 
 pub use session::{Identity, Settings};

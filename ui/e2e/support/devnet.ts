@@ -1,6 +1,6 @@
 // The shared network, as the command line sees it. The tests check the page against this.
 
-import type { Balance, LocalWallet, Payment, Status } from "../../src/service/methods";
+import type { Balance, LocalWallet, Payment, Status } from "../../src/service/generated";
 import { tacit } from "./cli";
 
 export const HOME = process.env.TACIT_TEST_HOME ?? "";

@@ -2,7 +2,7 @@ import { href } from "../browser/route";
 import { Badge } from "../components/Badge";
 import { Money } from "../components/Money";
 import { formatMoney, isZero } from "../format/amount";
-import type { Balance } from "../service/methods";
+import type { Balance } from "../service/generated";
 import "./AccountCards.css";
 
 export function AccountCards({ balances, chosen }: { balances: Balance[]; chosen: string }) {

@@ -7,7 +7,7 @@ import { counterpartyOf, effectOf, purposeOf } from "../format/payment";
 import { formatClock, formatDay } from "../format/time";
 import { NatureBadge, ReturnedBadge } from "../payment/Marks";
 import { useLookupId } from "../payment/useLookupId";
-import type { Payment } from "../service/methods";
+import type { Payment } from "../service/generated";
 import "./PaymentList.css";
 
 export function PaymentList({ payments }: { payments: Payment[] }) {

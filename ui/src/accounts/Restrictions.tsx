@@ -1,6 +1,6 @@
 import { Notice } from "../components/Notice";
 import { describeFreeze } from "../format/freeze";
-import type { Balance } from "../service/methods";
+import type { Balance } from "../service/generated";
 
 /** What an asset's issuer has done to this account. */
 export function Restrictions({ balance }: { balance: Balance }) {

@@ -2,7 +2,7 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { useState } from "react";
 import { Busy } from "../components/Spinner";
 import { BadToken } from "../service/errors";
-import type { State } from "../service/methods";
+import type { State } from "../service/generated";
 import { newQueryClient } from "../service/queries";
 import { usePolledState } from "../service/state";
 import { Connect } from "../setup/Connect";

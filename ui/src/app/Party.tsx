@@ -1,6 +1,6 @@
 import { Abbreviated } from "../components/Abbreviated";
 import { UserText } from "../components/UserText";
-import type { Address } from "../service/methods";
+import type { Address } from "../service/generated";
 import { useNameOf } from "./useNameOf";
 
 interface Props {

@@ -2,7 +2,7 @@ import { ShieldOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { Empty } from "../components/Empty";
 import { Loaded } from "../components/Loaded";
-import type { Balance } from "../service/methods";
+import type { Balance } from "../service/generated";
 import { useAssetsAs, useBalances } from "./useBalances";
 
 interface Props {

@@ -1,5 +1,5 @@
 import { createContext, use } from "react";
-import type { LocalWallet, State } from "../service/methods";
+import type { LocalWallet, State } from "../service/generated";
 
 /** An unlocked wallet on a network. */
 export interface Session {

@@ -1,5 +1,5 @@
 import { isZero } from "../format/amount";
-import type { Balance } from "../service/methods";
+import type { Balance } from "../service/generated";
 import { useRead } from "../service/queries";
 import { useSession } from "./session";
 

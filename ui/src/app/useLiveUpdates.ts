@@ -3,7 +3,7 @@ import { useEffect, useState } from "react";
 import { sleep } from "../browser/sleep";
 import { call } from "../service/call";
 import { isOutage } from "../service/errors";
-import type { Payment } from "../service/methods";
+import type { Payment } from "../service/generated";
 import { reread } from "../service/queries";
 import { useIsOnline } from "./session";
 

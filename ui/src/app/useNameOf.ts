@@ -1,4 +1,4 @@
-import type { Address } from "../service/methods";
+import type { Address } from "../service/generated";
 import { useRead } from "../service/queries";
 
 /** An account can have several names here. The service picks one, so that all views agree. */

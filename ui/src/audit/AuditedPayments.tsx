@@ -13,7 +13,7 @@ import { UserText } from "../components/UserText";
 import { purposeOf } from "../format/payment";
 import { formatMoment } from "../format/time";
 import { NatureBadge } from "../payment/Marks";
-import type { AuditedPayment } from "../service/methods";
+import type { AuditedPayment } from "../service/generated";
 import { useAction } from "../service/queries";
 
 const BLOCK_FIELD = { optional: true, type: "number", min: 0, step: 1 };

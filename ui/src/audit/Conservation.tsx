@@ -2,7 +2,7 @@ import { Figure, Figures } from "../components/Figures";
 import { Money } from "../components/Money";
 import { Notice } from "../components/Notice";
 import { formatNumber } from "../format/numbers";
-import type { AuditedBalances } from "../service/methods";
+import type { AuditedBalances } from "../service/generated";
 
 export function Conservation({ audit }: { audit: AuditedBalances }) {
   const { asset, conserved, block } = audit;

@@ -1,4 +1,4 @@
-import type { Base64, Download } from "../service/methods";
+import type { Base64, Download } from "../service/generated";
 
 const MAX_MEBIBYTES = 32;
 

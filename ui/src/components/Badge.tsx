@@ -1,4 +1,4 @@
-import type { Status } from "../service/methods";
+import type { Status } from "../service/generated";
 import "./Badge.css";
 
 type Tone = "neutral" | "outlined" | "good" | "warning" | "bad";

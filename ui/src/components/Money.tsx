@@ -1,5 +1,5 @@
 import { formatAmount } from "../format/amount";
-import type { Amount, Payment } from "../service/methods";
+import type { Amount, Payment } from "../service/generated";
 import "./Money.css";
 
 const SIGNS = { in: "+", out: "−" };

@@ -4,7 +4,7 @@ import { Dialog } from "../components/Dialog";
 import { TextField } from "../components/Field";
 import { Form } from "../components/Form";
 import { ErrorNotice } from "../components/Notice";
-import type { Address } from "../service/methods";
+import type { Address } from "../service/generated";
 import { useContactChange } from "./useContactChange";
 
 export function AddContactDialog(props: { address?: Address; onClose: () => void }) {

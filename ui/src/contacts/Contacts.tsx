@@ -10,7 +10,7 @@ import { Empty } from "../components/Empty";
 import { Loaded } from "../components/Loaded";
 import { UserText } from "../components/UserText";
 import { inGroupsOfFour } from "../format/text";
-import type { Contact } from "../service/methods";
+import type { Contact } from "../service/generated";
 import { useRead } from "../service/queries";
 import { AddContactDialog } from "./AddContactDialog";
 import "./Contacts.css";

@@ -6,7 +6,7 @@ import { UserText } from "../components/UserText";
 import { notesOf } from "../format/payment";
 import { asSentence } from "../format/text";
 import { formatMoment } from "../format/time";
-import type { Doubt, FileLine } from "../service/methods";
+import type { Doubt, FileLine } from "../service/generated";
 import { hasDoubt, type Decision } from "./answers";
 import "./DoubtfulLine.css";
 import { Payee } from "./Payee";
@@ -51,21 +51,18 @@ function Earlier({ earlier, asset }: { earlier: NonNullable<Doubt["earlier"]>; a
   return (
     <div>
       <p className="hint">Earlier payment</p>
-      {amount === null ? (
-        formatMoment(time)
-      ) : (
-        <a href={href("payment", id)}>{formatMoment(time)}</a>
-      )}{" "}
-      <StatusBadge status={status} />
+      <a href={href("payment", id)}>{formatMoment(time)}</a> <StatusBadge status={status} />
       <Terms amount={amount} asset={asset} notes={notesOf(earlier)} />
     </div>
   );
 }
 
-function Terms({ amount, asset, notes }: { amount: string | null; asset: string; notes: string }) {
+function Terms({ amount, asset, notes }: { amount: string; asset: string; notes: string }) {
   return (
     <>
-      <p>{amount === null ? "Its amount is not known here" : <Money {...{ amount, asset }} />}</p>
+      <p>
+        <Money {...{ amount, asset }} />
+      </p>
       <p className="hint">
         <UserText>{notes}</UserText>
       </p>

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { LongList } from "../components/LongList";
-import type { FileLine } from "../service/methods";
+import type { FileLine } from "../service/generated";
 import { decide, decisionOn, hasDoubt, payLineAgain, type Asking, type Decision } from "./answers";
 import { DoubtfulLine } from "./DoubtfulLine";
 import { RunNameDialog } from "./RunNameDialog";

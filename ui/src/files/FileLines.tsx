@@ -5,7 +5,7 @@ import { Table, type Column } from "../components/Table";
 import { UserText } from "../components/UserText";
 import { notesOf } from "../format/payment";
 import { formatMoment } from "../format/time";
-import type { FileLine } from "../service/methods";
+import type { FileLine } from "../service/generated";
 import { Payee } from "./Payee";
 
 /** With `stopped`, the run has ended, and nothing more will be sent until the user asks. */

@@ -2,7 +2,7 @@ import { Figure, Figures } from "../components/Figures";
 import { Money } from "../components/Money";
 import { formatMoney } from "../format/amount";
 import { countOf, formatNumber } from "../format/numbers";
-import type { FileReport } from "../service/methods";
+import type { FileReport } from "../service/generated";
 
 export function countUnpaid({ totals }: FileReport): number {
   return totals.reduce((count, total) => count + total.unpaid_payments, 0);

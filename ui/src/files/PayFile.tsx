@@ -6,7 +6,7 @@ import { useTabState } from "../browser/useTabState";
 import { Card } from "../components/Card";
 import { SelectField } from "../components/Field";
 import { FileDrop } from "../components/FileDrop";
-import type { FileAnswers } from "../service/methods";
+import type { FileAnswers } from "./answers";
 import { FileCheck } from "./FileCheck";
 import { FileProgress } from "./FileProgress";
 import type { FileRun } from "./run";

@@ -2,7 +2,7 @@ import { useSession } from "../app/session";
 import type { Upload } from "../browser/files";
 import { Confirmation } from "../components/Confirmation";
 import { countOf } from "../format/numbers";
-import type { FileReport, PaymentFile } from "../service/methods";
+import type { FileReport, PaymentFile } from "../service/generated";
 import { useAction } from "../service/queries";
 import { countUnpaid, FileTotals } from "./FileTotals";
 import { newRun, type FileRun } from "./run";

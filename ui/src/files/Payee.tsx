@@ -1,5 +1,5 @@
 import { UserText } from "../components/UserText";
-import type { FileLine } from "../service/methods";
+import type { FileLine } from "../service/generated";
 
 /** The account that a line pays, by its name here, and by the file's if that is another. */
 export function Payee({ line: { contact, payee } }: { line: FileLine }) {

@@ -1,7 +1,7 @@
 import { LongList } from "../components/LongList";
 import { Notice } from "../components/Notice";
 import { asSentence } from "../format/text";
-import type { Remark } from "../service/methods";
+import type { Remark } from "../service/generated";
 
 interface Props {
   tone: "bad" | "warning";

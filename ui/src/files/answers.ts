@@ -1,6 +1,9 @@
 // How a user's decisions become the answers that the service takes.
 
-import type { Doubt, FileAnswers, FileLine, FileReport } from "../service/methods";
+import type { Doubt, FileLine, FileReport, PaymentFile } from "../service/generated";
+
+/** The user's answers to a file's questions. */
+export type FileAnswers = Omit<PaymentFile, "payer" | "content" | "asset">;
 
 export type Decision = "pay" | "skip";
 

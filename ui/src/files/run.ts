@@ -1,5 +1,5 @@
 import { isIrrevocable } from "../format/status";
-import type { FileLine, FileReport, Status } from "../service/methods";
+import type { FileLine, FileReport, Status } from "../service/generated";
 
 /** A tab stores only a few megabytes. */
 const MOST_LINES_FOLLOWED = 2_000;

@@ -1,6 +1,6 @@
 // Money is a decimal string from end to end. It never becomes a float, and is never rounded.
 
-import type { Amount } from "../service/methods";
+import type { Amount } from "../service/generated";
 
 /** Writes an amount as the locale does, with exactly the decimals that it has. */
 export function formatAmount(amount: Amount, locale?: string): string {

@@ -1,4 +1,4 @@
-import type { Balance } from "../service/methods";
+import type { Balance } from "../service/generated";
 
 type Freeze = Pick<Balance, "asset" | "sending_frozen" | "receiving_frozen">;
 

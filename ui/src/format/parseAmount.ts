@@ -1,4 +1,4 @@
-import type { Balance } from "../service/methods";
+import type { Balance } from "../service/generated";
 import { formatAmount, isZero, wholeAmount } from "./amount";
 
 export type ParsedAmount = { amount: string } | { problem: string };

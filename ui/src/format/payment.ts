@@ -1,4 +1,4 @@
-import type { Kind, Payment } from "../service/methods";
+import type { Kind, Payment } from "../service/generated";
 import { abbreviate } from "./text";
 
 export const KIND_NAMES: Record<Kind, string> = {

@@ -1,4 +1,4 @@
-import type { Status } from "../service/methods";
+import type { Status } from "../service/generated";
 
 /** Only these count as paid. */
 export function isIrrevocable(status: Status): boolean {

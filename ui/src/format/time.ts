@@ -1,4 +1,4 @@
-import type { Time } from "../service/methods";
+import type { Time } from "../service/generated";
 
 const day = new Intl.DateTimeFormat(undefined, { dateStyle: "long" });
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });

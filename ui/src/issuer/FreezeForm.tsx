@@ -8,7 +8,7 @@ import { SelectField } from "../components/Field";
 import { Form } from "../components/Form";
 import { ErrorNotice, Notice } from "../components/Notice";
 import { describeFreeze } from "../format/freeze";
-import type { Balance } from "../service/methods";
+import type { Balance } from "../service/generated";
 import { useAction } from "../service/queries";
 
 const CHANGES = { freeze: "Freeze", unfreeze: "Unfreeze" };

@@ -2,7 +2,7 @@ import { ChartNoAxesColumn } from "lucide-react";
 import { Empty } from "../components/Empty";
 import { formatRoughly } from "../format/numbers";
 import { formatClock, formatMoment } from "../format/time";
-import type { Time } from "../service/methods";
+import type { Time } from "../service/generated";
 import "./BarChart.css";
 import { axisTop } from "./scale";
 

@@ -1,5 +1,5 @@
 import { Card } from "../components/Card";
-import type { Network } from "../service/methods";
+import type { Network } from "../service/generated";
 import { BarChart } from "./BarChart";
 
 export function Charts({ samples }: Pick<Network, "samples">) {

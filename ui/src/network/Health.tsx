@@ -2,7 +2,7 @@ import { Card } from "../components/Card";
 import { Figure, Figures } from "../components/Figures";
 import { Notice } from "../components/Notice";
 import { countOf, formatNumber } from "../format/numbers";
-import type { Network } from "../service/methods";
+import type { Network } from "../service/generated";
 
 export function Health({ network }: { network: Network }) {
   const { best_block, finalized_block, pending_terms, max_pending_terms } = network;

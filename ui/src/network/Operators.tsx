@@ -3,7 +3,7 @@ import { Badge } from "../components/Badge";
 import { Card } from "../components/Card";
 import { Table } from "../components/Table";
 import { UserText } from "../components/UserText";
-import type { Network } from "../service/methods";
+import type { Network } from "../service/generated";
 
 export function Validators({ validators }: Pick<Network, "validators">) {
   return (

@@ -5,7 +5,7 @@ import { Table, type Column } from "../components/Table";
 import { UserText } from "../components/UserText";
 import { formatNumber } from "../format/numbers";
 import { asSentence } from "../format/text";
-import type { Network } from "../service/methods";
+import type { Network } from "../service/generated";
 
 const COLUMNS: Column<Network["proposals"][number]>[] = [
   { title: "Motion", cell: ({ motion }) => motion },

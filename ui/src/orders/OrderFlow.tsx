@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { formatAmount } from "../format/amount";
-import type { Balance, Review } from "../service/methods";
+import type { Balance, Review } from "../service/generated";
 import { placeNew, type FormKind, type Order } from "./order";
 import { OrderForm, type Draft } from "./OrderForm";
 import { OrderProgress } from "./OrderProgress";

@@ -10,7 +10,7 @@ import { Form } from "../components/Form";
 import { ErrorNotice } from "../components/Notice";
 import { formatAmount, formatMoney, wholeAmount } from "../format/amount";
 import { parseAmount } from "../format/parseAmount";
-import type { Balance, Review } from "../service/methods";
+import type { Balance, Review } from "../service/generated";
 import { useAction } from "../service/queries";
 import { REVIEW_METHODS, type FormKind, type Order } from "./order";
 import { FORM_WORDING } from "./wording";

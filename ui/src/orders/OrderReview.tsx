@@ -7,7 +7,7 @@ import { formatMoney } from "../format/amount";
 import { notesOf } from "../format/payment";
 import { formatMoment } from "../format/time";
 import { useLookupId } from "../payment/useLookupId";
-import type { Payment, Review } from "../service/methods";
+import type { Payment, Review } from "../service/generated";
 import type { FormKind, Order } from "./order";
 import { OrderNotice } from "./OrderNotice";
 import { OrderSummary } from "./OrderSummary";

@@ -1,6 +1,6 @@
 import { Check } from "lucide-react";
 import { Spinner } from "../components/Spinner";
-import type { Status } from "../service/methods";
+import type { Status } from "../service/generated";
 import "./Steps.css";
 
 type Underway = Exclude<Status, "failed">;

@@ -6,7 +6,7 @@ import { describeError } from "../format/text";
 import { formatMoment } from "../format/time";
 import { call } from "../service/call";
 import { hasCode, isOutage } from "../service/errors";
-import { Code, type Payment, type Status, type Wait } from "../service/methods";
+import { Code, type Payment, type Status, type Wait } from "../service/generated";
 import type { PlacedOrder, Progress } from "./order";
 
 const NEXT_STATUS: Partial<Record<Status, Wait>> = {

@@ -1,4 +1,4 @@
-import type { Address, Amount, Payment, Status, Time } from "../service/methods";
+import type { Address, Amount, Payment, Status, Time } from "../service/generated";
 
 /** The orders that are typed into a form. */
 export type FormKind = "payment" | "issue";

@@ -1,6 +1,6 @@
 import { sleep } from "../browser/sleep";
 import { isUnresolved } from "../format/status";
-import type { Address } from "../service/methods";
+import type { Address } from "../service/generated";
 import { advance, canAdvance } from "./advance";
 import type { PlacedOrder } from "./order";
 

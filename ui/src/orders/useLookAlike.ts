@@ -1,5 +1,5 @@
 import { isIrrevocable, isUnresolved } from "../format/status";
-import type { Payment, Review } from "../service/methods";
+import type { Payment, Review } from "../service/generated";
 import { useRead } from "../service/queries";
 import {
   looksAlike,

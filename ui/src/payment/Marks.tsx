@@ -3,7 +3,7 @@
 import { Badge } from "../components/Badge";
 import { KIND_NAMES, natureOf, type Nature } from "../format/payment";
 import { isIrrevocable } from "../format/status";
-import type { Payment } from "../service/methods";
+import type { Payment } from "../service/generated";
 import { useReturn } from "./useReturn";
 
 /** Marks every payment but a plain transfer. */

@@ -3,7 +3,7 @@ import { ButtonLink } from "../components/Button";
 import { Notice } from "../components/Notice";
 import { isIrrevocable } from "../format/status";
 import { formatMoment } from "../format/time";
-import type { Payment } from "../service/methods";
+import type { Payment } from "../service/generated";
 import { useOppositeId, useReturn } from "./useReturn";
 
 /** Explains a payment that is more than a plain transfer, and links a return with its original. */

@@ -9,7 +9,7 @@ import { Money } from "../components/Money";
 import { formatNumber } from "../format/numbers";
 import { isIrrevocable } from "../format/status";
 import { formatMoment } from "../format/time";
-import type { Payment, PublicView } from "../service/methods";
+import type { Payment, PublicView } from "../service/generated";
 import { useRead } from "../service/queries";
 import { Sealed } from "./Sealed";
 import { useLookupId } from "./useLookupId";

@@ -7,7 +7,7 @@ import { Notice } from "../components/Notice";
 import { UserText } from "../components/UserText";
 import { effectOf, natureOf } from "../format/payment";
 import { formatMoment } from "../format/time";
-import type { Payment, Status } from "../service/methods";
+import type { Payment, Status } from "../service/generated";
 import { NatureNotice } from "./NatureNotice";
 import { PaymentNotes } from "./PaymentNotes";
 

@@ -7,7 +7,7 @@ import { Card } from "../components/Card";
 import { ErrorNotice } from "../components/Notice";
 import { AddContactDialog } from "../contacts/AddContactDialog";
 import { isIrrevocable } from "../format/status";
-import type { Payment } from "../service/methods";
+import type { Payment } from "../service/generated";
 import { useAction } from "../service/queries";
 import { ReturnButton } from "./ReturnButton";
 import { useLookupId } from "./useLookupId";

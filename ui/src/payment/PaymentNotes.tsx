@@ -1,6 +1,6 @@
 import { Fact } from "../components/Facts";
 import { UserText } from "../components/UserText";
-import type { Payment } from "../service/methods";
+import type { Payment } from "../service/generated";
 
 /** A payment's reference and memo, as rows of `Facts`. */
 export function PaymentNotes({ payment }: { payment: Pick<Payment, "ref" | "memo"> }) {

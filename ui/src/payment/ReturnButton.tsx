@@ -2,7 +2,7 @@ import { Undo2 } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../components/Button";
 import { useOutbox, usePlacedOrder } from "../orders/useOutbox";
-import type { Payment } from "../service/methods";
+import type { Payment } from "../service/generated";
 import { ReturnDialog } from "./ReturnDialog";
 import { useLookupId } from "./useLookupId";
 

@@ -12,7 +12,7 @@ import { placeNew, type PlacedOrder } from "../orders/order";
 import { OrderNotice } from "../orders/OrderNotice";
 import { OrderSummary } from "../orders/OrderSummary";
 import { useOutbox, usePlacedOrder, useShowing } from "../orders/useOutbox";
-import type { Payment } from "../service/methods";
+import type { Payment } from "../service/generated";
 import { useLookupId } from "./useLookupId";
 
 export function ReturnDialog({ payment, onClose }: { payment: Payment; onClose: () => void }) {

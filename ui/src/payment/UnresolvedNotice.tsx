@@ -3,7 +3,7 @@ import { isUnresolved } from "../format/status";
 import { placeFound } from "../orders/order";
 import { OrderNotice } from "../orders/OrderNotice";
 import { usePlacedOrder } from "../orders/useOutbox";
-import type { Payment } from "../service/methods";
+import type { Payment } from "../service/generated";
 import { useReturn } from "./useReturn";
 
 /** Offers to finish or cancel a payment, or its return, while that may still be paid. */

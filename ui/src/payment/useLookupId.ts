@@ -1,5 +1,5 @@
 import { useSession } from "../app/session";
-import type { Payment } from "../service/methods";
+import type { Payment } from "../service/generated";
 
 /** What to ask the service for. Anyone can copy an ID from the chain, so that one needs its sender. */
 export function useLookupId({ id, chain_id, direction, counterparty }: Payment): string {

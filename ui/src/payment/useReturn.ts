@@ -1,5 +1,5 @@
 import { useSession } from "../app/session";
-import type { Payment } from "../service/methods";
+import type { Payment } from "../service/generated";
 import { useRead } from "../service/queries";
 
 /** The ID to look up this payment's return by, or the payment that it returns. */

@@ -4,7 +4,7 @@ import { Notice } from "../components/Notice";
 import { Table, type Column } from "../components/Table";
 import { formatBytes, formatNumber } from "../format/numbers";
 import { listOf } from "../format/text";
-import type { Program } from "../service/methods";
+import type { Program } from "../service/generated";
 
 interface Item {
   name: string;

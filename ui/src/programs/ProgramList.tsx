@@ -1,7 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { href } from "../browser/route";
 import { listOf } from "../format/text";
-import type { Program } from "../service/methods";
+import type { Program } from "../service/generated";
 import "./ProgramList.css";
 
 export function ProgramList({ programs }: { programs: Program[] }) {

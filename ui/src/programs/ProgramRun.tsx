@@ -7,7 +7,7 @@ import { Loaded } from "../components/Loaded";
 import { ErrorNotice } from "../components/Notice";
 import { countOf } from "../format/numbers";
 import { listOf } from "../format/text";
-import type { Program } from "../service/methods";
+import type { Program } from "../service/generated";
 import { useAction, useReadUpload } from "../service/queries";
 import { Disclosure } from "./Disclosure";
 import { RowsPreview } from "./RowsPreview";

@@ -3,7 +3,7 @@ import { Table } from "../components/Table";
 import { countOf, formatNumber } from "../format/numbers";
 import { asSentence } from "../format/text";
 import type { Result } from "../service/call";
-import type { Program } from "../service/methods";
+import type { Program } from "../service/generated";
 
 interface Props {
   program: Program;

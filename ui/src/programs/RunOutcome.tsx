@@ -5,7 +5,7 @@ import { Card } from "../components/Card";
 import { Figure, Figures } from "../components/Figures";
 import { Table } from "../components/Table";
 import { formatBound, formatNumber } from "../format/numbers";
-import type { Program, RunResult } from "../service/methods";
+import type { Program, RunResult } from "../service/generated";
 import { resultAsCsv } from "./resultAsCsv";
 
 export function RunOutcome({ program, result }: { program: Program; result: RunResult }) {

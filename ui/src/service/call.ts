@@ -1,5 +1,5 @@
 import { BadToken, NoAnswer, ServiceError } from "./errors";
-import { Code, type Methods } from "./methods";
+import { Code, type Methods } from "./generated";
 import { storedToken } from "./token";
 
 export type Method = keyof Methods;

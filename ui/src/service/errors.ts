@@ -1,4 +1,4 @@
-import { Code } from "./methods";
+import { Code } from "./generated";
 
 /** The service answered a call with an error. */
 export class ServiceError extends Error {

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { call } from "./call";
-import type { State } from "./methods";
+import type { State } from "./generated";
 import { newQueryClient } from "./queries";
 
 const POLL_MS = 2_000;

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { Button } from "../components/Button";
 import { ErrorNotice } from "../components/Notice";
-import type { LocalWallet } from "../service/methods";
+import type { LocalWallet } from "../service/generated";
 import { useAction } from "../service/queries";
 import { ConfirmPhrase } from "./ConfirmPhrase";
 import { CredentialsForm, type Credentials } from "./CredentialsForm";

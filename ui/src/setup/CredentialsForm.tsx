@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { TextField } from "../components/Field";
 import { Form } from "../components/Form";
-import type { LocalWallet } from "../service/methods";
+import type { LocalWallet } from "../service/generated";
 
 export interface Credentials {
   name: string;

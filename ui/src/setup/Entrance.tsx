@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { Button } from "../components/Button";
-import type { LocalWallet } from "../service/methods";
+import type { LocalWallet } from "../service/generated";
 import { CreateWallet } from "./CreateWallet";
 import { RestoreWallet } from "./RestoreWallet";
 import { SetupPage } from "./SetupPage";

@@ -1,7 +1,7 @@
 import { Button } from "../components/Button";
 import { CopyButton } from "../components/CopyButton";
 import { ErrorNotice, Notice } from "../components/Notice";
-import type { LocalWallet } from "../service/methods";
+import type { LocalWallet } from "../service/generated";
 import { useAction } from "../service/queries";
 import { adoptState } from "../service/state";
 import { LockButton } from "./LockButton";

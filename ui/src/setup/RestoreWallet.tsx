@@ -2,7 +2,7 @@ import { useState } from "react";
 import { Button } from "../components/Button";
 import { TextAreaField } from "../components/Field";
 import { ErrorNotice } from "../components/Notice";
-import type { LocalWallet } from "../service/methods";
+import type { LocalWallet } from "../service/generated";
 import { useAction } from "../service/queries";
 import { adoptState } from "../service/state";
 import { CredentialsForm } from "./CredentialsForm";

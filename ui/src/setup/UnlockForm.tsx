@@ -4,7 +4,7 @@ import { Button } from "../components/Button";
 import { SelectField, TextField } from "../components/Field";
 import { Form } from "../components/Form";
 import { ErrorNotice } from "../components/Notice";
-import type { LocalWallet } from "../service/methods";
+import type { LocalWallet } from "../service/generated";
 import { useAction } from "../service/queries";
 import { adoptState } from "../service/state";
 

@@ -7,7 +7,7 @@ import { Notice } from "../components/Notice";
 import { formatNumber } from "../format/numbers";
 import { formatMoment } from "../format/time";
 import { PaymentNotes } from "../payment/PaymentNotes";
-import type { Evidence } from "../service/methods";
+import type { Evidence } from "../service/generated";
 
 /** What a file that passed its check proves. */
 export function Finding({ evidence }: { evidence: Evidence }) {

@@ -8,7 +8,7 @@ import { Form } from "../components/Form";
 import { ErrorNotice } from "../components/Notice";
 import { Page } from "../components/Page";
 import { hasCode } from "../service/errors";
-import { Code } from "../service/methods";
+import { Code } from "../service/generated";
 import { useAction } from "../service/queries";
 import { Finding } from "./Finding";
 

@@ -1,0 +1,818 @@
+// Generated from the structs in clients/service by `make types`. Do not edit it.
+//
+// docs/integrator/service.md describes the `wallet_` methods, which are public. The `page_` ones
+// answer only this page, and change with it.
+
+/** Each method's named parameters, and its result. */
+export interface Methods {
+  wallet_balances: [Nothing, Array<Balance>];
+  wallet_contacts: [Nothing, Array<Contact>];
+  wallet_events: [EventQuery, EventPage];
+  wallet_history: [HistoryQuery, HistoryPage];
+  wallet_payment: [Id, Payment];
+  wallet_receipt: [Id, Download];
+  wallet_statement: [StatementQuery, Download];
+  wallet_pay: [Pay, Payment];
+  wallet_return: [Return, Payment];
+  wallet_cancel: [Cancel, Payment];
+  page_state: [Nothing, State];
+  page_new_phrase: [Nothing, NewPhrase];
+  page_store_wallet: [NewWallet, State];
+  page_unlock: [Unlock, State];
+  page_lock: [Nothing, State];
+  page_connect: [Connect, State];
+  page_register: [Nothing, State];
+  page_add_contact: [NewContact, Contact];
+  page_remove_contact: [Name, Contact];
+  page_names: [Nothing, { [key in string]: string }];
+  page_review: [Order, Review];
+  page_review_issue: [Order, Review];
+  page_check_file: [PaymentFile, FileReport];
+  page_pay_file: [PaymentFile, JobName];
+  page_file_progress: [JobName, Job];
+  page_public_view: [Id, PublicView];
+  page_check_evidence: [EvidenceFile, Evidence];
+  page_programs: [Nothing, Array<Program>];
+  page_read_rows: [Rows, RowsPreview];
+  page_run: [Rows, RunResult];
+  page_issue: [Issue, Payment];
+  page_freeze: [Freeze, FreezeState];
+  page_audit_balances: [AuditQuery, AuditedBalances];
+  page_audit_payments: [AuditQuery, Array<AuditedPayment>];
+  page_network: [Nothing, Network];
+}
+
+/** The `code` of a JSON-RPC error. */
+export const Code = {
+  /** A fault in Tacit, or a check that failed. */
+  fault: 1,
+  /** Bad input. Nothing was sent. */
+  input: 2,
+  /** The ledger's rules refuse it. Nothing moved. */
+  refused: 3,
+  /** A payment may still be paid. */
+  unknown: 4,
+  /** The wallet that the call needs is not unlocked. */
+  locked: 5,
+  /** The token does not allow it. */
+  forbidden: 6,
+  /** The wallet cannot see far enough back to know. */
+  unseen: 7,
+  /** This wallet never sent the payment to be cancelled. */
+  neverSent: 8,
+} as const;
+
+/**
+ * SS58.
+ */
+export type Address = string;
+
+/**
+ * In the asset's units, with all of its decimals and a point, such as "12.50".
+ */
+export type Amount = string;
+
+/**
+ * `from` and `to` are blocks, and apply only to payments.
+ */
+export type AuditQuery = {
+  asset: string,
+  from?: number,
+  to?: number,
+};
+
+export type AuditedAccount = {
+  address: Address,
+  total: Amount,
+  pending: Amount,
+};
+
+/**
+ * Every balance of an asset, and whether they add up.
+ */
+export type AuditedBalances = {
+  asset: string,
+  block: number,
+  accounts: Array<AuditedAccount>,
+  /**
+   * The sum of the accounts, or the words "over 64 bits" if no asset can have that much.
+   */
+  total: Amount,
+  public: Amount,
+  supply: Amount,
+  conserved: boolean,
+};
+
+/**
+ * A payment, as its auditor reads it.
+ */
+export type AuditedPayment = {
+  id: string,
+  time: Time,
+  block: number | null,
+  kind: Kind,
+  sender: Address,
+  recipient: Address,
+  amount: Amount,
+  status: Status,
+  ref: string,
+  memo: string,
+  memo_unreadable: boolean,
+  swap: boolean,
+  /**
+   * The issuer's reason.
+   */
+  forced: string | null,
+};
+
+/**
+ * A wallet's money in one asset, with that asset's terms.
+ */
+export type Balance = {
+  decimals: number,
+  issuer: Address,
+  auditor: Address | null,
+  asset: string,
+  total: Amount,
+  spendable: Amount,
+  pending: Amount,
+  public: Amount,
+  sending_frozen: boolean,
+  receiving_frozen: boolean,
+  under_order: boolean,
+};
+
+/**
+ * A file's bytes.
+ */
+export type Base64 = string;
+
+/**
+ * Gives a payment up. The answer comes once it has failed for good or turns out to be paid.
+ */
+export type Cancel = {
+  /**
+   * If another tab has unlocked a wallet with another address, the call fails as `locked`.
+   */
+  payer?: string,
+  id: string,
+};
+
+export type Connect = {
+  node: string,
+};
+
+export type Contact = {
+  name: string,
+  address: Address,
+  iban: string | null,
+  key: PinnedKey | null,
+};
+
+export type Device = {
+  backend: string,
+  name: string,
+  software: boolean,
+};
+
+export type Direction = "in" | "out";
+
+/**
+ * Why a line is not paid without the user's word. It stays listed once it is answered.
+ */
+export type Doubt = {
+  reason: Reason,
+  message: string,
+  earlier: Earlier | null,
+};
+
+export type Download = {
+  file_name: string,
+  text: string,
+};
+
+/**
+ * A payment that a line may repeat.
+ */
+export type Earlier = {
+  id: string,
+  amount: Amount,
+  ref: string,
+  memo: string,
+  status: Status,
+  time: Time,
+};
+
+export type EventPage = {
+  events: Array<PaymentEvent>,
+  cursor: string,
+  /**
+   * A node that has pruned its blocks lacks the payments up to this time.
+   */
+  missing_until: Time | null,
+};
+
+/**
+ * Waits up to `wait_seconds` for a change. `after: "now"` answers at once, with only a cursor.
+ */
+export type EventQuery = {
+  after?: string,
+  wait_seconds?: number,
+};
+
+export type Evidence = { "kind": "receipt" } & PaymentEvidence | { "kind": "funds" } & FundsEvidence;
+
+export type EvidenceFile = {
+  content: Base64,
+  /**
+   * What the verifier of a proof of funds chose.
+   */
+  challenge?: string,
+};
+
+export type Excerpt = {
+  bytes: number,
+  /**
+   * The first bytes, in hex.
+   */
+  start: string,
+};
+
+export type Executor = {
+  address: Address,
+  member: string | null,
+  /**
+   * Null if the executor does not answer.
+   */
+  device: Device | null,
+};
+
+export type FileLine = {
+  line: number,
+  /**
+   * Names it in `pay` and `skip`, since several payments can share a line.
+   */
+  place: string,
+  id: string,
+  /**
+   * As the file has it.
+   */
+  payee: string,
+  address: Address | null,
+  /**
+   * The name of the account that is paid.
+   */
+  contact: string | null,
+  amount: Amount,
+  asset: string,
+  ref: string,
+  memo: string,
+  status: Status,
+  repeated: boolean,
+  paid_at: Time | null,
+  left_out: boolean,
+  undecided: boolean,
+  doubts: Array<Doubt>,
+};
+
+/**
+ * A payment file: what it would pay, and what is wrong with it.
+ */
+export type FileReport = {
+  payments: Array<FileLine>,
+  /**
+   * Nothing is paid while there is one.
+   */
+  problems: Array<Problem>,
+  warnings: Array<Remark>,
+  totals: Array<FileSum>,
+  run: FileRun,
+  /**
+   * An open question: the wallet cannot see far enough back. `assume_new` answers it.
+   */
+  unseen: string | null,
+};
+
+export type FileRun = {
+  name: string | null,
+  /**
+   * This list was started before, and paying it finishes that run.
+   */
+  retry: boolean,
+};
+
+/**
+ * What is `unpaid` is neither left out, `paid` nor `settled`.
+ */
+export type FileSum = {
+  asset: string,
+  payments: number,
+  total: Amount,
+  unpaid_payments: number,
+  unpaid: Amount,
+};
+
+/**
+ * What is left out stays as it is.
+ */
+export type Freeze = {
+  account: string,
+  asset: string,
+  sending?: boolean,
+  receiving?: boolean,
+};
+
+/**
+ * What an asset's issuer has frozen of an account.
+ */
+export type FreezeState = {
+  address: Address,
+  asset: string,
+  sending_frozen: boolean,
+  receiving_frozen: boolean,
+};
+
+/**
+ * What a sound proof of funds shows.
+ */
+export type FundsEvidence = {
+  owner: Address,
+  amount: Amount,
+  asset: string,
+  exact: boolean,
+  block: number,
+  time: Time,
+  has_inbox: boolean,
+  current: boolean,
+};
+
+/**
+ * Newest first. A search may give few payments or none, and still a `next`.
+ */
+export type HistoryPage = {
+  payments: Array<Payment>,
+  next: string | null,
+  /**
+   * A node that has pruned its blocks lacks the payments up to this time.
+   */
+  missing_until: Time | null,
+};
+
+export type HistoryQuery = {
+  asset: string,
+  search?: string,
+  before?: string,
+  limit?: number,
+};
+
+export type Id = {
+  id: string,
+};
+
+export type Issue = {
+  /**
+   * If another tab has unlocked a wallet with another address, the call fails as `locked`.
+   */
+  payer?: string,
+  id: string,
+  payee: string,
+  amount: string,
+  asset: string,
+  wait?: Wait,
+  assume_new?: boolean,
+  id_is_random?: boolean,
+};
+
+export type Job = {
+  /**
+   * In the order of the report's payments, with those that are left out.
+   */
+  statuses: Array<Status>,
+  running: boolean,
+  error: string | null,
+};
+
+export type JobName = {
+  job: string,
+};
+
+export type Kind = "transfer" | "issue" | "deposit" | "withdrawal" | "burn";
+
+/**
+ * One of the wallets in a home.
+ */
+export type LocalWallet = {
+  name: string,
+  address: Address,
+  has_passphrase: boolean,
+  view_only: boolean,
+};
+
+export type Name = {
+  name: string,
+};
+
+export type Network = {
+  node: string,
+  /**
+   * Anyone can forge a development network's proofs.
+   */
+  development: boolean,
+  paused: boolean,
+  best_block: number,
+  finalized_block: number,
+  pending_terms: number,
+  max_pending_terms: number,
+  open_batches: number,
+  queued_runs: number,
+  validators: Array<Validator>,
+  executors: Array<Executor>,
+  /**
+   * The last minutes in equal steps, oldest first.
+   */
+  samples: Array<Sample>,
+  proposals: Array<OpenMotion>,
+};
+
+export type NewContact = {
+  name: string,
+  address: string,
+  iban?: string,
+};
+
+export type NewPhrase = {
+  words: Array<string>,
+};
+
+/**
+ * A new or a restored wallet, to store and unlock. An empty passphrase is none.
+ */
+export type NewWallet = {
+  name: string,
+  phrase: string,
+  passphrase: string,
+};
+
+export type NodeState = {
+  url: string,
+  reachable: boolean,
+};
+
+/**
+ * The parameters of a method that has none.
+ */
+export type Nothing = Record<string, never>;
+
+export type OpenMotion = {
+  motion: number,
+  proposer: string,
+  proposal: string | null,
+  ayes: number,
+  nays: number,
+  needed: number,
+  last_block: number,
+};
+
+/**
+ * A payment or an issue to review. The call fails as sending it would, and sends nothing.
+ */
+export type Order = {
+  payee: string,
+  amount: string,
+  asset: string,
+  ref?: string,
+  memo?: string,
+};
+
+/**
+ * An `id` is paid at most once, however often it is sent. The answer comes once `wait` is reached.
+ * An unknown field is an error, since a misspelt one must not be dropped in silence.
+ */
+export type Pay = {
+  /**
+   * If another tab has unlocked a wallet with another address, the call fails as `locked`.
+   */
+  payer?: string,
+  id: string,
+  /**
+   * An address, or the name of a contact or a local wallet.
+   */
+  payee: string,
+  /**
+   * Digits with at most a decimal point.
+   */
+  amount: string,
+  asset: string,
+  ref?: string,
+  memo?: string,
+  wait?: Wait,
+  /**
+   * Answers the error `unseen`: the user says that it was not paid before.
+   */
+  assume_new?: boolean,
+  /**
+   * Old history cannot hold such an ID. The call fails while a look-alike is unresolved.
+   */
+  id_is_random?: boolean,
+};
+
+/**
+ * One of a wallet's payments.
+ */
+export type Payment = {
+  /**
+   * The sender's own ID if this wallet knows it, and else `chain_id`.
+   */
+  id: string,
+  chain_id: string,
+  kind: Kind,
+  direction: Direction,
+  counterparty: Address,
+  /**
+   * A contact's or a local wallet's.
+   */
+  counterparty_name: string | null,
+  amount: Amount,
+  asset: string,
+  ref: string,
+  memo: string,
+  memo_unreadable: boolean,
+  status: Status,
+  time: Time,
+  block: number | null,
+  /**
+   * It was paid before this call, which moved nothing. A caller's own retry counts too.
+   */
+  repeated: boolean,
+  forced: boolean,
+  swap: boolean,
+  /**
+   * The `chain_id` of the payment that this one sends back.
+   */
+  return_of: string | null,
+  /**
+   * The `chain_id` of this payment's return, which has not failed but may not be paid yet.
+   */
+  returned_by: string | null,
+};
+
+export type PaymentEvent = {
+  cursor: string,
+  payment: Payment,
+};
+
+/**
+ * What a sound receipt shows.
+ */
+export type PaymentEvidence = {
+  sender: Address,
+  recipient: Address,
+  amount: Amount,
+  asset: string,
+  ref: string,
+  memo: string,
+  block: number,
+  time: Time,
+};
+
+export type PaymentFile = {
+  /**
+   * If another tab has unlocked a wallet with another address, the call fails as `locked`.
+   */
+  payer?: string,
+  content: Base64,
+  /**
+   * For lines that name none.
+   */
+  asset?: string,
+  /**
+   * Also pays the lines that repeat or resemble an earlier payment, as the run of this name.
+   */
+  again?: string,
+  /**
+   * Leaves those lines out.
+   */
+  rest?: boolean,
+  /**
+   * The places of single lines. This and `skip` win over every other answer.
+   */
+  pay?: Array<string>,
+  skip?: Array<string>,
+  /**
+   * Pays each IBAN's contact, whatever the file calls it.
+   */
+  accept_names?: boolean,
+  assume_new?: boolean,
+};
+
+export type PinnedKey = {
+  epoch: number,
+  hash: string,
+};
+
+export type Problem = {
+  /**
+   * Whether an answer ends it, with no change to the file.
+   */
+  question: boolean,
+  /**
+   * Null if it concerns the whole file.
+   */
+  line: number | null,
+  message: string,
+};
+
+/**
+ * A registered program.
+ */
+export type Program = {
+  name: string,
+  author: Address | null,
+  depth: number,
+  parameters: ProgramParameters,
+  keys: ProgramKeys,
+  max_rows: number,
+  inputs: Array<ProgramInput>,
+  outputs: Array<ProgramOutput>,
+  error_bound: number,
+  digest: string,
+};
+
+export type ProgramInput = {
+  name: string,
+  confidential: boolean,
+  least: number,
+  most: number,
+};
+
+export type ProgramKeys = {
+  relinearisation: number,
+  rotation: number,
+  bytes: number,
+};
+
+export type ProgramOutput = {
+  name: string,
+  per_row: boolean,
+  error_bound: number,
+};
+
+export type ProgramParameters = {
+  degree: number,
+  primes: number,
+  prime_bits: number,
+};
+
+/**
+ * What any node knows of a payment.
+ */
+export type PublicView = {
+  chain_id: string,
+  sender: Address,
+  recipient: Address,
+  asset: string,
+  block: number,
+  block_hash: string,
+  time: Time,
+  /**
+   * Only for kinds other than a transfer.
+   */
+  public_amount: Amount | null,
+  /**
+   * Only for a transfer.
+   */
+  sealed: Sealed | null,
+};
+
+/**
+ * `unchecked` is a used ID whose amount cannot be checked, and can only be left out.
+ */
+export type Reason = "same" | "reference" | "amount" | "text" | "unchecked" | "name";
+
+export type Remark = {
+  /**
+   * Null if it concerns the whole file.
+   */
+  line: number | null,
+  message: string,
+};
+
+/**
+ * Sends a received payment back, at most once.
+ */
+export type Return = {
+  /**
+   * If another tab has unlocked a wallet with another address, the call fails as `locked`.
+   */
+  payer?: string,
+  id: string,
+  wait?: Wait,
+  assume_new?: boolean,
+};
+
+export type Review = {
+  address: Address,
+  name: string | null,
+  amount: Amount,
+  asset: string,
+  /**
+   * The latest payment of this amount to this payee that is unresolved, or was paid within a day.
+   */
+  similar: Payment | null,
+};
+
+export type Rows = {
+  program: string,
+  content: Base64,
+};
+
+/**
+ * The rows of a file, read on this machine. Nothing was sent.
+ */
+export type RowsPreview = {
+  rows: number,
+  /**
+   * Each is in the order of the program's inputs.
+   */
+  first_rows: Array<Array<number>>,
+  notes: Array<string>,
+};
+
+/**
+ * A run's outputs, with their error bounds.
+ */
+export type RunResult = {
+  id: string,
+  program: string,
+  rows: number,
+  parts: Array<number>,
+  /**
+   * By name, one number for each row, or just one.
+   */
+  outputs: { [key in string]: Array<number> },
+  error_bound: number,
+  error_bounds: { [key in string]: number },
+};
+
+export type Sample = {
+  time: Time,
+  payments_per_second: number,
+  /**
+   * From paid to settled.
+   */
+  settling_seconds: number | null,
+};
+
+/**
+ * What a transfer holds in place of its amount and its memo.
+ */
+export type Sealed = {
+  ciphertext: Excerpt,
+  memo: Excerpt,
+  commitment: string,
+};
+
+export type State = {
+  wallets: Array<LocalWallet>,
+  /**
+   * The unlocked one.
+   */
+  wallet: LocalWallet | null,
+  /**
+   * Null until the home has a network.
+   */
+  node: NodeState | null,
+  /**
+   * Null while no wallet is unlocked or no node answers.
+   */
+  registered: boolean | null,
+};
+
+/**
+ * `from` and `to` are days such as "2026-12-31", in UTC, and both count.
+ */
+export type StatementQuery = {
+  asset: string,
+  format: "csv" | "camt.053",
+  from?: string,
+  to?: string,
+};
+
+export type Status = "failed" | "unsent" | "submitted" | "paid" | "settled";
+
+/**
+ * RFC 3339, in UTC.
+ */
+export type Time = string;
+
+export type Unlock = {
+  name: string,
+  passphrase: string,
+};
+
+export type Validator = {
+  address: Address,
+  member: string | null,
+};
+
+export type Wait = "submitted" | "paid" | "settled";
