@@ -1,13 +1,12 @@
 //! `tacit receipt` and `tacit funds`.
 
-use super::Outcome;
 use crate::{
     context::Context,
-    output::{Output, row, table},
+    output::{Outcome, Output, row, table},
 };
 use clap::Subcommand;
 use std::{path::PathBuf, time::Duration};
-use tacit_service::views;
+use tacit_service::views::{FundsEvidence, PaymentEvidence};
 use tacit_wallet::{
     Decimal, Document, Funds, FundsProof, Particulars, Receipt, Standing, timestamp,
 };
@@ -76,7 +75,7 @@ pub async fn receipt(context: &Context, command: ReceiptCommand) -> Outcome {
         row!["ref", reference],
         row!["memo", memo],
     ];
-    let json = views::evidence_of_payment(&receipt.payment);
+    let json = PaymentEvidence::from(receipt.payment);
     Ok(Output::new(table(rows.into_iter().filter(|[_, value]| !value.is_empty())), json))
 }
 
@@ -112,5 +111,5 @@ pub async fn funds(context: &Context, command: FundsCommand) -> Outcome {
             if is_current { "unchanged" } else { "it has paid or refreshed, or is frozen" }
         ],
     ]);
-    Ok(Output::new(text, views::evidence_of_funds(&proof.funds, standing)))
+    Ok(Output::new(text, FundsEvidence::new(proof.funds, standing)))
 }

@@ -1,17 +1,65 @@
-use super::Outcome;
+//! Making single payments, and showing payments and balances.
+
+use super::payment_options::{UnseenHistory, Wait, idempotency_key, require_id};
 use crate::{
-    arguments::{Money, Pay, UnseenHistory, Wait},
     context::Context,
     failure::Failure,
-    output::{Output, row, table, tell},
+    output::{Outcome, Output, row, table, tell},
 };
-use serde_json::json;
+use clap::Args;
+use serde::Serialize;
 use std::sync::Once;
-use tacit_service::views::{self, Payment};
+use tacit_programs::RunId;
+use tacit_service::views::{Direction, Holding, Kind, Payment};
 use tacit_wallet::{
-    Action, AssetInfo, Balance, Cause, Decimal, Direction, Entry, IdOrigin, IdempotencyKey, Kind,
-    Memo, Order, SendOptions, Status, Wallet, asset_name, timestamp,
+    Action, Address, AssetInfo, Balance, Cause, Decimal, Entry, IdOrigin, Memo, Order, SendOptions,
+    Status, Wallet, asset_name, timestamp,
 };
+
+#[derive(Args)]
+pub struct Pay {
+    /// An SS58 address, or the name of a contact or a local wallet
+    pub payee: String,
+    #[command(flatten)]
+    pub money: Money,
+    /// A reference of up to 35 characters, for the payee and the auditor
+    #[arg(long = "ref", value_name = "TEXT", allow_hyphen_values = true)]
+    pub reference: Option<String>,
+    /// Cite this run of a program as the reference
+    #[arg(long, value_name = "ID", conflicts_with = "reference")]
+    pub run: Option<RunId>,
+    /// A text of up to 140 characters, for the payee and the auditor
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub memo: Option<String>,
+    /// Do not send it: print its call data, for another tool to sign within eight minutes
+    #[arg(long, conflicts_with = "wait")]
+    pub prepare: bool,
+}
+
+#[derive(Args)]
+pub struct Money {
+    /// In the asset's units, such as 12.50
+    #[arg(allow_negative_numbers = true)]
+    pub amount: String,
+    /// The asset's name, such as EUR
+    pub asset: String,
+    /// Your name for this payment; an ID is paid at most once [default: a random one]
+    #[arg(long)]
+    pub id: Option<String>,
+    /// The status to wait for
+    #[arg(long, value_enum, default_value_t = Wait::Settled)]
+    pub wait: Wait,
+    #[command(flatten)]
+    pub history: UnseenHistory,
+}
+
+/// A payment for another tool to sign.
+#[derive(Serialize)]
+struct Prepared<'a> {
+    id: &'a str,
+    signer: Address,
+    call_data: &'a str,
+}
 
 /// Such as "to bob" or "issued by issuer".
 fn movement(payment: &Payment) -> String {
@@ -54,7 +102,7 @@ fn in_full(
         row!["returned by", payment.returned_by.clone().unwrap_or_default()],
         row!["repeated", if repeated { "yes: this command moved nothing" } else { "" }],
     ];
-    Output::new(table(rows.into_iter().filter(|[_, value]| !value.is_empty())), json!(payment))
+    Output::new(table(rows.into_iter().filter(|[_, value]| !value.is_empty())), payment)
 }
 
 /// Opens the wallet, and makes an order of the arguments.
@@ -64,24 +112,13 @@ async fn order(
     action: impl FnOnce(&AssetInfo) -> Action,
 ) -> Result<(Wallet, Order), Failure> {
     let amount: Decimal = money.amount.parse()?;
-    let id = label(money.id.as_deref())?;
+    let id = idempotency_key(money.id.as_deref())?;
     let (wallet, asset) = context.wallet_in(&money.asset).await?;
     require_id(&wallet, money.id.as_deref())?;
     Ok((
         wallet,
         Order { id, amount: amount.in_minor_units(&asset.terms)?, action: action(&asset), asset },
     ))
-}
-
-/// A joint account's command is run again after each proposal, and must mean one payment throughout.
-pub fn require_id(wallet: &Wallet, id: Option<&str>) -> Result<(), Failure> {
-    let is_missing = wallet.is_joint() && id.is_none();
-    if is_missing { Err(Failure::input("a joint account's payment needs an --id")) } else { Ok(()) }
-}
-
-/// The given ID, or else a random one.
-pub fn label(id: Option<&str>) -> Result<IdempotencyKey, Failure> {
-    Ok(id.map_or_else(|| Ok(IdempotencyKey::random()), str::parse)?)
 }
 
 pub async fn pay(context: &Context, pay: Pay) -> Outcome {
@@ -107,10 +144,7 @@ pub async fn pay(context: &Context, pay: Pay) -> Outcome {
         "nothing is paid until {signer} signs this; its ID is {}",
         order.id.as_str()
     ));
-    Ok(Output::new(
-        &call_data,
-        json!({ "id": order.id.as_str(), "signer": signer, "call_data": call_data }),
-    ))
+    Ok(Output::new(&call_data, Prepared { id: order.id.as_str(), signer, call_data: &call_data }))
 }
 
 pub async fn send(context: &Context, money: Money, action: Action) -> Outcome {
@@ -227,7 +261,7 @@ async fn show_balance(wallet: &Wallet, asset: &AssetInfo) -> Outcome {
     let text = table(
         parts.map(|(name, amount)| row![name, format!("{:>width$}", asset.describe(amount))]),
     );
-    Ok(Output::new(text, views::balance(asset, &balance)))
+    Ok(Output::new(text, Holding::new(asset, &balance)))
 }
 
 pub async fn history(context: &Context, asset: &str) -> Outcome {
@@ -241,7 +275,7 @@ pub async fn history(context: &Context, asset: &str) -> Outcome {
     let shown = Vec::from_iter(
         history.entries.iter().map(|entry| Payment::new(entry, &asset, &own, &names)),
     );
-    let width = shown.iter().map(|payment| payment.amount.len() + 1).max().unwrap_or(0);
+    let width = shown.iter().map(|payment| payment.amount.as_str().len() + 1).max().unwrap_or(0);
     let line = |payment: &Payment| {
         let sign = match (payment.direction, payment.kind) {
             (Direction::In, _) => "+",
@@ -266,5 +300,5 @@ pub async fn history(context: &Context, asset: &str) -> Outcome {
     } else {
         table([header].into_iter().chain(shown.iter().map(line)))
     };
-    Ok(Output::new(text, json!(shown)))
+    Ok(Output::new(text, shown))
 }

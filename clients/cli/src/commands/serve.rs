@@ -1,13 +1,13 @@
 //! `tacit token`, `tacit serve` and `tacit ui`.
 
-use super::{Outcome, until_stopped};
 use crate::{
     context::Context,
     failure::Failure,
-    output::{Output, row, table, tell},
+    output::{Outcome, Output, row, table, tell},
+    signals::until_stopped,
 };
 use clap::{Args, Subcommand};
-use serde_json::json;
+use serde::Serialize;
 use std::{
     collections::BTreeMap,
     io::{self, Write},
@@ -56,6 +56,18 @@ pub struct Ui {
     port: Option<u16>,
 }
 
+#[derive(Serialize)]
+struct NewToken<'a> {
+    #[serde(flatten)]
+    grant: Grant,
+    token: &'a str,
+}
+
+#[derive(Serialize)]
+struct Listening<'a> {
+    url: &'a str,
+}
+
 fn line(grant: &Grant) -> [String; 2] {
     let limits =
         Vec::from_iter(grant.daily_limits.iter().map(|(asset, most)| format!("{most} {asset}")));
@@ -88,26 +100,25 @@ pub async fn token(context: &Context, command: TokenCommand) -> Outcome {
     match command {
         TokenCommand::Add { name, daily_limit } => {
             let grant = Grant { name, daily_limits: daily_limits(context, &daily_limit).await? };
-            let (mut json, secret) = (json!(grant), tokens.add(grant)?);
-            json["token"] = secret.expose().into();
-            Ok(Output::new(secret.expose(), json))
+            let secret = tokens.add(grant.clone())?;
+            Ok(Output::new(secret.expose(), NewToken { grant, token: secret.expose() }))
         }
         TokenCommand::Remove { name } => {
             let grant = tokens.remove(&name)?;
-            Ok(Output::new(table([line(&grant)]), json!(grant)))
+            Ok(Output::new(table([line(&grant)]), grant))
         }
         TokenCommand::List => {
             let grants = tokens.list()?;
             let rows = [row!["NAME", "DAILY LIMITS"]].into_iter().chain(grants.iter().map(line));
-            Ok(Output::new(table(rows), json!(grants)))
+            Ok(Output::new(table(rows), grants))
         }
     }
 }
 
 /// Prints `url` as the command's result, and runs `service` until it is told to stop.
-async fn announce(context: &Context, service: Service, url: &str) -> Outcome {
+async fn print_url_and_run(context: &Context, service: Service, url: &str) -> Outcome {
     let outcome = until_stopped(async {
-        Output::new(url, json!({ "url": url })).print(context.json).map_err(Failure::fault)?;
+        Output::new(url, Listening { url }).print(context.json).map_err(Failure::fault)?;
         std::future::pending::<Result<(), _>>().await
     })
     .await;
@@ -129,7 +140,7 @@ pub async fn serve(context: &Context, Serve { listen, hosts }: Serve) -> Outcome
     }
     let service = Service::api(context.service_settings()?, identity, listen, hosts).await?;
     let url = format!("http://{}", service.address());
-    announce(context, service, &url).await
+    print_url_and_run(context, service, &url).await
 }
 
 /// Other users can read a browser's arguments, so it gets a private file that leads to `url`.
@@ -155,10 +166,10 @@ pub async fn ui(context: &Context, Ui { no_open, port }: Ui) -> Outcome {
     let (settings, identity) = (context.service_settings()?, context.open_identity()?);
     let (service, token) = Service::page(settings, identity, port.unwrap_or(0)).await?;
     let url = format!("http://{}/#token={}", service.address(), token.expose());
-    let _signpost = (!no_open).then(|| {
+    let _redirect_file = (!no_open).then(|| {
         open_browser(&url).inspect_err(|why| {
             tell(format_args!("note: no browser opened ({why}); open this URL yourself"))
         })
     });
-    announce(context, service, &url).await
+    print_url_and_run(context, service, &url).await
 }

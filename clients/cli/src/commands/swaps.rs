@@ -1,18 +1,18 @@
 //! `tacit swap`.
 
-use super::{Outcome, payments::label};
+use super::payment_options::{UnseenHistory, idempotency_key};
 use crate::{
-    arguments::UnseenHistory,
     context::Context,
     failure::Failure,
-    output::{Output, row, table},
+    output::{Outcome, Output, row, table},
 };
 use clap::{Args, Subcommand, value_parser};
-use serde_json::json;
+use serde::Serialize;
 use std::{path::PathBuf, time::Duration};
-use tacit_protocol::Amount;
+use tacit_protocol::{Amount, BlockNumber};
 use tacit_wallet::{
-    AssetInfo, Decimal, Document, Memo, Swap, SwapOffer, SwapRequest, SwapStatus, asset_name,
+    Address, AssetInfo, Decimal, Document, Memo, Swap, SwapOffer, SwapRequest, SwapStatus,
+    asset_name,
 };
 
 const WEEK_SECONDS: i64 = 7 * 24 * 60 * 60;
@@ -53,6 +53,24 @@ pub struct Propose {
     history: UnseenHistory,
 }
 
+#[derive(Serialize)]
+struct SwapJson {
+    proposer: Side,
+    acceptor: Side,
+    #[serde(rename = "ref")]
+    reference: String,
+    expiry: BlockNumber,
+    status: SwapStatus,
+}
+
+/// A party to a swap, and what it gives.
+#[derive(Serialize)]
+struct Side {
+    address: Address,
+    amount: String,
+    asset: String,
+}
+
 pub async fn run(context: &Context, command: SwapCommand) -> Outcome {
     let moves_money = matches!(command, SwapCommand::Accept { .. });
     let swap = match command {
@@ -80,20 +98,25 @@ pub async fn run(context: &Context, command: SwapCommand) -> Outcome {
         row!["until", format!("block {}", swap.expiry)],
         row!["status", swap.status],
     ];
-    let side = |party, (asset, amount): &(AssetInfo, Amount)| json!({ "address": party, "amount": asset.format(*amount), "asset": asset_name(&asset.terms) });
-    let json = json!({
-        "proposer": side(swap.proposer, &swap.gives),
-        "acceptor": side(swap.acceptor, &swap.takes),
-        "ref": swap.memo.reference(),
-        "expiry": swap.expiry,
-        "status": swap.status,
-    });
+    let side = |party, (asset, amount): &(AssetInfo, Amount)| Side {
+        address: party,
+        amount: asset.format(*amount),
+        asset: asset_name(&asset.terms),
+    };
+    let json = SwapJson {
+        proposer: side(swap.proposer, &swap.gives),
+        acceptor: side(swap.acceptor, &swap.takes),
+        reference: swap.memo.reference().into(),
+        expiry: swap.expiry,
+        status: swap.status,
+    };
     let text = table(rows.into_iter().filter(|[_, value]| !value.is_empty()));
     Ok(Output::new(text, json).after_paying(moves_money))
 }
 
 async fn propose(context: &Context, arguments: Propose) -> Result<Swap, Failure> {
-    let (acceptor, id) = (context.home().payee(&arguments.party)?, label(arguments.id.as_deref())?);
+    let (acceptor, id) =
+        (context.home().payee(&arguments.party)?, idempotency_key(arguments.id.as_deref())?);
     let (memo, wallet) = (Memo::new(&arguments.reference, "")?, context.wallet().await?);
     let money = async |words: &[String]| -> Result<_, Failure> {
         let (amount, asset) = (words[0].parse::<Decimal>()?, wallet.asset(&words[1]).await?);

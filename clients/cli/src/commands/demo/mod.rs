@@ -1,13 +1,15 @@
 //! Alice pays Bob while he is offline; Bob comes back, has an invoice totalled under
 //! encryption, and pays it.
 
-use super::{Outcome, runs, services::with_own_network};
+mod report;
+
+use super::{devnet::with_own_network, runs};
 use crate::{
     failure::Failure,
-    output::{Output, row, table, tell},
+    output::{Outcome, Output, row, table, tell},
 };
 use codec::Encode;
-use serde_json::{Value, json};
+use report::{InvoiceRun, Phases, Report, TimedPayment, View};
 use std::{
     sync::{Arc, Mutex, PoisonError},
     time::Instant,
@@ -16,8 +18,7 @@ use tacit_devnet::{Devnet, Network, Options, Programs};
 use tacit_executor::backend::Choice;
 use tacit_protocol::{Amount, CellId, Slot};
 use tacit_wallet::{
-    Action, AssetInfo, Client, Decimal, Entry, Home, IdempotencyKey, Memo, Order, Progress, Status,
-    Wallet,
+    Action, AssetInfo, Client, Decimal, Entry, Home, IdempotencyKey, Memo, Order, Status, Wallet,
 };
 
 const ISSUED: Amount = 100_000;
@@ -47,24 +48,24 @@ async fn show(home: &Home) -> Outcome {
 
     let client = home.connect(&[]).await?;
     let eur = open(home, &client, "issuer")?.asset("EUR").await?;
-    let stage = Stage { home, client, eur };
-    tell(format_args!("The issuer issues {} to Alice.", stage.eur.describe(ISSUED)));
+    let demo = Demo { home, client, eur };
+    tell(format_args!("The issuer issues {} to Alice.", demo.eur.describe(ISSUED)));
     let (_, issue) =
-        stage.send("issuer", ISSUED, Action::Issue { payee: home.payee("alice")? }).await?;
+        demo.send("issuer", ISSUED, Action::Issue { payee: home.payee("alice")? }).await?;
     tell(format_args!(
         "Alice pays Bob {}. Bob's wallet is not running.",
-        stage.eur.describe(TO_BOB)
+        demo.eur.describe(TO_BOB)
     ));
     let (entry, first) =
-        stage.pay("alice", "bob", TO_BOB, Memo::new("INV-2041", "Consulting, November")?).await?;
-    let views = stage.views(&entry).await?;
+        demo.pay("alice", "bob", TO_BOB, Memo::new("INV-2041", "Consulting, November")?).await?;
+    let views = demo.views(&entry).await?;
     tell("Bob comes back. The executors total Carol's invoice for him, and cannot read it.");
-    let invoice = stage.invoice().await?;
-    tell(format_args!("Bob pays Carol {}, and cites that run.", stage.eur.describe(invoice.total)));
+    let invoice = demo.invoice().await?;
+    tell(format_args!("Bob pays Carol {}, and cites that run.", demo.eur.describe(invoice.total)));
     let memo = Memo::new(&invoice.run, "Dinner")?;
-    let (_, second) = stage.pay("bob", "carol", invoice.total, memo).await?;
+    let (_, second) = demo.pay("bob", "carol", invoice.total, memo).await?;
 
-    let balances = stage
+    let balances = demo
         .check_balances([
             ("alice", ISSUED - TO_BOB),
             ("bob", TO_BOB - TO_CAROL),
@@ -110,17 +111,21 @@ async fn show(home: &Home) -> Outcome {
         table(
             [row!["OWNER", "DECRYPTS ITS BALANCE AS"]]
                 .into_iter()
-                .chain(balances.map(|(name, total)| row![name, stage.eur.describe(total)])),
+                .chain(balances.map(|(name, total)| row![name, demo.eur.describe(total)])),
         ),
     ];
-    let json = json!({
-        "views": Value::from_iter(views.iter().map(|[what, alice, node]| json!({ "what": what, "alice": alice, "node": node }))),
-        "start_seconds": start_seconds,
-        "invoice": { "run": invoice.run, "total": stage.eur.format(invoice.total), "seconds": invoice.seconds },
-        "phases": Value::from_iter(phases.iter().map(|(name, seconds)| json!({ "payment": name, "seconds": seconds }))),
-        "executors": Vec::from_iter(executors.iter().map(|(_, status)| status)),
-        "balances": Value::from_iter(balances.map(|(name, total)| (name, stage.eur.format(total)))),
-    });
+    let json = Report {
+        views: views.into_iter().map(|[what, alice, node]| View { what, alice, node }).collect(),
+        start_seconds,
+        invoice: InvoiceRun {
+            run: invoice.run,
+            total: demo.eur.format(invoice.total),
+            seconds: invoice.seconds,
+        },
+        phases: phases.map(|(payment, seconds)| TimedPayment { payment, seconds }).into(),
+        executors: executors.into_iter().map(|(_, status)| status).collect(),
+        balances: balances.map(|(name, total)| (name, demo.eur.format(total))).into(),
+    };
     Ok(Output::new(format!("\n{}", sections.join("\n\n")), json))
 }
 
@@ -140,31 +145,6 @@ fn open(home: &Home, client: &Client, name: &str) -> Result<Wallet, Failure> {
     Ok(Wallet::open(home, name, home.keystore(name)?.unlock("")?, client.clone())?)
 }
 
-/// Seconds in each phase of one payment.
-#[derive(serde::Serialize)]
-struct Phases {
-    refresh: Option<f64>,
-    prove: Option<f64>,
-    paid: Option<f64>,
-    settled: Option<f64>,
-}
-
-impl Phases {
-    fn of(marks: &[(Progress, Instant)]) -> Self {
-        let time =
-            |stage| marks.iter().find(|(reached, _)| *reached == stage).map(|&(_, time)| time);
-        let between = |from, to| Some((time(to)? - time(from)?).as_secs_f64());
-        let [submitted, paid, settled] =
-            [Status::Submitted, Status::Paid, Status::Settled].map(Progress::Reached);
-        Self {
-            refresh: between(Progress::Refreshing, Progress::Proving),
-            prove: between(Progress::Proving, submitted),
-            paid: between(submitted, paid),
-            settled: between(paid, settled),
-        }
-    }
-}
-
 /// What came of running `invoice`.
 struct Invoice {
     run: String,
@@ -173,13 +153,13 @@ struct Invoice {
     views: [[String; 3]; 3],
 }
 
-struct Stage<'a> {
+struct Demo<'a> {
     home: &'a Home,
     client: Client,
     eur: AssetInfo,
 }
 
-impl Stage<'_> {
+impl Demo<'_> {
     /// Opens the sender's wallet for this one order.
     async fn send(
         &self,
