@@ -6,7 +6,7 @@ use crate::{
     methods, page,
     registry::{Call, Registry},
 };
-use std::{any::TypeId, collections::BTreeMap, env, fs, path::Path};
+use std::{any::TypeId, collections::BTreeMap, env, fs};
 use tacit_wallet::Cause;
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -121,13 +121,11 @@ export const Code = {{
 
 #[test]
 fn the_web_wallets_types_are_current() {
-    let (path, current) =
-        (Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(FILE), generate());
-    if env::var("TACIT_WRITE_TYPES").is_ok_and(|value| value == "1") {
-        fs::write(&path, &current).unwrap();
+    let current = generate();
+    if env::var_os("TACIT_WRITE_TYPES").is_some() {
+        return fs::write(format!("../../{FILE}"), current).unwrap();
     }
-    assert!(
-        fs::read_to_string(&path).is_ok_and(|committed| committed == current),
-        "{FILE} is stale; run `make types`, or this test with TACIT_WRITE_TYPES=1"
-    );
+    // Compiled in, so that `make check` sees this test change with the file.
+    let committed = include_str!("../../../ui/src/service/generated.ts");
+    assert!(committed == current, "{FILE} is stale; run `make types`");
 }

@@ -2,7 +2,7 @@
 //!
 //! These comments also go into the web wallet's types.
 
-#![allow(missing_docs, reason = "docs/user/cli.md describes the fields")]
+#![allow(missing_docs, reason = "docs/integrator/json.md describes the fields")]
 
 mod accounts;
 mod audit;
