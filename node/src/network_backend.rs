@@ -52,7 +52,7 @@ fn filtered(
             if lock(&ALLOWED).as_ref().is_none_or(|allowed| allowed.contains(&request.peer)) {
                 let _ = handler.try_send(request);
             } else {
-                tracing::debug!(target: "gate", "refused a request from {}", request.peer);
+                tracing::debug!(target: "allowlist", "refused a request from {}", request.peer);
             }
         }
     });

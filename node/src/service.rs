@@ -84,7 +84,7 @@ pub fn start(
 
     if let Some(allowlist) = allowlist {
         tasks.spawn_essential_handle().spawn_blocking(
-            "doorman",
+            "peer-allowlist",
             None,
             allowlist.run(network.clone()),
         );
