@@ -98,6 +98,7 @@ fuzz: setup
 lint: setup-tests
 	$(CARGO) fmt --all --check
 	$(TACIT_PYTHON) tools/scripts/import_cycles.py
+	$(TACIT_PYTHON) tools/scripts/broken_links.py
 	shellcheck .ci/run $(filter-out %.py,$(wildcard tools/scripts/*)) tests/guides/follow zombienet/{check,collator,run}
 	promtool check config deploy/prometheus.yml >/dev/null && promtool test rules tests/deploy/alerts.yml
 	cd tests/lattigo && test -z "$$(gofmt -l . | tee /dev/stderr)" && go vet ./...
