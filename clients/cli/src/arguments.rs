@@ -34,7 +34,7 @@ const EXIT_STATUS: &str = "\
 Exit status:
   0  done
   1  a fault in Tacit, or a check that failed
-  2  bad input; nothing was sent
+  2  bad input, or a question that you must answer; nothing was sent
   3  refused by the ledger's rules; nothing moved
   4  the network is unreachable or the outcome is not yet known; repeat with the same --id";
 

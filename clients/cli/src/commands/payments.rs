@@ -31,7 +31,7 @@ pub struct Pay {
     /// A text of up to 140 characters, for the payee and the auditor
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub memo: Option<String>,
-    /// Do not send it: print its call data, for another tool to sign within eight minutes
+    /// Do not send it: print its call data, for another tool to sign within 1,024 blocks
     #[arg(long, conflicts_with = "wait")]
     pub prepare: bool,
 }
