@@ -64,7 +64,7 @@ fn the_costliest_calls_fit_a_block() {
     ] {
         assert!(weight.all_lt(most(DispatchClass::Normal)), "{weight}");
     }
-    let motion = super::governance::MaxMotionWeight::get();
+    let motion = super::callers::MaxMotionWeight::get();
     for weight in [
         Verifier::set_key(),
         Executors::set_executors(),
