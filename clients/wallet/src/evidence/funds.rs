@@ -106,7 +106,7 @@ impl FundsProof {
         let (id, Asset { terms, .. }) =
             found.ok_or_else(|| false_because("there was no such asset"))?;
         if !at.controls(&self.funds.owner, id).await?.may_send() {
-            return Err(false_because("the account was frozen"));
+            return Err(false_because("the account was frozen, or a forced transfer was open"));
         }
         let statement =
             self.funds.statement(&at, self.genesis, &AssetInfo { id, terms }, challenge).await?;
