@@ -108,6 +108,14 @@ fn a_token_reads_or_pays_within_its_limit_and_no_page_gets_in() {
     assert_eq!(service.ask(&service.headers(&payer), "wallet_pay", &order("a", "10")).0, 401);
 }
 
+/// A statement closes at the last final block, which moves on between two requests.
+fn without_closing_time(statement: &Value) -> String {
+    let as_of = text(&statement["as_of"]);
+    let closing = format!(r#""{}","{}","closing balance""#, &as_of[..10], &as_of[11..19]);
+    let (before, after) = text(&statement["text"]).split_once(&closing).unwrap();
+    [before, after].concat()
+}
+
 #[test]
 fn the_feed_resumes_after_a_crash_without_gaps_or_repeats() {
     let net = Machine::default();
@@ -166,7 +174,8 @@ fn the_feed_resumes_after_a_crash_without_gaps_or_repeats() {
     assert_eq!(found["payments"], json!([first["payments"][1]]));
     let statement =
         service.call(&reader, "wallet_statement", json!({ "asset": "EUR", "format": "csv" }));
-    assert_eq!(statement["text"], net.by("alice", "statement EUR")["text"]);
+    let printed = net.by("alice", "statement EUR");
+    assert_eq!(without_closing_time(&statement), without_closing_time(&printed));
     let receipt =
         service.call(&reader, "wallet_receipt", json!({ "id": first["payments"][0]["id"] }));
     net.write("receipt.json", receipt["text"].as_str().unwrap());
