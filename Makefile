@@ -54,7 +54,7 @@ build: setup
 
 # In one call, so that no core waits for the last crate of a step.
 build-tests: setup
-	$(CARGO) build $(EVERYTHING) --bins --examples --tests --test system
+	$(CARGO) build $(EVERYTHING) --bins --examples --tests
 	@$(MAKE) --no-print-directory build
 
 check: format
