@@ -26,6 +26,7 @@ use std::{
     time::{Duration, Instant},
 };
 use sysinfo::Signal;
+use tacit_client::{Client, Refusal};
 
 /// One of the workspace's programs. They lie a folder above the test's own.
 pub fn program(name: &str) -> PathBuf {
@@ -45,6 +46,18 @@ pub fn printed(command: &mut Command) -> String {
 /// Runs asynchronous code from a test.
 pub fn block_on<T>(work: impl Future<Output = T>) -> T {
     tokio::runtime::Runtime::new().unwrap().block_on(work)
+}
+
+/// The pool's answer to `extrinsic`. Like a wallet, it asks again if the pool tried it on a fork that has just
+/// been dropped.
+pub async fn pool_answer(client: &Client, extrinsic: &[u8]) -> Result<(), Refusal> {
+    for _ in 0..10 {
+        match client.submit(extrinsic).await {
+            Err(error) if error.is_pruned() => tokio::time::sleep(client.slot()).await,
+            answer => return answer.unwrap(),
+        }
+    }
+    panic!("the pool stays on a dropped fork");
 }
 
 /// Polls until `is_true`, and fails after three minutes.

@@ -20,7 +20,7 @@ pub fn false_registration() -> Call {
 
 pub async fn submit(client: &Client, signer: &Keypair, call: Call) -> Result<(), Refusal> {
     let anchor = client.finalized().await.unwrap().block;
-    client.submit(&client.sign(signer, call, 0, anchor).await.unwrap()).await.unwrap()
+    pool_answer(client, &client.sign(signer, call, 0, anchor).await.unwrap()).await
 }
 
 fn invalid(why: &str) -> Result<(), Refusal> {
@@ -63,7 +63,7 @@ fn a_flood_of_false_proofs_stops_nobody_else(net: &Consortium, load: &Load) {
         while !is_over.load(Relaxed) {
             let extrinsic = client.sign(signer, call.clone(), 0, anchor).await.unwrap();
             counts[usize::from(
-                client.submit(&extrinsic).await.unwrap().unwrap_err() == Refusal::Busy,
+                pool_answer(&client, &extrinsic).await.unwrap_err() == Refusal::Busy,
             )] += 1;
         }
         counts
@@ -105,7 +105,7 @@ fn a_payee_that_rekeys_and_replays_cannot_bar_its_payer(desk: &Machine) {
         assert!(validate().await.starts_with("0x00"));
 
         desk.by("bob", "rekey");
-        let refusal = client.submit(&payment).await.unwrap();
+        let refusal = pool_answer(&client, &payment).await;
         assert_eq!(refusal, invalid("The proof does not prove its statement."));
         let first = validate().await;
         for _ in 0..40 {

@@ -1,6 +1,6 @@
 //! Faults of validators and of the network between them, each under load.
 
-use futures::future::try_join_all;
+use futures::future::{join_all, try_join_all};
 use std::{fs, time::Duration};
 use sysinfo::Signal;
 use tacit_client::Call;
@@ -183,7 +183,7 @@ fn without_executors_the_queue_fills_and_a_new_set_drains_it() {
                     client.sign(keys.signer().unwrap(), call, nonce, anchor)
                 };
                 let signed = try_join_all((first..most.min(first + 100)).map(sign)).await.unwrap();
-                try_join_all(signed.iter().map(|it| client.submit(it))).await.unwrap();
+                join_all(signed.iter().map(|it| pool_answer(&client, it))).await;
             }
             most
         });
