@@ -109,11 +109,9 @@ fn a_token_reads_or_pays_within_its_limit_and_no_page_gets_in() {
 }
 
 /// A statement closes at the last final block, which moves on between two requests.
-fn without_closing_time(statement: &Value) -> String {
-    let as_of = text(&statement["as_of"]);
-    let closing = format!(r#""{}","{}","closing balance""#, &as_of[..10], &as_of[11..19]);
-    let (before, after) = text(&statement["text"]).split_once(&closing).unwrap();
-    [before, after].concat()
+fn without_closing_time(statement: &Value) -> [&str; 2] {
+    let (earlier, closing) = text(&statement["text"]).trim_end().rsplit_once('\n').unwrap();
+    [earlier, closing.splitn(3, ',').nth(2).unwrap()]
 }
 
 #[test]
