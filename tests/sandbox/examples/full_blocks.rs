@@ -66,6 +66,10 @@ fn measure<R: Runtime>(chain: &mut Chain<R>, check: Check<R>) -> Result {
         members[(turn - 1) % MEMBERS].pay(chain, &accounts[turn % MEMBERS], 0)
     };
     let rest = fill(chain, check, "transfers", Vec::new(), &mut pay)?;
+    // A busy chain lets terms gather, and cuts them into a batch once it is quiet again.
+    while chain.settlements()?.is_empty() {
+        chain.include(&[])?;
+    }
     let settlements = chain.settlements()?;
     let name = format!("settlements ({}), then transfers", settlements.len());
     let rest = fill(chain, check, &name, [settlements, rest].concat(), &mut pay)?;
