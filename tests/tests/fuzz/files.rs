@@ -2,7 +2,7 @@
 
 use crate::{
     chain::{member, terms},
-    harness::{fuzz, fuzz_encoding, fuzz_file, fuzz_text},
+    harness::{fuzz, fuzz_encoding, fuzz_file, fuzz_text, replace_file},
 };
 use serde_json::{Value, json};
 use std::fs;
@@ -88,7 +88,7 @@ fn keystores_and_settings() {
     let cost = |bytes: &[u8]| serde_json::from_slice::<Value>(bytes).ok()?.get("argon2id").cloned();
     let valid = fs::read(&path).unwrap();
     fuzz("Keystore", 1000, &valid, |bytes| {
-        fs::write(&path, bytes).unwrap();
+        replace_file(&path, bytes);
         // Only the cost of an empty passphrase is cheap to pay.
         let keystore = home.keystore("a").ok().filter(|_| cost(bytes) == cost(&valid));
         let keys = keystore.and_then(|keystore| keystore.unlock("").ok());

@@ -52,11 +52,17 @@ pub fn fuzz_text(decoder: &str, rounds: u64, valid: &str, accepts: impl Fn(&str)
     fuzz(decoder, rounds, valid.as_bytes(), |bytes| accepts(&String::from_utf8_lossy(bytes)));
 }
 
+/// Writes a new file, since ext4 waits for the disk when an old one is overwritten.
+pub fn replace_file(path: &Path, bytes: &[u8]) {
+    _ = fs::remove_file(path);
+    fs::write(path, bytes).unwrap();
+}
+
 pub fn fuzz_file(name: &str, rounds: u64, valid: &[u8], accepts: impl Fn(&Path) -> bool) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     fuzz(name, rounds, valid, |bytes| {
-        fs::write(&path, bytes).unwrap();
+        replace_file(&path, bytes);
         accepts(&path)
     });
 }
