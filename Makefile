@@ -35,8 +35,8 @@ BUILT := $(CARGO_TARGET_DIR)/release
 WITH_PROGRAMS := PATH="$(BUILT):$(TACIT_CACHE)/tools/debug:$$PATH"
 RECORD_PASS := $(CURDIR)/tools/scripts/record-pass
 SIDE_BY_SIDE := --no-print-directory --jobs --keep-going $(if $(filter output-sync,$(.FEATURES)),--output-sync)
-SLOW := test-slow test-simulation test-chaos try-runtime bench-blocks fuzz test-guides test-omni-node zombienet \
-	zombienet-relay test-install
+SLOW := test-slow test-simulation test-chaos try-runtime bench-blocks bench-rival fuzz fuzz-coverage test-guides \
+	test-omni-node zombienet zombienet-relay test-install
 
 .PHONY: demo page build build-tests dist check test test-units test-system test-page test-all-slow $(SLOW)
 .PHONY: lint format bench metadata types instruments weights omni-node setup setup-tests
@@ -52,7 +52,7 @@ build: setup
 	@mkdir -p target/release
 	@ln -sf "$(BUILT)/tacit" "$(BUILT)/tacit-node" target/release/
 
-# In one call, so that no core waits for the last crate of a step.
+# Programs and tests together, so that no core waits for the last crate of either.
 build-tests: setup
 	$(CARGO) build $(EVERYTHING) --bins --examples --tests
 	@$(MAKE) --no-print-directory build
@@ -77,7 +77,7 @@ test-all-slow:
 	@TACIT_CEREMONY=$${TACIT_CEREMONY:-$(TACIT_CACHE)/slow/ceremony} tools/scripts/resume "$(TACIT_CACHE)/slow" $(SLOW)
 
 test-slow: setup-tests build-tests
-	$(SYSTEM_TESTS) --ignored --skip omni_node --skip guides --skip chaos --skip cargo_alone
+	$(SYSTEM_TESTS) --ignored --skip omni_node --skip guides --skip chaos --skip cargo_alone --skip beside_a_rival
 
 test-guides: setup-tests build-tests
 	$(SYSTEM_TESTS) --ignored --nocapture guides
@@ -91,12 +91,18 @@ test-install: setup-tests build-tests
 test-simulation: setup
 	TACIT_HISTORIES=$${TACIT_HISTORIES:-10000} $(CARGO) test $(EVERYTHING) --test simulation -- --nocapture
 
-fuzz: setup
-	TACIT_FUZZ_SCALE=$${TACIT_FUZZ_SCALE:-100} TACIT_FUZZ_SEED=$${TACIT_FUZZ_SEED:-$$RANDOM} \
-		$(CARGO) test $(EVERYTHING) --test fuzz
+fuzz: setup-tests build-tests
+	export TACIT_FUZZ_SCALE=$${TACIT_FUZZ_SCALE:-100} TACIT_FUZZ_SEED=$${TACIT_FUZZ_SEED:-$$RANDOM}; \
+		$(CARGO) test $(EVERYTHING) --test fuzz && \
+		$(CARGO) test $(EVERYTHING) --lib ::fuzz:: && \
+		$(SYSTEM_TESTS) rpc_fuzz
+
+fuzz-coverage: setup
+	tools/scripts/fuzz-coverage $(TARGETS)
 
 lint: setup-tests
 	$(CARGO) fmt --all --check
+	$(CARGO) fmt --manifest-path tests/coverage/Cargo.toml --check
 	$(TACIT_PYTHON) tools/scripts/import_cycles.py
 	$(TACIT_PYTHON) tools/scripts/broken_links.py
 	shellcheck .ci/run $(filter-out %.py,$(wildcard tools/scripts/*)) tests/guides/follow zombienet/{check,collator,run}
@@ -110,6 +116,7 @@ lint: setup-tests
 
 format: setup-tests
 	$(CARGO) fmt --all
+	$(CARGO) fmt --manifest-path tests/coverage/Cargo.toml
 	$(TACIT_PYTHON) -m ruff format tests/references tools/scripts
 	cd ui && npm run --silent format -- --log-level warn
 
@@ -120,6 +127,9 @@ bench: setup-tests build
 
 bench-blocks: build-tests
 	"$(BUILT)/examples/full_blocks"
+
+bench-rival: setup-tests build-tests
+	$(SYSTEM_TESTS) --ignored --nocapture beside_a_rival
 
 dist: build
 	tools/scripts/dist "$(CARGO_TARGET_DIR)/release" target/dist

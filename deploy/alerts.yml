@@ -20,6 +20,12 @@ groups:
         labels: { severity: page }
         annotations: { summary: "No block has become final" }
 
+      # A series that is new counts from zero, which `increase` would miss.
+      - alert: TacitValidatorEquivocated
+        expr: tacit_equivocations > (max_over_time(tacit_equivocations[1d] offset 1h) or 0 * tacit_equivocations)
+        labels: { severity: page }
+        annotations: { summary: "{{ $labels.validator }} signed conflicting {{ $labels.kind }}" }
+
       - alert: TacitFewPeers
         expr: substrate_sync_peers < 2
         for: 5m

@@ -18,11 +18,12 @@ const FILLING: Duration = Duration::from_millis(300);
 /// by this alone, it would leave a full block 30 ms for its state root, and lose many.
 pub const GIVE_UP_SHARE: f32 = 0.95;
 
-/// With more blocks than this not final, new ones are empty, and slow to one in ten seconds.
+/// With more blocks than this not final, new ones are empty, and slow to one in ten seconds. That gap
+/// is 19 slots, a prime, so that the validators still take turns.
 const MAX_LAG: BlockNumber = 32;
 
 pub const BACKOFF: Backoff<BlockNumber> =
-    Backoff { unfinalized_slack: MAX_LAG, authoring_bias: 1, max_interval: 20 };
+    Backoff { unfinalized_slack: MAX_LAG, authoring_bias: 1, max_interval: 18 };
 
 type Factory = sc_basic_authorship::ProposerFactory<Pool, Client>;
 

@@ -1,8 +1,9 @@
 //! The command line: the SDK's, with defaults that suit large blocks every half second.
 
-use crate::{chain_spec, service};
+use crate::{chain_spec, logging, service};
 use sc_cli::{DatabasePruningMode, SubstrateCli};
 use sc_network::config::NetworkBackendType;
+use sc_service::config::KeystoreConfig;
 use std::{fs, io, path::PathBuf};
 
 /// About half an hour of blocks. The SDK's 256 would be two minutes.
@@ -21,6 +22,8 @@ const STATE_BLOCKS: u32 = 4096;
 #[command(mut_arg("blocks_pruning", |blocks| blocks.default_value("1209600")))]
 // The SDK offers unsafe methods on loopback, which is where a reverse proxy connects from.
 #[command(mut_arg("rpc_methods", |methods| methods.default_value("safe")))]
+// Past this limit the server closes an idle connection, and refuses none.
+#[command(mut_arg("rpc_max_connections", |limit| limit.default_value("2000")))]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -32,6 +35,12 @@ struct Cli {
     /// Where to keep compiled runtimes. Nodes on one machine may share it [default: in the chain's folder]
     #[arg(long, value_name = "FOLDER", env = "TACIT_COMPILED_RUNTIMES")]
     compiled_runtimes: Option<PathBuf>,
+    /// Read the validator's keys from standard input, and keep them in memory only. `tacit node` uses it.
+    #[arg(long, conflicts_with = "keystore_path")]
+    keys_from_stdin: bool,
+    /// A checkpoint that `tacit recovery confirm` has stored; may repeat. `tacit node` passes them all.
+    #[arg(long = "checkpoint", value_name = "FILE")]
+    checkpoints: Vec<PathBuf>,
     #[command(flatten)]
     disk: sc_storage_monitor::StorageMonitorParams,
 }
@@ -101,6 +110,7 @@ pub fn run() -> sc_cli::Result<()> {
         pruning.blocks_pruning = DatabasePruningMode::ArchiveCanonical;
     }
     pruning.state_pruning.get_or_insert(DatabasePruningMode::Custom(STATE_BLOCKS));
+    cli.run.shared_params.log = logging::filters(&cli.run.shared_params.log);
 
     match &cli.command {
         Some(Command::DevSpec(development)) => {
@@ -119,12 +129,17 @@ pub fn run() -> sc_cli::Result<()> {
         Some(Command::PurgeChain(command)) => {
             cli.create_runner(command)?.sync_run(|config| command.run(config.database))
         }
-        None => cli.create_runner(&cli.run)?.run_node_until_exit(|config| async {
+        None => cli.create_runner(&cli.run)?.run_node_until_exit(|mut config| async {
+            tacit_server::rotate_logs();
+            if cli.keys_from_stdin {
+                config.keystore = KeystoreConfig::InMemory;
+            }
             match config.network.network_backend {
                 NetworkBackendType::Litep2p => {
                     let own = || config.data_path.join("compiled");
                     let compiled = cli.compiled_runtimes.clone().unwrap_or_else(own);
-                    Ok(service::start(config, compiled, cli.disk.clone(), &cli.run.pool_config)?)
+                    let (disk, pool) = (cli.disk.clone(), &cli.run.pool_config);
+                    Ok(service::start(config, compiled, disk, pool, &cli.checkpoints)?)
                 }
                 NetworkBackendType::Libp2p => Err("this node runs on litep2p only".into()),
             }

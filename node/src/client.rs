@@ -1,15 +1,10 @@
 //! The node's client of the chain, and the executor that runs its runtime.
 
+use crate::host_functions::HostFunctions;
 use sc_executor::{HeapAllocStrategy, WasmExecutor};
 use sc_service::Configuration;
 use std::path::PathBuf;
 use tacit_runtime::{OpaqueBlock as Block, RuntimeApi, limits::HEAP_PAGES};
-
-type HostFunctions = (
-    sp_io::SubstrateHostFunctions,
-    pallet_zk_verifier::HostFunctions,
-    pallet_members::HostFunctions,
-);
 
 pub type Client = sc_service::TFullClient<Block, RuntimeApi, WasmExecutor<HostFunctions>>;
 pub type Backend = sc_service::TFullBackend<Block>;

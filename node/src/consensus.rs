@@ -3,18 +3,22 @@
 use crate::{
     authoring::{BACKOFF, GIVE_UP_SHARE, Proposers},
     client::{Backend, Client, SelectChain},
+    equivocations::Equivocations,
     pool::Pool,
+    recovery::{Checkpoints, Knowledge},
+    vote_gossip::VoteGossip,
 };
 use futures::future::{self, Future, FutureExt};
 use sc_consensus::DefaultImportQueue;
 use sc_consensus_aura::{ImportQueueParams, SlotDuration, SlotProportion, StartAuraParams};
-use sc_consensus_grandpa::{GrandpaBlockImport, LinkHalf};
+use sc_consensus_grandpa::{GrandpaBlockImport, LinkHalf, SharedAuthoritySet};
 use sc_network::{NotificationService, ProtocolName, service::traits::NetworkService};
 use sc_network_sync::SyncingService;
 use sc_service::{Configuration, Error, KeystoreContainer, Role, TaskManager};
 use sp_consensus_aura::sr25519::AuthorityPair;
 use std::{sync::Arc, time::Duration};
 use substrate_prometheus_endpoint::Registry;
+use tacit_protocol::BlockNumber;
 use tacit_runtime::OpaqueBlock as Block;
 
 /// GRANDPA's timers are multiples of this. The SDK's 333 ms would outlast a slot.
@@ -22,17 +26,21 @@ const GOSSIP: Duration = Duration::from_millis(100);
 /// Blocks between stored justifications.
 const JUSTIFICATION_PERIOD: u32 = 512;
 
-type Inherents =
-    (sp_consensus_aura::inherents::InherentDataProvider, sp_timestamp::InherentDataProvider);
+type Inherents = (
+    sp_consensus_aura::inherents::InherentDataProvider,
+    sp_timestamp::InherentDataProvider,
+    Knowledge,
+);
 
 fn inherents(
     slot: SlotDuration,
+    knowledge: &Knowledge,
 ) -> future::Ready<Result<Inherents, Box<dyn std::error::Error + Send + Sync>>> {
     let time = sp_timestamp::InherentDataProvider::from_system_time();
     let slot = sp_consensus_aura::inherents::InherentDataProvider::from_timestamp_and_slot_duration(
         *time, slot,
     );
-    future::ok((slot, time))
+    future::ok((slot, time, knowledge.clone()))
 }
 
 /// What importing, authoring and voting share.
@@ -42,6 +50,7 @@ pub struct Consensus {
     import: GrandpaBlockImport<Backend, Block, Client, SelectChain>,
     link: LinkHalf<Block, Client, SelectChain>,
     slot: SlotDuration,
+    knowledge: Knowledge,
     name: String,
     role: Role,
     force_authoring: bool,
@@ -62,13 +71,15 @@ impl Consensus {
         config: &Configuration,
         client: Arc<Client>,
         backend: Arc<Backend>,
+        checkpoints: Checkpoints,
     ) -> Result<Self, Error> {
         let chain = SelectChain::new(backend);
-        let (import, link) = sc_consensus_grandpa::block_import(
+        let (import, link) = sc_consensus_grandpa::block_import_with_authority_set_hard_forks(
             client.clone(),
             JUSTIFICATION_PERIOD,
             &client,
             chain.clone(),
+            checkpoints.hard_forks(),
             None,
         )?;
         Ok(Self {
@@ -77,6 +88,7 @@ impl Consensus {
             chain,
             import,
             link,
+            knowledge: Knowledge { checkpoints, equivocations: Equivocations::default() },
             name: config.network.node_name.clone(),
             role: config.role,
             force_authoring: config.force_authoring,
@@ -86,12 +98,12 @@ impl Consensus {
     }
 
     pub fn import_queue(&self, tasks: &TaskManager) -> Result<DefaultImportQueue<Block>, Error> {
-        let slot = self.slot;
+        let (slot, knowledge) = (self.slot, self.knowledge.clone());
         Ok(sc_consensus_aura::import_queue::<AuthorityPair, _, _, _, _, _>(ImportQueueParams {
             client: self.client.clone(),
             block_import: self.import.clone(),
             justification_import: Some(Box::new(self.import.clone())),
-            create_inherent_data_providers: move |_, ()| inherents(slot),
+            create_inherent_data_providers: move |_, ()| inherents(slot, &knowledge),
             spawner: &tasks.spawn_essential_handle(),
             registry: self.registry.as_ref(),
             check_for_equivocation: Default::default(),
@@ -100,10 +112,14 @@ impl Consensus {
         })?)
     }
 
+    pub fn voters(&self) -> SharedAuthoritySet<sp_core::H256, BlockNumber> {
+        self.link.shared_authority_set().clone()
+    }
+
     pub fn warp_sync(&self, backend: Arc<Backend>) -> sc_service::WarpSyncConfig<Block> {
-        let authorities = self.link.shared_authority_set().clone();
+        let forks = self.knowledge.checkpoints.hard_forks();
         let proofs =
-            sc_consensus_grandpa::warp_proof::NetworkProvider::new(backend, authorities, vec![]);
+            sc_consensus_grandpa::warp_proof::NetworkProvider::new(backend, self.voters(), forks);
         sc_service::WarpSyncConfig::WithProvider(Arc::new(proofs))
     }
 
@@ -121,11 +137,13 @@ impl Consensus {
             essential.spawn_blocking(
                 "aura",
                 Some("block-authoring"),
-                self.author(tasks, keys, pool.clone(), &peers)?,
+                self.author(tasks, keys, pool, &peers)?,
             );
+            let watch = self.knowledge.equivocations.clone().watch_blocks(self.client.clone());
+            tasks.spawn_handle().spawn("equivocations", None, watch);
         }
         if self.follows_finality {
-            essential.spawn_blocking("grandpa", None, self.finalize(keys, pool, peers)?);
+            essential.spawn_blocking("grandpa", None, self.finalize(keys, peers)?);
         }
         Ok(())
     }
@@ -146,14 +164,15 @@ impl Consensus {
             metrics,
             None,
         );
-        let proposers = Proposers { factory, client: client.clone() };
+        let (proposers, knowledge) =
+            (Proposers { factory, client: client.clone() }, self.knowledge.clone());
         let parameters = StartAuraParams {
             client,
             slot_duration: slot,
             select_chain: self.chain.clone(),
             block_import: self.import.clone(),
             proposer_factory: proposers,
-            create_inherent_data_providers: move |_, ()| inherents(slot),
+            create_inherent_data_providers: move |_, ()| inherents(slot, &knowledge),
             keystore: keys.keystore(),
             sync_oracle: peers.sync.clone(),
             justification_sync_link: peers.sync.clone(),
@@ -174,7 +193,6 @@ impl Consensus {
     fn finalize(
         self,
         keys: &KeystoreContainer,
-        pool: Arc<Pool>,
         peers: Peers,
     ) -> Result<impl Future<Output = ()> + use<>, Error> {
         let voter = sc_consensus_grandpa::run_grandpa_voter(sc_consensus_grandpa::GrandpaParams {
@@ -191,12 +209,12 @@ impl Consensus {
             link: self.link,
             network: peers.network,
             sync: peers.sync,
-            notification_service: peers.votes,
+            notification_service: Box::new(VoteGossip::new(peers.votes, self.client)),
             // Vote on the best block. The SDK's rule stays two blocks, a whole second, behind.
             voting_rule: (),
             shared_voter_state: sc_consensus_grandpa::SharedVoterState::empty(),
             offchain_tx_pool_factory: sc_transaction_pool_api::OffchainTransactionPoolFactory::new(
-                pool,
+                self.knowledge.equivocations,
             ),
             prometheus_registry: self.registry,
             telemetry: None,

@@ -7,11 +7,19 @@ mod chain_spec;
 mod cli;
 mod client;
 mod consensus;
+mod equivocations;
+mod finality_rpc;
+mod host_functions;
+mod keys;
+mod logging;
 mod metrics;
 mod network_backend;
 mod peers;
 mod pool;
+mod recovery;
+mod rpc;
 mod service;
+mod vote_gossip;
 
 use std::process::ExitCode;
 

@@ -3,10 +3,12 @@
 use crate::{
     client::{Client, executor},
     consensus::{Consensus, Peers},
+    finality_rpc::{FinalityRpc, MethodsServer as _},
     metrics::Metrics,
     network_backend::AllowlistBackend,
     peers::PeerAllowlist,
     pool,
+    recovery::Checkpoints,
 };
 use pallet_confidential_balances::api::LedgerApi;
 use sc_network::NetworkBackend;
@@ -33,6 +35,7 @@ pub fn start(
     compiled_runtimes: PathBuf,
     disk: StorageMonitorParams,
     pool: &sc_cli::TransactionPoolParams,
+    checkpoints: &[PathBuf],
 ) -> Result<TaskManager, Error> {
     let keep_justified = Arc::new(sc_consensus_grandpa::GrandpaPruningFilter);
     let executor = executor(&config, std::path::absolute(compiled_runtimes)?);
@@ -49,7 +52,9 @@ pub fn start(
     let allowlist = PeerAllowlist::install(&client, &mut config.network);
 
     let pool = Arc::new(pool::start(&config, pool, client.clone(), &tasks)?);
-    let consensus = Consensus::new(&config, client.clone(), backend.clone())?;
+    let checkpoints = Checkpoints::read(checkpoints, client.chain_info().genesis_hash)?;
+    let consensus = Consensus::new(&config, client.clone(), backend.clone(), checkpoints)?;
+    let finality = FinalityRpc::new(client.clone(), consensus.voters(), &*config.chain_spec)?;
 
     let registry = config.prometheus_registry();
     if let Some(registry) = registry {
@@ -92,7 +97,9 @@ pub fn start(
 
     let peers = Peers { network: network.clone(), sync: sync.clone(), protocol, votes };
     let nonces = (client.clone(), pool.clone());
-    sc_service::spawn_tasks(sc_service::SpawnTasksParams {
+    crate::keys::read_into(&config, &keys)?;
+    let rpc_server = crate::rpc::Server::take_endpoints(&mut config)?;
+    let rpc_handlers = sc_service::spawn_tasks(sc_service::SpawnTasksParams {
         config,
         client,
         backend,
@@ -104,11 +111,16 @@ pub fn start(
         keystore: keys.keystore(),
         task_manager: &mut tasks,
         rpc_builder: Box::new(move |_| {
-            Ok(System::new(nonces.0.clone(), nonces.1.clone()).into_rpc())
+            let mut methods = jsonrpsee::RpcModule::new(());
+            let nonces = System::new(nonces.0.clone(), nonces.1.clone()).into_rpc();
+            let merged =
+                methods.merge(nonces).and_then(|()| methods.merge(finality.clone().into_rpc()));
+            merged.map(|()| methods).map_err(|error| Error::Application(error.into()))
         }),
         telemetry: None,
         tracing_execute_block: None,
     })?;
+    rpc_server.start(&rpc_handlers, &mut tasks)?;
     consensus.start(&tasks, &keys, pool, peers)?;
     Ok(tasks)
 }

@@ -8,6 +8,7 @@
 
 pub mod backend;
 mod device;
+mod dissents;
 mod error;
 mod metrics;
 mod monitor;
@@ -15,6 +16,7 @@ mod payments;
 pub mod programs;
 mod quorum;
 mod rpc;
+mod server;
 mod service;
 mod vote_submitter;
 

@@ -9,10 +9,11 @@ use jsonrpsee::http_client::HttpClient;
 use std::{collections::BTreeMap, time::Duration};
 use subxt_signer::sr25519::{Keypair, PublicKey, Signature, verify};
 use tacit_protocol::{Batch, BlockNumber, ExecutorSet, Hash, Vote, Votes};
+use tokio::sync::oneshot;
 
 /// Blocks that each executor has to settle a batch before the next one joins in.
 pub const TURN_BLOCKS: BlockNumber = 4;
-/// How long to wait for more votes after a majority, so that a dissent is seen and recorded.
+/// How long to wait for more votes after a majority, so that most dissents need no call of their own.
 const GRACE: Duration = Duration::from_millis(30);
 
 /// The first block at which the executor at `position`, of `count`, submits `batch`.
@@ -36,27 +37,37 @@ impl Tally {
         key.is_some_and(|&key| verify(&Signature(vote.signature), digest, &PublicKey(key)))
     }
 
-    /// Asks `peers` for their votes. Returns all that are validly signed, if a majority agrees
-    /// with this executor's own.
+    /// One vote from each executor among those `heard`, if a majority agrees with this one's own.
+    fn majority(&self, heard: &[Vote]) -> Option<Votes> {
+        // Of two votes from one executor, the first counts.
+        let votes = BTreeMap::from_iter(heard.iter().rev().map(|vote| (vote.executor, vote)));
+        let agreeing = votes.values().filter(|vote| vote.results == self.own.results).count();
+        (agreeing >= self.set.majority())
+            .then(|| Votes::truncate_from(votes.into_values().cloned().collect()))
+    }
+
+    /// Asks `peers` for their votes, and sends a `majority` as soon as there is one. It goes on
+    /// listening, and returns every validly signed vote once each peer has answered or timed out.
     pub async fn gather(
         &self,
         key: &Keypair,
         peers: &[HttpClient],
         metrics: &Metrics,
-    ) -> Option<Votes> {
+        majority: oneshot::Sender<Votes>,
+    ) -> Vec<Vote> {
         let ballot = Ballot::new(self.set.id, &self.batch);
         let signature = RequestSignature::new(key, &self.genesis, &ballot);
         let mut answers =
             FuturesUnordered::from_iter(peers.iter().map(|peer| peer.vote(ballot, signature)));
-        let mut votes = BTreeMap::from([(self.own.executor, self.own.clone())]);
-        let has_majority = |votes: &BTreeMap<u32, Vote>| {
-            votes.values().filter(|vote| vote.results == self.own.results).count()
-                >= self.set.majority()
-        };
-        loop {
-            let timeout = if has_majority(&votes) { GRACE } else { Duration::MAX };
+        let (mut heard, mut majority) = (vec![self.own.clone()], Some(majority));
+        while majority.is_some() || !answers.is_empty() {
+            let votes = self.majority(&heard).filter(|_| majority.is_some());
+            let timeout = if votes.is_some() { GRACE } else { Duration::MAX };
             let Ok(Some(answer)) = tokio::time::timeout(timeout, answers.next()).await else {
-                break;
+                if let (Some(sender), Some(votes)) = (majority.take(), votes) {
+                    let _ = sender.send(votes);
+                }
+                continue;
             };
             let Some(vote) = answer.ok().flatten().map(|vote| vote.0).filter(|v| self.is_signed(v))
             else {
@@ -69,13 +80,13 @@ impl Tally {
                     "an executor signed other results"
                 );
             }
-            votes.entry(vote.executor).or_insert(vote);
+            heard.push(vote);
         }
         for (position, &executor) in (0..).zip(&self.set.members) {
-            let agrees = votes.get(&position).map(|vote| vote.results == self.own.results);
-            metrics.note_vote(executor.into(), agrees);
+            let vote = heard.iter().find(|vote| vote.executor == position);
+            metrics.note_vote(executor.into(), vote.map(|vote| vote.results == self.own.results));
         }
-        has_majority(&votes).then(|| Votes::truncate_from(votes.into_values().collect()))
+        heard
     }
 }
 
@@ -86,7 +97,10 @@ mod tests {
         backend::{Backend, Cpu},
         rpc::{self, Published},
     };
+    use jsonrpsee::server::ServerHandle;
+    use std::net::SocketAddr;
     use tacit_protocol::Version;
+    use tokio::sync::watch;
 
     const BATCH: Batch = Batch { version: Version::V1, id: 4, inputs: [7; 32], opened: 100 };
     const GENESIS: Hash = [9; 32];
@@ -121,7 +135,7 @@ mod tests {
         let (mut peers, mut servers) = (Vec::new(), Vec::new());
         for answer in answers {
             let votes = answer.iter().map(|vote| (Ballot::new(1, &BATCH), vote.clone())).collect();
-            let (published, receiver) = tokio::sync::watch::channel(Published {
+            let (published, receiver) = watch::channel(Published {
                 votes,
                 set: set.clone(),
                 ..Published::new(Cpu.device(), vec![])
@@ -135,9 +149,11 @@ mod tests {
             }
             servers.push((published, server));
         }
-        let votes = Tally { genesis: GENESIS, set, batch: BATCH, own: vote(0, RIGHT) }
-            .gather(asker, &peers, &Metrics::default())
-            .await?;
+        let (sender, majority) = oneshot::channel();
+        Tally { genesis: GENESIS, set, batch: BATCH, own: vote(0, RIGHT) }
+            .gather(asker, &peers, &Metrics::default(), sender)
+            .await;
+        let votes = majority.await.ok()?;
         Some(votes.iter().map(|vote| (vote.executor, vote.results)).collect())
     }
 
@@ -164,6 +180,54 @@ mod tests {
         assert!(gathered_as(&key(0), GENESIS, willing()).await.is_some());
         assert_eq!(gathered_as(&key(3), GENESIS, willing()).await, None);
         assert_eq!(gathered_as(&key(0), [8; 32], willing()).await, None);
+    }
+
+    /// The set of executors 0 and on, and a vote port of one of them that holds no vote yet.
+    async fn silent_peer(
+        count: u32,
+    ) -> (ExecutorSet, watch::Sender<Published>, SocketAddr, ServerHandle) {
+        let members = Vec::from_iter((0..count).map(|at| key(at).public_key().0));
+        let set = ExecutorSet { id: 1, members: members.try_into().unwrap() };
+        let (published, receiver) =
+            watch::channel(Published { set: set.clone(), ..Published::new(Cpu.device(), vec![]) });
+        let (address, server) =
+            rpc::serve(([127, 0, 0, 1], 0).into(), GENESIS, receiver).await.unwrap();
+        (set, published, address, server)
+    }
+
+    fn publish(published: &watch::Sender<Published>, vote: Vote) {
+        published.send_modify(|it| _ = it.votes.insert(Ballot::new(1, &BATCH), vote));
+    }
+
+    #[tokio::test]
+    async fn a_dissent_that_comes_after_the_majority_is_still_heard() {
+        let (set, prompt, first, _first_server) = silent_peer(3).await;
+        let (_, late, second, _second_server) = silent_peer(3).await;
+        publish(&prompt, vote(1, RIGHT));
+        let peers = [first, second].map(|address| rpc::peer(&format!("http://{address}")).unwrap());
+        let tally = Tally { genesis: GENESIS, set, batch: BATCH, own: vote(0, RIGHT) };
+        let ((sender, majority), asker, metrics) = (oneshot::channel(), key(0), Metrics::default());
+        let (heard, ()) = tokio::join!(tally.gather(&asker, &peers, &metrics, sender), async {
+            let votes: Votes = majority.await.unwrap();
+            assert_eq!(votes.len(), 2);
+            publish(&late, vote(2, WRONG));
+        });
+        assert!(heard.iter().any(|vote| (vote.executor, vote.results) == (2, WRONG)));
+    }
+
+    #[tokio::test]
+    async fn idle_connections_keep_out_no_vote() {
+        let (set, published, address, _server) = silent_peer(2).await;
+        publish(&published, vote(1, RIGHT));
+        let mut idle = Vec::new();
+        for _ in 0..crate::server::MAX_CONNECTIONS + 8 {
+            idle.push(tokio::net::TcpStream::connect(address).await.unwrap());
+        }
+        let peers = [rpc::peer(&format!("http://{address}")).unwrap()];
+        let tally = Tally { genesis: GENESIS, set, batch: BATCH, own: vote(0, RIGHT) };
+        let (sender, majority) = oneshot::channel();
+        tally.gather(&key(0), &peers, &Metrics::default(), sender).await;
+        assert_eq!(majority.await.unwrap().len(), 2);
     }
 
     #[test]

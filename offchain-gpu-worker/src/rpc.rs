@@ -3,19 +3,24 @@
 //! Votes are pulled by the executor whose turn it is, never pushed, so a peer can make this one
 //! store nothing. A request and its answer are each signed, so the channel need not be trusted.
 
-use crate::backend::Device;
+use crate::{
+    backend::Device,
+    server::{self, Gate, Permits},
+};
+use hyper::{HeaderMap, StatusCode};
 use jsonrpsee::{
     core::{ClientError, RpcResult, async_trait},
     http_client::{HttpClient, HttpClientBuilder},
     proc_macros::rpc,
-    server::{BatchRequestConfig, Server, ServerHandle},
+    server::{Extensions, ServerHandle, stop_channel},
     types::ErrorObject,
 };
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, io, net::SocketAddr, time::Duration};
+use std::{collections::BTreeMap, io, net::SocketAddr, sync::Arc, time::Duration};
 use subxt_signer::sr25519::{self, Keypair};
 use tacit_protocol::{Batch, BatchId, ExecutorSet, Hash, Signature, Vote, hash};
-use tokio::sync::watch;
+use tacit_server::Place;
+use tokio::{net::TcpListener, sync::watch};
 
 /// How long a request for a vote waits for it to be computed.
 const VOTE_WAIT: Duration = Duration::from_secs(1);
@@ -138,7 +143,7 @@ impl Published {
 #[rpc(server, client, namespace = "executor")]
 pub trait Executor {
     /// This executor's vote on a batch or a run, if it has one within a second.
-    #[method(name = "vote")]
+    #[method(name = "vote", with_extensions)]
     async fn vote(&self, ballot: Ballot, pass: RequestSignature) -> RpcResult<Option<JsonVote>>;
 
     /// Its backend and counters.
@@ -153,11 +158,19 @@ struct Handler {
 
 #[async_trait]
 impl ExecutorServer for Handler {
-    async fn vote(&self, ballot: Ballot, pass: RequestSignature) -> RpcResult<Option<JsonVote>> {
+    async fn vote(
+        &self,
+        extensions: &Extensions,
+        ballot: Ballot,
+        pass: RequestSignature,
+    ) -> RpcResult<Option<JsonVote>> {
         let mut published = self.published.clone();
         let set = published.borrow().set.clone();
         if !pass.is_valid(&set, &self.genesis, &ballot) {
             return Err(ErrorObject::borrowed(NOT_AN_EXECUTOR, "only an executor may ask", None));
+        }
+        if let Some(place) = extensions.get::<Arc<Place<[u8; 32]>>>() {
+            place.identify(pass.executor);
         }
         let voted = published.wait_for(|published| published.vote(&ballot).is_some());
         let published = tokio::time::timeout(VOTE_WAIT, voted).await.ok().and_then(Result::ok);
@@ -169,19 +182,30 @@ impl ExecutorServer for Handler {
     }
 }
 
+/// Anyone may ask for the status. A connection counts for an executor once it has asked for a vote.
+struct VoteGate;
+
+#[async_trait]
+impl Gate for VoteGate {
+    type User = [u8; 32];
+    const MESSAGE_BYTES: u32 = MAX_MESSAGE_BYTES;
+    const LIFETIME: Option<Duration> = None;
+
+    async fn admit(&self, _: &HeaderMap, _: &Place<[u8; 32]>) -> Result<Permits, StatusCode> {
+        Ok(Permits::new())
+    }
+}
+
 /// Serves `published` until the handle is dropped.
 pub async fn serve(
     address: SocketAddr,
     genesis: Hash,
     published: watch::Receiver<Published>,
 ) -> io::Result<(SocketAddr, ServerHandle)> {
-    let builder = Server::builder().http_only().max_request_body_size(MAX_MESSAGE_BYTES);
-    let server = builder
-        .set_batch_request_config(BatchRequestConfig::Disabled)
-        .max_connections(512)
-        .build(address)
-        .await?;
-    Ok((server.local_addr()?, server.start(Handler { genesis, published }.into_rpc())))
+    let (listener, (stop, handle)) = (TcpListener::bind(address).await?, stop_channel());
+    let (address, methods) = (listener.local_addr()?, Handler { genesis, published }.into_rpc());
+    tokio::spawn(server::serve(listener, methods.into(), Arc::new(VoteGate), stop));
+    Ok((address, handle))
 }
 
 pub fn peer(url: &str) -> Result<HttpClient, ClientError> {

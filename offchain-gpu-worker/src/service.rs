@@ -6,6 +6,7 @@ use crate::{
     monitor::{self, Health},
     payments::Payments,
     programs::{DepotSettings, DevicePool, Runs},
+    quorum::TURN_BLOCKS,
     rpc::{self, Published},
     vote_submitter::VoteSubmitter,
 };
@@ -83,6 +84,16 @@ pub async fn run(settings: Settings) -> Result<Infallible, Error> {
             tokio::select! {
                 () = ticks.next() => {}
                 () = runs.decided() => {}
+            }
+        }
+    });
+
+    let reporter = submitter.clone();
+    background.spawn(async move {
+        loop {
+            tokio::time::sleep(reporter.client.slot() * TURN_BLOCKS).await;
+            if let Err(error) = reporter.report_dissents().await {
+                tracing::warn!("cannot report dissents: {error}");
             }
         }
     });

@@ -1,11 +1,15 @@
 //! Signs votes, and carries them to the chain.
 
-use crate::{Error, metrics::Metrics, quorum::Tally, rpc};
+use crate::{Error, dissents::Disputes, metrics::Metrics, quorum::Tally, rpc};
 use jsonrpsee::http_client::HttpClient;
 use std::sync::Arc;
-use tacit_client::{Call, Client, Keypair, Refusal, Snapshot};
-use tacit_protocol::{Batch, ExecutorSet, Hash, Vote, Votes};
-use tokio::sync::watch;
+use tacit_client::{Call, Client, Keypair, Refusal, Snapshot, storage};
+use tacit_protocol::{Batch, ClosedBatch, ExecutorSet, Hash, Vote, Votes};
+use tokio::sync::{Mutex, oneshot, watch};
+
+/// Slots for which votes that disagree are kept after they were last heard. An open batch's are heard
+/// again at every turn.
+const DISPUTE_SLOTS: u32 = 256;
 
 pub struct VoteSubmitter {
     pub client: Client,
@@ -15,13 +19,15 @@ pub struct VoteSubmitter {
     given: Vec<HttpClient>,
     /// Those that the members list, each after its address.
     listed: watch::Sender<Vec<(String, HttpClient)>>,
+    disputes: Mutex<Disputes>,
 }
 
 impl VoteSubmitter {
     pub fn new(client: Client, key: Keypair, peers: &[String]) -> Result<Self, Error> {
         let given = peers.iter().map(|url| rpc::peer(url).map_err(|_| Error::BadPeer));
         let given = given.collect::<Result<_, _>>()?;
-        Ok(Self { client, key, given, metrics: Arc::default(), listed: watch::Sender::default() })
+        let (listed, disputes) = (watch::Sender::default(), Mutex::default());
+        Ok(Self { client, key, given, metrics: Arc::default(), listed, disputes })
     }
 
     /// Learns where the members' executors are `at` a block.
@@ -62,17 +68,46 @@ impl VoteSubmitter {
         let mut peers = self.given.clone();
         peers.extend(self.listed.borrow().iter().map(|(_, peer)| peer.clone()));
         tokio::spawn(async move {
-            let gathering = submitter.metrics.time("gather");
-            let votes = tally.gather(&submitter.key, &peers, &submitter.metrics).await;
-            drop(gathering);
-            match votes {
-                Some(votes) => {
-                    let _submitting = submitter.metrics.time("submit");
-                    submitter.deliver(settlement(votes), &format!("batch {}", batch.id)).await
+            let (sender, majority) = oneshot::channel();
+            let settling = async {
+                let gathering = submitter.metrics.time("gather");
+                let votes = majority.await;
+                drop(gathering);
+                match votes {
+                    Ok(votes) => {
+                        let _submitting = submitter.metrics.time("submit");
+                        submitter.deliver(settlement(votes), &format!("batch {}", batch.id)).await
+                    }
+                    Err(_) => tracing::warn!(batch = batch.id, "no majority yet"),
                 }
-                None => tracing::warn!(batch = batch.id, "no majority yet"),
-            }
+            };
+            let listening = tally.gather(&submitter.key, &peers, &submitter.metrics, sender);
+            let (heard, ()) = tokio::join!(listening, settling);
+            submitter.disputes.lock().await.note(tally.set.id, batch, heard);
         });
+    }
+
+    /// Sends each dissent that it has heard and that the chain lacks, once its batch has closed.
+    pub async fn report_dissents(&self) -> Result<(), Error> {
+        let disputes = self.disputes.lock().await.recent(self.client.slot() * DISPUTE_SLOTS);
+        if disputes.is_empty() {
+            return Ok(());
+        }
+        let (best, finalized) = (self.client.best().await?, self.client.finalized().await?);
+        for dispute in disputes {
+            let inputs = dispute.batch.inputs;
+            let Some(closed) = closed_batch(&best, inputs).await? else { continue };
+            let votes = dispute.unrecorded(&closed);
+            // Until that is final, a fork could still undo the record.
+            if votes.is_empty() && closed_batch(&finalized, inputs).await? == Some(closed) {
+                self.disputes.lock().await.forget(&dispute);
+            }
+            for vote in votes {
+                let what = format!("a dissent on batch {}", dispute.batch.id);
+                self.deliver(Call::RecordDissent { inputs, vote }, &what).await;
+            }
+        }
+        Ok(())
     }
 
     /// Sends `call` to every node, and logs what became of it.
@@ -92,4 +127,9 @@ impl VoteSubmitter {
             Err(error) => tracing::warn!("cannot submit {what}: {error}"),
         }
     }
+}
+
+async fn closed_batch(at: &Snapshot<'_>, inputs: Hash) -> Result<Option<ClosedBatch>, Error> {
+    let key: Vec<u8> = storage::key("Executors", "Closed").blake2(inputs).into();
+    Ok(at.value(key).await?)
 }

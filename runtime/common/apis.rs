@@ -2,7 +2,8 @@
 
 use super::callers::Roles;
 use crate::*;
-use frame_support::ensure;
+use codec::Encode;
+use frame_support::{dispatch::GetDispatchInfo, ensure};
 use pallet_members::Role;
 use sp_runtime::{
     MultiAddress,
@@ -11,7 +12,7 @@ use sp_runtime::{
     transaction_validity::InvalidTransaction,
 };
 pub use {
-    super::callers::is_bounded,
+    super::dry_runs::may_dry_run,
     alloc::vec::Vec,
     frame_support::genesis_builder_helper,
     pallet_zk_verifier::api::{Claim, VerifyingKey},
@@ -34,18 +35,32 @@ pub type LazyBlock = <Block as BlockT>::LazyBlock;
 
 /// Who a client's call claims to be from. Any member can sponsor an executor's or an officer's key, which
 /// must not let it bar that key from its other calls.
+#[allow(dead_code, reason = "only the consortium runtime screens its pool")]
 pub fn client(extrinsic: &Extrinsic) -> Option<AccountId> {
     let Preamble::Signed(MultiAddress::Id(signer), ..) = &extrinsic.preamble else { return None };
     (Roles::convert(&extrinsic.function) == Role::Client).then(|| signer.clone())
 }
 
 pub fn validate(source: TransactionSource, extrinsic: Extrinsic, at: H256) -> TransactionValidity {
-    let client = client(&extrinsic).map(|client| (client, BlakeTwo256::hash_of(&extrinsic).0));
+    let role = Roles::convert(&extrinsic.function);
+    let signer = match (&extrinsic.preamble, role) {
+        (Preamble::Signed(MultiAddress::Id(signer), ..), Role::Client | Role::Registrar) => {
+            signer.clone()
+        }
+        _ => {
+            let validity = Executive::validate_transaction(source, extrinsic, at)?;
+            // No throttle counts a governor's calls, so none may wait in a pool for another.
+            ensure!(
+                validity.requires.is_empty() || role == Role::Other,
+                InvalidTransaction::Future
+            );
+            return Ok(validity);
+        }
+    };
+    let (name, length) = extrinsic.using_encoded(|bytes| (BlakeTwo256::hash(bytes).0, bytes.len()));
+    let cost = Members::cost(role, extrinsic.function.get_dispatch_info().call_weight, length);
     let validation = || Executive::validate_transaction(source, extrinsic, at);
-    match client {
-        Some((client, name)) => Members::throttled(&client, &name, validation),
-        None => validation(),
-    }
+    Members::throttled(&signer, role, &name, cost, validation)
 }
 
 /// An author leaves out what this refuses, and undoes its writes. So it never makes a block that
@@ -228,7 +243,7 @@ macro_rules! runtime_apis {
         }
 
         fn rehearse(signer: Option<AccountId>, call: Vec<u8>) -> Result<(), CallError> {
-            Governance::dry_run(signer, &call, is_bounded)
+            Governance::dry_run(signer, &call, may_dry_run)
         }
     }
 
@@ -326,7 +341,9 @@ macro_rules! runtime_apis {
     // Genesis needs verifying keys, which the runtime cannot make, so it offers no named preset.
     impl sp_genesis_builder::GenesisBuilder<Block> for Runtime {
         fn build_state(config: Vec<u8>) -> sp_genesis_builder::Result {
-            genesis_builder_helper::build_state::<RuntimeGenesisConfig>(config)
+            genesis_builder_helper::build_state::<RuntimeGenesisConfig>(config)?;
+                    common::metadata_hash::record();
+                    Ok(())
         }
 
         fn get_preset(id: &Option<PresetId>) -> Option<Vec<u8>> {

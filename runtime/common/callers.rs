@@ -57,6 +57,7 @@ impl Convert<&RuntimeCall, Role> for Roles {
             RuntimeCall::Members(_) => Role::Registrar,
             RuntimeCall::ConfidentialBalances(Ledger::settle { .. })
             | RuntimeCall::Programs(Program::settle { .. } | Program::announce { .. })
+            | RuntimeCall::Executors(_)
             | RuntimeCall::Sudo(_) => Role::Other,
             _ => Role::Client,
         }
@@ -80,10 +81,10 @@ impl Contains<RuntimeCall> for CallFilter {
     }
 }
 
-/// Whether `call` takes at most a block's time. A sudo call may state any weight that it likes.
-pub fn is_bounded(call: &RuntimeCall) -> bool {
-    !matches!(call, RuntimeCall::Sudo(_))
-        && call.get_dispatch_info().call_weight.all_lte(crate::limits::BLOCK_WEIGHT)
+/// Whether `call` is short and light enough for a motion to run it.
+pub fn fits_a_motion(call: &RuntimeCall) -> bool {
+    call.encoded_size() < pallet_governance::MAX_CALL_BYTES as usize
+        && call.get_dispatch_info().call_weight.all_lte(MaxMotionWeight::get())
 }
 
 /// The calls outside the ledger that may enter a block. [`Roles`] says from whom.
@@ -98,11 +99,8 @@ impl ContainsPair<AccountId, RuntimeCall> for OtherCalls {
                 Member::sponsor { .. } | Member::adopt { .. } | Member::set_suspended { .. },
             )
             | RuntimeCall::Governance(Motion::vote { .. } | Motion::withdraw { .. }) => true,
-            // It takes the room that its call would, even one that is too large ever to run.
-            RuntimeCall::Governance(Motion::propose { call }) => {
-                call.encoded_size() < pallet_governance::MAX_CALL_BYTES as usize
-                    && call.get_dispatch_info().call_weight.all_lte(MaxMotionWeight::get())
-            }
+            // It asks for the room that its call would take, even one that is too large ever to run.
+            RuntimeCall::Governance(Motion::propose { call }) => fits_a_motion(call),
             RuntimeCall::System(frame_system::Call::apply_authorized_upgrade { code }) => {
                 is_authorized_upgrade(code)
             }

@@ -1,6 +1,6 @@
 //! The configuration of each pallet that both runtimes have.
 
-use super::{callers::*, shares};
+use super::{callers::*, metadata_hash, mortality, shares};
 use crate::*;
 use frame_support::{
     PalletId, derive_impl, parameter_types,
@@ -27,12 +27,14 @@ impl frame_system::Config for Runtime {
     type AccountData = pallet_balances::AccountData<u64>;
     type BaseCallFilter = CallFilter;
     type Block = Block;
-    type BlockHashCount = ConstU32<4096>;
+    type BlockHashCount = ConstU32<{ mortality::KEPT_HASHES }>;
     type BlockLength = Length;
     type BlockWeights = Weights;
     type DbWeight = limits::DbWeight;
     type ExtensionsWeightInfo = frame_system::SubstrateExtensionsWeight<Self>;
     type OnSetCode = consensus::SetCode;
+    type PostTransactions = mortality::PackHashes;
+    type PreInherents = metadata_hash::Record;
     type SS58Prefix = frame_support::traits::ConstU16<42>;
     type Version = Version;
 }
@@ -135,6 +137,15 @@ impl pallet_confidential_balances::Config for Runtime {
     type WeightInfo = weights::pallet_confidential_balances::Measured<Self>;
 }
 
+/// The member that sponsors an account.
+pub struct Sponsor;
+
+impl sp_runtime::traits::Convert<AccountId, Option<tacit_protocol::MemberId>> for Sponsor {
+    fn convert(account: AccountId) -> Option<tacit_protocol::MemberId> {
+        pallet_members::Sponsorships::<Runtime>::get(account).map(|it| it.member)
+    }
+}
+
 impl pallet_programs::Config for Runtime {
     type ComputeBlocks = ConstU32<{ (20 * MINUTE_MILLIS / limits::SLOT_MILLIS) as u32 }>;
     type KeptRuns = ConstU32<100_000>;
@@ -143,6 +154,8 @@ impl pallet_programs::Config for Runtime {
     type MaxProgramsPerAuthor = ConstU32<256>;
     type MaxQueuedBytes = ConstU64<{ 8 << 30 }>;
     type MaxQueuedRuns = ConstU32<256>;
+    type MaxRegistrations = ConstU32<4096>;
     type QueueShares = ConstU32<4>;
+    type Sponsor = Sponsor;
     type WeightInfo = weights::pallet_programs::Measured<Self>;
 }

@@ -179,11 +179,15 @@ pub fn is_allowed(signer: &AccountId, call: &RuntimeCall) -> bool {
     }
 }
 
-/// Nothing can be announced, so a delegate with a delay could never act.
+/// Nothing can be announced, so a delegate with a delay could never act. Any other form of address names
+/// nobody, and could only pad a wrapper.
 fn changes_delegates(call: &RuntimeCall) -> bool {
     matches!(
         call,
-        RuntimeCall::Proxy(Delegated::add_proxy { delay: 0, .. } | Delegated::remove_proxy { .. })
+        RuntimeCall::Proxy(
+            Delegated::add_proxy { delegate: MultiAddress::Id(_), delay: 0, .. }
+                | Delegated::remove_proxy { delegate: MultiAddress::Id(_), .. }
+        )
     )
 }
 
@@ -290,6 +294,19 @@ mod tests {
                 assert_eq!(verdicts(by_proxy(public_payment())), [false; 3]);
                 Restrictions::<Runtime>::remove(0, account(frozen));
             }
+        });
+    }
+
+    #[test]
+    fn no_wrapper_carries_a_padded_address() {
+        sp_io::TestExternalities::default().execute_with(|| {
+            let may_remove = |delegate| {
+                let proxy_type = ProxyType::default();
+                let remove = Delegated::remove_proxy { delegate, proxy_type, delay: 0 };
+                is_allowed(&account(2), &jointly(RuntimeCall::Proxy(remove)))
+            };
+            assert!(may_remove(MultiAddress::Id(account(4))));
+            assert!(!may_remove(MultiAddress::Raw(vec![0; 1000])));
         });
     }
 

@@ -5,7 +5,7 @@ use crate::*;
 use alloc::vec::Vec;
 use frame_support::{
     parameter_types,
-    traits::{ChangeMembers, ConstU32},
+    traits::{ChangeMembers, ConstU32, Contains},
     weights::Weight,
 };
 use frame_system::EnsureNever;
@@ -42,10 +42,20 @@ impl pallet_members::Appointments for Appointments {
     }
 }
 
+pub struct Registered;
+
+impl Contains<AccountId> for Registered {
+    fn contains(account: &AccountId) -> bool {
+        pallet_confidential_balances::CurrentEpoch::<Runtime>::contains_key(account)
+    }
+}
+
 impl pallet_members::Config for Runtime {
     type Appointments = Appointments;
     type CallWeight = PaymentWeight;
+    type MaxLength = super::bounds::MaxLength;
     type QuotaBlocks = ConstU32<{ QUOTA_SECONDS * 1000 / limits::SLOT_MILLIS as u32 }>;
+    type Registered = Registered;
     type Roles = Roles;
     type RosterOrigin = Authority;
     type Throttle = Throttle;

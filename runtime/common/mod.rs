@@ -7,16 +7,21 @@
 pub(crate) mod apis;
 #[cfg(feature = "runtime-benchmarks")]
 pub(crate) mod benchmarks;
+pub mod bounds;
 mod callers;
 pub(crate) mod config;
 pub(crate) mod custody;
+mod dry_runs;
 mod governance;
+pub(crate) mod metadata_hash;
+pub(crate) mod mortality;
 mod public_payments;
 pub(crate) mod shares;
 #[cfg(test)]
 mod tests;
 
 pub use callers::is_well_known;
+pub use mortality::CheckMortality;
 
 use crate::*;
 use sp_runtime::{MultiAddress, MultiSignature, generic, traits::BlakeTwo256};
@@ -45,7 +50,7 @@ pub type Checks = (
     frame_system::CheckSpecVersion<Runtime>,
     frame_system::CheckTxVersion<Runtime>,
     frame_system::CheckGenesis<Runtime>,
-    frame_system::CheckMortality<Runtime>,
+    CheckMortality,
     pallet_members::CheckMember<Runtime>,
     pallet_confidential_balances::CheckCaller<Runtime>,
     pallet_programs::CheckProgramCall<Runtime>,

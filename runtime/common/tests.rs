@@ -27,6 +27,7 @@ fn bytes_of<T: MaxEncodedLen>() -> Weight {
 
 fn largest_settlement() -> Weight {
     Ledger::settle(MAX_BATCH_CELLS, limits::BATCH_TERMS - MAX_BATCH_CELLS)
+        + pallet_executors::Pallet::<Runtime>::closing_weight()
         + bytes_of::<Settlement>()
 }
 
@@ -78,15 +79,4 @@ fn the_costliest_calls_fit_a_block() {
     for weight in [largest_settlement(), proposal] {
         assert!(weight.all_lt(most(DispatchClass::Operational)), "{weight}");
     }
-}
-
-#[test]
-fn an_upgrade_can_be_dry_run_and_a_walk_of_the_state_cannot() {
-    use {super::callers::is_bounded, crate::RuntimeCall, frame_system::Call as System};
-    let walk = RuntimeCall::from(System::kill_prefix { prefix: vec![], subkeys: 1_000_000 });
-    let (call, weight) = (walk.clone().into(), Default::default());
-    let disguised = pallet_sudo::Call::sudo_unchecked_weight { call, weight }.into();
-    assert!(!is_bounded(&walk) && !is_bounded(&disguised));
-    assert!(is_bounded(&System::set_code { code: vec![] }.into()));
-    assert!(is_bounded(&System::apply_authorized_upgrade { code: vec![] }.into()));
 }

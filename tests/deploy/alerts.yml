@@ -47,3 +47,21 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warn, instance: a, backend: cpu }
             exp_annotations: { summary: "The executor has fallen back to the CPU" }
+
+  - name: an equivocation pages for an hour, even if its series is new
+    interval: 1m
+    input_series:
+      - { series: 'tacit_equivocations{validator="honest", kind="blocks"}', values: "0x200" }
+      - { series: 'tacit_equivocations{validator="again", kind="blocks"}', values: "1x99 2x100" }
+      - { series: 'tacit_equivocations{validator="new", kind="votes"}', values: "_x100 1x100" }
+      - { series: 'tacit_equivocations{validator="restarted", kind="votes"}', values: "1x30 _x20 1x150" }
+    alert_rule_test:
+      - { eval_time: 99m, alertname: TacitValidatorEquivocated }
+      - eval_time: 100m
+        alertname: TacitValidatorEquivocated
+        exp_alerts:
+          - exp_labels: { severity: page, validator: again, kind: blocks }
+            exp_annotations: { summary: "again signed conflicting blocks" }
+          - exp_labels: { severity: page, validator: new, kind: votes }
+            exp_annotations: { summary: "new signed conflicting votes" }
+      - { eval_time: 165m, alertname: TacitValidatorEquivocated }

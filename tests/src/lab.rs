@@ -84,7 +84,7 @@ impl Lab {
         let scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
             .map(|it| format!("{it}_temp_path /run/{it};"));
         let whole = format!(
-            "daemon off; master_process off; user root; pid /run/nginx.pid; events {{}} http {{ access_log off; {} {shipped} }}",
+            "daemon off; master_process off; user root; pid /run/nginx.pid; events {{ worker_connections 1024; }} http {{ access_log off; {} {shipped} }}",
             scratch.concat()
         );
         fs::write(folder.join("nginx.conf"), whole).unwrap();

@@ -1,20 +1,24 @@
 //! A harness for whole-system tests: the real programs, on loopback, with real proofs.
 
 mod consortium;
+mod forgery;
 mod json;
 mod lab;
 mod load;
 mod machine;
 mod proxy;
+mod rival;
 mod served;
 mod service;
 
 pub use consortium::{Consortium, FOUNDERS, Site, furnish, pass};
+pub use forgery::{Changes, Forgery};
 pub use json::{column, fields, items, rows, text};
 pub use lab::{Lab, in_lab};
 pub use load::Load;
 pub use machine::{Ended, Machine};
-pub use proxy::LyingNode;
+pub use proxy::{Answer, Asked, Lie, LyingNode, SUBMIT, rpc_error};
+pub use rival::{Rival, RivalAccounts};
 pub use served::Served;
 pub use service::{Service, metric};
 

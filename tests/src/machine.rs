@@ -175,6 +175,14 @@ impl Machine {
         self.by(wallet, &format!("balance {asset}"))["total"].take()
     }
 
+    /// All that `balance` prints but the age of its block, which differs from one call to the next.
+    #[track_caller]
+    pub fn holding(&self, wallet: &str, asset: &str) -> Value {
+        let mut balance = self.by(wallet, &format!("balance {asset}"));
+        balance.as_object_mut().unwrap().remove("block_age_seconds").unwrap();
+        balance
+    }
+
     /// Makes and registers the wallet `name`, and returns its phrase.
     pub fn enrol(&self, name: &str) -> String {
         let phrase = self.run(&format!("wallet new {name}")).ok()["phrase"].take();

@@ -3,6 +3,7 @@
 use crate::Machine;
 use serde_json::{Value, json};
 use std::{
+    fs::File,
     io::{BufRead, BufReader, Read, Write},
     net::TcpStream,
     process::Child,
@@ -16,7 +17,9 @@ pub struct Served {
 
 impl Served {
     pub fn start(net: &Machine, wallet: &str) -> Self {
-        let mut child = net.start(&format!("--wallet {wallet} serve --listen 127.0.0.1:0"));
+        let log = File::options().create(true).append(true).open(net.path().join("serve.log"));
+        let mut command = net.command(&format!("--wallet {wallet} serve --listen 127.0.0.1:0"));
+        let mut child = command.stderr(log.unwrap()).spawn().unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let url = serde_json::from_str::<Value>(&line).unwrap()["url"].take();
         Self { child, address: url.as_str().unwrap().strip_prefix("http://").unwrap().into() }

@@ -1,5 +1,9 @@
 import { expect } from "@playwright/test";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { expectAccessible } from "./support/accessibility";
+import { intercept } from "./support/calls";
+import { HOME, runAs } from "./support/devnet";
 import { test } from "./support/fixtures";
 import { button, card, chooseFile, download, follow } from "./support/steps";
 
@@ -30,4 +34,45 @@ test("an invoice is totalled under encryption, within its error bound", async ({
   expect(title).toBe("total");
   expect(Math.abs(Number(total) - (19.99 * 3 + 5.25 * 40))).toBeLessThanOrEqual(bound);
   await expect(card(page, "Result")).toContainText(total);
+});
+
+const REBATE = `rows up to 10
+confidential price from 0 to 100
+public discount from 0 to 1
+output net = price - discount
+`;
+
+test("a column leaves unencrypted only with the user's word", async ({ page, open }) => {
+  const source = join(HOME, "rebate.tacit");
+  await writeFile(source, REBATE);
+  await runAs("alice", "program", "register", "rebate", source);
+  await open({ wallet: "bob" });
+  await follow(page, "Programs");
+  await page.getByRole("link", { name: /^rebate/ }).click();
+  await chooseFile(page, "lines.csv", "price,discount\n20,0.5\n");
+
+  await button(page, "Encrypt and run 1 row").click();
+  await expect(page.getByRole("dialog")).toContainText("does not encrypt “discount”");
+  await expectAccessible(page);
+  await button(page, "Cancel").click();
+
+  // The service refuses a request that lacks the user's word.
+  await intercept(page, "page_run", (route, params) => {
+    const call = {
+      ...(route.request().postDataJSON() as object),
+      params: { ...params, public_inputs: [] },
+    };
+    return route.continue({ postData: JSON.stringify(call) });
+  });
+  await button(page, "Encrypt and run 1 row").click();
+  await button(page, "Send unencrypted").click();
+  await expect(page.getByRole("alert")).toContainText("you have not agreed");
+  expect(await runAs("bob", "program", "runs")).not.toContainEqual(
+    expect.objectContaining({ program: "rebate" }),
+  );
+
+  await page.unroute("**/");
+  await button(page, "Encrypt and run 1 row").click();
+  await button(page, "Send unencrypted").click();
+  await expect(card(page, "Result")).toContainText("net (error bound ±");
 });

@@ -20,6 +20,7 @@ use crate::{
         payment_options::{UnseenHistory, Wait},
         payments::{Money, Pay},
         programs::ProgramCommand,
+        recovery::RecoveryCommand,
         serve::{Serve, TokenCommand, Ui},
         statement::Statement,
         swaps::SwapCommand,
@@ -94,7 +95,7 @@ pub enum Command {
     Redeem(Money),
     /// Destroy money from this wallet's balance, as its issuer; the amount is public
     Burn(Money),
-    /// Make all received money spendable now; a payment does so when it must
+    /// Make all received money spendable now; a payment does so first by itself
     Refresh {
         /// The asset's name, such as EUR
         asset: String,
@@ -168,6 +169,9 @@ pub enum Command {
     /// Propose and vote; a proposal that is open already gets this member's vote
     #[command(subcommand)]
     Govern(GovernCommand),
+    /// Go on from the last final block, after validators or governors are lost for good
+    #[command(subcommand)]
+    Recovery(RecoveryCommand),
     /// Run this member's node
     Node {
         /// Options for tacit-node, after --

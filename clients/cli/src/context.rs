@@ -8,6 +8,9 @@ use tacit_service::{Identity, Settings};
 use tacit_wallet::{AssetInfo, Client, Directory, Error, Home, Keys, Keystore, Wallet};
 use zeroize::Zeroizing;
 
+/// State is stale if it is this old: a minute, or on a parachain twelve.
+const STALE_SLOTS: u32 = 120;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options for every command")]
 pub struct Context {
@@ -61,7 +64,16 @@ impl Context {
     }
 
     pub async fn connect(&self) -> Result<Client, Failure> {
-        Ok(self.home().connect(&self.nodes()?).await?)
+        let client = self.home().connect(&self.nodes()?).await?;
+        let age = client.age().await?;
+        if age > client.slot() * STALE_SLOTS {
+            tell(format_args!(
+                "warning: the last final block is {} old, so later payments are not shown; \
+                 finality has stopped, or this node lags, or this machine's clock is fast",
+                tacit_service::health::in_words(age)
+            ));
+        }
+        Ok(client)
     }
 
     pub fn organisation(&self) -> Result<Organisation, Failure> {

@@ -56,6 +56,7 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Member(command) => members::run(context, command).await,
         Command::Network(command) => network::run(context, command),
         Command::Govern(command) => govern::run(context, command).await,
+        Command::Recovery(command) => recovery::run(context, command).await,
         Command::Node { options } => network::node(context, options),
         Command::Ceremony(command) => ceremony::run(command),
         Command::Demo => demo::run().await,

@@ -27,7 +27,8 @@ pub struct Source<'a> {
 }
 
 impl Source<'_> {
-    fn given(&self) -> Result<Option<Secret>, Failure> {
+    /// The passphrase in the file or the variable, if there is one.
+    pub fn given(&self) -> Result<Option<Secret>, Failure> {
         if let Some(path) = self.file {
             let text = File::open(path).and_then(read_text).and_then(one_line);
             return text

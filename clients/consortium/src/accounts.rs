@@ -1,59 +1,61 @@
 //! Sponsoring, suspending and adopting accounts.
 
 use crate::{Error, Officer, Result};
-use tacit_client::{Call, Client, Keypair, Refusal, Snapshot};
+use tacit_client::{Call, Refusal, Snapshot};
 use tacit_protocol::*;
 use tacit_wallet::Address;
 
-fn refused(why: &str) -> Error {
-    Error::Refused(Refusal::Invalid(why.into()))
+/// Whether the owner of `account` has accepted its sponsor, by acting or by a consent. Until then,
+/// another member can contest the account.
+pub async fn is_accepted(at: &Snapshot<'_>, account: &Address) -> Result<bool> {
+    let Some(sponsorship) = at.sponsorship(account).await? else { return Ok(false) };
+    Ok(!at.is_contested(account).await?
+        && (sponsorship.adoptions > 0
+            || at.nonce(account).await? > 0
+            || at.account_keys(account).await?.is_some()))
 }
 
-/// The `owner`'s consent that the member named `to` adopt its account. It serves once.
-pub async fn consent(client: &Client, owner: &Keypair, to: &str) -> Result<Signature> {
-    let (at, account) = (client.finalized().await?, owner.public_key().to_account_id());
-    let seat = at.roster().await?.into_iter().find(|seat| *seat.member.name == to.as_bytes());
-    let seat = seat.ok_or_else(|| Error::Invalid(format!("there is no member named {to:?}")))?;
-    let sponsorship = at.sponsorship(&account).await?;
-    let sponsorship = sponsorship
-        .ok_or_else(|| refused("This account never had a sponsor, so it needs no consent."))?;
-    Ok(owner.sign(&adoption_message(&client.genesis(), &account, &sponsorship, seat.id)).0)
+async fn is_sponsor(at: &Snapshot<'_>, member: MemberId, account: &Address) -> Result<bool> {
+    Ok(at.sponsorship(account).await?.is_some_and(|it| it.member == member))
 }
 
 impl Officer {
-    /// Sends `call` until `account` is this registrar's, and its sponsorship is as `wanted`.
-    async fn arrange(
-        &self,
-        account: Address,
-        call: Call,
-        wanted: impl Fn(Sponsorship) -> bool,
-    ) -> Result<()> {
+    /// The member whose registrar this is.
+    async fn member(&self) -> Result<MemberId> {
         let roster = self.client.best().await?.roster().await?;
         let seat = roster.iter().find(|seat| seat.member.registrar == self.address());
-        let own = seat.ok_or_else(|| refused("This wallet is no member's registrar."))?.id;
-        self.submit_until_final(call, async |at: &Snapshot<'_>| {
-            Ok(at
-                .sponsorship(&account)
-                .await?
-                .filter(|it| it.member == own && wanted(*it))
-                .map(drop))
+        let why = "This wallet is no member's registrar.";
+        Ok(seat.ok_or_else(|| Error::Refused(Refusal::Invalid(why.into())))?.id)
+    }
+
+    /// Offers to sponsor an account. If another member's offer is yet to be accepted, this leaves the
+    /// account contested.
+    pub async fn sponsor(&self, account: Address) -> Result<()> {
+        let own = self.member().await?;
+        self.submit_until_final(Call::Sponsor { account }, async |at: &Snapshot<'_>| {
+            let is_done = is_sponsor(at, own, &account).await? || at.is_contested(&account).await?;
+            Ok(is_done.then_some(()))
         })
         .await
     }
 
-    /// Sponsors an account that has never had a sponsor.
-    pub async fn sponsor(&self, account: Address) -> Result<()> {
-        self.arrange(account, Call::Sponsor { account }, |_| true).await
-    }
-
-    /// Takes over another member's account, with its owner's [`consent`].
-    pub async fn adopt(&self, account: Address, consent: Signature) -> Result<()> {
-        self.arrange(account, Call::Adopt { account, consent }, |_| true).await
+    /// Becomes an account's sponsor, with its owner's consent.
+    pub async fn adopt(&self, account: Address, consent: Consent<Address>) -> Result<()> {
+        let own = self.member().await?;
+        self.submit_until_final(Call::Adopt { account, consent }, async |at: &Snapshot<'_>| {
+            let is_done = is_sponsor(at, own, &account).await? && is_accepted(at, &account).await?;
+            Ok(is_done.then_some(()))
+        })
+        .await
     }
 
     /// Stops the calls of one of the member's accounts, or lets them go on.
     pub async fn set_suspended(&self, account: Address, on: bool) -> Result<()> {
-        let call = Call::SetSuspended { account, on };
-        self.arrange(account, call, |sponsorship| sponsorship.is_suspended == on).await
+        let own = self.member().await?;
+        self.submit_until_final(Call::SetSuspended { account, on }, async |at: &Snapshot<'_>| {
+            let sponsorship = at.sponsorship(&account).await?;
+            Ok(sponsorship.filter(|it| it.member == own && it.is_suspended == on).map(drop))
+        })
+        .await
     }
 }

@@ -77,6 +77,10 @@ impl Proposal {
                 hex::encode(key.id())
             ),
             Self::Upgrade { code } => format!("authorize the runtime 0x{}", hex::encode(code)),
+            Self::Reassign { account, name } => {
+                format!("make {} the sponsor of {account}", name.escape_ascii())
+            }
+            Self::Retire { name } => format!("retire the program {}", name.escape_ascii()),
             other => {
                 let call = tacit_client::RawCall::from(other);
                 let (pallet, name, arguments) = call.parts();

@@ -13,6 +13,9 @@ pub fn join(home: &Home, specification: &Specification, nodes: &[String]) -> Res
             "this home is on the network 0x{own}; use another home"
         )));
     }
+    if home.trust(specification.genesis)?.voters.is_empty() {
+        home.set_voters(specification.genesis, Vec::new())?;
+    }
     home.set_network(nodes, specification.genesis)?;
     match Organisation::of(home)? {
         Some(_) => files::write_public(&spec_path(home), specification.text.as_bytes()),

@@ -4,6 +4,7 @@
 #![warn(missing_docs)]
 
 mod accounts;
+mod consents;
 mod description;
 mod founding;
 mod joining;
@@ -13,9 +14,13 @@ mod organisation;
 mod profile;
 mod proposal;
 mod proving_keys;
+mod recovery;
 mod risks;
+mod upgrades;
+mod validator_keystore;
 
-pub use accounts::consent;
+pub use accounts::is_accepted;
+pub use consents::{consent, consent_message, consent_part, read_consent};
 pub use founding::{Founding, Specification};
 pub use joining::join;
 pub use motions::{MotionInfo, Stage, motions};
@@ -24,7 +29,10 @@ pub use organisation::{KeyKind, Organisation, Site};
 pub use profile::{Profile, member_name, read_text};
 pub use proposal::Proposal;
 pub use proving_keys::{read_key, read_keys};
+pub use recovery::{Recovery, SignedCheckpoint};
 pub use risks::{risks, risks_after};
+pub use upgrades::check_upgrade;
+pub use validator_keystore::ValidatorKeystore;
 
 use tacit_wallet::Error;
 

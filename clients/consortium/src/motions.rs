@@ -1,7 +1,7 @@
 //! Proposing, voting and upgrading.
 
-use crate::{Error, Officer, Proposal, Result};
-use tacit_client::{Call, CallData, Client, RawCall, Refusal, Snapshot};
+use crate::{Officer, Proposal, Result, check_upgrade};
+use tacit_client::{Call, CallData, Client, RawCall, Snapshot};
 use tacit_protocol::*;
 use tacit_wallet::Address;
 
@@ -103,28 +103,18 @@ impl Officer {
     /// Votes for the runtime `code`, and installs it once a motion has authorized it. `None` if one
     /// had already.
     pub async fn upgrade(&self, code: &[u8]) -> Result<Option<MotionInfo>> {
-        let best = self.client.best().await?;
-        // It refuses what is no runtime of this chain, or no newer one.
-        self.dry_run(&best, None, Call::SetCode { code: code.into() }).await?;
-        let apply = Call::ApplyUpgrade { code: code.into() };
-        let is_authorized = async |at: &Snapshot<'_>| match self
-            .dry_run(at, Some(self.address()), apply.clone())
-            .await
-        {
-            Err(Error::Refused(Refusal::Invalid(_))) => Ok(false),
-            outcome => outcome.map(|()| true),
-        };
-
+        let (best, wanted) = (self.client.best().await?, code_hash(code));
+        check_upgrade(&best, code).await?;
         let mut info = None;
-        if !is_authorized(&best).await? {
-            let voted =
-                info.insert(self.propose(Proposal::Upgrade { code: code_hash(code) }).await?);
+        if best.authorized_upgrade().await? != Some(wanted) {
+            let voted = info.insert(self.propose(Proposal::Upgrade { code: wanted }).await?);
             if voted.stage != Stage::Closed(Verdict::Enacted) {
                 return Ok(info);
             }
         }
         let is_installed =
-            async |at: &Snapshot<'_>| Ok((at.code_hash().await? == code_hash(code)).then_some(()));
-        self.submit_until_final(apply.clone(), is_installed).await.map(|()| info)
+            async |at: &Snapshot<'_>| Ok((at.code_hash().await? == wanted).then_some(()));
+        let apply = Call::ApplyUpgrade { code: code.into() };
+        self.submit_until_final(apply, is_installed).await.map(|()| info)
     }
 }

@@ -5,6 +5,7 @@
 use crate::{Error, Result};
 use std::time::{Duration, Instant};
 use tacit_client::{Call, Client, Keypair, RawCall, Refusal, Snapshot};
+use tacit_protocol::code_hash;
 use tacit_wallet::{Address, default_timeout};
 
 /// A pool may have lost a call that has not run after this many slots.
@@ -51,7 +52,8 @@ impl Officer {
         let mut next_send = start;
         loop {
             let round = async {
-                let (finalized, best) = (self.client.finalized().await?, self.client.best().await?);
+                let (finalized, best) =
+                    (*self.client.finalized().await?, self.client.best().await?);
                 let done = effect(&finalized).await?;
                 if done.is_none() && Instant::now() >= next_send && effect(&best).await?.is_none() {
                     self.send(&finalized, &best, &call).await?;
@@ -74,7 +76,14 @@ impl Officer {
 
     /// It takes the chain's nonce and not the pool's, so a copy of a call that is waiting never runs.
     async fn send(&self, finalized: &Snapshot<'_>, best: &Snapshot<'_>, call: &Call) -> Result<()> {
-        self.dry_run(best, Some(self.address()), call.clone()).await?;
+        if let Call::ApplyUpgrade { code } = call {
+            // No node tries a runtime. On a parachain, one that was applied still awaits the relay chain.
+            if best.authorized_upgrade().await? != Some(code_hash(code)) {
+                return Ok(());
+            }
+        } else {
+            self.dry_run(best, Some(self.address()), call.clone()).await?;
+        }
         let nonce = best.nonce(&self.address()).await?;
         let extrinsic =
             self.client.sign(&self.signer, call.clone(), nonce, finalized.block).await?;

@@ -3,6 +3,7 @@
 use crate::{
     Error, Profile, Result, member_name,
     profile::{Contact, VERSION, ValidatorKeys},
+    validator_keystore::{AURA, GRANDPA, ValidatorKeystore},
 };
 use rand::{RngCore, rngs::OsRng};
 use std::{
@@ -56,10 +57,6 @@ fn node_key_path(home: &Home, key: &Address) -> PathBuf {
     home.path().join("node-keys").join(key.to_string())
 }
 
-fn keystore_path(home: &Home) -> PathBuf {
-    home.path().join("validator-keys")
-}
-
 fn seed() -> Zeroizing<[u8; 32]> {
     let mut seed = Zeroizing::new([0; 32]);
     OsRng.fill_bytes(&mut *seed);
@@ -81,18 +78,18 @@ fn new_node_key(home: &Home) -> Result<Address> {
     Ok(key)
 }
 
-/// Writes them as the node's keystore does: a file named for the key's use and its public half.
-fn new_validator_keys(home: &Home) -> Result<ValidatorKeys> {
+fn new_validator_keys(home: &Home, passphrase: &str) -> Result<ValidatorKeys> {
+    let keystore = ValidatorKeystore::of(home);
+    // The node is given one passphrase for all its keys.
+    keystore.check(passphrase)?;
     let store = |purpose: &str, key: Address, seed: &[u8; 32]| {
-        let path = keystore_path(home).join(hex::encode(purpose) + &hex::encode(key.0));
-        let text = Zeroizing::new(format!("\"0x{}\"", *Zeroizing::new(hex::encode(seed))));
-        files::create_secret(&path, text.as_bytes()).map(|_| key)
+        keystore.add(purpose, &key, seed, passphrase).map(|()| key)
     };
     let (aura, grandpa) = (seed(), seed());
     let author = Keypair::from_secret_key(*aura).expect("any 32 bytes are a seed");
     Ok(ValidatorKeys {
-        aura: store("aura", author.public_key().to_account_id(), &aura)?,
-        grandpa: store("gran", ed25519_key(&grandpa), &grandpa)?,
+        aura: store(AURA, author.public_key().to_account_id(), &aura)?,
+        grandpa: store(GRANDPA, ed25519_key(&grandpa), &grandpa)?,
     })
 }
 
@@ -109,7 +106,7 @@ fn new_wallet(home: &Home, role: &str, passphrase: &str) -> Result<Address> {
 }
 
 impl Organisation {
-    /// Makes a member's keys in `home`. Its three wallets get `passphrase`.
+    /// Makes a member's keys in `home`. Its three wallets and its validator keys get `passphrase`.
     pub fn create(home: &Home, name: &str, site: &Site, passphrase: &str) -> Result<Self> {
         let contact = |key, port| Contact { key, host: site.host.clone(), port };
         member_name(name)?;
@@ -129,7 +126,7 @@ impl Organisation {
             governor: new_wallet(home, "governor", passphrase)?,
             registrar: new_wallet(home, "registrar", passphrase)?,
             validators: Vec::from_iter(
-                site.validates.then(|| new_validator_keys(home)).transpose()?,
+                site.validates.then(|| new_validator_keys(home, passphrase)).transpose()?,
             ),
             executors: Vec::from_iter(site.executor_port.map(executor).transpose()?),
             nodes: vec![contact(new_node_key(home)?, site.node_port)],
@@ -163,9 +160,10 @@ impl Organisation {
                 node.key = new_node_key(home)?;
             }
             KeyKind::Validator => {
-                profile
-                    .validators
-                    .splice(..profile.validators.len().min(1), [new_validator_keys(home)?]);
+                profile.validators.splice(
+                    ..profile.validators.len().min(1),
+                    [new_validator_keys(home, passphrase)?],
+                );
             }
         }
         files::write_json(&profile_path(home), profile)
@@ -184,7 +182,34 @@ impl Organisation {
         Ok(self.home.wallets()?.into_iter().find(has_key))
     }
 
-    /// The command that runs this home's node, with `program` as `tacit-node`.
+    /// Whether `passphrase` is that of one of the member's wallets in this home.
+    fn opens_a_wallet(&self, passphrase: &str) -> Result<bool> {
+        for kind in [KeyKind::Executor, KeyKind::Governor, KeyKind::Registrar] {
+            let Some(name) = self.wallet(kind)? else { continue };
+            let keystore = self.home.keystore(&name)?;
+            if keystore.has_passphrase() && keystore.unlock(passphrase).is_ok() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Makes the node that `command` runs a validator, by piping this home's keys to it. Keys that had no
+    /// passphrase get this one, if it is known to be the member's: a mistyped one would lock them for good.
+    pub fn unlock_validator(&self, command: &mut Command, passphrase: &str) -> Result<()> {
+        let keystore = ValidatorKeystore::of(&self.home);
+        let keys = keystore.pipe(passphrase)?;
+        if keystore.is_exposed()?
+            && (keystore.has_passphrase()? || self.opens_a_wallet(passphrase)?)
+        {
+            keystore.change_passphrase(passphrase, passphrase)?;
+        }
+        command.args(["--validator", "--keys-from-stdin"]).stdin(keys);
+        Ok(())
+    }
+
+    /// The command that runs this home's node, with `program` as `tacit-node`. A validator also needs
+    /// [`Self::unlock_validator`].
     pub fn node_command(&self, program: &Path) -> Result<Command> {
         let Self { home, profile } = self;
         let is_here = |node: &&Contact| node_key_path(home, &node.key).exists();
@@ -200,15 +225,50 @@ impl Organisation {
         command.arg("--chain").arg(spec_path(home));
         command.arg("--base-path").arg(home.path().join("node"));
         command.arg("--node-key-file").arg(node_key_path(home, &node.key));
-        if keystore_path(home).exists() {
-            command.arg("--validator").arg("--keystore-path").arg(keystore_path(home));
-        }
         for any in ["ip4/0.0.0.0", "ip6/::"] {
             command.arg(format!("--listen-addr=/{any}/tcp/{}", node.port));
         }
         command.arg("--no-telemetry");
-        // Three lines less for every block.
-        command.arg("--log=sc_basic_authorship=warn,aura=warn");
         Ok(command)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn north(home: &Home, passphrase: &str) -> Organisation {
+        let site = Site {
+            host: "north.example".into(),
+            node_port: 1,
+            executor_port: None,
+            validates: true,
+        };
+        Organisation::create(home, "north", &site, passphrase).unwrap()
+    }
+
+    #[test]
+    fn exposed_keys_take_only_a_passphrase_that_opens_a_wallet() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path());
+        let (north, keystore) = (north(&home, ""), ValidatorKeystore::of(&home));
+        home.keystore("governor").unwrap().change_passphrase("", "right").unwrap();
+        let start = |passphrase| north.unlock_validator(&mut Command::new("node"), passphrase);
+        for (passphrase, is_exposed) in [("", true), ("mistyped", true), ("right", false)] {
+            start(passphrase).unwrap();
+            assert_eq!(keystore.is_exposed().unwrap(), is_exposed);
+        }
+        assert!(matches!(start("mistyped"), Err(Error::WrongPassphrase)));
+    }
+
+    #[test]
+    fn a_new_validator_key_takes_the_passphrase_of_the_old_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path());
+        let mut north = north(&home, "right");
+        assert!(matches!(north.rotate(KeyKind::Validator, ""), Err(Error::WrongPassphrase)));
+        north.rotate(KeyKind::Validator, "right").unwrap();
+        let keys = ValidatorKeystore::of(&home).pipe("right").unwrap();
+        assert_eq!(std::io::read_to_string(keys).unwrap().lines().count(), 4);
     }
 }

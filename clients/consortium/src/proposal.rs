@@ -1,6 +1,7 @@
 //! The calls that motions make.
 
 use tacit_circuits::keys::VerifyingKey;
+use tacit_programs::Name;
 use tacit_protocol::*;
 use tacit_wallet::Address;
 
@@ -27,6 +28,10 @@ tacit_client::typed_calls! {
         Key = "ZkVerifier" "set_key" { key: Box<VerifyingKey>, overlap: BlockNumber }
         /// Authorizes the runtime with this hash.
         Upgrade = "System" "authorize_upgrade" { code: Hash }
+        /// Gives an account a sponsor, with no consent from its owner.
+        Reassign = "Members" "reassign" { account: Address, name: MemberName }
+        /// Retires a program.
+        Retire = "Programs" "retire" { name: Name }
     }
 }
 

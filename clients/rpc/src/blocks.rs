@@ -1,6 +1,6 @@
 //! Reading final blocks: their events, and the transfers of which state keeps only a digest.
 
-use crate::{Address, Chain, Client, Error, Event, LEDGER, node::Node};
+use crate::{Address, Chain, Client, Error, Event, LEDGER, PRUNED, node::Node, storage::key};
 use codec::{Compact, Decode, Encode};
 use serde::Deserialize;
 use serde_json::json;
@@ -71,19 +71,24 @@ impl dyn Chain {
     }
 }
 
-pub async fn events(node: &Node, number: BlockNumber) -> Result<Vec<Event>, Error> {
-    let block = node.connection().await?.api.at_block(number).await;
-    let block = block.map_err(|error| node.unreachable(error))?;
-    let events = block.events().fetch().await.map_err(|error| node.unreachable(error))?;
-    let read = events.iter().map(|event| {
-        let event = event.map_err(|_| Error::Incompatible("events".into()))?;
-        let (pallet, name) = (event.pallet_name().into(), event.event_name().into());
-        Ok(Event { pallet, name, fields: event.field_bytes().into() })
-    });
-    read.collect()
-}
-
 impl Client {
+    pub(crate) async fn proven_events(
+        &self,
+        node: &Node,
+        number: BlockNumber,
+    ) -> Result<Vec<Event>, Error> {
+        let block = self.ancestor(node, number).await?;
+        let mut stored = self.proven_values(node, block, &[key("System", "Events").into()]).await?;
+        let codec = self.codec(self.metadata_of(node, block).await?, Default::default())?;
+        let events = codec.events().from_bytes(stored.pop().flatten().unwrap_or_default());
+        let read = events.iter().map(|event| {
+            let event = event.map_err(|_| Error::Incompatible("events".into()))?;
+            let (pallet, name) = (event.pallet_name().into(), event.event_name().into());
+            Ok(Event { pallet, name, fields: event.field_bytes().into() })
+        });
+        read.collect()
+    }
+
     /// The final block `number` as a runtime executes it: encoded, and without its author's seal.
     pub async fn unsealed_block(&self, number: BlockNumber) -> Result<Option<Vec<u8>>, Error> {
         let Some(Body { header, extrinsics }) = self.block(number).await? else { return Ok(None) };
@@ -103,8 +108,16 @@ impl Client {
         struct Signed {
             block: Body,
         }
-        let Some(hash) = self.block_hash(number).await? else { return Ok(None) };
-        let signed: Option<Signed> = self.request("chain_getBlock", &[json!(H256(hash))]).await?;
-        Ok(signed.map(|signed| signed.block))
+        let body = self.on_any_node(|node| async {
+            let hash: Option<H256> = node.request("chain_getBlockHash", &[json!(number)]).await?;
+            // A node that has yet to import the block has not pruned it.
+            let hash = hash.ok_or_else(|| node.unreachable(format!("it lacks block {number}")))?;
+            let signed: Option<Signed> = node.request("chain_getBlock", &[json!(hash)]).await?;
+            signed.ok_or(Error::Rpc { code: 0, message: PRUNED.into() })
+        });
+        match body.await {
+            Err(error) if error.is_pruned() => Ok(None),
+            body => Ok(Some(body?.block)),
+        }
     }
 }

@@ -123,13 +123,16 @@ typed_calls! {
         ForceRefresh = "ConfidentialBalances" "force_refresh" { owner: Address, refresh: Refresh, proof: Proof }
         ForceTransfer = "ConfidentialBalances" "force_transfer" { owner: Address, transfer: Transfer<Address>, proof: Proof }
 
+        ForceDeposit = "ConfidentialBalances" "force_deposit" { owner: Address, asset: AssetId }
+        RecordDissent = "Executors" "record_dissent" { inputs: Hash, vote: Vote }
+        RetireProgram = "Programs" "retire" { name: Name }
         RegisterProgram = "Programs" "register" { name: Name, program: Program }
         SubmitRun = "Programs" "submit" { request: Request }
         SettleRun = "Programs" "settle" { settlement: RunSettlement }
         Announce = "Programs" "announce" { executor: [u8; 32], endpoint: Endpoint }
 
         Sponsor = "Members" "sponsor" { account: Address }
-        Adopt = "Members" "adopt" { account: Address, consent: Signature }
+        Adopt = "Members" "adopt" { account: Address, consent: Consent<Address> }
         SetSuspended = "Members" "set_suspended" { account: Address, on: bool }
         Propose = "Governance" "propose" { call: CallData }
         Vote = "Governance" "vote" { motion: MotionId, approve: bool }

@@ -5,6 +5,7 @@ use crate::{Address, Bytes, Error, Keypair, RawCall};
 use async_trait::async_trait;
 use codec::{Decode, Encode};
 use std::{sync::Arc, time::Duration};
+use tacit_finality::Entries;
 use tacit_protocol::{BlockNumber, Hash};
 
 /// A block's height and hash.
@@ -14,6 +15,15 @@ pub struct Block {
     pub number: BlockNumber,
     /// Its hash.
     pub hash: Hash,
+}
+
+/// The ledger's constants, which [`Overview`](tacit_protocol::Overview) describes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "`Overview` documents each")]
+pub struct Limits {
+    pub id_window: u64,
+    pub max_spendable_terms: u32,
+    pub max_pending_terms: u32,
 }
 
 /// Something that a block did.
@@ -44,7 +54,8 @@ pub enum Refusal {
     Invalid(String),
 }
 
-/// One chain, as one node at a time shows it.
+/// One chain, as one node at a time shows it. What it says of final blocks and of their state is proven, unless a
+/// method says otherwise.
 #[async_trait]
 pub trait Chain: Send + Sync + 'static {
     /// The hash of block zero.
@@ -65,19 +76,28 @@ pub trait Chain: Send + Sync + 'static {
     /// The last final block.
     async fn final_block(&self) -> Result<Block, Error>;
 
-    /// The hash of the block `number` on the way to the best one.
-    async fn block_hash(&self, number: BlockNumber) -> Result<Option<Hash>, Error>;
+    /// The hash of the final block `number`.
+    async fn final_hash(&self, number: BlockNumber) -> Result<Hash, Error>;
 
-    /// The encoded answer of a `method` of the runtime API, `at` a block.
+    /// The runtime's constants.
+    async fn limits(&self) -> Result<Limits, Error>;
+
+    /// What the node says that a `method` of the runtime API answers `at` a block, encoded.
     async fn state_call(&self, at: Hash, method: &str, input: Vec<u8>) -> Result<Vec<u8>, Error>;
 
-    /// The value under a storage `key`.
-    async fn storage(&self, at: Hash, key: &[u8]) -> Result<Option<Vec<u8>>, Error>;
+    /// The value under each of the storage `keys`.
+    async fn storage(&self, at: Hash, keys: &[Vec<u8>]) -> Result<Vec<Option<Vec<u8>>>, Error>;
 
-    /// That value's hash.
-    async fn storage_hash(&self, at: Hash, key: &[u8]) -> Result<Option<Hash>, Error>;
+    /// The first `most` entries under `prefix` whose keys come `after` one.
+    async fn entries(
+        &self,
+        at: Hash,
+        prefix: &[u8],
+        after: &[u8],
+        most: usize,
+    ) -> Result<Entries, Error>;
 
-    /// The extrinsics of the final block `number`, unless the node has pruned them.
+    /// What a node says are the extrinsics of the final block `number`, unless all have pruned them.
     async fn extrinsics(&self, number: BlockNumber) -> Result<Option<Arc<[Bytes]>>, Error>;
 
     /// The events of the final block `number`. The node must still have its state.
@@ -101,8 +121,7 @@ pub trait Chain: Send + Sync + 'static {
         anchor: Block,
     ) -> Result<Vec<u8>, Error>;
 
-    /// Hands `extrinsic` to one node, so that a refusal means that no node has it from this call.
-    /// After an error, the node may have it or not.
+    /// Hands `extrinsic` to one node. Whatever that node answers, it may have passed the extrinsic on.
     async fn submit(&self, extrinsic: &[u8]) -> Result<Result<(), Refusal>, Error>;
 }
 

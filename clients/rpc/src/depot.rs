@@ -1,24 +1,79 @@
 //! An executor's depot, which takes a run's bytes and serves its results.
 //!
 //! Every blob is named by its hash, and the chain holds the root of those names, so neither the
-//! depot nor the path to it is trusted.
+//! depot nor the path to it is trusted. Every request carries a [`Pass`], which says who makes it.
 
-use crate::{Address, Error};
+use crate::{Address, Error, Keypair, Snapshot, node::is_loopback};
 use base64::{Engine, prelude::BASE64_STANDARD};
+use codec::{Decode, DecodeAll, Encode};
 use jsonrpsee::{
     core::{ClientError, RpcResult},
-    http_client::{HttpClient, HttpClientBuilder},
+    http_client::{HeaderMap, HeaderValue, HttpClient, HttpClientBuilder, transport},
     proc_macros::rpc,
 };
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
 use std::{fmt, time::Duration};
-use tacit_programs::{MAX_BLOB_BYTES, RunId, blob_hash};
-use tacit_protocol::Hash;
+use subxt_signer::sr25519;
+use tacit_programs::{Endpoint, MAX_BLOB_BYTES, RunId, blob_hash};
+use tacit_protocol::{BlockNumber, Hash, Signature, hash};
+use url::Url;
 
 /// The largest blob in base64, with room for its request.
 pub const MAX_MESSAGE_BYTES: u32 = MAX_BLOB_BYTES as u32 / 3 * 4 + 4096;
 /// The longest that one request may take.
 pub const TIMEOUT: Duration = Duration::from_secs(60);
+
+/// How far a pass's block may be from the depot's best one, in the time that blocks take.
+pub const PASS_LIFETIME: Duration = Duration::from_secs(10 * 60);
+/// The HTTP header that holds a pass, as its SCALE encoding in hex.
+const PASS_HEADER: &str = "tacit-pass";
+
+/// An account's signature for one depot. It names that depot's executor, so no depot can use it at
+/// another, and a block, so it lapses.
+#[derive(Clone, Encode, Decode)]
+pub struct Pass {
+    /// Who signed it.
+    pub account: [u8; 32],
+    /// A recent block.
+    pub block: BlockNumber,
+    signature: Signature,
+}
+
+impl Pass {
+    fn message(
+        genesis: &Hash,
+        executor: &[u8; 32],
+        account: &[u8; 32],
+        block: BlockNumber,
+    ) -> Hash {
+        hash("tacit/depot-pass/v1", &(genesis, executor, account, block))
+    }
+
+    /// `signer`'s pass for the depot of `executor`.
+    pub fn new(signer: &Keypair, genesis: &Hash, executor: &[u8; 32], block: BlockNumber) -> Self {
+        let account = signer.public_key().0;
+        let signature = signer.sign(&Self::message(genesis, executor, &account, block)).0;
+        Self { account, block, signature }
+    }
+
+    /// The pass in a request's `headers`, if its account signed it for the depot of `executor`.
+    pub fn read(headers: &HeaderMap, genesis: &Hash, executor: &[u8; 32]) -> Option<Self> {
+        let bytes = hex::decode(headers.get(PASS_HEADER)?.as_bytes()).ok()?;
+        let pass = Self::decode_all(&mut &bytes[..]).ok()?;
+        let message = Self::message(genesis, executor, &pass.account, pass.block);
+        let signature = sr25519::Signature(pass.signature);
+        sr25519::verify(&signature, message, &sr25519::PublicKey(pass.account)).then_some(pass)
+    }
+
+    /// The headers that carry it.
+    pub fn headers(&self) -> HeaderMap {
+        let mut value = HeaderValue::from_str(&hex::encode(self.encode())).expect("hex is ASCII");
+        value.set_sensitive(true);
+        let mut headers = HeaderMap::new();
+        headers.insert(PASS_HEADER, value);
+        headers
+    }
+}
 
 /// Bytes, which JSON holds in base64.
 #[derive(Clone)]
@@ -86,21 +141,55 @@ pub struct Depot {
 }
 
 impl Depot {
-    /// The depot at an `http` or `https` URL.
-    pub fn at(url: &str) -> Option<Self> {
-        let builder = HttpClientBuilder::new().request_timeout(TIMEOUT);
+    /// The depot at an `http` or `https` URL, which is shown `pass` with each request.
+    pub fn at(url: &str, pass: &Pass) -> Option<Self> {
+        let builder = HttpClientBuilder::new().request_timeout(TIMEOUT).set_headers(pass.headers());
         let builder =
             builder.max_request_size(MAX_MESSAGE_BYTES).max_response_size(MAX_MESSAGE_BYTES);
         Some(Self { url: url.into(), client: builder.build(url).ok()? })
     }
 
+    /// Whether a depot can be at `url`.
+    pub fn is_url(url: &str) -> bool {
+        Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https") && url.has_host())
+    }
+
     fn unreachable(&self, error: ClientError) -> Error {
-        Error::Unreachable(format!("{}: {error}", self.url))
+        let cause = match &error {
+            ClientError::Transport(cause) => cause.downcast_ref::<transport::Error>(),
+            _ => None,
+        };
+        let why: String = match cause {
+            Some(transport::Error::Rejected { status_code: 401 }) => {
+                "the pass is not good here; this node or that executor's may be behind".into()
+            }
+            Some(transport::Error::Rejected { status_code: 403 }) => {
+                "no member sponsors the account that signs, or it is suspended".into()
+            }
+            _ => error.to_string(),
+        };
+        Error::Unreachable(format!("{}: {why}", self.url))
     }
 
     /// What its executor says that it settles payments on.
     pub async fn device(&self) -> Result<Device, Error> {
         self.client.device().await.map_err(|e| self.unreachable(e))
+    }
+
+    /// The same, or `None` if it is running but refuses the pass.
+    pub async fn device_unless_refused(&self) -> Result<Option<Device>, Error> {
+        match self.client.device().await {
+            Ok(device) => Ok(Some(device)),
+            Err(ClientError::Transport(cause))
+                if matches!(
+                    cause.downcast_ref::<transport::Error>(),
+                    Some(transport::Error::Rejected { status_code: 401 | 403 })
+                ) =>
+            {
+                Ok(None)
+            }
+            Err(error) => Err(self.unreachable(error)),
+        }
     }
 
     /// The blobs that it asks for. None are lacking once the list is empty.
@@ -122,5 +211,21 @@ impl Depot {
             .await
             .map_err(|e| self.unreachable(e))?;
         Ok(blob.map(|blob| blob.0).filter(|bytes| blob_hash(bytes) == hash))
+    }
+}
+
+impl Snapshot<'_> {
+    /// Each executor's depot, with a pass from `signer`, unless it has announced none that can be
+    /// used from here.
+    pub async fn depots(&self, signer: &Keypair) -> Result<Vec<Option<Depot>>, Error> {
+        let (set, endpoints) = self.endpoints().await?;
+        let is_local = Url::parse(self.chain.url()).is_ok_and(|node| is_loopback(&node));
+        let depot = |(executor, endpoint): (&[u8; 32], Option<Endpoint>)| {
+            let url = Url::parse(str::from_utf8(&endpoint?.url).ok()?).ok()?;
+            let pass = Pass::new(signer, &self.chain.genesis(), executor, self.block.number);
+            // From afar, a loopback address would name some service of the wallet's own machine.
+            Depot::at(url.as_str(), &pass).filter(|_| is_local || !is_loopback(&url))
+        };
+        Ok(set.members.iter().zip(endpoints).map(depot).collect())
     }
 }

@@ -1,82 +1,81 @@
 //! Reading the ledger at one block.
 
-use crate::{Address, Block, Chain, Error};
-use codec::{Decode, DecodeAll, Encode};
-use tacit_ckks::ledger::{CellCiphertext, PublicKey};
+use crate::{
+    Address, Error, Final, LEDGER, Limits, Snapshot,
+    storage::{Key, key, required},
+};
+use codec::Decode;
+use futures::future::try_join4;
+use tacit_ckks::ledger::{CellCiphertext, PaymentCiphertext, PublicKey};
 use tacit_protocol::*;
 
-/// The storage key of `Timestamp::Now`.
-const TIMESTAMP_NOW: [[u8; 16]; 2] = [
-    0xf0c365c3cf59d671eb72da0e7a4113c4_u128.to_be_bytes(),
-    0x9f1f0515f462cdcf84e0f1d6045dfcbb_u128.to_be_bytes(),
-];
+/// The most pending terms whose ciphertexts one request fetches: under 2 MB.
+const TERMS_AT_ONCE: u32 = 128;
 
-/// The ledger as one block left it.
-#[derive(Clone, Copy)]
-pub struct Snapshot<'a> {
-    pub(crate) chain: &'a dyn Chain,
-    /// That block.
-    pub block: Block,
+/// One pending debit or credit of a cell.
+#[derive(Decode)]
+struct Term {
+    payment: PaymentKey<Address>,
+    is_credit: bool,
+    movement: Movement,
 }
 
-impl dyn Chain {
-    /// The ledger at the best block, which a fork may still undo.
-    pub async fn best(&self) -> Result<Snapshot<'_>, Error> {
-        Ok(Snapshot { chain: self, block: self.best_block().await? })
-    }
-
-    /// The ledger at the last final block.
-    pub async fn finalized(&self) -> Result<Snapshot<'_>, Error> {
-        Ok(Snapshot { chain: self, block: self.final_block().await? })
-    }
-
-    /// The ledger at the final block `number`, whose state the node may have pruned. `None` if no such
-    /// block is final.
-    pub async fn at(&self, number: BlockNumber) -> Result<Option<Snapshot<'_>>, Error> {
-        if number > self.final_block().await?.number {
-            return Ok(None);
-        }
-        self.at_final(number).await.map(Some)
-    }
-
-    /// The same, for a block that is known to be final.
-    pub async fn at_final(&self, number: BlockNumber) -> Result<Snapshot<'_>, Error> {
-        let hash = self.block_hash(number).await?;
-        let hash =
-            hash.ok_or_else(|| Error::Unreachable(format!("the node lacks block {number}")))?;
-        Ok(Snapshot { chain: self, block: Block { number, hash } })
-    }
+fn payment_key(payment: &PaymentKey<Address>) -> Key {
+    key(LEDGER, "Payments").blake2(payment)
 }
 
 impl Snapshot<'_> {
-    /// Calls any method of the runtime API.
-    pub async fn call<T: Decode>(&self, method: &str, arguments: impl Encode) -> Result<T, Error> {
-        let answer = self.chain.state_call(self.block.hash, method, arguments.encode()).await?;
-        T::decode_all(&mut &answer[..])
-            .map_err(|_| Error::Incompatible(format!("answer to {method}")))
-    }
-
     /// The block's time, in milliseconds since 1970.
     pub async fn time(&self) -> Result<u64, Error> {
-        let bytes = self.chain.storage(self.block.hash, TIMESTAMP_NOW.as_flattened()).await?;
-        bytes.map_or(Ok(0), |it| {
-            u64::decode_all(&mut &it[..]).map_err(|_| Error::Incompatible("time".into()))
-        })
+        Ok(self.value(key("Timestamp", "Now")).await?.unwrap_or(0))
     }
 
     /// How many of `account`'s extrinsics have run.
     pub async fn nonce(&self, account: &Address) -> Result<u32, Error> {
-        self.call("AccountNonceApi_account_nonce", account).await
+        Ok(self.value(key("System", "Account").blake2(account)).await?.unwrap_or(0))
     }
 
     /// The chain's settings and load.
     pub async fn overview(&self) -> Result<Overview, Error> {
-        self.call("LedgerApi_overview", ()).await
+        let switches = vec![key("ZkVerifier", "Development"), key(LEDGER, "Recheck")];
+        let accepted = StatementKind::ALL.map(|kind| key("ZkVerifier", "Accepted").twox(kind));
+        let (switches, accepted, pending_terms, limits) = try_join4(
+            self.values::<bool>(switches),
+            self.values::<Hash>(accepted.into()),
+            self.value(key(LEDGER, "Load")),
+            self.chain.limits(),
+        )
+        .await?;
+        let Limits { id_window, max_spendable_terms, max_pending_terms } = limits;
+        let keys = StatementKind::ALL.into_iter().zip(accepted);
+        Ok(Overview {
+            development: switches[0].unwrap_or(false),
+            recheck: switches[1].unwrap_or(true),
+            verifying_keys: keys.filter_map(|(kind, id)| Some((kind, id?))).collect(),
+            id_window,
+            max_spendable_terms,
+            max_pending_terms,
+            pending_terms: pending_terms.unwrap_or(0),
+        })
+    }
+
+    /// Whether the chain takes proofs of a statement under the verifying key `id`.
+    pub async fn accepts(&self, kind: StatementKind, id: Hash) -> Result<bool, Error> {
+        let versions: Option<(Hash, Option<(Hash, BlockNumber)>)> =
+            self.value(key("ZkVerifier", "Accepted").twox(kind)).await?;
+        Ok(versions.is_some_and(|(current, previous)| {
+            current == id
+                || previous.is_some_and(|(it, last)| it == id && self.block.number <= last)
+        }))
     }
 
     /// Every asset.
     pub async fn assets(&self) -> Result<Vec<(AssetId, Asset<Address>)>, Error> {
-        self.call("LedgerApi_assets", ()).await
+        let count: AssetId = self.value(key(LEDGER, "CounterForAssets")).await?.unwrap_or(0);
+        // A forged best block could name any count.
+        let ids = 0..count.min(AssetId::from(u16::MAX));
+        let assets = self.values(ids.map(|id| key(LEDGER, "Assets").twox(id)).collect()).await?;
+        (0..).zip(assets).map(|(id, asset)| Ok((id, required(asset)?))).collect()
     }
 
     /// An account's current keys, if it has registered.
@@ -84,40 +83,28 @@ impl Snapshot<'_> {
         &self,
         account: &Address,
     ) -> Result<Option<(AccountKeys, PublicKey)>, Error> {
-        self.call("LedgerApi_account_keys", account).await
+        match self.value(key(LEDGER, "CurrentEpoch").blake2(account)).await? {
+            Some(epoch) => self.key_set(account, epoch).await,
+            None => Ok(None),
+        }
     }
 
     /// An account's state in an asset.
     pub async fn holding(&self, account: &Address, asset: AssetId) -> Result<Holding, Error> {
-        self.call("LedgerApi_holding", (account, asset)).await
+        Ok(self
+            .value(key(LEDGER, "Holdings").twox(asset).blake2(account))
+            .await?
+            .unwrap_or_default())
     }
 
     /// An account's public balance.
     pub async fn public_balance(&self, account: &Address, asset: AssetId) -> Result<Amount, Error> {
-        self.call("LedgerApi_public_balance", (account, asset)).await
+        Ok(self.value(key("Assets", "Account").blake2(asset).blake2(account)).await?.unwrap_or(0))
     }
 
-    /// A cell and its ciphertext.
-    pub async fn cell(
-        &self,
-        id: &CellId<Address>,
-    ) -> Result<Option<(Cell, CellCiphertext)>, Error> {
-        self.call("LedgerApi_cell", id).await
-    }
-
-    /// The sum of all the pending terms of `cell`.
-    pub async fn pending_sum(
-        &self,
-        id: &CellId<Address>,
-        cell: &Cell,
-    ) -> Result<CellCiphertext, Error> {
-        let mut sum = CellCiphertext::default();
-        for from in (cell.applied..cell.terms).step_by(TERMS_PER_QUERY as usize) {
-            let part: Option<CellCiphertext> =
-                self.call("LedgerApi_pending_sum", (id, from)).await?;
-            sum.merge(&part.ok_or_else(|| Error::Incompatible("pending terms".into()))?);
-        }
-        Ok(sum)
+    /// A cell, without its ciphertext.
+    pub async fn cell_record(&self, id: &CellId<Address>) -> Result<Option<Cell>, Error> {
+        self.value(key(LEDGER, "Cells").blake2(id)).await
     }
 
     /// A payment within the ID window.
@@ -125,7 +112,7 @@ impl Snapshot<'_> {
         &self,
         key: &PaymentKey<Address>,
     ) -> Result<Option<Payment<Address>>, Error> {
-        self.call("LedgerApi_payment", key).await
+        self.value(payment_key(key)).await
     }
 
     /// Of an account's [`ENTRIES_PER_QUERY`] payments from the number `from`, those within the ID
@@ -136,16 +123,81 @@ impl Snapshot<'_> {
         asset: AssetId,
         from: u64,
     ) -> Result<Vec<(u64, PaymentKey<Address>, Payment<Address>)>, Error> {
-        self.call("LedgerApi_activity", (account, asset, from)).await
+        let end = self.holding(account, asset).await?.activity;
+        let numbers = from..end.min(from.saturating_add(ENTRIES_PER_QUERY));
+        let entry = |number| key(LEDGER, "Activity").blake2((account, asset, number));
+        let keys = self.values::<PaymentKey<Address>>(numbers.clone().map(entry).collect()).await?;
+        let listed =
+            Vec::from_iter(numbers.zip(keys).filter_map(|(number, key)| Some((number, key?))));
+        let payments =
+            self.values(listed.iter().map(|(_, key)| payment_key(key)).collect()).await?;
+        let whole = |((number, key), payment)| Ok((number, key, required(payment)?));
+        listed.into_iter().zip(payments).map(whole).collect()
     }
 
     /// The executor set, and the batches that await it.
     pub async fn batches(&self) -> Result<(ExecutorSet, Vec<Batch>), Error> {
-        self.call("LedgerApi_batches", ()).await
+        let open = self.value(key("Executors", "OpenBatches")).await?;
+        Ok((self.executors().await?, open.unwrap_or_default()))
     }
 
-    /// What to compute for an open batch.
+    /// The executor set.
+    pub async fn executors(&self) -> Result<ExecutorSet, Error> {
+        Ok(self.value(key("Executors", "Set")).await?.unwrap_or_default())
+    }
+
+    /// What to compute for an open batch, on the node's word.
     pub async fn work(&self, batch: BatchId) -> Result<Option<Work>, Error> {
         self.call("LedgerApi_work", batch).await
+    }
+}
+
+impl Final<'_> {
+    /// Each of these payments, if it is within the ID window.
+    pub async fn payments(
+        &self,
+        keys: &[PaymentKey<Address>],
+    ) -> Result<Vec<Option<Payment<Address>>>, Error> {
+        self.values(keys.iter().map(payment_key).collect()).await
+    }
+
+    /// A cell and its ciphertext.
+    pub async fn cell(
+        &self,
+        id: &CellId<Address>,
+    ) -> Result<Option<(Cell, CellCiphertext)>, Error> {
+        let Some(cell) = self.cell_record(id).await? else { return Ok(None) };
+        let ciphertext = self.value(key(LEDGER, "CellCiphertexts").blake2(id)).await?;
+        Ok(Some((cell, ciphertext.unwrap_or_default())))
+    }
+
+    /// The sum of all the pending terms of `cell`.
+    pub async fn pending_sum(
+        &self,
+        id: &CellId<Address>,
+        cell: &Cell,
+    ) -> Result<CellCiphertext, Error> {
+        let mut sum = CellCiphertext::default();
+        for from in (cell.applied..cell.terms).step_by(TERMS_AT_ONCE as usize) {
+            let positions = from..cell.terms.min(from.saturating_add(TERMS_AT_ONCE));
+            let keys = positions.map(|at| key(LEDGER, "Terms").blake2(id).twox(at)).collect();
+            let terms = self.values(keys).await?.into_iter().map(required);
+            let terms: Vec<Term> = terms.collect::<Result<_, _>>()?;
+            let keys = terms.iter().map(|it| key(LEDGER, "PaymentCiphertexts").blake2(&it.payment));
+            let ciphertexts = self.values::<PaymentCiphertext>(keys.collect()).await?;
+            for (term, ciphertext) in terms.into_iter().zip(ciphertexts) {
+                match term.movement {
+                    Movement::Transfer(_) if term.is_credit => sum.credit(&required(ciphertext)?),
+                    Movement::Transfer(_) => sum.debit(&required(ciphertext)?),
+                    Movement::Issue(amount) | Movement::Deposit(amount) => {
+                        sum.credit_public(amount)
+                    }
+                    Movement::Withdrawal(amount) | Movement::Burn(amount) => {
+                        sum.debit_public(amount)
+                    }
+                }
+            }
+        }
+        Ok(sum)
     }
 }

@@ -5,15 +5,15 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use futures::{StreamExt, TryStreamExt, stream};
 use percent_encoding::percent_decode_str;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::Value;
 use std::{
     sync::Arc,
     time::{Duration, Instant},
 };
 use subxt::{
-    OnlineClient, SubstrateConfig,
-    backend::LegacyBackend,
     ext::jsonrpsee::ws_client::{HeaderMap, HeaderValue, WsClientBuilder},
     rpcs::{self, RpcClient, client::RpcParams},
+    utils::H256,
 };
 use tokio::{sync::Mutex, task::JoinHandle, time::timeout};
 use url::{Host, Url};
@@ -34,7 +34,7 @@ pub struct Node {
 
 pub struct Connection {
     rpc: RpcClient,
-    pub api: OnlineClient<SubstrateConfig>,
+
     /// Relays new heads. It ends when the socket closes.
     listener: JoinHandle<()>,
 }
@@ -54,7 +54,7 @@ pub fn is_loopback(url: &Url) -> bool {
     })
 }
 
-/// A wallet believes what its node serves, so the path to it must not be open to tampering.
+/// What a wallet asks shows whom it pays, so the path to its node must be private.
 fn parse(text: &str) -> Result<Url, Error> {
     let malformed = || Error::BadUrl("a node's URL must look like wss://HOST:PORT".into());
     let url = Url::parse(text).map_err(|_| malformed())?;
@@ -94,6 +94,12 @@ fn credentials(url: &Url) -> HeaderMap {
     headers
 }
 
+fn rpc_params(values: &[Value]) -> RpcParams {
+    let mut params = RpcParams::new();
+    values.iter().for_each(|value| params.push(value).expect("a JSON value serializes"));
+    params
+}
+
 impl Node {
     pub fn new(url: &str, position: usize, shared: Arc<Shared>) -> Result<Self, Error> {
         let (url, shown) = (parse(url)?, shown_url(url));
@@ -109,7 +115,7 @@ impl Node {
     }
 
     /// Once work is under way, a node on another chain is just one more that cannot be used.
-    pub async fn connection(&self) -> Result<Arc<Connection>, Error> {
+    async fn connection(&self) -> Result<Arc<Connection>, Error> {
         self.connect().await.map_err(|error| match error {
             Error::WrongChain { .. } => Error::Unreachable(error.to_string()),
             error => error,
@@ -135,11 +141,8 @@ impl Node {
             .build(&self.url)
             .await;
         let rpc = RpcClient::new(socket.map_err(|error| self.unreachable(error))?);
-        let backend = Arc::new(LegacyBackend::builder().build(rpc.clone()));
-        let api = OnlineClient::<SubstrateConfig>::from_backend(backend).await;
-        let api = api.map_err(|error| self.unreachable(error))?;
-
-        let found = api.genesis_hash().0;
+        let genesis = rpc.request("chain_getBlockHash", rpc_params(&[0.into()])).await;
+        let H256(found) = genesis.map_err(|error| self.unreachable(error))?;
         let expected = *self.shared.genesis.get_or_init(|| found);
         if found != expected {
             let (found, expected) = (hex::encode(found), hex::encode(expected));
@@ -147,7 +150,7 @@ impl Node {
         }
 
         // Its ledger would lack recent payments, and so mislead about funds and used IDs.
-        let health = rpc.request::<serde_json::Value>("system_health", RpcParams::new()).await;
+        let health = rpc.request::<Value>("system_health", RpcParams::new()).await;
         if health.map_err(|error| self.unreachable(error))?["isSyncing"] == true {
             return Err(self.unreachable("it is still catching up"));
         }
@@ -172,15 +175,15 @@ impl Node {
             }
             wake();
         });
-        Ok(Connection { rpc, api, listener })
+        Ok(Connection { rpc, listener })
     }
 
     pub async fn request<T: DeserializeOwned>(
         &self,
         method: &str,
-        params: RpcParams,
+        params: &[Value],
     ) -> Result<T, Error> {
-        let connection = self.connection().await?;
+        let (connection, params) = (self.connection().await?, rpc_params(params));
         let why = match timeout(REQUEST_TIMEOUT, connection.rpc.request(method, params)).await {
             Ok(Ok(answer)) => return Ok(answer),
             Ok(Err(rpcs::Error::User(error))) => {
@@ -191,7 +194,7 @@ impl Node {
                 });
             }
             Ok(Err(rpcs::Error::Deserialization(_))) => {
-                return Err(Error::Incompatible(format!("answer to {method}")));
+                return Err(self.unreachable(format!("its answer to {method} is malformed")));
             }
             Ok(Err(_)) => "the connection was lost",
             Err(_) => "no answer",

@@ -1,25 +1,33 @@
 //! Reading programs and runs at one block.
 
-use crate::{Address, Error, Snapshot, depot::Depot, node::is_loopback};
+use crate::{Address, Error, Snapshot, storage::key};
 use tacit_programs::{Endpoint, Listing, Name, PROGRAMS_PER_QUERY, Run, RunId};
 use tacit_protocol::ExecutorSet;
-use url::Url;
+
+const PROGRAMS: &str = "Programs";
 
 impl Snapshot<'_> {
-    /// The program `name`.
+    /// The program `name`, even if it is retired.
     pub async fn program(&self, name: &Name) -> Result<Option<Listing<Address>>, Error> {
-        self.call("ProgramsApi_program", name).await
+        self.value(key(PROGRAMS, "Programs").blake2(name)).await
     }
 
-    /// Every program, by name.
+    /// Whether the program `name` takes no more runs.
+    pub async fn is_retired(&self, name: &Name) -> Result<bool, Error> {
+        Ok(self.value::<()>(key(PROGRAMS, "Retired").blake2(name)).await?.is_some())
+    }
+
+    /// Every program that is not retired, by name.
     pub async fn programs(&self) -> Result<Vec<(Name, Listing<Address>)>, Error> {
-        let mut all: Vec<(Name, _)> = Vec::new();
+        let (mut all, mut after) = (Vec::<(Name, _)>::new(), None);
         loop {
-            let after = all.last().map(|(name, _)| name);
-            let page: Vec<_> = self.call("ProgramsApi_programs", after).await?;
-            let is_last = page.len() < PROGRAMS_PER_QUERY;
-            all.extend(page);
-            if is_last {
+            let page: Vec<(Name, _)> =
+                self.entries(key(PROGRAMS, "Programs"), after, PROGRAMS_PER_QUERY).await?;
+            after = page.get(PROGRAMS_PER_QUERY - 1).map(|(name, _)| name.clone());
+            let keys = page.iter().map(|(name, _)| key(PROGRAMS, "Retired").blake2(name)).collect();
+            let marked = page.into_iter().zip(self.values::<()>(keys).await?);
+            all.extend(marked.filter(|(_, retired)| retired.is_none()).map(|(program, _)| program));
+            if after.is_none() {
                 all.sort_by(|a, b| a.0.cmp(&b.0));
                 return Ok(all);
             }
@@ -28,27 +36,18 @@ impl Snapshot<'_> {
 
     /// A run that is queued, or is among those that ended last.
     pub async fn run(&self, id: RunId) -> Result<Option<Run<Address>>, Error> {
-        self.call("ProgramsApi_run", id).await
+        self.value(key(PROGRAMS, "Runs").blake2(id)).await
     }
 
-    /// The runs that await an outcome, oldest first.
+    /// The runs that await an outcome, oldest first, on the node's word.
     pub async fn queue(&self) -> Result<Vec<(RunId, Run<Address>)>, Error> {
         self.call("ProgramsApi_queue", ()).await
     }
 
     /// The executor set, and what each of its members last announced.
     pub async fn endpoints(&self) -> Result<(ExecutorSet, Vec<Option<Endpoint>>), Error> {
-        self.call("ProgramsApi_endpoints", ()).await
-    }
-
-    /// Each executor's depot, unless it has announced none that can be used from here.
-    pub async fn depots(&self) -> Result<Vec<Option<Depot>>, Error> {
-        let is_local = Url::parse(self.chain.url()).is_ok_and(|node| is_loopback(&node));
-        let depot = |endpoint: Option<Endpoint>| {
-            let url = Url::parse(str::from_utf8(&endpoint?.url).ok()?).ok()?;
-            // From afar, a loopback address would name some service of the wallet's own machine.
-            Depot::at(url.as_str()).filter(|_| is_local || !is_loopback(&url))
-        };
-        Ok(self.endpoints().await?.1.into_iter().map(depot).collect())
+        let set = self.executors().await?;
+        let keys = set.members.iter().map(|it| key(PROGRAMS, "Endpoints").blake2(it)).collect();
+        Ok((set, self.values(keys).await?))
     }
 }

@@ -1,37 +1,21 @@
 //! A [`Chain`] over nodes' JSON-RPC.
 
 use crate::{
-    Address, Block, Bytes, Chain, Client, Error, Event, Keypair, RawCall, Refusal, Ticks,
-    submission::{payload, runtime, submit, unfit},
+    Address, Block, Bytes, Chain, Client, Error, Event, Keypair, Limits, RawCall, Refusal, Ticks,
+    lock, metadata::unfit, storage::required, submission::payload,
 };
 use async_trait::async_trait;
-use serde::Deserialize;
 use serde_json::json;
 use std::{sync::Arc, time::Duration};
 use subxt::utils::H256;
+use tacit_finality::Entries;
 use tacit_protocol::{BlockNumber, Hash};
 use tokio::sync::watch;
 
 /// A node that announces no block for this many slots is left for the next one.
 const SILENT_SLOTS: u32 = 8;
 /// So is one that finalizes nothing for this many. Cut off from its peers, a validator still authors.
-const STALLED_SLOTS: u32 = 16;
-
-impl Client {
-    /// The block whose hash `method` gives.
-    async fn head(&self, method: &str) -> Result<Block, Error> {
-        #[derive(Deserialize)]
-        struct Header {
-            number: String,
-        }
-        let hash: H256 = self.request(method, &[]).await?;
-        let header: Option<Header> = self.request("chain_getHeader", &[json!(hash)]).await?;
-        let header = header.ok_or_else(|| Error::Unreachable("the node lacks the block".into()))?;
-        let number = BlockNumber::from_str_radix(header.number.trim_start_matches("0x"), 16);
-        let number = number.map_err(|_| Error::Incompatible("block number".into()))?;
-        Ok(Block { number, hash: hash.0 })
-    }
-}
+pub const STALLED_SLOTS: u32 = 16;
 
 #[async_trait]
 impl Chain for Client {
@@ -52,16 +36,23 @@ impl Chain for Client {
     }
 
     async fn best_block(&self) -> Result<Block, Error> {
-        self.head("chain_getBlockHash").await
+        self.on_any_node(|node| self.claimed(node, "chain_getBlockHash")).await
     }
 
     async fn final_block(&self) -> Result<Block, Error> {
-        self.head("chain_getFinalizedHead").await
+        self.on_any_node(|node| self.last_final(node)).await
     }
 
-    async fn block_hash(&self, number: BlockNumber) -> Result<Option<Hash>, Error> {
-        let hash: Option<H256> = self.request("chain_getBlockHash", &[json!(number)]).await?;
-        Ok(hash.map(|hash| hash.0))
+    async fn final_hash(&self, number: BlockNumber) -> Result<Hash, Error> {
+        self.on_any_node(|node| self.ancestor(node, number)).await
+    }
+
+    async fn limits(&self) -> Result<Limits, Error> {
+        // They are read again with each call that is signed.
+        if lock(&self.shared.limits).is_none() {
+            self.metadata().await?;
+        }
+        required(*lock(&self.shared.limits))
     }
 
     async fn state_call(&self, at: Hash, method: &str, input: Vec<u8>) -> Result<Vec<u8>, Error> {
@@ -69,14 +60,18 @@ impl Chain for Client {
         Ok(self.request::<Bytes>("state_call", &params).await?.0)
     }
 
-    async fn storage(&self, at: Hash, key: &[u8]) -> Result<Option<Vec<u8>>, Error> {
-        let params = [json!(Bytes(key.into())), json!(H256(at))];
-        Ok(self.request::<Option<Bytes>>("state_getStorage", &params).await?.map(|it| it.0))
+    async fn storage(&self, at: Hash, keys: &[Vec<u8>]) -> Result<Vec<Option<Vec<u8>>>, Error> {
+        self.on_any_node(|node| self.proven_values(node, at, keys)).await
     }
 
-    async fn storage_hash(&self, at: Hash, key: &[u8]) -> Result<Option<Hash>, Error> {
-        let params = [json!(Bytes(key.into())), json!(H256(at))];
-        Ok(self.request::<Option<H256>>("state_getStorageHash", &params).await?.map(|it| it.0))
+    async fn entries(
+        &self,
+        at: Hash,
+        prefix: &[u8],
+        after: &[u8],
+        most: usize,
+    ) -> Result<Entries, Error> {
+        self.on_any_node(|node| self.proven_entries(node, at, (prefix, after, most))).await
     }
 
     async fn extrinsics(&self, number: BlockNumber) -> Result<Option<Arc<[Bytes]>>, Error> {
@@ -88,7 +83,7 @@ impl Chain for Client {
     }
 
     async fn events(&self, number: BlockNumber) -> Result<Vec<Event>, Error> {
-        self.on_any_node(|node| crate::blocks::events(node, number)).await
+        self.on_any_node(|node| self.proven_events(node, number)).await
     }
 
     async fn next_nonce(&self, account: &Address) -> Result<u32, Error> {
@@ -96,11 +91,12 @@ impl Chain for Client {
     }
 
     async fn encode_call(&self, call: RawCall) -> Result<Vec<u8>, Error> {
-        self.on_any_node(runtime).await?.transactions().call_data(&payload(call)).map_err(unfit)
+        let codec = self.codec(self.metadata().await?, Default::default())?;
+        codec.transactions().call_data(&payload(call)).map_err(unfit)
     }
 
     async fn read_call(&self, call_data: &[u8]) -> Result<Option<RawCall>, Error> {
-        let metadata = self.on_any_node(runtime).await?.metadata();
+        let metadata = self.metadata().await?;
         let [pallet, call, arguments @ ..] = call_data else { return Ok(None) };
         Ok(metadata.pallet_by_call_index(*pallet).and_then(|pallet| {
             let name = &pallet.call_variant_by_index(*call)?.name;
@@ -120,7 +116,7 @@ impl Chain for Client {
 
     async fn submit(&self, extrinsic: &[u8]) -> Result<Result<(), Refusal>, Error> {
         let position = self.position();
-        let outcome = submit(&self.nodes[position], extrinsic).await;
+        let outcome = self.submit_to(&self.nodes[position], extrinsic).await;
         if let Err(Error::Unreachable(_)) = outcome {
             self.leave(position);
         }

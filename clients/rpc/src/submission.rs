@@ -1,9 +1,12 @@
 //! Signing and submitting calls.
 
-use crate::{Block, Client, Error, Keypair, LEDGER, RawCall, Refusal, node::Node, rpc_params};
-use serde::de::IgnoredAny;
+use crate::{
+    Block, Client, Error, Keypair, LEDGER, RawCall, Refusal,
+    metadata::{Codec, unfit},
+    node::Node,
+};
+use serde::{Deserialize, de::IgnoredAny};
 use subxt::{
-    OnlineClientAtBlock, SubstrateConfig,
     config::DefaultExtrinsicParamsBuilder,
     ext::scale_encode::{self, EncodeAsFields, FieldIter, TypeResolver},
     rpcs::methods::legacy::Bytes,
@@ -45,7 +48,7 @@ const PRIORITY_TOO_LOW: i32 = 1014;
 const DROPPED: i32 = 1016;
 
 /// Signs any number of calls with no request to a node. It is good until the runtime is upgraded.
-pub struct Signing(OnlineClientAtBlock<SubstrateConfig>);
+pub struct Signing(Codec);
 
 impl Signing {
     /// As [`Chain::extrinsic`](crate::Chain::extrinsic).
@@ -71,7 +74,16 @@ impl Signing {
 impl Client {
     /// What signing needs of the node's current runtime.
     pub async fn signing(&self) -> Result<Signing, Error> {
-        self.on_any_node(runtime).await.map(Signing)
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Version {
+            spec_version: u32,
+            transaction_version: u32,
+        }
+        // A false version only makes a signature that the chain refuses.
+        let Version { spec_version, transaction_version } =
+            self.request("state_getRuntimeVersion", &[]).await?;
+        self.codec(self.metadata().await?, (spec_version, transaction_version)).map(Signing)
     }
 
     /// The runtime's own words for `error`.
@@ -80,7 +92,7 @@ impl Client {
             let is_forbidden = error == CallError::NotAllowed;
             return Ok(if is_forbidden { "That is not allowed." } else { "The call fails." }.into());
         };
-        let metadata = self.on_any_node(runtime).await?.metadata();
+        let metadata = self.metadata().await?;
         let found =
             metadata.pallet_by_error_index(pallet).and_then(|it| it.error_variant_by_index(error));
         Ok(found
@@ -89,55 +101,51 @@ impl Client {
 
     /// Hands `extrinsic` to every node, and returns each one's answer.
     pub async fn broadcast(&self, extrinsic: &[u8]) -> Vec<Result<Result<(), Refusal>, Error>> {
-        futures::future::join_all(self.nodes.iter().map(|node| submit(node, extrinsic))).await
+        let answers = self.nodes.iter().map(|node| self.submit_to(node, extrinsic));
+        futures::future::join_all(answers).await
     }
-}
 
-pub fn unfit(error: impl std::fmt::Display) -> Error {
-    Error::Incompatible(format!("metadata ({error})"))
-}
+    pub(crate) async fn submit_to(
+        &self,
+        node: &Node,
+        extrinsic: &[u8],
+    ) -> Result<Result<(), Refusal>, Error> {
+        let params = [serde_json::json!(Bytes(extrinsic.to_vec()))];
+        Ok(Err(match node.request::<IgnoredAny>("author_submitExtrinsic", &params).await {
+            Ok(_) => return Ok(Ok(())),
+            Err(Error::Rpc { code: ALREADY_IMPORTED | PRIORITY_TOO_LOW, .. }) => Refusal::Taken,
+            Err(Error::Rpc { code: BANNED | DROPPED, .. }) => Refusal::Busy,
+            Err(Error::Rpc { code: INVALID, message }) => self.explain(message).await?,
+            Err(error) => return Err(error),
+        }))
+    }
 
-/// subxt's view of the node's runtime. It fetches the metadata once for each runtime version.
-pub async fn runtime(node: &Node) -> Result<OnlineClientAtBlock<SubstrateConfig>, Error> {
-    let best: H256 = node.request("chain_getBlockHash", rpc_params(&[])).await?;
-    node.connection().await?.api.at_block(best).await.map_err(|error| node.unreachable(error))
-}
-
-pub async fn submit(node: &Node, extrinsic: &[u8]) -> Result<Result<(), Refusal>, Error> {
-    let params = rpc_params(&[serde_json::json!(Bytes(extrinsic.to_vec()))]);
-    Ok(Err(match node.request::<IgnoredAny>("author_submitExtrinsic", params).await {
-        Ok(_) => return Ok(Ok(())),
-        Err(Error::Rpc { code: ALREADY_IMPORTED | PRIORITY_TOO_LOW, .. }) => Refusal::Taken,
-        Err(Error::Rpc { code: BANNED | DROPPED, .. }) => Refusal::Busy,
-        Err(Error::Rpc { code: INVALID, message }) => explain(node, message).await?,
-        Err(error) => return Err(error),
-    }))
-}
-
-/// Reads the node's wording of an `InvalidTransaction`, which is all that its RPC gives.
-async fn explain(node: &Node, message: String) -> Result<Refusal, Error> {
-    let Some(code) = message.strip_prefix("Custom error: ").and_then(|n| n.parse::<u8>().ok())
-    else {
-        return Ok(match message.as_str() {
-            "Transaction is outdated" => Refusal::Taken,
-            // The pool has yet to see the block that the extrinsic is anchored to.
-            "Transaction has an ancient birth block" => Refusal::Busy,
-            "Invalid signing address" => Refusal::NotAllowed,
-            text if text.starts_with("Inability to pay") => Refusal::NotAllowed,
-            _ => Refusal::Invalid(message),
-        });
-    };
-    let metadata = runtime(node).await?.metadata();
-    let (pallet, position) = match code {
-        PROGRAM_REFUSALS.. => (PROGRAMS, code - PROGRAM_REFUSALS),
-        MEMBER_REFUSALS.. => (MEMBERS, code - MEMBER_REFUSALS),
-        _ => (LEDGER, code),
-    };
-    Ok(match metadata.pallet_by_name(pallet).and_then(|p| p.error_variant_by_index(position)) {
-        Some(error) if ["QueueFull", "OverQuota", "Throttled"].contains(&&*error.name) => {
-            Refusal::Busy
-        }
-        Some(error) => Refusal::Invalid(error.docs.join(" ")),
-        None => Refusal::Invalid(message),
-    })
+    /// Reads the node's wording of an `InvalidTransaction`, which is all that its RPC gives.
+    async fn explain(&self, message: String) -> Result<Refusal, Error> {
+        let Some(code) = message.strip_prefix("Custom error: ").and_then(|n| n.parse::<u8>().ok())
+        else {
+            return Ok(match message.as_str() {
+                "Transaction is outdated" => Refusal::Taken,
+                // The pool has yet to see the block that the extrinsic is anchored to, or follows.
+                "Transaction has an ancient birth block"
+                | "Transaction will be valid in the future" => Refusal::Busy,
+                "Invalid signing address" => Refusal::NotAllowed,
+                text if text.starts_with("Inability to pay") => Refusal::NotAllowed,
+                _ => Refusal::Invalid(message),
+            });
+        };
+        let metadata = self.metadata().await?;
+        let (pallet, position) = match code {
+            PROGRAM_REFUSALS.. => (PROGRAMS, code - PROGRAM_REFUSALS),
+            MEMBER_REFUSALS.. => (MEMBERS, code - MEMBER_REFUSALS),
+            _ => (LEDGER, code),
+        };
+        Ok(match metadata.pallet_by_name(pallet).and_then(|p| p.error_variant_by_index(position)) {
+            Some(error) if ["QueueFull", "OverQuota", "Throttled"].contains(&&*error.name) => {
+                Refusal::Busy
+            }
+            Some(error) => Refusal::Invalid(error.docs.join(" ")),
+            None => Refusal::Invalid(message),
+        })
+    }
 }

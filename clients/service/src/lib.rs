@@ -7,6 +7,7 @@
 
 mod authentication;
 mod failure;
+pub mod health;
 mod jobs;
 mod methods;
 mod page;

@@ -9,7 +9,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
-use tacit_client::address;
+use tacit_client::{Keypair, address};
 use tacit_wallet::{Address, AssetInfo, Client, Directory, Error, Home, Keys, Wallet};
 use tokio::sync::broadcast;
 
@@ -76,6 +76,13 @@ impl Session {
 
     pub fn wallet_name(&self) -> Option<String> {
         self.state().identity.as_ref().map(|identity| identity.name.clone())
+    }
+
+    /// The key that signs for the unlocked wallet, if it has one.
+    pub fn signer(&self) -> Option<Keypair> {
+        let state = self.state();
+        let Identity { keys, agent, .. } = state.identity.as_ref()?;
+        agent.as_ref().unwrap_or(keys).signer().ok().cloned()
     }
 
     /// Unlocks a wallet or, with none, forgets its keys. Calls under way finish with those that they have.

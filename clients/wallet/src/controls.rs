@@ -6,15 +6,15 @@ use crate::{
     error::Result,
     memo::{self, Envelope},
     outbox::Outbox,
-    planner::Need,
+    planner::{Need, check_funds},
     prover::{Leg, Prover},
     upkeep::UpkeepSender,
-    view::{Cells, View, check_controls},
+    view::{Cells, View, sum},
 };
 use rand::rngs::OsRng;
 use tacit_circuits::Opening;
 use tacit_ckks::ledger::PaymentReader;
-use tacit_client::{Call, Snapshot};
+use tacit_client::{Call, Final, Snapshot};
 use tacit_protocol::*;
 
 /// The reference of every forced transfer.
@@ -58,6 +58,12 @@ pub async fn ordered_amount(
     Ok(opened.map(|it| it.amount.value))
 }
 
+async fn confidential_total(cells: Cells<'_>, at: &Final<'_>) -> Result<Amount> {
+    let holding = at.holding(&cells.owner, cells.asset).await?;
+    let held = cells.spendable(at, None).await?.map_or(0, |(_, value)| value);
+    sum(held, cells.inbox(at, &holding).await?.total)
+}
+
 #[derive(Clone, Copy)]
 pub struct Officer<'a> {
     pub view: &'a View,
@@ -73,7 +79,7 @@ impl Officer<'_> {
         sending: Option<bool>,
         receiving: Option<bool>,
     ) -> Result<Freeze> {
-        let old = self.view.chain.best().await?.controls(&account, asset.id).await?.freeze;
+        let old = self.view.chain.finalized().await?.controls(&account, asset.id).await?.freeze;
         let freeze = Freeze {
             sending: sending.unwrap_or(old.sending),
             receiving: receiving.unwrap_or(old.receiving),
@@ -132,9 +138,10 @@ impl Officer<'_> {
                         .then_some(None)
                         .ok_or_else(|| Error::IdConflict(id.as_str().into()));
                 }
-                let (opening, auditor) =
-                    (Opening::random(amount, &mut OsRng), self.view.auditor(at, asset).await?);
-                let readers = [self.view.own_reader(at).await?.memo_key, None, auditor.memo_key];
+                let last = self.view.chain.finalized().await?;
+                let auditor = self.view.current_auditor(at, &last, asset).await?;
+                let opening = Opening::random(amount, &mut OsRng);
+                let readers = [self.view.own_reader(&last).await?.memo_key, None, auditor.memo_key];
                 let order = ForcedOrder {
                     id: payment.id,
                     payee,
@@ -202,24 +209,41 @@ impl Officer<'_> {
             Cells { view: self.view, owner, asset: asset.id, keyring: Some(&keyring) },
         );
 
+        let deposit = PaymentKey { sender: owner, id: order.id.for_forced_deposit() };
+
         self.outbox
             .drive(async |round, state| {
-                if round.finalized.payment(&payment).await?.is_some_and(|it| it.pending == 0) {
-                    return Ok(Some(order.id));
+                let (best, finalized) = (&round.best, &round.finalized);
+                if let Some(paid) = finalized.payment(&payment).await? {
+                    return Ok((paid.pending == 0).then_some(order.id));
                 }
-                if round.is_preparing() || round.best.payment(&payment).await?.is_some() {
-                    return Ok(None);
-                }
-                if round.best.order(&owner, asset.id).await?.as_ref() != Some(&order) {
+                if finalized.order(&owner, asset.id).await?.as_ref() != Some(&order) {
                     return Err(no_order());
                 }
-                check_controls(&round.best, asset, None, Some(payee)).await?;
+                if round.is_preparing()
+                    || best.order(&owner, asset.id).await?.as_ref() != Some(&order)
+                {
+                    return Ok(None);
+                }
+                round.check_controls(asset, None, Some(payee)).await?;
+                // It goes first whatever the amount, or it would bound the confidential balance.
+                let public = finalized.public_balance(&owner, asset.id).await?;
+                if public > 0 && finalized.payment(&deposit).await?.is_none() {
+                    if best.payment(&deposit).await?.is_none() {
+                        let funds = sum(confidential_total(cells, finalized).await?, public)?;
+                        check_funds(asset, amount, funds, "account")?;
+                        let call = Call::ForceDeposit { owner, asset: asset.id };
+                        self.outbox.attempt(round, state, call, None).await?;
+                    }
+                    return Ok(None);
+                }
                 let upkeep_sender = UpkeepSender { outbox: self.outbox, prover: self.prover };
                 if let Some(from) = upkeep_sender
                     .make_ready(round, state, cells, asset, Need::Amount(amount))
                     .await?
                 {
-                    let reader = self.view.counterparty(&round.best, "payee", payee).await?;
+                    let reader =
+                        self.view.current_counterparty(best, finalized, "payee", payee).await?;
                     let leg = Leg {
                         id: order.id,
                         recipient: payee,

@@ -82,6 +82,7 @@ pub fn check_chain<T: Document>(genesis: &Hash, chain: &dyn Chain) -> Result<()>
 pub mod scale {
     use super::*;
 
+    /// For serde's `with`.
     pub fn serialize<S: Serializer>(
         value: &impl Encode,
         to: S,
@@ -89,6 +90,7 @@ pub mod scale {
         hex::serialize(value.encode(), to)
     }
 
+    /// For serde's `with`.
     pub fn deserialize<'a, D: Deserializer<'a>, T: DecodeAll>(
         from: D,
     ) -> std::result::Result<T, D::Error> {

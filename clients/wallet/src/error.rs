@@ -67,6 +67,11 @@ pub enum Error {
     UnknownPayment(String),
     #[error("there is no program named {0:?}")]
     UnknownProgram(String),
+    #[error(
+        "the program {program:?} sends its public inputs ({}) without encryption, so nothing was sent; if you agree to that, say so (--yes)",
+        .inputs.join(", ")
+    )]
+    PublicInputs { program: String, inputs: Vec<String> },
     #[error("the network does not know {0}, or has forgotten it")]
     UnknownRun(RunId),
     #[error("wrong key: {0}")]
@@ -102,6 +107,10 @@ pub enum Error {
     AssetExists(String),
     #[error("another program named {0:?} exists already, and a program never changes")]
     ProgramExists(String),
+    #[error("the program {0:?} is retired: it takes no new runs, and its name is not used again")]
+    ProgramRetired(String),
+    #[error("only the author of the program {0:?}, or a motion of the members, can retire it")]
+    NotAuthor(String),
     #[error("{0} failed: {1}")]
     RunFailed(RunId, &'static str),
     #[error("the issuer of {asset} has {what} {account}")]
@@ -147,6 +156,8 @@ pub enum Error {
     NotArchive(BlockNumber),
     #[error("the network has stopped finalizing blocks")]
     Stalled,
+    #[error("the node's latest blocks change the answer, and they are not final yet")]
+    Unconfirmed,
     #[error("timed out waiting for the network")]
     TimedOut,
     #[error("{0}; the payment may have been made all the same")]
@@ -223,10 +234,27 @@ impl Error {
         use Error::*;
         match self {
             Client(error) => client_cause(error),
-            Invalid(_) | UnknownWallet(_) | WalletExists(_) | WrongPassphrase | UnknownAsset(_)
-            | IdConflict(_) | Unchecked(_) | CannotTell(_) | Unresolved(_) | NeverSent(_)
-            | UnknownPayment(_) | UnknownProgram(_) | UnknownRun(_) | WrongKey(_) | Rows(_)
-            | Banking(_) | ViewOnly | Joint | StaleView | OtherPhrase => Cause::Input,
+            Invalid(_)
+            | UnknownWallet(_)
+            | WalletExists(_)
+            | WrongPassphrase
+            | UnknownAsset(_)
+            | IdConflict(_)
+            | Unchecked(_)
+            | CannotTell(_)
+            | Unresolved(_)
+            | NeverSent(_)
+            | UnknownPayment(_)
+            | UnknownProgram(_)
+            | PublicInputs { .. }
+            | UnknownRun(_)
+            | WrongKey(_)
+            | Rows(_)
+            | Banking(_)
+            | ViewOnly
+            | Joint
+            | StaleView
+            | OtherPhrase => Cause::Input,
             InsufficientFunds { .. }
             | NotRegistered
             | CounterpartyNotRegistered { .. }
@@ -234,6 +262,8 @@ impl Error {
             | CapExceeded(_)
             | AssetExists(_)
             | ProgramExists(_)
+            | ProgramRetired(_)
+            | NotAuthor(_)
             | RunFailed(..)
             | Stopped { .. }
             | NotAuditor(_)
@@ -252,6 +282,7 @@ impl Error {
             | NotArchive(_)
             | Busy
             | Stalled
+            | Unconfirmed
             | TimedOut
             | MayBePaid(_)
             | PastWindow
@@ -285,9 +316,15 @@ impl Error {
         if self.cause() == Cause::Unknown { self } else { Self::MayBePaid(self.into()) }
     }
 
+    /// What to report when a check fails at the best block, which a node can forge. The same check must fail
+    /// `at_final` too.
+    pub(crate) fn confirmed_by<T>(at_final: Result<T>) -> Self {
+        at_final.err().unwrap_or(Self::Unconfirmed)
+    }
+
     /// Whether waiting may mend it.
     pub fn is_transient(&self) -> bool {
-        matches!(self, Self::Busy | Self::Stalled | Self::OldKey(_))
+        matches!(self, Self::Busy | Self::Stalled | Self::Unconfirmed | Self::OldKey(_))
             || matches!(self, Self::Client(error) if error.is_transient())
     }
 }

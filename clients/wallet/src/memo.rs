@@ -203,6 +203,8 @@ impl<'a> Envelope<'a> {
 }
 
 #[cfg(test)]
+mod fuzz;
+#[cfg(test)]
 mod tests {
     use super::*;
     use PaymentReader::*;

@@ -30,6 +30,8 @@ pub fn open(key: &SealingKey, allowance: &Scalar, note: Option<&Note>) -> Option
 }
 
 #[cfg(test)]
+mod fuzz;
+#[cfg(test)]
 mod tests {
     use super::*;
     use tacit_protocol::ZERO_ALLOWANCE;

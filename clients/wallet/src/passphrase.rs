@@ -42,9 +42,11 @@ fn stretch(
 pub enum Unopened {
     /// The passphrase is wrong, or the bytes are damaged.
     Inauthentic,
+    /// They ask for more memory or time than any file of ours.
     TooCostly,
 }
 
+/// Bytes that only a passphrase opens.
 #[derive(Serialize, Deserialize)]
 pub struct Locked {
     argon2id: Cost,
@@ -55,6 +57,7 @@ pub struct Locked {
 }
 
 impl Locked {
+    /// Encrypts `plain`. It opens only with the same `context`, which is not stored.
     pub fn new(plain: &[u8], context: &[u8], passphrase: &str) -> Self {
         let (argon2id, salt): (_, [u8; 16]) =
             (if passphrase.is_empty() { NO_COST } else { COST }, OsRng.r#gen());
@@ -62,6 +65,7 @@ impl Locked {
         Self { argon2id, salt, sealed: key.seal(plain, context) }
     }
 
+    /// The bytes, if `context` and `passphrase` are those that they were locked with.
     pub fn open(&self, context: &[u8], passphrase: &str) -> Result<Zeroizing<Vec<u8>>, Unopened> {
         let key = stretch(passphrase, self.argon2id, &self.salt).ok_or(Unopened::TooCostly)?;
         key.open(&self.sealed, context).ok_or(Unopened::Inauthentic)

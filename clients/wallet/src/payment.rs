@@ -164,10 +164,10 @@ impl Entry {
         self.key.id.is_for_order()
     }
 
-    /// What it is, in a word or two: its kind, or for a transfer that is more, what more.
+    /// What it is, in a word or two: its kind, and whatever sets it apart from others of that kind.
     pub fn nature(&self) -> String {
         match &self.links {
-            _ if self.is_forced() => "forced transfer".into(),
+            _ if self.is_forced() => format!("forced {}", self.kind),
             Links { is_swap: true, .. } => "swap".into(),
             Links { return_of: Some(_), .. } => "return".into(),
             _ => self.kind.to_string(),

@@ -9,18 +9,8 @@ use tacit_protocol::{Amount, Cell, Controls, Epochs};
 #[derive(Clone, Copy)]
 pub enum Need {
     Amount(Amount),
-    /// All that is in the inbox, up to and with this page.
-    Pages(u32),
-}
-
-impl Need {
-    /// Whether it takes more than what is `held`, where the inbox starts at `oldest_page`.
-    pub fn reaches_inbox(self, held: Amount, oldest_page: u32) -> bool {
-        match self {
-            Self::Amount(amount) => amount > held,
-            Self::Pages(last) => oldest_page <= last,
-        }
-    }
+    /// All that the inbox holds when the command starts.
+    Inbox,
 }
 
 /// A holding, once the wallet's own calls in flight have run.
@@ -32,7 +22,7 @@ pub struct HoldingState {
     /// Whether the wallet can open the allowance.
     pub has_allowance: bool,
     pub spendable: Option<Cell>,
-    /// The oldest page of the inbox. It is read only if the need reaches into it.
+    /// The oldest page of the inbox, if the command is to take it in.
     pub page: Option<Cell>,
     pub oldest_page: u32,
     pub open_page: u32,
@@ -43,6 +33,19 @@ pub struct HoldingState {
     /// The current keys of the owner and the auditor.
     pub epochs: Epochs,
     pub is_joint: bool,
+    /// Whether a final block has this allowance, and this oldest page.
+    pub is_final: bool,
+    /// Whether a payment that a block had when the command started is not final yet.
+    pub is_expecting: bool,
+    /// Whether the command has waited long enough for settlement.
+    pub is_overdue: bool,
+}
+
+impl HoldingState {
+    /// All that was read of its money.
+    pub fn funds(&self) -> Amount {
+        self.held.saturating_add(self.received)
+    }
 }
 
 /// Where an order's money is to come from.
@@ -70,11 +73,11 @@ pub struct State<'a> {
 /// What must happen before a holding can be debited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Upkeep {
-    /// The chain must apply terms that are pending.
+    /// The chain must apply terms that are pending, or make its latest blocks final.
     Wait,
     /// The oldest page must be closed to more credits.
     Seal,
-    /// The spendable cell must be replaced, together with the oldest page if that was read.
+    /// The spendable cell must be replaced, together with the oldest page if that is to be taken in.
     Refresh,
 }
 
@@ -116,6 +119,8 @@ pub fn plan(order: &Order, state: &State<'_>) -> Result<Plan> {
 }
 
 /// What brings `holding` closer to meeting `need` with a debit. `None` if it can.
+///
+/// Everyone sees a seal or a refresh, so the choice of one never depends on an amount that the funds cover.
 pub fn upkeep(
     asset: &AssetInfo,
     holding: &HoldingState,
@@ -123,13 +128,22 @@ pub fn upkeep(
     last_page: Option<u32>,
 ) -> Result<Option<Upkeep>> {
     let HoldingState { spendable, page, oldest_page, .. } = holding;
+    // An amount that needs the expected money must wait for it, so every amount does.
+    if holding.is_expecting && page.is_some() {
+        return Ok(Some(Upkeep::Wait));
+    }
     if let Need::Amount(amount) = need {
-        check_funds(asset, amount, holding.held.saturating_add(holding.received), "balance")?;
+        if amount > holding.funds() && (holding.is_expecting || !holding.is_final) {
+            return Ok(Some(Upkeep::Wait));
+        }
+        check_funds(asset, amount, holding.funds(), "balance")?;
     }
     let terms = spendable.as_ref().map_or(0, |cell| cell.terms as usize) + holding.debits;
     let has_room = terms < holding.max_terms as usize
         && spendable.as_ref().is_none_or(|cell| cell.epochs == holding.epochs);
-    if holding.has_allowance && has_room && page.is_none() {
+    let is_covered = !matches!(need, Need::Amount(amount) if amount > holding.held);
+    let can_debit = holding.has_allowance && has_room && is_covered;
+    if can_debit && page.is_none() {
         return Ok(None);
     }
     // Credits are arriving if some are pending, or if one has spoilt a refresh already. One may
@@ -141,7 +155,11 @@ pub fn upkeep(
         return Ok(Some(Upkeep::Seal));
     }
     let is_settling = holding.debits > 0 || spendable.iter().chain(page).any(|it| it.pending() > 0);
-    Ok(Some(if is_settling { Upkeep::Wait } else { Upkeep::Refresh }))
+    // Payments must go on while executors are down.
+    if is_settling && holding.is_overdue && can_debit && matches!(need, Need::Amount(_)) {
+        return Ok(None);
+    }
+    Ok(Some(if is_settling || !holding.is_final { Upkeep::Wait } else { Upkeep::Refresh }))
 }
 
 fn stopped(asset: &AssetInfo, account: Address, what: &'static str) -> Result<()> {
@@ -219,6 +237,9 @@ mod tests {
             max_terms: 10,
             epochs: EPOCHS,
             is_joint: false,
+            is_final: true,
+            is_expecting: false,
+            is_overdue: false,
         };
         let (mut controls, mut room) = (Controls::default(), 2);
         change(&mut holding, &mut controls, &mut room);
@@ -251,6 +272,34 @@ mod tests {
         assert_eq!(planned(|it, _, _| short(it, cell(2, 2), 0)), Ok(First(Refresh)));
         assert_eq!(planned(|it, _, _| short(it, cell(2, 1), 0)), Ok(First(Seal)));
         assert_eq!(planned(|it, _, _| short(it, cell(2, 1), 1)), Ok(First(Wait)));
+    }
+
+    #[test]
+    fn a_page_is_taken_in_whatever_the_amount_unless_settlement_is_overdue() {
+        use {Plan::*, Upkeep::*};
+        let plan = |held, page: Option<Cell>, is_overdue| {
+            planned(|it, _, _| {
+                (it.held, it.received, it.page, it.open_page) = (held, 40, page, 1);
+                it.is_overdue = is_overdue;
+            })
+        };
+        for held in [60, 100] {
+            assert_eq!(plan(held, cell(2, 2), false), Ok(First(Refresh)));
+            assert_eq!(plan(held, cell(2, 2), true), Ok(First(Refresh)));
+            assert_eq!(plan(held, cell(2, 1), false), Ok(First(Wait)));
+        }
+        assert_eq!(plan(100, cell(2, 1), true), Ok(Pay));
+        assert_eq!(plan(60, cell(2, 1), true), Ok(First(Wait)));
+    }
+
+    #[test]
+    fn only_final_state_is_refreshed_or_found_short() {
+        let wait = Ok(Plan::First(Upkeep::Wait));
+        assert_eq!(planned(|it, _, _| (it.held, it.is_final) = (99, false)), wait);
+        assert_eq!(planned(|it, _, _| (it.held, it.is_expecting) = (99, true)), wait);
+        assert_eq!(planned(|it, _, _| (it.page, it.is_final) = (cell(2, 2), false)), wait);
+        assert_eq!(planned(|it, _, _| (it.page, it.is_expecting) = (cell(2, 1), true)), wait);
+        assert_eq!(planned(|it, _, _| it.is_final = false), Ok(Plan::Pay));
     }
 
     #[test]

@@ -20,26 +20,23 @@ impl Setup<'_> {
     }
 
     pub async fn rekey(&self) -> Result<Epoch> {
-        let epochs =
-            self.view.own_epochs(&self.view.chain.finalized().await?).await?.len() as Epoch;
+        let at = self.view.chain.finalized().await?;
+        let epochs = self.view.own_epochs(&at).await?.len() as Epoch;
         let epoch = Some(epochs).filter(|&count| count > 0).ok_or(Error::NotRegistered)?;
         self.publish_keys(epoch).await.map(|()| epoch)
     }
 
     async fn publish_keys(&self, epoch: Epoch) -> Result<()> {
-        let has_them = async |at: &Snapshot<'_>| {
-            self.view.own_epochs(at).await.map(|all| all.len() > epoch as usize)
-        };
         self.outbox
             .drive(async |round, state| {
-                if has_them(&round.finalized).await? {
+                if self.view.own_epochs(&round.finalized).await?.len() > epoch as usize {
                     return Ok(Some(()));
                 }
-                if !round.is_preparing() && !has_them(&round.best).await? {
-                    let (keys, proof) = self
-                        .prover
-                        .registration(&self.view.account, &round.best.overview().await?, epoch)
-                        .await?;
+                let landed = round.best.account_keys(&self.view.address()).await?;
+                if !round.is_preparing() && landed.is_none_or(|(it, _)| it.key.epoch < epoch) {
+                    let overview = round.finalized.overview().await?;
+                    let (keys, proof) =
+                        self.prover.registration(&self.view.account, &overview, epoch).await?;
                     let call = match (epoch, self.view.keys().signers()) {
                         (0, None) => Call::Register { keys, proof },
                         (0, Some(signers)) => {
@@ -94,9 +91,9 @@ impl Setup<'_> {
                     }
                     None => {}
                 }
-                self.view.own_reader(&round.best).await?;
+                self.view.own_reader(&round.finalized).await?;
                 if let Some(auditor) = terms.auditor {
-                    self.view.counterparty(&round.best, "auditor", auditor).await?;
+                    self.view.counterparty(&round.finalized, "auditor", auditor).await?;
                 }
                 let call = Call::CreateAsset { terms: terms.clone() };
                 self.outbox.attempt(round, state, call, None).await.map(|()| None)

@@ -12,7 +12,7 @@ use crate::{
     planner::Need,
     prover::{Leg, Prover},
     upkeep::UpkeepSender,
-    view::{View, check_controls, is_signed},
+    view::{View, is_signed},
 };
 use rand::rngs::OsRng;
 use std::time::Duration;
@@ -76,9 +76,12 @@ impl Swaps<'_> {
                         request.id_origin,
                     )
                     .await?;
-                check_controls(at, asset, Some(own), Some(*acceptor)).await?;
-                check_controls(at, wanted, Some(*acceptor), Some(own)).await?;
-                let payee = self.view.counterparty(at, "other party", *acceptor).await?;
+                round.check_controls(asset, Some(own), Some(*acceptor)).await?;
+                round.check_controls(wanted, Some(*acceptor), Some(own)).await?;
+                let payee = self
+                    .view
+                    .current_counterparty(at, &round.finalized, "other party", *acceptor)
+                    .await?;
                 let (upkeep_sender, cells) = (
                     UpkeepSender { outbox: self.outbox, prover: self.prover },
                     self.view.own_cells(asset.id),
@@ -87,8 +90,7 @@ impl Swaps<'_> {
                     .make_ready(round, state, cells, asset, Need::Amount(*amount))
                     .await?;
                 // The other party checks the leg against a final block.
-                let seq = round.finalized.holding(&own, asset.id).await?.seq;
-                let Some(mut from) = from.filter(|from| from.holding.seq == seq) else {
+                let Some(mut from) = from.filter(|from| from.state.is_final) else {
                     return Ok(None);
                 };
                 from.expiry = at.block.number.saturating_add(self.view.blocks_in(request.lifetime));

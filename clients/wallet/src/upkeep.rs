@@ -3,6 +3,7 @@
 use crate::{
     AssetInfo, Progress,
     error::Result,
+    intake,
     outbox::{Outbox, RetryState, Round},
     planner::{self, Need, Upkeep},
     prover::Prover,
@@ -26,7 +27,7 @@ impl UpkeepSender<'_> {
         asset: &AssetInfo,
         need: Need,
     ) -> Result<Option<Position<'c>>> {
-        let from = Position::read(cells, round.basis()?, asset, need).await?;
+        let from = intake::position(self.outbox, round, state, cells, asset, need).await?;
         if round.is_preparing() {
             return Ok(None);
         }
@@ -38,16 +39,10 @@ impl UpkeepSender<'_> {
 
     /// Takes in all that the holding has received so far, and returns once that is final.
     pub async fn refresh(&self, cells: Cells<'_>, asset: &AssetInfo) -> Result<()> {
-        let mut last_page = None;
         self.outbox
             .drive(async |round, state| {
-                let open_page = round.best.holding(&cells.owner, asset.id).await?.open_page;
-                let need = Need::Pages(*last_page.get_or_insert(open_page));
-                let Some(from) = self.make_ready(round, state, cells, asset, need).await? else {
-                    return Ok(None);
-                };
-                Ok((round.finalized.holding(&cells.owner, asset.id).await?.seq == from.holding.seq)
-                    .then_some(()))
+                let from = self.make_ready(round, state, cells, asset, Need::Inbox).await?;
+                Ok(from.filter(|from| from.state.is_final).map(drop))
             })
             .await
     }
@@ -72,8 +67,9 @@ impl UpkeepSender<'_> {
                 })
             }
             Upkeep::Refresh => {
+                let Some(sources) = from.sources(&round.finalized).await? else { return Ok(()) };
                 state.reach_page(page);
-                let (refresh, proof) = self.prover.refresh(from).await?;
+                let (refresh, proof) = self.prover.refresh(from, &sources).await?;
                 match keyring {
                     None => Call::Refresh { refresh, proof },
                     Some(_) => Call::ForceRefresh { owner, refresh, proof },

@@ -60,6 +60,43 @@ wire_types! {
         /// The votes, by rising executor position.
         pub votes: Votes,
     }
+
+    /// Which votes for other results than those that settled are no evidence of a fault.
+    #[derive(Copy)]
+    pub enum Excused {
+        /// Each one is evidence.
+        Nothing,
+        /// Those for these results.
+        Results(Hash),
+        /// All of them.
+        Everything,
+    }
+
+    /// What the chain remembers of a closed batch or run, so that it can record a later dissent.
+    pub struct ClosedBatch {
+        /// The batch.
+        pub batch: Batch,
+        /// The id of the executor set that closed it.
+        pub set: u32,
+        /// The hash of the results that settled.
+        pub results: Hash,
+        /// Which other votes are no fault.
+        pub excused: Excused,
+        /// The positions of the executors whose dissent is on record.
+        pub on_record: BoundedVec<u32, ConstU32<MAX_EXECUTORS>>,
+    }
+}
+
+impl ClosedBatch {
+    /// Whether `vote`, if it is rightly signed, is a dissent that is not on record yet.
+    pub fn lacks_dissent(&self, vote: &Vote) -> bool {
+        let is_excused = match self.excused {
+            Excused::Nothing => false,
+            Excused::Results(results) => results == vote.results,
+            Excused::Everything => true,
+        };
+        vote.results != self.results && !is_excused && !self.on_record.contains(&vote.executor)
+    }
 }
 
 impl ExecutorSet {

@@ -102,7 +102,14 @@ impl PaymentId {
         self
     }
 
-    /// Whether it is kept for a forced transfer.
+    /// The ID of the forced deposit under the order with this ID. It is reserved as that is.
+    pub fn for_forced_deposit(mut self) -> Self {
+        let digest = hash("tacit/forced-deposit/v1", &self);
+        self.0[16..].copy_from_slice(&digest[16..]);
+        self
+    }
+
+    /// Whether it is kept for a forced transfer or a forced deposit.
     pub fn is_for_order(&self) -> bool {
         self.0.starts_with(&Self::FORCED)
     }

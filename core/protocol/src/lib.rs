@@ -20,6 +20,7 @@ macro_rules! wire_types {
 
 mod batch;
 mod calls;
+mod consent;
 mod controls;
 mod custody;
 mod members;
@@ -27,10 +28,12 @@ mod motions;
 mod primitives;
 mod state;
 mod swaps;
+mod validators;
 
 pub use batch::*;
 pub use bounded_collections::{BoundedVec, ConstU32};
 pub use calls::*;
+pub use consent::*;
 pub use controls::*;
 pub use custody::*;
 pub use members::*;
@@ -39,3 +42,4 @@ pub use primitives::*;
 pub use state::*;
 pub use swaps::*;
 pub use tacit_ckks::ledger::Version;
+pub use validators::*;

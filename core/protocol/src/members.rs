@@ -93,7 +93,7 @@ wire_types! {
     pub struct Sponsorship {
         /// That member, which may have left since.
         pub member: MemberId,
-        /// How often the account has moved to another member.
+        /// How often its owner's consent, or a motion, has given it a sponsor.
         pub adoptions: u32,
         /// Whether that member has stopped its calls.
         pub is_suspended: bool,
@@ -140,16 +140,6 @@ impl<A> Member<A> {
         let officers = [self.governor.encode(), self.registrar.encode()];
         officers.into_iter().chain(validators.chain(peers).map(Vec::from))
     }
-}
-
-/// What an account's owner signs to move it to the member `to`.
-pub fn adoption_message(
-    genesis: &Hash,
-    account: &impl Encode,
-    from: &Sponsorship,
-    to: MemberId,
-) -> Hash {
-    hash("tacit/adoption/v1", &(genesis, account, from.adoptions, to))
 }
 
 /// The fewest of `members` that are more than two thirds.

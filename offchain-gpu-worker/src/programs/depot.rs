@@ -1,32 +1,22 @@
 //! The server that wallets send runs' bytes to. It has a port of its own, so that uploads cannot
 //! crowd out the votes on payments.
 
-use super::run_queue::{QueuedRun, RunQueue};
-use crate::rpc::Published;
-use futures::future::select;
+use super::{
+    gate::DepotGate,
+    run_queue::{QueuedRun, RunQueue},
+};
+use crate::{rpc::Published, server};
 use jsonrpsee::{
     core::{RpcResult, async_trait},
-    server::{
-        BatchRequestConfig, Methods, Server, ServerHandle, StopHandle,
-        serve_with_graceful_shutdown, stop_channel,
-    },
+    server::{ServerHandle, stop_channel},
     types::{ErrorObject, ErrorObjectOwned, error::CALL_EXECUTION_FAILED_CODE},
 };
-use std::{fmt::Display, io, net::SocketAddr, path::PathBuf, pin::pin, sync::Arc, time::Duration};
+use std::{fmt::Display, io, net::SocketAddr, path::PathBuf, sync::Arc};
 use tacit_client::{
     address,
-    depot::{Blob, BlobName, Device, MAX_MESSAGE_BYTES, MethodsServer, TIMEOUT},
+    depot::{Blob, BlobName, Device, MethodsServer},
 };
-use tokio::{
-    net::TcpListener,
-    sync::{Semaphore, watch},
-    time::{sleep, timeout},
-};
-
-/// Connections at once, each with one request at a time. Further ones wait to be accepted.
-const MAX_CONNECTIONS: usize = 16;
-/// After this long, a connection finishes its request and gives up its place.
-const TURN: Duration = Duration::from_secs(5);
+use tokio::{net::TcpListener, sync::watch};
 
 /// Where an executor keeps runs' bytes, and how wallets reach it.
 pub struct DepotSettings {
@@ -91,6 +81,7 @@ impl MethodsServer for Depot {
 /// Serves `run_queue`, on a thread of its own, until the handle is dropped.
 pub fn serve(
     address: SocketAddr,
+    gate: Arc<DepotGate>,
     run_queue: Arc<RunQueue>,
     published: watch::Receiver<Published>,
 ) -> io::Result<(SocketAddr, ServerHandle)> {
@@ -103,35 +94,150 @@ pub fn serve(
     };
     let address = listener.local_addr()?;
     std::thread::spawn(move || {
-        let accepting =
-            pin!(accept(listener, Depot { run_queue, published }.into_rpc().into(), stop.clone()));
-        runtime.block_on(select(accepting, pin!(stop.shutdown())));
+        let methods = Depot { run_queue, published }.into_rpc();
+        runtime.block_on(server::serve(listener, methods.into(), gate, stop));
     });
     Ok((address, handle))
 }
 
-/// `jsonrpsee`'s own loop limits neither sockets nor their time, and so not their memory.
-async fn accept(listener: TcpListener, methods: Methods, stop: StopHandle) {
-    let builder = Server::builder()
-        .http_only()
-        .set_batch_request_config(BatchRequestConfig::Disabled)
-        .max_request_body_size(MAX_MESSAGE_BYTES)
-        .max_response_body_size(MAX_MESSAGE_BYTES)
-        .to_service_builder();
-    let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
-    while let Ok(place) = places.clone().acquire_owned().await {
-        let Ok((socket, _)) = listener.accept().await else {
-            sleep(TURN / 10).await;
-            continue;
-        };
-        let service = builder.clone().build(methods.clone(), stop.clone());
-        tokio::spawn(timeout(TURN + TIMEOUT, async move {
-            let (_place, mut start) = (place, [0; 2]);
-            // Only HTTP/1's POST. Under HTTP/2, one socket could hold many answers unread.
-            if timeout(TURN, socket.peek(&mut start)).await.is_ok() && start == *b"PO" {
-                let _ = socket.set_nodelay(true);
-                let _ = serve_with_graceful_shutdown(socket, service, sleep(TURN)).await;
-            }
-        }));
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        backend::{Backend, Cpu},
+        programs::{
+            gate::{Sponsors, TRANSFERS_PER_USER},
+            store::Store,
+        },
+    };
+    use std::{io::Write, net::TcpStream, time::Duration};
+    use tacit_client::{
+        Keypair,
+        depot::{self, MethodsClient, Pass},
+    };
+    use tacit_protocol::{ExecutorSet, Hash, MemberId, Sponsorship};
+
+    const GENESIS: Hash = [9; 32];
+    const BEST: u32 = 5000;
+    /// Accounts, by their seeds. The first three are the clients of members 1, 2 and 3.
+    const CLIENT: u8 = 1;
+    const RIVAL: u8 = 2;
+    const ORPHAN: u8 = 3;
+    const SUSPENDED: u8 = 4;
+    const STRANGER: u8 = 5;
+    const OWN_EXECUTOR: u8 = 6;
+    const OTHER_EXECUTOR: u8 = 7;
+
+    fn key(seed: u8) -> Keypair {
+        Keypair::from_secret_key([seed; 32]).unwrap()
+    }
+
+    fn account(seed: u8) -> [u8; 32] {
+        key(seed).public_key().0
+    }
+
+    fn pass(seed: u8) -> Pass {
+        Pass::new(&key(seed), &GENESIS, &account(OWN_EXECUTOR), BEST)
+    }
+
+    struct Members(Vec<MemberId>);
+
+    #[async_trait]
+    impl Sponsors for Members {
+        async fn look_up(
+            &self,
+            asker: [u8; 32],
+        ) -> Result<(Option<Sponsorship>, Vec<MemberId>), tacit_client::Error> {
+            let sponsored = [(CLIENT, 1), (RIVAL, 2), (ORPHAN, 3), (SUSPENDED, 1)];
+            let found = sponsored.into_iter().find(|&(seed, _)| account(seed) == asker);
+            let sponsorship = found.map(|(seed, member)| Sponsorship {
+                member,
+                adoptions: 0,
+                is_suspended: seed == SUSPENDED,
+            });
+            Ok((sponsorship, self.0.clone()))
+        }
+    }
+
+    struct Served {
+        address: SocketAddr,
+        _held: (ServerHandle, tempfile::TempDir),
+    }
+
+    impl Served {
+        fn with_members(members: &[MemberId]) -> Self {
+            let (folder, slot) = (tempfile::tempdir().unwrap(), Duration::from_millis(500));
+            let run_queue = RunQueue::new(Store::open(folder.path(), 1 << 20).unwrap());
+            let gate =
+                DepotGate::new(GENESIS, account(OWN_EXECUTOR), slot, Members(members.to_vec()));
+            let executors = Vec::from([OWN_EXECUTOR, OTHER_EXECUTOR].map(account));
+            gate.follow(BEST, &ExecutorSet { id: 1, members: executors.try_into().unwrap() });
+            let (_, published) = watch::channel(Published::new(Cpu.device(), vec![]));
+            let listen = ([127, 0, 0, 1], 0).into();
+            let (address, server) =
+                serve(listen, Arc::new(gate), Arc::new(run_queue), published).unwrap();
+            Self { address, _held: (server, folder) }
+        }
+
+        fn url(&self) -> String {
+            format!("http://{}", self.address)
+        }
+
+        async fn ask(&self, pass: &Pass) -> Result<(), String> {
+            let depot = depot::Depot::at(&self.url(), pass).unwrap();
+            depot.device().await.map(drop).map_err(|error| error.to_string())
+        }
+    }
+
+    #[tokio::test]
+    async fn it_serves_executors_and_the_clients_of_present_members() {
+        let served = Served::with_members(&[1, 2]);
+        for seed in [CLIENT, RIVAL, OTHER_EXECUTOR] {
+            served.ask(&pass(seed)).await.unwrap();
+        }
+        for seed in [ORPHAN, SUSPENDED, STRANGER] {
+            assert!(served.ask(&pass(seed)).await.unwrap_err().contains("no member sponsors"));
+        }
+        Served::with_members(&[]).ask(&pass(STRANGER)).await.unwrap();
+    }
+
+    #[tokio::test]
+    async fn a_pass_is_needed_and_is_good_at_one_depot_for_some_minutes() {
+        let (served, signer, own) = (Served::with_members(&[]), key(CLIENT), account(OWN_EXECUTOR));
+        let unsigned = crate::rpc::peer(&served.url()).unwrap();
+        assert!(MethodsClient::device(&unsigned).await.is_err());
+
+        let mut forged = pass(STRANGER);
+        forged.account = account(CLIENT);
+        for bad in [
+            forged,
+            Pass::new(&signer, &[8; 32], &own, BEST),
+            Pass::new(&signer, &GENESIS, &account(OTHER_EXECUTOR), BEST),
+            Pass::new(&signer, &GENESIS, &own, BEST - 1201),
+            Pass::new(&signer, &GENESIS, &own, BEST + 1201),
+        ] {
+            assert!(served.ask(&bad).await.unwrap_err().contains("the pass is not good"));
+        }
+        served.ask(&Pass::new(&signer, &GENESIS, &own, BEST - 1200)).await.unwrap();
+    }
+
+    #[tokio::test]
+    async fn idle_connections_and_a_members_stalled_uploads_keep_out_no_other_member() {
+        let served = Served::with_members(&[1, 2]);
+        let connect = |_| TcpStream::connect(served.address).unwrap();
+        let headers = pass(RIVAL).headers();
+        let (name, value) = headers.iter().next().unwrap();
+        let head = format!(
+            "POST / HTTP/1.1\r\nhost: depot\r\ncontent-type: application/json\r\n\
+             content-length: 100\r\n{name}: {}\r\n\r\n",
+            value.to_str().unwrap()
+        );
+        let mut stalled = Vec::from_iter((0..8 * TRANSFERS_PER_USER).map(connect));
+        stalled.iter_mut().for_each(|socket| socket.write_all(head.as_bytes()).unwrap());
+        let _idle = Vec::from_iter((0..server::MAX_CONNECTIONS).map(connect));
+
+        // The others' connections would last a minute, so this is not a measure of speed.
+        let (pass, limit) = (pass(CLIENT), depot::TIMEOUT / 2);
+        tokio::time::timeout(limit, served.ask(&pass)).await.unwrap().unwrap();
     }
 }

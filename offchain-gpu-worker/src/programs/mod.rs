@@ -1,16 +1,19 @@
 //! The executor's part in programs.
 //!
-//! The `depot` takes a queued run's bytes into the `store`. The `run_queue` tracks what each run still
-//! lacks. The `worker` hands complete runs of one program to the `device_pool`, and `runs`
-//! follows the chain and settles what the worker decides.
+//! The `depot` takes a queued run's bytes into the `store`, from those whom its `gate` admits. The
+//! `run_queue` tracks what each run still lacks. The `worker` hands complete runs of one program to
+//! the `device_pool`, and `runs` follows the chain and settles what the worker decides. Everything is
+//! shared out by `user`.
 
 pub mod bench;
 mod depot;
 mod device_pool;
+mod gate;
 mod gpu;
 mod run_queue;
 mod runs;
 mod store;
+mod user;
 mod worker;
 
 pub use depot::DepotSettings;

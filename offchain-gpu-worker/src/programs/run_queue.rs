@@ -1,9 +1,6 @@
 //! The queued runs, and how far each has come on this executor.
 
-use super::{
-    lock,
-    store::{Owner, Store},
-};
+use super::{lock, store::Store, user::User};
 use std::{
     collections::{BTreeMap, BTreeSet},
     io,
@@ -11,7 +8,7 @@ use std::{
 };
 use tacit_client::Address;
 use tacit_programs::{MAX_WORK, Outcome, Plan, Run, RunId, blob_hash};
-use tacit_protocol::Hash;
+use tacit_protocol::{Hash, MemberId};
 use tokio::sync::Notify;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,13 +44,19 @@ pub struct QueuedRun {
     pub id: RunId,
     pub run: Run<Address>,
     pub plan: Plan,
+    /// The sponsor of its owner.
+    member: Option<MemberId>,
     progress: Mutex<Progress>,
 }
 
 impl QueuedRun {
-    pub fn new(id: RunId, run: Run<Address>, plan: Plan) -> Self {
+    pub fn new(id: RunId, run: Run<Address>, plan: Plan, member: Option<MemberId>) -> Self {
         let progress = Progress { stage: Stage::Receiving, named: None, received: 0 };
-        Self { id, run, plan, progress: Mutex::new(progress) }
+        Self { id, run, plan, member, progress: Mutex::new(progress) }
+    }
+
+    fn user(&self) -> User {
+        User::new(self.run.owner.0, self.member)
     }
 
     pub fn stage(&self) -> Stage {
@@ -79,8 +82,13 @@ impl RunQueue {
         lock(&self.queued_runs).as_ref()?.get(&id).cloned()
     }
 
-    /// Replaces all the runs.
+    /// Replaces all the runs, which are oldest first.
     pub fn set(&self, queued_runs: &[Arc<QueuedRun>]) {
+        // An owner that has moved counts for the member of its latest run.
+        let members = queued_runs.iter().filter_map(|it| Some((it.run.owner.0, it.member?)));
+        for (owner, member) in BTreeMap::from_iter(members) {
+            self.store.assign(&owner, member);
+        }
         *lock(&self.queued_runs) =
             Some(queued_runs.iter().map(|queued| (queued.id, queued.clone())).collect());
         self.ready.notify_all();
@@ -106,17 +114,15 @@ impl RunQueue {
         }
     }
 
-    /// Waits for runs that are ready. Owners take turns: it picks the oldest run of the one after
+    /// Waits for runs that are ready. Users take turns: it picks the oldest run of the one after
     /// the `last`, and more of that program up to one run's most work. None once it is closed.
-    pub fn next_batch(&self, last: &mut Owner) -> Option<Vec<Arc<QueuedRun>>> {
+    pub fn next_batch(&self, last: &mut User) -> Option<Vec<Arc<QueuedRun>>> {
         let mut queued_runs = lock(&self.queued_runs);
         loop {
             let ready =
                 queued_runs.as_ref()?.values().filter(|queued| queued.stage() == Stage::Ready);
             let mut ready = Vec::from_iter(ready.cloned());
-            ready.sort_by_key(|queued| {
-                (queued.run.owner.0 <= *last, queued.run.owner.0, queued.run.batch.id)
-            });
+            ready.sort_by_key(|it| (it.user() <= *last, it.user(), it.run.batch.id));
             if let Some(first) = ready.first().cloned() {
                 let (plan, mut work) = (&first.plan, 0);
                 ready.retain(|queued| queued.plan.program() == plan.program());
@@ -124,7 +130,7 @@ impl RunQueue {
                     work += plan.work(plan.parameters().shape(&queued.run.request.parts));
                     work <= MAX_WORK
                 });
-                *last = first.run.owner.0;
+                *last = first.user();
                 return Some(ready);
             }
             queued_runs =

@@ -2,8 +2,10 @@
 
 use super::{
     DepotSettings, DevicePool, depot,
+    gate::DepotGate,
     run_queue::{QueuedRun, RunQueue, Stage},
     store::Store,
+    user::User,
     worker,
 };
 use crate::{
@@ -29,6 +31,7 @@ const SWEEP_EVERY: Duration = Duration::from_secs(600);
 pub struct Runs {
     submitter: Arc<VoteSubmitter>,
     published: watch::Sender<Published>,
+    gate: Arc<DepotGate>,
     run_queue: Arc<RunQueue>,
     url: Url,
     /// Each vote, and the first block at which to submit it, or to submit it again.
@@ -47,7 +50,7 @@ impl Drop for Runs {
 fn public_url(given: Option<String>, address: SocketAddr) -> Option<Url> {
     let url =
         given.or_else(|| (!address.ip().is_unspecified()).then(|| format!("http://{address}")))?;
-    Depot::at(&url).and(url.into_bytes().try_into().ok())
+    Depot::is_url(&url).then_some(url)?.into_bytes().try_into().ok()
 }
 
 impl Runs {
@@ -60,14 +63,16 @@ impl Runs {
     ) -> Result<Self, Error> {
         let store = Store::open(&folder, quota).map_err(|error| Error::Folder(folder, error))?;
         let run_queue = Arc::new(RunQueue::new(store));
-        let (address, _server) = depot::serve(listen, run_queue.clone(), published.subscribe())
-            .map_err(|e| Error::Listen(listen, e))?;
+        let (client, key) = (&submitter.client, submitter.key.public_key().0);
+        let gate = Arc::new(DepotGate::new(client.genesis(), key, client.slot(), client.clone()));
+        let server = depot::serve(listen, gate.clone(), run_queue.clone(), published.subscribe());
+        let (address, _server) = server.map_err(|e| Error::Listen(listen, e))?;
         let url = public_url(url, address).ok_or(Error::BadDepotUrl)?;
         tracing::info!("the depot listens on {address}");
 
         let (queue, counters) = (run_queue.clone(), published.clone());
         std::thread::spawn(move || {
-            let mut last_served = Default::default();
+            let mut last_served = User::Member(0);
             while let Some(runs) = worker::work(&queue, &mut device_pool, &mut last_served) {
                 counters.send_modify(|Published { status, .. }| {
                     status.runs += runs as u64;
@@ -79,6 +84,7 @@ impl Runs {
         Ok(Self {
             submitter,
             published,
+            gate,
             run_queue,
             url,
             votes,
@@ -102,6 +108,7 @@ impl Runs {
         let submitter = self.submitter.clone();
         let best = submitter.client.best().await?;
         let (set, endpoints) = best.endpoints().await?;
+        self.gate.follow(best.block.number, &set);
         let announced = endpoints.into_iter().nth(submitter.position(&set)? as usize).flatten();
         self.announce(best.block.number, announced).await;
 
@@ -153,7 +160,8 @@ impl Runs {
                     let listing = at.program(&run.request.program).await?;
                     let plan = listing.and_then(|listing| Plan::new(listing.program).ok());
                     let unreadable = || tacit_client::Error::Incompatible("program".into());
-                    QueuedRun::new(id, run, plan.ok_or_else(unreadable)?).into()
+                    let member = at.sponsorship(&run.owner).await?.map(|it| it.member);
+                    QueuedRun::new(id, run, plan.ok_or_else(unreadable)?, member).into()
                 }
             });
         }

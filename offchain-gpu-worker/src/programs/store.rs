@@ -1,9 +1,10 @@
-//! Blobs on disk, as `v1/OWNER/HASH`, with quotas and expiry.
+//! Blobs on disk, as `v1/OWNER/HASH`, with quotas and expiry. `v1/OWNER/member` holds the number of
+//! the member whose share they count against.
 //!
 //! Nothing is synced: a blob is checked against its name when it is read, and its owner can send it
 //! again. Owners share nothing, so none can learn what another has sent.
 
-use super::lock;
+use super::{lock, user::User};
 use hex::FromHex;
 use std::{
     collections::BTreeMap,
@@ -14,19 +15,21 @@ use std::{
     time::{Duration, SystemTime},
 };
 use tacit_programs::{blob_hash, execution};
-use tacit_protocol::Hash;
+use tacit_protocol::{Hash, MemberId};
 
 /// A blob that nobody has used for this long is deleted.
 pub const EXPIRY: Duration = Duration::from_secs(7 * 24 * 60 * 60);
-/// One owner may take this fraction of the quota: one over this number.
+/// One user may take this fraction of the quota: one over this number.
 const SHARES: u64 = 4;
 /// What the smallest file takes on a disk, and so counts for.
 const LEAST_BYTES: u64 = 4096;
+const MEMBER_FILE: &str = "member";
 
 pub type Owner = [u8; 32];
 
 #[derive(Default)]
 struct OwnerIndex {
+    member: Option<MemberId>,
     bytes: u64,
     /// Each blob's last use, and its size.
     blobs: BTreeMap<Hash, (SystemTime, u64)>,
@@ -68,6 +71,8 @@ impl Store {
         let _ = fs::remove_dir_all(folder.join("incoming"));
         fs::create_dir_all(folder.join("incoming"))?;
         for (owner, index) in named(&folder)? {
+            let member = fs::read_to_string(index.path().join(MEMBER_FILE)).ok();
+            indexes.entry(owner).or_default().member = member.and_then(|text| text.parse().ok());
             for (hash, file) in named(&index.path())? {
                 let facts = file.metadata()?;
                 indexes.entry(owner).or_default().add(hash, facts.modified()?, facts.len());
@@ -76,8 +81,25 @@ impl Store {
         Ok(Self { folder, quota, indexes: Mutex::new(indexes) })
     }
 
+    fn folder_of(&self, owner: &Owner) -> PathBuf {
+        self.folder.join(hex::encode(owner))
+    }
+
     fn path(&self, owner: &Owner, hash: &Hash) -> PathBuf {
-        self.folder.join(hex::encode(owner)).join(hex::encode(hash))
+        self.folder_of(owner).join(hex::encode(hash))
+    }
+
+    /// Counts all of `owner`'s blobs against the share of `member`.
+    pub fn assign(&self, owner: &Owner, member: MemberId) {
+        let mut indexes = lock(&self.indexes);
+        if indexes.entry(*owner).or_default().member.replace(member) != Some(member) {
+            let folder = self.folder_of(owner);
+            let written = fs::create_dir_all(&folder)
+                .and_then(|()| fs::write(folder.join(MEMBER_FILE), member.to_string()));
+            if let Err(error) = written {
+                tracing::warn!("cannot note the member of {}: {error}", hex::encode(owner));
+            }
+        }
     }
 
     pub fn has(&self, owner: &Owner, hash: &Hash) -> bool {
@@ -108,22 +130,26 @@ impl Store {
         Ok(None)
     }
 
-    /// Keeps `bytes`, and deletes the stalest blobs of an owner over its share, or of all if they
+    /// Keeps `bytes`, and deletes the stalest blobs of a user over its share, or of all if they
     /// are over the quota.
     pub fn put(&self, owner: &Owner, bytes: &[u8]) -> io::Result<Hash> {
         let mut file = tempfile::NamedTempFile::new_in(self.folder.join("incoming"))?;
         file.write_all(bytes)?;
-        fs::create_dir_all(self.folder.join(hex::encode(owner)))?;
         let hash = blob_hash(bytes);
 
         let mut indexes = lock(&self.indexes);
+        fs::create_dir_all(self.folder_of(owner))?;
         file.persist(self.path(owner, &hash))?;
         indexes.entry(*owner).or_default().add(hash, SystemTime::now(), bytes.len() as u64);
+        let user = User::new(*owner, indexes[owner].member);
+        let is_own = |owner: &Owner, index: &OwnerIndex| User::new(*owner, index.member) == user;
         loop {
             let total: u64 = indexes.values().map(|index| index.bytes).sum();
-            let is_over_share = indexes[owner].bytes * SHARES > self.quota;
-            let liable = indexes.iter_mut().filter(|(other, _)| {
-                if is_over_share { *other == owner } else { total > self.quota }
+            let own = indexes.iter().filter(|(owner, index)| is_own(owner, index));
+            let is_over_share =
+                own.map(|(_, index)| index.bytes).sum::<u64>() * SHARES > self.quota;
+            let liable = indexes.iter_mut().filter(|(owner, index)| {
+                if is_over_share { is_own(owner, index) } else { total > self.quota }
             });
             let candidates =
                 liable.filter_map(|(owner, index)| Some((index.least_recent()?, owner, index)));
@@ -141,6 +167,11 @@ impl Store {
             let expired = index.blobs.iter().filter(|(_, (used, _))| *used + EXPIRY <= now);
             for hash in Vec::from_iter(expired.map(|blob| *blob.0)) {
                 self.delete(owner, index, &hash);
+            }
+            if index.blobs.is_empty() {
+                // Whatever is left is found again at the next start.
+                let _ = fs::remove_file(self.folder_of(owner).join(MEMBER_FILE));
+                let _ = fs::remove_dir(self.folder_of(owner));
             }
             !index.blobs.is_empty()
         });
@@ -188,6 +219,23 @@ mod tests {
         assert_eq!(store.get(owner, &whole).unwrap().unwrap(), b"whole");
         store.sweep(SystemTime::now() + EXPIRY);
         assert!(!store.has(owner, &whole) && !open().has(owner, &whole));
+    }
+
+    #[test]
+    fn a_members_accounts_have_one_share_even_after_a_restart() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || Store::open(folder.path(), 12 * LEAST_BYTES).unwrap();
+        let store = open();
+        store.assign(&[0; 32], 2);
+        let hash = store.put(&[0; 32], b"blob").unwrap();
+        for owner in 1..20 {
+            let store = open();
+            store.assign(&[owner; 32], 1);
+            store.put(&[owner; 32], b"blob").unwrap();
+        }
+        let store = open();
+        let held = (1..20).filter(|&owner| store.has(&[owner; 32], &hash)).count();
+        assert!(held == 3 && store.has(&[0; 32], &hash));
     }
 
     #[test]

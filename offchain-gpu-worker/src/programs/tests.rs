@@ -2,6 +2,7 @@ use super::{
     gpu::Gpu,
     run_queue::{QueuedRun, Refusal, RunQueue, Stage},
     store::Store,
+    user::User,
     *,
 };
 use crate::{backend::Choice, device};
@@ -119,14 +120,15 @@ fn a_lost_gpu_is_opened_again_and_at_last_given_up() {
     }
 }
 
-/// Runs from the number 100 are another owner's.
+/// Each hundred of numbers has another owner. Those from the number 200 share a member.
 fn queued(plan: &Plan, manifest: [u8; 32], nonce: u64) -> Arc<QueuedRun> {
     let (version, owner) = (Version::V1, [1 + (nonce / 100) as u8; 32].into());
     let (program, salt, parts) = (Name::default(), KeySalt::default(), vec![1].try_into().unwrap());
     let request = Request { version, program, salt, parts, manifest, upload_blocks: 9, nonce };
     let batch = Batch { version, id: nonce, inputs: [0; 32], opened: 0 };
     let run = Run { owner, request, batch, bytes: plan.admit(&[1]).unwrap(), outcome: None };
-    QueuedRun::new(run.request.id(&run.owner), run, plan.clone()).into()
+    QueuedRun::new(run.request.id(&run.owner), run, plan.clone(), (nonce >= 200).then_some(1))
+        .into()
 }
 
 #[test]
@@ -148,14 +150,14 @@ fn only_what_a_run_names_is_kept_and_a_bad_run_spoils_no_batch() {
     }
     assert!(run_queue.lacking(&queued_runs[1]).unwrap().is_empty());
     let mut device_pool = DevicePool::of(Vec::new(), 1);
-    assert_eq!(worker::work(&run_queue, &mut device_pool, &mut [0; 32]), Some(1));
+    assert_eq!(worker::work(&run_queue, &mut device_pool, &mut User::Account([0; 32])), Some(1));
     assert!(matches!(queued_runs[0].stage(), Stage::Decided(Outcome::Done(_))));
     assert_eq!(queued_runs[1].stage(), Stage::Decided(Outcome::Malformed));
 
     let (restarted, again) = (open(), [queued(&plan, sound.manifest, 0)]);
     restarted.set(&again);
     assert!(restarted.lacking(&again[0]).unwrap().is_empty());
-    worker::work(&restarted, &mut device_pool, &mut [0; 32]);
+    worker::work(&restarted, &mut device_pool, &mut User::Account([0; 32]));
     assert_eq!(again[0].stage(), queued_runs[0].stage());
 }
 
@@ -181,10 +183,27 @@ fn owners_take_turns_and_a_batch_is_of_one_program() {
         [(0, 0), (1, 1), (2, 100), (0, 101)].map(|(at, nonce)| queued(&plans[at], [0; 32], nonce));
     run_queue.set(&queued_runs);
     queued_runs.iter().for_each(|queued| run_queue.advance(queued, Stage::Receiving, Stage::Ready));
-    let last = &mut [0; 32];
+    let last = &mut User::Account([0; 32]);
     for expected in [&[0, 101][..], &[100], &[1]] {
         let batch = run_queue.next_batch(last).unwrap();
         assert_eq!(Vec::from_iter(batch.iter().map(|queued| queued.run.batch.id)), expected);
         batch.iter().for_each(|queued| run_queue.advance(queued, Stage::Ready, Stage::Abstained));
+    }
+}
+
+#[test]
+fn a_member_has_one_turn_however_many_accounts_it_uses() {
+    let folder = tempfile::tempdir().unwrap();
+    let run_queue = RunQueue::new(Store::open(folder.path(), 1 << 30).unwrap());
+    let plans = [0, 1, 2].map(|at| compile(EXAMPLES[at].1).unwrap());
+    let queued_runs =
+        [(0, 200), (1, 300), (2, 0)].map(|(at, nonce)| queued(&plans[at], [0; 32], nonce));
+    run_queue.set(&queued_runs);
+    queued_runs.iter().for_each(|queued| run_queue.advance(queued, Stage::Receiving, Stage::Ready));
+    let last = &mut User::Member(0);
+    for expected in [200, 0, 300] {
+        let batch = run_queue.next_batch(last).unwrap();
+        assert_eq!(Vec::from_iter(batch.iter().map(|queued| queued.run.batch.id)), [expected]);
+        run_queue.advance(&batch[0], Stage::Ready, Stage::Abstained);
     }
 }

@@ -3,7 +3,8 @@
 use super::{
     DevicePool,
     run_queue::{QueuedRun, RunQueue, Stage},
-    store::{Owned, Owner},
+    store::Owned,
+    user::User,
 };
 use codec::Encode;
 use std::{sync::Arc, time::Instant};
@@ -26,7 +27,7 @@ fn stage_after(queued: &QueuedRun, fault: &Fault) -> Stage {
 pub fn work(
     run_queue: &RunQueue,
     device_pool: &mut DevicePool,
-    last_served: &mut Owner,
+    last_served: &mut User,
 ) -> Option<usize> {
     let (mut queued_runs, mut jobs) = (Vec::new(), Vec::new());
     for queued in run_queue.next_batch(last_served)? {

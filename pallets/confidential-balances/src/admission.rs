@@ -45,10 +45,19 @@ impl<T: Config> Pallet<T> {
         let keys = Self::cell_keys(&owner, asset)?;
         Self::ensure_may_send(&owner, asset)?;
         Self::record_payment(&payment, asset, &owner, movement)?;
-        let (all, exactly) = (Preservation::Expendable, Precision::Exact);
-        T::Public::burn_from(asset, &owner, amount, all, exactly, Fortitude::Polite)
-            .map_err(|_| Error::<T>::PublicBalanceTooLow)?;
+        Self::take_public(&owner, asset, amount)?;
         Self::queue_credit(owner, asset, epochs(keys), payment, movement)
+    }
+
+    pub(crate) fn take_public(
+        owner: &T::AccountId,
+        asset: AssetId,
+        amount: Amount,
+    ) -> DispatchResult {
+        let (all, exactly) = (Preservation::Expendable, Precision::Exact);
+        T::Public::burn_from(asset, owner, amount, all, exactly, Fortitude::Polite)
+            .map_err(|_| Error::<T>::PublicBalanceTooLow)?;
+        Ok(())
     }
 
     pub(crate) fn admit_transfer(

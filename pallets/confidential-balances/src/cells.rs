@@ -55,6 +55,17 @@ impl<T: Config> Pallet<T> {
         movement: Movement,
     ) -> DispatchResult {
         Self::ensure_may_receive(&owner, asset)?;
+        Self::queue_forced_credit(owner, asset, epochs, payment, movement)
+    }
+
+    /// The same, even if the owner is frozen.
+    pub(crate) fn queue_forced_credit(
+        owner: T::AccountId,
+        asset: AssetId,
+        epochs: Epochs,
+        payment: PaymentKey<T::AccountId>,
+        movement: Movement,
+    ) -> DispatchResult {
         let page = |number| CellId { owner: owner.clone(), asset, slot: Slot::Page(number) };
         let open = Holdings::<T>::get(asset, &owner).open_page;
         let (number, cell) = match Cells::<T>::get(page(open)) {
@@ -97,8 +108,10 @@ impl<T: Config> Pallet<T> {
 
     pub(crate) fn seal_page(owner: T::AccountId, asset: AssetId, page: u32) -> DispatchResult {
         let id = CellId { owner, asset, slot: Slot::Page(page) };
-        let is_open = Holdings::<T>::get(asset, &id.owner).open_page == page;
-        ensure!(is_open && Cells::<T>::contains_key(&id), Error::<T>::WrongPage);
+        let Holding { oldest_page, open_page, .. } = Holdings::<T>::get(asset, &id.owner);
+        // Only the oldest page can be refreshed, and sealing others would let an owner store a cell for each credit.
+        let is_only = oldest_page == page && open_page == page;
+        ensure!(is_only && Cells::<T>::contains_key(&id), Error::<T>::WrongPage);
         Self::turn_page(&id.owner, asset)?;
         Self::deposit_event(Event::Sealed { owner: id.owner, asset, page });
         Ok(())

@@ -3,8 +3,8 @@
 //! The issuer cannot read a balance, so it cannot prove a transfer out of one. The auditor can, and
 //! the chain takes that proof only under the issuer's order.
 
-use crate::*;
-use frame_support::{dispatch::DispatchResult, ensure};
+use crate::{cells::epochs, *};
+use frame_support::{dispatch::DispatchResult, ensure, traits::fungibles::Inspect};
 use tacit_ckks::ledger::CellReader;
 use tacit_protocol::*;
 
@@ -103,6 +103,25 @@ impl<T: Config> Pallet<T> {
     fn note_forced(asset: AssetId, owner: &T::AccountId, step: &Step) {
         let seq = step.seq.checked_add(1);
         Restrictions::<T>::mutate(asset, owner, |controls| controls.forced_seq = seq);
+    }
+
+    /// Brings public money within reach of the order. It stays the owner's, so no freeze stops it.
+    pub(crate) fn admit_forced_deposit(
+        auditor: &T::AccountId,
+        owner: T::AccountId,
+        asset: AssetId,
+    ) -> DispatchResult {
+        let ForcedOrder { id, reason, .. } = Self::order_for(auditor, asset, &owner)?;
+        let (id, amount) = (id.for_forced_deposit(), T::Public::balance(asset, &owner));
+        ensure!(amount > 0, Error::<T>::ZeroAmount);
+        let payment = PaymentKey { sender: owner.clone(), id };
+        let (keys, movement) = (Self::cell_keys(&owner, asset)?, Movement::Deposit(amount));
+
+        Self::record_payment(&payment, asset, &owner, movement)?;
+        Self::take_public(&owner, asset, amount)?;
+        Self::queue_forced_credit(owner.clone(), asset, epochs(keys), payment, movement)?;
+        Self::deposit_event(Event::ForcedDeposit { asset, owner, id, reason });
+        Ok(())
     }
 
     pub(crate) fn admit_forced_refresh(

@@ -17,7 +17,7 @@ use sp_runtime::{
 };
 use tacit_protocol::{AssetId, CellId, Slot, Step};
 
-/// Blocks for which a settlement may wait in a pool.
+/// Blocks for which a settlement or a dissent may wait in a pool.
 const SETTLEMENT_LONGEVITY: u64 = 64;
 
 /// The runtime's ways for one account to act for another.
@@ -36,8 +36,8 @@ pub trait Agents<AccountId, RuntimeCall> {
 }
 
 /// Decides who may send what. It applies [`Config::OtherCalls`], and lets in the two callers that
-/// have no account: an executor that settles and, where registration is open, a newcomer that
-/// registers. It must come before `CheckNonce`.
+/// have no account: an executor that settles or reports a dissent and, where registration is open, a
+/// newcomer that registers. It must come before `CheckNonce`.
 #[derive(Encode, Decode, DecodeWithMemTracking, TypeInfo)]
 #[derive(CloneNoBound, DebugNoBound, DefaultNoBound, EqNoBound, PartialEqNoBound)]
 #[scale_info(skip_type_params(T))]
@@ -45,7 +45,7 @@ pub struct CheckCaller<T>(PhantomData<T>);
 
 impl<T: Config + Send + Sync> TransactionExtension<T::RuntimeCall> for CheckCaller<T>
 where
-    T::RuntimeCall: IsSubType<Call<T>>,
+    T::RuntimeCall: IsSubType<Call<T>> + IsSubType<pallet_executors::Call<T>>,
 {
     const IDENTIFIER: &'static str = "CheckCaller";
     type Implicit = ();
@@ -53,7 +53,10 @@ where
     type Pre = ();
 
     fn weight(&self, call: &T::RuntimeCall) -> Weight {
-        match call.is_sub_type() {
+        if dissent_in::<T>(call).is_some() {
+            return Executors::<T>::dissent_weight().saturating_add(WeightOf::<T>::check_caller());
+        }
+        match IsSubType::<Call<T>>::is_sub_type(call) {
             None | Some(Call::settle { .. } | Call::register { .. }) => {
                 WeightOf::<T>::check_caller()
             }
@@ -71,8 +74,13 @@ where
         _: &impl Implication,
         _: TransactionSource,
     ) -> ValidateResult<(), T::RuntimeCall> {
+        if let (Some((inputs, vote)), Some(signer)) = (dissent_in::<T>(call), origin.as_signer()) {
+            let validity = admit_dissent::<T>(signer, inputs, vote)?;
+            origin.set_caller_from(RawOrigin::Authorized);
+            return Ok((validity, (), origin));
+        }
         let mut validity = ValidTransaction::default();
-        match (call.is_sub_type(), origin.as_signer()) {
+        match (IsSubType::<Call<T>>::is_sub_type(call), origin.as_signer()) {
             (None, Some(signer)) => {
                 ensure!(T::OtherCalls::contains(signer, call), InvalidTransaction::BadSigner);
             }
@@ -104,6 +112,38 @@ where
     }
 
     impl_tx_ext_default!(T::RuntimeCall; prepare);
+}
+
+fn dissent_in<T: Config>(
+    call: &T::RuntimeCall,
+) -> Option<(&tacit_protocol::Hash, &tacit_protocol::Vote)>
+where
+    T::RuntimeCall: IsSubType<pallet_executors::Call<T>>,
+{
+    match IsSubType::<pallet_executors::Call<T>>::is_sub_type(call)? {
+        pallet_executors::Call::record_dissent { inputs, vote } => Some((inputs, vote)),
+        _ => None,
+    }
+}
+
+/// A dissent is recorded once, so it stands in for a nonce. One that would fail could be repeated
+/// without end, so it enters neither a pool nor a block.
+fn admit_dissent<T: Config>(
+    signer: &T::AccountId,
+    inputs: &tacit_protocol::Hash,
+    vote: &tacit_protocol::Vote,
+) -> Result<ValidTransaction, InvalidTransaction> {
+    ensure!(Executors::<T>::is_executor(signer), InvalidTransaction::BadSigner);
+    Executors::<T>::check_dissent(inputs, vote).map_err(|error| match error {
+        pallet_executors::Error::BadVote => InvalidTransaction::BadProof,
+        _ => InvalidTransaction::Stale,
+    })?;
+    // Above clients, so that a full pool cannot keep it out until its batch is forgotten.
+    Ok(ValidTransaction::with_tag_prefix("Dissent")
+        .and_provides((inputs, vote.executor))
+        .priority(u64::MAX / 8)
+        .longevity(SETTLEMENT_LONGEVITY)
+        .into())
 }
 
 /// Keeps ledger calls that would fail out of the pool, so that an invalid proof is never gossiped.
@@ -178,9 +218,11 @@ fn terms_queued_by<T: Config>(call: &Call<T>) -> Option<u32> {
     match call {
         Call::swap { .. } => Some(4),
         Call::transfer { .. } | Call::force_transfer { .. } => Some(2),
-        Call::issue { .. } | Call::deposit { .. } | Call::withdraw { .. } | Call::burn { .. } => {
-            Some(1)
-        }
+        Call::issue { .. }
+        | Call::deposit { .. }
+        | Call::force_deposit { .. }
+        | Call::withdraw { .. }
+        | Call::burn { .. } => Some(1),
         _ => None,
     }
 }

@@ -325,6 +325,8 @@ pub mod pallet {
         Forced { asset: AssetId, owner: T::AccountId, id: PaymentId, reason: Reason },
         /// Two payments were admitted as one swap: the proposer's, and the acceptor's.
         Swapped { legs: [PaymentKey<T::AccountId>; 2] },
+        /// Under an order, an auditor moved the owner's public balance to the owner's inbox.
+        ForcedDeposit { asset: AssetId, owner: T::AccountId, id: PaymentId, reason: Reason },
     }
 
     // The pool reports these by position, and wallets show their text.
@@ -523,7 +525,7 @@ pub mod pallet {
             Self::admit_transfer(ensure_signed(origin)?, *transfer, &proof)
         }
 
-        /// Closes the open inbox page, so that new credits cannot delay its refresh.
+        /// Closes the open inbox page, so that new credits cannot delay its refresh. No older page may wait.
         #[pallet::call_index(5)]
         #[pallet::weight(WeightOf::<T>::seal())]
         pub fn seal(origin: OriginFor<T>, asset: AssetId, page: u32) -> DispatchResult {
@@ -731,6 +733,18 @@ pub mod pallet {
             proof: Proof,
         ) -> DispatchResult {
             Self::admit_swap(ensure_signed(origin)?, *offer, *transfer, &proof)
+        }
+
+        /// As the auditor, once for each order, moves all of `owner`'s public balance to its inbox.
+        #[pallet::call_index(23)]
+        // A deposit's work, after the checks of an order.
+        #[pallet::weight(Pallet::<T>::with_control(WeightOf::<T>::deposit()))]
+        pub fn force_deposit(
+            origin: OriginFor<T>,
+            owner: T::AccountId,
+            asset: AssetId,
+        ) -> DispatchResult {
+            Self::admit_forced_deposit(&ensure_signed(origin)?, owner, asset)
         }
     }
 }

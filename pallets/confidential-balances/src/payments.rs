@@ -24,8 +24,12 @@ impl<T: Config> Pallet<T> {
         movement: Movement,
     ) -> DispatchResult {
         ensure!(!Payments::<T>::contains_key(key), Error::<T>::IdUsed);
-        let is_ordered =
-            || Orders::<T>::get(&key.sender, asset).is_some_and(|(_, it)| it.id == key.id);
+        let is_ordered = || {
+            Orders::<T>::get(&key.sender, asset).is_some_and(|(_, order)| match movement {
+                Movement::Deposit(_) => key.id == order.id.for_forced_deposit(),
+                _ => key.id == order.id,
+            })
+        };
         ensure!(!key.id.is_for_order() || is_ordered(), Error::<T>::ReservedId);
         let epoch = CurrentEpoch::<T>::get(&key.sender);
         ensure!(key.id.epoch().is_none_or(|bound| Some(bound) == epoch), Error::<T>::StaleId);

@@ -61,6 +61,7 @@ impl<T: Config> Pallet<T> {
     pub(crate) fn settle_weight(cells: usize, terms: u32) -> Weight {
         let cells = cells.saturated_into();
         WeightOf::<T>::settle(cells, terms.saturating_sub(cells))
+            .saturating_add(pallet_executors::Pallet::<T>::closing_weight())
     }
 }
 

@@ -9,11 +9,13 @@ extern crate alloc;
 
 #[cfg(feature = "runtime-benchmarks")]
 pub mod benchmarking;
+mod dissent;
 mod quorum;
 #[cfg(test)]
 mod tests;
 mod weights;
 
+pub use dissent::KEPT_BATCHES;
 pub use pallet::*;
 pub use quorum::QuorumError;
 pub use weights::WeightInfo;
@@ -45,9 +47,9 @@ pub mod pallet {
     use super::*;
     use alloc::{collections::BTreeSet, vec::Vec};
     use frame_support::pallet_prelude::*;
-    use frame_system::pallet_prelude::*;
+    use frame_system::{ensure_authorized, pallet_prelude::*};
     use sp_core::{H256, sr25519};
-    use tacit_protocol::{BatchId, ExecutorSet, MAX_EXECUTORS};
+    use tacit_protocol::{BatchId, ClosedBatch, ExecutorSet, MAX_EXECUTORS};
 
     const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
 
@@ -86,6 +88,22 @@ pub mod pallet {
     #[pallet::storage]
     pub type Evidence<T> = StorageMap<_, Blake2_128Concat, [u8; 32], Dissent>;
 
+    /// The set before the current one, so that a change of executors does not wipe out a dissent.
+    #[pallet::storage]
+    pub type PreviousSet<T> = StorageValue<_, ExecutorSet>;
+
+    /// The batches and runs that closed last, by the hash of their inputs.
+    #[pallet::storage]
+    pub type Closed<T> = StorageMap<_, Blake2_128Concat, Hash, ClosedBatch>;
+
+    /// Those hashes, as a ring.
+    #[pallet::storage]
+    pub type ClosedRing<T> = StorageMap<_, Twox64Concat, u32, Hash>;
+
+    /// The place in that ring of the next batch to close.
+    #[pallet::storage]
+    pub type NextClosed<T> = StorageValue<_, u32, ValueQuery>;
+
     #[pallet::event]
     #[pallet::generate_deposit(pub(crate) fn deposit_event)]
     pub enum Event<T: Config> {
@@ -105,6 +123,12 @@ pub mod pallet {
         EmptySet,
         /// An executor is listed twice.
         RepeatedExecutor,
+        /// The batch has not closed, or closed too long ago.
+        UnknownBatch,
+        /// The vote is for the results that settled, is excused, or is on record already.
+        NoDissent,
+        /// The vote is from no executor, or is wrongly signed.
+        BadVote,
     }
 
     #[pallet::genesis_config]
@@ -140,10 +164,22 @@ pub mod pallet {
         /// Replaces the executor set. The old set need not agree; the new one takes over its open
         /// batches.
         #[pallet::call_index(0)]
-        #[pallet::weight((T::WeightInfo::set_executors(), DispatchClass::Operational))]
+        #[pallet::weight((Pallet::<T>::set_executors_weight(), DispatchClass::Operational))]
         pub fn set_executors(origin: OriginFor<T>, members: Members) -> DispatchResult {
             T::SetOrigin::ensure_origin(origin)?;
             Self::replace_set(members)
+        }
+
+        /// Puts on record a dissenting `vote` that the settlement of the batch or run with these
+        /// `inputs` did not carry. An executor sends it.
+        #[pallet::call_index(1)]
+        #[pallet::weight(Pallet::<T>::dissent_weight())]
+        pub fn record_dissent(origin: OriginFor<T>, inputs: Hash, vote: Vote) -> DispatchResult {
+            ensure_authorized(origin)?;
+            let (mut closed, executor) = Self::check_dissent(&inputs, &vote)?;
+            Self::put_on_record(&mut closed, executor, vote);
+            Closed::<T>::insert(inputs, closed);
+            Ok(())
         }
     }
 
@@ -156,7 +192,11 @@ pub mod pallet {
         pub fn replace_set(members: Members) -> DispatchResult {
             ensure!(!members.is_empty(), Error::<T>::EmptySet);
             ensure!(are_distinct(&members), Error::<T>::RepeatedExecutor);
-            let id = Set::<T>::get().id.wrapping_add(1);
+            let previous = Set::<T>::get();
+            let id = previous.id.wrapping_add(1);
+            if !previous.members.is_empty() {
+                PreviousSet::<T>::put(previous);
+            }
             Set::<T>::put(ExecutorSet { id, members });
             Self::deposit_event(Event::SetChanged { id });
             Ok(())
@@ -169,6 +209,10 @@ pub mod pallet {
             let are_ordered = ids.chain([NextBatch::<T>::get()]).is_sorted_by(|a, b| a < b);
             ensure!(are_ordered, "open batches are out of order");
             ensure!(are_distinct(&Set::<T>::get().members), "an executor is listed twice");
+            let ring = BTreeSet::from_iter(ClosedRing::<T>::iter_values());
+            ensure!(ring.len() <= KEPT_BATCHES as usize, "too many closed batches are kept");
+            let are_listed = Closed::<T>::iter_keys().all(|inputs| ring.contains(&inputs));
+            ensure!(are_listed, "a closed batch would be kept for good");
             Ok(())
         }
     }

@@ -6,7 +6,7 @@ use codec::Encode;
 use frame_support::{ensure, traits::Get};
 use frame_system::pallet_prelude::BlockNumberFor;
 use sp_runtime::{SaturatedConversion, traits::Zero};
-use tacit_protocol::{BatchId, Version, Votes};
+use tacit_protocol::{BatchId, ClosedBatch, Excused, Version, Votes};
 
 /// Why votes did not close a batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,43 +63,37 @@ impl<T: Config> Pallet<T> {
     pub fn close(id: BatchId, results: Hash, votes: &Votes) -> Result<(), QuorumError> {
         let mut open = OpenBatches::<T>::get();
         let batch = *open.iter().find(|batch| batch.id == id).ok_or(QuorumError::NotOpen)?;
-        Self::count_votes(batch, results, votes, |_| false)?;
+        Self::count_votes(batch, results, votes, Excused::Nothing)?;
         open.retain(|batch| batch.id != id);
         OpenBatches::<T>::put(open);
         Self::deposit_event(Event::BatchClosed { batch: id, results });
         Ok(())
     }
 
-    /// Checks that a majority of `votes` on `batch` is for `results`. Each other vote is kept as
-    /// evidence, unless what it names `is_excused`.
+    /// Checks that a majority of `votes` on `batch` is for `results`, and remembers the batch for
+    /// later dissents. Each other vote is kept as evidence, unless it is `excused`.
     pub fn count_votes(
         batch: Batch,
         results: Hash,
         votes: &Votes,
-        is_excused: impl Fn(&Hash) -> bool,
+        excused: Excused,
     ) -> Result<(), QuorumError> {
-        let (set, genesis) = (Set::<T>::get(), Self::genesis());
+        let set = Set::<T>::get();
         ensure!(votes.is_sorted_by(|a, b| a.executor < b.executor), QuorumError::BadVote);
         let agreeing = votes.iter().filter(|vote| vote.results == results).count();
         ensure!(agreeing >= set.majority(), QuorumError::NoMajority);
 
-        let signer = |vote: &Vote| {
-            let key = *set.members.get(vote.executor as usize)?;
-            let digest = batch.digest(&genesis, set.id, &vote.results);
-            sp_io::crypto::sr25519_verify(&vote.signature.into(), &digest, &key.into())
-                .then_some(key)
-        };
-        let signers: Vec<_> =
-            votes.iter().map(signer).collect::<Option<_>>().ok_or(QuorumError::BadVote)?;
+        let signers = votes.iter().map(|vote| Self::signer(&set, &batch, vote));
+        let signers = signers.collect::<Option<Vec<_>>>().ok_or(QuorumError::BadVote)?;
 
-        let dissents = |vote: &Vote| vote.results != results && !is_excused(&vote.results);
-        for (executor, vote) in signers.into_iter().zip(votes).filter(|(_, vote)| dissents(vote)) {
-            let count = Evidence::<T>::get(executor).map_or(1, |last| last.count.saturating_add(1));
-            let dissent =
-                Dissent { count, set: set.id, batch, settled: results, vote: vote.clone() };
-            Evidence::<T>::insert(executor, dissent);
-            Self::deposit_event(Event::Dissented { executor, batch: batch.id });
+        let mut closed =
+            ClosedBatch { batch, set: set.id, results, excused, on_record: Default::default() };
+        for (executor, vote) in signers.into_iter().zip(votes) {
+            if closed.lacks_dissent(vote) {
+                Self::put_on_record(&mut closed, executor, vote.clone());
+            }
         }
+        Self::remember(closed);
         Ok(())
     }
 }

@@ -2,7 +2,7 @@ use crate::{self as pallet_executors, QuorumError::*, *};
 use frame_support::{assert_noop, assert_ok, derive_impl, traits::ConstU32};
 use sp_core::{Pair as _, sr25519::Pair};
 use sp_runtime::{BuildStorage, DispatchError};
-use tacit_protocol::Votes;
+use tacit_protocol::{Excused, Votes};
 
 frame_support::construct_runtime!(
     pub enum Test {
@@ -98,6 +98,62 @@ fn a_dissenting_vote_is_kept_as_evidence() {
         assert_ok!(close([vote(batch, 0, RIGHT), lie.clone(), vote(batch, 2, RIGHT)]));
         let evidence = Dissent { count: 1, set: 1, batch, settled: RIGHT, vote: lie };
         assert_eq!(Vec::from_iter(Evidence::<Test>::iter()), [(pair(1).public().0, evidence)]);
+    });
+}
+
+fn record(batch: Batch, vote: Vote) -> sp_runtime::DispatchResult {
+    Executors::record_dissent(frame_system::RawOrigin::Authorized.into(), batch.inputs, vote)
+}
+
+#[test]
+fn a_dissent_that_the_settlement_left_out_is_recorded_exactly_once() {
+    with_executors(5, |batch| {
+        let (carried, late) = (vote(batch, 3, WRONG), vote(batch, 4, WRONG));
+        assert_noop!(record(batch, late.clone()), Error::<Test>::UnknownBatch);
+        assert_ok!(close((0..3).map(|at| vote(batch, at, RIGHT)).chain([carried.clone()])));
+
+        assert_noop!(record(batch, carried), Error::<Test>::NoDissent);
+        assert_noop!(record(batch, vote(batch, 4, RIGHT)), Error::<Test>::NoDissent);
+        for framed in [Vote { executor: 0, ..late.clone() }, vote(batch, 5, WRONG)] {
+            assert_noop!(record(batch, framed), Error::<Test>::BadVote);
+        }
+        assert_noop!(
+            Executors::record_dissent(RuntimeOrigin::signed(1), batch.inputs, late.clone()),
+            DispatchError::BadOrigin
+        );
+        assert_ok!(record(batch, late.clone()));
+        for again in [late, vote(batch, 4, [3; 32])] {
+            assert_noop!(record(batch, again), Error::<Test>::NoDissent);
+        }
+        // One that signed both results has dissented too.
+        assert_ok!(record(batch, vote(batch, 0, WRONG)));
+        assert_eq!(Executors::dissents(), [1, 0, 0, 1, 1]);
+    });
+}
+
+#[test]
+fn a_dissent_can_be_recorded_after_its_executor_has_left() {
+    with_executors(3, |batch| {
+        let lie = vote(batch, 0, WRONG);
+        assert_ok!(close([1, 2].map(|at| vote(batch, at, RIGHT))));
+        assert_ok!(Executors::set_executors(RuntimeOrigin::root(), members(&[1, 2])));
+        assert_ok!(record(batch, lie));
+        assert_eq!(Vec::from_iter(Evidence::<Test>::iter_keys()), [pair(0).public().0]);
+    });
+}
+
+#[test]
+fn only_the_latest_closed_batches_are_remembered() {
+    with_executors(1, |first| {
+        let numbered = |at: u32| Batch { inputs: tacit_protocol::hash("test", &at), ..first };
+        for batch in (0..=KEPT_BATCHES).map(numbered) {
+            let votes = Votes::truncate_from(vec![vote(batch, 0, RIGHT)]);
+            assert_ok!(Executors::count_votes(batch, RIGHT, &votes, Excused::Nothing));
+        }
+        let dissent_on = |at| record(numbered(at), vote(numbered(at), 0, WRONG));
+        assert_noop!(dissent_on(0), Error::<Test>::UnknownBatch);
+        assert_ok!(dissent_on(1));
+        assert_eq!(Closed::<Test>::iter().count(), KEPT_BATCHES as usize);
     });
 }
 

@@ -8,6 +8,9 @@ use frame_system::RawOrigin;
 use sp_runtime::{DispatchError, ModuleError, traits::Dispatchable};
 use tacit_protocol::{CallError, Count, Motion, MotionId, Verdict};
 
+// Set for as long as a dry run lasts.
+environmental::environmental!(dry_running: bool);
+
 sp_api::decl_runtime_apis! {
     /// Reads motions, and tries calls before they are sent.
     pub trait GovernanceApi<AccountId> where AccountId: Codec {
@@ -21,6 +24,10 @@ sp_api::decl_runtime_apis! {
         // Elsewhere this is `dry_run`, but the released runtime answers to this name.
         fn rehearse(signer: Option<AccountId>, call: Vec<u8>) -> Result<(), CallError>;
     }
+}
+
+pub(crate) fn is_dry_run() -> bool {
+    dry_running::with(|_| ()).is_some()
 }
 
 pub(crate) fn call_error(error: DispatchError) -> CallError {
@@ -53,16 +60,18 @@ impl<T: Config> Pallet<T> {
     }
 
     /// Answers [`GovernanceApi::rehearse`]. A node discards what an API call writes. Anyone may ask, so
-    /// it runs only a call whose work `is_bounded`.
+    /// it runs only a call that `may_run` allows its signer, and a deciding vote enacts nothing.
     pub fn dry_run(
         signer: Option<T::AccountId>,
         call: &[u8],
-        is_bounded: fn(&CallOf<T>) -> bool,
+        may_run: impl FnOnce(Option<&T::AccountId>, &CallOf<T>) -> bool,
     ) -> Result<(), CallError> {
         let depth = frame_support::MAX_EXTRINSIC_DEPTH;
         let call = CallOf::<T>::decode_all_with_depth_limit(depth, &mut &call[..]);
+        let call = call.ok().filter(|call| may_run(signer.as_ref(), call));
+        let call = call.ok_or(CallError::Other)?;
         let origin = signer.map_or(RawOrigin::Root, RawOrigin::Signed);
-        let outcome = call.ok().filter(is_bounded).ok_or(CallError::Other)?.dispatch(origin.into());
+        let outcome = dry_running::using(&mut true, || call.dispatch(origin.into()));
         outcome.map(drop).map_err(|failure| call_error(failure.error))
     }
 }

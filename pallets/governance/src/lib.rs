@@ -121,14 +121,20 @@ pub mod pallet {
                 .saturating_add(call.get_dispatch_info().call_weight),
             DispatchClass::Operational,
         ))]
-        pub fn propose(origin: OriginFor<T>, call: Box<CallOf<T>>) -> DispatchResult {
-            let (governor, digest) =
-                (Self::ensure_governor(origin)?, call.using_encoded(motion_digest));
-            let motion = match Self::find(|motion| motion.digest == digest) {
-                Some((motion, _)) => motion.id,
-                None => Self::open(governor.clone(), call, digest)?,
-            };
-            Self::cast(governor, motion, true).map(drop)
+        pub fn propose(origin: OriginFor<T>, call: Box<CallOf<T>>) -> DispatchResultWithPostInfo {
+            use frame_support::dispatch::WithPostDispatchInfo;
+            // Or one governor could keep blocks empty with heavy motions that never run.
+            let own = WeightOf::<T>::propose().saturating_add(WeightOf::<T>::vote());
+            let cast = Self::ensure_governor(origin).and_then(|governor| {
+                let digest = call.using_encoded(motion_digest);
+                let motion = match Self::find(|motion| motion.digest == digest) {
+                    Some((motion, _)) => motion.id,
+                    None => Self::open(governor.clone(), call, digest)?,
+                };
+                Self::cast(governor, motion, true)
+            });
+            let has_passed = cast.map_err(|error| error.with_weight(own))?;
+            Ok((!has_passed).then_some(own).into())
         }
 
         /// Votes on a motion, or changes a vote. The deciding vote closes it.
@@ -171,6 +177,10 @@ pub mod pallet {
             call: Box<CallOf<T>>,
         ) -> DispatchResult {
             T::Supermajority::ensure_origin(origin)?;
+            // Anyone can try any governor's vote, and a motion may hold a runtime, which a node would run.
+            if api::is_dry_run() {
+                return Ok(());
+            }
             let verdict = match call.dispatch(RawOrigin::Root.into()) {
                 Ok(_) => Verdict::Enacted,
                 Err(failure) => Verdict::Failed(api::call_error(failure.error)),

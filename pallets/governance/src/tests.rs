@@ -72,7 +72,8 @@ fn written() -> Option<u8> {
 }
 
 fn propose(governor: u64, value: u8) -> DispatchResult {
-    Governance::propose(RuntimeOrigin::signed(governor), write(value))
+    let cast = Governance::propose(RuntimeOrigin::signed(governor), write(value));
+    cast.map(drop).map_err(|failure| failure.error)
 }
 
 fn vote(governor: u64, approve: bool) -> DispatchResult {
@@ -148,9 +149,9 @@ fn a_motion_is_rejected_withdrawn_expires_or_fails_visibly() {
 
         let not_for_root =
             RuntimeCall::from(frame_system::Call::remark_with_event { remark: vec![] });
-        let dry_run = |is_bounded| Governance::dry_run(None, &not_for_root.encode(), is_bounded);
-        assert_eq!(dry_run(|_| true), Err(CallError::NotAllowed));
-        assert_eq!(dry_run(|_| false), Err(CallError::Other));
+        let dry_run = |may_run| Governance::dry_run(None, &not_for_root.encode(), |_, _| may_run);
+        assert_eq!(dry_run(true), Err(CallError::NotAllowed));
+        assert_eq!(dry_run(false), Err(CallError::Other));
         for governor in 0..3 {
             assert_ok!(Governance::propose(
                 RuntimeOrigin::signed(governor),
@@ -173,5 +174,32 @@ fn one_governor_cannot_crowd_out_the_others_and_old_verdicts_are_dropped() {
         }
         let closed = Closed::<Test>::get();
         assert_eq!((closed.len(), closed[63].0.id, written()), (64, 107, Some(199)));
+    });
+}
+
+#[test]
+fn a_dry_run_of_the_deciding_vote_does_not_run_the_motion() {
+    for deciding in [Call::vote { motion: 0, approve: true }, Call::propose { call: write(7) }] {
+        sp_io::TestExternalities::default().execute_with(|| {
+            seat(0..2);
+            assert_ok!(propose(0, 7));
+            let call = RuntimeCall::Governance(deciding).encode();
+            assert_eq!(
+                (Governance::dry_run(Some(1), &call, |_, _| true), written()),
+                (Ok(()), None)
+            );
+        });
+    }
+}
+
+#[test]
+fn a_motion_takes_its_weight_from_a_block_only_when_it_runs() {
+    with_governors(2, || {
+        let used = |governor| {
+            let outcome = Governance::propose(RuntimeOrigin::signed(governor), write(7));
+            outcome.unwrap_or_else(|failure| failure.post_info).actual_weight
+        };
+        let own = <() as WeightInfo>::propose() + <() as WeightInfo>::vote();
+        assert_eq!([0, 0, 1].map(used), [Some(own), Some(own), None]);
     });
 }

@@ -1,5 +1,5 @@
 use crate::*;
-use alloc::{boxed::Box, format};
+use alloc::{boxed::Box, format, vec};
 use frame_benchmarking::v2::*;
 use frame_support::traits::EnsureOrigin;
 use frame_system::RawOrigin;
@@ -103,13 +103,14 @@ mod benchmarks {
     #[benchmark]
     fn adopt() -> Result<(), BenchmarkError> {
         let account = client::<T>()?;
-        let old = Sponsorships::<T>::get(&account).ok_or("it has no sponsor")?;
-        let message = adoption_message(&Pallet::<T>::genesis(), &account, &old, 1);
+        let message = adoption_message(&Pallet::<T>::genesis(), &account, 0, 1);
         let key = sp_core::sr25519::Public::from_raw(*account.as_ref());
-        let consent = sr25519_sign(DUMMY, &key, &message).ok_or("the keystore lacks the key")?;
+        let signature = sr25519_sign(DUMMY, &key, &message).ok_or("the keystore lacks the key")?;
+        let signed = (account.clone(), AnySignature::truncate_from(signature.0.into()));
+        let consent = Consent { owners: None, signatures: BoundedVec::truncate_from(vec![signed]) };
 
         #[extrinsic_call]
-        _(RawOrigin::Signed(largest(1).registrar), account, consent.0);
+        _(RawOrigin::Signed(largest(1).registrar), account, consent);
 
         assert_eq!([0, 1].map(Pallet::<T>::accounts), [0, 1]);
         Ok(())
@@ -132,10 +133,8 @@ mod benchmarks {
 
         #[block]
         {
-            if let Ok(Some((member, standing))) =
-                Pallet::<T>::charge(&account, Role::Client, Default::default())
-            {
-                Standings::<T>::insert(member, standing);
+            if let Ok(charge) = Pallet::<T>::charge(&account, Role::Client, 1) {
+                charge.store::<T>();
             }
         }
 

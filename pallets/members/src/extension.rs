@@ -1,18 +1,14 @@
 //! The transaction extension. It adds no byte to an extrinsic, so stock signers work unchanged.
 
-use crate::*;
+use crate::{quota::Charge, *};
 use codec::{Decode, DecodeWithMemTracking, Encode};
 use core::marker::PhantomData;
 use frame_support::{
     CloneNoBound, DebugNoBound, DefaultNoBound, EqNoBound, PartialEqNoBound,
-    dispatch::DispatchInfo,
-    ensure,
-    traits::{Get, OriginTrait},
-    weights::Weight,
+    dispatch::DispatchInfo, traits::OriginTrait, weights::Weight,
 };
 use scale_info::TypeInfo;
 use sp_runtime::{
-    SaturatedConversion,
     traits::{
         Convert, DispatchInfoOf, Dispatchable, Implication, TransactionExtension, ValidateResult,
     },
@@ -20,24 +16,19 @@ use sp_runtime::{
         InvalidTransaction, TransactionSource, TransactionValidityError, ValidTransaction,
     },
 };
-use tacit_protocol::{MEMBER_REFUSALS, MemberId, QUOTA_SECONDS};
-
-/// A governor's calls in one period. They may use the room that is kept for settlements.
-pub(crate) const VOTES_PER_PERIOD: u32 = 6;
+use tacit_protocol::MEMBER_REFUSALS;
 
 /// Above clients, and below settlements.
 const GOVERNOR_PRIORITY: u64 = u64::MAX / 4;
 
-/// Lets in members' officers and sponsored accounts, within their quotas. It must come before any
-/// extension that does costly work, so that a stranger causes none.
+/// Lets in members' officers and sponsored accounts, within their quotas, with calls that are within
+/// their bounds. It must come before any extension that does costly work, so that a stranger causes none.
 ///
 /// A refusal is `InvalidTransaction::Custom`, with 96 plus the position of this pallet's error.
 #[derive(Encode, Decode, DecodeWithMemTracking, TypeInfo)]
 #[derive(CloneNoBound, DebugNoBound, DefaultNoBound, EqNoBound, PartialEqNoBound)]
 #[scale_info(skip_type_params(T))]
 pub struct CheckMember<T>(PhantomData<T>);
-
-type Charge = Option<(MemberId, Standing)>;
 
 impl<T: Config + Send + Sync> TransactionExtension<T::RuntimeCall> for CheckMember<T>
 where
@@ -49,7 +40,7 @@ where
     type Pre = ();
 
     fn weight(&self, _: &T::RuntimeCall) -> Weight {
-        <T as Config>::WeightInfo::check_member()
+        Pallet::<T>::check_weight()
     }
 
     fn validate(
@@ -57,12 +48,15 @@ where
         origin: T::RuntimeOrigin,
         call: &T::RuntimeCall,
         info: &DispatchInfoOf<T::RuntimeCall>,
-        _: usize,
+        length: usize,
         _: (),
         _: &impl Implication,
         source: TransactionSource,
     ) -> ValidateResult<Charge, T::RuntimeCall> {
         let signer = origin.as_signer().ok_or(InvalidTransaction::BadSigner)?;
+        if length > T::MaxLength::convert(call).ok_or(InvalidTransaction::BadSigner)? {
+            return Err(refusal(Error::<T>::TooLong));
+        }
         let role = T::Roles::convert(call);
         // A full pool cannot keep out a vote, and holds one call from each governor.
         let validity = match role {
@@ -72,7 +66,7 @@ where
                 .into(),
             _ => ValidTransaction::default(),
         };
-        match Pallet::<T>::charge(signer, role, info.call_weight) {
+        match Pallet::<T>::charge(signer, role, Pallet::<T>::cost(role, info.call_weight, length)) {
             Ok(charge) => Ok((validity, charge, origin)),
             // An author passes it over. A pool drops it, so that no member can build up a backlog.
             Err(Error::OverQuota) if source == TransactionSource::InBlock => {
@@ -91,34 +85,8 @@ where
         _: &DispatchInfoOf<T::RuntimeCall>,
         _: usize,
     ) -> Result<(), TransactionValidityError> {
-        charge.into_iter().for_each(|(member, standing)| Standings::<T>::insert(member, standing));
+        charge.store::<T>();
         Ok(())
-    }
-}
-
-impl<T: Config> Pallet<T> {
-    /// The standing of `signer`'s member after one more call.
-    pub(crate) fn charge(signer: &Account, role: Role, weight: Weight) -> Result<Charge, Error<T>> {
-        ensure!(role != Role::Client || !Paused::<T>::get(), Error::<T>::Paused);
-        if role == Role::Other || (role == Role::Client && Self::is_open()) {
-            return Ok(None);
-        }
-        let member = Self::member_behind(signer, role)?;
-        let mut standing = Standings::<T>::get(member).ok_or(Error::<T>::SponsorLeft)?;
-        let now: u32 = frame_system::Pallet::<T>::block_number().saturated_into();
-        let period = now / T::QuotaBlocks::get().max(1);
-        if standing.period != period {
-            standing = Standing { period, calls: 0, votes: 0, ..standing };
-        }
-        let calls = weight.ref_time().div_ceil(T::CallWeight::get().ref_time().max(1)).max(1);
-        let (used, most, cost) = match role {
-            Role::Governor => (&mut standing.votes, VOTES_PER_PERIOD, 1),
-            _ => (&mut standing.calls, standing.quota.calls.saturating_mul(QUOTA_SECONDS), calls),
-        };
-        // The last call may overdraw, so that the least quota still admits the heaviest call.
-        ensure!(*used < most, Error::<T>::OverQuota);
-        *used = used.saturating_add(cost.saturated_into());
-        Ok(Some((member, standing)))
     }
 }
 

@@ -11,7 +11,9 @@ extern crate alloc;
 pub mod api;
 #[cfg(feature = "runtime-benchmarks")]
 mod benchmarking;
+mod consent;
 mod extension;
+mod quota;
 #[cfg(feature = "std")]
 pub mod record;
 mod roster;
@@ -24,6 +26,7 @@ mod weights;
 
 pub use extension::CheckMember;
 pub use pallet::*;
+pub use quota::BYTES_PER_CALL;
 #[cfg(feature = "std")]
 pub use throttle::pool_work::HostFunctions;
 pub use throttle::{HostThrottle, Throttle};
@@ -42,8 +45,8 @@ pub mod pallet {
     use sp_core::H256;
     use sp_runtime::traits::Convert;
     use tacit_protocol::{
-        Amendment, BlockNumber, MAX_MEMBERS, Member, MemberId, MemberName, RosterFlaw, Seat,
-        Signature, Sponsorship,
+        Amendment, BlockNumber, Consent, MAX_MEMBERS, Member, MemberId, MemberName, RosterFlaw,
+        Seat, Sponsorship,
     };
 
     const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
@@ -62,6 +65,10 @@ pub mod pallet {
         type Appointments: Appointments;
         /// Who may send each call.
         type Roles: for<'a> Convert<&'a Self::RuntimeCall, Role>;
+        /// The most bytes of an extrinsic with each call. `None` if no signer may send it.
+        type MaxLength: for<'a> Convert<&'a Self::RuntimeCall, Option<usize>>;
+        /// The accounts that the ledger knows. A joint account acts with no nonce of its own.
+        type Registered: Contains<Account>;
         /// Keys whose secrets are no secret.
         type WellKnownKeys: Contains<Vec<u8>>;
         /// Spares a pool the work of one member's false proofs.
@@ -101,6 +108,14 @@ pub mod pallet {
     #[pallet::storage]
     pub type Sponsorships<T> = StorageMap<_, Blake2_128Concat, Account, Sponsorship>;
 
+    /// The accounts that a second member offered to sponsor before their owners had accepted the first.
+    #[pallet::storage]
+    pub type Contested<T> = StorageMap<_, Blake2_128Concat, Account, ()>;
+
+    /// How much of its own room each member's registrar has used.
+    #[pallet::storage]
+    pub type RegistrarCalls<T> = StorageMap<_, Twox64Concat, MemberId, RegistrarUsage>;
+
     /// Whether clients' calls are stopped.
     #[pallet::storage]
     pub type Paused<T> = StorageValue<_, bool, ValueQuery>;
@@ -118,12 +133,14 @@ pub mod pallet {
         Amended { member: MemberId },
         /// A member left. Its accounts can be paid, but cannot act until they are adopted.
         Removed { member: MemberId },
-        /// A member sponsored a new account, or adopted one.
+        /// A member sponsored a new account, or adopted one, or a motion gave it one.
         Sponsored { account: Account, member: MemberId },
         /// A member stopped an account's calls, or let them go on.
         SuspensionSet { account: Account, on: bool },
         /// The network was paused, or resumed.
         PauseSet { on: bool },
+        /// A second member offered to sponsor an account, whose owner must now choose.
+        Contested { account: Account, member: MemberId },
     }
 
     // The pool reports these by position, and wallets show their text.
@@ -151,7 +168,7 @@ pub mod pallet {
         AlreadySponsored,
         /// The account is another member's.
         OtherSponsor,
-        /// The owner's consent is for another account, member or network, or has been used.
+        /// The owner's consent is for another account, member or network, lacks a signature, or has been used.
         BadConsent,
         /// There is no member with that name.
         UnknownMember,
@@ -175,6 +192,12 @@ pub mod pallet {
         ValidatorCount,
         /// The network would have no executor, or more than 32.
         ExecutorCount,
+        /// Two members offered to sponsor this account; its owner must give one of them a consent to adopt it.
+        Contested,
+        /// The call is longer than any call of its kind may be.
+        TooLong,
+        /// A member is listed twice.
+        RepeatedMember,
     }
 
     impl<T> From<RosterFlaw> for Error<T> {
@@ -290,18 +313,26 @@ pub mod pallet {
             Ok(())
         }
 
-        /// Lets an account that has never had a sponsor act, under the caller's member.
+        /// Offers to sponsor an account, whose owner accepts by acting. Until then, another member's offer
+        /// leaves the account contested, and it cannot act until it is adopted.
         #[pallet::call_index(4)]
-        #[pallet::weight(<T as Config>::WeightInfo::sponsor())]
+        #[pallet::weight(Pallet::<T>::with_acceptance(<T as Config>::WeightInfo::sponsor()))]
         pub fn sponsor(origin: OriginFor<T>, account: Account) -> DispatchResult {
             Self::sponsor_new(Self::ensure_registrar(origin)?, account)
         }
 
-        /// Takes over an account from another member, past or present. Its owner signs the `consent`.
+        /// Makes the caller's member an account's sponsor, whichever it had. Its owner signs the `consent`.
         #[pallet::call_index(5)]
-        #[pallet::weight(<T as Config>::WeightInfo::adopt())]
-        pub fn adopt(origin: OriginFor<T>, account: Account, consent: Signature) -> DispatchResult {
-            Self::take_over(Self::ensure_registrar(origin)?, account, consent)
+        // The measured adoption checked one signature. All of it is counted again for each.
+        #[pallet::weight(Pallet::<T>::with_acceptance(
+            <T as Config>::WeightInfo::adopt().saturating_mul(1 + consent.signatures.len() as u64)
+        ))]
+        pub fn adopt(
+            origin: OriginFor<T>,
+            account: Account,
+            consent: Consent<Account>,
+        ) -> DispatchResult {
+            Self::take_over(Self::ensure_registrar(origin)?, account, &consent)
         }
 
         /// Stops the calls of one of the member's accounts, or lets them go on.
@@ -309,6 +340,24 @@ pub mod pallet {
         #[pallet::weight(<T as Config>::WeightInfo::set_suspended())]
         pub fn set_suspended(origin: OriginFor<T>, account: Account, on: bool) -> DispatchResult {
             Self::suspend(Self::ensure_registrar(origin)?, account, on)
+        }
+
+        /// Makes the member `name` an account's sponsor, with no consent from its owner.
+        #[pallet::call_index(7)]
+        // Appointing validators reads the largest roster too.
+        #[pallet::weight((
+            Pallet::<T>::with_acceptance(<T as Config>::WeightInfo::adopt())
+                .saturating_add(<T as Config>::WeightInfo::appoint_validators()),
+            DispatchClass::Operational,
+        ))]
+        pub fn reassign(
+            origin: OriginFor<T>,
+            account: Account,
+            name: MemberName,
+        ) -> DispatchResult {
+            T::RosterOrigin::ensure_origin(origin)?;
+            let seat = Roster::<T>::get().into_iter().find(|seat| seat.member.name == name);
+            Self::bind(seat.ok_or(Error::<T>::UnknownMember)?.id, account)
         }
     }
 }

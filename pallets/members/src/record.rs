@@ -9,6 +9,8 @@ use tacit_protocol::{Hash, MemberId};
 
 /// Each piece of work adds some time to its cause's leaky bucket, and this much bars the cause.
 const BUCKET_SIZE: Duration = Duration::from_secs(16);
+/// How far a bucket may overflow, and so the longest that a bar outlasts the last charge.
+const MAX_DEBT: Duration = Duration::from_secs(2);
 /// So an account may earn 16 strikes at once, and then one a second.
 const ACCOUNT_STRIKE: Duration = Duration::from_secs(1);
 /// A member may earn five times as many, so that one account alone cannot bar it.
@@ -39,7 +41,7 @@ impl Record {
 
     fn charge(&mut self, bucket: Bucket, time: Duration, now: Instant) {
         let start = self.drained_at.peek(&bucket).map_or(now, |&end| end.max(now));
-        self.drained_at.insert(bucket, start + time);
+        self.drained_at.insert(bucket, (start + time).min(now + BUCKET_SIZE + MAX_DEBT));
     }
 
     pub fn is_known(&mut self, extrinsic: &Hash) -> bool {
@@ -115,6 +117,17 @@ mod tests {
         assert_eq!(checked, 80 + 5 * 60);
         assert!(record.is_barred(&[99; 32], 0, now) && !record.is_barred(&[99; 32], 1, now));
         assert!(!record.is_barred(&[0; 32], 0, now + Duration::from_secs(2)));
+    }
+
+    #[test]
+    fn no_charge_bars_anyone_for_long() {
+        let (mut record, now) = (Record::new(), Instant::now());
+        for _ in 0..100_000 {
+            record.strike(&[0; 32], 0, now);
+            record.accept(&[1; 32], 0, 0, now);
+        }
+        assert!(record.is_barred(&[0; 32], 0, now));
+        assert!(!record.is_barred(&[0; 32], 0, now + Duration::from_secs(3)));
     }
 
     #[test]

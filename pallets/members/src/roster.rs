@@ -2,7 +2,9 @@
 
 use crate::*;
 use alloc::vec::Vec;
-use frame_support::{dispatch::DispatchResult, ensure, traits::Contains};
+use frame_support::{
+    dispatch::DispatchResult, ensure, storage::with_storage_layer, traits::Contains,
+};
 use tacit_protocol::*;
 
 type Seats = [Seat<Account>];
@@ -43,17 +45,43 @@ impl<T: Config> Pallet<T> {
         let event = change(&mut new)?;
         ensure!(new != old, Error::<T>::Unchanged);
         Self::store_roster(&old, new.clone())?;
-        if governors(&new) != governors(&old) {
-            T::Appointments::governors(governors(&new));
-        }
-        if executors(&new) != executors(&old) {
-            T::Appointments::executors(executors(&new));
-        }
-        if validators(&new) != validators(&old) {
-            ValidatorsChanged::<T>::put(true);
-        }
+        Self::appoint_changed(&old, &new);
         Self::deposit_event(event);
         Ok(())
+    }
+
+    /// Goes on with `seats` alone after the other members were lost, and appoints their validators at
+    /// once. Each must be a present member's, and may have new keys. A refusal changes nothing.
+    pub fn replace_roster(mut seats: Vec<Seat<Account>>) -> DispatchResult {
+        let old = Roster::<T>::get().into_inner();
+        seats.sort_by_key(|seat| seat.id);
+        ensure!(seats.is_sorted_by(|a, b| a.id < b.id), Error::<T>::RepeatedMember);
+        // A member that has left has no count of its accounts any more.
+        let is_present = |seat: &Seat<Account>| old.iter().any(|it| it.id == seat.id);
+        ensure!(seats.iter().all(is_present), Error::<T>::UnknownMember);
+        with_storage_layer(|| Self::store_roster(&old, seats.clone()))?;
+        Self::appoint_changed(&old, &seats);
+        for was in &old {
+            match seats.iter().find(|seat| seat.id == was.id) {
+                None => Self::deposit_event(Event::Removed { member: was.id }),
+                Some(seat) if seat != was => Self::deposit_event(Event::Amended { member: was.id }),
+                Some(_) => {}
+            }
+        }
+        Self::appoint_validators();
+        Ok(())
+    }
+
+    fn appoint_changed(old: &Seats, new: &Seats) {
+        if governors(new) != governors(old) {
+            T::Appointments::governors(governors(new));
+        }
+        if executors(new) != executors(old) {
+            T::Appointments::executors(executors(new));
+        }
+        if validators(new) != validators(old) {
+            ValidatorsChanged::<T>::put(true);
+        }
     }
 
     pub(crate) fn store_roster(old: &Seats, new: Vec<Seat<Account>>) -> DispatchResult {
@@ -62,6 +90,7 @@ impl<T: Config> Pallet<T> {
             officers(member).into_iter().for_each(|(account, _)| Officers::<T>::remove(account));
             if new.iter().all(|seat| seat.id != *id) {
                 Standings::<T>::remove(id);
+                RegistrarCalls::<T>::remove(id);
             }
         }
         for Seat { id, member } in new.iter().filter(|seat| !old.contains(seat)) {
@@ -103,6 +132,14 @@ impl<T: Config> Pallet<T> {
         ensure!(seats.is_empty() == Self::is_open(), "the last member has left");
         ensure!(Officers::<T>::iter().count() == 2 * seats.len(), "an officer has no member");
         ensure!(Standings::<T>::iter().count() == seats.len(), "a standing has no member");
+        let is_member = |id: MemberId| Standings::<T>::contains_key(id);
+        ensure!(
+            RegistrarCalls::<T>::iter_keys().all(is_member),
+            "a registrar's count has no member"
+        );
+        let is_offered =
+            |it: Account| Sponsorships::<T>::get(it).is_some_and(|it| it.adoptions == 0);
+        ensure!(Contested::<T>::iter_keys().all(is_offered), "a contest has no open offer");
         for Seat { id, member } in &seats {
             let is_listed = |(account, role)| Officers::<T>::get(account) == Some((*id, role));
             ensure!(officers(member).into_iter().all(is_listed), "an officer is missing");

@@ -1,11 +1,10 @@
 //! Which member answers for each account.
 
-use crate::*;
-use frame_support::{dispatch::DispatchResult, ensure};
+use crate::{consent::is_given, *};
+use frame_support::{dispatch::DispatchResult, ensure, traits::Contains};
 use frame_system::{ensure_signed, pallet_prelude::*};
-use sp_core::sr25519;
 use sp_runtime::{DispatchError, traits::Zero};
-use tacit_protocol::{MemberId, Signature, Sponsorship, adoption_message};
+use tacit_protocol::{Consent, MemberId, Sponsorship, adoption_message};
 
 impl<T: Config> Pallet<T> {
     pub(crate) fn ensure_registrar(origin: OriginFor<T>) -> Result<MemberId, DispatchError> {
@@ -25,6 +24,7 @@ impl<T: Config> Pallet<T> {
             Role::Registrar => officer().ok_or(Error::<T>::NotRegistrar),
             Role::Client | Role::Other => match Sponsorships::<T>::get(account) {
                 None => Err(Error::<T>::NotSponsored),
+                Some(_) if Contested::<T>::contains_key(account) => Err(Error::<T>::Contested),
                 Some(it) if !Standings::<T>::contains_key(it.member) => {
                     Err(Error::<T>::SponsorLeft)
                 }
@@ -34,30 +34,50 @@ impl<T: Config> Pallet<T> {
         }
     }
 
+    /// Whether the owner of `account` has accepted its `sponsorship`, by acting or by a consent.
+    fn is_accepted(account: &Account, sponsorship: &Sponsorship) -> bool {
+        !Contested::<T>::contains_key(account)
+            && (sponsorship.adoptions > 0
+                || !frame_system::Pallet::<T>::account_nonce(account).is_zero()
+                || T::Registered::contains(account))
+    }
+
+    /// An offer binds only once it is accepted, so a stranger that comes first captures nothing.
     pub(crate) fn sponsor_new(member: MemberId, account: Account) -> DispatchResult {
-        ensure!(!Sponsorships::<T>::contains_key(&account), Error::<T>::AlreadySponsored);
-        Self::provide_for(&account);
-        Self::enrol(account, Sponsorship { member, adoptions: 0, is_suspended: false })
+        let Some(first) = Sponsorships::<T>::get(&account) else {
+            return Self::enrol(account, Sponsorship { member, adoptions: 0, is_suspended: false });
+        };
+        let may_contest = first.member != member && !Self::is_accepted(&account, &first);
+        ensure!(may_contest, Error::<T>::AlreadySponsored);
+        Contested::<T>::insert(&account, ());
+        Self::deposit_event(Event::Contested { account, member });
+        Ok(())
     }
 
     pub(crate) fn take_over(
         member: MemberId,
         account: Account,
-        consent: Signature,
+        consent: &Consent<Account>,
     ) -> DispatchResult {
-        let old = Sponsorships::<T>::get(&account).ok_or(Error::<T>::NotSponsored)?;
-        ensure!(old.member != member, Error::<T>::Unchanged);
-        let owner = sr25519::Public::from_raw(*account.as_ref());
-        let message = adoption_message(&Self::genesis(), &account, &old, member);
-        ensure!(
-            sp_io::crypto::sr25519_verify(&consent.into(), &message, &owner),
-            Error::<T>::BadConsent
-        );
+        let adoptions = Sponsorships::<T>::get(&account).map_or(0, |it| it.adoptions);
+        let message = adoption_message(&Self::genesis(), &account, adoptions, member);
+        ensure!(is_given(consent, &account, &message), Error::<T>::BadConsent);
+        Self::bind(member, account)
+    }
 
-        Standings::<T>::mutate(old.member, |standing| {
-            standing.iter_mut().for_each(|it| it.accounts = it.accounts.saturating_sub(1));
-        });
-        let adoptions = old.adoptions.checked_add(1).ok_or(Error::<T>::BadConsent)?;
+    /// Makes `member` the sponsor beyond contest, and ends every consent that was given before.
+    pub(crate) fn bind(member: MemberId, account: Account) -> DispatchResult {
+        let old = Sponsorships::<T>::get(&account);
+        if let Some(old) = &old {
+            let is_new = old.member != member || !Self::is_accepted(&account, old);
+            ensure!(is_new, Error::<T>::Unchanged);
+            Standings::<T>::mutate(old.member, |standing| {
+                standing.iter_mut().for_each(|it| it.accounts = it.accounts.saturating_sub(1));
+            });
+        }
+        Contested::<T>::remove(&account);
+        let adoptions = old.map_or(0, |it| it.adoptions).checked_add(1);
+        let adoptions = adoptions.ok_or(Error::<T>::BadConsent)?;
         Self::enrol(account, Sponsorship { member, adoptions, is_suspended: false })
     }
 
@@ -75,6 +95,7 @@ impl<T: Config> Pallet<T> {
         ensure!(standing.accounts < standing.quota.accounts, Error::<T>::TooManyAccounts);
         standing.accounts += 1;
         Standings::<T>::insert(member, standing);
+        Self::provide_for(&account);
         Sponsorships::<T>::insert(&account, sponsorship);
         Self::deposit_event(Event::Sponsored { account, member });
         Ok(())

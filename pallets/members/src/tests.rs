@@ -1,11 +1,11 @@
-use crate::{self as pallet_members, extension::*, *};
+use crate::{self as pallet_members, extension::*, quota::*, *};
 use codec::Encode;
 use frame_support::{
     assert_noop, assert_ok, derive_impl, parameter_types,
-    traits::{ConstU32, Equals, Hooks},
+    traits::{ConstU32, Contains, Equals, Hooks},
     weights::Weight,
 };
-use sp_core::{Pair as _, sr25519::Pair};
+use sp_core::{Pair as _, ecdsa, ed25519, sr25519::Pair};
 use sp_runtime::{
     BuildStorage, DispatchError, DispatchResult,
     traits::{Convert, DispatchTransaction, IdentityLookup},
@@ -30,10 +30,14 @@ impl frame_system::Config for Test {
 parameter_types! {
     static Appointed: Vec<(&'static str, usize)> = Vec::new();
     static Accepted: Vec<Hash> = Vec::new();
+    static Rates: Vec<(MemberId, u32)> = Vec::new();
+    static InLedger: Vec<Account> = Vec::new();
     pub const CallWeight: Weight = Weight::from_parts(10, 0);
     static Struck: u32 = 0;
     pub Public: Vec<u8> = vec![0xaa; 32];
 }
+
+const LONGEST: usize = 10 * BYTES_PER_CALL;
 
 pub struct Mock;
 
@@ -59,12 +63,26 @@ impl Convert<&RuntimeCall, Role> for Mock {
     }
 }
 
+/// Only a remark has a bound.
+impl Convert<&RuntimeCall, Option<usize>> for Mock {
+    fn convert(call: &RuntimeCall) -> Option<usize> {
+        matches!(call, RuntimeCall::System(frame_system::Call::remark { .. })).then_some(LONGEST)
+    }
+}
+
+impl Contains<Account> for Mock {
+    fn contains(account: &Account) -> bool {
+        InLedger::get().contains(account)
+    }
+}
+
 impl Throttle for Mock {
     fn is_known(extrinsic: &Hash) -> bool {
         Accepted::get().contains(extrinsic)
     }
 
-    fn accept(extrinsic: &Hash, _: MemberId, _: u32) {
+    fn accept(extrinsic: &Hash, bucket: MemberId, calls: u32) {
+        Rates::mutate(|all| all.push((bucket, calls)));
         Accepted::mutate(|all| all.push(*extrinsic));
     }
 
@@ -80,7 +98,9 @@ impl Throttle for Mock {
 impl Config for Test {
     type Appointments = Mock;
     type CallWeight = CallWeight;
+    type MaxLength = Mock;
     type QuotaBlocks = ConstU32<10>;
+    type Registered = Mock;
     type Roles = Mock;
     type RosterOrigin = frame_system::EnsureRoot<Account>;
     type Throttle = Mock;
@@ -145,13 +165,35 @@ fn in_pool(signer: &Account, role: Role) -> Result<(), TransactionValidityError>
 }
 
 fn in_block(signer: &Account, role: Role) -> Result<(), TransactionValidityError> {
-    let (origin, check) = (RuntimeOrigin::signed(signer.clone()), CheckMember::<Test>::default());
-    check.validate_and_prepare(origin, &remark(role), &Default::default(), 0, 0).map(drop)
+    in_block_as(signer, &remark(role), 0)
 }
 
-fn consent(signer: u8, account: u8, to: MemberId) -> Signature {
-    let old = Sponsorships::<Test>::get(client(account)).unwrap();
-    owner(signer).sign(&adoption_message(&Members::genesis(), &client(account), &old, to)).0
+fn in_block_as(
+    signer: &Account,
+    call: &RuntimeCall,
+    length: usize,
+) -> Result<(), TransactionValidityError> {
+    let (origin, check) = (RuntimeOrigin::signed(signer.clone()), CheckMember::<Test>::default());
+    check.validate_and_prepare(origin, call, &Default::default(), length, 0).map(drop)
+}
+
+fn message(account: &Account, to: MemberId) -> Hash {
+    let adoptions = Sponsorships::<Test>::get(account).map_or(0, |it| it.adoptions);
+    adoption_message(&Members::genesis(), account, adoptions, to)
+}
+
+fn signed_by(signatures: Vec<(Account, Vec<u8>)>) -> Consent<Account> {
+    let signatures = signatures.into_iter().map(|(by, it)| (by, AnySignature::truncate_from(it)));
+    Consent { owners: None, signatures: BoundedVec::truncate_from(signatures.collect()) }
+}
+
+fn consent(signer: u8, account: u8, to: MemberId) -> Consent<Account> {
+    let signature = owner(signer).sign(&message(&client(account), to));
+    signed_by(vec![(client(account), signature.0.to_vec())])
+}
+
+fn sponsor_of(account: &Account) -> Option<MemberId> {
+    Members::member_behind(account, Role::Client).ok()
 }
 
 #[test]
@@ -213,6 +255,7 @@ fn only_a_sponsored_account_acts_and_only_officers_do_their_own_work() {
         assert_eq!(in_pool(&client(0), Role::Client), Err(refusal(Failure::NotSponsored)));
         assert_ok!(Members::sponsor(registrar(0), client(0)));
         assert!(in_pool(&client(0), Role::Client).is_ok() && System::account_exists(&client(0)));
+        System::inc_account_nonce(client(0));
         assert_noop!(Members::sponsor(registrar(1), client(0)), Failure::AlreadySponsored);
 
         assert_noop!(Members::set_suspended(registrar(1), client(0), true), Failure::OtherSponsor);
@@ -254,8 +297,9 @@ fn a_quota_binds_one_member_for_one_period_and_never_costs_it_its_vote() {
         assert!(in_block(&member(0).governor, Role::Governor).is_err());
 
         System::set_block_number(10);
-        let heavy = Members::charge(&client(0), Role::Client, Weight::from_parts(71, 0));
-        assert_eq!(heavy.ok().flatten().unwrap().1.calls, 8);
+        let cost = Members::cost(Role::Client, Weight::from_parts(71, 0), 0);
+        Members::charge(&client(0), Role::Client, cost).unwrap().store::<Test>();
+        assert_eq!(Standings::<Test>::get(0).unwrap().calls, 8);
     });
 }
 
@@ -285,8 +329,8 @@ fn an_orphan_acts_again_once_its_owner_consents_and_a_consent_serves_once() {
             Members::adopt(registrar(1), client(0), consent(5, 0, 1)),
             Failure::BadConsent
         );
-        assert_noop!(Members::adopt(registrar(2), client(0), to_one), Failure::BadConsent);
-        assert_ok!(Members::adopt(registrar(1), client(0), to_one));
+        assert_noop!(Members::adopt(registrar(2), client(0), to_one.clone()), Failure::BadConsent);
+        assert_ok!(Members::adopt(registrar(1), client(0), to_one.clone()));
         assert_ok!(in_pool(&client(0), Role::Client));
 
         assert_ok!(Members::adopt(registrar(2), client(0), consent(0, 0, 2)));
@@ -298,9 +342,10 @@ fn an_orphan_acts_again_once_its_owner_consents_and_a_consent_serves_once() {
 fn only_refusals_of_signed_calls_that_ran_lead_to_a_bar() {
     with_members(1, || {
         assert_ok!(Members::sponsor(registrar(0), client(0)));
-        let refuse =
-            |why: TransactionValidityError| Members::throttled(&client(0), &[0; 32], || Err(why));
-        let again = |outcome| Members::throttled(&client(0), &[1; 32], || outcome);
+        let refuse = |why: TransactionValidityError| {
+            Members::throttled(&client(0), Role::Client, &[0; 32], 1, || Err(why))
+        };
+        let again = |outcome| Members::throttled(&client(0), Role::Client, &[1; 32], 1, || outcome);
         assert_ok!(again(Ok(Default::default())));
         assert!(again(Err(InvalidTransaction::Custom(128).into())).is_err());
         for free in [
@@ -311,8 +356,186 @@ fn only_refusals_of_signed_calls_that_ran_lead_to_a_bar() {
             assert_eq!((refuse(free), Struck::get()), (Err(free), 0));
         }
         [1, 128].into_iter().for_each(|code| _ = refuse(InvalidTransaction::Custom(code).into()));
-        let barred = Members::throttled(&client(0), &[0; 32], || panic!("it was validated"));
+        let barred = Members::throttled(&client(0), Role::Client, &[0; 32], 1, || {
+            panic!("it was validated")
+        });
         assert_ok!(again(Ok(Default::default())));
         assert_eq!(barred, Err(refusal(Failure::Throttled)));
+    });
+}
+
+#[test]
+fn a_pool_charges_a_call_by_its_cost_and_a_registrar_apart_from_its_clients() {
+    with_members(1, || {
+        let quota = Amendment::Quota(Quota { accounts: 1, calls: 24 });
+        assert_ok!(Members::amend(root(), member(0).name, quota));
+        assert_ok!(Members::sponsor(registrar(0), client(0)));
+        for (name, signer, role, cost) in [
+            (0, client(0), Role::Client, 1),
+            (1, client(0), Role::Client, 8),
+            (2, member(0).registrar, Role::Registrar, 1),
+            (3, client(0), Role::Registrar, 1),
+        ] {
+            let valid = || Ok(Default::default());
+            assert_ok!(Members::throttled(&signer, role, &[name; 32], cost, valid));
+        }
+        assert_eq!(Rates::take(), [(0, 24), (0, 3), (MemberId::MAX, REGISTRAR_CALLS)]);
+    });
+}
+
+#[test]
+fn a_long_or_unlisted_call_is_refused_in_every_role_and_on_an_open_chain() {
+    for count in [0, 1] {
+        with_members(count, || {
+            for role in [Role::Client, Role::Registrar, Role::Governor, Role::Other] {
+                let verdict = in_block_as(&client(0), &remark(role), LONGEST + 1);
+                assert_eq!(verdict, Err(refusal(Failure::TooLong)));
+            }
+            let unlisted = RuntimeCall::Members(Call::set_paused { on: true });
+            let verdict = in_block_as(&client(0), &unlisted, 0);
+            assert_eq!(verdict, Err(InvalidTransaction::BadSigner.into()));
+        });
+    }
+}
+
+#[test]
+fn bytes_use_up_a_quota_and_no_client_can_starve_its_registrar() {
+    let cost = |length| Members::cost(Role::Client, Weight::from_parts(11, 0), length);
+    assert_eq!([0, 2 * BYTES_PER_CALL, 2 * BYTES_PER_CALL + 1].map(cost), [2, 2, 3]);
+    with_members(1, || {
+        assert_ok!(Members::sponsor(registrar(0), client(0)));
+        let Member { governor, registrar, .. } = member(0);
+        for (signer, role) in [(client(0), Role::Client), (governor, Role::Governor)] {
+            assert_ok!(in_block_as(&signer, &remark(role), LONGEST));
+            assert_eq!(in_pool(&signer, role), Err(refusal(Failure::OverQuota)));
+        }
+
+        (0..REGISTRAR_CALLS * QUOTA_SECONDS)
+            .for_each(|_| in_block(&registrar, Role::Registrar).unwrap());
+        assert_eq!(in_pool(&registrar, Role::Registrar), Err(refusal(Failure::OverQuota)));
+        System::set_block_number(10);
+        assert_ok!(in_block(&registrar, Role::Registrar));
+    });
+}
+
+#[test]
+fn a_stranger_that_comes_first_captures_nothing() {
+    for chosen in [0u8, 1] {
+        with_members(3, || {
+            assert_ok!(Members::sponsor(registrar(0), client(0)));
+            assert_noop!(Members::sponsor(registrar(0), client(0)), Failure::AlreadySponsored);
+            assert_ok!(Members::set_suspended(registrar(0), client(0), true));
+            assert_ok!(Members::sponsor(registrar(1), client(0)));
+            assert_eq!(in_pool(&client(0), Role::Client), Err(refusal(Failure::Contested)));
+            assert!(!Members::may_act(&client(0)));
+
+            assert_ok!(Members::adopt(registrar(chosen), client(0), consent(0, 0, chosen.into())));
+            assert_eq!(sponsor_of(&client(0)), Some(MemberId::from(chosen)));
+            assert_noop!(Members::sponsor(registrar(2), client(0)), Failure::AlreadySponsored);
+        });
+    }
+}
+
+#[test]
+fn an_account_that_has_registered_cannot_be_contested() {
+    with_members(2, || {
+        assert_ok!(Members::sponsor(registrar(0), client(0)));
+        InLedger::set(vec![client(0)]);
+        assert_noop!(Members::sponsor(registrar(1), client(0)), Failure::AlreadySponsored);
+        InLedger::set(Vec::new());
+    });
+}
+
+#[test]
+fn an_ed25519_or_ecdsa_account_consents_even_to_its_first_sponsor() {
+    with_members(2, || {
+        let edwards = ed25519::Pair::from_seed(&[1; 32]);
+        let koblitz = ecdsa::Pair::from_seed(&[1; 32]);
+        let first = Account::from(edwards.public());
+        let second = Account::new(sp_io::hashing::blake2_256(&koblitz.public().0));
+        for to in [0u8, 1] {
+            let signatures = [
+                (first.clone(), edwards.sign(&message(&first, to.into())).0.to_vec()),
+                (second.clone(), koblitz.sign(&message(&second, to.into())).0.to_vec()),
+            ];
+            for (account, signature) in signatures {
+                let consent = signed_by(vec![(account.clone(), signature)]);
+                let adopt = |by| Members::adopt(registrar(by), account.clone(), consent.clone());
+                assert_noop!(adopt(1 - to), Failure::BadConsent);
+                assert_ok!(adopt(to));
+                assert_eq!(sponsor_of(&account), Some(MemberId::from(to)));
+                assert!(System::account_exists(&account));
+            }
+        }
+    });
+}
+
+#[test]
+fn a_joint_account_moves_with_a_threshold_of_its_own_distinct_owners() {
+    let owners = |threshold| {
+        let mut accounts = [1, 2, 3].map(client);
+        accounts.sort();
+        Signers::<Account> { threshold, accounts: BoundedVec::truncate_from(accounts.into()) }
+    };
+    let account = Account::new(owners(2).account());
+    let adopt = |owners: Option<Signers<Account>>, signers: &[u8]| {
+        let sign = |&by: &u8| (client(by), owner(by).sign(&message(&account, 1)).0.to_vec());
+        let consent = Consent { owners, ..signed_by(signers.iter().map(sign).collect()) };
+        Members::adopt(registrar(1), account.clone(), consent)
+    };
+    with_members(2, || {
+        assert_ok!(Members::sponsor(registrar(0), account.clone()));
+        assert_ok!(Members::remove(root(), member(0).name));
+        for signers in [&[][..], &[1], &[1, 1], &[1, 4]] {
+            assert_noop!(adopt(Some(owners(2)), signers), Failure::BadConsent);
+        }
+        assert_noop!(adopt(Some(owners(1)), &[1]), Failure::BadConsent);
+        assert_noop!(adopt(None, &[1, 2]), Failure::BadConsent);
+        assert_ok!(adopt(Some(owners(2)), &[3, 1]));
+        assert_eq!(sponsor_of(&account), Some(1));
+    });
+}
+
+#[test]
+fn a_motion_reassigns_an_account_and_ends_its_earlier_consents() {
+    with_members(3, || {
+        let reassign = |origin, to| Members::reassign(origin, client(0), member(to).name);
+        assert_ok!(Members::sponsor(registrar(0), client(0)));
+        assert_ok!(Members::sponsor(registrar(1), client(0)));
+        let earlier = consent(0, 0, 0);
+        assert_noop!(reassign(registrar(2), 2), DispatchError::BadOrigin);
+        assert_noop!(reassign(root(), 9), Failure::UnknownMember);
+        assert_ok!(reassign(root(), 2));
+        assert_eq!(sponsor_of(&client(0)), Some(2));
+        assert_noop!(reassign(root(), 2), Failure::Unchanged);
+        assert_noop!(Members::adopt(registrar(0), client(0), earlier), Failure::BadConsent);
+    });
+}
+
+#[test]
+fn the_remaining_members_go_on_with_their_accounts_and_appoint_validators_at_once() {
+    let seat = |number: u8| Seat { id: number.into(), member: member(number) };
+    with_members(4, || {
+        System::set_block_number(1);
+        assert_ok!(Members::sponsor(registrar(0), client(0)));
+        assert_ok!(Members::sponsor(registrar(3), client(3)));
+        assert_ok!(Members::replace_roster((0..4).map(seat).collect()));
+        assert_eq!(Appointed::take(), [("validators", 4)]);
+
+        let mut amended = seat(0);
+        amended.member.validators[0].aura = [0xaa; 32];
+        assert_noop!(Members::replace_roster(vec![amended.clone()]), Failure::WellKnownKey);
+        assert_noop!(Members::replace_roster(vec![seat(0), seat(0)]), Failure::RepeatedMember);
+        assert_noop!(Members::replace_roster(vec![seat(0), seat(4)]), Failure::UnknownMember);
+        assert_noop!(Members::replace_roster(Vec::new()), Failure::ValidatorCount);
+
+        amended.member.validators = member(9).validators;
+        assert_ok!(Members::replace_roster(vec![seat(1), amended]));
+        assert_eq!(Appointed::take(), [("governors", 2), ("executors", 2), ("validators", 2)]);
+        assert!(!ValidatorsChanged::<Test>::get());
+        System::assert_has_event(RuntimeEvent::Members(Event::Amended { member: 0 }));
+        System::assert_has_event(RuntimeEvent::Members(Event::Removed { member: 3 }));
+        assert_eq!([0, 3].map(|number| sponsor_of(&client(number))), [Some(0), None]);
+        assert_noop!(Members::replace_roster(vec![seat(0), seat(3)]), Failure::UnknownMember);
     });
 }

@@ -4,7 +4,7 @@
 //! therefore keeps counts of its own: of the calls that it ran and refused, and of the new ones that it
 //! accepted. Blocks are never judged by those counts.
 
-use crate::{extension::refusal, *};
+use crate::{extension::refusal, quota::REGISTRAR_CALLS, *};
 use sp_runtime::transaction_validity::{
     InvalidTransaction, TransactionValidity, TransactionValidityError,
 };
@@ -22,7 +22,7 @@ pub trait Throttle {
     fn is_barred(account: &Account, member: MemberId) -> bool;
     /// Counts a costly refusal.
     fn strike(account: &Account, member: MemberId);
-    /// Counts a new extrinsic of a member whose quota is this many `calls` a second.
+    /// Counts a new extrinsic of a member whose quota holds this many such `calls` a second.
     fn accept(extrinsic: &Hash, member: MemberId, calls: u32);
 }
 
@@ -95,26 +95,45 @@ fn was_run(refusal: &TransactionValidityError) -> bool {
 }
 
 impl<T: Config> Pallet<T> {
-    /// A pool's `validation` of an extrinsic that claims to be from `client`, unless that is barred.
+    /// The number under which a node counts `signer`'s calls in `role`, and their quota for a second.
+    fn bucket(signer: &Account, role: Role) -> Option<(MemberId, u32)> {
+        match role {
+            Role::Client => {
+                let member = Sponsorships::<T>::get(signer)?.member;
+                Some((member, Standings::<T>::get(member)?.quota.calls))
+            }
+            // Members count up from zero, and their registrars down from the top.
+            Role::Registrar => {
+                let member = Self::member_behind(signer, role).ok()?;
+                Some((MemberId::MAX - member, REGISTRAR_CALLS))
+            }
+            // A pool holds one call from each governor, and one for each thing that executors settle.
+            Role::Governor | Role::Other => None,
+        }
+    }
+
+    /// A pool's `validation` of an extrinsic of this [`cost`](Self::cost) that claims to be from `signer`,
+    /// unless that is barred.
     ///
     /// One that the pool has accepted before is neither barred nor counted: pools validate each many
     /// times, and anyone can replay it.
     pub fn throttled(
-        client: &Account,
+        signer: &Account,
+        role: Role,
         extrinsic: &Hash,
+        cost: u32,
         validation: impl FnOnce() -> TransactionValidity,
     ) -> TransactionValidity {
-        let sponsorship =
-            Sponsorships::<T>::get(client).filter(|_| !T::Throttle::is_known(extrinsic));
-        let Some(member) = sponsorship.map(|it| it.member) else { return validation() };
-        if T::Throttle::is_barred(client, member) {
+        let bucket = Self::bucket(signer, role).filter(|_| !T::Throttle::is_known(extrinsic));
+        let Some((bucket, calls)) = bucket else { return validation() };
+        if T::Throttle::is_barred(signer, bucket) {
             return Err(refusal(Error::<T>::Throttled));
         }
         let outcome = validation();
-        match (&outcome, Standings::<T>::get(member)) {
-            (Ok(_), Some(standing)) => T::Throttle::accept(extrinsic, member, standing.quota.calls),
-            (Err(refusal), _) if was_run(refusal) => T::Throttle::strike(client, member),
-            _ => {}
+        match &outcome {
+            Ok(_) => T::Throttle::accept(extrinsic, bucket, calls / cost.max(1)),
+            Err(refusal) if was_run(refusal) => T::Throttle::strike(signer, bucket),
+            Err(_) => {}
         }
         outcome
     }

@@ -27,10 +27,19 @@ wire_types! {
         pub accounts: u32,
         /// The period of [`QUOTA_SECONDS`] that the counts are of.
         pub period: u32,
-        /// Calls of its clients and its registrar.
+        /// Calls of its clients.
         pub calls: u32,
         /// Calls of its governor. They count apart, so that no client can cost a member its vote.
         pub votes: u32,
+    }
+
+    /// How much of its own room a registrar has used.
+    #[derive(Copy)]
+    pub struct RegistrarUsage {
+        /// The period of [`QUOTA_SECONDS`] that the count is of.
+        pub period: u32,
+        /// Its calls.
+        pub calls: u32,
     }
 }
 

@@ -1,4 +1,23 @@
-use frame_support::weights::Weight;
+use crate::{Config, Pallet};
+use frame_support::{traits::Get, weights::Weight};
+
+/// The most that one short entry, with its path, adds to a storage proof.
+const ENTRY_PROOF_BYTES: u64 = 2700;
+
+impl<T: Config> Pallet<T> {
+    /// A `measured` weight, with the reads that tell whether an owner has accepted its sponsor (a contest, the
+    /// nonce and the registration) and the write of a contest.
+    pub(crate) fn with_acceptance(measured: Weight) -> Weight {
+        let entries = T::DbWeight::get().reads_writes(3, 1).add_proof_size(3 * ENTRY_PROOF_BYTES);
+        measured.saturating_add(entries)
+    }
+
+    /// The measured check, with the read of a contest.
+    pub(crate) fn check_weight() -> Weight {
+        let contest = T::DbWeight::get().reads(1).add_proof_size(ENTRY_PROOF_BYTES);
+        <T as Config>::WeightInfo::check_member().saturating_add(contest)
+    }
+}
 
 /// The cost of this pallet's work.
 pub trait WeightInfo {

@@ -11,7 +11,8 @@ sp_api::decl_runtime_apis! {
     pub trait ProgramsApi<AccountId> where AccountId: Codec {
         /// The program `name`.
         fn program(name: Name) -> Option<Listing<AccountId>>;
-        /// Up to 64 programs, in a fixed order, from the first or from the one `after` a name.
+        /// Up to 64 programs that are not retired, in a fixed order, from the first or from the one
+        /// `after` a name.
         fn programs(after: Option<Name>) -> Vec<(Name, Listing<AccountId>)>;
         /// A run that is queued, or is among those that ended last.
         fn run(id: RunId) -> Option<Run<AccountId>>;
@@ -25,11 +26,13 @@ sp_api::decl_runtime_apis! {
 impl<T: Config> Pallet<T> {
     /// Answers [`ProgramsApi::programs`].
     pub fn programs(after: Option<Name>) -> Vec<(Name, Listing<T::AccountId>)> {
-        let rest = match after {
-            Some(name) => Programs::<T>::iter_from(Programs::<T>::hashed_key_for(name)),
-            None => Programs::<T>::iter(),
-        };
-        rest.take(PROGRAMS_PER_QUERY).collect()
+        let mut names = Programs::<T>::iter_keys();
+        if let Some(name) = after {
+            names.set_last_raw_key(Programs::<T>::hashed_key_for(name));
+        }
+        let live = names.filter(|name| !Retired::<T>::contains_key(name));
+        let listed = live.filter_map(|name| Programs::<T>::get(&name).map(|found| (name, found)));
+        listed.take(PROGRAMS_PER_QUERY).collect()
     }
 
     /// Answers [`ProgramsApi::queue`].

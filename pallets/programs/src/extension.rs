@@ -103,6 +103,7 @@ fn admit<T: Config>(
     };
     match call {
         Call::register { name, .. } => by_account(("register", signer, name).encode()),
+        Call::retire { name } => by_account(("retire", signer, name).encode()),
         Call::submit { request } => by_account(("submit", request.id(signer)).encode()),
         Call::settle { settlement } => {
             ensure!(Executors::<T>::is_executor(signer), BadSigner);

@@ -7,17 +7,33 @@ use frame_support::{ensure, traits::Get};
 impl<T: Config> Pallet<T> {
     /// Reads all of the pallet's storage, so it is for tests and `try-runtime` only.
     pub fn check_invariants() -> Result<(), &'static str> {
-        let mut authored = BTreeMap::<_, u32>::new();
-        for author in Programs::<T>::iter_values().filter_map(|listing| listing.author) {
+        let (mut authored, mut sponsored) = (BTreeMap::<_, u32>::new(), BTreeMap::<_, u32>::new());
+        let live = Programs::<T>::iter().filter(|(name, _)| !Retired::<T>::contains_key(name));
+        for author in live.filter_map(|(_, listing)| listing.author) {
             *authored.entry(author).or_default() += 1;
         }
         ensure!(authored == Authored::<T>::iter().collect(), "an author's count is wrong");
+        for (name, member) in ProgramSponsors::<T>::iter() {
+            ensure!(!Retired::<T>::contains_key(name), "a retired program counts for a member");
+            *sponsored.entry(member).or_default() += 1;
+        }
+        let counts = MemberPrograms::<T>::iter().map(|(member, count)| (member, count.live));
+        let counts = BTreeMap::from_iter(counts.filter(|&(_, live)| live > 0));
+        ensure!(sponsored == counts, "a member's count is wrong");
+        let are_listed = Retired::<T>::iter_keys().all(Programs::<T>::contains_key);
+        ensure!(are_listed, "a retired program has lost its listing");
 
         let queue = Queue::<T>::get();
         for ticket in &queue {
             let run = Self::queued(ticket.run).ok_or("a ticket's run is not queued")?;
             ensure!(run.owner == ticket.owner && run.bytes == ticket.bytes, "a ticket is wrong");
-            ensure!(Self::is_within_budget(&queue, &run.owner), "the queue is over its budget");
+            let fits = Self::is_within_budget(&queue, |it| it.owner == run.owner);
+            ensure!(fits, "the queue is over its budget");
+        }
+        let sponsors = BTreeMap::from_iter(RunSponsors::<T>::get().into_inner());
+        for member in sponsors.values() {
+            let fits = Self::is_within_budget(&queue, |it| sponsors.get(&it.run) == Some(member));
+            ensure!(fits, "a member is over its share of the queue");
         }
         let mut listed = Vec::from_iter(Ended::<T>::iter_values());
         ensure!(listed.len() <= T::KeptRuns::get() as usize, "too many ended runs are kept");

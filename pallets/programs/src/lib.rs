@@ -14,6 +14,7 @@ mod benchmarking;
 mod extension;
 #[cfg(any(feature = "std", feature = "try-runtime"))]
 mod invariants;
+mod registry;
 mod runs;
 #[cfg(test)]
 mod tests;
@@ -24,7 +25,7 @@ pub use pallet::*;
 pub use weights::WeightInfo;
 
 use tacit_programs::RunId;
-use tacit_protocol::{BlockNumber, wire_types};
+use tacit_protocol::{BlockNumber, MemberId, wire_types};
 
 type Executors<T> = pallet_executors::Pallet<T>;
 
@@ -40,6 +41,15 @@ wire_types! {
         /// The block at which it expires.
         pub deadline: BlockNumber,
     }
+
+    /// How many programs a member's accounts have registered.
+    #[derive(Copy, Default)]
+    pub struct ProgramCount {
+        /// Those that are not retired.
+        pub live: u32,
+        /// All of them.
+        pub ever: u32,
+    }
 }
 
 #[frame_support::pallet]
@@ -49,10 +59,9 @@ pub mod pallet {
     use codec::DecodeAll;
     use frame_support::pallet_prelude::*;
     use frame_system::{ensure_authorized, pallet_prelude::*};
-    use sp_runtime::SaturatedConversion;
+    use sp_runtime::{SaturatedConversion, traits::Convert};
     use tacit_programs::{
-        Endpoint, Flaw, Listing, MAX_RUN_BYTES, Name, Outcome, Plan, Program, Request, Run,
-        RunSettlement, is_name,
+        Endpoint, Flaw, Listing, MAX_RUN_BYTES, Name, Outcome, Program, Request, Run, RunSettlement,
     };
 
     const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
@@ -65,22 +74,27 @@ pub mod pallet {
     pub trait Config:
         frame_system::Config<RuntimeEvent: From<Event<Self>>> + pallet_executors::Config
     {
-        /// The most programs.
+        /// The member that an account counts for. One that has none counts for itself.
+        type Sponsor: Convert<Self::AccountId, Option<MemberId>>;
+        /// The most programs that are not retired.
         #[pallet::constant]
         type MaxPrograms: Get<u32>;
-        /// The most that one account may register.
+        /// The most of them that are one member's, or one account's.
         #[pallet::constant]
         type MaxProgramsPerAuthor: Get<u32>;
+        /// The most programs that one member may ever register, since a retired one keeps its name.
+        #[pallet::constant]
+        type MaxRegistrations: Get<u32>;
         /// The most runs in the queue.
         #[pallet::constant]
         type MaxQueuedRuns: Get<u32>;
         /// The most bytes that executors keep for them.
         #[pallet::constant]
         type MaxQueuedBytes: Get<u64>;
-        /// One account may take this fraction of those runs and bytes: one over this number.
+        /// One member may take this fraction of those runs and bytes: one over this number.
         #[pallet::constant]
         type QueueShares: Get<u32>;
-        /// The most registrations and submissions in a block. The rest of it is left to payments.
+        /// The most calls from accounts in a block. The rest of it is left to payments.
         #[pallet::constant]
         type MaxCallsPerBlock: Get<u32>;
         /// Blocks that executors have to agree, after a run's bytes are due. The bytes get no more.
@@ -98,7 +112,7 @@ pub mod pallet {
     pub type Programs<T: Config> =
         CountedStorageMap<_, Blake2_128Concat, Name, Listing<T::AccountId>>;
 
-    /// How many programs each account has registered.
+    /// How many programs each account has registered and not retired.
     #[pallet::storage]
     pub type Authored<T: Config> = StorageMap<_, Blake2_128Concat, T::AccountId, u32, ValueQuery>;
 
@@ -115,7 +129,7 @@ pub mod pallet {
     #[pallet::storage]
     pub type RunCount<T> = StorageValue<_, u64, ValueQuery>;
 
-    /// How many registrations and submissions this block holds.
+    /// How many calls from accounts this block holds.
     #[pallet::storage]
     pub type CallsInBlock<T> = StorageValue<_, u32, ValueQuery>;
 
@@ -131,6 +145,23 @@ pub mod pallet {
     #[pallet::storage]
     pub type Endpoints<T> = StorageMap<_, Blake2_128Concat, [u8; 32], Endpoint>;
 
+    /// The programs that take no new runs.
+    #[pallet::storage]
+    pub type Retired<T> = CountedStorageMap<_, Blake2_128Concat, Name, ()>;
+
+    /// The member that a live program counts for, wherever its author has moved since.
+    #[pallet::storage]
+    pub type ProgramSponsors<T> = StorageMap<_, Blake2_128Concat, Name, MemberId>;
+
+    /// How many programs count for each member.
+    #[pallet::storage]
+    pub type MemberPrograms<T> = StorageMap<_, Twox64Concat, MemberId, ProgramCount, ValueQuery>;
+
+    /// The member that each queued run counts for. A submission clears out the runs that have ended.
+    #[pallet::storage]
+    pub type RunSponsors<T: Config> =
+        StorageValue<_, BoundedVec<(RunId, MemberId), T::MaxQueuedRuns>, ValueQuery>;
+
     #[pallet::event]
     #[pallet::generate_deposit(pub(crate) fn deposit_event)]
     pub enum Event<T: Config> {
@@ -142,6 +173,8 @@ pub mod pallet {
         Ended { run: RunId, outcome: Outcome },
         /// An executor said where it can be reached.
         Announced { executor: [u8; 32] },
+        /// A program takes no new runs.
+        Retired { name: Name },
     }
 
     #[pallet::error]
@@ -150,7 +183,7 @@ pub mod pallet {
         BadName,
         /// A program with this name exists already.
         NameTaken,
-        /// The network, or this account, has registered the most programs that it may.
+        /// The network, this member or this account has registered the most programs that it may.
         TooManyPrograms,
         /// The program is malformed.
         Malformed,
@@ -168,7 +201,7 @@ pub mod pallet {
         BadUploadTime,
         /// This run was submitted already.
         RunExists,
-        /// The queue of runs, or this account's share of it, is full.
+        /// The queue of runs, or this member's share of it, is full.
         QueueFull,
         /// The run has ended already, or was never submitted.
         NotQueued,
@@ -178,6 +211,10 @@ pub mod pallet {
         NoQuorum,
         /// The announcement does not follow the executor's last one.
         WrongRevision,
+        /// The program has been retired.
+        ProgramRetired,
+        /// Only a program's author, or a motion, may retire it.
+        NotAuthor,
     }
 
     impl<T> From<Flaw> for Error<T> {
@@ -236,25 +273,23 @@ pub mod pallet {
     impl<T: Config> Pallet<T> {
         /// Registers `program` under `name`, if its depth, scale and size fit its parameters.
         #[pallet::call_index(0)]
-        #[pallet::weight(<T as Config>::WeightInfo::register())]
+        #[pallet::weight(Pallet::<T>::register_weight())]
         pub fn register(origin: OriginFor<T>, name: Name, program: Box<Program>) -> DispatchResult {
             let author = ensure_signed(origin)?;
-            let count = Authored::<T>::get(&author);
-            ensure!(count < T::MaxProgramsPerAuthor::get(), Error::<T>::TooManyPrograms);
-            Authored::<T>::insert(&author, count.saturating_add(1));
+            Self::count_program(&name, &author)?;
             Self::list(name, Some(author), *program)
         }
 
         /// Queues a run. Its owner then sends its bytes to the executors.
         #[pallet::call_index(1)]
-        #[pallet::weight(<T as Config>::WeightInfo::submit())]
+        #[pallet::weight(Pallet::<T>::submit_weight())]
         pub fn submit(origin: OriginFor<T>, request: Request) -> DispatchResult {
             Self::enqueue(ensure_signed(origin)?, request)
         }
 
         /// Ends a run with the outcome that a majority of executors signed. An executor sends it.
         #[pallet::call_index(2)]
-        #[pallet::weight(<T as Config>::WeightInfo::settle())]
+        #[pallet::weight(Pallet::<T>::settle_weight())]
         pub fn settle(origin: OriginFor<T>, settlement: RunSettlement) -> DispatchResult {
             ensure_authorized(origin)?;
             Self::apply(settlement)
@@ -274,19 +309,17 @@ pub mod pallet {
             Self::deposit_event(Event::Announced { executor });
             Ok(())
         }
+
+        /// Stops new runs of the program `name`. It keeps its name, and runs that are queued go on.
+        /// Its author or a motion may do this.
+        #[pallet::call_index(4)]
+        #[pallet::weight(Pallet::<T>::register_weight())]
+        pub fn retire(origin: OriginFor<T>, name: Name) -> DispatchResult {
+            Self::retire_program(frame_system::ensure_signed_or_root(origin)?, name)
+        }
     }
 
     impl<T: Config> Pallet<T> {
-        fn list(name: Name, author: Option<T::AccountId>, program: Program) -> DispatchResult {
-            ensure!(is_name(&name), Error::<T>::BadName);
-            ensure!(!Programs::<T>::contains_key(&name), Error::<T>::NameTaken);
-            ensure!(Programs::<T>::count() < T::MaxPrograms::get(), Error::<T>::TooManyPrograms);
-            Plan::new(program.clone()).map_err(Error::<T>::from)?;
-            Programs::<T>::insert(&name, Listing { author, program });
-            Self::deposit_event(Event::Registered { name });
-            Ok(())
-        }
-
         pub(crate) fn is_next(executor: &[u8; 32], endpoint: &Endpoint) -> bool {
             let last = Endpoints::<T>::get(executor).map_or(0, |last| last.revision);
             last.checked_add(1) == Some(endpoint.revision)

@@ -1,12 +1,12 @@
 //! A run's life: queued, then settled or expired, and at last forgotten.
 
 use crate::*;
-use alloc::vec::Vec;
+use alloc::{collections::BTreeSet, vec::Vec};
 use frame_support::{dispatch::DispatchResult, ensure, traits::Get};
 use pallet_executors::QuorumError;
-use sp_runtime::{ArithmeticError, SaturatedConversion};
+use sp_runtime::{ArithmeticError, SaturatedConversion, traits::Convert};
 use tacit_programs::{MAX_UPLOAD_BLOCKS, Outcome, Plan, Request, Run, RunSettlement};
-use tacit_protocol::{Batch, Version, hash};
+use tacit_protocol::{Batch, Excused, Version, hash};
 
 /// The most runs that one block expires. The rest wait for the next.
 pub const EXPIRIES_PER_BLOCK: usize = 8;
@@ -25,6 +25,7 @@ impl<T: Config> Pallet<T> {
         );
         let program =
             Programs::<T>::get(&request.program).ok_or(Error::<T>::UnknownProgram)?.program;
+        ensure!(!Retired::<T>::contains_key(&request.program), Error::<T>::ProgramRetired);
         let inputs = hash("tacit/run-inputs/v1", &(&owner, &request, program.digest()));
         let bytes = Plan::new(program).and_then(|plan| plan.admit(&request.parts));
         let bytes = bytes.map_err(Error::<T>::from)?;
@@ -36,23 +37,38 @@ impl<T: Config> Pallet<T> {
         let deadline = run.upload_deadline().saturating_add(T::ComputeBlocks::get());
         let (ticket, mut queue) =
             (Ticket { run: id, owner: owner.clone(), bytes, deadline }, Queue::<T>::get());
+        let queued = BTreeSet::from_iter(queue.iter().map(|ticket| ticket.run));
         queue.try_push(ticket).map_err(|_| Error::<T>::QueueFull)?;
-        ensure!(Self::is_within_budget(&queue, &owner), Error::<T>::QueueFull);
+
+        let (member, mut sponsors) = (T::Sponsor::convert(owner.clone()), RunSponsors::<T>::get());
+        sponsors.retain(|(run, _)| queued.contains(run));
+        if let Some(member) = member {
+            sponsors.try_push((id, member)).map_err(|_| Error::<T>::QueueFull)?;
+        }
+        let of_member = sponsors.iter().filter(|(_, sponsor)| Some(*sponsor) == member);
+        let of_member = BTreeSet::from_iter(of_member.map(|(run, _)| *run));
+        // An account that has moved to another member takes its own runs along.
+        let is_own = |it: &Ticket<T::AccountId>| it.owner == owner || of_member.contains(&it.run);
+        ensure!(Self::is_within_budget(&queue, is_own), Error::<T>::QueueFull);
 
         Queue::<T>::put(queue);
+        RunSponsors::<T>::put(sponsors);
         Runs::<T>::insert(id, run);
         Self::deposit_event(Event::Submitted { run: id, owner });
         Ok(())
     }
 
-    /// Whether `queue` is within its limits, and `owner` within its share of them.
-    pub(crate) fn is_within_budget(queue: &[Ticket<T::AccountId>], owner: &T::AccountId) -> bool {
+    /// Whether `queue` is within its limits, and the tickets that `is_own` picks within one share.
+    pub(crate) fn is_within_budget(
+        queue: &[Ticket<T::AccountId>],
+        is_own: impl Fn(&Ticket<T::AccountId>) -> bool,
+    ) -> bool {
         let fits = |tickets: Vec<&Ticket<T::AccountId>>, shares: u64| {
             let bytes = tickets.iter().map(|ticket| ticket.bytes).fold(0, u64::saturating_add);
             (tickets.len() as u64).saturating_mul(shares) <= T::MaxQueuedRuns::get().into()
                 && bytes.saturating_mul(shares) <= T::MaxQueuedBytes::get()
         };
-        let own = queue.iter().filter(|ticket| ticket.owner == *owner);
+        let own = queue.iter().filter(|&ticket| is_own(ticket));
         fits(queue.iter().collect(), 1) && fits(own.collect(), T::QueueShares::get().into())
     }
 
@@ -72,9 +88,11 @@ impl<T: Config> Pallet<T> {
         ensure!(is_possible, Error::<T>::NoQuorum);
 
         // An owner can send its bytes to some executors only, which must not put any in the wrong.
-        let is_excused =
-            |voted: &_| outcome == Outcome::Missing || *voted == Outcome::Missing.digest();
-        Executors::<T>::count_votes(run.batch, outcome.digest(), &votes, is_excused).map_err(
+        let excused = match outcome {
+            Outcome::Missing => Excused::Everything,
+            _ => Excused::Results(Outcome::Missing.digest()),
+        };
+        Executors::<T>::count_votes(run.batch, outcome.digest(), &votes, excused).map_err(
             |error| match error {
                 QuorumError::BadVote => Error::<T>::BadVote,
                 QuorumError::NoMajority | QuorumError::NotOpen => Error::<T>::NoQuorum,

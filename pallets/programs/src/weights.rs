@@ -1,3 +1,4 @@
+use crate::{Config, Executors, Pallet};
 use frame_support::weights::Weight;
 
 /// The cost of this pallet's work.
@@ -14,6 +15,28 @@ pub trait WeightInfo {
     fn expire(runs: u32) -> Weight;
     /// [`crate::CheckProgramCall`], in a block.
     fn check_program_call() -> Weight;
+}
+
+/// The measured weights leave out the entries that count for members and mark retired programs.
+impl<T: Config> Pallet<T> {
+    /// An announcement reads and writes one entry, so it bounds the cost of each further one.
+    fn with_entries(weight: Weight, entries: u64) -> Weight {
+        weight.saturating_add(<T as Config>::WeightInfo::announce().saturating_mul(entries))
+    }
+
+    /// It bounds a retirement too, which reads a program and does not check it.
+    pub(crate) fn register_weight() -> Weight {
+        Self::with_entries(<T as Config>::WeightInfo::register(), 6)
+    }
+
+    /// The queue's sponsors count for six entries, since they are as many as its runs.
+    pub(crate) fn submit_weight() -> Weight {
+        Self::with_entries(<T as Config>::WeightInfo::submit(), 8)
+    }
+
+    pub(crate) fn settle_weight() -> Weight {
+        <T as Config>::WeightInfo::settle().saturating_add(Executors::<T>::closing_weight())
+    }
 }
 
 #[cfg(test)]

@@ -24,7 +24,12 @@ runtime_apis! {
         }
     }
 
-    // Nothing is staked, so the chain takes no reports of equivocation. Nodes log it.
+    impl pallet_validators::api::ValidatorsApi<Block> for Runtime {
+        fn equivocators() -> Vec<Equivocator> {
+            pallet_validators::Equivocators::<Runtime>::get().into()
+        }
+    }
+
     impl grandpa::GrandpaApi<Block> for Runtime {
         fn grandpa_authorities() -> grandpa::AuthorityList {
             Grandpa::grandpa_authorities()
@@ -35,17 +40,20 @@ runtime_apis! {
         }
 
         fn submit_report_equivocation_unsigned_extrinsic(
-            _: grandpa::EquivocationProof<H256, BlockNumber>,
+            proof: grandpa::EquivocationProof<H256, BlockNumber>,
             _: grandpa::OpaqueKeyOwnershipProof,
         ) -> Option<()> {
-            None
+            // This hands it to the node, which keeps it for the next block that it authors.
+            let evidence = codec::Encode::encode(&pallet_validators::Evidence::Votes(proof));
+            sp_io::offchain::submit_transaction(codec::Encode::encode(&evidence)).ok()
         }
 
         fn generate_key_ownership_proof(
             _: grandpa::SetId,
             _: grandpa::AuthorityId,
         ) -> Option<grandpa::OpaqueKeyOwnershipProof> {
-            None
+            // The chain knows its validators' keys without a proof.
+            Some(grandpa::OpaqueKeyOwnershipProof::new(Vec::new()))
         }
     }
 }

@@ -37,7 +37,7 @@ pub const VERSION: RuntimeVersion = RuntimeVersion {
     spec_version: 4,
     impl_version: 1,
     apis: apis::VERSIONS,
-    transaction_version: 1,
+    transaction_version: 2,
     system_version: 1,
 };
 
@@ -101,6 +101,9 @@ mod runtime {
     pub type Council = pallet_collective;
     #[runtime::pallet_index(42)]
     pub type Governance = pallet_governance;
+    // Nodes alone vouch for its inherents, which a relay chain would not check.
+    #[runtime::pallet_index(43)]
+    pub type Validators = pallet_validators;
 
     #[runtime::pallet_index(50)]
     pub type Multisig = pallet_multisig;

@@ -67,10 +67,11 @@ fn measure<R: Runtime>(chain: &mut Chain<R>, check: Check<R>) -> Result {
     };
     let rest = fill(chain, check, "transfers", Vec::new(), &mut pay)?;
     // A busy chain lets terms gather, and cuts them into a batch once it is quiet again.
-    while chain.settlements()?.is_empty() {
+    let mut settlements = chain.settlements()?;
+    while settlements.is_empty() {
         chain.include(&[])?;
+        settlements = chain.settlements()?;
     }
-    let settlements = chain.settlements()?;
     let name = format!("settlements ({}), then transfers", settlements.len());
     let rest = fill(chain, check, &name, [settlements, rest].concat(), &mut pay)?;
     chain.include(&rest)?;

@@ -11,6 +11,7 @@ use sp_runtime::{
     StateVersion,
     traits::{BlakeTwo256, Hash as _, Header as _},
 };
+use sp_state_machine::StorageChanges;
 use sp_trie::StorageProof;
 use std::path::Path;
 use tacit_protocol::*;
@@ -100,12 +101,22 @@ impl<R: Runtime> Chain<R> {
         Ok(authored)
     }
 
-    /// Executes a block as a node that did not author it does, and makes it the head.
-    pub fn import(&mut self, authored: &Authored) -> Result {
+    fn execute(&self, authored: &Authored) -> Result<StorageChanges<BlakeTwo256>> {
         let (mut unsealed, mut session) = (authored.block.clone(), self.instance.session());
         unsealed.header.digest.pop();
         session.call::<()>("Core_execute_block", unsealed)?;
-        let changes = session.into_changes()?;
+        session.into_changes()
+    }
+
+    /// The bytes of the trie nodes that the next block adds, which an archive keeps for good.
+    pub fn new_trie_bytes(&self, authored: &Authored) -> Result<usize> {
+        let nodes = self.execute(authored)?.transaction.drain().into_values();
+        Ok(nodes.filter(|(_, references)| *references > 0).map(|(node, _)| node.len()).sum())
+    }
+
+    /// Executes a block as a node that did not author it does, and makes it the head.
+    pub fn import(&mut self, authored: &Authored) -> Result {
+        let changes = self.execute(authored)?;
         self.instance.apply(changes);
         self.head = authored.block.header.clone();
         Ok(())

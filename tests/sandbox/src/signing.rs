@@ -3,8 +3,7 @@
 use crate::Extrinsic;
 use codec::Encode;
 use frame_system::{
-    CheckGenesis, CheckMortality, CheckNonZeroSender, CheckNonce, CheckSpecVersion, CheckTxVersion,
-    CheckWeight,
+    CheckGenesis, CheckNonZeroSender, CheckNonce, CheckSpecVersion, CheckTxVersion, CheckWeight,
 };
 use sp_core::{H256, Pair as _, sr25519::Pair};
 use sp_runtime::{
@@ -28,7 +27,7 @@ impl Signing {
             CheckSpecVersion::new(),
             CheckTxVersion::new(),
             CheckGenesis::new(),
-            CheckMortality::from(Era::Immortal),
+            tacit_runtime::CheckMortality(Era::Immortal),
             Default::default(),
             Default::default(),
             Default::default(),

@@ -3,8 +3,8 @@
 use codec::{DecodeAll, Encode};
 use frame_support::storage::{TransactionOutcome, with_transaction};
 use frame_system::{
-    CheckGenesis, CheckMortality, CheckNonZeroSender, CheckNonce, CheckSpecVersion, CheckTxVersion,
-    CheckWeight, RawOrigin,
+    CheckGenesis, CheckNonZeroSender, CheckNonce, CheckSpecVersion, CheckTxVersion, CheckWeight,
+    RawOrigin,
 };
 use pallet_confidential_balances::{Call as LedgerCall, Event, PaymentCiphertexts};
 use scale_info::{MetaType, TypeDef, Variant};
@@ -50,7 +50,7 @@ pub fn sign(
         CheckSpecVersion::new(),
         CheckTxVersion::new(),
         CheckGenesis::new(),
-        CheckMortality::from(Era::mortal(LIFETIME.into(), anchor.number.into())),
+        tacit_runtime::CheckMortality(Era::mortal(LIFETIME.into(), anchor.number.into())),
         Default::default(),
         Default::default(),
         Default::default(),

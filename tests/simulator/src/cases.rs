@@ -4,6 +4,7 @@ use crate::{
     link::{Link, Shared},
     setup::{FUNDS, START, complete, scratch},
 };
+use frame_support::traits::GetCallMetadata;
 use std::time::Duration;
 use tacit_protocol::Amount;
 use tacit_wallet::{
@@ -69,6 +70,25 @@ impl Case {
 
     fn pay(&self, wallet: &Wallet, id: &str, amount: Amount) -> Result<Sent, Error> {
         self.send(wallet, &order(id, &START.bob, amount), IdOrigin::Given)
+    }
+
+    /// Bob pays Alice 50, and waits `until` the payment has that status.
+    fn receive(&self, until: Status) {
+        let bob = self.open("bob", &START.bob, None, Link::to(&self.network));
+        complete(&self.network, bob.send(&order("in", &START.alice, 50), until)).unwrap();
+    }
+
+    /// Alice pays `amount`. Returns the outcome, and the calls that blocks took in meanwhile.
+    fn calls_to_pay(&self, amount: Amount) -> (Result<Status, Cause>, Vec<&'static str>) {
+        let first = self.network.lock().chain.len();
+        let wallet = self.device("first").with_timeout(Duration::from_secs(30));
+        let outcome =
+            complete(&self.network, wallet.send(&order("out", &START.bob, amount), Status::Paid));
+        let mut network = self.network.lock();
+        network.drain();
+        let calls = network.chain[first..].iter().flat_map(|head| &head.body[1..]);
+        let names = calls.map(|it| it.function.get_call_metadata().function_name).collect();
+        (outcome.map(|entry| entry.status).map_err(|error| error.cause()), names)
     }
 
     /// Checks a list of Bob's amounts in cents, each with its reference.
@@ -337,4 +357,56 @@ fn a_payment_in_doubt_holds_up_its_like_and_is_sent_by_no_other() {
         Status::Failed
     );
     assert_eq!(case.paid(), [10, 30]);
+}
+
+#[test]
+fn payments_that_differ_only_in_amount_send_the_same_calls() {
+    let calls = |until, amount| {
+        let case = Case::new();
+        case.receive(until);
+        case.calls_to_pay(amount)
+    };
+    // Alice's allowance is half of her funds.
+    for amount in [10, FUNDS / 2 + 50] {
+        let paid = Ok(Status::Paid);
+        assert_eq!(calls(Status::Settled, amount), (paid, vec!["refresh", "transfer"]));
+        assert_eq!(calls(Status::Paid, amount), (paid, vec!["seal", "refresh", "transfer"]));
+    }
+    assert_eq!(calls(Status::Paid, FUNDS / 2 + 51), (Err(Cause::Refused), vec![]));
+}
+
+#[test]
+fn without_executors_the_allowance_still_pays_and_a_larger_amount_waits() {
+    let calls = |amount| {
+        let case = Case::new();
+        case.network.lock().has_executor = false;
+        case.receive(Status::Paid);
+        case.calls_to_pay(amount)
+    };
+    assert_eq!(calls(10), (Ok(Status::Paid), vec!["seal", "transfer"]));
+    assert_eq!(calls(FUNDS / 2 + 50), (Err(Cause::Unknown), vec!["seal"]));
+}
+
+#[test]
+fn a_look_at_the_chain_costs_no_more_requests_for_more_unsettled_payments() {
+    let case = Case::new();
+    case.network.lock().has_executor = false;
+    let wallet = case.device("first");
+    let look = || {
+        let before = case.network.lock().requests;
+        complete(&case.network, wallet.catch_up(&[])).unwrap();
+        case.network.lock().requests - before
+    };
+    let [few, many] = [0..20, 20..100].map(|numbers| {
+        let orders = Vec::from_iter(numbers.map(|it| order(&format!("id-{it}"), &START.bob, 1)));
+        complete(&case.network, wallet.send_all(&orders, Status::Paid, |_, _| {})).unwrap();
+        look();
+        look()
+    });
+    assert_eq!(few, many);
+
+    case.network.lock().has_executor = true;
+    case.wait(MINUTE);
+    let history = complete(&case.network, wallet.history(&START.asset)).unwrap();
+    assert!(history.entries.iter().all(|entry| entry.status == Status::Settled));
 }

@@ -8,6 +8,7 @@ use crate::{
 };
 use async_trait::async_trait;
 use codec::{DecodeAll, Encode};
+use frame_support::storage::unhashed::get_raw;
 use rand::Rng;
 use std::{
     future::poll_fn,
@@ -15,7 +16,9 @@ use std::{
     task::Poll,
     time::Duration,
 };
-use tacit_client::{Address, Block, Bytes, Chain, Error, Event, Keypair, RawCall, Refusal, Ticks};
+use tacit_client::{
+    Address, Block, Bytes, Chain, Entries, Error, Event, Keypair, Limits, RawCall, Refusal, Ticks,
+};
 use tacit_protocol::{Amount, BlockNumber, Hash, Overview, Proof, Scalar, StatementKind};
 use tacit_runtime::{Extrinsic, limits::SLOT_MILLIS};
 use tacit_wallet::{Clock, Environment, ProofSystem, ProofTask};
@@ -163,20 +166,39 @@ impl Chain for Link {
         self.request(|network| Ok(self.head(network, network.finals).block)).await
     }
 
-    async fn block_hash(&self, number: BlockNumber) -> Result<Option<Hash>, Error> {
-        self.request(|network| Ok(numbered(network, number).map(|head| head.block.hash))).await
+    async fn final_hash(&self, number: BlockNumber) -> Result<Hash, Error> {
+        self.request(|network| numbered(network, number).map(|it| it.block.hash).ok_or_else(lost))
+            .await
+    }
+
+    async fn limits(&self) -> Result<Limits, Error> {
+        let network = self.network.lock();
+        let Overview { id_window, max_spendable_terms, max_pending_terms, .. } =
+            network.states.read(network.best().root, tacit_runtime::ConfidentialBalances::overview);
+        Ok(Limits { id_window, max_spendable_terms, max_pending_terms })
     }
 
     async fn state_call(&self, at: Hash, method: &str, input: Vec<u8>) -> Result<Vec<u8>, Error> {
         self.read(at, || tacit_runtime::dispatch(method, &input).unwrap()).await
     }
 
-    async fn storage(&self, at: Hash, key: &[u8]) -> Result<Option<Vec<u8>>, Error> {
-        self.read(at, || frame_support::storage::unhashed::get_raw(key)).await
+    async fn storage(&self, at: Hash, keys: &[Vec<u8>]) -> Result<Vec<Option<Vec<u8>>>, Error> {
+        self.read(at, || keys.iter().map(|key| get_raw(key)).collect()).await
     }
 
-    async fn storage_hash(&self, _: Hash, _: &[u8]) -> Result<Option<Hash>, Error> {
-        unreachable!("only upgrades read a hash")
+    async fn entries(
+        &self,
+        at: Hash,
+        prefix: &[u8],
+        after: &[u8],
+        most: usize,
+    ) -> Result<Entries, Error> {
+        let next = |key: &[u8]| sp_io::storage::next_key(key).filter(|it| it.starts_with(prefix));
+        self.read(at, || {
+            let keys = std::iter::successors(next(after.max(prefix)), |key| next(key));
+            keys.take(most).map(|key| (key.clone(), get_raw(&key).unwrap())).collect()
+        })
+        .await
     }
 
     async fn extrinsics(&self, number: BlockNumber) -> Result<Option<Arc<[Bytes]>>, Error> {

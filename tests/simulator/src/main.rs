@@ -13,6 +13,7 @@ mod link;
 mod lists;
 mod model;
 mod network;
+mod reads;
 mod setup;
 mod state;
 

@@ -41,6 +41,8 @@ pub struct Network {
     hidden: Vec<Extrinsic>,
     /// Whether faults happen.
     pub is_faulty: bool,
+    /// Whether the executor is running.
+    pub has_executor: bool,
     /// How often each kind of event has happened.
     pub counts: BTreeMap<&'static str, u64>,
     /// Counts the requests that nodes have answered, to show whether a wallet is waiting.
@@ -73,6 +75,7 @@ impl Network {
             pool: Vec::new(),
             hidden: Vec::new(),
             is_faulty: false,
+            has_executor: true,
             counts: BTreeMap::new(),
             requests: 0,
             submissions: 0,
@@ -180,6 +183,7 @@ impl Network {
         let (genesis, settles, parent) = (self.genesis(), !self.fault(4), self.best().clone());
         self.now = (self.now.max(parent.time) / SLOT_MILLIS + u64::from(blocks)) * SLOT_MILLIS;
         let (number, time) = (parent.block.number + blocks, self.now);
+        let settles = settles && self.has_executor;
         let draft = Draft { parent: parent.block.hash, number, time, candidates, settles };
         let (authored, root) =
             self.states.change(parent.root, || blocks::author(&genesis, draft, &self.observer));

@@ -1,8 +1,8 @@
 //! The files of `snarkjs`, at their smallest.
 
-use crate::harness::fuzz;
 use codec::Encode;
 use tacit_ceremony::{Error, import, prepare};
+use tacit_fuzzer::fuzz;
 use tacit_protocol::StatementKind;
 
 /// The size of an element, then the modulus.

@@ -1,11 +1,11 @@
 //! What the chain takes and serves: extrinsics, calls, state, batches and motions.
 
-use crate::harness::{fuzz, fuzz_encoding, ones};
 use codec::{Decode, DecodeAll, Encode};
 use tacit_circuits::samples;
 use tacit_ckks::ledger::{CellReader, PaymentReader};
 use tacit_client::{Address, RawCall};
 use tacit_consortium::{Profile, Proposal, risks};
+use tacit_fuzzer::{fuzz, fuzz_encoding, ones};
 use tacit_protocol::*;
 use tacit_sandbox::{Call as LedgerCall, Extrinsic, Keyring, Signing};
 

@@ -2,11 +2,12 @@
 
 use crate::{
     chain::{member, terms},
-    harness::{fuzz, fuzz_encoding, fuzz_file, fuzz_text, replace_file},
+    parsers::{is_payment_file, is_table, workbook},
 };
 use serde_json::{Value, json};
 use std::fs;
 use tacit_consortium::{Profile, Specification};
+use tacit_fuzzer::{fuzz, fuzz_encoding, fuzz_file, fuzz_text, replace_file};
 use tacit_wallet::{
     Contribution, Decimal, Home, IdempotencyKey, Invitation, Memo, Phrase, format_amount,
 };
@@ -23,19 +24,30 @@ fn saved(json: Value) -> Vec<u8> {
 
 #[test]
 fn tables() {
-    let export = "Invoice 7\r\nItem;Price (EUR);Quantity\r\n\"a\nb\";1.234,50 €;3\r\n\
-                  c;(5,25);40\r\nTotal;1.229,25;43\r\n";
-    let plain = "price,quantity\n19.99,3\n5.250,40\n";
-    for valid in [plain.into(), export.into(), utf16("price\tquantity\n1.5e2\t5%\n")] {
-        fuzz("parse_numbers", 1500, &valid, |bytes| {
-            let read = tacit_tables::parse_numbers(bytes, &["price", "quantity"], 100);
-            let Ok(tacit_tables::Numbers { columns, lines, .. }) = read else { return false };
-            assert!((1..=100).contains(&lines.len()));
-            assert_eq!(Vec::from_iter(columns.iter().map(Vec::len)), [lines.len(); 2]);
-            assert!(columns.iter().flatten().all(|value| value.is_finite()));
-            true
-        });
+    let export = include_str!("samples/tables/export.csv").replace('\n', "\r\n");
+    let (plain, tabs) =
+        (include_str!("samples/tables/plain.csv"), include_str!("samples/tables/tabs.tsv"));
+    for valid in [plain.into(), export.into(), utf16(tabs)] {
+        fuzz("parse_numbers", 1500, &valid, is_table);
     }
+}
+
+#[test]
+fn payment_files() {
+    let payroll = include_str!("../../../clients/banking/tests/fixtures/payroll.pain.001.xml");
+    let (plain, export) =
+        (include_str!("samples/payments/plain.csv"), include_str!("samples/payments/export.csv"));
+    for valid in [plain.into(), export.into(), payroll.into(), utf16(payroll)] {
+        fuzz("parse_payments", 2000, &valid, is_payment_file);
+    }
+}
+
+#[test]
+fn workbooks() {
+    let is_read = |bytes: &[u8]| [is_table(bytes), is_payment_file(bytes)] == [true; 2];
+    let parts = include_bytes!("samples/workbooks/parts.txt");
+    fuzz("a workbook's parts", 1500, parts, |parts| is_read(&workbook(parts)));
+    fuzz("a workbook's archive", 1500, &workbook(parts), is_read);
 }
 
 #[test]

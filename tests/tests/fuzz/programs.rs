@@ -1,13 +1,11 @@
 //! Programs, their runs, and the compute scheme's blobs.
 
-use crate::{
-    chain::list,
-    harness::{fuzz, fuzz_encoding, fuzz_text, ones},
-};
+use crate::{chain::list, parsers::is_program};
 use codec::Encode;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use tacit_ckks::compute::{Ciphertext, Context, EvaluationKeys, Packed, SecretKey};
+use tacit_fuzzer::{fuzz, fuzz_encoding, fuzz_text, ones};
 use tacit_programs::{
     execution::{Cpu, MemoryStore, Processor},
     *,
@@ -17,15 +15,22 @@ use tacit_protocol::{Hash, Version, Vote};
 #[test]
 fn sources_and_their_programs() {
     for (name, source) in EXAMPLES {
-        fuzz_text(&format!("{name}.tacit"), 400, source, |source| {
-            let Ok(plan) = compile(source) else { return false };
-            Plan::new(plan.program().clone()).expect("the chain takes what compiles");
-            true
-        });
+        fuzz_text(&format!("{name}.tacit"), 400, source, is_program);
         fuzz_encoding(4000, compile(source).unwrap().program().clone(), |program| {
             if let Ok(plan) = Plan::new(program) {
                 assert!(plan.admit(&[1]).is_ok() && plan.depth() < plan.parameters().chain);
             }
+        });
+    }
+}
+
+/// Most mutants of an example fall in its comments or its keywords, and few reach its arithmetic.
+#[test]
+fn expressions() {
+    let inputs = "rows up to 100\nconfidential a from -9 to 9\npublic b from 0 to 5%\n";
+    for valid in ["(a-1)^2*b/3+2**3", "mean(a*a)-mean(a)^2", "sum((a+1)*(1-b))+sum(0*a+1.5)"] {
+        fuzz_text("an expression", 400, valid, |expression| {
+            is_program(&format!("{inputs}let c = {expression}\noutput d = c + 0 * b within 1"))
         });
     }
 }

@@ -1,6 +1,5 @@
 //! Keys, claims and openings, of the circuits that are quick to prove.
 
-use crate::harness::{fuzz, fuzz_encoding, fuzz_file};
 use codec::Encode;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -10,6 +9,7 @@ use tacit_circuits::{
     prove, samples,
     verifier::{Claim, verify},
 };
+use tacit_fuzzer::{fuzz, fuzz_encoding, fuzz_file};
 use tacit_protocol::{Proof, StatementKind};
 
 /// What a claim's truth rests on. The proof's two hashes count only through the scalars, and the top

@@ -152,6 +152,25 @@ fn a_rekey_and_a_swap(model: &mut Model<'_>) {
     refuses(net, "bob swap accept frozen", 3, "it is void");
 }
 
+/// Bob has nothing left but 3 EUR in public.
+fn an_order_reaches_a_public_balance(model: &mut Model<'_>) {
+    let net = model.net;
+    net.by("issuer", "freeze bob EUR");
+    net.by("issuer", "force order bob carol 4 EUR --reason case-19");
+    refuses(net, "heir force execute bob carol 4 EUR", 3, "holds 3.00 EUR");
+    assert_eq!(net.by("bob", "balance EUR")["public"], "3.00");
+    net.by("issuer", "force cancel bob EUR");
+
+    net.by("issuer", "force order bob carol 2 EUR --reason case-20");
+    model.balances.insert("bob", 3);
+    model.payments.push(json!(["deposit", "3.00"]));
+    model.moves("heir force execute bob carol 2 EUR", "transfer", [Some("bob"), Some("carol")], 2);
+    assert_eq!(fields(&net.by("bob", "balance EUR"), "total public"), json!(["1.00", "0.00"]));
+    assert_eq!(fields(&net.by("bob", "history EUR")[1], "kind forced"), json!(["deposit", true]));
+    assert!(text(&net.by("bob", "statement EUR")["text"]).contains("forced deposit"));
+    assert_last_is(net, "bob", "forced transfer");
+}
+
 fn third_parties_check_receipts_and_funds(net: &Machine) {
     // Bob has rekeyed since.
     let first = net.by("bob", "history EUR").as_array().unwrap().last().unwrap().clone();
@@ -221,6 +240,7 @@ fn the_auditor_agrees_with_a_plain_model_through_every_control() {
         );
     }
     model.moves("issuer burn 105 EUR", "burn", [Some("issuer"), None], 105);
+    an_order_reaches_a_public_balance(&mut model);
     assert_eq!(net.run("asset list").ok()[0]["supply"], "3.00");
 
     let payments = net.by("heir", "audit payments EUR").as_array().unwrap().clone();
@@ -233,8 +253,10 @@ fn the_auditor_agrees_with_a_plain_model_through_every_control() {
         [&json!("case-17"), &json!(true), &json!("T-1")]
     );
 
+    assert_eq!(fields(&payments[payments.len() - 2], "kind forced"), json!(["deposit", "case-20"]));
+
     let replay = net.run("audit replay").ok();
-    // Seven key sets, ten transfers, a withdrawal and a burn, and the refreshes between them.
+    // Seven key sets, eleven transfers, a withdrawal and a burn, and the refreshes between them.
     assert!(
         replay["proofs"].as_u64() > Some(19) && replay["settlements"].as_u64() > Some(10),
         "{replay}"

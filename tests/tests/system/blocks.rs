@@ -28,3 +28,23 @@ fn a_false_proof_is_left_out_by_an_author_and_voids_a_block_that_has_it() {
     block.replace_last(alice.sign_instead(&chain, second));
     chain.import(&block).unwrap();
 }
+
+/// What an empty block may add to an archive's trie, on average.
+const MAX_EMPTY_BLOCK_BYTES: usize = 1700;
+
+#[test]
+fn an_empty_block_adds_little_to_an_archive() {
+    // The trie is at its full size once it holds all the block hashes that the runtime keeps.
+    const WARM_UP: usize = 4096;
+    const MEASURED: usize = 256;
+    let (mut chain, mut bytes) = (Chain::<Consortium>::new(&program("tacit-node")).unwrap(), 0);
+    (0..WARM_UP).for_each(|_| chain.include(&[]).unwrap());
+    for _ in 0..MEASURED {
+        let block = chain.author(&[]).unwrap();
+        bytes += chain.new_trie_bytes(&block).unwrap();
+        chain.import(&block).unwrap();
+    }
+    let each = bytes / MEASURED;
+    eprintln!("an empty block adds {each} bytes of trie nodes");
+    assert!(each <= MAX_EMPTY_BLOCK_BYTES, "{each}");
+}

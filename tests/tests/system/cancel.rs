@@ -67,6 +67,8 @@ fn no_other_command_sends_an_unsent_payment(lossy: &Lossy<'_>) {
 fn a_return_that_is_given_up_without_a_node_stays_unsent(lossy: &Lossy<'_>) {
     let net = lossy.net;
     let received = net.by("bob", "pay alice 2 EUR --wait paid")["chain_id"].take();
+    // Otherwise the call that is lost would be the refresh.
+    net.by("alice", "refresh EUR");
     let (_, extrinsic) = lossy.lose(&format!("return {}", text(&received)));
     let history = net.by("alice", "history EUR");
     let unsent = items(&history).iter().find(|it| it["status"] == "unsent").unwrap();

@@ -95,22 +95,25 @@ fn a_payee_that_rekeys_and_replays_cannot_bar_its_payer(desk: &Machine) {
         let call = client.read_call(&call_data).await.unwrap().unwrap();
         let nonce = client.next_nonce(&carol.address()).await.unwrap();
         let (keys, anchor) = (desk.keys("carol"), client.finalized().await.unwrap().block);
-        let payment = client.sign(keys.signer().unwrap(), call, nonce, anchor).await.unwrap();
+        let payment =
+            client.sign(keys.signer().unwrap(), call.clone(), nonce, anchor).await.unwrap();
         let validate = async || {
             let from_outside = [&[2][..], &payment, &client.best().await.unwrap().block.hash];
             let arguments = format!("0x{}", hex::encode(from_outside.concat()));
             let params = ["TaggedTransactionQueue_validate_transaction".into(), arguments.into()];
-            client.request::<String>("state_call", &params).await.unwrap()
+            client.request::<String>("state_call", &params).await.unwrap_err().to_string()
         };
-        assert!(validate().await.starts_with("0x00"));
 
         desk.by("bob", "rekey");
         let refusal = pool_answer(&client, &payment).await;
         assert_eq!(refusal, invalid("The proof does not prove its statement."));
-        let first = validate().await;
         for _ in 0..40 {
-            assert_eq!(validate().await, first);
+            assert!(validate().await.contains("only the runtime's functions that read"));
+            assert!(pool_answer(&client, &payment).await.is_err());
         }
+        // A barred account would be told that the node is busy.
+        let again = client.sign(keys.signer().unwrap(), call, nonce, anchor).await.unwrap();
+        assert_eq!(pool_answer(&client, &again).await, refusal);
     });
 }
 
@@ -164,6 +167,30 @@ fn a_member_joins(net: &mut Consortium) {
     }
 }
 
+/// West sponsors a joint account first, though its owners bank with north.
+fn a_joint_account_chooses_its_sponsor_and_a_motion_reassigns_it(net: &Consortium) {
+    let ([north, west], desk) = (net.governors([0, 3]), &net.desk);
+    desk.run("wallet new vault --threshold 2 --signer alice --signer bob --signer carol").ok();
+    let account = desk.address("vault");
+    let offer = west.run(&format!("account sponsor {account}")).ok();
+    assert!(offer["status"] == "sponsored" && offer["accepted"] == false, "{offer}");
+    assert_eq!(north.run(&format!("account sponsor {account}")).ok()["status"], "contested");
+
+    desk.run("--wallet vault account consent north").fails(2, "--as OWNER");
+    let [alice, carol] = ["alice", "carol"].map(|owner| {
+        let part = desk.by("vault", &format!("--as {owner} account consent north"));
+        part["consent"].as_str().unwrap().to_owned()
+    });
+    north.run(&format!("account adopt {account} {alice} {alice}")).fails(2, "are from 1");
+    let adopted = north.run(&format!("account adopt {account} {alice} {carol}")).ok();
+    assert!(adopted["sponsor"] == "north" && adopted["accepted"] == true, "{adopted}");
+
+    pass(&net.governors([0, 1, 2, 4]), &format!("reassign {account} south"));
+    eventually("south sponsors it", || {
+        desk.run(&format!("account show {account}")).ok()["sponsor"] == "south"
+    });
+}
+
 fn a_member_leaves_and_its_client_is_adopted(net: &Consortium) {
     let ([west, centre], dana) = (net.governors([3, 4]), &net.desk);
     dana.run("wallet new dana").ok();
@@ -198,6 +225,7 @@ fn members_guard_watch_and_change_their_network_while_payments_go_on() {
         a_flood_of_false_proofs_stops_nobody_else(&net, &load);
         what_is_watched_is_served(&net);
         a_member_joins(&mut net);
+        a_joint_account_chooses_its_sponsor_and_a_motion_reassigns_it(&net);
         a_member_leaves_and_its_client_is_adopted(&net);
 
         // Finality and settlement now need the newcomer.
@@ -223,6 +251,10 @@ fn every_kind_of_key_rotates_and_every_other_motion_takes_effect() {
             kinds.into_iter().zip(["validators", "nodes", "executors", "registrar", "governor"])
         {
             net.sites[0].machine.run(&format!("member rotate {kind} --output {file}")).ok();
+            if kind == "validator" {
+                net.sites[0].start_node("");
+                net.catches_up(0);
+            }
             pass(&net.governors([1, 2, 3]), &format!("{motion} {file}"));
             match kind {
                 "node" => net.sites[0].start_node(""),

@@ -32,7 +32,7 @@ fn by_proxy(net: &Machine, call: RawCall) -> Result<(), Refusal> {
 fn a_view_reads_and_a_delegate_pays_until_a_freeze(net: &Machine) {
     net.copy_for_viewing("alice", "books");
     assert_eq!(net.by("books", "history EUR"), net.by("alice", "history EUR"));
-    assert_eq!(net.by("books", "balance EUR"), net.by("alice", "balance EUR"));
+    assert_eq!(net.holding("books", "EUR"), net.holding("alice", "EUR"));
     for command in
         ["pay bob 1 EUR", "rekey", "wallet split --threshold 2 --shares 2", "delegate add bob"]
     {
@@ -104,21 +104,25 @@ fn no_owner_of_a_joint_account_acts_alone(net: &Machine) {
 
     // Carol seals and refreshes by herself, and her payment is only a proposal.
     let payment = "--as carol pay bob 6 EUR --id wages --ref W-1";
+    propose(net, payment);
+    // Money that arrives before the payment is made does not start the refreshing again.
+    net.by("bob", "pay vault 1 EUR");
     let file = propose(net, payment);
+    assert_eq!(net.by("vault", "balance EUR")["spendable"], "9.00");
     net.run(&format!("--wallet vault --as issuer joint approve {file}"))
         .fails_last(2, "joint account");
     for _ in 0..2 {
         let review = net.by("vault", &format!("--as carol joint approve {file}"));
         assert_eq!(review["approvers"], json!([net.address("carol")]));
     }
-    assert_eq!(net.total("vault", "EUR"), "9.00");
+    assert_eq!(net.total("vault", "EUR"), "10.00");
     net.by("vault", &format!("--as carol joint cancel {file}"));
     assert_eq!(
         approve(net, &file),
         format!("pay 6.00 EUR (ref \"W-1\") to {}", net.address("bob"))
     );
     assert_eq!(net.by("vault", payment)["status"], "settled");
-    assert_eq!(net.total("vault", "EUR"), "3.00");
+    assert_eq!(net.total("vault", "EUR"), "4.00");
     // Carol's command had a journal of its own.
     assert_eq!(net.by("vault", "history EUR")[0]["id"], "wages");
     assert!(text(&net.by("vault", "statement EUR")["text"]).contains(r#","wages","#));

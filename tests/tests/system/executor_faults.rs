@@ -1,7 +1,9 @@
 //! Executors that die, lie or fall behind the runtime, each under load.
 
+use codec::Encode;
 use serde_json::Value;
 use sysinfo::Signal;
+use tacit_client::storage::key;
 use tacit_protocol::*;
 use tacit_tests::*;
 use tokio::runtime::Runtime;
@@ -115,14 +117,15 @@ fn settlement_is_right_whatever_executors_do() {
         });
         assert!(!logs(&set).contains("submitted batch") && set.pending_terms() > 0);
 
-        type Newer = (ExecutorSet, Vec<(u8, BatchId, Hash, BlockNumber)>);
-        let newer = runtime.block_on(LyingNode::start(
-            client,
-            "LedgerApi_batches",
-            |batches: &mut Newer| {
-                batches.1.iter_mut().for_each(|batch| batch.0 += 1);
-            },
-        ));
+        let newer = runtime.block_on(async {
+            let (best, open) = (client.best().await.unwrap(), key("Executors", "OpenBatches"));
+            let mut batches: Vec<(u8, BatchId, Hash, BlockNumber)> =
+                best.value(open.clone()).await.unwrap().unwrap();
+            batches.iter_mut().for_each(|(version, ..)| *version += 1);
+            let forgery = Forgery::new(&client, best.block.hash, 1, vec![(open, batches.encode())]);
+            let lie = forgery.await.as_best();
+            LyingNode::telling(client.clone(), lie).await
+        });
         set.start(2, Some(&newer)).says("abstaining from payments: cannot read");
         let (status, why) = lab.get(None, "9612/health");
         assert!(status == 503 && why.contains("older than the chain"), "{why}");

@@ -73,3 +73,32 @@ fn a_live_network_takes_no_development_key_of_any_kind() {
         "north has a development key, whose secret is public"
     );
 }
+
+#[test]
+fn a_validator_signs_only_with_its_passphrase_and_writes_no_key_in_the_clear() {
+    in_lab(|lab| {
+        let mut site = Site::new(lab, "north", "");
+        Machine::at(lab.folder.clone())
+            .run("network found lab north.json --development --output spec.json")
+            .ok();
+        site.join(lab);
+        site.start_node("");
+        site.node.take().unwrap().says("the validator keys have no passphrase");
+
+        site.machine.run_with(&[("TACIT_NEW_PASSPHRASE", "right")], "member passphrase").ok();
+        site.machine.run("node").fails(2, "this validator needs its passphrase");
+        site.machine
+            .run_with(&[("TACIT_PASSPHRASE", "wrong")], "node")
+            .fails(2, "wrong passphrase");
+        let mut node = site.node_command("");
+        node.env("TACIT_PASSPHRASE", "right");
+        site.run_node(node);
+        eventually("it signs blocks and votes", || site.finalized(lab) > 0);
+
+        // The SDK's keystore would name a key's file for its use, which is "aura" or "gran" in hex.
+        let home = site.machine.path().display();
+        let keys = lab.shell(None, &format!("find {home} -name '61757261*' -o -name '6772616e*'"));
+        assert_eq!(keys.lines().count(), 2, "{keys}");
+        assert!(keys.lines().all(|file| file.ends_with(".json")), "{keys}");
+    });
+}

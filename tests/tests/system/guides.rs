@@ -5,7 +5,8 @@ use std::{env, fs, path::Path, process::Command};
 use tacit_client::{Keypair, Refusal};
 use tacit_tests::*;
 
-fn follow(page: &str, folder: &Path) {
+/// The command that follows a `page` of the manual in `folder`. A further argument names one section.
+pub fn script(page: &str, folder: &Path) -> Command {
     let own = [
         program("tacit").with_file_name(""),
         fs::canonicalize("guides/node_modules/.bin").unwrap(),
@@ -13,8 +14,12 @@ fn follow(page: &str, folder: &Path) {
     let inherited = env::var_os("PATH").unwrap();
     let path = env::join_paths(own.into_iter().chain(env::split_paths(&inherited))).unwrap();
     let mut script = Command::new("guides/follow");
-    let status = script.arg(format!("../docs/{page}.md")).arg(folder).env("PATH", path).status();
-    assert!(status.unwrap().success(), "{page}.md cannot be followed");
+    script.arg(format!("../docs/{page}.md")).arg(folder).env("PATH", path);
+    script
+}
+
+fn follow(page: &str, folder: &Path) {
+    assert!(script(page, folder).status().unwrap().success(), "{page}.md cannot be followed");
 }
 
 #[test]

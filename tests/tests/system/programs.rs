@@ -70,6 +70,28 @@ fn refuse_wrong_keys(machine: &Machine) {
     }
 }
 
+/// Bob did not write `vat`, so its public `rate` leaves only on his word.
+fn refuse_unconfirmed_public_inputs(machine: &Machine) {
+    machine.write("rates.csv", "net,rate\n1,0.1");
+    machine.run("--wallet bob program run vat --input rates.csv").fails_last(2, "rate");
+    machine.by("alice", "program invite vat --output vat.invitation");
+    let contribute =
+        "program contribute vat.invitation --reader alice --input rates.csv --output vat.rows";
+    machine.run(contribute).fails_last(2, "without encryption");
+    assert!(!machine.path().join("vat.rows").exists());
+    machine.run(&format!("{contribute} --yes")).ok();
+}
+
+fn retire(machine: &Machine) {
+    machine.run("--wallet bob program retire vat").fails(3, "author");
+    for _ in 0..2 {
+        assert_eq!(machine.by("alice", "program retire vat")["name"], "vat");
+    }
+    assert_eq!(machine.run("program list").ok().as_array().unwrap().len(), 5);
+    machine.run("--wallet alice program run vat --input rates.csv").fails(3, "retired");
+    machine.run("--wallet alice program register vat vat.tacit").fails(3, "retired");
+}
+
 #[test]
 fn a_program_is_registered_run_and_read_and_bad_input_sends_nothing() {
     let machine = Machine::default();
@@ -96,16 +118,23 @@ fn a_program_is_registered_run_and_read_and_bad_input_sends_nothing() {
     refuse_bad_programs(&machine);
     refuse_bad_rows(&machine);
     refuse_wrong_keys(&machine);
+    refuse_unconfirmed_public_inputs(&machine);
     assert_eq!(nonce(), before);
 
     let phrase = machine.enrol("dana");
     machine.write("vat.csv", "\u{feff}Net;Rate\r\n100,50;0,2\r\n10;0,07\r\n");
-    let result = machine.by("dana", "program run vat --input vat.csv");
+    let result = machine.by("dana", "program run vat --input vat.csv --yes");
     assert_eq!(result["outputs"], json!({ "gross": [120.6, 10.7], "tax": [20.8] }));
     assert_eq!(machine.by("dana", "program runs")[0]["id"], result["id"]);
     let read = format!("program result {}", result["id"].as_str().unwrap());
     machine.run(&format!("--wallet bob {read}")).fails(2, "wrong key");
     assert_eq!(Machine::restored(&network, "dana", &phrase).run(&read).ok(), result);
+
+    // Dana has given her word, and Alice registered the program.
+    for reader in ["dana", "alice"] {
+        machine.by(reader, "program run vat --input rates.csv");
+    }
+    retire(&machine);
 
     // Executors come back on other ports, with what they had kept.
     machine.run("devnet down").ok();
@@ -132,8 +161,8 @@ async fn submit_by_hand(machine: &Machine, manifest: Option<&[u8]>) -> RunId {
         client.sign(keys.signer().unwrap(), Call::SubmitRun { request }, nonce, anchor).await;
     client.submit(&extrinsic.unwrap()).await.unwrap().unwrap();
     let Some(manifest) = manifest else { return id };
-    for depot in client.best().await.unwrap().depots().await.unwrap().into_iter().flatten().take(2)
-    {
+    let depots = client.best().await.unwrap().depots(keys.signer().unwrap()).await.unwrap();
+    for depot in depots.into_iter().flatten().take(2) {
         while depot.lacking(id).await.unwrap().is_none() {
             client.ticks().next().await;
         }

@@ -90,7 +90,7 @@ fn it_opens_whole(net: &Machine) {
         }
     }
     assert_eq!(net.by("alice", "statement EUR")["closing"], TOTALS[0]);
-    assert_eq!(net.by("books", "balance EUR"), net.by("alice", "balance EUR"));
+    assert_eq!(net.holding("books", "EUR"), net.holding("alice", "EUR"));
     assert_eq!(net.by("carol", "payment unfinished")["status"], "settled");
 
     let contact = json!(["Office rent", net.address("bob"), "DE89370400440532013000"]);

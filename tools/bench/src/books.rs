@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use std::collections::BTreeSet;
 use tacit_circuits::{Provable, party::Ledger};
 use tacit_ckks::ledger::{CellCiphertext, CellReader, PublicKey};
-use tacit_client::{Address, Call, RawCall, Snapshot};
+use tacit_client::{Address, Call, Final, RawCall};
 use tacit_protocol::*;
 
 /// What each client starts with. One client can make every payment of any run.
@@ -162,7 +162,7 @@ impl<'a> Books<'a> {
     }
 
     /// Decrypts every cell that the chain has for the client `number`, and compares its balances.
-    pub async fn check(&self, at: &Snapshot<'_>, number: usize) -> Result<(), Error> {
+    pub async fn check(&self, at: &Final<'_>, number: usize) -> Result<(), Error> {
         let (client, account) = (&self.clients.all[number], &self.accounts[number]);
         let (owner, asset) = (client.address, self.asset);
         let holding = at.holding(&owner, asset).await?;

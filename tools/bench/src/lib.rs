@@ -22,6 +22,7 @@ mod usage;
 mod workload;
 
 pub use command::Cost;
+pub use trapdoor::{Folded, Trapdoor};
 
 use clients::Clients;
 use report::{Hardware, Report, Run};

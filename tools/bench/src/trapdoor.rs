@@ -22,6 +22,7 @@ const EXPECTED_PRODUCTS: usize = 10_000;
 
 /// The secrets behind one statement's development key.
 pub struct Trapdoor {
+    /// The id of that key.
     pub key: Hash,
     alpha_beta: Fr,
     over_gamma: Fr,
@@ -70,6 +71,7 @@ impl Trapdoor {
         (trapdoor.point(Folded(trapdoor.inputs[0])) == key.head.constant).then_some(trapdoor)
     }
 
+    /// What `poly` adds to the exponent, as the polynomial number `slot` of a statement.
     pub fn fold(&self, slot: usize, poly: &Full) -> Folded {
         let weights = &self.inputs[1 + self.shape.scalars + slot * DEGREE..];
         Folded(poly.centred().zip(weights).map(|(value, weight)| Fr::from(value) * weight).sum())

@@ -19,9 +19,14 @@ use tacit_wallet::{Client, Home, files};
 const VALIDATOR_FLAGS: [&str; MAX_VALIDATORS as usize] =
     ["--alice", "--bob", "--charlie", "--dave", "--eve", "--ferdie"];
 /// The omni-node finalizes a block every second, with no relay chain. Left alone, it would ban an
-/// evicted payment for half an hour.
-const OMNI_NODE_FLAGS: [&str; 3] =
-    ["--dev-block-time=1000", "--tx-ban-seconds=10", "--pool-kbytes=524288"];
+/// evicted payment for half an hour, refuse the 101st connection, and log each block.
+const OMNI_NODE_FLAGS: [&str; 5] = [
+    "--dev-block-time=1000",
+    "--tx-ban-seconds=10",
+    "--pool-kbytes=524288",
+    "--rpc-max-connections=2000",
+    "--log=substrate=warn,sc_basic_authorship=warn,aura=warn",
+];
 const ARCHIVE_FLAGS: [&str; 2] =
     ["--state-pruning=archive-canonical", "--blocks-pruning=archive-canonical"];
 /// Below the ports that outgoing connections take, so that none is lost between choice and use.
@@ -140,7 +145,7 @@ impl Devnet {
             ]);
             command.args(others(&addresses, at).flat_map(|address| ["--reserved-nodes", address]));
             let url = format!("ws://127.0.0.1:{rpc_port}");
-            state.validators.push(self.start(command, validator_name(at), url)?);
+            state.validators.push(self.start(command, validator_name(at), url, None)?);
             self.save(&state)?;
         }
         for validator in &state.validators {
@@ -174,14 +179,26 @@ impl Devnet {
             // Mesa's layer that orders adapters complains where there is no desktop.
             command.env("NODEVICE_SELECT", "1");
             command.args(others(&urls, at).flat_map(|url| ["--peer", url]));
-            state.executors.push(self.start(command, executor_name(at), urls[at].clone())?);
+            // The omni-node cannot rotate its own log.
+            let other_log = (shape.parachain && at == 0).then(|| state.validators[0].log.clone());
+            let (name, url) = (executor_name(at), urls[at].clone());
+            state.executors.push(self.start(command, name, url, other_log)?);
             self.save(&state)?;
         }
         Ok(state)
     }
 
-    fn start(&self, mut command: Command, name: String, url: String) -> Result<Member, Error> {
+    /// Starts a process, which keeps its own log and `other_log` bounded.
+    fn start(
+        &self,
+        mut command: Command,
+        name: String,
+        url: String,
+        other_log: Option<PathBuf>,
+    ) -> Result<Member, Error> {
         let log = self.folder.join(format!("{name}.log"));
+        let logs = Vec::from_iter([log.clone()].into_iter().chain(other_log));
+        tacit_server::set_logs(&mut command, &logs);
         let process = Process::spawn(
             command.env_remove("TACIT_PASSPHRASE").env_remove("TACIT_NEW_PASSPHRASE"),
             &log,
@@ -240,8 +257,6 @@ impl Devnet {
             // With the unsafe methods, which read all of state at once.
             "--rpc-methods=auto",
         ]);
-        // Three lines less for every block.
-        command.args(["--log", "sc_basic_authorship=warn,aura=warn"]);
         command
     }
 }

@@ -6,22 +6,31 @@ use crate::{
 };
 use std::{ffi::OsStr, fs};
 use subxt_signer::sr25519::dev;
-use tacit_client::{Call, CallData, Client};
+use tacit_client::{Call, CallData, Client, storage};
+use tacit_consortium::check_upgrade;
 use tacit_protocol::code_hash;
 use tacit_wallet::files;
 
-/// Whether the chain would take `call`. It refuses a runtime that is no newer than its own.
-async fn is_allowed(client: &Client, call: &CallData) -> Result<bool, tacit_client::Error> {
-    Ok(client.best().await?.dry_run(None, &call.0).await?.is_ok())
+/// Whether the chain would take `code`. It refuses a runtime that is no newer than its own, and a
+/// parachain refuses any while one awaits the relay chain.
+async fn is_allowed(client: &Client, code: &[u8]) -> Result<bool, tacit_wallet::Error> {
+    let best = client.best().await?;
+    match check_upgrade(&best, code).await {
+        Err(tacit_wallet::Error::Refused(_)) => return Ok(false),
+        outcome => outcome?,
+    }
+    let pending = storage::key("ParachainSystem", "PendingValidationCode");
+    Ok(best.value::<Vec<u8>>(pending).await?.is_none())
 }
 
-/// Has the development chain's sudo key send `call`, unless the pool holds a call of that key.
-async fn send(client: &Client, call: &CallData) -> Result<(), tacit_client::Error> {
+/// Has the development chain's sudo key install `code`, unless the pool holds a call of that key.
+async fn send(client: &Client, code: &[u8]) -> Result<(), tacit_wallet::Error> {
     let (key, anchor) = (dev::alice(), client.finalized().await?.block);
     let account = key.public_key().to_account_id();
     let nonce = client.next_nonce(&account).await?;
-    if nonce == client.best().await?.nonce(&account).await? && is_allowed(client, call).await? {
-        let extrinsic = client.sign(&key, Call::Sudo { call: call.clone() }, nonce, anchor).await?;
+    if nonce == client.best().await?.nonce(&account).await? && is_allowed(client, code).await? {
+        let call = CallData(client.call_data(Call::SetCode { code: code.into() }).await?);
+        let extrinsic = client.sign(&key, Call::Sudo { call }, nonce, anchor).await?;
         // After a refusal, the next try sends it again.
         _ = client.submit(&extrinsic).await?;
     }
@@ -39,18 +48,15 @@ impl Devnet {
         let (validator, code) =
             (&state.validators[0], self.runtime(programs, state.shape.parachain)?);
         let (client, wanted) = (connect(validator).await?, code_hash(&code));
-        let is_installed = async || Ok(client.finalized().await?.code_hash().await? == wanted);
-        let due = async {
-            if is_installed().await? {
-                return Ok::<_, tacit_client::Error>(None);
-            }
-            let call = CallData(client.call_data(Call::SetCode { code }).await?);
-            Ok(is_allowed(&client, &call).await?.then_some(call))
+        let is_installed = async || {
+            Ok::<_, tacit_wallet::Error>(client.finalized().await?.code_hash().await? == wanted)
         };
-        let Some(call) = due.await.map_err(tacit_wallet::Error::from)? else { return Ok(()) };
+        if is_installed().await? || !is_allowed(&client, &code).await? {
+            return Ok(());
+        }
         report("upgrading the chain's runtime");
         wait_for(validator, async || {
-            send(&client, &call).await.ok()?;
+            send(&client, &code).await.ok()?;
             is_installed().await.ok()?.then_some(())
         })
         .await

@@ -1,5 +1,5 @@
 import type { Page, Route } from "@playwright/test";
-import type { Method, Params } from "../../src/service/call";
+import type { Method, Params, Result } from "../../src/service/call";
 
 /** Stands between the page and the service, for one method. */
 export async function intercept<M extends Method>(
@@ -10,6 +10,22 @@ export async function intercept<M extends Method>(
   await page.route("**/", (route, request) => {
     const call = request.postDataJSON() as { method: Method; params: Params<M> } | null;
     return call?.method === method ? handle(route, call.params) : route.fallback();
+  });
+}
+
+/** Changes each of the service's answers to a method, before the page gets it. */
+export async function alter<M extends Method>(
+  page: Page,
+  method: M,
+  change: (result: Result<M>) => void,
+): Promise<void> {
+  await intercept(page, method, async (route) => {
+    // A poll may still be under way when the test stops the service.
+    const response = await route.fetch().catch(() => null);
+    if (!response) return route.abort();
+    const json = (await response.json()) as { result?: Result<M> };
+    if (json.result) change(json.result);
+    return route.fulfill({ json });
   });
 }
 

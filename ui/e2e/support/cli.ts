@@ -11,6 +11,7 @@ export const ENVIRONMENT = {
   TACIT_WALLET: undefined,
   TACIT_NODE: undefined,
   TACIT_PASSPHRASE: undefined,
+  TACIT_BACKUP_PASSPHRASE: "for the books",
 };
 
 /** Runs the command line, and returns its JSON. */

@@ -53,7 +53,7 @@ function Stage({ state, serviceAnswers }: { state: State; serviceAnswers: boolea
       ) : !node ? (
         <Connect />
       ) : registered === false ? (
-        <Register wallet={wallet} />
+        <Register wallet={wallet} stalls={node.stalls} />
       ) : (
         <SessionContext value={{ wallet, wallets, node, serviceAnswers }}>
           <Shell />

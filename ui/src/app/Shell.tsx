@@ -15,8 +15,9 @@ import { useLiveUpdates } from "./useLiveUpdates";
 import { View } from "./View";
 
 export function Shell() {
-  const { wallet } = useSession();
+  const { wallet, node } = useSession();
   const online = useIsOnline();
+  const stalled = node.stalls.length > 0;
   const route = useRoute();
   const arrival = useLiveUpdates();
   const main = useRef<HTMLElement>(null);
@@ -33,8 +34,8 @@ export function Shell() {
           <Avatar name={wallet.name} />
           <div className="shell-wallet-name">
             <strong className="truncated">{wallet.name}</strong>
-            <span className="connection hint" data-online={online}>
-              {online ? "Connected" : "Offline"}
+            <span className="connection hint" data-online={online && !stalled}>
+              {!online ? "Offline" : stalled ? "Stalled" : "Connected"}
             </span>
           </div>
           <LockButton />

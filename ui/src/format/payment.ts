@@ -26,7 +26,7 @@ export type Nature = Pick<Payment, "kind" | "forced" | "swap" | "return_of">;
 
 /** What a payment is. Nothing that its sender wrote goes into this. */
 export function natureOf({ kind, forced, swap, return_of }: Nature): string {
-  if (forced) return "Forced transfer";
+  if (forced) return kind === "deposit" ? "Forced deposit" : "Forced transfer";
   if (swap) return "Swap";
   return return_of === null ? KIND_NAMES[kind] : "Return";
 }

@@ -1,4 +1,5 @@
 import type { Time } from "../service/generated";
+import { countOf } from "./numbers";
 
 const day = new Intl.DateTimeFormat(undefined, { dateStyle: "long" });
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
@@ -18,4 +19,11 @@ export function formatClock(time: Time): string {
 
 export function formatMoment(time: Time): string {
   return moment.format(new Date(time));
+}
+
+/** "40 seconds", "3 minutes". It is rounded down. */
+export function formatAge(seconds: number): string {
+  if (seconds < 120) return countOf(seconds, "second");
+  if (seconds < 7200) return countOf(Math.floor(seconds / 60), "minute");
+  return countOf(Math.floor(seconds / 3600), "hour");
 }

@@ -1,3 +1,4 @@
+import { useSession } from "../app/session";
 import { Card } from "../components/Card";
 import { Figure, Figures } from "../components/Figures";
 import { Notice } from "../components/Notice";
@@ -6,6 +7,7 @@ import type { Network } from "../service/generated";
 
 export function Health({ network }: { network: Network }) {
   const { best_block, finalized_block, pending_terms, max_pending_terms } = network;
+  const { stalls } = useSession().node;
   return (
     <>
       {network.development && (
@@ -32,7 +34,10 @@ export function Health({ network }: { network: Network }) {
           >
             {formatNumber(pending_terms)}
           </Figure>
-          <Figure label="Open batches" note="Being settled now">
+          <Figure
+            label="Open batches"
+            note={stalls.length > 0 ? "Not being settled" : "Being settled now"}
+          >
             {formatNumber(network.open_batches)}
           </Figure>
           <Figure label="Program runs" note="Waiting for a result">

@@ -3,7 +3,8 @@ import { Badge } from "../components/Badge";
 import { Card } from "../components/Card";
 import { Table } from "../components/Table";
 import { UserText } from "../components/UserText";
-import type { Network } from "../service/generated";
+import { formatAge } from "../format/time";
+import type { Executor, Network, Validator } from "../service/generated";
 
 export function Validators({ validators }: Pick<Network, "validators">) {
   return (
@@ -11,7 +12,10 @@ export function Validators({ validators }: Pick<Network, "validators">) {
       <Table
         label="Validators"
         rows={validators}
-        columns={[{ title: "Validator", cell: (validator) => <Operator {...validator} /> }]}
+        columns={[
+          { title: "Validator", cell: (validator) => <Operator {...validator} /> },
+          { title: "State", alignEnd: true, cell: (validator) => <Activity {...validator} /> },
+        ]}
       />
     </Card>
   );
@@ -25,14 +29,14 @@ export function Executors({ executors }: Pick<Network, "executors">) {
         rows={executors}
         columns={[
           { title: "Executor", cell: (executor) => <Operator {...executor} /> },
-          { title: "Backend", alignEnd: true, cell: ({ device }) => <Backend device={device} /> },
+          { title: "Backend", alignEnd: true, cell: (executor) => <Backend {...executor} /> },
         ]}
       />
     </Card>
   );
 }
 
-function Operator({ address, member }: Network["validators"][number]) {
+function Operator({ address, member }: Validator | Executor) {
   return (
     <>
       {member !== null && (
@@ -45,7 +49,25 @@ function Operator({ address, member }: Network["validators"][number]) {
   );
 }
 
-function Backend({ device }: Pick<Network["executors"][number], "device">) {
+function Activity({ active, last_block_age_seconds: age }: Validator) {
+  if (active) return <Badge tone="good">Making blocks</Badge>;
+  return (
+    <>
+      <Badge tone="warning">No recent block</Badge>
+      {age !== null && <p className="hint">Its last was {formatAge(age)} ago.</p>}
+    </>
+  );
+}
+
+function Backend({ device, may_ask }: Executor) {
+  if (!may_ask) {
+    return (
+      <>
+        <Badge>Cannot tell</Badge>
+        <p className="hint">It answers only a sponsored account that can sign.</p>
+      </>
+    );
+  }
   if (!device) return <Badge tone="warning">No answer</Badge>;
   const backend = device.backend.toUpperCase();
   return (

@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { Upload } from "../browser/files";
 import { Button } from "../components/Button";
 import { Card } from "../components/Card";
+import { Confirmation } from "../components/Confirmation";
 import { FileDrop } from "../components/FileDrop";
 import { Loaded } from "../components/Loaded";
 import { ErrorNotice } from "../components/Notice";
@@ -34,7 +35,9 @@ export function ProgramRun({ program }: { program: Program }) {
           {upload && (
             <Rows
               {...{ program, upload, run }}
-              onRun={() => run.mutate({ program: program.name, content: upload.content })}
+              onRun={(public_inputs) =>
+                run.mutate({ program: program.name, content: upload.content, public_inputs })
+              }
             />
           )}
         </Card>
@@ -49,20 +52,44 @@ interface RowsProps {
   program: Program;
   upload: Upload;
   run: { isPending: boolean; error: Error | null };
-  onRun: () => void;
+  /** Takes the inputs that the user has agreed to send unencrypted. */
+  onRun: (publicInputs: string[]) => void;
 }
 
 function Rows({ program, upload, run, onRun }: RowsProps) {
   const query = useReadUpload("page_read_rows", upload, { program: program.name });
+  const [asking, setAsking] = useState(false);
   return (
     <Loaded query={query} what="the file">
       {(reading) => (
         <>
           <RowsPreview program={program} reading={reading} />
           <ErrorNotice error={run.error} title="The run did not finish" />
-          <Button variant="primary" busy={run.isPending} onClick={onRun}>
+          <Button
+            variant="primary"
+            busy={run.isPending}
+            onClick={() => (reading.public_inputs.length > 0 ? setAsking(true) : onRun([]))}
+          >
             {run.isPending ? "Calculating…" : `Encrypt and run ${countOf(reading.rows, "row")}`}
           </Button>
+          {asking && (
+            <Confirmation
+              title="Send some columns unencrypted?"
+              verb="Send unencrypted"
+              onConfirm={() => {
+                setAsking(false);
+                onRun(reading.public_inputs);
+              }}
+              onClose={() => setAsking(false)}
+            >
+              <p>
+                This program does not encrypt{" "}
+                {listOf(reading.public_inputs.map((name) => `“${name}”`))}. Those numbers leave this
+                computer unencrypted, and the executors can read them. If you agree, this wallet
+                remembers your answer for this program.
+              </p>
+            </Confirmation>
+          )}
         </>
       )}
     </Loaded>

@@ -34,7 +34,7 @@ export interface Methods {
   page_check_evidence: [EvidenceFile, Evidence];
   page_programs: [Nothing, Array<Program>];
   page_read_rows: [Rows, RowsPreview];
-  page_run: [Rows, RunResult];
+  page_run: [RunRequest, RunResult];
   page_issue: [Issue, Payment];
   page_freeze: [Freeze, FreezeState];
   page_audit_balances: [AuditQuery, AuditedBalances];
@@ -140,6 +140,10 @@ export type Balance = {
   sending_frozen: boolean,
   receiving_frozen: boolean,
   under_order: boolean,
+  /**
+   * The age of the final block that this is from. Null for block zero.
+   */
+  block_age_seconds: number | null,
 };
 
 /**
@@ -242,9 +246,13 @@ export type Executor = {
   address: Address,
   member: string | null,
   /**
-   * Null if the executor does not answer.
+   * Null if the executor does not answer, or this wallet may not ask it.
    */
   device: Device | null,
+  /**
+   * False if this wallet cannot sign or the executor refuses it. It may be running all the same.
+   */
+  may_ask: boolean,
 };
 
 export type FileLine = {
@@ -456,6 +464,7 @@ export type NewWallet = {
 export type NodeState = {
   url: string,
   reachable: boolean,
+  stalls: Array<Stall>,
 };
 
 /**
@@ -736,6 +745,19 @@ export type RowsPreview = {
    */
   first_rows: Array<Array<number>>,
   notes: Array<string>,
+  /**
+   * The inputs that would leave unencrypted, to which the user has yet to agree.
+   */
+  public_inputs: Array<string>,
+};
+
+export type RunRequest = {
+  program: string,
+  content: Base64,
+  /**
+   * The inputs that the user has agreed to send unencrypted.
+   */
+  public_inputs: Array<string>,
 };
 
 /**
@@ -771,6 +793,20 @@ export type Sealed = {
   memo: Excerpt,
   commitment: string,
 };
+
+/**
+ * A warning that part of the network has stopped.
+ */
+export type Stall = {
+  kind: StallKind,
+  title: string,
+  /**
+   * For how long, and what it means for payments.
+   */
+  message: string,
+};
+
+export type StallKind = "finality" | "settlement";
 
 export type State = {
   wallets: Array<LocalWallet>,
@@ -813,6 +849,14 @@ export type Unlock = {
 export type Validator = {
   address: Address,
   member: string | null,
+  /**
+   * Whether it has been making its blocks lately.
+   */
+  active: boolean,
+  /**
+   * Null if none of the recent blocks is its own.
+   */
+  last_block_age_seconds: number | null,
 };
 
 export type Wait = "submitted" | "paid" | "settled";

@@ -176,7 +176,7 @@ fn transaction_code(xml: &mut Writer, booking: &Booking) {
         // A return keeps the family of the transfer that it undoes.
         ("return", true) => ["PMNT", "ICDT", "RRTN"],
         ("return", false) => ["PMNT", "RCDT", "RRTN"],
-        ("forced transfer", true) => ["PMNT", "MCOP", "OTHR"],
+        ("forced transfer" | "forced deposit", true) => ["PMNT", "MCOP", "OTHR"],
         ("forced transfer", false) => ["PMNT", "MDOP", "OTHR"],
         ("swap", _) => ["FORX", "SPOT", "OTHR"],
         (_, true) => ["PMNT", "RCDT", "BOOK"],

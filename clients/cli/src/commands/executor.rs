@@ -59,6 +59,7 @@ pub async fn run(context: &Context, executor: Executor) -> Outcome {
         .unwrap_or_else(|_| "warn,wgpu_hal=error,tacit=info".into());
     let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
     log.with_ansi(io::stderr().is_terminal()).with_target(false).init();
+    tacit_server::rotate_logs();
 
     let key = context.signer(KeyKind::Executor)?;
     let engine = Engine::start(backend).map_err(Failure::fault)?;

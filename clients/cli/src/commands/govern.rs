@@ -15,6 +15,7 @@ use clap::{ArgAction, Args, Subcommand, builder::BoolishValueParser};
 use std::path::PathBuf;
 use tacit_client::{Address, Client};
 use tacit_consortium::{KeyKind, Profile, Proposal, member_name, read_key};
+use tacit_programs::{Name, is_name};
 use tacit_protocol::{Amendment, BlockNumber, Member, MotionId, Quota};
 use tacit_wallet::{Error, files};
 
@@ -70,6 +71,10 @@ pub enum Propose {
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
         calls: u32,
     },
+    /// Propose an account's sponsor, where its owner cannot consent
+    Reassign { account: String, member: String },
+    /// Propose to retire a program
+    Retire { name: String },
     /// Propose an asset
     #[command(mut_arg("issuer", |issuer| issuer.required(true).help("Who may issue it")))]
     Asset(NewAsset),
@@ -176,6 +181,15 @@ async fn proposal(context: &Context, client: &Client, what: Propose) -> Result<P
         Propose::Quota { name, accounts, calls } => {
             let amendment = Amendment::Quota(Quota { accounts, calls });
             Proposal::Amend { name: member_name(&name)?, amendment }
+        }
+        Propose::Reassign { account, member } => Proposal::Reassign {
+            account: context.home().payee(&account)?,
+            name: member_name(&member)?,
+        },
+        Propose::Retire { name } => {
+            let known = Name::try_from(name.clone().into_bytes()).ok().filter(|it| is_name(it));
+            let unknown = || Failure::input(format!("no program can have the name {name:?}"));
+            Proposal::Retire { name: known.ok_or_else(unknown)? }
         }
         Propose::Asset(asset) => Proposal::Asset { terms: assets::terms(context, asset)? },
         Propose::Issuer { asset, account } => Proposal::Issuer {

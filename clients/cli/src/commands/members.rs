@@ -4,12 +4,15 @@ use crate::{
     context::Context,
     failure::Failure,
     output::{Outcome, Output, row, table, tell},
-    secrets::warn_if_empty,
+    secrets::{Source, warn_if_empty},
 };
 use clap::{Args, Subcommand, ValueEnum, value_parser};
 use serde::Serialize;
-use std::path::{Path, PathBuf};
-use tacit_consortium::{KeyKind, Organisation, Profile, Site};
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
+use tacit_consortium::{KeyKind, Organisation, Profile, Site, ValidatorKeystore};
 use tacit_protocol::{Quota, Seat};
 
 #[derive(Subcommand)]
@@ -25,6 +28,12 @@ pub enum MemberCommand {
     },
     /// List the network's members
     List,
+    /// Set or change the passphrase of this home's validator keys
+    Passphrase {
+        /// Read the new passphrase from this file [default: TACIT_NEW_PASSPHRASE, or a prompt]
+        #[arg(long, value_name = "FILE")]
+        new_passphrase_file: Option<PathBuf>,
+    },
 }
 
 #[derive(Args)]
@@ -97,11 +106,19 @@ struct QuotaJson {
     calls: u32,
 }
 
+#[derive(Serialize)]
+struct Protection {
+    has_passphrase: bool,
+}
+
 pub async fn run(context: &Context, command: MemberCommand) -> Outcome {
     match command {
         MemberCommand::Init(options) => init(context, options),
         MemberCommand::Rotate { key, output } => rotate(context, key, &output),
         MemberCommand::List => list(context).await,
+        MemberCommand::Passphrase { new_passphrase_file: file } => {
+            change_passphrase(context, file.as_deref())
+        }
     }
 }
 
@@ -128,21 +145,78 @@ fn init(context: &Context, options: Init) -> Outcome {
 
 fn rotate(context: &Context, key: Key, output: &Path) -> Outcome {
     let mut organisation = context.organisation()?;
-    let (kind, is_wallet) = match key {
-        Key::Governor => (KeyKind::Governor, true),
-        Key::Registrar => (KeyKind::Registrar, true),
-        Key::Executor => (KeyKind::Executor, true),
-        Key::Validator => (KeyKind::Validator, false),
-        Key::Node => (KeyKind::Node, false),
+    let kind = match key {
+        Key::Governor => KeyKind::Governor,
+        Key::Registrar => KeyKind::Registrar,
+        Key::Executor => KeyKind::Executor,
+        Key::Validator => KeyKind::Validator,
+        Key::Node => KeyKind::Node,
     };
-    if is_wallet {
-        let passphrase = context.passphrase_source().chosen()?.unwrap_or_default();
-        organisation.rotate(kind, &passphrase)?;
-        warn_if_empty(&passphrase);
-    } else {
-        organisation.rotate(kind, "")?;
+    match kind {
+        KeyKind::Node => organisation.rotate(kind, "")?,
+        KeyKind::Validator => {
+            let (keystore, source) = (ValidatorKeystore::of(&context.home()), validator(context));
+            let passphrase = match keystore.has_passphrase()? {
+                true => source.existing()?,
+                false => source.chosen()?.unwrap_or_default(),
+            };
+            organisation.rotate(kind, &passphrase)?;
+            warn_if_exposed(&keystore)?;
+            tell("restart the node before the motion passes, so that it holds the new key too");
+        }
+        _ => {
+            let passphrase = context.passphrase_source().chosen()?.unwrap_or_default();
+            organisation.rotate(kind, &passphrase)?;
+            warn_if_empty(&passphrase);
+        }
     }
     publish(&organisation, output)
+}
+
+/// Where the passphrase of the validator keys comes from.
+fn validator(context: &Context) -> Source<'_> {
+    Source { owner: "this validator", ..context.passphrase_source() }
+}
+
+fn warn_if_exposed(keystore: &ValidatorKeystore) -> Result<(), Failure> {
+    if keystore.is_exposed()? {
+        tell("warning: the validator keys have no passphrase; `tacit member passphrase` sets one");
+    }
+    Ok(())
+}
+
+fn change_passphrase(context: &Context, file: Option<&Path>) -> Outcome {
+    let keystore = ValidatorKeystore::of(&context.home());
+    if keystore.is_empty()? {
+        return Err(Failure::input("this home has no validator keys"));
+    }
+    let old = keystore.has_passphrase()?.then(|| validator(context).existing()).transpose()?;
+    let (variable, option) = ("TACIT_NEW_PASSPHRASE", Some("--new-passphrase-file"));
+    let new = Source { file, variable, option, owner: "this validator" }.required()?;
+    keystore.change_passphrase(&old.unwrap_or_default(), &new)?;
+    let has_passphrase = !new.is_empty();
+    let text = match has_passphrase {
+        true => "The passphrase is changed. The node needs it from its next start.",
+        false => "The validator keys have no passphrase now.",
+    };
+    Ok(Output::new(text, Protection { has_passphrase }))
+}
+
+/// The command that runs this home's node, with its validator keys, if it has any, unlocked.
+pub fn node_command(context: &Context, program: &Path) -> Result<Command, Failure> {
+    let (organisation, keystore) =
+        (context.organisation()?, ValidatorKeystore::of(&context.home()));
+    let mut command = organisation.node_command(program)?;
+    if !keystore.is_empty()? {
+        // A node whose keys need no passphrase must not stop to ask for one.
+        let passphrase = match keystore.has_passphrase()? {
+            true => validator(context).existing()?,
+            false => validator(context).given()?.unwrap_or_default(),
+        };
+        organisation.unlock_validator(&mut command, &passphrase)?;
+        warn_if_exposed(&keystore)?;
+    }
+    Ok(command)
 }
 
 async fn list(context: &Context) -> Outcome {

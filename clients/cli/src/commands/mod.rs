@@ -21,6 +21,7 @@ pub mod pay_file;
 pub mod payment_options;
 pub mod payments;
 pub mod programs;
+pub mod recovery;
 mod runs;
 pub mod serve;
 pub mod statement;

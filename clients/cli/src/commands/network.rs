@@ -35,6 +35,8 @@ pub enum NetworkCommand {
         #[arg(long = "nodes", value_name = "FILE")]
         list: Option<PathBuf>,
     },
+    /// Say that this home's network is a parachain, whose nodes must be believed about finality
+    TrustNodes,
     /// Check a ceremony's proving keys, and keep them for this home's wallets
     InstallKeys {
         /// The folder that `tacit ceremony import` wrote
@@ -92,6 +94,7 @@ pub fn run(context: &Context, command: NetworkCommand) -> Outcome {
         NetworkCommand::Join { specification, list } => {
             join(context, &specification, list.as_deref())
         }
+        NetworkCommand::TrustNodes => trust_nodes(context),
         NetworkCommand::InstallKeys { folder } => install_keys(context, &folder),
     }
 }
@@ -148,6 +151,13 @@ fn join(context: &Context, specification: &Path, list: Option<&Path>) -> Outcome
     Ok(Output::new(table([row!["genesis", genesis]]), Joined { genesis }))
 }
 
+fn trust_nodes(context: &Context) -> Outcome {
+    let genesis = context.home().genesis()?.ok_or(tacit_wallet::Error::NoNetwork)?;
+    context.home().set_parachain(genesis)?;
+    let genesis = format!("0x{}", hex::encode(genesis));
+    Ok(Output::new(format!("This home takes its nodes' word on {genesis}."), Joined { genesis }))
+}
+
 fn describe_keys(keys: &[ProvingKey]) -> (Vec<[String; 2]>, Vec<KeyJson>) {
     let describe = |key: &ProvingKey| {
         let (statement, hash) = (key.verifying_key().kind.name(), file_hash(&key.to_bytes()));
@@ -169,7 +179,10 @@ fn install_keys(context: &Context, folder: &Path) -> Outcome {
 /// Becomes the node, so that signals reach it.
 pub fn node(context: &Context, options: Vec<OsString>) -> Outcome {
     let program = Programs::beside_this_one()?.node;
-    let mut command = context.organisation()?.node_command(&program)?;
+    let mut command = super::members::node_command(context, &program)?;
+    for file in context.home().checkpoint_files()? {
+        command.arg("--checkpoint").arg(file);
+    }
     let failure = command.args(options).env_remove("TACIT_PASSPHRASE").exec();
     Err(Failure::fault(format!("cannot run {program:?}: {failure}")))
 }

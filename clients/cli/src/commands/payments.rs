@@ -243,7 +243,7 @@ pub async fn balance(context: &Context, asset: &str) -> Outcome {
 }
 
 async fn show_balance(wallet: &Wallet, asset: &AssetInfo) -> Outcome {
-    let balance @ Balance { total, spendable, pending, public, controls } =
+    let balance @ Balance { total, spendable, pending, public, controls, .. } =
         wallet.balance(asset).await?;
     let stops = [
         (controls.freeze.sending, "frozen this account's payments"),

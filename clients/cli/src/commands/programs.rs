@@ -1,4 +1,4 @@
-//! Checking, registering and listing programs.
+//! Checking, registering, retiring and listing programs.
 
 use super::runs::{self, Contribute, Run};
 use crate::{
@@ -18,6 +18,8 @@ pub enum ProgramCommand {
     Check { file: PathBuf },
     /// Register a program; its name then means that program for good
     Register { name: String, file: PathBuf },
+    /// Stop new runs of a program that this wallet registered; its name stays taken
+    Retire { name: String },
     /// List the registered programs
     List,
     /// Encrypt rows, have the executors run a program on them, and decrypt its outputs
@@ -47,6 +49,7 @@ pub async fn run(context: &Context, command: ProgramCommand) -> Outcome {
     match command {
         ProgramCommand::Check { file } => check(&file),
         ProgramCommand::Register { name, file } => register(context, &name, &file).await,
+        ProgramCommand::Retire { name } => retire(context, &name).await,
         ProgramCommand::List => list(context).await,
         ProgramCommand::Run(run) => runs::run(context, run).await,
         ProgramCommand::Result { id, format } => runs::result(context, id, format).await,
@@ -117,6 +120,12 @@ async fn register(context: &Context, name: &str, file: &Path) -> Outcome {
     let program = context.wallet().await?.register_program(name, &plan).await?;
     let json = Program::new(&program)?;
     Ok(Output::new(format!("{} is registered.\n\n{}", program.name, describe(&json.plan)), json))
+}
+
+async fn retire(context: &Context, name: &str) -> Outcome {
+    let program = context.wallet().await?.retire_program(name).await?;
+    let text = format!("{} is retired, and takes no new runs.", program.name);
+    Ok(Output::new(text, Program::new(&program)?))
 }
 
 async fn list(context: &Context) -> Outcome {

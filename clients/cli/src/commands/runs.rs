@@ -1,5 +1,6 @@
 //! Running programs, and printing their outputs.
 
+use super::pay_file::answers::agrees;
 use crate::{
     context::Context,
     failure::Failure,
@@ -7,7 +8,10 @@ use crate::{
 };
 use clap::Args;
 use serde::Serialize;
-use std::path::{Path, PathBuf};
+use std::{
+    io::{self, IsTerminal},
+    path::{Path, PathBuf},
+};
 use tacit_programs::{Column, MAX_PARTS, ReaderError, RunId};
 use tacit_service::views;
 use tacit_tables::Numbers;
@@ -27,6 +31,9 @@ pub struct Run {
     pub contributions: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
+    /// Agree that the program's public inputs are sent without encryption
+    #[arg(long)]
+    pub yes: bool,
 }
 
 #[derive(Args)]
@@ -42,6 +49,9 @@ pub struct Contribute {
     /// The new file, to send to the reader
     #[arg(long, value_name = "FILE")]
     pub output: PathBuf,
+    /// Agree that the program's public inputs are sent without encryption
+    #[arg(long)]
+    pub yes: bool,
 }
 
 #[derive(Serialize)]
@@ -72,11 +82,19 @@ fn read_rows(program: &ProgramInfo, file: &Path) -> Result<Numbers, Failure> {
     let numbers =
         numbers.map_err(|error| Failure::input(format!("{}: {error}", file.display())))?;
     numbers.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
-    let public = program.plan.program().inputs.iter().zip(&inputs);
-    for (_, name) in public.filter(|(input, _)| !input.is_confidential) {
+    for name in program.public_inputs() {
         tell(format_args!("note: {name} is a public input, and is not encrypted"));
     }
     Ok(numbers)
+}
+
+/// Passes only with the user's word that these public `inputs` may leave without encryption.
+fn confirm(program: &ProgramInfo, inputs: Vec<String>, is_agreed: bool) -> Result<(), Failure> {
+    let question = format!("Send {} without encryption?", inputs.join(", "));
+    if is_agreed || (io::stdin().is_terminal() && agrees(&question)) {
+        return Ok(());
+    }
+    Err(Error::PublicInputs { program: program.name.clone(), inputs }.into())
 }
 
 /// Points at the line of a row that is out of range.
@@ -89,7 +107,8 @@ fn located(error: Error, file: Option<&Path>, lines: &[u32]) -> Failure {
     }
 }
 
-pub async fn run(context: &Context, Run { name, input, contributions, format }: Run) -> Outcome {
+pub async fn run(context: &Context, arguments: Run) -> Outcome {
+    let Run { name, input, contributions, format, yes } = arguments;
     if contributions.len() + usize::from(input.is_some()) > MAX_PARTS as usize {
         return Err(Error::Rows(ReaderError::TooManyParts).into());
     }
@@ -101,6 +120,11 @@ pub async fn run(context: &Context, Run { name, input, contributions, format }: 
     };
     let others =
         contributions.iter().map(|file| Contribution::read(file)).collect::<Result<_, _>>()?;
+    let public = wallet.public_inputs_to_confirm(&program)?;
+    if !public.is_empty() {
+        confirm(&program, public, yes)?;
+        wallet.allow_public_inputs(&program)?;
+    }
     let result = wallet.run(&program, own, others).await;
     Ok(show(&result.map_err(|error| located(error, input.as_deref(), &lines))?, format))
 }
@@ -135,10 +159,15 @@ pub async fn invite(context: &Context, name: &str, output: &Path) -> Outcome {
 }
 
 pub async fn contribute(context: &Context, arguments: Contribute) -> Outcome {
-    let Contribute { invitation, reader, input, output } = arguments;
-    let (invitation, reader) = (Invitation::read(&invitation)?, context.home().payee(&reader)?);
+    let Contribute { invitation, reader, input, output, yes } = arguments;
+    let (mut invitation, reader) = (Invitation::read(&invitation)?, context.home().payee(&reader)?);
     let program = invitation.check(&context.connect().await?, reader).await?;
     let Numbers { columns, lines, .. } = read_rows(&program, &input)?;
+    let public = program.public_inputs();
+    if !public.is_empty() {
+        confirm(&program, public, yes)?;
+        invitation.allow_public_inputs();
+    }
     let contribution = invitation.contribute(&program, &columns);
     contribution.map_err(|error| located(error, Some(&input), &lines))?.write(&output)?;
     tell(format_args!("note: {reader} can read every number in these rows, not only the outputs"));

@@ -2,19 +2,20 @@
 
 use crate::{
     failure::Result,
+    health::{member_that, validators},
     registry::{Call, Nothing},
     traffic::Sample,
-    views,
+    views::{self, Validator},
 };
 use futures::future::join_all;
 use serde::Serialize;
 use std::time::Duration;
 use tacit_client::{
-    Address, Client, Snapshot,
+    Address, Client, Keypair, Snapshot,
     depot::{self, Depot},
 };
 use tacit_consortium::{Proposal, Stage};
-use tacit_protocol::{BlockNumber, Member, MotionId, Seat};
+use tacit_protocol::{BlockNumber, MotionId, Seat};
 use ts_rs::TS;
 
 /// How long an executor has to name its device.
@@ -40,17 +41,13 @@ pub struct Network {
 }
 
 #[derive(Serialize, TS)]
-pub struct Validator {
-    address: views::Address,
-    member: Option<String>,
-}
-
-#[derive(Serialize, TS)]
 pub struct Executor {
     address: views::Address,
     member: Option<String>,
-    /// Null if the executor does not answer.
+    /// Null if the executor does not answer, or this wallet may not ask it.
     device: Option<Device>,
+    /// False if this wallet cannot sign or the executor refuses it. It may be running all the same.
+    may_ask: bool,
 }
 
 #[derive(Serialize, TS)]
@@ -77,40 +74,31 @@ pub struct OpenMotion {
     last_block: BlockNumber,
 }
 
-fn member_that(
-    roster: &[Seat<Address>],
-    is_it: impl Fn(&Member<Address>) -> bool,
-) -> Option<String> {
-    roster
-        .iter()
-        .find(|seat| is_it(&seat.member))
-        .map(|seat| seat.member.name.escape_ascii().to_string())
-}
-
-async fn validators(at: &Snapshot<'_>, roster: &[Seat<Address>]) -> Result<Vec<Validator>> {
-    let keys: Vec<[u8; 32]> = at.call("AuraApi_authorities", ()).await?;
-    let describe = |key| {
-        let member =
-            member_that(roster, |member| member.validators.iter().any(|it| it.aura == key));
-        Validator { address: Address::from(key).into(), member }
-    };
-    Ok(keys.into_iter().map(describe).collect())
-}
-
 async fn executors(
     at: &Snapshot<'_>,
     keys: &[[u8; 32]],
     roster: &[Seat<Address>],
+    signer: Option<Keypair>,
 ) -> Result<Vec<Executor>> {
     let ask = async |depot: Option<Depot>| {
-        tokio::time::timeout(PROBE_TIMEOUT, depot?.device()).await.ok()?.ok()
+        tokio::time::timeout(PROBE_TIMEOUT, depot?.device_unless_refused()).await.ok()?.ok()
     };
-    let devices = join_all(at.depots().await?.into_iter().map(&ask)).await;
-    let describe = |(&key, device): (_, Option<depot::Device>)| {
-        let member = member_that(roster, |member| member.executors.iter().any(|it| it.key == key));
-        Executor { address: Address::from(key).into(), member, device: device.map(Into::into) }
+    let answers = match &signer {
+        Some(signer) => join_all(at.depots(signer).await?.into_iter().map(&ask)).await,
+        None => Vec::new(),
     };
-    Ok(keys.iter().zip(devices).map(describe).collect())
+    let mut answers = answers.into_iter();
+    let describe = |&key: &[u8; 32]| {
+        let answer: Option<Option<depot::Device>> = answers.next().flatten();
+        let is_refused = matches!(answer, Some(None));
+        Executor {
+            address: Address::from(key).into(),
+            member: member_that(roster, |member| member.executors.iter().any(|it| it.key == key)),
+            device: answer.flatten().map(Into::into),
+            may_ask: signer.is_some() && !is_refused,
+        }
+    };
+    Ok(keys.iter().map(describe).collect())
 }
 
 async fn proposals(
@@ -151,8 +139,8 @@ pub async fn network(call: &Call, _: Nothing) -> Result<Network> {
         max_pending_terms: overview.max_pending_terms,
         open_batches: batches.len(),
         queued_runs: best.queue().await?.len(),
-        validators: validators(&best, &roster).await?,
-        executors: executors(&best, &set.members, &roster).await?,
+        validators: validators(&client, &best, &roster).await?,
+        executors: executors(&best, &set.members, &roster, call.session.signer()).await?,
         samples,
         proposals: proposals(&client, &finalized, &roster).await?,
     })

@@ -20,6 +20,14 @@ pub struct Rows {
     content: Base64,
 }
 
+#[derive(Deserialize, TS)]
+pub struct RunRequest {
+    program: String,
+    content: Base64,
+    /// The inputs that the user has agreed to send unencrypted.
+    public_inputs: Vec<String>,
+}
+
 /// The rows of a file, read on this machine. Nothing was sent.
 #[derive(Serialize, TS)]
 pub struct RowsPreview {
@@ -27,6 +35,8 @@ pub struct RowsPreview {
     /// Each is in the order of the program's inputs.
     first_rows: Vec<Vec<f64>>,
     notes: Vec<String>,
+    /// The inputs that would leave unencrypted, to which the user has yet to agree.
+    public_inputs: Vec<String>,
 }
 
 fn numbers(program: &ProgramInfo, content: &Base64) -> Result<Numbers> {
@@ -42,17 +52,33 @@ pub async fn list(call: &Call, _: Nothing) -> Result<Vec<Program>> {
 }
 
 pub async fn read_rows(call: &Call, Rows { program, content }: Rows) -> Result<RowsPreview> {
-    let program = call.session.wallet().await?.program(&program).await?;
+    let wallet = call.session.wallet().await?;
+    let program = wallet.program(&program).await?;
     let Numbers { columns, lines, notes } = numbers(&program, &content)?;
     let row = |row: usize| Vec::from_iter(columns.iter().map(|column| column[row]));
     let first_rows = Vec::from_iter((0..lines.len().min(SHOWN_ROWS)).map(row));
-    Ok(RowsPreview { rows: lines.len(), first_rows, notes })
+    let public_inputs = wallet.public_inputs_to_confirm(&program)?;
+    Ok(RowsPreview { rows: lines.len(), first_rows, notes, public_inputs })
 }
 
-pub async fn run(call: &Call, Rows { program, content }: Rows) -> Result<RunResult> {
+pub async fn run(
+    call: &Call,
+    RunRequest { program, content, public_inputs }: RunRequest,
+) -> Result<RunResult> {
     let wallet = call.session.wallet().await?;
     let program = wallet.program(&program).await?;
     let Numbers { columns, lines, .. } = numbers(&program, &content)?;
+    let to_confirm = wallet.public_inputs_to_confirm(&program)?;
+    if !to_confirm.is_empty() {
+        // By name, so that the user's word covers only the inputs that the page showed.
+        if public_inputs != to_confirm {
+            return Err(Failure::input(format_args!(
+                "nothing was sent, because you have not agreed to send these inputs unencrypted: {}",
+                to_confirm.join(", ")
+            )));
+        }
+        wallet.allow_public_inputs(&program)?;
+    }
     match wallet.run(&program, Some(columns), Vec::new()).await {
         Err(error @ Error::Rows(ReaderError::OutOfRange { row, .. })) => {
             Err(Failure::input(format_args!("line {}: {error}", lines[row])))

@@ -2,9 +2,10 @@
 
 use crate::{
     failure::{Failure, Result},
+    health::Progress,
     registry::{Call, Nothing},
     session::{Identity, Session},
-    views::LocalWallet,
+    views::{LocalWallet, Stall},
 };
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -62,6 +63,7 @@ pub struct State {
 pub struct NodeState {
     url: String,
     reachable: bool,
+    stalls: Vec<Stall>,
 }
 
 #[derive(Serialize, TS)]
@@ -69,14 +71,15 @@ pub struct NewPhrase {
     words: Vec<String>,
 }
 
-/// The URL of the node that answers, and whether `account` has registered there.
-async fn probe(session: &Session, account: Option<Address>) -> Result<(String, Option<bool>)> {
+/// The state of the node that answers, and whether `account` has registered there.
+async fn probe(session: &Session, account: Option<Address>) -> Result<(NodeState, Option<bool>)> {
     let client = session.client().await?;
     let (at, mut is_registered) = (client.finalized().await?, None);
     if let Some(account) = account {
         is_registered = Some(at.account_keys(&account).await?.is_some());
     }
-    Ok((client.url().into(), is_registered))
+    let stalls = Progress::read(&client, &at).await?.stalls();
+    Ok((NodeState { url: client.url().into(), reachable: true, stalls }, is_registered))
 }
 
 pub async fn state(call: &Call, _: Nothing) -> Result<State> {
@@ -90,10 +93,12 @@ pub async fn state(call: &Call, _: Nothing) -> Result<State> {
                 .await;
         let answer = answer.unwrap_or(Err(Failure::Wallet(Error::TimedOut)));
         let answer = answer.inspect_err(|failure| session.disconnect_after(failure)).ok();
-        let url =
-            answer.as_ref().map_or_else(|| tacit_client::shown_url(&first), |it| it.0.clone());
-        node = Some(NodeState { url, reachable: answer.is_some() });
-        is_registered = answer.and_then(|it| it.1);
+        let lost = || {
+            let url = tacit_client::shown_url(&first);
+            (NodeState { url, reachable: false, stalls: Vec::new() }, None)
+        };
+        let (found, registered) = answer.unwrap_or_else(lost);
+        (node, is_registered) = (Some(found), registered);
     }
     Ok(State {
         wallets: Vec::from_iter(session.home.wallets()?.iter().filter_map(describe)),

@@ -1,6 +1,6 @@
 //! Wallets, contacts, and what an account holds.
 
-use super::scalars::{Address, Amount};
+use super::scalars::{Address, Amount, age_of};
 use serde::Serialize;
 use tacit_protocol::{Epoch, Freeze};
 use tacit_wallet::{self as wallet, AssetInfo, Balance, Keystore, asset_name};
@@ -58,6 +58,8 @@ pub struct Holding {
     pub sending_frozen: bool,
     pub receiving_frozen: bool,
     pub under_order: bool,
+    /// The age of the final block that this is from. Null for block zero.
+    pub block_age_seconds: Option<u64>,
 }
 
 impl Holding {
@@ -71,6 +73,7 @@ impl Holding {
             sending_frozen: balance.controls.freeze.sending,
             receiving_frozen: balance.controls.freeze.receiving,
             under_order: balance.controls.is_ordered,
+            block_age_seconds: age_of(balance.time).map(|age| age.as_secs()),
         }
     }
 }

@@ -72,6 +72,7 @@ impl Payment {
     /// What marks it as more than a transfer, if anything.
     pub fn mark(&self) -> Option<&'static str> {
         let marks = [
+            (self.forced && matches!(self.kind, Kind::Deposit), "forced deposit"),
             (self.forced, "forced transfer"),
             (self.swap, "swap"),
             (self.return_of.is_some(), "return"),

@@ -1,7 +1,10 @@
 //! The strings that have a fixed form.
 
 use serde::Serialize;
-use std::fmt;
+use std::{
+    fmt,
+    time::{Duration, SystemTime, UNIX_EPOCH},
+};
 use tacit_wallet::{AssetInfo, timestamp};
 use ts_rs::TS;
 
@@ -16,6 +19,12 @@ pub struct Amount(pub(crate) String);
 /// RFC 3339, in UTC.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Time(pub(crate) String);
+
+/// The age, by this computer's clock, of a block whose time is `millis`. Block zero has no time, and so no age.
+pub fn age_of(millis: u64) -> Option<Duration> {
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+    (millis > 0).then(|| now.saturating_sub(Duration::from_millis(millis)))
+}
 
 impl From<tacit_wallet::Address> for Address {
     fn from(address: tacit_wallet::Address) -> Self {

@@ -55,8 +55,11 @@ impl Auditor<'_> {
                 (self.outbox.observer)(Progress::Scanned(number, last));
             }
             let swapped = ledger_events::<[PaymentKey<Address>; 2]>(&events, "Swapped")?.concat();
-            let forced =
-                ledger_events::<(AssetId, PaymentKey<Address>, Reason)>(&events, "Forced")?;
+            let mut forced = Vec::new();
+            for name in ["Forced", "ForcedDeposit"] {
+                let found = ledger_events::<(AssetId, PaymentKey<Address>, Reason)>(&events, name)?;
+                forced.extend(found);
+            }
             let admitted = ledger_events::<(PaymentKey<Address>, AssetId)>(&events, "Admitted")?;
             for (key, _) in admitted.into_iter().filter(|it| it.1 == asset.id) {
                 let payment = self.view.chain.at_final(number).await?.payment(&key).await?;

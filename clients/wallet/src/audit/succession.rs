@@ -49,8 +49,11 @@ impl Auditor<'_> {
                 let Some((tenure, number)) = due else { return Ok(None) };
 
                 let secrets = self.view.keys().epoch(tenure.key.epoch)?.to_handover();
-                let reader = self.view.counterparty(at, "successor", successor).await?.memo_key;
-                let sealed = reader.and_then(|key| memo::wrap(&secrets, HANDOVER_INFO, &key));
+                let last = self.view.chain.finalized().await?;
+                let reader =
+                    self.view.current_counterparty(at, &last, "successor", successor).await?;
+                let sealed =
+                    reader.memo_key.and_then(|key| memo::wrap(&secrets, HANDOVER_INFO, &key));
                 let sealed = sealed
                     .ok_or_else(|| Error::Invalid("the successor's memo key is unusable".into()))?;
                 let signature = self.view.account.endorse(&succession_message(
@@ -69,7 +72,8 @@ impl Auditor<'_> {
         self.outbox
             .submit_until_final(async |at: &Snapshot<'_>| {
                 self.view.check_issuer(at, asset).await?;
-                let key = self.view.counterparty(at, "auditor", auditor).await?.name;
+                let last = self.view.chain.finalized().await?;
+                let key = self.view.current_counterparty(at, &last, "auditor", auditor).await?.name;
                 let is_set = at
                     .tenures(asset.id)
                     .await?

@@ -123,7 +123,7 @@ impl FundsProof {
             )));
         }
         let slot = Slot::Page(at.holding(owner, id).await?.oldest_page);
-        let has_inbox = at.cell(&CellId { owner: *owner, asset: id, slot }).await?.is_some();
+        let has_inbox = at.cell_record(&CellId { owner: *owner, asset: id, slot }).await?.is_some();
         let is_current = now.holding(owner, id).await?.seq == statement.seq
             && now.controls(owner, id).await?.may_send();
         Ok(Standing { time, has_inbox, is_current })
@@ -148,8 +148,16 @@ impl Evidence<'_> {
             .drive(async |round, state| {
                 let at = &round.finalized;
                 check_controls(at, asset, Some(owner), None).await?;
-                self.view.own_reader(&round.best).await?;
-                let allowance = cells.allowance(at, &at.holding(&owner, asset.id).await?).await?;
+                self.view.own_reader(at).await?;
+                let (holding, need) = (at.holding(&owner, asset.id).await?, Need::Amount(amount));
+                // An exact proof has taken in the inbox already.
+                if !exact {
+                    let from = upkeep_sender.make_ready(round, state, cells, asset, need).await?;
+                    if from.is_none_or(|from| from.holding.oldest_page != holding.oldest_page) {
+                        return Ok(None);
+                    }
+                }
+                let allowance = cells.allowance(at, &holding).await?;
                 if let Some(held) = allowance.as_ref().filter(|it| exact && it.value != amount) {
                     return Err(Error::NotExactly {
                         stated: asset.describe(amount),
@@ -158,7 +166,7 @@ impl Evidence<'_> {
                 }
                 let Some(allowance) = allowance.filter(|it| it.value >= amount) else {
                     return upkeep_sender
-                        .make_ready(round, state, cells, asset, Need::Amount(amount))
+                        .make_ready(round, state, cells, asset, need)
                         .await
                         .map(|_| None);
                 };

@@ -13,7 +13,7 @@ pub use replay::{Replay, replay};
 use crate::{Error, error::Result, outbox::Outbox, prover::Prover, view::View};
 use tacit_circuits::{Statement, keys::VerifyingKey, verifier};
 use tacit_ckks::ledger::PublicKey;
-use tacit_client::{Chain, Snapshot};
+use tacit_client::{Chain, Final, Snapshot};
 use tacit_protocol::{BlockNumber, Proof};
 
 /// Makes the evidence that only an account's keys can.
@@ -33,13 +33,18 @@ pub(crate) async fn holds<S: Statement>(
 ) -> Result<bool> {
     let key: Option<VerifyingKey> =
         at.call("EvidenceApi_verifying_key", (S::KIND, proof.key)).await?;
-    let claim =
-        key.filter(VerifyingKey::is_valid).and_then(|key| key.claim(statement, keys, proof));
+    // The key is on the node's word, and its ID is a hash of it.
+    let key = key.filter(|key| key.id() == proof.key && key.is_valid());
+    if !at.accepts(S::KIND, proof.key).await? {
+        return Ok(false);
+    }
+    let key = key.ok_or_else(|| Error::Untrusted("a false verifying key".into()))?;
+    let claim = key.claim(statement, keys, proof);
     Ok(claim.is_some_and(|claim| verifier::verify(&[claim])))
 }
 
 /// The ledger at the final block `number`, which the node must still hold.
-pub(crate) async fn archived(chain: &dyn Chain, number: BlockNumber) -> Result<Snapshot<'_>> {
+pub(crate) async fn archived(chain: &dyn Chain, number: BlockNumber) -> Result<Final<'_>> {
     let at = chain.at(number).await?.ok_or(Error::NotFinal(number))?;
     match at.overview().await {
         Err(error) if error.is_pruned() => Err(Error::NotArchive(number)),

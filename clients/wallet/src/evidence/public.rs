@@ -20,9 +20,8 @@ impl Evidence<'_> {
             .ok_or_else(|| Error::Invalid("no final block holds this payment".into()))?;
         let (block, mut transfer) = (self.view.chain.at_final(number).await?.block, None);
         if entry.kind == Kind::Transfer {
-            let found =
-                find(&self.view.chain.finalized().await?, &*self.view.chain, &entry.key, number)
-                    .await?;
+            let at = self.view.chain.finalized().await?;
+            let found = find(&at, &*self.view.chain, &entry.key, number).await?;
             transfer = Some(found.ok_or(Error::Pruned(number))?.1);
         }
         Ok(PublicRecord { block, transfer })

@@ -1,6 +1,7 @@
 //! The folder that holds wallets and settings.
 
 mod contacts;
+mod finality;
 
 pub use contacts::{Contact, Pin};
 
@@ -142,11 +143,11 @@ impl Home {
         match settings {
             Some(own) => {
                 let nodes = if nodes.is_empty() { &own.nodes } else { nodes };
-                Ok(Client::connect(nodes, Some(own.genesis)).await?)
+                self.follow(nodes, self.trust(own.genesis)?).await
             }
             None if nodes.is_empty() => Err(Error::NoNetwork),
             None => {
-                let client = Client::connect(nodes, None).await?;
+                let client = self.follow(nodes, Default::default()).await?;
                 self.set_network(nodes, client.genesis())?;
                 Ok(client)
             }

@@ -66,19 +66,22 @@ impl Joint<'_> {
     pub async fn approve(&self, proposal: &Proposal) -> Result<bool> {
         let (threshold, others) = self.other_owners(proposal)?;
         self.review(proposal).await?;
-        let opened_in = AtomicU32::new(BlockNumber::MAX);
+        let seen_in = AtomicU32::new(BlockNumber::MAX);
         self.outbox
             .submit_until_final(async |at| {
                 let Approvals { weight: (time, bytes), opened, approvers, .. } =
                     self.approvals(at, proposal).await?;
                 let is_done = match opened {
-                    Some((place, _)) => {
-                        opened_in.store(place.block, Relaxed);
+                    Some(_) => {
+                        seen_in.store(at.block.number, Relaxed);
                         approvers.contains(&self.view.account.sender())
                             && approvers.len() < threshold.into()
                     }
                     // Approvals that were there and are gone must not be started afresh.
-                    None => opened_in.load(Relaxed) <= at.block.number,
+                    None => {
+                        let seen = seen_in.load(Relaxed);
+                        seen <= at.block.number && self.may_have_been_open(seen, proposal).await?
+                    }
                 };
                 if is_done {
                     return Ok(None);
@@ -92,7 +95,14 @@ impl Joint<'_> {
                 }))
             })
             .await?;
-        Ok(self.approvals(&self.view.chain.finalized().await?, proposal).await?.opened.is_none())
+        let at = self.view.chain.finalized().await?;
+        Ok(self.approvals(&at, proposal).await?.opened.is_none())
+    }
+
+    /// Whether the block `number` has approvals of `proposal`, or is not final yet.
+    async fn may_have_been_open(&self, number: BlockNumber, proposal: &Proposal) -> Result<bool> {
+        let Some(then) = self.view.chain.at(number).await? else { return Ok(true) };
+        Ok(self.approvals(&then, proposal).await?.opened.is_some())
     }
 
     pub async fn cancel(&self, proposal: &Proposal) -> Result<()> {

@@ -87,12 +87,6 @@ impl Journal {
         Ok(in_doubt)
     }
 
-    pub fn holds(&self, attempt: &Attempt) -> Result<bool> {
-        self.with(|it| {
-            it.prepare_cached("SELECT 1 FROM attempts WHERE key = ?")?.exists([attempt.name()])
-        })
-    }
-
     pub fn abandon(&self, mut attempts: Vec<Attempt>) -> Result<()> {
         attempts.retain_mut(|attempt| !std::mem::replace(&mut attempt.is_abandoned, true));
         self.save(&[], &attempts)

@@ -50,6 +50,10 @@ pub enum Fact {
     Unread(PaymentId),
     /// That the journal was migrated from version 2.
     Migrated,
+    /// The end of the inbox pages that a joint wallet takes in before a holding's next debit.
+    NotedPages(Address, AssetId),
+    /// That the user agrees to send the public inputs of the program with this digest.
+    PublicInputs(Hash),
 }
 
 impl Journal {

@@ -167,4 +167,6 @@ impl Decode for Anything {
 }
 
 #[cfg(test)]
+mod fuzz;
+#[cfg(test)]
 mod tests;

@@ -3,7 +3,7 @@ use crate::{Entry, Kind, Links, Memo, Status, payment::Origin};
 use std::path::Path;
 use tacit_protocol::{PaymentId, PaymentKey};
 
-fn entry(number: u8, status: Status) -> Entry {
+pub(super) fn entry(number: u8, status: Status) -> Entry {
     Entry {
         key: PaymentKey { sender: [1; 32].into(), id: PaymentId([number; 32]) },
         idempotency_key: Some("invoice-77".parse().unwrap()),

@@ -4,6 +4,7 @@ use super::{Outbox, RetryState, Round};
 use crate::{Entry, Error, Progress, Status, error::Result, journal::Attempt};
 use std::collections::{BTreeMap, btree_map};
 use tacit_client::{Call, Refusal, Snapshot};
+use tacit_protocol::PaymentId;
 
 type Answer = std::result::Result<(), Refusal>;
 
@@ -34,6 +35,14 @@ impl Outbox {
             }
         }
         Ok(flight)
+    }
+
+    /// The payments of the attempts that come before `flight`, and that no final block has passed.
+    pub(super) fn landing(&self, flight: &[Attempt]) -> Result<Vec<PaymentId>> {
+        let next = flight.first().map_or(u32::MAX, |first| first.nonce);
+        let attempts = self.journal.attempts()?.into_iter();
+        let landing = attempts.filter(|it| !it.is_abandoned && it.nonce < next);
+        Ok(landing.filter_map(|it| it.payment).collect())
     }
 
     /// Abandons the first payment of `flight` that the pool lacks and that nobody is waiting for, with all behind
@@ -117,16 +126,15 @@ impl Outbox {
         nonce: u32,
         entry: Option<Entry>,
     ) -> Result<Answer> {
+        let does_nothing = matches!(call, Call::Remark { .. });
         let attempt = Attempt::new(call, nonce, round.finalized.block);
-        // A call without a proof can be the very one that an earlier round handed to some node.
-        let is_repeat = attempt.step.is_none() && self.journal.holds(&attempt)?;
         self.journal.save(entry.as_slice(), std::slice::from_ref(&attempt))?;
         let answer = self.submit(&attempt).await?;
         match answer {
             Ok(()) => self.mark_submitted(&attempt)?,
-            Err(_) if is_repeat => self.journal.abandon(vec![attempt])?,
-            // The one node that has seen it turned it away, so it can never run.
-            Err(_) => self.journal.remove(&[attempt])?,
+            Err(_) if does_nothing => self.journal.remove(&[attempt])?,
+            // A node can say that it refuses a call, and pass it on all the same.
+            Err(_) => self.journal.abandon(vec![attempt])?,
         }
         Ok(answer)
     }

@@ -1,6 +1,6 @@
 //! Whether the wallet's signer may send a call, and in what form.
 
-use super::Outbox;
+use super::{Outbox, Round};
 use crate::{Error, Proposal, error::Result};
 use tacit_client::{Call, CallData, Lookup, RawCall, Snapshot};
 use tacit_protocol::Mandate;
@@ -48,6 +48,21 @@ impl Outbox {
             Some(agent) => Err(Error::NoMandate(agent.address())),
             None => Err(Error::ViewOnly),
         }
+    }
+
+    /// Fails if the network takes no call of the wallet's signer. Such a signer could not even use up a nonce, so a
+    /// payment that it had sent would stay in doubt until it lapsed.
+    pub(super) async fn check_may_act(&self, round: &Round<'_>, call: &Call) -> Result<()> {
+        let (signer, is_newcomer) =
+            (self.view.account.sender(), matches!(call, Call::Register { .. }));
+        if round.best.bar(&signer, is_newcomer).await?.is_none() {
+            return Ok(());
+        }
+        Err(round
+            .finalized
+            .bar(&signer, is_newcomer)
+            .await?
+            .map_or(Error::Unconfirmed, Error::Refused))
     }
 
     /// `call`, as the wallet's signer must send it.

@@ -11,7 +11,7 @@ mod reconcile;
 mod retry;
 
 pub use locks::Locks;
-pub use retry::{RetryState, Round};
+pub use retry::{Intake, RetryState, Round};
 
 use crate::{Clock, indexer::Indexer, journal::Journal, progress::Observer, view::View};
 use std::{sync::Arc, time::Duration};

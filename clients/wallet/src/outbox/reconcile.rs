@@ -2,13 +2,19 @@
 
 use super::Outbox;
 use crate::{Entry, Error, Missing, Status, error::Result, journal::Attempt};
-use std::fs::File;
-use tacit_client::Snapshot;
+use std::{
+    collections::{BTreeMap, btree_map},
+    fs::File,
+};
+use tacit_client::Final;
 use tacit_protocol::AssetId;
+
+/// How many payments are read in one request.
+const CHUNK: usize = 16;
 
 impl Outbox {
     /// Takes the wallet's lock, and brings open entries up to the last final block. Returns both.
-    pub async fn lock_and_reconcile(&self) -> Result<(File, Snapshot<'_>)> {
+    pub async fn lock_and_reconcile(&self) -> Result<(File, Final<'_>)> {
         let lock = self.locks.wallet(&*self.clock, self.timeout).await?;
         let at = self.view.chain.finalized().await?;
         self.reconcile(&at).await.map(|()| (lock, at))
@@ -16,7 +22,7 @@ impl Outbox {
 
     /// The same, with all of the account's activity read. A long backlog is read a page at a time first, so that
     /// the wallet's other users get their turns.
-    pub async fn lock_and_sync(&self) -> Result<(File, Snapshot<'_>)> {
+    pub async fn lock_and_sync(&self) -> Result<(File, Final<'_>)> {
         self.read_backlog().await?;
         let (lock, at) = self.lock_and_reconcile().await?;
         self.indexer.sync(&at).await.map(|_| (lock, at))
@@ -47,24 +53,36 @@ impl Outbox {
         Ok(missing?.into_iter().flatten().reduce(Missing::and))
     }
 
-    /// Updates each open entry from the final block `at`, and drops attempts that can no longer run.
-    async fn reconcile(&self, at: &Snapshot<'_>) -> Result<()> {
+    /// Updates the open entries from the final block `at`, and drops attempts that can no longer run.
+    async fn reconcile(&self, at: &Final<'_>) -> Result<()> {
         let (live, dead) = self.sort_attempts(at).await?;
-        let (mut changed, mut orphans) = (Vec::new(), Vec::new());
+        let nonces = live.iter().rev().filter_map(|it| it.payment.map(|id| (id, it.nonce)));
+        let nonces = BTreeMap::from_iter(nonces);
+        let (mut paid, mut sent, mut unsent) = (Vec::new(), Vec::new(), Vec::new());
         for entry in self.journal.open_entries()? {
-            if let Some(payment) = at.payment(&entry.key).await? {
-                match self.indexer.read_payment(at, &entry.key, payment).await {
-                    // Another device paid its ID, and this node can no longer say with what.
-                    Err(Error::Pruned(_)) => {}
-                    read => changed.extend(Some(read?).filter(|read| *read != entry)),
+            if entry.status == Status::Paid {
+                paid.push(entry);
+            } else if nonces.contains_key(&entry.key.id) {
+                sent.push(entry);
+            } else {
+                unsent.push(entry);
+            }
+        }
+        paid.sort_by_key(|entry| entry.place);
+        sent.sort_by_key(|entry| nonces.get(&entry.key.id).copied());
+
+        let (mut changed, mut orphans) = (Vec::new(), Vec::new());
+        for chunk in unsent.chunks(CHUNK) {
+            orphans.extend(self.probe(at, chunk, &mut changed).await?);
+        }
+        // Payments are paid in the order of their nonces, and settle about in the order of their places.
+        for queue in [&paid, &sent] {
+            for chunk in queue.chunks(CHUNK) {
+                let before = changed.len();
+                self.probe(at, chunk, &mut changed).await?;
+                if changed.len() == before {
+                    break;
                 }
-            } else if entry.status == Status::Paid {
-                // The chain forgets only payments that have settled.
-                if entry.time < self.indexer.horizon(at).await? {
-                    changed.push(Entry { status: Status::Settled, ..entry });
-                }
-            } else if !live.iter().any(|attempt| attempt.payment == Some(entry.key.id)) {
-                orphans.push(entry);
             }
         }
         self.journal.save(&changed, &[])?;
@@ -81,9 +99,35 @@ impl Outbox {
         self.journal.remove(&dead)
     }
 
+    /// Adds to `changed` those of `entries` that have moved on `at` a block. Returns the unresolved ones that it lacks.
+    async fn probe(
+        &self,
+        at: &Final<'_>,
+        entries: &[Entry],
+        changed: &mut Vec<Entry>,
+    ) -> Result<Vec<Entry>> {
+        let keys = Vec::from_iter(entries.iter().map(|entry| entry.key.clone()));
+        let (payments, mut absent) = (at.payments(&keys).await?, Vec::new());
+        for (entry, payment) in entries.iter().zip(payments) {
+            if let Some(payment) = payment {
+                match self.indexer.read_payment(at, &entry.key, payment).await {
+                    // Another device paid its ID, and this node can no longer say with what.
+                    Err(Error::Pruned(_)) => {}
+                    read => changed.extend(Some(read?).filter(|read| read != entry)),
+                }
+            } else if entry.status != Status::Paid {
+                absent.push(entry.clone());
+            } else if entry.time < self.indexer.horizon(at).await? {
+                // The chain forgets only payments that have settled.
+                changed.push(Entry { status: Status::Settled, ..entry.clone() });
+            }
+        }
+        Ok(absent)
+    }
+
     /// Ends an `entry` that the final block `at` lacks, and of which no attempt can run. It stays open if the chain
     /// may have paid it and forgotten it since, and the node cannot say.
-    pub async fn close(&self, at: &Snapshot<'_>, entry: Entry) -> Result<()> {
+    pub async fn close(&self, at: &Final<'_>, entry: Entry) -> Result<()> {
         let indexer = &self.indexer;
         if entry.time < indexer.horizon(at).await? {
             indexer.sync(at).await?;
@@ -106,21 +150,24 @@ impl Outbox {
     }
 
     /// Splits the attempts into those that could still run after the final block `at`, and the rest.
-    async fn sort_attempts(&self, at: &Snapshot<'_>) -> Result<(Vec<Attempt>, Vec<Attempt>)> {
+    async fn sort_attempts(&self, at: &Final<'_>) -> Result<(Vec<Attempt>, Vec<Attempt>)> {
         let (mut live, mut dead, attempts) = (Vec::new(), Vec::new(), self.journal.attempts()?);
         if attempts.is_empty() {
             return Ok((live, dead));
         }
-        let nonce = at.nonce(&self.view.account.sender()).await?;
+        let (nonce, mut heads) = (at.nonce(&self.view.account.sender()).await?, BTreeMap::new());
         for attempt in attempts {
             let mut is_dead = attempt.nonce < nonce || attempt.has_lapsed(&at.block);
             if !is_dead
                 && attempt.is_abandoned
                 && let Some((asset, step)) = &attempt.step
             {
-                let holding = at.holding(&self.view.address(), *asset).await?;
-                is_dead = step.seq < holding.seq
-                    || (step.seq == holding.seq && step.before != holding.allowance);
+                if let btree_map::Entry::Vacant(head) = heads.entry(*asset) {
+                    let holding = at.holding(&self.view.address(), *asset).await?;
+                    head.insert((holding.seq, holding.allowance));
+                }
+                let (seq, allowance) = heads[asset];
+                is_dead = step.seq < seq || (step.seq == seq && step.before != allowance);
             }
             if is_dead { dead.push(attempt) } else { live.push(attempt) }
         }

@@ -1,15 +1,33 @@
 //! The loop that every call runs in: look at the chain, do what is due, wait for a block.
 
 use super::Outbox;
-use crate::{Entry, Error, IdempotencyKey, error::Result, journal::Attempt};
-use std::{sync::OnceLock, time::Duration};
-use tacit_client::{Block, Call, LIFETIME, Refusal, Snapshot};
-use tacit_protocol::{AssetId, Epoch};
+use crate::{
+    Address, AssetInfo, Entry, Error, IdempotencyKey,
+    error::Result,
+    journal::Attempt,
+    view::{Basis, check_controls},
+};
+use std::{collections::BTreeMap, sync::OnceLock, time::Duration};
+use tacit_client::{Call, Final, LIFETIME, Refusal, Snapshot};
+use tacit_protocol::{AssetId, BlockNumber, Epoch, PaymentId};
 
 const RESUBMIT_EVERY: Duration = Duration::from_secs(3);
 /// A pool can lag a block behind the state that a call was built on, so a refusal is final only
 /// when it repeats.
 const MAX_REFUSALS: u32 = 3;
+
+/// What a command noted when it first looked at a holding.
+#[derive(Clone, Copy)]
+pub struct Intake {
+    /// It takes in the inbox pages before this one, and ignores the rest.
+    pub end: u32,
+    /// How many payments the holding had.
+    pub activity: u64,
+    /// The page that it is at.
+    pub page: u32,
+    /// The last final block when it came to that page.
+    pub since: BlockNumber,
+}
 
 /// What one call remembers between rounds. Its times are the clock's elapsed ones.
 pub struct RetryState<'a> {
@@ -19,8 +37,12 @@ pub struct RetryState<'a> {
     deadline: Duration,
     next_resubmit: Duration,
     refusals: u32,
+    /// The refusal that has repeated, and the nonce of the call that met it.
+    refused: Option<(Refusal, u32)>,
     /// The inbox page that it last tried to take in.
     pub page: Option<u32>,
+    /// What it has noted of its holding in each asset.
+    pub intakes: BTreeMap<AssetId, Intake>,
     /// How many calls it has handed to a node.
     pub dispatched: u64,
     /// Whether the next round has work to do without a new block.
@@ -35,7 +57,8 @@ impl RetryState<'_> {
 
     /// Starts its timeout anew, because a part of its work is done.
     pub fn renew(&mut self) {
-        (self.deadline, self.refusals) = (self.outbox.clock.elapsed() + self.outbox.timeout, 0);
+        self.deadline = self.outbox.clock.elapsed() + self.outbox.timeout;
+        (self.refusals, self.refused) = (0, None);
     }
 
     /// Notes that it has moved on to `page`. A long inbox is no reason to time out.
@@ -49,26 +72,38 @@ impl RetryState<'_> {
 /// The chain in one round.
 #[derive(Clone)]
 pub struct Round<'a> {
-    pub finalized: Snapshot<'a>,
+    pub finalized: Final<'a>,
+    /// A node can forge it. It may choose the next call or delay one, and nothing that is reported rests on it.
     pub best: Snapshot<'a>,
-    /// The account's key epoch at `best`.
+    /// The account's key epoch, which is the same at both.
     pub epoch: Epoch,
-    /// The same at `finalized`.
-    pub final_epoch: Epoch,
     /// The wallet's attempts that are still to run after `best`.
     pub flight: Vec<Attempt>,
+    /// The payments of the attempts whose nonces `best` has used, and `finalized` has not.
+    pub landing: Vec<PaymentId>,
     /// The assets with any activity, once the journal has read all of it up to `finalized`.
     synced: OnceLock<Vec<AssetId>>,
 }
 
 impl Round<'_> {
-    /// What a new call builds on: the best block, its anchor, and the calls before it. A call's lifetime counts
-    /// from the last final block, so that must be recent.
-    pub fn basis(&self) -> Result<(&Snapshot<'_>, Block, &[Attempt])> {
+    /// What a new call builds on. A call's lifetime counts from the last final block, so that must be recent.
+    pub fn basis(&self) -> Result<Basis<'_>> {
         let lag = self.best.block.number.saturating_sub(self.finalized.block.number);
-        (lag <= LIFETIME / 2)
-            .then_some((&self.best, self.finalized.block, &*self.flight))
-            .ok_or(Error::Stalled)
+        let basis = Basis { best: self.best, finalized: self.finalized, flight: &self.flight };
+        (lag <= LIFETIME / 2).then_some(basis).ok_or(Error::Stalled)
+    }
+
+    /// Fails if the asset's issuer has stopped `payer` from sending, or `payee` from receiving.
+    pub async fn check_controls(
+        &self,
+        asset: &AssetInfo,
+        payer: Option<Address>,
+        payee: Option<Address>,
+    ) -> Result<()> {
+        if check_controls(&self.best, asset, payer, payee).await.is_ok() {
+            return Ok(());
+        }
+        Err(Error::confirmed_by(check_controls(&self.finalized, asset, payer, payee).await))
     }
 
     /// Whether a call that prepares for payments is under way. Nothing is built on top of one.
@@ -100,7 +135,9 @@ impl Outbox {
             deadline: start + self.timeout,
             next_resubmit: start,
             refusals: 0,
+            refused: None,
             page: None,
+            intakes: BTreeMap::new(),
             dispatched: 0,
             is_eager: false,
         };
@@ -128,9 +165,13 @@ impl Outbox {
             if round.is_preparing() {
                 return Ok(None);
             }
-            match next(&round.best).await? {
+            let finalized: &Snapshot<'_> = &round.finalized;
+            let Ok(call) = next(&round.best).await else {
+                return Err(Error::confirmed_by(next(finalized).await));
+            };
+            match call {
                 Some(call) => self.attempt(round, state, call, None).await.map(|()| None),
-                None => Ok(next(&round.finalized).await?.is_none().then_some(())),
+                None => Ok(next(finalized).await?.is_none().then_some(())),
             }
         })
         .await
@@ -142,27 +183,37 @@ impl Outbox {
         step: &mut impl AsyncFnMut(&Round<'_>, &mut RetryState<'_>) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         let (_lock, finalized) = self.lock_and_reconcile().await?;
-        let best = self.view.chain.best().await?;
-        let epoch = best.rekeys(&self.view.address()).await?.len() as Epoch;
-        let final_epoch = match epoch {
-            0 => 0,
-            _ => finalized.rekeys(&self.view.address()).await?.len() as Epoch,
-        };
+        let mut best = self.view.chain.best().await?;
+        if best.block.number <= finalized.block.number {
+            best = *finalized;
+        }
+        let epoch = finalized.rekeys(&self.view.address()).await?.len() as Epoch;
+        let is_rekeying = best.rekeys(&self.view.address()).await?.len() as Epoch != epoch;
         let mut flight = self.in_flight(&best).await?;
         if !flight.is_empty() {
             self.drop_unwanted(&mut flight, state).await?;
         }
-        let result = step(
-            &Round { finalized, best, epoch, final_epoch, flight, synced: OnceLock::new() },
-            state,
-        )
-        .await?;
+        let landing = self.landing(&flight)?;
+        let round = Round { finalized, best, epoch, flight, landing, synced: OnceLock::new() };
+        // A refusal is only the node's word, so it is reported once no call that met it can run.
+        if let Some((_, nonce)) = state.refused {
+            let mut refused = self.journal.attempts()?;
+            refused.retain(|attempt| attempt.is_abandoned && attempt.nonce <= nonce);
+            if !refused.is_empty() {
+                return self.displace(&round, &refused).await.map(|()| None);
+            }
+        }
+        // IDs and proofs depend on the account's keys.
+        let result = if is_rekeying { Err(Error::Unconfirmed) } else { step(&round, state).await };
+        if !matches!(result, Ok(_) | Err(Error::Unconfirmed)) {
+            return result;
+        }
         // Only now, so that a call which is refused sends nothing at all.
         if self.clock.elapsed() >= state.next_resubmit {
             state.next_resubmit = self.clock.elapsed() + RESUBMIT_EVERY;
             self.resubmit(self.in_flight(&best).await?, state).await?;
         }
-        Ok(result)
+        result
     }
 
     /// Brings the journal up to the `round`'s final block, unless it is. Returns the assets with any activity.
@@ -182,8 +233,14 @@ impl Outbox {
         call: Call,
         entry: Option<Entry>,
     ) -> Result<()> {
-        self.check_mandate(&round.best, &call).await?;
-        match self.dispatch(round, call, self.next_nonce(round).await?, entry).await? {
+        self.check_mandate(&round.finalized, &call).await?;
+        if let Some((refusal, _)) = &state.refused {
+            return Err(Error::Refused(refusal.clone()));
+        } else if state.dispatched == 0 {
+            self.check_may_act(round, &call).await?;
+        }
+        let nonce = self.next_nonce(round).await?;
+        match self.dispatch(round, call, nonce, entry).await? {
             Ok(()) => {
                 state.dispatched += 1;
                 Ok(())
@@ -192,7 +249,8 @@ impl Outbox {
             Err(Refusal::Busy) => Err(Error::Busy),
             Err(refusal) => {
                 state.refusals += 1;
-                if state.refusals < MAX_REFUSALS { Ok(()) } else { Err(Error::Refused(refusal)) }
+                state.refused = (state.refusals >= MAX_REFUSALS).then_some((refusal, nonce));
+                Ok(())
             }
         }
     }

@@ -4,6 +4,8 @@ mod checked;
 mod decider;
 mod doubts;
 mod earlier;
+#[cfg(test)]
+mod fuzz;
 mod identity;
 mod ledger;
 mod lookalikes;

@@ -2,21 +2,20 @@
 
 use super::{IdOrigin, Payments};
 use crate::{
-    Action, Entry, Error, Order, Swap, SwapStatus,
+    Action, Address, Entry, Error, Order, Swap, SwapStatus,
     asset::asset_at,
     error::Result,
+    intake,
     memo::Annotation,
     outbox::{RetryState, Round},
-    planner::{self, Need, Plan, Source, State},
+    planner::{self, HoldingState, Need, Plan, Source, State},
     prover::Leg,
     upkeep::UpkeepSender,
-    view::Position,
     view::check_controls,
 };
 use rand::rngs::OsRng;
 use tacit_circuits::Opening;
-use tacit_client::Call;
-use tacit_client::Snapshot;
+use tacit_client::{Call, Snapshot};
 use tacit_protocol::{BlockNumber, Purpose};
 
 impl Payments<'_> {
@@ -29,45 +28,34 @@ impl Payments<'_> {
         order: &Order,
         entry: &Entry,
     ) -> Result<Option<(Call, BlockNumber)>> {
-        let (view, basis @ (at, ..), own) = (self.view, round.basis()?, self.view.address());
+        let basis = round.basis()?;
+        let (view, best, finalized) = (self.view, &basis.best, &basis.finalized);
         let (id, recipient, amount) = (entry.key.id, entry.recipient, entry.amount);
-        let (asset, supply) = match order.action {
-            Action::Issue { .. } | Action::Burn => asset_at(at, order.asset.id).await?,
-            _ => (order.asset.clone(), 0),
-        };
+        let (asset, need) = (order.asset.id, Need::Amount(amount));
         let from = match order.action {
-            Action::Issue { .. } | Action::Deposit => view.own_reader(at).await.map(|_| None)?,
-            _ => Some(
-                Position::read(view.own_cells(asset.id), basis, &asset, Need::Amount(amount))
-                    .await?,
-            ),
+            Action::Issue { .. } | Action::Deposit => {
+                view.own_reader(finalized).await.map(|_| None)?
+            }
+            _ => {
+                let cells = view.own_cells(asset);
+                Some(intake::position(self.outbox, round, retry, cells, &order.asset, need).await?)
+            }
         };
-        if let Action::Accept(swap) = &order.action {
-            check_open(swap, at).await?;
-        }
-        let payee = match (&order.action, recipient == own) {
-            (_, true) => None,
-            (Action::Accept(_), _) => Some(view.counterparty(at, "proposer", recipient).await?),
-            _ => Some(view.counterparty(at, "payee", recipient).await?),
+        let role = if matches!(order.action, Action::Accept(_)) { "proposer" } else { "payee" };
+        let payee = if recipient == view.address() {
+            None
+        } else {
+            Some(view.current_counterparty(best, finalized, role, recipient).await?)
         };
-        let overview = match &from {
-            Some(from) => from.overview.clone(),
-            None => at.overview().await?,
-        };
-        let state = State {
-            asset: &asset,
-            payer: (own, at.controls(&own, asset.id).await?),
-            payee: (recipient, at.controls(&recipient, asset.id).await?),
-            source: match (&from, &order.action) {
-                (Some(from), _) => Source::Holding(&from.state),
-                (None, Action::Deposit) => Source::Public(at.public_balance(&own, asset.id).await?),
-                (None, _) => Source::Issuance(supply),
-            },
-            room: overview.max_pending_terms.saturating_sub(overview.pending_terms),
-            last_page: retry.page,
+        let (holding, page) = (from.as_ref().map(|from| &from.state), retry.page);
+        let plan = match self.plan(best, order, recipient, holding, page).await {
+            Err(error) if !error.is_transient() => {
+                let at_final = self.plan(finalized, order, recipient, holding, page).await;
+                return Err(Error::confirmed_by(at_final));
+            }
+            plan => plan?,
         };
 
-        let (plan, asset) = (planner::plan(order, &state)?, asset.id);
         let Some(from) = from else {
             let call = match order.action {
                 Action::Deposit => Call::Deposit { id, asset, amount },
@@ -113,6 +101,38 @@ impl Payments<'_> {
             }
         };
         Ok(Some((call, from.expiry)))
+    }
+
+    /// The next step of `order` under the rules that hold `at` a block.
+    async fn plan(
+        &self,
+        at: &Snapshot<'_>,
+        order: &Order,
+        recipient: Address,
+        holding: Option<&HoldingState>,
+        last_page: Option<u32>,
+    ) -> Result<Plan> {
+        let (asset, supply) = match order.action {
+            Action::Issue { .. } | Action::Burn => asset_at(at, order.asset.id).await?,
+            _ => (order.asset.clone(), 0),
+        };
+        if let Action::Accept(swap) = &order.action {
+            check_open(swap, at).await?;
+        }
+        let (own, overview) = (self.view.address(), at.overview().await?);
+        let state = State {
+            asset: &asset,
+            payer: (own, at.controls(&own, asset.id).await?),
+            payee: (recipient, at.controls(&recipient, asset.id).await?),
+            source: match (holding, &order.action) {
+                (Some(holding), _) => Source::Holding(holding),
+                (None, Action::Deposit) => Source::Public(at.public_balance(&own, asset.id).await?),
+                (None, _) => Source::Issuance(supply),
+            },
+            room: overview.max_pending_terms.saturating_sub(overview.pending_terms),
+            last_page,
+        };
+        planner::plan(order, &state)
     }
 
     /// The call data of `order`, for another tool to sign.

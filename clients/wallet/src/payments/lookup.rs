@@ -18,6 +18,17 @@ pub enum Standing {
 }
 
 impl Payments<'_> {
+    /// The entry of `idempotency_key`, if a block that is not final has used the nonce of an attempt at it. That
+    /// asks no node, and the outbox learns the outcome once the block is final.
+    pub(super) fn landing(
+        &self,
+        round: &Round<'_>,
+        idempotency_key: &IdempotencyKey,
+    ) -> Result<Option<Entry>> {
+        let known = self.outbox.indexer.find(round.epoch, idempotency_key)?;
+        Ok(known.filter(|it| it.is_unresolved() && round.landing.contains(&it.key.id)))
+    }
+
     pub(super) async fn standing(
         &self,
         round: &Round<'_>,
@@ -45,9 +56,9 @@ impl Payments<'_> {
             let assets = self.outbox.sync(round).await?;
             known = find()?;
             // A copy that was shut out could test guesses against an older ID that a node is asked for.
-            if round.final_epoch > 0 && indexer.has_all_ids(&round.finalized, assets).await? {
+            if round.epoch > 0 && indexer.has_all_ids(&round.finalized, assets).await? {
                 let was_sent = |id: &PaymentId| known.as_ref().is_some_and(|it| it.key.id == *id);
-                ids.retain(|id| id.epoch() >= Some(round.final_epoch) || was_sent(id));
+                ids.retain(|id| id.epoch() >= Some(round.epoch) || was_sent(id));
             }
         }
         if let Some(entry) = known.take_if(is_found) {
@@ -55,15 +66,14 @@ impl Payments<'_> {
         }
 
         let unchecked = || Error::Unchecked(idempotency_key.as_str().into());
-        let Some((key, _)) = indexer.find_on_chain(&round.best, &ids).await? else {
-            return if indexer.is_unread(round.epoch, idempotency_key)? {
-                Err(unchecked())
-            } else {
-                Ok(Standing::Due(known))
-            };
-        };
-        let Some(payment) = round.finalized.payment(&key).await? else {
-            return Ok(Standing::Landing(known.filter(|known| known.key == key)));
+        let Some((key, payment)) = indexer.find_on_chain(&round.finalized, &ids).await? else {
+            if indexer.is_unread(round.epoch, idempotency_key)? {
+                return Err(unchecked());
+            }
+            return Ok(match indexer.find_on_chain(&round.best, &ids).await? {
+                Some((key, _)) => Standing::Landing(known.filter(|known| known.key == key)),
+                None => Standing::Due(known),
+            });
         };
         let entry = match indexer.read_payment(&round.finalized, &key, payment).await {
             Err(Error::Pruned(_)) => return Err(unchecked()),
@@ -132,6 +142,7 @@ impl Payments<'_> {
     ) -> Result<()> {
         match self.standing(round, idempotency_key, origin).await? {
             Standing::Due(None) => self.check_is_new(round, wanted, None, origin).await,
+            Standing::Landing(None) => Err(Error::Unconfirmed),
             _ => Err(Error::Invalid(format!(
                 "the ID {:?} was already used",
                 idempotency_key.as_str()

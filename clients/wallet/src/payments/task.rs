@@ -85,8 +85,13 @@ impl<'a> Task<'a> {
         guard: Guard<'_>,
     ) -> Result<Option<Entry>> {
         let (outbox, idempotency_key) = (self.payments.outbox, &self.order.id);
-        let standing =
-            self.payments.standing(round, idempotency_key, self.terms.options.id_origin).await?;
+        let origin = self.terms.options.id_origin;
+        let landing =
+            if self.has_sent { self.payments.landing(round, idempotency_key)? } else { None };
+        let standing = match landing {
+            None => self.payments.standing(round, idempotency_key, origin).await?,
+            landing => Standing::Landing(landing),
+        };
         if let Standing::Found(entry)
         | Standing::Landing(Some(entry))
         | Standing::Due(Some(entry)) = &standing
@@ -165,9 +170,11 @@ impl<'a> Task<'a> {
         // An earlier attempt may yet run, so a new one must carry the same memo.
         let mut entry = match known.filter(|known| known.key.id == id) {
             Some(known) => known,
-            // Whether the chain may have forgotten it goes by this time, so it is never ahead of the chain's.
+            // Whether the chain may have forgotten it goes by this time, so it is never later than a block
+            // that can admit it.
             None => {
-                order.entry(view.address(), id, outbox.clock.now().min(round.best.time().await?))?
+                let earliest = round.finalized.time().await?.saturating_add(1);
+                order.entry(view.address(), id, outbox.clock.now().min(earliest))?
             }
         };
         entry.origin.run = self.terms.run.clone().or(entry.origin.run);

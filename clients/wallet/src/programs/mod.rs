@@ -43,7 +43,7 @@ impl ProgramInfo {
         Ok(Self { name: text(name), author, plan: Plan::new(program).map_err(unreadable)? })
     }
 
-    /// Every program, by name.
+    /// Every program that is not retired, by name.
     pub async fn all(chain: &dyn Chain) -> Result<Vec<Self>> {
         let listings = chain.finalized().await?.programs().await?;
         listings.into_iter().map(|(name, listing)| Self::new(&name, listing)).collect()
@@ -60,8 +60,29 @@ impl ProgramInfo {
         self.plan.program().inputs.iter().map(|input| text(&input.name)).collect()
     }
 
+    /// The names of those that are sent without encryption.
+    pub fn public_inputs(&self) -> Vec<String> {
+        let public = self.plan.program().inputs.iter().filter(|input| !input.is_confidential);
+        public.map(|input| text(&input.name)).collect()
+    }
+
     fn digest(&self) -> Hash {
         self.plan.program().digest()
+    }
+
+    async fn check_live(&self, chain: &dyn Chain) -> Result<()> {
+        if chain.finalized().await?.is_retired(&spelt(&self.name)?).await? {
+            return Err(Error::ProgramRetired(self.name.clone()));
+        }
+        Ok(())
+    }
+
+    /// Fails if there are any `inputs` that the user has yet to agree to.
+    fn check_confirmed(&self, inputs: Vec<String>) -> Result<()> {
+        if inputs.is_empty() {
+            return Ok(());
+        }
+        Err(Error::PublicInputs { program: self.name.clone(), inputs })
     }
 }
 
@@ -73,6 +94,13 @@ pub struct Programs<'a> {
 
 impl Programs<'_> {
     pub async fn program(&self, name: &str) -> Result<ProgramInfo> {
+        let program = self.pinned(name).await?;
+        program.check_live(&*self.view.chain).await?;
+        Ok(program)
+    }
+
+    /// The program `name`, even if it is retired.
+    async fn pinned(&self, name: &str) -> Result<ProgramInfo> {
         let program = ProgramInfo::find(&*self.view.chain, name).await?;
         let fact = Fact::Program(program.name.clone());
         match self.outbox.journal.fact::<Hash>(&fact)? {
@@ -97,14 +125,39 @@ impl Programs<'_> {
                     }
                     None => {}
                 }
-                self.view.own_reader(&round.best).await?;
+                self.view.own_reader(&round.finalized).await?;
                 let call =
                     Call::RegisterProgram { name: name.clone(), program: plan.program().clone() };
                 self.outbox.attempt(round, state, call, None).await?;
                 Ok(None)
             })
             .await?;
-        self.program(&text(&name)).await
+        let program = self.program(&text(&name)).await?;
+        // Whoever wrote a program knows which of its inputs are public.
+        self.outbox.journal.set_fact(&Fact::PublicInputs(plan.program().digest()), &())?;
+        Ok(program)
+    }
+
+    pub async fn retire_program(&self, name: &str) -> Result<ProgramInfo> {
+        let program = self.pinned(name).await?;
+        if program.author != Some(self.view.address()) {
+            return Err(Error::NotAuthor(program.name));
+        }
+        let name = spelt(&program.name)?;
+        let call = || Call::RetireProgram { name: name.clone() };
+        self.outbox
+            .submit_until_final(async |at| Ok((!at.is_retired(&name).await?).then(call)))
+            .await?;
+        Ok(program)
+    }
+
+    pub fn public_inputs_to_confirm(&self, program: &ProgramInfo) -> Result<Vec<String>> {
+        let word = self.outbox.journal.fact::<()>(&Fact::PublicInputs(program.digest()))?;
+        Ok(if word.is_some() { Vec::new() } else { program.public_inputs() })
+    }
+
+    pub fn allow_public_inputs(&self, program: &ProgramInfo) -> Result<()> {
+        self.outbox.journal.set_fact(&Fact::PublicInputs(program.digest()), &())
     }
 
     fn run_reader(&self, program: &ProgramInfo, salt: &KeySalt) -> Result<Reader> {

@@ -78,6 +78,8 @@ impl Programs<'_> {
         own: Option<Vec<Vec<f64>>>,
         contributions: Vec<Contribution>,
     ) -> Result<RunResult> {
+        program.check_live(&*self.view.chain).await?;
+        program.check_confirmed(self.public_inputs_to_confirm(program)?)?;
         let (salt, others) = self.accept(program, contributions)?;
         let reader = self.run_reader(program, &salt)?;
         let bundle = in_background(move || {
@@ -132,7 +134,7 @@ impl Programs<'_> {
                     return self.outbox.journal.set_fact(&Fact::Runs, &records).map(|()| Some(id));
                 }
                 if !round.is_preparing() {
-                    self.view.own_reader(&round.best).await?;
+                    self.view.own_reader(&round.finalized).await?;
                     let call = Call::SubmitRun { request: request.clone() };
                     self.outbox.attempt(round, state, call, None).await?;
                 }
@@ -164,7 +166,7 @@ impl Programs<'_> {
             return Err(Error::Withheld(id, why));
         }
         let (hash, parts) = (results(id, &run)?, run.request.parts.to_vec());
-        let program = self.program(&text(&run.request.program)).await?;
+        let program = self.pinned(&text(&run.request.program)).await?;
         let blobs = self.fetch_results(id, hash, &program.plan, &parts).await?;
         let (reader, rows) = (self.run_reader(&program, &run.request.salt)?, parts.clone());
         let outputs = in_background(move || reader.decrypt(&rows, &blobs)).await;
@@ -182,12 +184,22 @@ impl Programs<'_> {
         if let Some(result) = self.outbox.journal.fact(&Fact::Result(id))? {
             return Ok(result);
         }
-        let run =
-            look_up(&self.view.chain.best().await?, id).await?.ok_or(Error::UnknownRun(id))?;
-        if run.owner != self.view.address() {
-            return Err(Error::WrongKey(format!("only {} can read {id}", run.owner)));
+        let check_owner = |run: &Run<Address>| {
+            if run.owner == self.view.address() {
+                return Ok(());
+            }
+            Err(Error::WrongKey(format!("only {} can read {id}", run.owner)))
+        };
+        let (finalized, best) = (self.view.chain.finalized().await?, self.view.chain.best().await?);
+        match look_up(&finalized, id).await? {
+            Some(run) => check_owner(&run)?,
+            // The best block says only whether waiting is worth it.
+            None if best.run(id).await?.is_some() => {}
+            None => return Err(Error::UnknownRun(id)),
         }
-        self.decrypt_run(id, self.await_end(id, &AtomicBool::new(true)).await?).await
+        let run = self.await_end(id, &AtomicBool::new(true)).await?;
+        check_owner(&run)?;
+        self.decrypt_run(id, run).await
     }
 
     pub fn runs(&self) -> Result<Vec<RunRecord>> {
@@ -196,7 +208,8 @@ impl Programs<'_> {
 
     pub async fn check_citable(&self, id: RunId) -> Result<()> {
         if self.outbox.journal.fact::<RunResult>(&Fact::Result(id))?.is_none() {
-            let run = look_up(&self.view.chain.finalized().await?, id).await?;
+            let at = self.view.chain.finalized().await?;
+            let run = look_up(&at, id).await?;
             results(id, &run.ok_or(Error::UnknownRun(id))?)?;
         }
         Ok(())

@@ -45,6 +45,9 @@ pub struct Invitation {
     #[serde(with = "hex")]
     signature: Signature,
     key: Blob,
+    /// The contributor's word, which no file can give.
+    #[serde(skip)]
+    allows_public_inputs: bool,
 }
 
 /// One party's rows, encrypted under an invitation. Its reader can read them.
@@ -123,11 +126,21 @@ impl Invitation {
                 program.name
             )));
         }
+        program.check_live(client).await?;
         Ok(program)
+    }
+
+    /// Lets [`Self::contribute`] write the program's public inputs, which are not encrypted. Call it
+    /// only once the user has seen [`ProgramInfo::public_inputs`] and agreed.
+    pub fn allow_public_inputs(&mut self) {
+        self.allows_public_inputs = true;
     }
 
     /// Encrypts `columns`, one for each input of the `program` that [`Self::check`] gave.
     pub fn contribute(&self, program: &ProgramInfo, columns: &[Vec<f64>]) -> Result<Contribution> {
+        if !self.allows_public_inputs {
+            program.check_confirmed(program.public_inputs())?;
+        }
         let Part { rows, blobs } =
             tacit_programs::contribute(&program.plan, &self.key.0, columns).map_err(Error::Rows)?;
         let (contribution, blobs) =
@@ -173,7 +186,7 @@ impl Programs<'_> {
     pub fn invite(&self, program: &ProgramInfo) -> Result<Invitation> {
         let (invitation, key) = self.terms(program, KeySalt(OsRng.r#gen()))?;
         let signature = self.view.keys().signer()?.sign(&invitation.signed()).0;
-        Ok(Invitation { version: VERSION, invitation, signature, key })
+        Ok(Invitation { version: VERSION, invitation, signature, key, allows_public_inputs: false })
     }
 
     /// Checks that `contributions` are whole, and all under one key of this wallet's.

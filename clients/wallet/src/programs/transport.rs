@@ -68,8 +68,10 @@ impl Delivery {
 type Supplied = std::result::Result<bool, String>;
 
 impl Programs<'_> {
+    /// From final state, so that a lying node cannot have a pass or a public input sent elsewhere.
     async fn depots(&self) -> Result<Vec<Option<Depot>>> {
-        Ok(self.view.chain.best().await?.depots().await?)
+        let signer = self.view.account.signer()?;
+        Ok(self.view.chain.finalized().await?.depots(signer).await?)
     }
 
     async fn depot(&self, position: usize) -> Option<Depot> {
@@ -78,7 +80,8 @@ impl Programs<'_> {
 
     /// Checks that a majority of executors has a depot that can be used from here.
     pub(super) async fn plan_delivery(&self) -> Result<Delivery> {
-        let depots = self.depots().await?;
+        // Nothing is sent to these, and an executor may have announced its depot only just now.
+        let depots = self.view.chain.best().await?.depots(self.view.account.signer()?).await?;
         let usable = depots.iter().flatten().count();
         if usable <= depots.len() / 2 {
             return Err(Error::NoDepots { usable, executors: depots.len() });

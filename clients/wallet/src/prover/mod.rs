@@ -10,7 +10,7 @@ use crate::{
     error::Result,
     memo::{self, Annotation},
     progress::Observer,
-    view::{Position, Reader, sum},
+    view::{Position, Reader, Sources, sum},
 };
 use async_trait::async_trait;
 use rand::{SeedableRng, rngs::OsRng};
@@ -188,8 +188,12 @@ impl Prover {
         Ok((withdrawal, self.prove(&from.overview, purpose, statement, witness).await?))
     }
 
-    /// A refresh of the spendable cell and the page that were read, neither of which has pending terms.
-    pub async fn refresh(&self, from: &Position<'_>) -> Result<(Refresh, Proof)> {
+    /// A refresh of `sources`, neither of which has pending terms.
+    pub async fn refresh(
+        &self,
+        from: &Position<'_>,
+        sources: &Sources,
+    ) -> Result<(Refresh, Proof)> {
         (self.observer)(Progress::Refreshing);
         let open = |cell: &Option<(Cell, CellCiphertext)>, expected| -> Result<_> {
             let (epochs, ciphertext) = match cell {
@@ -202,13 +206,13 @@ impl Prover {
             Ok((value, refresh::Source::new(key_id, ciphertext, from.cells.reader()), secrets))
         };
         let (held, first, first_secrets) =
-            open(&from.spendable, from.allowance.as_ref().map(|it| it.value))?;
-        let (received, second, second_secrets) = open(&from.page, None)?;
+            open(&sources.spendable, from.allowance.as_ref().map(|it| it.value))?;
+        let (received, second, second_secrets) = open(&sources.page, None)?;
 
         let after = Opening::random(sum(held, received)?, &mut OsRng);
         let keys = [from.owner.key.clone(), from.auditor.key.clone()];
         let (ciphertext, randomness) = Ciphertext::encrypt(after.value, &keys, &mut fresh_rng());
-        let page = from.page.as_ref().map(|_| from.holding.oldest_page);
+        let page = sources.page.as_ref().map(|_| from.holding.oldest_page);
         let refresh =
             Refresh { asset: from.cells.asset, page, step: from.step(&after)?, ciphertext };
         let statement = refresh::Refresh {

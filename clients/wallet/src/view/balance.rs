@@ -2,7 +2,7 @@
 
 use super::{View, sum};
 use crate::{AssetInfo, error::Result};
-use tacit_client::Snapshot;
+use tacit_client::Final;
 use tacit_protocol::*;
 
 /// A wallet's money in one asset, in minor units, as of the last final block.
@@ -18,15 +18,17 @@ pub struct Balance {
     pub public: Amount,
     /// What the asset's officers have done to it.
     pub controls: Controls,
+    /// The time of the block that it is from, in milliseconds since 1970.
+    pub time: u64,
 }
 
 impl View {
-    pub async fn balance_at(&self, at: &Snapshot<'_>, asset: &AssetInfo) -> Result<Balance> {
+    pub async fn balance_at(&self, at: &Final<'_>, asset: &AssetInfo) -> Result<Balance> {
         let (own, cells) = (self.address(), self.own_cells(asset.id));
         let (public, controls) =
             (at.public_balance(&own, asset.id).await?, at.controls(&own, asset.id).await?);
         let Some(owner) = self.own_epochs(at).await?.len().checked_sub(1) else {
-            return Ok(Balance { public, ..Balance::default() });
+            return Ok(Balance { time: at.time().await?, public, ..Balance::default() });
         };
         let auditor = at.tenures(asset.id).await?.len().saturating_sub(1);
         let current = Epochs { owner: owner as Epoch, auditor: auditor as Epoch };
@@ -41,6 +43,6 @@ impl View {
         let inbox = cells.inbox(at, &holding).await?;
         let pending = inbox.total.saturating_sub(inbox.settled);
         let total = sum(held.or(allowance).unwrap_or(0), inbox.total)?;
-        Ok(Balance { total, spendable, pending, public, controls })
+        Ok(Balance { time: at.time().await?, total, spendable, pending, public, controls })
     }
 }

@@ -4,7 +4,7 @@ use super::View;
 use crate::{Error, error::Result, keyring::Keyring, keys::EpochSecrets, note};
 use tacit_circuits::Opening;
 use tacit_ckks::ledger::{CellCiphertext, CellReader};
-use tacit_client::{Address, Snapshot};
+use tacit_client::{Address, Final, Snapshot};
 use tacit_protocol::*;
 
 /// No honest node can serve this, since an asset's supply fits 64 bits.
@@ -64,7 +64,7 @@ impl Cells<'_> {
     /// The spendable cell, and its value once its pending debits are applied.
     pub async fn spendable(
         &self,
-        at: &Snapshot<'_>,
+        at: &Final<'_>,
         expected: Option<Amount>,
     ) -> Result<Option<(Cell, Amount)>> {
         let id = self.id(Slot::Spendable);
@@ -74,7 +74,14 @@ impl Cells<'_> {
         Ok(Some((cell, value)))
     }
 
-    pub async fn inbox(&self, at: &Snapshot<'_>, holding: &Holding) -> Result<Inbox> {
+    /// The number after that of the inbox's last page.
+    pub async fn end_of_inbox(&self, at: &Snapshot<'_>) -> Result<u32> {
+        let open = at.holding(&self.owner, self.asset).await?.open_page;
+        let has_cell = at.cell_record(&self.id(Slot::Page(open))).await?.is_some();
+        Ok(open.saturating_add(has_cell.into()))
+    }
+
+    pub async fn inbox(&self, at: &Final<'_>, holding: &Holding) -> Result<Inbox> {
         let mut inbox = Inbox::default();
         for page in holding.oldest_page..=holding.open_page {
             let id = self.id(Slot::Page(page));
@@ -92,7 +99,7 @@ impl Cells<'_> {
 
     /// The opening of the holding's allowance, if this reader wrote its note. `None` if the other
     /// reader did, and then only a refresh gives one.
-    pub async fn allowance(&self, at: &Snapshot<'_>, holding: &Holding) -> Result<Option<Opening>> {
+    pub async fn allowance(&self, at: &Final<'_>, holding: &Holding) -> Result<Option<Opening>> {
         let open = |secrets: &EpochSecrets| {
             note::open(&secrets.note(), &holding.allowance, holding.note.as_ref())
         };

@@ -8,7 +8,7 @@ mod trust;
 
 pub use balance::Balance;
 pub use cells::{Cells, sum};
-pub use position::{Position, check_controls};
+pub use position::{Basis, Position, Sources, check_controls};
 pub use trust::{Reader, is_signed};
 
 use crate::{Address, Home, Keys, account::Account, journal::Journal};

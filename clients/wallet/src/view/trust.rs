@@ -8,7 +8,7 @@ use crate::{
 use std::{collections::BTreeSet, sync::PoisonError};
 use subxt_signer::sr25519;
 use tacit_ckks::ledger::PublicKey;
-use tacit_client::Snapshot;
+use tacit_client::{Final, Snapshot};
 use tacit_protocol::*;
 
 /// One reader of a ciphertext.
@@ -19,6 +19,7 @@ pub struct Reader {
     pub memo_key: Option<[u8; 32]>,
 }
 
+/// Whether `signer` made this sr25519 `signature`.
 pub fn is_signed(signer: &Address, message: &Hash, signature: &Signature) -> bool {
     sr25519::verify(&sr25519::Signature(*signature), message, &sr25519::PublicKey(signer.0))
 }
@@ -153,6 +154,33 @@ impl View {
         address: Address,
     ) -> Result<Reader> {
         self.reader(at, &address).await?.ok_or(Error::CounterpartyNotRegistered { role, address })
+    }
+
+    /// The keys to encrypt a call for. Only final keys are pinned, so a rekey that the `best` block shows is
+    /// waited for.
+    pub async fn current_counterparty(
+        &self,
+        best: &Snapshot<'_>,
+        finalized: &Final<'_>,
+        role: &'static str,
+        address: Address,
+    ) -> Result<Reader> {
+        let reader = self.counterparty(finalized, role, address).await?;
+        let is_current = best.rekeys(&address).await?.len() == reader.name.epoch as usize;
+        is_current.then_some(reader).ok_or(Error::Unconfirmed)
+    }
+
+    /// The same, for the auditor of `asset`.
+    pub async fn current_auditor(
+        &self,
+        best: &Snapshot<'_>,
+        finalized: &Final<'_>,
+        asset: &AssetInfo,
+    ) -> Result<Reader> {
+        let reader = self.auditor(finalized, asset).await?;
+        let is_current = asset.terms.auditor.is_none()
+            || best.tenures(asset.id).await?.len() == reader.name.epoch as usize + 1;
+        is_current.then_some(reader).ok_or(Error::Unconfirmed)
     }
 
     /// The asset's auditor, under its tenure's number. It must be the one seen before, or one whom

@@ -51,8 +51,8 @@ impl Wallet {
         self.officer().open_order(asset, owner).await
     }
 
-    /// As the auditor, carries out the open order, which must be for `seizure`. Returns the transfer's ID
-    /// once it is settled.
+    /// As the auditor, carries out the open order, which must be for `seizure`. It first deposits the owner's
+    /// public balance, if there is one. Returns the transfer's ID once it is settled.
     pub async fn force_transfer(&self, asset: &AssetInfo, seizure: Seizure) -> Result<PaymentId> {
         self.officer().force_transfer(asset, seizure).await
     }

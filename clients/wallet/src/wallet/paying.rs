@@ -24,7 +24,7 @@ impl Wallet {
         Swaps { view: &self.view, outbox: &self.outbox, prover: &self.prover }
     }
 
-    /// Carries out `order`, refreshing first if it must, and returns once the payment has reached
+    /// Carries out `order`, after taking in the inbox's pages, and returns once the payment has reached
     /// the status `until`.
     ///
     /// An order whose ID was already paid pays nothing, and reports that payment. After an error
@@ -63,7 +63,8 @@ impl Wallet {
     /// for good, or has turned out to be paid.
     pub async fn cancel_payment(&self, id: &str) -> Result<(Entry, AssetInfo)> {
         let entry = self.payments().cancel(id).await?;
-        self.history_reader().with_asset(&self.view.chain.finalized().await?, entry).await
+        let at = self.view.chain.finalized().await?;
+        self.history_reader().with_asset(&at, entry).await
     }
 
     /// Fails as [`Self::send`] would for want of a payee, of funds or of the issuer's leave, and sends nothing.

@@ -11,8 +11,8 @@ impl Wallet {
         Programs { view: &self.view, outbox: &self.outbox }
     }
 
-    /// The program `name`. It is pinned at first use, so that no node can later make a confidential
-    /// input public.
+    /// The program `name`, unless it is retired. It is pinned at first use, so that no node can later
+    /// make a confidential input public.
     pub async fn program(&self, name: &str) -> Result<ProgramInfo> {
         self.programs().program(name).await
     }
@@ -23,8 +23,26 @@ impl Wallet {
         self.programs().register_program(name, plan).await
     }
 
+    /// Retires a program that this wallet registered, and returns once that is final. It takes no new
+    /// runs, and its name is never used again.
+    pub async fn retire_program(&self, name: &str) -> Result<ProgramInfo> {
+        self.programs().retire_program(name).await
+    }
+
+    /// The inputs that a run of `program` would send without encryption, unless the user has agreed
+    /// to that or has registered this very program.
+    pub fn public_inputs_to_confirm(&self, program: &ProgramInfo) -> Result<Vec<String>> {
+        self.programs().public_inputs_to_confirm(program)
+    }
+
+    /// Notes for good that the user agrees to send those inputs of this very program.
+    pub fn allow_public_inputs(&self, program: &ProgramInfo) -> Result<()> {
+        self.programs().allow_public_inputs(program)
+    }
+
     /// Runs `program` on the wallet's `own` columns, one for each input, and then the rows of each
-    /// contribution. Nothing is sent unless all of them are sound.
+    /// contribution. Nothing is sent unless all of them are sound, and
+    /// [`Self::public_inputs_to_confirm`] is empty.
     pub async fn run(
         &self,
         program: &ProgramInfo,

@@ -79,8 +79,8 @@ impl Wallet {
 
     /// What reads the account under its present keys, and signs nothing.
     pub async fn viewing_keys(&self) -> Result<Keys> {
-        let epochs =
-            self.view.own_epochs(&self.view.chain.finalized().await?).await?.len() as Epoch;
+        let at = self.view.chain.finalized().await?;
+        let epochs = self.view.own_epochs(&at).await?.len() as Epoch;
         self.view.keys().view(epochs.saturating_sub(1))
     }
 }

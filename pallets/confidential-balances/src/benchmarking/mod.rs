@@ -43,7 +43,7 @@ where
 
 #[benchmarks(where
     T: pallet_timestamp::Config<Moment = u64> + Send + Sync,
-    T::RuntimeCall: From<Call<T>> + IsSubType<Call<T>>,
+    T::RuntimeCall: From<Call<T>> + IsSubType<Call<T>> + IsSubType<pallet_executors::Call<T>>,
     DispatchInfoOf<T::RuntimeCall>: Default,
 )]
 mod benchmarks {

@@ -188,7 +188,10 @@ fn sealing_lets_a_refresh_through_a_stream_of_credits() {
         drain();
         let refresh = alice.refresh_call(EUR);
         assert_ok!(bank.issue(EUR, alice, 1));
+        // While one sealed page waits, no other can be sealed.
+        assert_noop!(alice.send(Call::seal { asset: EUR, page: 1 }), LedgerError::WrongPage);
         assert_ok!(alice.send(refresh));
+        assert_ok!(alice.send(Call::seal { asset: EUR, page: 1 }));
         assert_eq!((alice.allowance(EUR), alice.balance(EUR)), (7, 8));
     });
 }

@@ -133,6 +133,46 @@ fn a_forced_transfer_takes_both_officers_and_happens_once_as_ordered() {
 }
 
 #[test]
+fn an_order_reaches_a_frozen_owners_public_balance_once() {
+    with_parties(|alice, bob, bank| {
+        let auditor = appoint_auditor();
+        fund(bank, alice, 100);
+        assert_ok!(alice.withdraw(EUR, 70));
+        let deposit = Call::force_deposit { owner: alice.account.clone(), asset: EUR };
+        assert_noop!(auditor.send(deposit.clone()), LedgerError::NoOrder);
+
+        let mut call = to_order(alice, bob, 0);
+        let transfer = transfer_of(&mut call).clone();
+        let id = transfer.id.for_forced_deposit();
+        assert_noop!(
+            alice.send(Call::deposit { id, asset: EUR, amount: 1 }),
+            LedgerError::ReservedId
+        );
+        freeze(bank, EUR, alice, true, true);
+        assert_ok!(bank.send(order_of(alice, &transfer, b"theft")));
+        assert_noop!(bank.send(deposit.clone()), LedgerError::NotAuditor);
+        assert_ok!(auditor.send(deposit.clone()));
+        check_invariants();
+        let payment = Payments::<Test>::get(PaymentKey { sender: alice.account.clone(), id });
+        assert_eq!(payment.unwrap().movement, Movement::Deposit(70));
+        assert_noop!(auditor.send(deposit.clone()), LedgerError::ZeroAmount);
+        drain();
+        assert_eq!((alice.balance(EUR), PublicAssets::balance(EUR, &alice.account)), (100, 0));
+
+        // Public money that arrives afterwards needs another order.
+        assert_ok!(Ledger::cancel_order(
+            RuntimeOrigin::signed(bank.account.clone()),
+            EUR,
+            alice.account.clone()
+        ));
+        freeze(bank, EUR, alice, false, false);
+        assert_ok!(alice.withdraw(EUR, 5));
+        assert_ok!(bank.send(order_of(alice, &transfer, b"theft")));
+        assert_noop!(auditor.send(deposit), LedgerError::IdUsed);
+    });
+}
+
+#[test]
 fn an_order_lapses_when_it_is_cancelled_and_waits_while_one_account_holds_both_offices() {
     with_parties(|alice, bob, bank| {
         let auditor = appoint_auditor();

@@ -61,7 +61,6 @@ impl World {
         let is_pending = [Slot::Spendable, Slot::Page(holding.oldest_page)]
             .into_iter()
             .any(|slot| cell(slot).is_some_and(|cell| cell.pending() > 0));
-        let is_open_empty = cell(Slot::Page(holding.open_page)).is_none();
         let busy = |terms| (Busy, Load::<Test>::get().pending + terms > MaxPendingTerms::get());
         let (allowance, mut after) = (party.allowance(asset), plain);
 
@@ -102,8 +101,16 @@ impl World {
                 self.outcome("deposit", result, excuses)
             }
             10 => {
-                let result = self.parties[who].send(Call::seal { asset, page: holding.open_page });
-                self.outcome("seal", result, vec![(WrongPage, is_open_empty)])
+                // Few inboxes can be sealed at any one time, so every party tries.
+                for who in 0..PARTIES {
+                    let party = &self.parties[who];
+                    let Holding { oldest_page, open_page: page, .. } = party.holding(asset);
+                    let is_empty =
+                        !Cells::<Test>::contains_key(party.cell_id(asset, Slot::Page(page)));
+                    let result = party.send(Call::seal { asset, page });
+                    self.outcome("seal", result, vec![(WrongPage, is_empty || oldest_page < page)]);
+                }
+                true
             }
             11..15 => {
                 let result = self.parties[who].refresh(asset);

@@ -96,6 +96,43 @@ fn a_full_queue_holds_a_call_back_from_blocks_and_leaves_it_in_the_pool() {
 }
 
 #[test]
+fn only_an_executors_report_of_a_new_dissent_enters_the_pool() {
+    type Quorum = pallet_executors::Pallet<Test>;
+    with_parties(|alice, _, _| {
+        let version = tacit_protocol::Version::V1;
+        let batch = Batch { version, id: 99, inputs: [7; 32], opened: 1 };
+        let set = pallet_executors::Set::<Test>::get();
+        let vote = |at: u32, results| {
+            let digest = batch.digest(&Quorum::genesis(), set.id, &results);
+            Vote { executor: at, results, signature: executor(at).sign(&digest).0 }
+        };
+        let agreeing = (0..set.majority() as u32).map(|at| vote(at, [1; 32]));
+        let agreeing = Votes::truncate_from(agreeing.collect());
+        assert_ok!(Quorum::count_votes(batch, [1; 32], &agreeing, Excused::Nothing));
+
+        let report = |signer: &AccountId32, vote: Vote| {
+            let call =
+                pallet_executors::Call::<Test>::record_dissent { inputs: batch.inputs, vote };
+            let (origin, call) = (RuntimeOrigin::signed(signer.clone()), RuntimeCall::from(call));
+            let (info, source) = (call.get_dispatch_info(), TransactionSource::External);
+            (CheckCaller::<Test>::default(), CheckNonce::<Test>::from(0))
+                .validate_only(origin, &call, &info, 0, source, 0)
+                .map(|(validity, ..)| validity.provides)
+        };
+        let [first, second] = [0, 1].map(|at| AccountId32::from(executor(at).public()));
+        let lie = vote(2, [2; 32]);
+        let framed = Vote { executor: 1, ..lie.clone() };
+        assert_noop!(report(&alice.account, lie.clone()), InvalidTransaction::BadSigner);
+        assert_noop!(report(&first, framed), InvalidTransaction::BadProof);
+        assert_eq!(report(&first, lie.clone()).unwrap(), report(&second, lie.clone()).unwrap());
+
+        let origin = frame_system::RawOrigin::Authorized.into();
+        assert_ok!(Quorum::record_dissent(origin, batch.inputs, lie.clone()));
+        assert_noop!(report(&first, lie), InvalidTransaction::Stale);
+    });
+}
+
+#[test]
 fn only_an_executors_right_settlement_enters_the_pool() {
     with_parties(|alice, _, bank| {
         assert_ok!(bank.issue(EUR, alice, 5));

@@ -43,8 +43,26 @@ impl Config for Test {
     type MaxProgramsPerAuthor = ConstU32<40>;
     type MaxQueuedBytes = ConstU64<{ 2 * MAX_RUN_BYTES }>;
     type MaxQueuedRuns = ConstU32<10>;
+    type MaxRegistrations = ConstU32<50>;
     type QueueShares = ConstU32<2>;
+    type Sponsor = Sponsors;
     type WeightInfo = pallet_executors::Free;
+}
+
+/// Only the accounts that [`client_of`] makes have a sponsor.
+pub struct Sponsors;
+
+impl sp_runtime::traits::Convert<AccountId32, Option<u32>> for Sponsors {
+    fn convert(account: AccountId32) -> Option<u32> {
+        let bytes: [u8; 32] = account.into();
+        (bytes[0] == 0).then_some(bytes[1].into())
+    }
+}
+
+fn client_of(member: u8, number: u8) -> AccountId32 {
+    let mut bytes = [number; 32];
+    bytes[..2].copy_from_slice(&[0, member]);
+    AccountId32::new(bytes)
 }
 
 type Refused = Error<Test>;
@@ -137,6 +155,10 @@ fn settlement(run: RunId, outcome: Outcome, said: &[Outcome]) -> RunSettlement {
 
 fn settle(settlement: RunSettlement) -> DispatchResult {
     dispatch(RawOrigin::Authorized, Call::settle { settlement })
+}
+
+fn retire(origin: RawOrigin<AccountId32>, text: &str) -> DispatchResult {
+    dispatch(origin, Call::retire { name: name(text) })
 }
 
 fn outcome(run: RunId) -> Option<Outcome> {

@@ -36,6 +36,8 @@ fn the_pool_takes_only_calls_that_would_succeed() {
         assert_eq!(pool_takes(BOB, Call::submit { request: request(0) }), Err(BadSigner.into()));
         let taken = Call::register { name: name("interest"), program: interest().into() };
         assert_eq!(pool_takes(ALICE, taken), refused(Refused::NameTaken));
+        let not_hers = Call::retire { name: name("interest") };
+        assert_eq!(pool_takes(ALICE, not_hers), refused(Refused::NotAuthor));
     });
 }
 

@@ -60,6 +60,62 @@ fn programs_are_capped_and_listed_in_pages() {
 }
 
 #[test]
+fn a_members_accounts_share_its_limits_on_programs() {
+    on_chain(|| {
+        let add = |at: u8| register(client_of(1, at), &format!("p{at}"), interest());
+        let remove = |at: u8| retire(RawOrigin::Signed(client_of(1, at)), &format!("p{at}"));
+        (0..40).for_each(|at| add(at).unwrap());
+        assert_noop!(add(40), Refused::TooManyPrograms);
+        assert_ok!(register(client_of(2, 0), "another", interest()));
+
+        // Retiring frees a place, but not without end.
+        for at in 40..50 {
+            assert_ok!(remove(at - 40));
+            assert_ok!(add(at));
+        }
+        assert_ok!(remove(10));
+        assert_noop!(add(50), Refused::TooManyPrograms);
+        assert_eq!(MemberPrograms::<Test>::get(1), ProgramCount { live: 39, ever: 50 });
+    });
+}
+
+#[test]
+fn a_retired_program_keeps_its_name_and_its_queued_runs_and_takes_no_more() {
+    on_chain(|| {
+        assert_ok!(register(ALICE, "loan", interest()));
+        let of_loan = |nonce| Request { program: name("loan"), ..request(nonce) };
+        let queued = submit(BOB, of_loan(0)).unwrap();
+        assert_noop!(retire(RawOrigin::Signed(BOB), "loan"), Refused::NotAuthor);
+        assert_noop!(retire(RawOrigin::Signed(ALICE), "interest"), Refused::NotAuthor);
+        assert_noop!(retire(RawOrigin::Root, "other"), Refused::UnknownProgram);
+        assert_ok!(retire(RawOrigin::Signed(ALICE), "loan"));
+
+        assert_noop!(retire(RawOrigin::Root, "loan"), Refused::ProgramRetired);
+        assert_noop!(submit(BOB, of_loan(1)), Refused::ProgramRetired);
+        assert_noop!(register(ALICE, "loan", interest()), Refused::NameTaken);
+        assert_ok!(settle(settlement(queued, DONE, &[DONE; 2])));
+        assert_eq!(Subject::programs(None).len(), 1);
+        assert_ok!(retire(RawOrigin::Root, "interest"));
+        assert!(Subject::programs(None).is_empty());
+    });
+}
+
+#[test]
+fn retiring_frees_a_place_on_the_chain_and_storage_stays_bounded_without_members() {
+    on_chain(|| {
+        let add = |at: u8| register(AccountId32::new([at; 32]), &format!("p{at}"), interest());
+        (1..70).for_each(|at| add(at).unwrap());
+        for at in 70..119 {
+            assert_noop!(add(at), Refused::TooManyPrograms);
+            assert_ok!(retire(RawOrigin::Root, &format!("p{}", at - 69)));
+            assert_ok!(add(at));
+        }
+        assert_ok!(retire(RawOrigin::Root, "p50"));
+        assert_noop!(add(119), Refused::TooManyPrograms);
+    });
+}
+
+#[test]
 fn no_damage_to_a_program_makes_the_check_panic() {
     let (rng, mut verdicts) = (&mut rand_chacha::ChaCha8Rng::seed_from_u64(1), [0; 2]);
     for (_, text) in EXAMPLES {

@@ -52,6 +52,19 @@ fn a_full_queue_holds_up_neither_other_accounts_nor_payments() {
 }
 
 #[test]
+fn a_members_accounts_share_its_part_of_the_queue() {
+    on_chain(|| {
+        let runs = Vec::from_iter((0..5).map(|at| submit(client_of(1, at), request(0)).unwrap()));
+        assert_noop!(submit(client_of(1, 5), request(0)), Refused::QueueFull);
+        assert_ok!(settle(settlement(runs[0], DONE, &[DONE; 2])));
+        assert_ok!(submit(client_of(1, 5), request(0)));
+
+        assert_ok!(submit(client_of(2, 0), with_rows(0, &[MAX_ROWS])));
+        assert_noop!(submit(client_of(2, 1), with_rows(0, &[MAX_ROWS])), Refused::QueueFull);
+    });
+}
+
+#[test]
 fn bytes_have_a_budget_too() {
     on_chain(|| {
         assert_ok!(submit(CAROL, with_rows(0, &[MAX_ROWS / 10])));
@@ -94,6 +107,24 @@ fn other_results_are_evidence_but_missing_bytes_are_not() {
 }
 
 #[test]
+fn a_later_vote_is_evidence_by_the_same_rule() {
+    use Outcome::Missing;
+    for (majority, minority, is_dissent) in
+        [(DONE, OTHER, true), (DONE, Missing, false), (Missing, DONE, false)]
+    {
+        on_chain(|| {
+            let run = submit(ALICE, request(0)).unwrap();
+            advance(5);
+            let late = settlement(run, minority, &[minority; 3]).votes[2].clone();
+            assert_ok!(settle(settlement(run, majority, &[majority; 2])));
+            let inputs = Runs::<Test>::get(run).unwrap().batch.inputs;
+            let recorded = Quorum::record_dissent(RawOrigin::Authorized.into(), inputs, late);
+            assert_eq!(recorded.is_ok(), is_dissent);
+        });
+    }
+}
+
+#[test]
 fn runs_without_a_quorum_expire_a_few_at_a_time() {
     on_chain(|| {
         let owners = [ALICE, BOB].into_iter().cycle().zip(0..10);
@@ -116,7 +147,8 @@ fn random_traffic_keeps_the_invariants_and_only_the_latest_runs() {
                 (0, _) => advance(rng.gen_range(1..9)),
                 (1, Some(&(run, _))) => settle(settlement(run, DONE, &[DONE; 2])).unwrap(),
                 _ => {
-                    let owner = [ALICE, BOB, CAROL][rng.gen_range(0..3)].clone();
+                    let owner =
+                        [ALICE, client_of(1, 0), client_of(2, 0)][rng.gen_range(0..3)].clone();
                     let rows = [1, MAX_ROWS / 2][rng.gen_range(0..2)];
                     accepted +=
                         submit(owner, with_rows(rng.gen_range(0..9), &[rows])).iter().count();

@@ -1,6 +1,6 @@
 //! `tacit pay-file`.
 
-mod answers;
+pub(super) mod answers;
 
 use super::payment_options::Wait;
 use crate::{
