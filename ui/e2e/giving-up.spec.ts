@@ -22,10 +22,13 @@ async function strand(page: Page, relay: Relay, amount: string, ref: string) {
 
 /** Leaves the page knowing no more than a new tab would. */
 async function forgetOrders(page: Page) {
+    // Only as the page leaves, since it saves its orders again whenever one has news.
   await page.evaluate(() => {
-    for (const key of Object.keys(sessionStorage)) {
-      if (key !== "tacit.token") sessionStorage.removeItem(key);
-    }
+    addEventListener("pagehide", () => {
+      for (const key of Object.keys(sessionStorage)) {
+        if (key !== "tacit.token") sessionStorage.removeItem(key);
+      }
+    });
   });
   await page.reload();
 }
