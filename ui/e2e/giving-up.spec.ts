@@ -22,7 +22,7 @@ async function strand(page: Page, relay: Relay, amount: string, ref: string) {
 
 /** Leaves the page knowing no more than a new tab would. */
 async function forgetOrders(page: Page) {
-    // Only as the page leaves, since it saves its orders again whenever one has news.
+  // Only as the page leaves, since it saves its orders again whenever one has news.
   await page.evaluate(() => {
     addEventListener("pagehide", () => {
       for (const key of Object.keys(sessionStorage)) {

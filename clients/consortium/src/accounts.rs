@@ -22,7 +22,7 @@ async fn is_sponsor(at: &Snapshot<'_>, member: MemberId, account: &Address) -> R
 impl Officer {
     /// The member whose registrar this is.
     async fn member(&self) -> Result<MemberId> {
-        let roster = self.client.best().await?.roster().await?;
+        let roster = self.client.read_best(|at| async move { at.roster().await }).await?;
         let seat = roster.iter().find(|seat| seat.member.registrar == self.address());
         let why = "This wallet is no member's registrar.";
         Ok(seat.ok_or_else(|| Error::Refused(Refusal::Invalid(why.into())))?.id)

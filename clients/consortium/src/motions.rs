@@ -1,6 +1,6 @@
 //! Proposing, voting and upgrading.
 
-use crate::{Officer, Proposal, Result, check_upgrade};
+use crate::{Error, Officer, Proposal, Result, check_upgrade};
 use tacit_client::{Call, CallData, Client, RawCall, Snapshot};
 use tacit_protocol::*;
 use tacit_wallet::Address;
@@ -54,10 +54,13 @@ impl MotionInfo {
 impl Officer {
     /// Votes for `proposal`, and first opens a motion for it unless one is open.
     pub async fn propose(&self, proposal: Proposal) -> Result<MotionInfo> {
-        let (call, start) = (RawCall::from(proposal), self.client.best().await?);
-        self.dry_run(&start, None, call.clone()).await?;
-        let call_data = self.client.call_data(call).await?;
-        let (digest, earlier) = (motion_digest(&call_data), motions(&start).await?);
+        let call = &RawCall::from(proposal);
+        let earlier = self.client.read_best(|at| async move {
+            self.dry_run(&at, None, call.clone()).await?;
+            motions(&at).await
+        });
+        let (earlier, call_data) = (earlier.await?, self.client.call_data(call.clone()).await?);
+        let digest = motion_digest(&call_data);
         let is_over = |it: &MotionInfo| matches!(it.stage, Stage::Closed(_));
         let is_news = |it: &MotionInfo| {
             !earlier.iter().any(|old| old.motion.id == it.motion.id && is_over(old))
@@ -103,10 +106,12 @@ impl Officer {
     /// Votes for the runtime `code`, and installs it once a motion has authorized it. `None` if one
     /// had already.
     pub async fn upgrade(&self, code: &[u8]) -> Result<Option<MotionInfo>> {
-        let (best, wanted) = (self.client.best().await?, code_hash(code));
-        check_upgrade(&best, code).await?;
-        let mut info = None;
-        if best.authorized_upgrade().await? != Some(wanted) {
+        let authorized = self.client.read_best(|at| async move {
+            check_upgrade(&at, code).await?;
+            Ok::<_, Error>(at.authorized_upgrade().await?)
+        });
+        let (wanted, mut info) = (code_hash(code), None);
+        if authorized.await? != Some(wanted) {
             let voted = info.insert(self.propose(Proposal::Upgrade { code: wanted }).await?);
             if voted.stage != Stage::Closed(Verdict::Enacted) {
                 return Ok(info);

@@ -5,6 +5,9 @@ use codec::{Decode, DecodeAll, Encode};
 use std::ops::Deref;
 use tacit_protocol::BlockNumber;
 
+/// Forks seldom undo one best block after another.
+const MOST_REREADS: usize = 4;
+
 /// The state that one block left. Unless the block is [`Final`], a node can have made up all of it.
 #[derive(Clone, Copy)]
 pub struct Snapshot<'a> {
@@ -32,6 +35,25 @@ impl dyn Chain {
         Ok(Snapshot { chain: self, block: self.best_block().await? })
     }
 
+    /// Reads from the best block, and starts again if a fork undoes it meanwhile, since a node then discards its state.
+    pub async fn read_best<'a, T, E, Reading>(
+        &'a self,
+        read: impl Fn(Snapshot<'a>) -> Reading,
+    ) -> Result<T, E>
+    where
+        E: From<Error>,
+        Reading: Future<Output = Result<T, E>>,
+    {
+        for _ in 0..MOST_REREADS {
+            let best = self.best().await?;
+            let outcome = read(best).await;
+            if outcome.is_ok() || !best.is_discarded().await {
+                return outcome;
+            }
+        }
+        read(self.best().await?).await
+    }
+
     /// The state at the last final block.
     pub async fn finalized(&self) -> Result<Final<'_>, Error> {
         Ok(Final(Snapshot { chain: self, block: self.final_block().await? }))
@@ -53,6 +75,11 @@ impl dyn Chain {
 }
 
 impl Snapshot<'_> {
+    async fn is_discarded(&self) -> bool {
+        let any_key = [b":heappages".to_vec()];
+        self.chain.storage(self.block.hash, &any_key).await.is_err_and(|error| error.is_pruned())
+    }
+
     /// Calls any method of the runtime API. Nothing proves the answer.
     pub async fn call<T: Decode>(&self, method: &str, arguments: impl Encode) -> Result<T, Error> {
         let answer = self.chain.state_call(self.block.hash, method, arguments.encode()).await?;

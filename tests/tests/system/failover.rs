@@ -1,8 +1,11 @@
 //! Several listed nodes, of which the first has pruned or lags.
 
 use serde_json::{Value, json};
-use std::time::{Duration, Instant};
-use tacit_client::{Client, shown_url};
+use std::{
+    sync::{Arc, OnceLock},
+    time::{Duration, Instant},
+};
+use tacit_client::{Client, Error, shown_url};
 use tacit_tests::*;
 use tokio::runtime::Runtime;
 
@@ -28,6 +31,31 @@ async fn an_archive_serves_what_a_node_has_pruned(net: &Machine, honest: &Client
     assert_eq!(both.url(), shown_url(&pruned.url), "it still serves all else");
 }
 
+async fn a_read_starts_again_when_its_best_block_is_undone(honest: &Client) {
+    let undone = Arc::new(OnceLock::new());
+    let discarded = undone.clone();
+    let lie = Lie::intercept(move |method, params| {
+        let is_undone = discarded
+            .get()
+            .is_some_and(|it| params.last() == Some(&json!(format!("0x{}", hex::encode(it)))));
+        (method.starts_with("state_") && is_undone)
+            .then(|| rpc_error(4003, "State already discarded"))
+    });
+    let node = LyingNode::telling(honest.clone(), lie).await;
+    let client = Client::connect(std::slice::from_ref(&node.url), None).await.unwrap();
+    let undone = &*undone;
+    let read = client.read_best(|at| async move {
+        if undone.set(at.block.hash).is_ok() {
+            while honest.best().await?.block.hash == at.block.hash {
+                tokio::time::sleep(honest.slot()).await;
+            }
+        }
+        at.call::<u64>("AuraApi_slot_duration", ()).await?;
+        Ok::<_, Error>(at.block.hash)
+    });
+    assert_ne!(Some(&read.await.unwrap()), undone.get());
+}
+
 /// A node that has yet to import the block `first`.
 fn lacking(first: u32) -> Lie {
     Lie::intercept(move |method, params| {
@@ -49,6 +77,7 @@ fn a_wallet_fails_over_from_a_node_that_has_pruned_or_lags() {
     let on = |nodes: &str, command: &str| net.run(&format!("--node {nodes} --wallet {command}"));
 
     runtime.block_on(an_archive_serves_what_a_node_has_pruned(&net, &honest, block));
+    runtime.block_on(a_read_starts_again_when_its_best_block_is_undone(&honest));
 
     // A block that was taken for pruned would leave a gap in the history, with a warning and no failure.
     let behind = start(lacking(block));

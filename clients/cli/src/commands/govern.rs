@@ -113,7 +113,7 @@ pub struct Listed {
 
 pub async fn run(context: &Context, command: GovernCommand) -> Outcome {
     let client = context.connect().await?;
-    let roster = client.best().await?.roster().await?;
+    let roster = client.read_best(|at| async move { at.roster().await }).await?;
     if roster.is_empty() {
         return Err(Failure::input("this is an open development network, which has no members"));
     }

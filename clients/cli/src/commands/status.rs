@@ -6,6 +6,7 @@ use crate::{
 };
 use serde::Serialize;
 use std::{collections::BTreeMap, time::Duration};
+use tacit_client::{Client, Final, Snapshot};
 use tacit_protocol::{BlockNumber, EquivocationKind, Equivocator, Seat};
 use tacit_service::{
     health::{self, Progress, in_words},
@@ -89,12 +90,16 @@ fn validator_row(validator: &Validator) -> [String; 2] {
 
 pub async fn run(context: &Context) -> Outcome {
     let client = context.connect().await?;
-    let (finalized, best) = (client.finalized().await?, client.best().await?);
+    let finalized = client.finalized().await?;
+    client.read_best(|best| report(&client, finalized, best)).await
+}
+
+async fn report(client: &Client, finalized: Final<'_>, best: Snapshot<'_>) -> Outcome {
     let (overview, (set, batches)) = (best.overview().await?, best.batches().await?);
     let queued_runs = best.queue().await?.len();
     let (roster, is_paused) = (best.roster().await?, best.is_paused().await?);
-    let progress = Progress::read(&client, &finalized).await?;
-    let validators = health::validators(&client, &best, &roster).await?;
+    let progress = Progress::read(client, &finalized).await?;
+    let validators = health::validators(client, &best, &roster).await?;
     let equivocators = finalized.equivocators().await?;
     let equivocations =
         Vec::from_iter(equivocators.iter().map(|it| Equivocation::new(it, &roster)));

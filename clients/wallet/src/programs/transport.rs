@@ -81,7 +81,8 @@ impl Programs<'_> {
     /// Checks that a majority of executors has a depot that can be used from here.
     pub(super) async fn plan_delivery(&self) -> Result<Delivery> {
         // Nothing is sent to these, and an executor may have announced its depot only just now.
-        let depots = self.view.chain.best().await?.depots(self.view.account.signer()?).await?;
+        let signer = self.view.account.signer()?;
+        let depots = self.view.chain.read_best(|at| async move { at.depots(signer).await }).await?;
         let usable = depots.iter().flatten().count();
         if usable <= depots.len() / 2 {
             return Err(Error::NoDepots { usable, executors: depots.len() });
