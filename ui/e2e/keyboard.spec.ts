@@ -54,12 +54,16 @@ test("the keyboard alone unlocks, pays, opens a dialog and locks", async ({ page
   await keyboard.press("Escape");
   await expect(button(page, "Statement")).toBeFocused();
 
+  // Playwright does not wait for the browser to start reporting choosers, so ask well ahead.
+  const chooser = page.waitForEvent("filechooser");
   for (const view of ["Network", "Programs", "Verify"]) {
     await press(page, link(page, view), "Shift+Tab");
     await expect(heading(page, view)).toBeFocused();
   }
   await keyboard.press("Tab");
-  await Promise.all([page.waitForEvent("filechooser"), keyboard.press("Space")]);
+  await expect(page.getByLabel("Receipt or proof of funds")).toBeFocused();
+  await keyboard.press("Space");
+  await chooser;
 
   await press(page, button(page, "Lock wallet"), "Shift+Tab");
   await expect(heading(page, "Unlock your wallet")).toBeFocused();
