@@ -3,6 +3,7 @@
 use crate::{
     authoring::{BACKOFF, GIVE_UP_SHARE, Proposers},
     client::{Backend, Client, SelectChain},
+    concluded_rounds,
     equivocations::Equivocations,
     pool::Pool,
     recovery::{Checkpoints, Knowledge},
@@ -11,7 +12,7 @@ use crate::{
 use futures::future::{self, Future, FutureExt};
 use sc_consensus::DefaultImportQueue;
 use sc_consensus_aura::{ImportQueueParams, SlotDuration, SlotProportion, StartAuraParams};
-use sc_consensus_grandpa::{GrandpaBlockImport, LinkHalf, SharedAuthoritySet};
+use sc_consensus_grandpa::{GrandpaBlockImport, LinkHalf, SharedAuthoritySet, SharedVoterState};
 use sc_network::{NotificationService, ProtocolName, service::traits::NetworkService};
 use sc_network_sync::SyncingService;
 use sc_service::{Configuration, Error, KeystoreContainer, Role, TaskManager};
@@ -143,7 +144,10 @@ impl Consensus {
             tasks.spawn_handle().spawn("equivocations", None, watch);
         }
         if self.follows_finality {
-            essential.spawn_blocking("grandpa", None, self.finalize(keys, peers)?);
+            let state = SharedVoterState::empty();
+            let prune = concluded_rounds::prune(self.client.clone(), state.clone());
+            tasks.spawn_handle().spawn_blocking("concluded-rounds", None, prune);
+            essential.spawn_blocking("grandpa", None, self.finalize(keys, peers, state)?);
         }
         Ok(())
     }
@@ -194,6 +198,7 @@ impl Consensus {
         self,
         keys: &KeystoreContainer,
         peers: Peers,
+        shared_voter_state: SharedVoterState,
     ) -> Result<impl Future<Output = ()> + use<>, Error> {
         let voter = sc_consensus_grandpa::run_grandpa_voter(sc_consensus_grandpa::GrandpaParams {
             config: sc_consensus_grandpa::Config {
@@ -212,7 +217,7 @@ impl Consensus {
             notification_service: Box::new(VoteGossip::new(peers.votes, self.client)),
             // Vote on the best block. The SDK's rule stays two blocks, a whole second, behind.
             voting_rule: (),
-            shared_voter_state: sc_consensus_grandpa::SharedVoterState::empty(),
+            shared_voter_state,
             offchain_tx_pool_factory: sc_transaction_pool_api::OffchainTransactionPoolFactory::new(
                 self.knowledge.equivocations,
             ),

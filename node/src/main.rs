@@ -6,6 +6,7 @@ mod authoring;
 mod chain_spec;
 mod cli;
 mod client;
+mod concluded_rounds;
 mod consensus;
 mod equivocations;
 mod finality_rpc;
