@@ -83,6 +83,7 @@ impl Consensus {
             checkpoints.hard_forks(),
             None,
         )?;
+        let is_alone = checkpoints.leave_one_voter(link.shared_authority_set().set_id());
         Ok(Self {
             slot: sc_consensus_aura::slot_duration(&*client)?,
             client,
@@ -92,7 +93,7 @@ impl Consensus {
             knowledge: Knowledge { checkpoints, equivocations: Equivocations::default() },
             name: config.network.node_name.clone(),
             role: config.role,
-            force_authoring: config.force_authoring,
+            force_authoring: config.force_authoring || is_alone,
             follows_finality: !config.disable_grandpa,
             registry: config.prometheus_registry().cloned(),
         })

@@ -64,7 +64,7 @@ impl PeerAllowlist {
                 if nodes.extract_if(|(id, _)| *id == network.local_peer_id()).count() == 0 {
                     tracing::warn!("no member lists this node in its last final block");
                 }
-                tracing::info!("the members have {} other nodes", nodes.len());
+                tracing::info!("other nodes that the members list: {}", nodes.len());
                 let allowed = nodes.iter().map(|(id, _)| *id).chain(self.reserved.iter().copied());
                 let allowed = HashSet::from_iter(allowed);
                 nodes.into_iter().for_each(|(id, address)| network.add_known_address(id, address));

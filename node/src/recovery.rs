@@ -32,6 +32,12 @@ impl Checkpoints {
         Ok(Self(all.into()))
     }
 
+    /// Whether a checkpoint leaves one of the voters of this set. That validator may have no peer until it has made the
+    /// block that lists the members' new nodes.
+    pub fn leave_one_voter(&self, set_id: u64) -> bool {
+        self.0.iter().any(|it| it.set_id == set_id && it.voters.len() == 1)
+    }
+
     /// If one set suffered two losses, the fewer voters count.
     pub fn hard_forks(&self) -> Vec<AuthoritySetHardFork<Block>> {
         let voter = |key: &[u8; 32]| (ed25519::Public::from_raw(*key).into(), 1);

@@ -66,7 +66,9 @@ impl Context {
     pub async fn connect(&self) -> Result<Client, Failure> {
         let client = self.home().connect(&self.nodes()?).await?;
         let age = client.age().await?;
-        if age > client.slot() * STALE_SLOTS {
+        if client.finalized().await?.block.number == 0 {
+            tell("warning: the node has no final block yet, so no payment is shown");
+        } else if age > client.slot() * STALE_SLOTS {
             tell(format_args!(
                 "warning: the last final block is {} old, so later payments are not shown; \
                  finality has stopped, or this node lags, or this machine's clock is fast",

@@ -54,7 +54,7 @@ impl Specification {
     }
 }
 
-fn explain(flaw: RosterFlaw, members: &[Member<Address>]) -> String {
+pub(crate) fn explain(flaw: RosterFlaw, members: &[Member<Address>]) -> String {
     let name = |at: usize| members[at].name.escape_ascii();
     match flaw {
         RosterFlaw::BadName(at) => format!("{} is not a proper name", name(at)),

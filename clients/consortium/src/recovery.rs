@@ -3,10 +3,10 @@
 //! It proves, from the genesis hash alone, who the members were at the last final block. So anyone can check it
 //! while every node is down, and long after that block's state is pruned.
 
-use crate::{Error, Profile, Result, member_name};
+use crate::{Error, Profile, Result, founding::explain, member_name};
 use serde::{Deserialize, Serialize};
 use tacit_client::{Client, Keypair, Trust, storage::key};
-use tacit_finality::{Follower, GenesisProof, Justified, ProvenState};
+use tacit_finality::{Flaw, Follower, GenesisProof, Justified, ProvenState};
 use tacit_protocol::*;
 use tacit_wallet::{Address, Document, is_signed, scale};
 
@@ -56,8 +56,15 @@ impl Proofs {
         if trust.genesis != Some(genesis) {
             return refuse("it is not of this home's network");
         }
-        let unproven =
-            |flaw| Error::Invalid(format!("the checkpoint's last block is unproven: {flaw}"));
+        let unproven = |flaw| {
+            Error::Invalid(match flaw {
+                Flaw::Unconfirmed => {
+                    "this checkpoint follows an earlier one, which this home must confirm first"
+                        .into()
+                }
+                flaw => format!("the checkpoint's last block is unproven: {flaw}"),
+            })
+        };
         let first = self.genesis.clone().verify(genesis).map_err(unproven)?;
         let mut follower =
             Follower::new(vec![first], trust.checkpoints.clone()).expect("there is one set");
@@ -75,10 +82,11 @@ impl Proofs {
             let fixed = |it: &Seat<Address>| (it.id, it.member.name.clone(), it.member.quota);
             old.iter().any(|it| fixed(it) == fixed(seat))
         };
-        if !new.iter().all(is_seated) || check_roster(new.iter().map(|it| &it.member)).is_err() {
-            return refuse(
-                "its members could not run the network, or are not the network's with their quotas",
-            );
+        let members = Vec::from_iter(new.iter().map(|seat| seat.member.clone()));
+        if !new.iter().all(is_seated) {
+            return refuse("its members are not the network's, with their quotas");
+        } else if let Err(flaw) = check_roster(&members) {
+            return refuse(explain(flaw, &members));
         }
         let validators = new.iter().flat_map(|seat| &seat.member.validators);
         let voters =
@@ -147,7 +155,13 @@ impl SignedCheckpoint {
             }
             for profile in with {
                 let at = position(&roster, profile.name())?;
-                roster[at].member = profile.to_member(roster[at].member.quota)?;
+                let member = profile.to_member(roster[at].member.quota)?;
+                if std::mem::replace(&mut roster[at].member, member) == roster[at].member {
+                    return refuse(format!(
+                        "the public file of {} has nothing new",
+                        profile.name()
+                    ));
+                }
             }
             Ok(roster)
         })?;

@@ -104,8 +104,9 @@ pub async fn validators(
     roster: &[Seat<Address>],
 ) -> Result<Vec<Validator>, Error> {
     // The states count back from the best block, which may itself be old.
-    let best_age = age_of(best.time().await?).unwrap_or_default();
-    let is_silent = best_age > client.slot() * SILENCE_SLOTS;
+    let best_age = age_of(best.time().await?);
+    let is_silent = best_age.is_none_or(|age| age > client.slot() * SILENCE_SLOTS);
+    let best_age = best_age.unwrap_or_default();
     let describe = |state: ValidatorState| Validator {
         address: Address::from(state.aura).into(),
         member: validators_member(roster, state.aura),

@@ -60,7 +60,7 @@ pub trait Document: Serialize + DeserializeOwned {
         };
         match serde_json::from_str(&text).map_err(malformed)? {
             Heading { tacit, .. } if tacit != Self::KIND => {
-                Err(refuse(format!("it says that it is a {tacit:.40}")))
+                Err(refuse(format!("it says that it is a \"{tacit:.40}\"")))
             }
             Heading { version: VERSION, .. } => serde_json::from_str(&text).map_err(malformed),
             Heading { version, .. } => {

@@ -164,7 +164,7 @@ pub mod pallet {
         NotRegistrar,
         /// The member sponsors as many accounts as its quota allows.
         TooManyAccounts,
-        /// The account has a sponsor already; moving it takes its owner's consent.
+        /// The account has had a sponsor, so a new one needs its owner's consent.
         AlreadySponsored,
         /// The account is another member's.
         OtherSponsor,

@@ -120,6 +120,47 @@ fn half_the_members_are_destroyed_and_the_others_follow_the_manual() {
 }
 
 #[test]
+#[ignore = "takes a minute; `make test-slow` runs it"]
+fn the_last_validator_goes_on_without_a_peer() {
+    in_lab(|lab| {
+        let mut net = Consortium::found(lab, 1, "");
+        let (south, file) = (net.file("south.json"), net.file("checkpoint.json"));
+        net.sites.truncate(2);
+        stop(&mut net.sites[1]);
+        for kind in ["validator", "node"] {
+            net.sites[1].machine.run(&format!("member rotate {kind} --output {south}")).ok();
+        }
+        let lag = || net.sites[0].metric(lab, &["tacit_finality_lag_blocks"]);
+        eventually("its peers are gone", || {
+            lag().is_some() && net.sites[0].metric(lab, &["substrate_sync_peers"]) == Some(0.0)
+        });
+
+        let [north, replaced] = net.governors([0, 1]);
+        north
+            .run(&format!("recovery propose --without north --without east --output {file}"))
+            .fails_last(2, "executors");
+        north
+            .run(&format!(
+                "recovery propose --without east --without west --with {south} --output {file}"
+            ))
+            .ok();
+        let signed = replaced.run(&format!("recovery sign {file}")).ok();
+        let confirm = format!("recovery confirm {file} {}", text(&signed["fingerprint"]));
+        net.desk.run(&confirm).ok();
+        for site in &mut net.sites {
+            site.machine.run(&confirm).ok();
+            site.start_node("");
+        }
+        net.sites[0].start_executor();
+        eventually("two members remain", || {
+            net.desk.run("member list").json.as_array().is_some_and(|it| it.len() == 2)
+        });
+        net.catches_up(1);
+        assert_eq!(net.desk.by("issuer", "issue alice 5 EUR")["status"], "settled");
+    });
+}
+
+#[test]
 #[ignore = "takes minutes; `make test-slow` runs it"]
 fn lost_governors_are_replaced_and_a_later_node_follows_only_with_the_checkpoint() {
     in_lab(|lab| {

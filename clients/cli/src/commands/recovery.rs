@@ -9,7 +9,7 @@ use clap::{ArgGroup, Subcommand};
 use std::path::PathBuf;
 use tacit_client::Trust;
 use tacit_consortium::{KeyKind, Profile, Recovery, SignedCheckpoint};
-use tacit_wallet::{Document, Error, files};
+use tacit_wallet::{Document, files};
 
 #[derive(Subcommand)]
 pub enum RecoveryCommand {
@@ -40,7 +40,8 @@ pub enum RecoveryCommand {
 
 fn trust(context: &Context) -> Result<Trust, Failure> {
     let home = context.home();
-    Ok(home.trust(home.genesis()?.ok_or(Error::NoNetwork)?)?)
+    let unjoined = || Failure::input("this home has no network yet; run `tacit network join`");
+    Ok(home.trust(home.genesis()?.ok_or_else(unjoined)?)?)
 }
 
 pub async fn run(context: &Context, command: RecoveryCommand) -> Outcome {
