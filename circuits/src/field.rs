@@ -67,21 +67,38 @@ fn integer_sum(coefficients: &[u64], powers: &[[i64; LOW_LIMBS + 1]]) -> [Fr; 2]
     ]
 }
 
-/// The polynomial with `poly`'s centred coefficients, at `point`. Field products are slow in Wasm, so
-/// this takes two for each block where Horner's rule would take sixteen.
+/// A point, made ready for evaluating polynomials at it. Field products are slow in Wasm, so an evaluation takes two
+/// for each block where Horner's rule would take sixteen.
+pub struct Powers {
+    within_block: [[i64; LOW_LIMBS + 1]; BLOCK],
+    stride: Fr,
+}
+
+impl Powers {
+    pub fn of(point: Fr) -> Self {
+        let mut stride = Fr::ONE;
+        let within_block = [(); BLOCK].map(|()| {
+            let power = limbs(stride);
+            stride *= point;
+            power
+        });
+        Self { within_block, stride }
+    }
+
+    /// The polynomial with these `coefficients` modulo q, centred, at the point.
+    pub fn evaluate(&self, coefficients: &[u64]) -> Fr {
+        const HIGH_UNIT: Fr = Fr::new(BigInt([0, 0, 0, 1 << (LOW_LIMBS * LIMB_BITS - 192)]));
+        let [low, high] = coefficients.chunks(BLOCK).rev().fold([Fr::ZERO; 2], |sums, block| {
+            let [low, high] = integer_sum(block, &self.within_block);
+            [sums[0] * self.stride + low, sums[1] * self.stride + high]
+        });
+        low + high * HIGH_UNIT
+    }
+}
+
+/// The polynomial with `poly`'s centred coefficients, at `point`.
 pub fn evaluate<const LEN: usize>(poly: &Poly<LEN>, point: Fr) -> Fr {
-    const HIGH_UNIT: Fr = Fr::new(BigInt([0, 0, 0, 1 << (LOW_LIMBS * LIMB_BITS - 192)]));
-    let mut stride = Fr::ONE;
-    let powers = [(); BLOCK].map(|()| {
-        let power = limbs(stride);
-        stride *= point;
-        power
-    });
-    let [low, high] = poly.coefficients().chunks(BLOCK).rev().fold([Fr::ZERO; 2], |sums, block| {
-        let [low, high] = integer_sum(block, &powers);
-        [sums[0] * stride + low, sums[1] * stride + high]
-    });
-    low + high * HIGH_UNIT
+    Powers::of(point).evaluate(poly.coefficients())
 }
 
 /// A field element from 512 uniform bits.

@@ -1,4 +1,4 @@
-//! Tacit's five Groth16 statements on BN254: their circuits, prover, verifier and keys.
+//! Tacit's Groth16 statements on BN254: their circuits, prover, verifier and keys.
 //!
 //! Without `std`, the crate holds what a runtime needs: each statement's public inputs, and the
 //! verifier. `docs/contributor/protocol.md` explains how the circuits check ring equations at one point.
@@ -8,6 +8,7 @@
 
 extern crate alloc;
 
+mod combined_key;
 mod field;
 pub mod keys;
 #[doc(hidden)]
@@ -15,7 +16,10 @@ pub mod specimens;
 mod statements;
 pub mod verifier;
 
-pub use statements::{Bound, Shape, Statement, disclose, refresh, register, transfer, withdraw};
+pub use combined_key::combined_key;
+pub use statements::{
+    Bound, Shape, Statement, bundle, disclose, refresh, register, transfer, withdraw,
+};
 
 #[cfg(feature = "std")]
 pub mod bench;

@@ -1,12 +1,14 @@
 //! The least of a wallet, for tests and benchmarks: it builds calls from seeded secrets, and
 //! remembers the allowances that they lead to. It panics where a wallet would explain.
 
-use crate::{Opening, Provable, refresh, register, samples, transfer, withdraw};
+use crate::{Opening, Provable, bundle, refresh, register, samples, transfer, withdraw};
 use codec::Encode;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::collections::BTreeMap;
-use tacit_ckks::ledger::{CellCiphertext, CellReader, Ciphertext, PublicKey};
+use tacit_ckks::ledger::{
+    BundleCiphertext, BundleKeys, CellCiphertext, CellReader, Ciphertext, PublicKey,
+};
 use tacit_protocol::*;
 
 /// Blocks for which a call is good.
@@ -147,6 +149,42 @@ impl<A: Clone + Encode> Party<A> {
         let statement = transfer::Transfer { genesis, sender, keys: names, transfer };
         let allowances = withdraw::Witness { before, after: after.blinder.clone() };
         (statement, transfer::Witness { keys, randomness, amount, allowances })
+    }
+
+    /// A bundle of these `payments`, each a payee and an amount.
+    pub fn bundle(
+        &mut self,
+        ledger: &impl Ledger<A>,
+        asset: AssetId,
+        payments: &[(A, Amount)],
+        chained_to: Option<&Step>,
+    ) -> (Bundle<A>, Proof) {
+        let (own, auditor) = (ledger.keys(&self.account), ledger.auditor(asset));
+        let (names, payees): (Vec<_>, _) = payments.iter().map(|it| ledger.keys(&it.0)).unzip();
+        let names = [&[own.0, auditor.0], &names[..]].concat();
+        let keys = BundleKeys { sender: own.1, auditor: auditor.1, payees };
+        let values = Vec::from_iter(payments.iter().map(|it| it.1));
+        let (ciphertext, randomness) =
+            BundleCiphertext::encrypt(&values, &keys, &mut self.rng).expect("they fit a bundle");
+        let (holding, total) = (ledger.holding(&self.account, asset), values.iter().sum());
+        let (step, before, after) = self.step(holding, chained_to, |held| held - total);
+        let amounts = Vec::from_iter(values.iter().map(|&it| Opening::random(it, &mut self.rng)));
+        let slots = ciphertext.slots.into_iter().enumerate().map(|(at, ciphertext)| BundleSlot {
+            id: self.new_id(),
+            recipient: payments[at].0.clone(),
+            ciphertext,
+            amount_commitment: amounts[at].amount_commitment(),
+            memo: samples::blank_memo(),
+        });
+        let (slots, expiry) = (PerSlot::truncate_from(slots.collect()), ledger.now() + LIFETIME);
+        let bundle = Bundle { slots, asset, expiry, step, total: ciphertext.total };
+        let allowances = withdraw::Witness { before, after: after.blinder.clone() };
+        let witness = bundle::Witness { keys, randomness, amounts, total, allowances };
+        let (genesis, sender) = (ledger.genesis(), self.account.clone());
+        let proof = crate::with_bundle!(genesis, sender, names, bundle.clone(), |statement| {
+            ledger.prove(&statement, &witness, &mut self.rng)
+        });
+        (bundle, proof)
     }
 
     pub fn withdraw(

@@ -1,9 +1,11 @@
 //! One true instance of each statement, from fixed seeds: for the setup, benchmarks and tests.
 
-use crate::{Blinder, Opening, disclose, key_id, refresh, register, transfer, withdraw};
+use crate::{Blinder, Opening, bundle, disclose, key_id, refresh, register, transfer, withdraw};
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
-use tacit_ckks::ledger::{CellCiphertext, Ciphertext, PublicKey, SecretKey};
+use tacit_ckks::ledger::{
+    BundleCiphertext, BundleKeys, CellCiphertext, Ciphertext, PublicKey, SecretKey,
+};
 use tacit_protocol::*;
 
 /// The samples' account type.
@@ -86,6 +88,43 @@ pub fn transfer() -> (transfer::Transfer<Account>, transfer::Witness) {
     (statement, transfer::Witness { keys, randomness, amount, allowances })
 }
 
+/// Party 0 fills a bundle with payments to party 1 and the parties from 3 on, and party 2 audits.
+pub fn bundle<const SLOTS: usize>() -> (bundle::Bundle<Account, SLOTS>, bundle::Witness) {
+    bundle_of(SLOTS)
+}
+
+/// The same, with this many `payments`.
+pub fn bundle_of<const SLOTS: usize>(
+    payments: usize,
+) -> (bundle::Bundle<Account, SLOTS>, bundle::Witness) {
+    let (rng, ([sender, auditor], names)) = (&mut rng(14), keys([0, 2]));
+    let parties = [1].into_iter().chain(3..).take(payments);
+    let (payees, payee_names): (_, Vec<_>) =
+        parties.map(|it| keys([it])).map(|([key], [name])| (key, name)).unzip();
+    let keys = BundleKeys { sender, auditor, payees };
+    let values = Vec::from_iter((0..payments).map(|at| PAID >> at));
+    let (ciphertext, randomness) =
+        BundleCiphertext::encrypt(&values, &keys, rng).expect("they fit a bundle");
+    let amounts = Vec::from_iter(values.iter().map(|&value| Opening::random(value, rng)));
+    let total = values.iter().sum();
+    let (before, after) = (Opening::random(HELD, rng), Opening::random(HELD - total, rng));
+    let slots = ciphertext.slots.into_iter().zip(&amounts).zip(2..).map(
+        |((ciphertext, amount), number)| BundleSlot {
+            id: PaymentId([number; 32]),
+            recipient: [number; 32],
+            ciphertext,
+            amount_commitment: amount.amount_commitment(),
+            memo: blank_memo(),
+        },
+    );
+    let (slots, step) = (PerSlot::truncate_from(slots.collect()), step(5, &before, &after));
+    let bundle = Bundle { slots, asset: ASSET, expiry: 100, step, total: ciphertext.total };
+    let names = [&names[..], &payee_names].concat();
+    let statement = bundle::Bundle { genesis: GENESIS, sender: OWNER, keys: names, bundle };
+    let allowances = withdraw::Witness { before, after: after.blinder.clone() };
+    (statement, bundle::Witness { keys, randomness, amounts, total, allowances })
+}
+
 /// Party 0 refreshes a spendable cell with a debit, and a page under its older key, party 3's.
 pub fn refresh() -> (refresh::Refresh<Account>, refresh::Witness) {
     let (rng, (keys, refs)) = (&mut rng(12), keys([0, 2]));
@@ -134,6 +173,12 @@ macro_rules! with_sample {
             StatementKind::Refresh => $function(&samples::refresh() $(, $argument)*),
             StatementKind::Withdraw => $function(&samples::withdraw() $(, $argument)*),
             StatementKind::Disclose => $function(&samples::disclose() $(, $argument)*),
+            StatementKind::SmallBundle => {
+                $function(&samples::bundle::<{ tacit_protocol::SMALL_BUNDLE }>() $(, $argument)*)
+            }
+            StatementKind::LargeBundle => {
+                $function(&samples::bundle::<{ tacit_protocol::LARGE_BUNDLE }>() $(, $argument)*)
+            }
         }
     };
 }

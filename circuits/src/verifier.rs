@@ -4,7 +4,7 @@
 //! are no point make a claim false.
 
 use crate::{
-    Statement, field,
+    Statement, combined_key, field,
     keys::{KeyHead, Point, VerifyingKey},
 };
 use alloc::vec::Vec;
@@ -16,7 +16,7 @@ use codec::{Decode, Encode};
 #[cfg(feature = "std")]
 use rayon::prelude::*;
 use scale_info::TypeInfo;
-use tacit_ckks::ledger::{Full, PublicKey};
+use tacit_ckks::ledger::{BundleKeys, Full, PublicKey};
 use tacit_protocol::{Hash, Proof, Scalar, hash, key_hash};
 
 /// A proof with all that is needed to check it.
@@ -45,12 +45,22 @@ impl VerifyingKey {
     ) -> Option<Claim> {
         let are_named = keys.iter().map(key_hash).eq(statement.keys());
         (self.kind == S::KIND && proof.key == self.id() && are_named).then_some(())?;
-        let polys = keys.iter().map(|key| &key.0).chain(statement.ciphertexts());
-        let points = self.slots.iter().zip(polys).map(|(bases, p)| prepare(bases, p));
+        let points = match (&self.slots[..], keys) {
+            ([bases], [sender, auditor, payees @ ..]) if S::KIND.is_bundle() => {
+                let (sender, auditor) = (sender.clone(), auditor.clone());
+                let keys = BundleKeys { sender, auditor, payees: payees.into() };
+                alloc::vec![prepare_combined(bases, &keys, &statement.challenge(proof))?]
+            }
+            (slots, _) => {
+                let polys = keys.iter().map(|key| &key.0).chain(statement.ciphertexts());
+                let points = slots.iter().zip(polys).map(|(bases, poly)| prepare(bases, poly));
+                points.collect::<Option<_>>()?
+            }
+        };
         Some(Claim {
             key: self.head.clone(),
             scalars: statement.public_scalars(proof),
-            points: points.collect::<Option<Vec<_>>>()?,
+            points,
             proof: proof.clone(),
         })
     }
@@ -58,9 +68,22 @@ impl VerifyingKey {
 
 /// Folds the N inputs that `poly` supplies into one point, under the `bases` of its slot.
 pub fn prepare(bases: &[Point], poly: &Full) -> Option<Point> {
+    fold(bases, &Vec::from_iter(poly.centred().map(Fr::from)))
+}
+
+/// The same, for the combination of a bundle's `keys` at its proof's `challenge`.
+pub fn prepare_combined(bases: &[Point], keys: &BundleKeys, challenge: &Scalar) -> Option<Point> {
+    fold(bases, &combined_key(keys, challenge)?)
+}
+
+fn fold(bases: &[Point], scalars: &[Fr]) -> Option<Point> {
     let bases = bases.iter().map(Point::parse).collect::<Option<Vec<_>>>()?;
-    let scalars: Vec<Fr> = poly.centred().map(Fr::from).collect();
-    Some(G1Projective::msm(&bases, &scalars).ok()?.into_affine().into())
+    (bases.len() == scalars.len()).then_some(())?;
+    #[cfg(feature = "std")]
+    let sum = crate::prover::sum_of_products(&bases, scalars);
+    #[cfg(not(feature = "std"))]
+    let sum = G1Projective::msm_unchecked(&bases, scalars);
+    Some(sum.into_affine().into())
 }
 
 /// Whether every claim holds.

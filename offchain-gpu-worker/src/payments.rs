@@ -8,7 +8,7 @@ use crate::{
     vote_submitter::VoteSubmitter,
 };
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
-use tacit_client::{Call, Snapshot};
+use tacit_client::{Call, LEDGER, Snapshot};
 use tacit_protocol::*;
 use tokio::sync::watch;
 
@@ -29,6 +29,13 @@ pub struct Payments {
     computed: BTreeMap<Ballot, Computed>,
     /// The executor set, and the stretch of blocks, for which the peers are known.
     peers_of: Option<(u32, BlockNumber)>,
+}
+
+/// With the recheck on, the chain computes the results anyway. Executors are upgraded before the runtime is, and
+/// settle for the first release's until then.
+async fn needs_results(submitter: &VoteSubmitter, at: &Snapshot<'_>) -> Result<bool, Error> {
+    Ok(!(at.overview().await?.recheck
+        && submitter.client.has_call(LEDGER, "settle_by_digest").await?))
 }
 
 impl Payments {
@@ -66,9 +73,13 @@ impl Payments {
             };
             if best.block.number >= computed.due {
                 computed.due = best.block.number.saturating_add(TURN_BLOCKS);
-                let results = computed.results.clone();
-                submitter.settle((&set, batch, &computed.vote), move |votes| Call::Settle {
-                    settlement: Settlement { batch: batch.id, results, votes },
+                let results =
+                    needs_results(&submitter, &best).await?.then(|| computed.results.clone());
+                submitter.settle((&set, batch, &computed.vote), move |votes| match results {
+                    Some(results) => {
+                        Call::Settle { settlement: Settlement { batch: batch.id, results, votes } }
+                    }
+                    None => Call::SettleByDigest { batch: batch.id, votes },
                 });
             }
             self.computed.insert(ballot, computed);

@@ -10,9 +10,9 @@ use frame_support::traits::GetCallMetadata;
 use sp_runtime::traits::Convert;
 use tacit_programs::{Endpoint, Name, Program, Request, RunSettlement};
 use tacit_protocol::{
-    Amount, AssetId, AssetTerms, BlockNumber, BoundedVec, Consent, ConstU32, Epoch, ForcedOrder,
-    Freeze, Handover, Hash, MAX_SIGNERS, Mandate, MotionId, Offer, PaymentId, Place, Proof,
-    Refresh, Registration, Settlement, Signers, Transfer, Vote, Withdrawal,
+    Amount, AssetId, AssetTerms, BatchId, BlockNumber, BoundedVec, Bundle, Consent, ConstU32,
+    Epoch, ForcedOrder, Freeze, Handover, Hash, MAX_SIGNERS, Mandate, MotionId, Offer, PaymentId,
+    Place, Proof, Refresh, Registration, Settlement, Signers, Transfer, Vote, Votes, Withdrawal,
 };
 
 /// An extrinsic's bytes besides its call's arguments: its length and version, the signer, the longest
@@ -110,12 +110,14 @@ pub static BOUNDS: &[Bound] = bounds! {
         "issue": of::<(PaymentId, AssetId, AccountId, Amount)>, Expires;
         "deposit": of::<(PaymentId, AssetId, Amount)>, Expires;
         "transfer": of::<(Transfer<AccountId>, Proof)>, Expires;
+        "transfer_bundle": of::<(Bundle<AccountId>, Proof)>, Expires;
         "swap": of::<(Offer<AccountId>, Transfer<AccountId>, Proof)>, Expires;
         "withdraw": of::<(Withdrawal, Proof)>, Expires;
         "burn": of::<(Withdrawal, Proof)>, Expires;
         "seal": of::<(AssetId, u32)>, PerAccount;
         "refresh": of::<(Refresh, Proof)>, PerAccount;
         "settle": of::<Settlement>, PerAccount;
+        "settle_by_digest": of::<(BatchId, Votes)>, PerAccount;
         "set_auditor": of::<(AssetId, AccountId)>, Capped;
         "hand_over": of::<(AssetId, Epoch, Handover<AccountId>)>, Capped;
         "set_freeze": of::<(AssetId, AccountId, Freeze)>, PerAccount;
@@ -252,12 +254,12 @@ mod tests {
     }
 
     #[test]
-    fn no_client_has_a_call_much_longer_than_two_payments() {
+    fn no_client_has_a_call_much_longer_than_a_bundle() {
         let by_others = ["Sudo", "Governance"];
         for Bound { pallet, call, arguments, .. } in BOUNDS {
             let is_exempt =
                 by_others.contains(pallet) || ["settle", "apply_authorized_upgrade"].contains(call);
-            assert!(is_exempt || arguments() < 3 * BYTES_PER_CALL, "{pallet}.{call}");
+            assert!(is_exempt || arguments() < 6 * BYTES_PER_CALL, "{pallet}.{call}");
         }
     }
 

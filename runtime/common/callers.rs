@@ -55,7 +55,9 @@ impl Convert<&RuntimeCall, Role> for Roles {
                 Role::Governor
             }
             RuntimeCall::Members(_) => Role::Registrar,
-            RuntimeCall::ConfidentialBalances(Ledger::settle { .. })
+            RuntimeCall::ConfidentialBalances(
+                Ledger::settle { .. } | Ledger::settle_by_digest { .. },
+            )
             | RuntimeCall::Programs(Program::settle { .. } | Program::announce { .. })
             | RuntimeCall::Executors(_)
             | RuntimeCall::Sudo(_) => Role::Other,

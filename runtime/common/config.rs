@@ -110,7 +110,7 @@ impl pallet_zk_verifier::Config for Runtime {
 }
 
 impl pallet_executors::Config for Runtime {
-    // Only an unbuffered chain opens more than eight.
+    // Only an unbuffered chain opens more than sixteen.
     type MaxOpenBatches = ConstU32<256>;
     type SetOrigin = Authority;
     type WeightInfo = weights::pallet_executors::Measured<Self>;
@@ -121,11 +121,11 @@ impl pallet_confidential_balances::Config for Runtime {
     type AssetOrigin = AuthorityOrDeveloper;
     type BatchThreshold = ConstU32<{ limits::BATCH_TERMS / 2 }>;
     type BatchTimeout = ConstU32<2>;
-    type BusyTimeout = ConstU32<{ (MINUTE_MILLIS / 3 / limits::SLOT_MILLIS) as u32 }>;
+    type CutsPerBlock = ConstU32<{ limits::CUTS_PER_BLOCK }>;
     type IdWindow = ConstU64<{ 30 * DAY_MILLIS }>;
     type MaxAssets = ConstU32<1024>;
     type MaxBatchTerms = ConstU32<{ limits::BATCH_TERMS }>;
-    type MaxPageTerms = ConstU32<31_000>;
+    type MaxPageTerms = ConstU32<16_000>;
     type MaxPendingTerms = ConstU32<{ limits::PENDING_TERMS }>;
     type MaxSpendableTerms = ConstU32<1_000>;
     type OpenRegistration = IsOpen;

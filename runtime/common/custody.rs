@@ -72,6 +72,7 @@ impl InstanceFilter<RuntimeCall> for ProxyType {
             RuntimeCall::Assets(_)
             | RuntimeCall::ConfidentialBalances(
                 Ledger::transfer { .. }
+                | Ledger::transfer_bundle { .. }
                 | Ledger::deposit { .. }
                 | Ledger::withdraw { .. }
                 | Ledger::swap { .. },

@@ -11,7 +11,7 @@ use pallet_members::WeightInfo as _;
 use pallet_programs::WeightInfo as _;
 use pallet_zk_verifier::WeightInfo as _;
 use tacit_circuits::keys::VerifyingKey;
-use tacit_protocol::{MAX_BATCH_CELLS, Settlement};
+use tacit_protocol::{LARGE_BUNDLE, MAX_BATCH_CELLS, Settlement};
 
 type Ledger = weights::pallet_confidential_balances::Measured<Runtime>;
 type Programs = weights::pallet_programs::Measured<Runtime>;
@@ -26,8 +26,7 @@ fn bytes_of<T: MaxEncodedLen>() -> Weight {
 }
 
 fn largest_settlement() -> Weight {
-    Ledger::settle(MAX_BATCH_CELLS, limits::BATCH_TERMS - MAX_BATCH_CELLS)
-        + pallet_executors::Pallet::<Runtime>::closing_weight()
+    ConfidentialBalances::settle_weight(MAX_BATCH_CELLS as usize, limits::BATCH_TERMS)
         + bytes_of::<Settlement>()
 }
 
@@ -50,12 +49,19 @@ fn a_block_can_cut_and_settle_two_batches() {
 }
 
 #[test]
+fn the_reserved_cuts_leave_room_for_every_ordinary_call() {
+    let cuts = Ledger::cut_batch(MAX_BATCH_CELLS) * u64::from(limits::CUTS_PER_BLOCK);
+    assert!(cuts.all_lt(limits::RESERVED_WEIGHT), "{cuts}");
+}
+
+#[test]
 fn the_costliest_calls_fit_a_block() {
     let most = |class| shares::weights().get(class).max_extrinsic.unwrap();
     let after_a_new_key = Verifier::prepare_point() * 3;
     for weight in [
         Ledger::create_asset(),
         Ledger::register(),
+        Ledger::large_bundle(LARGE_BUNDLE as u32),
         Ledger::transfer() + after_a_new_key,
         Ledger::refresh() + Ledger::control() + after_a_new_key,
         (Ledger::transfer() + after_a_new_key) * 2 + Ledger::control(),

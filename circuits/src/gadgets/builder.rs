@@ -24,6 +24,10 @@ pub enum Clause {
     SharedPart,
     /// This reader's `c0` holds the amount.
     ReaderPart(usize),
+    /// Every `c0` of a bundle holds its amount.
+    BundleParts,
+    /// A bundle's total is the sum of its amounts.
+    Total,
     /// A cell decrypts to the claimed digits.
     Decryption,
     /// The fresh ciphertext holds the sum of the old cells.

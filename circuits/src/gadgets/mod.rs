@@ -12,6 +12,7 @@ mod evaluator;
 pub mod poseidon;
 mod recorder;
 mod ring;
+mod slot;
 
 pub use bits::Bits;
 pub use builder::{Builder, Clause, Wire};
@@ -21,3 +22,4 @@ pub use evaluator::Evaluator;
 pub use poseidon::Domain;
 pub use recorder::Recorder;
 pub use ring::{Challenge, Multiplier};
+pub use slot::{SlotEncryption, SlotWitness};

@@ -66,6 +66,15 @@ impl<'a, W: Wire> Multiplier<'a, W> {
         cs: &mut impl Builder<Wire = W>,
         polys: [&Full; COUNT],
     ) -> [W; COUNT] {
+        self.times_field_inputs(cs, polys.map(|poly| poly.centred().map(Fr::from)))
+    }
+
+    /// The same, for polynomials over the field.
+    pub fn times_field_inputs<const COUNT: usize>(
+        &self,
+        cs: &mut impl Builder<Wire = W>,
+        polys: [impl IntoIterator<Item = Fr>; COUNT],
+    ) -> [W; COUNT] {
         // The head of X^j * u, at gamma, is w[j] - gamma^16 * w[j-16], where w[-k] = -w[N-k].
         let head = |j: usize| {
             let sign = if j < DIGITS { Fr::ONE } else { -Fr::ONE };
@@ -74,11 +83,11 @@ impl<'a, W: Wire> Multiplier<'a, W> {
         };
         let heads: Vec<W> = (0..DEGREE).map(head).collect();
         polys.map(|poly| {
-            let term = |(head, coefficient): (&W, i64)| {
-                let coefficient = cs.input(coefficient.into());
+            let term = |(head, coefficient): (&W, Fr)| {
+                let coefficient = cs.input(coefficient);
                 cs.multiply(head, &coefficient)
             };
-            heads.iter().zip(poly.centred()).map(term).sum()
+            heads.iter().zip(poly).map(term).sum()
         })
     }
 }

@@ -29,6 +29,12 @@ const fn pin(kind: StatementKind) -> &'static str {
         StatementKind::Disclose => {
             "6c8b6493c82dacb551f6f03b2f4d82cd189c6d1bce2463364f5ba2656147b4c3"
         }
+        StatementKind::SmallBundle => {
+            "84db9a4a6bd1c2df82787d7c0a40b8697ede132ab372fa98cd7e907e72f3e803"
+        }
+        StatementKind::LargeBundle => {
+            "1712ab9bb48c701eff40f8c74cc46e1381189da8025df5255c00295777b1a95c"
+        }
     }
 }
 

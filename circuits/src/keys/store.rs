@@ -33,6 +33,13 @@ impl KeyStore {
         Ok(())
     }
 
+    /// Whether a key for the verifying key `id` was installed. It may have been damaged since.
+    pub fn has(&self, kind: StatementKind, id: &Hash) -> bool {
+        let (mut files, prefix) =
+            (fs::read_dir(&self.0).into_iter().flatten().flatten(), prefix(kind, id));
+        files.any(|file| file.file_name().as_encoded_bytes().starts_with(prefix.as_bytes()))
+    }
+
     /// The proving key for the verifying key `id`, unless it is missing or damaged.
     pub fn load(&self, kind: StatementKind, id: &Hash) -> io::Result<Option<ProvingKey>> {
         let files = match fs::read_dir(&self.0) {
@@ -66,9 +73,10 @@ mod tests {
         let key = KeyCache::from_environment().load(kind).unwrap();
         let store = KeyStore::at(folder.path().join("keys"));
         let has = |id| store.load(kind, &id).unwrap().is_some();
-        assert!(!has(key.id()));
+        assert!(!has(key.id()) && !store.has(kind, &key.id()));
         store.install(&key).unwrap();
         assert!(has(key.id()) && !has([0; 32]));
+        assert!(store.has(kind, &key.id()) && !store.has(kind, &[0; 32]));
 
         let path = fs::read_dir(&store.0).unwrap().next().unwrap().unwrap().path();
         let mut bytes = fs::read(&path).unwrap();

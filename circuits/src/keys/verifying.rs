@@ -9,7 +9,7 @@ use tacit_protocol::{BoundedVec, ConstU32, Hash, StatementKind, Version, hash, w
 
 /// The most polynomial inputs of a statement.
 pub const MAX_SLOTS: u32 = 4;
-const MAX_SCALARS: u32 = 16;
+const MAX_SCALARS: u32 = 64;
 
 /// The base of each coefficient of one polynomial input.
 pub type Bases = BoundedVec<Point, ConstU32<{ DEGREE as u32 }>>;
@@ -46,7 +46,7 @@ wire_types! {
         pub kind: StatementKind,
         /// What every verification reads.
         pub head: KeyHead,
-        /// The bases of each polynomial input: ledger keys first, then ciphertexts.
+        /// The bases of each polynomial input: ledger keys first, then the others.
         pub slots: BoundedVec<Bases, ConstU32<MAX_SLOTS>>,
     }
 }
@@ -100,7 +100,7 @@ impl VerifyingKey {
         let mut points = fixed.into_iter().chain(&head.scalars).chain(self.slots.iter().flatten());
         let twists = [&head.beta, &head.gamma, &head.delta].map(TwistPoint::parse);
         head.scalars.len() == shape.scalars
-            && self.slots.len() == shape.keys + shape.ciphertexts
+            && self.slots.len() == shape.keys + shape.others
             && self.slots.iter().all(|bases| bases.len() == DEGREE)
             && points.all(|point| point.parse().is_some_and(|point| !point.is_zero()))
             && twists.iter().all(|point| point.is_some_and(|point| !point.is_zero()))

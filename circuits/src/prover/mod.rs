@@ -11,7 +11,7 @@ use crate::{
     keys::ProvingKey,
     statements::{Synthesizer, Transcript},
 };
-use ark_bn254::{Bn254, Fq, Fq2, Fr};
+use ark_bn254::{Bn254, Fq, Fq2, Fr, G1Affine, G1Projective};
 use ark_ec::CurveGroup;
 use ark_ff::{Field, UniformRand};
 use lanes::{Lanes, Vectors, with_lanes};
@@ -73,6 +73,11 @@ pub(crate) fn encode(
         b: field::compressed(&proof.b),
         c: field::compressed(&proof.c),
     }
+}
+
+/// `sum(scalars[i] * bases[i])`, on the fastest vectors.
+pub(crate) fn sum_of_products(bases: &[G1Affine], scalars: &[Fr]) -> G1Projective {
+    with_lanes!(Vectors::fastest(), |lanes| Scalars::new(scalars.iter()).times(lanes, bases))
 }
 
 pub(crate) fn prove_rows(

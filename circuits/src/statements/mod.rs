@@ -1,6 +1,7 @@
 //! The statements. Each file has one's public inputs, its witness and its circuit.
 
 mod bound;
+pub mod bundle;
 #[cfg(feature = "std")]
 mod circuit;
 pub mod disclose;
@@ -18,7 +19,7 @@ use alloc::vec::Vec;
 use ark_bn254::Fr;
 use codec::Encode;
 use tacit_ckks::ledger::Full;
-use tacit_protocol::{Hash, Proof, Scalar, StatementKind};
+use tacit_protocol::{Hash, LARGE_BUNDLE, Proof, SMALL_BUNDLE, Scalar, StatementKind};
 
 /// How many public inputs of each sort a statement has, in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,20 +28,22 @@ pub struct Shape {
     pub scalars: usize,
     /// Ledger keys, N inputs each. Their points can be prepared once.
     pub keys: usize,
-    /// Ciphertext polynomials, N inputs each.
-    pub ciphertexts: usize,
+    /// Polynomials that differ from proof to proof, N inputs each: ciphertexts, or a bundle's combined key.
+    pub others: usize,
 }
 
 impl Shape {
     /// The shape of `kind`.
     pub const fn of(kind: StatementKind) -> Self {
-        let (scalars, keys, ciphertexts) = match kind {
+        let (scalars, keys, others) = match kind {
             StatementKind::Register => (4, 0, 0),
             StatementKind::Transfer => (9, 3, 0),
             StatementKind::Refresh => (10, 2, 2),
             StatementKind::Withdraw | StatementKind::Disclose => (4, 0, 0),
+            StatementKind::SmallBundle => (bundle::SHARED_SCALARS + SMALL_BUNDLE, 0, 1),
+            StatementKind::LargeBundle => (bundle::SHARED_SCALARS + LARGE_BUNDLE, 0, 1),
         };
-        Self { scalars, keys, ciphertexts }
+        Self { scalars, keys, others }
     }
 }
 
@@ -69,7 +72,7 @@ pub trait Statement: Encode + Sized {
     #[doc(hidden)]
     fn scalars(&self, transcript: &Transcript) -> impl IntoIterator<Item = Fr>;
 
-    /// The hashes of the ledger keys among its inputs.
+    /// The hashes of the ledger keys among its inputs. A bundle's enter as one combined key.
     fn keys(&self) -> Vec<Hash> {
         Vec::new()
     }
@@ -77,6 +80,11 @@ pub trait Statement: Encode + Sized {
     /// The ciphertext polynomials among its inputs.
     fn ciphertexts(&self) -> Vec<&Full> {
         Vec::new()
+    }
+
+    /// The challenge of `proof`, at which a bundle's keys are combined.
+    fn challenge(&self, proof: &Proof) -> Scalar {
+        field::scalar(Transcript::new(self, &proof.key, &proof.witness_hash).gamma)
     }
 
     /// The scalar inputs that `proof` is verified against.

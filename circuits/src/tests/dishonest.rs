@@ -10,7 +10,7 @@ use crate::{
 use tacit_ckks::ledger::*;
 
 #[track_caller]
-fn breaks<S: Provable>(
+pub(super) fn breaks<S: Provable>(
     mut sample: (S, S::Witness),
     clauses: &[Clause],
     cheat: impl FnOnce(&mut S, &mut S::Witness),
@@ -21,7 +21,10 @@ fn breaks<S: Provable>(
 
 /// Keeps the honest witness hash and challenge, then changes the witness.
 #[track_caller]
-fn breaks_the_hash<S: Provable>(sample: (S, S::Witness), cheat: impl FnOnce(&mut S::Witness)) {
+pub(super) fn breaks_the_hash<S: Provable>(
+    sample: (S, S::Witness),
+    cheat: impl FnOnce(&mut S::Witness),
+) {
     let transcript = instance(&sample).transcript;
     let mut sample = sample;
     cheat(&mut sample.1);
@@ -30,13 +33,13 @@ fn breaks_the_hash<S: Provable>(sample: (S, S::Witness), cheat: impl FnOnce(&mut
     );
 }
 
-fn nudged<const LEN: usize>(poly: &Poly<LEN>) -> Poly<LEN> {
+pub(super) fn nudged<const LEN: usize>(poly: &Poly<LEN>) -> Poly<LEN> {
     let mut coefficients = poly.coefficients().to_vec();
     coefficients[LEN - 1] = modulus::add(coefficients[LEN - 1], 1);
     Poly::new(&coefficients).unwrap()
 }
 
-fn next_ternary(value: &mut i64) {
+pub(super) fn next_ternary(value: &mut i64) {
     *value = (*value + 2) % 3 - 1;
 }
 

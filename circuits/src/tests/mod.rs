@@ -1,3 +1,4 @@
+mod bundles;
 mod dishonest;
 mod proofs;
 mod shape;

@@ -28,10 +28,14 @@ fn claim<S: Provable>((statement, witness): &(S, S::Witness), keys: &[PublicKey]
     key.verifying_key().claim(statement, keys, &proof).unwrap()
 }
 
-type Change<S> = fn(&mut S);
+pub(super) type Change<S> = fn(&mut S);
 
 /// Proves the sample, then refuses that proof for each changed statement, input and proof point.
-fn binds<S: Provable + Clone>(sample: &(S, S::Witness), keys: &[PublicKey], changes: &[Change<S>]) {
+pub(super) fn binds<S: Provable + Clone>(
+    sample: &(S, S::Witness),
+    keys: &[PublicKey],
+    changes: &[Change<S>],
+) {
     let honest = claim(sample, keys);
     assert!(verify(std::slice::from_ref(&honest)));
     let refused = |change: &dyn Fn(&mut Claim)| {
@@ -64,11 +68,11 @@ fn binds<S: Provable + Clone>(sample: &(S, S::Witness), keys: &[PublicKey], chan
     assert!(refused(&|claim| claim.scalars.truncate(1)));
 }
 
-fn bump(scalar: &mut Scalar) {
+pub(super) fn bump(scalar: &mut Scalar) {
     *scalar = field::scalar(field::element(scalar) + Fr::ONE);
 }
 
-fn change_note(step: &mut Step) {
+pub(super) fn change_note(step: &mut Step) {
     step.note.sealed[79] ^= 1;
 }
 

@@ -19,7 +19,7 @@ pub struct Founding {
     pub name: String,
     /// The founders, in any order.
     pub members: Vec<Member<Address>>,
-    /// Each statement's verifying key.
+    /// Each statement's verifying key. Those of bundles may be left out.
     pub keys: Vec<VerifyingKey>,
     /// Whether it is a rehearsal, which accepts development keys.
     pub development: bool,
@@ -84,7 +84,12 @@ impl Founding {
             )),
             Some(key) => Ok(key.encode()),
         };
-        let keys = StatementKind::ALL.into_iter().map(|kind| key(kind).map_err(Error::Invalid));
+        let is_wanted =
+            |kind: &StatementKind| !kind.is_bundle() || keys.iter().any(|key| key.kind == *kind);
+        let keys = StatementKind::ALL
+            .into_iter()
+            .filter(is_wanted)
+            .map(|kind| key(kind).map_err(Error::Invalid));
         let keys = keys.collect::<Result<_>>()?;
         Ok(Charter { version: Version::V1, name, members, keys, development, code })
     }

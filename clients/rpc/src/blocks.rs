@@ -1,6 +1,8 @@
 //! Reading final blocks: their events, and the transfers of which state keeps only a digest.
 
-use crate::{Address, Chain, Client, Error, Event, LEDGER, PRUNED, node::Node, storage::key};
+use crate::{
+    Address, Chain, Client, Error, Event, LEDGER, PRUNED, PaidTransfer, node::Node, storage::key,
+};
 use codec::{Compact, Decode, Encode};
 use serde::Deserialize;
 use serde_json::json;
@@ -41,16 +43,6 @@ pub fn ledger_events<T: Decode>(events: &[Event], name: &str) -> Result<Vec<T>, 
     read.map_err(|_| Error::Incompatible("events".into()))
 }
 
-/// The transfer with `digest` inside `extrinsic`. It starts with its ID wherever it lies, so this
-/// needs no metadata of that block's runtime, and sees through calls that wrap it.
-fn find_transfer(extrinsic: &[u8], id: &PaymentId, digest: &Hash) -> Option<Transfer<Address>> {
-    let starts =
-        (0..extrinsic.len()).map(|at| &extrinsic[at..]).filter(|rest| rest.starts_with(&id.0));
-    starts
-        .filter_map(|mut rest| Transfer::decode(&mut rest).ok())
-        .find(|transfer| transfer.digest() == *digest)
-}
-
 impl dyn Chain {
     /// The transfer behind the final `payment`. `None` if the node has pruned its block, or if it
     /// is no transfer.
@@ -58,12 +50,12 @@ impl dyn Chain {
         &self,
         id: &PaymentId,
         payment: &Payment<Address>,
-    ) -> Result<Option<Transfer<Address>>, Error> {
+    ) -> Result<Option<PaidTransfer>, Error> {
         let Movement::Transfer(digest) = &payment.movement else { return Ok(None) };
         let Some(extrinsics) = self.extrinsics(payment.block).await? else { return Ok(None) };
         let transfer = extrinsics
             .get(payment.extrinsic as usize)
-            .and_then(|bytes| find_transfer(bytes, id, digest));
+            .and_then(|bytes| PaidTransfer::find(bytes, id, digest));
         let transfer = transfer.ok_or_else(|| {
             Error::Unreachable(format!("the node's block {} lacks its payment", payment.block))
         })?;

@@ -108,12 +108,14 @@ typed_calls! {
         Issue = "ConfidentialBalances" "issue" { id: PaymentId, asset: AssetId, payee: Address, amount: Amount }
         Deposit = "ConfidentialBalances" "deposit" { id: PaymentId, asset: AssetId, amount: Amount }
         Transfer = "ConfidentialBalances" "transfer" { transfer: Transfer<Address>, proof: Proof }
+        TransferBundle = "ConfidentialBalances" "transfer_bundle" { bundle: Bundle<Address>, proof: Proof }
         Swap = "ConfidentialBalances" "swap" { offer: Offer<Address>, transfer: Transfer<Address>, proof: Proof }
         Withdraw = "ConfidentialBalances" "withdraw" { withdrawal: Withdrawal, proof: Proof }
         Burn = "ConfidentialBalances" "burn" { withdrawal: Withdrawal, proof: Proof }
         Seal = "ConfidentialBalances" "seal" { asset: AssetId, page: u32 }
         Refresh = "ConfidentialBalances" "refresh" { refresh: Refresh, proof: Proof }
         Settle = "ConfidentialBalances" "settle" { settlement: Settlement }
+        SettleByDigest = "ConfidentialBalances" "settle_by_digest" { batch: BatchId, votes: Votes }
         SetAuditor = "ConfidentialBalances" "set_auditor" { asset: AssetId, auditor: Address }
         HandOver = "ConfidentialBalances" "hand_over" { asset: AssetId, tenure: Epoch, handover: Handover<Address> }
         SetFreeze = "ConfidentialBalances" "set_freeze" { asset: AssetId, account: Address, freeze: Freeze }

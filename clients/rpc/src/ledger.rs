@@ -4,21 +4,13 @@ use crate::{
     Address, Error, Final, LEDGER, Limits, Snapshot,
     storage::{Key, key, required},
 };
-use codec::Decode;
-use futures::future::try_join4;
+
+use futures::future::{try_join, try_join4};
 use tacit_ckks::ledger::{CellCiphertext, PaymentCiphertext, PublicKey};
 use tacit_protocol::*;
 
 /// The most pending terms whose ciphertexts one request fetches: under 2 MB.
 const TERMS_AT_ONCE: u32 = 128;
-
-/// One pending debit or credit of a cell.
-#[derive(Decode)]
-struct Term {
-    payment: PaymentKey<Address>,
-    is_credit: bool,
-    movement: Movement,
-}
 
 fn payment_key(payment: &PaymentKey<Address>) -> Key {
     key(LEDGER, "Payments").blake2(payment)
@@ -182,22 +174,33 @@ impl Final<'_> {
             let positions = from..cell.terms.min(from.saturating_add(TERMS_AT_ONCE));
             let keys = positions.map(|at| key(LEDGER, "Terms").blake2(id).twox(at)).collect();
             let terms = self.values(keys).await?.into_iter().map(required);
-            let terms: Vec<Term> = terms.collect::<Result<_, _>>()?;
-            let keys = terms.iter().map(|it| key(LEDGER, "PaymentCiphertexts").blake2(&it.payment));
-            let ciphertexts = self.values::<PaymentCiphertext>(keys.collect()).await?;
-            for (term, ciphertext) in terms.into_iter().zip(ciphertexts) {
-                match term.movement {
-                    Movement::Transfer(_) if term.is_credit => sum.credit(&required(ciphertext)?),
-                    Movement::Transfer(_) => sum.debit(&required(ciphertext)?),
-                    Movement::Issue(amount) | Movement::Deposit(amount) => {
-                        sum.credit_public(amount)
-                    }
-                    Movement::Withdrawal(amount) | Movement::Burn(amount) => {
-                        sum.debit_public(amount)
-                    }
-                }
-            }
+            let mut builder = WorkBuilder::default();
+            builder.add_job(sum, terms.collect::<Result<Vec<Term<Address>>, _>>()?);
+            let ciphertexts = self.ciphertexts(builder.ciphertext_keys()).await?;
+            sum = required(builder.finish(ciphertexts).evaluate().and_then(|mut it| it.pop()))?;
         }
         Ok(sum)
+    }
+
+    async fn ciphertexts(
+        &self,
+        keys: &[CiphertextKey<Address>],
+    ) -> Result<Vec<PaymentCiphertext>, Error> {
+        let (mut transfers, mut bundles) = (Vec::new(), Vec::new());
+        for name in keys {
+            match name {
+                CiphertextKey::Transfer(it) => {
+                    transfers.push(key(LEDGER, "PaymentCiphertexts").blake2(it))
+                }
+                CiphertextKey::Bundle(it) => bundles.push(key(LEDGER, "BundleTotals").blake2(it)),
+            }
+        }
+        let (transfers, bundles) = try_join(self.values(transfers), self.values(bundles)).await?;
+        let (mut transfers, mut bundles) = (transfers.into_iter(), bundles.into_iter());
+        let next = |name: &CiphertextKey<Address>| match name {
+            CiphertextKey::Transfer(_) => transfers.next()?,
+            CiphertextKey::Bundle(_) => bundles.next()?.map(PaymentCiphertext::of_total),
+        };
+        keys.iter().map(next).map(required).collect()
     }
 }

@@ -68,6 +68,14 @@ impl Client {
         Ok(metadata)
     }
 
+    /// Whether the runtime of the last final block has this call.
+    pub async fn has_call(&self, pallet: &str, name: &str) -> Result<bool, Error> {
+        let metadata = self.metadata().await?;
+        Ok(metadata
+            .pallet_by_name(pallet)
+            .is_some_and(|it| it.call_variant_by_name(name).is_some()))
+    }
+
     /// `metadata`, for signatures that are bound to this spec version and transaction version.
     pub(crate) fn codec(
         &self,

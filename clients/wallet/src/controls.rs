@@ -233,7 +233,7 @@ impl Officer<'_> {
                         let funds = sum(confidential_total(cells, finalized).await?, public)?;
                         check_funds(asset, amount, funds, "account")?;
                         let call = Call::ForceDeposit { owner, asset: asset.id };
-                        self.outbox.attempt(round, state, call, None).await?;
+                        self.outbox.attempt(round, state, call, &[]).await?;
                     }
                     return Ok(None);
                 }
@@ -254,7 +254,7 @@ impl Officer<'_> {
                     };
                     let (transfer, proof) = self.prover.transfer(&from, leg, None).await?;
                     self.outbox
-                        .attempt(round, state, Call::ForceTransfer { owner, transfer, proof }, None)
+                        .attempt(round, state, Call::ForceTransfer { owner, transfer, proof }, &[])
                         .await?;
                 }
                 Ok(None)

@@ -15,6 +15,7 @@ use hpke::{
 use rand::{Rng, rngs::OsRng};
 use tacit_circuits::Opening;
 use tacit_ckks::ledger::PaymentReader;
+use tacit_client::PaidTransfer;
 use tacit_protocol::{
     Hash, MEMO_BYTES, PaymentKey, Scalar, SealedMemo, Transfer, Version, WRAPPED_KEY_BYTES, hash,
 };
@@ -182,6 +183,11 @@ pub struct Envelope<'a> {
 impl<'a> Envelope<'a> {
     pub fn of(payment: &'a PaymentKey<Address>, transfer: &'a Transfer<Address>) -> Self {
         Self { sealed: &transfer.memo, payment, commitment: &transfer.amount_commitment }
+    }
+
+    pub fn of_paid(payment: &'a PaymentKey<Address>, transfer: &'a PaidTransfer) -> Self {
+        let (sealed, commitment) = transfer.memo();
+        Self { sealed, payment, commitment }
     }
 
     /// What it holds for `reader`, unless its sender made it badly.

@@ -44,7 +44,7 @@ impl Setup<'_> {
                         }
                         _ => Call::Rekey { keys, proof },
                     };
-                    self.outbox.attempt(round, state, call, None).await?;
+                    self.outbox.attempt(round, state, call, &[]).await?;
                 }
                 Ok(None)
             })
@@ -96,7 +96,7 @@ impl Setup<'_> {
                     self.view.counterparty(&round.finalized, "auditor", auditor).await?;
                 }
                 let call = Call::CreateAsset { terms: terms.clone() };
-                self.outbox.attempt(round, state, call, None).await.map(|()| None)
+                self.outbox.attempt(round, state, call, &[]).await.map(|()| None)
             })
             .await
     }

@@ -8,7 +8,7 @@ use crate::{
     evidence::holds,
     memo::{self, Annotation, Envelope},
     outbox::Outbox,
-    payments::Payments,
+    payments::{Payments, Queue},
     planner::Need,
     prover::{Leg, Prover},
     upkeep::UpkeepSender,
@@ -44,11 +44,12 @@ pub struct Swaps<'a> {
     pub view: &'a View,
     pub outbox: &'a Outbox,
     pub prover: &'a Prover,
+    pub queue: &'a Queue,
 }
 
 impl Swaps<'_> {
     fn payments(&self) -> Payments<'_> {
-        Payments { view: self.view, outbox: self.outbox, prover: self.prover }
+        Payments { view: self.view, outbox: self.outbox, prover: self.prover, queue: self.queue }
     }
 
     pub async fn propose_swap(&self, request: &SwapRequest) -> Result<SwapOffer> {

@@ -76,6 +76,6 @@ impl UpkeepSender<'_> {
                 }
             }
         };
-        self.outbox.attempt(round, state, call, None).await
+        self.outbox.attempt(round, state, call, &[]).await
     }
 }

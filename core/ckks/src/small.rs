@@ -36,6 +36,14 @@ impl Small {
             heads(word) - heads(word >> 32)
         })
     }
+
+    /// `len` sums of four uniform draws from `[-2^15, 2^15)`. Their deviation is 37,837.
+    pub fn wide_error(len: usize, rng: &mut (impl RngCore + CryptoRng)) -> Self {
+        Self::from_fn(len, |_| {
+            let word = rng.next_u64();
+            [0, 16, 32, 48].into_iter().map(|shift| i64::from((word >> shift) as i16)).sum()
+        })
+    }
 }
 
 impl Deref for Small {
@@ -65,6 +73,11 @@ mod tests {
         assert!(moment(1).abs() < 0.02);
         assert!((3.2..3.3).contains(&moment(2).sqrt()));
         assert!(errors.iter().all(|e| e.abs() <= 21));
+
+        let wide = Small::wide_error(400_000, &mut rng);
+        let moment = |n| wide.iter().map(|e| e.pow(n)).sum::<i64>() as f64 / wide.len() as f64;
+        assert!(moment(1).abs() < 200.0 && (37_700.0..38_000.0).contains(&moment(2).sqrt()));
+        assert!(wide.iter().all(|e| (-1 << 17..1 << 17).contains(e)));
 
         let mut counts = [0; 3];
         for _ in 0..30 {

@@ -1,10 +1,7 @@
-//! Batches: the work that executors fetch, and the results that they sign.
+//! Batches, and the votes by which executors settle them.
 
 use crate::*;
-use alloc::vec::Vec;
-use codec::{Decode, Encode};
-use scale_info::TypeInfo;
-use tacit_ckks::ledger::{CellCiphertext, PaymentCiphertext};
+use tacit_ckks::ledger::CellCiphertext;
 
 /// The most executors in a set.
 pub const MAX_EXECUTORS: u32 = 32;
@@ -116,67 +113,4 @@ impl Batch {
 /// The hash of a batch's results, as a [`Vote`] names them.
 pub fn results_hash(results: &[CellCiphertext]) -> Hash {
     hash("tacit/results/v1", &results)
-}
-
-/// One term, as a batch lists it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, TypeInfo)]
-pub enum Operation {
-    /// Add the recipient's part of the payment at this index.
-    Credit(u32),
-    /// Subtract the sender's part of the payment at this index.
-    Debit(u32),
-    /// Add a public amount.
-    CreditPublic(Amount),
-    /// Subtract a public amount.
-    DebitPublic(Amount),
-}
-
-/// The work on one cell.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode, TypeInfo)]
-pub struct Job {
-    /// The cell's ciphertext.
-    pub start: CellCiphertext,
-    /// The terms to apply.
-    pub operations: Vec<Operation>,
-}
-
-/// All that is needed to compute a batch.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode, TypeInfo)]
-pub struct Work {
-    /// The format's version.
-    pub version: Version,
-    /// Each payment once, though two jobs may use it.
-    pub payments: Vec<PaymentCiphertext>,
-    /// One job for each cell.
-    pub jobs: Vec<Job>,
-}
-
-impl Work {
-    /// Whether it is within a batch's limits, and each operation names a payment that it holds.
-    pub fn is_well_formed(&self) -> bool {
-        let mut operations = self.jobs.iter().flat_map(|job| &job.operations);
-        self.jobs.len() <= MAX_BATCH_CELLS as usize
-            && self.payments.len().max(operations.clone().count()) <= MAX_BATCH_TERMS as usize
-            && operations.all(|operation| match *operation {
-                Operation::Credit(at) | Operation::Debit(at) => (at as usize) < self.payments.len(),
-                Operation::CreditPublic(_) | Operation::DebitPublic(_) => true,
-            })
-    }
-
-    /// Computes the results plainly. This is their definition: the chain rechecks with it, and the
-    /// executors' backends are tested against it. `None` if an operation names no payment.
-    pub fn evaluate(self) -> Option<Vec<CellCiphertext>> {
-        let run = |Job { start: mut cell, operations }| {
-            for operation in operations {
-                match operation {
-                    Operation::Credit(at) => cell.credit(self.payments.get(at as usize)?),
-                    Operation::Debit(at) => cell.debit(self.payments.get(at as usize)?),
-                    Operation::CreditPublic(amount) => cell.credit_public(amount),
-                    Operation::DebitPublic(amount) => cell.debit_public(amount),
-                }
-            }
-            Some(cell)
-        };
-        self.jobs.into_iter().map(run).collect()
-    }
 }

@@ -38,6 +38,10 @@ wire_types! {
         Withdraw,
         /// An allowance is exactly, or at least, a public amount.
         Disclose,
+        /// A bundle of up to [`SMALL_BUNDLE`] payments is well formed and covered.
+        SmallBundle,
+        /// So is one of up to [`LARGE_BUNDLE`].
+        LargeBundle,
     }
 
     /// A Groth16 proof on BN254, with compressed points.
@@ -165,8 +169,15 @@ wire_types! {
 
 impl StatementKind {
     /// Every statement.
-    pub const ALL: [Self; 5] =
-        [Self::Register, Self::Transfer, Self::Refresh, Self::Withdraw, Self::Disclose];
+    pub const ALL: [Self; 7] = [
+        Self::Register,
+        Self::Transfer,
+        Self::Refresh,
+        Self::Withdraw,
+        Self::Disclose,
+        Self::SmallBundle,
+        Self::LargeBundle,
+    ];
 
     /// The statement's name in files and messages.
     pub const fn name(self) -> &'static str {
@@ -176,6 +187,8 @@ impl StatementKind {
             Self::Refresh => "refresh",
             Self::Withdraw => "withdraw",
             Self::Disclose => "disclose",
+            Self::SmallBundle => "small-bundle",
+            Self::LargeBundle => "large-bundle",
         }
     }
 }

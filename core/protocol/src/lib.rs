@@ -19,6 +19,7 @@ macro_rules! wire_types {
 }
 
 mod batch;
+mod bundle;
 mod calls;
 mod consent;
 mod controls;
@@ -29,9 +30,11 @@ mod primitives;
 mod state;
 mod swaps;
 mod validators;
+mod work;
 
 pub use batch::*;
 pub use bounded_collections::{BoundedVec, ConstU32};
+pub use bundle::*;
 pub use calls::*;
 pub use consent::*;
 pub use controls::*;
@@ -43,3 +46,4 @@ pub use state::*;
 pub use swaps::*;
 pub use tacit_ckks::ledger::Version;
 pub use validators::*;
+pub use work::*;

@@ -4,11 +4,19 @@ use crate::*;
 use alloc::vec::Vec;
 use codec::{Decode, Encode};
 use scale_info::TypeInfo;
+use tacit_ckks::ledger::{SlotCiphertext, Window};
 
 /// The commitment to zero under a zero blinder, which every allowance starts as.
 pub const ZERO_ALLOWANCE: Scalar = Scalar::new([
     0x05, 0x07, 0x2e, 0xb1, 0xe1, 0x75, 0x93, 0xbf, 0x53, 0x9d, 0xd8, 0x0a, 0x12, 0x96, 0x38, 0x27,
     0x50, 0xa1, 0x90, 0x05, 0x63, 0x4f, 0xdf, 0xd1, 0x87, 0xbd, 0x2c, 0x6c, 0xd5, 0x09, 0x92, 0x1a,
+])
+.expect("it is below the modulus");
+
+/// The commitment to an amount of zero under a zero blinder, which stands in each unused slot of a bundle.
+pub const ZERO_AMOUNT: Scalar = Scalar::new([
+    0x55, 0x7b, 0xb8, 0xf3, 0x25, 0x83, 0xce, 0x43, 0xd8, 0xef, 0x32, 0xdd, 0xe2, 0x1c, 0x70, 0xe2,
+    0x0e, 0xd4, 0x5f, 0x7a, 0x79, 0xb6, 0x0b, 0x66, 0x51, 0xaf, 0x39, 0x65, 0x55, 0xdc, 0x38, 0x2b,
 ])
 .expect("it is below the modulus");
 
@@ -97,7 +105,7 @@ wire_types! {
     /// How a payment moved money.
     #[derive(Copy)]
     pub enum Movement {
-        /// Between two confidential balances. Holds the transfer's digest.
+        /// Between two confidential balances. Holds the digest of the transfer, or of its bundle.
         Transfer(Hash),
         /// New money, into a confidential balance.
         Issue(Amount),
@@ -133,6 +141,57 @@ wire_types! {
         pub sender: A,
         /// Its ID.
         pub id: PaymentId,
+    }
+
+    /// Which way a term moves its cell, and by which part of its payment.
+    pub enum Side {
+        /// Down.
+        Debit,
+        /// Up.
+        Credit,
+        /// Down, by the total of a bundle whose payments have these IDs.
+        BundleDebit(PerSlot<PaymentId>),
+        /// Up, by the slot in this window of a bundle.
+        BundleCredit(Window, SlotCiphertext),
+    }
+
+    /// One pending debit or credit of a cell.
+    pub struct Term<A> {
+        /// The payment that it is part of. A bundle's debit names the first.
+        pub payment: PaymentKey<A>,
+        /// Which part.
+        pub side: Side,
+        /// The public amount, or the digest that commits to the encrypted one.
+        pub movement: Movement,
+    }
+
+    /// Names a bundle. Two senders with one key could send the same bytes.
+    pub struct BundleKey<A> {
+        /// Who sent it.
+        pub sender: A,
+        /// Its digest.
+        pub digest: Hash,
+    }
+
+    /// Where the ciphertext of a pending term is stored.
+    pub enum CiphertextKey<A> {
+        /// With a single transfer.
+        Transfer(PaymentKey<A>),
+        /// With a bundle.
+        Bundle(BundleKey<A>),
+    }
+}
+
+impl<A: Clone> Term<A> {
+    /// Where its ciphertext is. `None` if its amount is public.
+    pub fn ciphertext_key(&self) -> Option<CiphertextKey<A>> {
+        let Movement::Transfer(digest) = self.movement else { return None };
+        Some(match self.side {
+            Side::Debit | Side::Credit => CiphertextKey::Transfer(self.payment.clone()),
+            Side::BundleDebit(_) | Side::BundleCredit(..) => {
+                CiphertextKey::Bundle(BundleKey { sender: self.payment.sender.clone(), digest })
+            }
+        })
     }
 }
 

@@ -14,10 +14,12 @@ const PAYMENT_WIDTH: u32 = DEGREE + 3u * DIGITS;
 
 const DEBIT: u64 = 1lu;
 const PUBLIC: u64 = 2lu;
+const SLOT: u64 = 4lu;
 
 struct Operation {
     flags: u64,
-    // A public amount, or a payment's row.
+    // A public amount, or a payment's row. A slot has its bundle's row in the low 16 bits, its window
+    // in the next 16, and in the rest the place in `payments` where its two c0 start.
     operand: u64,
 }
 
@@ -41,6 +43,16 @@ fn payment_term(row: u32, column: u32, is_debit: bool) -> u64 {
     return payments[row * PAYMENT_WIDTH + select(column + DIGITS, column, is_in_place)];
 }
 
+fn slot_term(operand: u64, column: u32) -> u64 {
+    if column >= DEGREE {
+        return payments[u32(operand >> 32u) + column - DEGREE];
+    }
+    // The coefficients before the window wrap around to the end, and change sign.
+    let source = column + (u32(operand) >> 16u) * DIGITS;
+    let term = payments[(u32(operand) & 0xffffu) * PAYMENT_WIDTH + source % DEGREE];
+    return select(term, MODULUS - term, source >= DEGREE);
+}
+
 @compute @workgroup_size(256)
 fn apply(@builtin(global_invocation_id) id: vec3<u32>) {
     let column = id.x;
@@ -55,6 +67,8 @@ fn apply(@builtin(global_invocation_id) id: vec3<u32>) {
         var term: u64;
         if (operation.flags & PUBLIC) != 0lu {
             term = public_term(operation.operand, column);
+        } else if (operation.flags & SLOT) != 0lu {
+            term = slot_term(operation.operand, column);
         } else {
             term = payment_term(u32(operation.operand), column, is_debit);
         }

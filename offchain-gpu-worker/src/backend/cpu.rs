@@ -4,7 +4,8 @@ use super::{Backend, BackendError, Device, rows};
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 use tacit_ckks::ledger::{
-    CellCiphertext, DEGREE, DIGITS, PaymentCiphertext, PaymentReader, modulus, scaled_digit,
+    CellCiphertext, DEGREE, DIGITS, PaymentCiphertext, PaymentReader, SlotCiphertext, modulus,
+    scaled_digit,
 };
 use tacit_protocol::{Job, MAX_BATCH_TERMS, Operation, Work};
 
@@ -54,9 +55,9 @@ impl WithSimd for Sum<'_> {
         let mut row = rows::flatten([&self.job.start]);
         let (c1, c0) = row.split_at_mut(DEGREE);
         let (owner, auditor) = c0.split_at_mut(DIGITS);
-        for &operation in &self.job.operations {
+        for operation in &self.job.operations {
             let is_debit = matches!(operation, Operation::Debit(_) | Operation::DebitPublic(_));
-            match operation {
+            match *operation {
                 Operation::Credit(at) | Operation::Debit(at) => {
                     let payment = &self.payments[at as usize];
                     let side =
@@ -65,6 +66,16 @@ impl WithSimd for Sum<'_> {
                     accumulate(simd, c1, payment.c1.coefficients(), is_debit);
                     accumulate(simd, owner, own.coefficients(), is_debit);
                     accumulate(simd, auditor, audited.coefficients(), is_debit);
+                }
+                Operation::CreditSlot(at, window, SlotCiphertext([ref own, ref audited])) => {
+                    // The coefficients before the window wrap around to the end, and change sign.
+                    let shared = self.payments[at as usize].c1.coefficients();
+                    let (wrapped, straight) = shared.split_at(usize::from(window) * DIGITS);
+                    let (front, back) = c1.split_at_mut(straight.len());
+                    accumulate(simd, front, straight, false);
+                    accumulate(simd, back, wrapped, true);
+                    accumulate(simd, owner, own.coefficients(), false);
+                    accumulate(simd, auditor, audited.coefficients(), false);
                 }
                 Operation::CreditPublic(amount) | Operation::DebitPublic(amount) => {
                     let plaintext: [u64; DIGITS] =

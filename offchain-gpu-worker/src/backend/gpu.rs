@@ -13,6 +13,7 @@ use tacit_protocol::{Operation, Work};
 const WORKGROUP_SIZE: usize = 256;
 const DEBIT: u64 = 1;
 const PUBLIC: u64 = 2;
+const SLOT: u64 = 4;
 
 /// A batch takes milliseconds, so a device this slow has hung.
 const TIMEOUT: Duration = Duration::from_secs(20);
@@ -39,12 +40,13 @@ impl Gpu {
 
     fn apply(&self, work: &Work) -> Result<Vec<u64>, BackendError> {
         let (handle, mut operations, mut starts) = (&self.handle, Vec::new(), vec![0]);
+        let mut payments = rows::flatten(&work.payments);
         for job in &work.jobs {
-            operations.extend(job.operations.iter().map(encode));
+            operations.extend(job.operations.iter().map(|it| encode(it, &mut payments)));
             starts.push(operations.len() as u32);
         }
         let cells = handle.upload(&rows::flatten(work.jobs.iter().map(|job| &job.start)));
-        let payments = handle.upload(&rows::flatten(&work.payments));
+        let payments = handle.upload(&payments);
         let buffers = [&cells, &payments, &handle.upload(&operations), &handle.upload(&starts)];
         let grid = [CELL_WIDTH.div_ceil(WORKGROUP_SIZE), work.jobs.len(), 1];
         let mut encoder = handle.device.create_command_encoder(&Default::default());
@@ -53,10 +55,16 @@ impl Gpu {
     }
 }
 
-fn encode(operation: &Operation) -> [u64; 2] {
+/// A slot's two parts go at the end of `payments`.
+fn encode(operation: &Operation, payments: &mut Vec<u64>) -> [u64; 2] {
     match *operation {
         Operation::Credit(row) => [0, row.into()],
         Operation::Debit(row) => [DEBIT, row.into()],
+        Operation::CreditSlot(row, window, ref slot) => {
+            let parts = payments.len() as u64;
+            slot.0.iter().for_each(|c0| payments.extend_from_slice(c0.coefficients()));
+            [SLOT, u64::from(row) | u64::from(window) << 16 | parts << 32]
+        }
         Operation::CreditPublic(amount) => [PUBLIC, amount],
         Operation::DebitPublic(amount) => [PUBLIC | DEBIT, amount],
     }

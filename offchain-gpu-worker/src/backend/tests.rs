@@ -1,7 +1,7 @@
 use super::*;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use tacit_ckks::ledger::{Ciphertext, MODULUS, Poly, Version};
+use tacit_ckks::ledger::{Ciphertext, MODULUS, Poly, SlotCiphertext, Version};
 use tacit_protocol::{Job, MAX_BATCH_CELLS, MAX_BATCH_TERMS, Operation};
 
 fn poly<const LEN: usize>(rng: &mut ChaCha8Rng) -> Poly<LEN> {
@@ -23,10 +23,15 @@ fn random_work(rng: &mut ChaCha8Rng, cells: u32, payments: u32, terms: u32) -> W
         jobs: (0..cells).map(|_| Job { start: ciphertext(rng), operations: vec![] }).collect(),
     };
     for _ in 0..terms {
-        let operation = match rng.gen_range(if payments == 0 { 0..2 } else { 0..4 }) {
+        let operation = match rng.gen_range(if payments == 0 { 0..2 } else { 0..5 }) {
             0 => Operation::CreditPublic(rng.r#gen()),
             1 => Operation::DebitPublic(rng.r#gen()),
             2 => Operation::Credit(rng.gen_range(0..payments)),
+            3 => {
+                let window = [1, 55, 127, rng.gen_range(0..128)][rng.gen_range(0..4)];
+                let slot = SlotCiphertext([poly(rng), poly(rng)]);
+                Operation::CreditSlot(rng.gen_range(0..payments), window, slot)
+            }
             _ => Operation::Debit(rng.gen_range(0..payments)),
         };
         work.jobs[rng.gen_range(0..cells) as usize].operations.push(operation);
@@ -81,11 +86,13 @@ fn malformed_work_is_refused() {
     let rng = &mut ChaCha8Rng::seed_from_u64(2);
     let mut dangling = random_work(rng, 1, 1, 0);
     dangling.jobs[0].operations.push(Operation::Credit(1));
+    let mut past_the_windows = random_work(rng, 1, 1, 0);
+    past_the_windows.jobs[0].operations.push(Operation::CreditSlot(0, 128, Default::default()));
     let oversized =
         [random_work(rng, 1, 0, MAX_BATCH_TERMS + 1), random_work(rng, MAX_BATCH_CELLS + 1, 0, 0)];
     for choice in [Choice::Cpu, Choice::Gpu] {
         let mut engine = Engine::start(choice).unwrap();
-        for work in oversized.iter().chain([&dangling]) {
+        for work in oversized.iter().chain([&dangling, &past_the_windows]) {
             assert_eq!(engine.compute(work), Err(BackendError::Malformed));
         }
     }

@@ -32,7 +32,12 @@ impl<T: Config> Pallet<T> {
         let keys = [payee, Self::auditor_key(asset)?];
         Self::record_payment(&payment, asset, &recipient, movement)?;
         Self::raise_supply(&payment.sender, asset, amount)?;
-        Self::queue_credit(recipient, asset, epochs(keys), payment, movement)
+        Self::queue_credit(
+            recipient,
+            asset,
+            epochs(keys),
+            Term { payment, side: Side::Credit, movement },
+        )
     }
 
     pub(crate) fn admit_deposit(
@@ -46,7 +51,12 @@ impl<T: Config> Pallet<T> {
         Self::ensure_may_send(&owner, asset)?;
         Self::record_payment(&payment, asset, &owner, movement)?;
         Self::take_public(&owner, asset, amount)?;
-        Self::queue_credit(owner, asset, epochs(keys), payment, movement)
+        Self::queue_credit(
+            owner,
+            asset,
+            epochs(keys),
+            Term { payment, side: Side::Credit, movement },
+        )
     }
 
     pub(crate) fn take_public(
@@ -84,8 +94,17 @@ impl<T: Config> Pallet<T> {
         Self::record_payment(&payment, *asset, recipient, movement)?;
         Self::take_step(&sender, *asset, step)?;
         PaymentCiphertexts::<T>::insert(&payment, ciphertext);
-        Self::queue_debit(*asset, epochs([own, auditor]), payment.clone(), movement)?;
-        Self::queue_credit(recipient.clone(), *asset, epochs([payee, auditor]), payment, movement)?;
+        Self::queue_debit(
+            *asset,
+            epochs([own, auditor]),
+            Term { payment: payment.clone(), side: Side::Debit, movement },
+        )?;
+        Self::queue_credit(
+            recipient.clone(),
+            *asset,
+            epochs([payee, auditor]),
+            Term { payment, side: Side::Credit, movement },
+        )?;
         Ok(transfer::Transfer { genesis: Executors::<T>::genesis(), sender, keys, transfer })
     }
 
@@ -134,7 +153,7 @@ impl<T: Config> Pallet<T> {
 
         Self::record_payment(&payment, asset, &owner, movement)?;
         Self::take_step(&owner, asset, step)?;
-        Self::queue_debit(asset, epochs(keys), payment, movement)?;
+        Self::queue_debit(asset, epochs(keys), Term { payment, side: Side::Debit, movement })?;
         Ok(withdraw::Withdraw { genesis: Executors::<T>::genesis(), owner, withdrawal })
     }
 
@@ -191,7 +210,7 @@ impl<T: Config> Pallet<T> {
         Ok(refresh::Refresh { genesis: Executors::<T>::genesis(), owner, keys, sources, refresh })
     }
 
-    fn take_step(owner: &T::AccountId, asset: AssetId, step: &Step) -> DispatchResult {
+    pub(crate) fn take_step(owner: &T::AccountId, asset: AssetId, step: &Step) -> DispatchResult {
         Holdings::<T>::try_mutate(asset, owner, |holding| {
             let is_next = (holding.seq, holding.allowance) == (step.seq, step.before);
             holding.seq =

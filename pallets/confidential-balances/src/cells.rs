@@ -36,14 +36,13 @@ impl<T: Config> Pallet<T> {
     pub(crate) fn queue_debit(
         asset: AssetId,
         epochs: Epochs,
-        payment: PaymentKey<T::AccountId>,
-        movement: Movement,
+        term: Term<T::AccountId>,
     ) -> DispatchResult {
-        let id = CellId { owner: payment.sender.clone(), asset, slot: Slot::Spendable };
+        let id = CellId { owner: term.payment.sender.clone(), asset, slot: Slot::Spendable };
         let cell = Cells::<T>::get(&id).unwrap_or(empty(epochs));
         let has_room = cell.epochs == epochs && cell.terms < T::MaxSpendableTerms::get();
         ensure!(has_room, Error::<T>::RefreshNeeded);
-        Self::queue(id, cell, Term { payment, side: Side::Debit, movement })
+        Self::queue(id, cell, term)
     }
 
     /// Queues a credit of the open page. Nothing that the owner proves against changes.
@@ -51,11 +50,10 @@ impl<T: Config> Pallet<T> {
         owner: T::AccountId,
         asset: AssetId,
         epochs: Epochs,
-        payment: PaymentKey<T::AccountId>,
-        movement: Movement,
+        term: Term<T::AccountId>,
     ) -> DispatchResult {
         Self::ensure_may_receive(&owner, asset)?;
-        Self::queue_forced_credit(owner, asset, epochs, payment, movement)
+        Self::queue_forced_credit(owner, asset, epochs, term)
     }
 
     /// The same, even if the owner is frozen.
@@ -63,8 +61,7 @@ impl<T: Config> Pallet<T> {
         owner: T::AccountId,
         asset: AssetId,
         epochs: Epochs,
-        payment: PaymentKey<T::AccountId>,
-        movement: Movement,
+        term: Term<T::AccountId>,
     ) -> DispatchResult {
         let page = |number| CellId { owner: owner.clone(), asset, slot: Slot::Page(number) };
         let open = Holdings::<T>::get(asset, &owner).open_page;
@@ -75,7 +72,7 @@ impl<T: Config> Pallet<T> {
             Some(_) => (Self::turn_page(&owner, asset)?, empty(epochs)),
             None => (open, empty(epochs)),
         };
-        Self::queue(page(number), cell, Term { payment, side: Side::Credit, movement })
+        Self::queue(page(number), cell, term)
     }
 
     fn queue(id: CellId<T::AccountId>, cell: Cell, term: Term<T::AccountId>) -> DispatchResult {

@@ -119,7 +119,12 @@ impl<T: Config> Pallet<T> {
 
         Self::record_payment(&payment, asset, &owner, movement)?;
         Self::take_public(&owner, asset, amount)?;
-        Self::queue_forced_credit(owner.clone(), asset, epochs(keys), payment, movement)?;
+        Self::queue_forced_credit(
+            owner.clone(),
+            asset,
+            epochs(keys),
+            Term { payment, side: Side::Credit, movement },
+        )?;
         Self::deposit_event(Event::ForcedDeposit { asset, owner, id, reason });
         Ok(())
     }

@@ -1,26 +1,28 @@
 //! When pending terms are cut into batches, and how many.
-//!
-//! A cell's result is nearly as large as a transfer, so block space goes furthest when each result
-//! takes in many terms. A quiet chain settles at once, and a busy one lets terms gather.
 
 use crate::{cells::DirtyQueue, *};
 use alloc::vec::Vec;
 use frame_support::{
-    dispatch::DispatchClass,
     traits::Get,
     weights::{Weight, WeightMeter},
 };
 use tacit_protocol::*;
 
-/// The most open batches, unless the chain is [`Unbuffered`]. Executors that return from an outage
-/// send the results of all of them at once.
-pub const OPEN_BATCHES: u32 = 8;
+/// The most open batches, unless the chain is [`Unbuffered`].
+pub const OPEN_BATCHES: u32 = 16;
+/// The same, while results travel. Executors that return from an outage send those of all at once.
+const OPEN_BATCHES_WITHOUT_RECHECK: u32 = 8;
 
-/// Blocks for which one busy block keeps the chain busy. A loaded pool fills blocks unevenly, and the
-/// results cut in a thin one would take the time that the next ones need.
-const RUSH_BLOCKS: u8 = 8;
-/// An empty block counts for this many, so that a queue drains soon after its last payment.
-const EMPTY_BLOCK: u8 = RUSH_BLOCKS / 2;
+/// A term reads and writes at least three entries, and a bundle's debit one more for each of its payments.
+const RECORDS_PER_TERM: usize = 3;
+
+/// How many of a batch's terms one with this `side` counts as.
+pub fn size_of_term(side: &Side) -> u32 {
+    match side {
+        Side::BundleDebit(ids) => 1 + ids.len().div_ceil(RECORDS_PER_TERM) as u32,
+        _ => 1,
+    }
+}
 
 /// The most that a batch holds.
 #[derive(Clone, Copy)]
@@ -33,18 +35,20 @@ pub struct Size {
 impl Size {
     const ONE_PAYMENT: Self = Self { cells: 2, terms: 2, terms_of_a_cell: 1 };
 
-    pub fn full<T: Config>() -> Self {
-        let terms = T::MaxBatchTerms::get();
-        Self { cells: MAX_BATCH_CELLS, terms, terms_of_a_cell: terms }
-    }
-
     fn current<T: Config>() -> Self {
-        if Unbuffered::<T>::get() { Self::ONE_PAYMENT } else { Self::full::<T>() }
+        let terms = T::MaxBatchTerms::get();
+        let full = Self { cells: MAX_BATCH_CELLS, terms, terms_of_a_cell: terms };
+        if Unbuffered::<T>::get() { Self::ONE_PAYMENT } else { full }
     }
 }
 
 impl<T: Config> Pallet<T> {
-    /// Every block has room for one cut. This makes more, out of the time that it has left.
+    /// The cuts that every block has room for, so that settlement keeps up with a chain of full blocks.
+    pub(crate) fn cut_in_reserved_time() {
+        (0..T::CutsPerBlock::get()).map_while(|_| Self::cut_if_due()).for_each(drop);
+    }
+
+    /// Makes more cuts, out of the time that a block has left.
     pub(crate) fn cut_while_idle(meter: &mut WeightMeter) {
         let each: Weight = WeightOf::<T>::cut_batch(Size::current::<T>().cells);
         while meter.can_consume(each) && Self::cut_if_due().is_some() {
@@ -61,51 +65,31 @@ impl<T: Config> Pallet<T> {
         let (open, waited) =
             (Executors::<T>::open_count(), Self::now().saturating_sub(oldest.since));
         let TermCounts { pending, batched } = Load::<T>::get();
-        let waiting = pending.saturating_sub(batched);
-        if Unbuffered::<T>::get() {
-            true
-        } else if open >= OPEN_BATCHES {
-            false
-        } else if Self::busy_blocks_left() > 0 {
-            Self::would_fill_a_batch(waiting) || waited >= T::BusyTimeout::get()
-        } else {
-            open == 0 || waiting >= T::BatchThreshold::get() || waited >= T::BatchTimeout::get()
-        }
-    }
-
-    /// For how many more blocks the chain is busy. A block is, if ordinary calls take over half of their time.
-    pub(crate) fn busy_blocks_left() -> u8 {
-        let most = T::BlockWeights::get().get(DispatchClass::Normal).max_total;
-        let used = frame_system::Pallet::<T>::block_weight();
-        let [ordinary, settling] =
-            [DispatchClass::Normal, DispatchClass::Operational].map(|it| used.get(it).ref_time());
-        if most.is_some_and(|most| ordinary > most.ref_time() / 2) {
-            return RUSH_BLOCKS;
-        }
-        Rush::<T>::get().saturating_sub(if ordinary == 0 && settling == 0 {
-            EMPTY_BLOCK
-        } else {
-            1
-        })
-    }
-
-    /// Whether the oldest cells should have a full batch of terms. Each cell joins the queue with one
-    /// term, so the oldest have gathered about twice as many more as the mean.
-    fn would_fill_a_batch(waiting: u32) -> bool {
-        let (size, dirty) = (Size::full::<T>(), DirtyQueue::<T>::len());
-        let at_the_front = (2 * u64::from(waiting)).saturating_sub(dirty) * u64::from(size.cells);
-        waiting >= size.terms && at_the_front >= dirty.saturating_mul(size.terms.into())
+        let is_full = pending.saturating_sub(batched) >= T::BatchThreshold::get();
+        let most = if Recheck::<T>::get() { OPEN_BATCHES } else { OPEN_BATCHES_WITHOUT_RECHECK };
+        Unbuffered::<T>::get()
+            || open < most && (open == 0 || is_full || waited >= T::BatchTimeout::get())
     }
 
     /// Moves the oldest dirty cells into the batch `id`, and returns the hash of its inputs.
     pub(crate) fn cut(id: BatchId) -> Hash {
         let (mut cuts, mut batched, size) = (Vec::new(), 0, Size::current::<T>());
+        let mut room = size.terms;
         while cuts.len() < size.cells as usize
-            && batched < size.terms
-            && let Some(DirtyCell { cell, .. }) = DirtyQueue::<T>::pop()
+            && let Some(DirtyCell { cell, .. }) = DirtyQueue::<T>::peek()
         {
-            let pending = Cells::<T>::get(&cell).map_or(0, |cell| cell.pending());
-            let terms = pending.min(size.terms_of_a_cell).min(size.terms - batched);
+            let mut terms = 0;
+            for term in Self::pending_terms(&cell).take(size.terms_of_a_cell as usize) {
+                // The first term always fits, so that no cell can wait for ever.
+                let is_first = cuts.is_empty() && terms == 0;
+                let left = room.checked_sub(size_of_term(&term.side)).or(is_first.then_some(0));
+                let Some(left) = left else { break };
+                (room, terms) = (left, terms + 1);
+            }
+            if terms == 0 {
+                break;
+            }
+            DirtyQueue::<T>::pop();
             cuts.push(Cut { cell, terms });
             batched += terms;
         }
@@ -113,5 +97,10 @@ impl<T: Config> Pallet<T> {
         Load::<T>::mutate(|load| load.batched = load.batched.saturating_add(batched));
         Batches::<T>::insert(id, Cuts::truncate_from(cuts));
         inputs
+    }
+
+    fn pending_terms(id: &CellId<T::AccountId>) -> impl Iterator<Item = Term<T::AccountId>> {
+        let positions = Cells::<T>::get(id).map_or(0..0, |cell| cell.applied..cell.terms);
+        positions.map_while(move |at| Terms::<T>::get(id, at))
     }
 }

@@ -15,7 +15,7 @@ use sp_runtime::{
     traits::{DispatchInfoOf, Implication, TransactionExtension, ValidateResult},
     transaction_validity::{InvalidTransaction, TransactionSource, ValidTransaction},
 };
-use tacit_protocol::{AssetId, CellId, Slot, Step};
+use tacit_protocol::{AssetId, CellId, Settlement, Slot, Step};
 
 /// Blocks for which a settlement or a dissent may wait in a pool.
 const SETTLEMENT_LONGEVITY: u64 = 64;
@@ -57,7 +57,8 @@ where
             return Executors::<T>::dissent_weight().saturating_add(WeightOf::<T>::check_caller());
         }
         match IsSubType::<Call<T>>::is_sub_type(call) {
-            None | Some(Call::settle { .. } | Call::register { .. }) => {
+            None
+            | Some(Call::settle { .. } | Call::settle_by_digest { .. } | Call::register { .. }) => {
                 WeightOf::<T>::check_caller()
             }
             Some(_) => Weight::zero(),
@@ -84,12 +85,17 @@ where
             (None, Some(signer)) => {
                 ensure!(T::OtherCalls::contains(signer, call), InvalidTransaction::BadSigner);
             }
-            (Some(Call::settle { settlement }), Some(signer)) => {
+            (
+                Some(
+                    Call::settle { settlement: Settlement { batch, .. } }
+                    | Call::settle_by_digest { batch, .. },
+                ),
+                Some(signer),
+            ) => {
                 ensure!(Executors::<T>::is_executor(signer), InvalidTransaction::BadSigner);
-                let batch =
-                    Executors::<T>::batch(settlement.batch).ok_or(InvalidTransaction::Stale)?;
+                let batch = Executors::<T>::batch(*batch).ok_or(InvalidTransaction::Stale)?;
                 // A batch closes once, so it stands in for a nonce. Executors send settlements to
-                // every validator themselves, which spares gossiping megabytes.
+                // every validator themselves, and one with results has a megabyte.
                 validity = ValidTransaction::with_tag_prefix("Settlement")
                     .and_provides((pallet_executors::Set::<T>::get().id, batch.id, batch.inputs))
                     .priority(u64::MAX / 2)
@@ -216,6 +222,7 @@ where
 
 fn terms_queued_by<T: Config>(call: &Call<T>) -> Option<u32> {
     match call {
+        Call::transfer_bundle { bundle, .. } => Some(bundles::terms_of(bundle.slots.len())),
         Call::swap { .. } => Some(4),
         Call::transfer { .. } | Call::force_transfer { .. } => Some(2),
         Call::issue { .. }
@@ -235,6 +242,7 @@ fn step_of<T: Config>(call: &Call<T>) -> Option<(AssetId, &Step)> {
         Call::withdraw { withdrawal, .. } | Call::burn { withdrawal, .. } => {
             Some((withdrawal.asset, &withdrawal.step))
         }
+        Call::transfer_bundle { bundle, .. } => Some((bundle.asset, &bundle.step)),
         Call::refresh { refresh, .. } => Some((refresh.asset, &refresh.step)),
         _ => None,
     }
@@ -259,7 +267,15 @@ fn screen<T: Config>(
             Cells::<T>::remove(CellId { owner: owner.clone(), asset, slot: Slot::Spendable });
         }
     }
-    call.dispatch_bypass_filter(origin.clone()).map(drop).map_err(|failure| failure.error)
+    match call {
+        // Storing results that are accepted cannot fail, and is half of a settlement's work.
+        Call::settle_by_digest { batch, votes } => {
+            Pallet::<T>::accept_digest(batch, &votes).map(drop)
+        }
+        call => {
+            call.dispatch_bypass_filter(origin.clone()).map(drop).map_err(|failure| failure.error)
+        }
+    }
 }
 
 fn refusal<T: Config>(error: DispatchError) -> InvalidTransaction {

@@ -20,11 +20,6 @@ where
         });
     }
 
-    pub fn len() -> u64 {
-        let Span { start, end } = Positions::get();
-        end.wrapping_sub(start)
-    }
-
     pub fn peek() -> Option<Item> {
         Items::get(Positions::get().start)
     }

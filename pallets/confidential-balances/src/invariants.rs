@@ -7,6 +7,7 @@ use frame_support::{
     ensure,
     traits::{Get, fungibles::Inspect},
 };
+use tacit_ckks::ledger::{MAX_TERMS, MAX_TERMS_WITH_SLOTS};
 use tacit_protocol::*;
 
 type Check = Result<(), &'static str>;
@@ -28,6 +29,7 @@ impl<T: Config> Pallet<T> {
         Self::check_controls()?;
         Self::check_cells()?;
         Self::check_schedule()?;
+        Self::check_ciphertexts()?;
         Self::check_payments()
     }
 
@@ -70,10 +72,22 @@ impl<T: Config> Pallet<T> {
                         (oldest_page..=open_page).contains(&page),
                         "a page is outside its inbox"
                     );
-                    T::MaxPageTerms::get()
+                    // Only a page from before bundles can have this many terms.
+                    if cell.terms > MAX_TERMS_WITH_SLOTS {
+                        MAX_TERMS
+                    } else {
+                        T::MaxPageTerms::get()
+                    }
                 }
             };
             ensure!(cell.applied <= cell.terms && cell.terms <= limit, "a cell is over its limit");
+            let is_late_slot = |(at, term): (u32, Term<_>)| {
+                at >= T::MaxPageTerms::get() && matches!(term.side, Side::BundleCredit(..))
+            };
+            ensure!(
+                !Terms::<T>::iter_prefix(&id).any(is_late_slot),
+                "a page is too full for a slot"
+            );
             let terms = tally(Terms::<T>::iter_key_prefix(&id));
             ensure!(terms == tally(cell.applied..cell.terms), "a cell miscounts its terms");
             let stored = CellCiphertexts::<T>::get(&id).as_ref().map(cell_digest);
@@ -121,24 +135,41 @@ impl<T: Config> Pallet<T> {
         Ok(())
     }
 
+    /// Exactly the ciphertexts that pending terms need are stored.
+    fn check_ciphertexts() -> Check {
+        let needed = tally(Terms::<T>::iter_values().filter_map(|term| term.ciphertext_key()));
+        let transfers = PaymentCiphertexts::<T>::iter_keys().map(CiphertextKey::Transfer);
+        let stored =
+            tally(transfers.chain(BundleTotals::<T>::iter_keys().map(CiphertextKey::Bundle)));
+        ensure!(needed.keys().eq(stored.keys()), "a ciphertext is missing, or lingers");
+        let counted = tally(BundleTerms::<T>::iter_keys());
+        ensure!(
+            counted == tally(BundleTotals::<T>::iter_keys()),
+            "bundles and their counts differ"
+        );
+        for (key, count) in BundleTerms::<T>::iter() {
+            let terms = needed.get(&CiphertextKey::Bundle(key).encode());
+            ensure!(terms == Some(&(count as usize)), "a bundle miscounts its terms");
+        }
+        Ok(())
+    }
+
     fn check_payments() -> Check {
-        let terms = tally(Terms::<T>::iter_values().map(|term| term.payment));
-        let (mut pending, mut ciphertexts, mut entries) = (0, 0, 0);
+        let waiting = |Term { payment, side, .. }: Term<T::AccountId>| match side {
+            Side::BundleDebit(ids) => {
+                Vec::from_iter(ids.into_iter().map(|id| PaymentKey { id, ..payment.clone() }))
+            }
+            _ => Vec::from([payment]),
+        };
+        let terms = tally(Terms::<T>::iter_values().flat_map(waiting));
+        let (mut pending, mut entries) = (0, 0);
         for (key, payment) in Payments::<T>::iter() {
             let count = terms.get(&key.encode()).copied().unwrap_or(0);
             ensure!(usize::from(payment.pending) == count, "a payment miscounts its terms");
-            if count > 0 && matches!(payment.movement, Movement::Transfer(_)) {
-                ensure!(PaymentCiphertexts::<T>::contains_key(&key), "a ciphertext is missing");
-                ciphertexts += 1;
-            }
             pending += count;
             entries += if key.sender == payment.recipient { 1 } else { 2 };
         }
         ensure!(pending == terms.values().sum::<usize>(), "a term outlived its payment");
-        ensure!(
-            ciphertexts == PaymentCiphertexts::<T>::iter_keys().count(),
-            "a ciphertext lingers"
-        );
         ensure!(entries == Activity::<T>::iter_keys().count(), "activity and payments differ");
         let window = tally(Window::<T>::iter_values().map(|remembered| remembered.payment));
         ensure!(window == tally(Payments::<T>::iter_keys()), "the window and payments differ");

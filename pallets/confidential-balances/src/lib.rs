@@ -17,9 +17,12 @@ mod auditors;
 mod batches;
 #[cfg(feature = "runtime-benchmarks")]
 mod benchmarking;
+mod bundles;
 mod cells;
 mod controls;
 mod cutting;
+mod errors;
+mod events;
 mod extensions;
 mod fifo;
 #[cfg(any(feature = "std", feature = "try-runtime"))]
@@ -27,6 +30,8 @@ mod invariants;
 #[cfg(test)]
 mod mock;
 mod payments;
+mod settlement;
+mod state;
 mod swaps;
 #[cfg(test)]
 mod tests;
@@ -38,9 +43,14 @@ pub use pallet::*;
 pub use types::*;
 pub use weights::WeightInfo;
 
+use frame_support::pallet_macros::import_section;
+
 type Verifier<T> = pallet_zk_verifier::Pallet<T>;
 type Executors<T> = pallet_executors::Pallet<T>;
 
+#[import_section(state::state)]
+#[import_section(events::events)]
+#[import_section(errors::errors)]
 #[frame_support::pallet]
 pub mod pallet {
     use super::*;
@@ -52,12 +62,13 @@ pub mod pallet {
         weights::WeightMeter,
     };
     use frame_system::pallet_prelude::*;
-    use tacit_ckks::ledger::{CellCiphertext, MAX_TERMS, PaymentCiphertext};
+    use tacit_ckks::ledger::{CellCiphertext, MAX_TERMS, MAX_TERMS_WITH_SLOTS, PaymentCiphertext};
     use tacit_protocol::{
-        AccountKeys, Amount, Asset, AssetId, AssetName, AssetTerms, BatchId, BlockNumber, Cell,
-        CellId, Controls, Epoch, ForcedOrder, Freeze, Handover, Holding, KeyRef, MAX_BATCH_CELLS,
-        MAX_BATCH_TERMS, Movement, Offer, Payment, PaymentId, PaymentKey, Proof, Reason, Refresh,
-        Registration, Rekeys, Settlement, Signers, Tenure, Transfer, Withdrawal,
+        AccountKeys, Amount, Asset, AssetId, AssetName, AssetTerms, BatchId, BlockNumber, Bundle,
+        BundleKey, Cell, CellId, Controls, Epoch, ForcedOrder, Freeze, Handover, Holding, KeyRef,
+        MAX_BATCH_CELLS, MAX_BATCH_TERMS, Movement, Offer, Payment, PaymentId, PaymentKey, Proof,
+        Reason, Refresh, Registration, Rekeys, Settlement, Signers, Tenure, Term, Transfer, Votes,
+        Withdrawal,
     };
 
     const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
@@ -114,9 +125,9 @@ pub mod pallet {
         /// While a batch is open, another is cut once a cell has waited this many blocks.
         #[pallet::constant]
         type BatchTimeout: Get<BlockNumber>;
-        /// In busy blocks, a cell waits up to this many for more terms to share its result.
+        /// How many batches every block has the time to cut.
         #[pallet::constant]
-        type BusyTimeout: Get<BlockNumber>;
+        type CutsPerBlock: Get<u32>;
         /// How long a payment's ID is remembered, in milliseconds.
         #[pallet::constant]
         type IdWindow: Get<u64>;
@@ -126,312 +137,13 @@ pub mod pallet {
 
     pub(crate) type WeightOf<T> = <T as Config>::WeightInfo;
 
-    /// Whether the chain recomputes each batch, so that no majority of executors can mint.
-    #[pallet::storage]
-    pub type Recheck<T> = StorageValue<_, bool, ValueQuery, ConstBool<true>>;
-
-    /// Whether each batch has the two terms of one payment. It is the benchmark's baseline, and no
-    /// call sets it.
-    #[pallet::storage]
-    pub type Unbuffered<T> = StorageValue<_, bool, ValueQuery>;
-
-    /// For how many more blocks the chain counts as busy.
-    #[pallet::storage]
-    #[pallet::whitelist_storage]
-    pub type Rush<T> = StorageValue<_, u8, ValueQuery>;
-
-    /// Every asset. They are numbered from zero.
-    #[pallet::storage]
-    pub type Assets<T: Config> = CountedStorageMap<_, Twox64Concat, AssetId, Asset<T::AccountId>>;
-
-    /// Each asset's number, by its name.
-    #[pallet::storage]
-    pub type AssetIds<T> = StorageMap<_, Blake2_128Concat, AssetName, AssetId>;
-
-    /// Each registered account's current epoch.
-    #[pallet::storage]
-    pub type CurrentEpoch<T: Config> = StorageMap<_, Blake2_128Concat, T::AccountId, Epoch>;
-
-    /// Each registered account's keys, by epoch.
-    #[pallet::storage]
-    pub type KeySets<T: Config> =
-        StorageDoubleMap<_, Blake2_128Concat, T::AccountId, Twox64Concat, Epoch, AccountKeys>;
-
-    /// Where each account's later key sets took effect, so that it knows which one a payment is under.
-    #[pallet::storage]
-    pub type RekeyedAt<T: Config> =
-        StorageMap<_, Blake2_128Concat, T::AccountId, Rekeys, ValueQuery>;
-
-    /// Who owns each joint account. One of them endorses its keys.
-    #[pallet::storage]
-    pub type JointOwners<T: Config> =
-        StorageMap<_, Blake2_128Concat, T::AccountId, Signers<T::AccountId>>;
-
-    /// Each audited asset's tenures, by number.
-    #[pallet::storage]
-    pub type Tenures<T: Config> =
-        StorageDoubleMap<_, Twox64Concat, AssetId, Twox64Concat, Epoch, Tenure<T::AccountId>>;
-
-    /// The number and the key of each asset's latest tenure in `Tenures`.
-    #[pallet::storage]
-    pub type AuditKeys<T> = StorageMap<_, Twox64Concat, AssetId, KeyRef>;
-
-    /// The auditors of the tenures in `Tenures`.
-    #[pallet::storage]
-    pub type EverAudited<T: Config> =
-        StorageDoubleMap<_, Twox64Concat, AssetId, Blake2_128Concat, T::AccountId, ()>;
-
-    /// What each asset's officers have done to each account.
-    #[pallet::storage]
-    pub type Restrictions<T: Config> = StorageDoubleMap<
-        _,
-        Twox64Concat,
-        AssetId,
-        Blake2_128Concat,
-        T::AccountId,
-        Controls,
-        ValueQuery,
-    >;
-
-    /// The open order against each account in each asset, with the issuer who gave it.
-    #[pallet::storage]
-    pub type Orders<T: Config> = StorageDoubleMap<
-        _,
-        Blake2_128Concat,
-        T::AccountId,
-        Twox64Concat,
-        AssetId,
-        (T::AccountId, ForcedOrder<T::AccountId>),
-    >;
-
-    /// The state of each account in each asset.
-    #[pallet::storage]
-    pub type Holdings<T: Config> = StorageDoubleMap<
-        _,
-        Twox64Concat,
-        AssetId,
-        Blake2_128Concat,
-        T::AccountId,
-        Holding,
-        ValueQuery,
-    >;
-
-    /// Every cell's counts and epochs.
-    #[pallet::storage]
-    pub type Cells<T: Config> = StorageMap<_, Blake2_128Concat, CellId<T::AccountId>, Cell>;
-
-    /// Each cell's ciphertext. A cell that has applied no term has none.
-    #[pallet::storage]
-    pub type CellCiphertexts<T: Config> =
-        StorageMap<_, Blake2_128Concat, CellId<T::AccountId>, CellCiphertext>;
-
-    /// Each cell's pending terms, by their position in it.
-    #[pallet::storage]
-    pub type Terms<T: Config> = StorageDoubleMap<
-        _,
-        Blake2_128Concat,
-        CellId<T::AccountId>,
-        Twox64Concat,
-        u32,
-        Term<T::AccountId>,
-    >;
-
-    /// How many terms are pending, and how many of those are in open batches.
-    #[pallet::storage]
-    #[pallet::whitelist_storage]
-    pub type Load<T> = StorageValue<_, TermCounts, ValueQuery>;
-
-    /// Cells that have pending terms and are in no open batch, oldest first.
-    #[pallet::storage]
-    pub type Dirty<T: Config> = StorageMap<_, Twox64Concat, u64, DirtyCell<T::AccountId>>;
-
-    /// The positions in use in `Dirty`.
-    #[pallet::storage]
-    #[pallet::whitelist_storage]
-    pub type DirtySpan<T> = StorageValue<_, Span, ValueQuery>;
-
-    /// The cells of each open batch.
-    #[pallet::storage]
-    pub type Batches<T: Config> = StorageMap<_, Twox64Concat, BatchId, Cuts<T::AccountId>>;
-
-    /// Every payment within the ID window.
-    #[pallet::storage]
-    pub type Payments<T: Config> =
-        StorageMap<_, Blake2_128Concat, PaymentKey<T::AccountId>, Payment<T::AccountId>>;
-
-    /// A transfer's ciphertext, until both its cells have taken it in.
-    #[pallet::storage]
-    pub type PaymentCiphertexts<T: Config> =
-        StorageMap<_, Blake2_128Concat, PaymentKey<T::AccountId>, PaymentCiphertext>;
-
-    /// The payments of an account in an asset, numbered, so that a wallet need not scan blocks.
-    #[pallet::storage]
-    pub type Activity<T: Config> =
-        StorageMap<_, Blake2_128Concat, (T::AccountId, AssetId, u64), PaymentKey<T::AccountId>>;
-
-    /// The payments in `Payments`, oldest first.
-    #[pallet::storage]
-    pub type Window<T: Config> = StorageMap<_, Twox64Concat, u64, Remembered<T::AccountId>>;
-
-    /// The positions in use in `Window`.
-    #[pallet::storage]
-    #[pallet::whitelist_storage]
-    pub type WindowSpan<T> = StorageValue<_, Span, ValueQuery>;
-
-    #[pallet::event]
-    #[pallet::generate_deposit(pub(crate) fn deposit_event)]
-    pub enum Event<T: Config> {
-        /// An asset was created.
-        AssetCreated { asset: AssetId, terms: AssetTerms<T::AccountId> },
-        /// An account registered its keys.
-        Registered { account: T::AccountId },
-        /// A payment was admitted. Once this block is final, it is paid.
-        Admitted {
-            sender: T::AccountId,
-            id: PaymentId,
-            asset: AssetId,
-            recipient: T::AccountId,
-            movement: Movement,
-        },
-        /// A payment's last term was applied. Once this block is final, it is settled.
-        Applied { sender: T::AccountId, id: PaymentId },
-        /// An owner closed an inbox page to further credits.
-        Sealed { owner: T::AccountId, asset: AssetId, page: u32 },
-        /// An owner replaced its spendable cell, taking in `page`.
-        Refreshed { owner: T::AccountId, asset: AssetId, page: Option<u32> },
-        /// The recheck was turned on or off.
-        RecheckSet { on: bool },
-        /// An asset has a new issuer.
-        IssuerSet { asset: AssetId, issuer: T::AccountId },
-        /// An account has new keys.
-        Rekeyed { account: T::AccountId, epoch: Epoch },
-        /// An asset has a new auditor, or its auditor's new key.
-        AuditorSet { asset: AssetId, auditor: T::AccountId, tenure: Epoch },
-        /// An auditor passed on the secrets of one tenure.
-        HandedOver { asset: AssetId, tenure: Epoch, successor: T::AccountId },
-        /// An issuer froze an account, or lifted a freeze.
-        FreezeSet { asset: AssetId, account: T::AccountId, freeze: Freeze },
-        /// An issuer ordered a forced transfer.
-        Ordered {
-            asset: AssetId,
-            owner: T::AccountId,
-            id: PaymentId,
-            payee: T::AccountId,
-            reason: Reason,
-        },
-        /// An issuer took back its order.
-        OrderCancelled { asset: AssetId, owner: T::AccountId, id: PaymentId },
-        /// An auditor carried out an order.
-        Forced { asset: AssetId, owner: T::AccountId, id: PaymentId, reason: Reason },
-        /// Two payments were admitted as one swap: the proposer's, and the acceptor's.
-        Swapped { legs: [PaymentKey<T::AccountId>; 2] },
-        /// Under an order, an auditor moved the owner's public balance to the owner's inbox.
-        ForcedDeposit { asset: AssetId, owner: T::AccountId, id: PaymentId, reason: Reason },
-    }
-
-    // The pool reports these by position, and wallets show their text.
-    #[pallet::error]
-    pub enum Error<T> {
-        /// The queue of pending terms is full; try again shortly.
-        Busy,
-        /// The proof does not prove its statement.
-        InvalidProof,
-        /// The proof is for a verifying key that the chain does not accept.
-        UnacceptedKey,
-        /// The caller has not registered.
-        NotRegistered,
-        /// The caller has registered already.
-        AlreadyRegistered,
-        /// The payee has not registered.
-        PayeeNotRegistered,
-        /// The auditor has not registered.
-        AuditorNotRegistered,
-        /// There is no such asset.
-        UnknownAsset,
-        /// An asset has that name already.
-        AssetExists,
-        /// An asset needs a name of capitals and digits, at most 18 decimals and a cap above zero.
-        BadAssetTerms,
-        /// The chain has as many assets as it allows.
-        TooManyAssets,
-        /// Only the asset's issuer may do that.
-        NotIssuer,
-        /// The asset's supply would pass its cap.
-        CapExceeded,
-        /// The amount is zero.
-        ZeroAmount,
-        /// The public balance is too low.
-        PublicBalanceTooLow,
-        /// An account cannot pay itself.
-        SelfPayment,
-        /// The sender has used this payment ID already.
-        IdUsed,
-        /// The call has expired.
-        Expired,
-        /// The call was built on an allowance that is not the current one.
-        OutOfStep,
-        /// The spendable cell is full, or under old keys; it needs a refresh.
-        RefreshNeeded,
-        /// A cell that the refresh reads has pending terms.
-        TermsPending,
-        /// The page is empty, or is not the one that this call must name.
-        WrongPage,
-        /// The batch is not open.
-        BatchNotOpen,
-        /// A vote is repeated, out of order, from no executor or wrongly signed.
-        BadVote,
-        /// No majority of executors signed these results.
-        NoMajority,
-        /// The results are not those of the batch.
-        WrongResults,
-        /// Public balances would exceed the asset's supply.
-        SupplyExceeded,
-        /// The ledger's storage contradicts itself.
-        Corrupt,
-        /// The issuer has frozen this account's payments.
-        SendingFrozen,
-        /// The issuer has frozen payments to this account.
-        ReceivingFrozen,
-        /// The issuer has ordered a forced transfer from this account.
-        UnderOrder,
-        /// No forced transfer from this account is ordered.
-        NoOrder,
-        /// The transfer's ID, payee or amount is not the one that was ordered.
-        NotAsOrdered,
-        /// An order needs a reason, in UTF-8.
-        NoReason,
-        /// Only the asset's auditor may do that.
-        NotAuditor,
-        /// The asset has no auditor.
-        NoAuditor,
-        /// One account is the asset's issuer and its auditor, and this takes two.
-        OneOfficer,
-        /// The keys have changed as often as the chain allows.
-        TooManyEpochs,
-        /// A swap's two legs must run between its two parties, in two assets.
-        BadSwap,
-        /// The proposer did not sign these terms.
-        BadConsent,
-        /// The proposer is not allowed to act on this network.
-        ProposerBarred,
-        /// These signers do not own the caller's account.
-        WrongSigners,
-        /// Forced transfers have IDs of their own, which no other payment may use.
-        ReservedId,
-        /// The order is a former issuer's.
-        FormerIssuer,
-        /// That handover's successor has taken office, and may rely on it.
-        HandoverFinal,
-        /// The payment's ID is for other keys than its sender has now.
-        StaleId,
-    }
-
     #[pallet::hooks]
     impl<T: Config> Hooks<BlockNumberFor<T>> for Pallet<T> {
         fn on_initialize(_: BlockNumberFor<T>) -> Weight {
-            // A block writes `Load`, `Rush` and the two spans once, however many of its calls change them.
-            let counters = T::DbWeight::get().reads_writes(4, 4);
-            let cut = WeightOf::<T>::cut_batch(MAX_BATCH_CELLS);
+            // A block writes `Load` and the two spans once, however many of its calls change them.
+            let counters = T::DbWeight::get().reads_writes(3, 3);
+            let cut = WeightOf::<T>::cut_batch(MAX_BATCH_CELLS)
+                .saturating_mul(T::CutsPerBlock::get().into());
             counters.saturating_add(cut).saturating_add(WeightOf::<T>::verify_together(0))
         }
 
@@ -443,13 +155,20 @@ pub mod pallet {
         }
 
         fn on_finalize(_: BlockNumberFor<T>) {
-            Self::cut_if_due();
-            Rush::<T>::put(Self::busy_blocks_left());
+            Self::cut_in_reserved_time();
+        }
+
+        fn on_runtime_upgrade() -> Weight {
+            // The first release counted busy blocks here.
+            let pallet = <Self as PalletInfoAccess>::name().as_bytes();
+            storage::unhashed::kill(&storage::storage_prefix(pallet, b"Rush"));
+            T::DbWeight::get().writes(1)
         }
 
         fn integrity_test() {
             assert!((2..=MAX_TERMS).contains(&T::MaxSpendableTerms::get()));
-            assert!((1..=MAX_TERMS).contains(&T::MaxPageTerms::get()));
+            assert!((1..=MAX_TERMS_WITH_SLOTS).contains(&T::MaxPageTerms::get()));
+            assert!(T::CutsPerBlock::get() > 0);
             assert!(T::MaxPendingTerms::get() >= 2, "a transfer queues two terms");
             assert!((MAX_BATCH_CELLS..=MAX_BATCH_TERMS).contains(&T::MaxBatchTerms::get()));
         }
@@ -564,8 +283,8 @@ pub mod pallet {
         ))]
         pub fn settle(origin: OriginFor<T>, settlement: Settlement) -> DispatchResultWithPostInfo {
             ensure_authorized(origin)?;
-            let (cells, terms) = (settlement.results.len(), Self::apply_settlement(settlement)?);
-            Ok(Some(Self::settle_weight(cells, terms)).into())
+            let (batch, results) = (settlement.batch, Self::accept_results(settlement)?);
+            Ok(Some(Self::apply_results(batch, &results)?).into())
         }
 
         /// Turns the recheck on or off. With it off, a majority of executors is trusted.
@@ -745,6 +464,32 @@ pub mod pallet {
             asset: AssetId,
         ) -> DispatchResult {
             Self::admit_forced_deposit(&ensure_signed(origin)?, owner, asset)
+        }
+
+        /// Computes a batch's results, and applies them if a majority of `votes` is for their hash.
+        #[pallet::call_index(24)]
+        #[pallet::weight((
+            Pallet::<T>::settle_weight(MAX_BATCH_CELLS as usize, T::MaxBatchTerms::get()),
+            DispatchClass::Operational,
+        ))]
+        pub fn settle_by_digest(
+            origin: OriginFor<T>,
+            batch: BatchId,
+            votes: Votes,
+        ) -> DispatchResultWithPostInfo {
+            ensure_authorized(origin)?;
+            Ok(Some(Self::apply_results(batch, &Self::accept_digest(batch, &votes)?)?).into())
+        }
+
+        /// Makes several transfers under one proof, all or none.
+        #[pallet::call_index(25)]
+        #[pallet::weight(Pallet::<T>::bundle_weight(bundle.slots.len()))]
+        pub fn transfer_bundle(
+            origin: OriginFor<T>,
+            bundle: Box<Bundle<T::AccountId>>,
+            proof: Proof,
+        ) -> DispatchResult {
+            Self::admit_bundle(ensure_signed(origin)?, *bundle, &proof)
         }
     }
 }

@@ -16,7 +16,7 @@ use tacit_circuits::{
     keys::{Bases, KeyCache, Point, ProvingKey},
     verifier::Claim,
 };
-use tacit_ckks::ledger::{CellCiphertext, Full};
+use tacit_ckks::ledger::{BundleKeys, CellCiphertext, Full};
 use tacit_protocol::*;
 
 frame_support::construct_runtime!(
@@ -33,8 +33,6 @@ frame_support::construct_runtime!(
 pub const ID_WINDOW: u64 = 1_000_000;
 pub const BATCH_TIMEOUT: u32 = 3;
 
-pub const BUSY_TIMEOUT: u32 = 10;
-
 parameter_types! {
     pub const LedgerId: PalletId = PalletId(*b"tacit/cb");
     pub static RealProofs: bool = false;
@@ -42,7 +40,7 @@ parameter_types! {
     pub static Barred: Option<AccountId32> = None;
     pub static OpenRegistration: bool = true;
     pub static MaxSpendableTerms: u32 = 1_000;
-    pub static MaxPageTerms: u32 = 31_000;
+    pub static MaxPageTerms: u32 = 16_000;
     pub static MaxPendingTerms: u32 = 20_000;
     pub static BatchTerms: u32 = MAX_BATCH_TERMS;
     pub static BatchThreshold: u32 = 8;
@@ -82,6 +80,13 @@ impl Backend for Switchable {
 
     fn prepare(bases: &Bases, poly: &Full) -> Option<Point> {
         if RealProofs::get() { Host::prepare(bases, poly) } else { Some(Point([0; 64])) }
+    }
+
+    fn prepare_combined(bases: &Bases, keys: &BundleKeys, challenge: &Scalar) -> Option<Point> {
+        match RealProofs::get() {
+            true => Host::prepare_combined(bases, keys, challenge),
+            false => Some(Point([0; 64])),
+        }
     }
 }
 
@@ -152,13 +157,13 @@ impl Config for Test {
     type MaxPendingTerms = MaxPendingTerms;
     type MaxBatchTerms = BatchTerms;
     type BatchThreshold = BatchThreshold;
-    type BusyTimeout = ConstU32<BUSY_TIMEOUT>;
+    type CutsPerBlock = ConstU32<2>;
     type BatchTimeout = ConstU32<BATCH_TIMEOUT>;
     type IdWindow = ConstU64<ID_WINDOW>;
     type WeightInfo = pallet_executors::Free;
 }
 
-pub static KEYS: LazyLock<[ProvingKey; 5]> = LazyLock::new(|| {
+pub static KEYS: LazyLock<[ProvingKey; StatementKind::ALL.len()]> = LazyLock::new(|| {
     StatementKind::ALL.map(|kind| KeyCache::from_environment().load(kind).unwrap())
 });
 
@@ -211,7 +216,14 @@ pub fn settlement(batch: &Batch, results: Vec<CellCiphertext>, signers: u32) -> 
 }
 
 pub fn settle_honestly(batch: &Batch) {
-    submit_settlement(settlement(batch, results(batch), 2)).unwrap();
+    submit_votes(settlement(batch, results(batch), 2)).unwrap();
+}
+
+/// Settles by digest.
+pub fn submit_votes(Settlement { batch, votes, .. }: Settlement) -> sp_runtime::DispatchResult {
+    let outcome =
+        Ledger::settle_by_digest(frame_system::RawOrigin::Authorized.into(), batch, votes);
+    outcome.map(drop).map_err(|failure| failure.error)
 }
 
 pub fn submit_settlement(settlement: Settlement) -> sp_runtime::DispatchResult {

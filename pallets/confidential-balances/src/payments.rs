@@ -64,16 +64,15 @@ impl<T: Config> Pallet<T> {
         Ok(())
     }
 
-    /// Notes that a cell has taken in one term of the payment `key`.
-    pub(crate) fn note_applied(key: PaymentKey<T::AccountId>) -> DispatchResult {
-        let mut payment = Payments::<T>::get(&key).ok_or(Error::<T>::Corrupt)?;
+    /// Notes that a cell has taken in one term of the payment `key`. Returns whether that was its last.
+    pub(crate) fn note_applied(key: &PaymentKey<T::AccountId>) -> Result<bool, Error<T>> {
+        let mut payment = Payments::<T>::get(key).ok_or(Error::<T>::Corrupt)?;
         payment.pending = payment.pending.checked_sub(1).ok_or(Error::<T>::Corrupt)?;
-        Payments::<T>::insert(&key, &payment);
+        Payments::<T>::insert(key, &payment);
         if payment.pending == 0 {
-            PaymentCiphertexts::<T>::remove(&key);
-            Self::deposit_event(Event::Applied { sender: key.sender, id: key.id });
+            Self::deposit_event(Event::Applied { sender: key.sender.clone(), id: key.id });
         }
-        Ok(())
+        Ok(payment.pending == 0)
     }
 
     pub(crate) fn forget_old_payments(meter: &mut WeightMeter) {

@@ -6,25 +6,6 @@ use tacit_protocol::*;
 pub type Cuts<A> = BoundedVec<Cut<A>, ConstU32<MAX_BATCH_CELLS>>;
 
 wire_types! {
-    /// Which way a term moves its cell.
-    #[derive(Copy)]
-    pub enum Side {
-        /// Down.
-        Debit,
-        /// Up.
-        Credit,
-    }
-
-    /// One pending debit or credit of a cell.
-    pub struct Term<A> {
-        /// The payment that it is part of.
-        pub payment: PaymentKey<A>,
-        /// Which part.
-        pub side: Side,
-        /// The public amount, or the digest that commits to the encrypted one.
-        pub movement: Movement,
-    }
-
     /// Pending terms, over all cells.
     #[derive(Copy, Default)]
     pub struct TermCounts {

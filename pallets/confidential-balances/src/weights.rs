@@ -1,6 +1,7 @@
 use crate::{Config, Pallet, WeightOf};
 use frame_support::{dispatch::DispatchClass, traits::Get, weights::Weight};
 use sp_runtime::SaturatedConversion;
+use tacit_protocol::StatementKind;
 
 /// The cost of this pallet's work.
 pub trait WeightInfo {
@@ -14,14 +15,20 @@ pub trait WeightInfo {
     fn deposit() -> Weight;
     /// Admitting a transfer, with its verification unless the backend defers that.
     fn transfer() -> Weight;
+    /// Admitting and verifying a small bundle of this many `payments`, each to another full page.
+    fn small_bundle(payments: u32) -> Weight;
+    /// The same, for a large one.
+    fn large_bundle(payments: u32) -> Weight;
     /// Sealing a page.
     fn seal() -> Weight;
     /// Refreshing with a page.
     fn refresh() -> Weight;
     /// Withdrawing to a new public balance.
     fn withdraw() -> Weight;
-    /// Settling `cells` cells with the most votes. They have one term each, and `more_terms` besides.
-    fn settle(cells: u32, more_terms: u32) -> Weight;
+    /// Settling this many `cells` of one term each, with the most votes.
+    fn settle(cells: u32) -> Weight;
+    /// Settling one cell that has this many `terms` besides its first.
+    fn settle_more_terms(terms: u32) -> Weight;
     /// Turning the recheck on or off.
     fn set_recheck() -> Weight;
     /// Replacing an issuer.
@@ -48,6 +55,13 @@ impl<T: Config> Pallet<T> {
         WeightOf::<T>::transfer().saturating_add(share)
     }
 
+    pub(crate) fn bundle_weight(payments: usize) -> Weight {
+        match StatementKind::of_bundle(payments) {
+            StatementKind::SmallBundle => WeightOf::<T>::small_bundle(payments.saturated_into()),
+            _ => WeightOf::<T>::large_bundle(payments.saturated_into()),
+        }
+    }
+
     pub(crate) fn with_control(weight: Weight) -> Weight {
         weight.saturating_add(WeightOf::<T>::control())
     }
@@ -58,9 +72,13 @@ impl<T: Config> Pallet<T> {
         Self::with_control(Self::transfer_weight().saturating_mul(2).saturating_add(signature))
     }
 
-    pub(crate) fn settle_weight(cells: usize, terms: u32) -> Weight {
+    /// The settlement of this many `cells` and `terms`.
+    pub fn settle_weight(cells: usize, terms: u32) -> Weight {
         let cells = cells.saturated_into();
-        WeightOf::<T>::settle(cells, terms.saturating_sub(cells))
+        let more_terms = WeightOf::<T>::settle_more_terms(terms.saturating_sub(cells))
+            .saturating_sub(WeightOf::<T>::settle_more_terms(0));
+        WeightOf::<T>::settle(cells)
+            .saturating_add(more_terms)
             .saturating_add(pallet_executors::Pallet::<T>::closing_weight())
     }
 }
@@ -87,6 +105,14 @@ impl WeightInfo for pallet_executors::Free {
         Weight::zero()
     }
 
+    fn small_bundle(_: u32) -> Weight {
+        Weight::zero()
+    }
+
+    fn large_bundle(_: u32) -> Weight {
+        Weight::zero()
+    }
+
     fn seal() -> Weight {
         Weight::zero()
     }
@@ -99,7 +125,11 @@ impl WeightInfo for pallet_executors::Free {
         Weight::zero()
     }
 
-    fn settle(_: u32, _: u32) -> Weight {
+    fn settle(_: u32) -> Weight {
+        Weight::zero()
+    }
+
+    fn settle_more_terms(_: u32) -> Weight {
         Weight::zero()
     }
 

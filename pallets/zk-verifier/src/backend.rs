@@ -9,7 +9,8 @@ use tacit_circuits::{
     keys::{Bases, Point},
     verifier::{self, Claim},
 };
-use tacit_ckks::ledger::Full;
+use tacit_ckks::ledger::{BundleKeys, Full};
+use tacit_protocol::Scalar;
 
 /// Runs [`tacit_circuits::verifier`].
 pub trait Backend {
@@ -22,6 +23,9 @@ pub trait Backend {
 
     /// The point of `poly` under `bases`.
     fn prepare(bases: &Bases, poly: &Full) -> Option<Point>;
+
+    /// The point of a bundle's `keys`, combined at its proof's `challenge`.
+    fn prepare_combined(bases: &Bases, keys: &BundleKeys, challenge: &Scalar) -> Option<Point>;
 }
 
 /// Inside the runtime, for chains whose validators lack Tacit's host functions.
@@ -36,6 +40,10 @@ impl Backend for Wasm {
 
     fn prepare(bases: &Bases, poly: &Full) -> Option<Point> {
         verifier::prepare(bases, poly)
+    }
+
+    fn prepare_combined(bases: &Bases, keys: &BundleKeys, challenge: &Scalar) -> Option<Point> {
+        verifier::prepare_combined(bases, keys, challenge)
     }
 }
 
@@ -54,6 +62,11 @@ impl Backend for Host {
         let mut point = [0; 64];
         groth_16::prepare(&(bases, poly).encode(), &mut point).then_some(Point(point))
     }
+
+    fn prepare_combined(bases: &Bases, keys: &BundleKeys, challenge: &Scalar) -> Option<Point> {
+        let (request, mut point) = ((bases, keys, challenge).encode(), [0; 64]);
+        groth_16::prepare_combined(&request, &mut point).then_some(Point(point))
+    }
 }
 
 /// The host functions. Old blocks replay through them, so a change needs a new `#[version]`.
@@ -69,7 +82,19 @@ pub trait Groth16 {
         request: PassFatPointerAndRead<&[u8]>,
         point: PassFatPointerAndReadWrite<&mut [u8]>,
     ) -> bool {
-        let prepared = crate::cache::prepare(request);
-        prepared.zip(point.first_chunk_mut()).map(|(prepared, out)| *out = prepared.0).is_some()
+        write(crate::cache::prepare(request), point)
     }
+
+    /// The same, for bases, a bundle's keys and its challenge.
+    fn prepare_combined(
+        request: PassFatPointerAndRead<&[u8]>,
+        point: PassFatPointerAndReadWrite<&mut [u8]>,
+    ) -> bool {
+        write(crate::cache::prepare_combined(request), point)
+    }
+}
+
+#[cfg(not(substrate_runtime))]
+fn write(prepared: Option<Point>, point: &mut [u8]) -> bool {
+    prepared.zip(point.first_chunk_mut()).map(|(prepared, out)| *out = prepared.0).is_some()
 }

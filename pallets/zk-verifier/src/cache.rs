@@ -11,8 +11,8 @@ use tacit_circuits::{
     keys::{Bases, Point},
     verifier::{self, Claim},
 };
-use tacit_ckks::ledger::Full;
-use tacit_protocol::{Hash, hash};
+use tacit_ckks::ledger::{BundleKeys, Full};
+use tacit_protocol::{Hash, Scalar, hash};
 
 /// Several times what the pool holds.
 const CAPACITY: u32 = 1 << 17;
@@ -60,12 +60,31 @@ pub fn verify(mut claims: Vec<Claim>) -> bool {
     all_hold
 }
 
-pub(crate) fn prepare(mut request: &[u8]) -> Option<Point> {
-    let key = hash("tacit/prepare/v1", &request);
+pub(crate) fn prepare(request: &[u8]) -> Option<Point> {
+    point("tacit/prepare/v1", request, |(bases, poly): (Bases, Full)| {
+        verifier::prepare(&bases, &poly)
+    })
+}
+
+pub(crate) fn prepare_combined(request: &[u8]) -> Option<Point> {
+    point(
+        "tacit/prepare-combined/v1",
+        request,
+        |(bases, keys, challenge): (Bases, BundleKeys, Scalar)| {
+            verifier::prepare_combined(&bases, &keys, &challenge)
+        },
+    )
+}
+
+fn point<Request: DecodeAll>(
+    domain: &str,
+    mut request: &[u8],
+    prepare: impl FnOnce(Request) -> Option<Point>,
+) -> Option<Point> {
+    let key = hash(domain, &request);
     let known = POINTS.lock().get(&key).copied();
     known.or_else(|| {
-        let (bases, poly) = <(Bases, Full)>::decode_all(&mut request).ok()?;
-        let point = verifier::prepare(&bases, &poly)?;
+        let point = prepare(Request::decode_all(&mut request).ok()?)?;
         POINTS.lock().insert(key, point);
         Some(point)
     })

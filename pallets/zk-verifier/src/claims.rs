@@ -4,7 +4,7 @@ use crate::*;
 use alloc::vec::Vec;
 use frame_support::{dispatch::DispatchClass, ensure};
 use tacit_circuits::{Shape, Statement, keys::Point, verifier::Claim};
-use tacit_ckks::ledger::{Full, PublicKey};
+use tacit_ckks::ledger::{BundleKeys, Full, PublicKey};
 use tacit_protocol::{Proof, StatementKind, key_hash};
 
 /// Why a proof was refused.
@@ -53,15 +53,31 @@ impl<T: Config> Pallet<T> {
         ensure!(Self::accepts(S::KIND, id), VerifyError::UnacceptedKey);
         let key = Heads::<T>::get(id).ok_or(VerifyError::UnacceptedKey)?;
 
-        let mut slots = 0..;
-        let mut points = Vec::new();
+        let points = match S::KIND.is_bundle() {
+            true => Self::combined_point(statement, proof).map(|point| alloc::vec![point]),
+            false => Self::separate_points(statement, id),
+        };
+        let points = points.ok_or(VerifyError::Invalid)?;
+        Ok(Claim { key, scalars: statement.public_scalars(proof), points, proof: proof.clone() })
+    }
+
+    fn separate_points(statement: &impl Statement, id: &Hash) -> Option<Vec<Point>> {
+        let (mut slots, mut points) = (0.., Vec::new());
         for (ledger_key, slot) in statement.keys().into_iter().zip(&mut slots) {
-            points.push(Self::key_point(id, slot, ledger_key).ok_or(VerifyError::Invalid)?);
+            points.push(Self::key_point(id, slot, ledger_key)?);
         }
         for (poly, slot) in statement.ciphertexts().into_iter().zip(slots) {
-            points.push(Self::prepare(id, slot, poly).ok_or(VerifyError::Invalid)?);
+            points.push(Self::prepare(id, slot, poly)?);
         }
-        Ok(Claim { key, scalars: statement.public_scalars(proof), points, proof: proof.clone() })
+        Some(points)
+    }
+
+    fn combined_point(bundle: &impl Statement, proof: &Proof) -> Option<Point> {
+        let mut keys = bundle.keys().into_iter().map(LedgerKeys::<T>::get);
+        let (sender, auditor) = (keys.next()??, keys.next()??);
+        let keys = BundleKeys { sender, auditor, payees: keys.collect::<Option<_>>()? };
+        let bases = SlotBases::<T>::get((proof.key, 0))?;
+        T::Backend::prepare_combined(&bases, &keys, &bundle.challenge(proof))
     }
 
     /// Prepares the points that `proof` will need for these ledger `keys`, if a new verifying key

@@ -19,4 +19,6 @@ pub(crate) const BLOCK_WEIGHT: Weight = Weight::from_parts(450 * MILLIS, u64::MA
 pub(crate) const RESERVED_WEIGHT: Weight = Weight::from_parts(100 * MILLIS, u64::MAX / 2);
 
 pub(crate) const BATCH_TERMS: u32 = tacit_protocol::MAX_BATCH_TERMS;
+/// A block that is full of payments changes about this many batches of cells.
+pub(crate) const CUTS_PER_BLOCK: u32 = 4;
 pub(crate) const PENDING_TERMS: u32 = 20_000;

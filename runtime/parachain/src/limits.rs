@@ -16,5 +16,6 @@ pub(crate) const RESERVED_WEIGHT: Weight = Weight::from_parts(200 * MILLIS, 4 <<
 
 /// A recheck puts every term's ciphertext in the proof, and two batches must fit a block.
 pub(crate) const BATCH_TERMS: u32 = 96;
+pub(crate) const CUTS_PER_BLOCK: u32 = 1;
 /// About three minutes of settling.
 pub(crate) const PENDING_TERMS: u32 = 4096;

@@ -66,14 +66,15 @@ fn measure<R: Runtime>(chain: &mut Chain<R>, check: Check<R>) -> Result {
         members[(turn - 1) % MEMBERS].pay(chain, &accounts[turn % MEMBERS], 0)
     };
     let rest = fill(chain, check, "transfers", Vec::new(), &mut pay)?;
-    // A busy chain lets terms gather, and cuts them into a batch once it is quiet again.
-    let mut settlements = chain.settlements()?;
-    while settlements.is_empty() {
-        chain.include(&[])?;
-        settlements = chain.settlements()?;
-    }
+    let settlements = chain.settlements()?;
     let name = format!("settlements ({}), then transfers", settlements.len());
     let rest = fill(chain, check, &name, [settlements, rest].concat(), &mut pay)?;
+    chain.include(&rest)?;
+    chain.drain()?;
+
+    let (payer, payees) = (&mut members[0], &accounts[1..=tacit_protocol::LARGE_BUNDLE]);
+    let rest =
+        fill(chain, check, "full bundles", Vec::new(), |chain| payer.pay_all(chain, payees, 0))?;
     chain.include(&rest)?;
     chain.drain()?;
 

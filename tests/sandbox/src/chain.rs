@@ -157,13 +157,15 @@ impl<R: Runtime> Chain<R> {
         let (set, batches): (ExecutorSet, Vec<Batch>) = self.ledger("batches", ())?;
         let settle = |batch: Batch| {
             let work: Option<Work> = self.ledger("work", batch.id)?;
-            let results = Results::truncate_from(work.and_then(Work::evaluate).ok_or("no work")?);
-            let hash = results_hash(&results);
+            let hash = results_hash(&work.and_then(Work::evaluate).ok_or("no work")?);
             let signature =
                 Keyring::Alice.sign(&batch.digest(&self.signing.genesis, set.id, &hash)).0;
             let votes = Votes::truncate_from(vec![Vote { executor: 0, results: hash, signature }]);
-            let settlement = Settlement { batch: batch.id, results, votes };
-            Ok(self.signing.sign(&Keyring::Alice.pair(), 0, Call::settle { settlement }))
+            Ok(self.signing.sign(
+                &Keyring::Alice.pair(),
+                0,
+                Call::settle_by_digest { batch: batch.id, votes },
+            ))
         };
         batches.into_iter().map(settle).collect()
     }

@@ -146,6 +146,20 @@ impl Member {
         self.sign(chain, call)
     }
 
+    /// Pays each of `payees` this `amount`, in one bundle.
+    pub fn pay_all(
+        &mut self,
+        chain: &Chain<impl Runtime>,
+        payees: &[AccountId],
+        amount: Amount,
+    ) -> Extrinsic {
+        let payments = Vec::from_iter(payees.iter().map(|payee| (payee.clone(), amount)));
+        let (bundle, proof) =
+            self.party.bundle(chain, ASSET, &payments, self.last_transfer.as_ref());
+        self.last_transfer = Some(bundle.step.clone());
+        self.sign(chain, Call::transfer_bundle { bundle: bundle.into(), proof })
+    }
+
     /// What its cells decrypt to, without their pending terms.
     pub fn settled_balance(&self, chain: &Chain<impl Runtime>) -> Amount {
         let Holding { oldest_page, open_page, .. } = chain.holding(&self.party.account, ASSET);

@@ -6,7 +6,8 @@ use sp_runtime_interface::{
     runtime_interface,
 };
 use tacit_circuits::{keys::Bases, verifier};
-use tacit_ckks::ledger::Full;
+use tacit_ckks::ledger::{BundleKeys, Full};
+use tacit_protocol::Scalar;
 
 pub use groth_16::HostFunctions;
 
@@ -22,6 +23,15 @@ pub trait Groth16 {
     ) -> bool {
         let request = <(Bases, Full)>::decode_all(&mut &request[..]).ok();
         let prepared = request.and_then(|(bases, poly)| verifier::prepare(&bases, &poly));
+        prepared.map(|prepared| point.copy_from_slice(&prepared.0)).is_some()
+    }
+
+    fn prepare_combined(
+        request: PassFatPointerAndRead<&[u8]>,
+        point: PassFatPointerAndReadWrite<&mut [u8]>,
+    ) -> bool {
+        let request = <(Bases, BundleKeys, Scalar)>::decode_all(&mut &request[..]).ok();
+        let prepared = request.and_then(|it| verifier::prepare_combined(&it.0, &it.1, &it.2));
         prepared.map(|prepared| point.copy_from_slice(&prepared.0)).is_some()
     }
 }

@@ -4,9 +4,9 @@ use codec::{DecodeAll, Encode};
 use frame_support::storage::{TransactionOutcome, with_transaction};
 use frame_system::{
     CheckGenesis, CheckNonZeroSender, CheckNonce, CheckSpecVersion, CheckTxVersion, CheckWeight,
-    RawOrigin,
+    Phase, RawOrigin,
 };
-use pallet_confidential_balances::{Call as LedgerCall, Event, PaymentCiphertexts};
+use pallet_confidential_balances::{Call as LedgerCall, Event};
 use scale_info::{MetaType, TypeDef, Variant};
 use sp_consensus_aura::{Slot, digests::CompatibleDigestItem, sr25519::AuthoritySignature};
 use sp_core::{H256, sr25519};
@@ -17,11 +17,12 @@ use sp_runtime::{
     traits::Header as _,
     transaction_validity::{InvalidTransaction, TransactionSource, TransactionValidityError},
 };
-use tacit_ckks::ledger::{PaymentCiphertext, PaymentReader, SecretKey};
+use std::collections::BTreeSet;
+use tacit_ckks::ledger::{CellReader, PaymentReader, SecretKey, window_of};
 use tacit_client::{Address, Block, Keypair, LIFETIME, RawCall, Refusal};
 use tacit_protocol::*;
 use tacit_runtime::{
-    Checks, ConfidentialBalances as Ledger, Executive, Extrinsic, Header, Runtime, RuntimeCall,
+    Checks, ConfidentialBalances as Ledger, Executive, Extrinsic, Header, RuntimeCall,
     RuntimeEvent, System, VERSION, ZkVerifier, limits::SLOT_MILLIS,
 };
 
@@ -105,48 +106,59 @@ pub fn validate(extrinsic: Extrinsic, at: Hash) -> Result<(), Refusal> {
     })
 }
 
-/// Reads the payments of one account, by its payee's secret and not by any wallet.
+/// Reads one account's payments to one payee, by that payee's secret and not by any wallet.
 pub struct Observer {
     pub payer: Address,
+    pub payee: AccountId32,
     pub payee_secret: SecretKey,
 }
 
 impl Observer {
-    fn decrypt(&self, ciphertext: &PaymentCiphertext) -> Amount {
-        self.payee_secret.decrypt(ciphertext.part(PaymentReader::Recipient)).unwrap()
-    }
-
-    /// The amount that `call` pays, if the account makes it.
-    pub fn amount_in(&self, caller: &Address, call: &RuntimeCall) -> Option<Amount> {
+    /// The amounts that `call` pays, if the account makes it.
+    pub fn amounts_in(&self, caller: &Address, call: &RuntimeCall) -> Vec<Amount> {
+        let decrypt = |part| self.payee_secret.decrypt(part).unwrap();
         match call {
             RuntimeCall::Proxy(pallet_proxy::Call::proxy { call, .. }) => {
-                self.amount_in(&self.payer, call)
+                self.amounts_in(&self.payer, call)
             }
             RuntimeCall::ConfidentialBalances(call) if *caller == self.payer => match call {
-                LedgerCall::transfer { transfer, .. } => Some(self.decrypt(&transfer.ciphertext)),
-                LedgerCall::deposit { amount, .. } => Some(*amount),
-                LedgerCall::withdraw { withdrawal, .. } => Some(withdrawal.amount),
-                _ => None,
+                LedgerCall::transfer { transfer, .. } if transfer.recipient == self.payee => {
+                    vec![decrypt(transfer.ciphertext.part(PaymentReader::Recipient))]
+                }
+                LedgerCall::transfer_bundle { bundle, .. } => {
+                    let read = |(at, slot): (usize, &BundleSlot<_>)| {
+                        let term = slot.ciphertext.term(&bundle.total.c1, window_of(at));
+                        self.payee_secret.decrypt(term.part(CellReader::Owner)).unwrap()
+                    };
+                    bundle
+                        .slots
+                        .iter()
+                        .enumerate()
+                        .filter(|it| it.1.recipient == self.payee)
+                        .map(read)
+                        .collect()
+                }
+                LedgerCall::deposit { amount, .. } => vec![*amount],
+                LedgerCall::withdraw { withdrawal, .. } => vec![withdrawal.amount],
+                _ => vec![],
             },
-            _ => None,
+            _ => vec![],
         }
     }
 
-    /// The amounts of the account's payments that the current block has admitted.
-    fn admitted(&self) -> Vec<Amount> {
-        let amounts = System::read_events_no_consensus().filter_map(|record| match record.event {
-            RuntimeEvent::ConfidentialBalances(Event::Admitted {
-                sender, id, movement, ..
-            }) if sender == AccountId32::new(self.payer.0) => match movement {
-                Movement::Transfer(_) => Some(
-                    self.decrypt(&PaymentCiphertexts::<Runtime>::get(PaymentKey { sender, id })?),
-                ),
-                Movement::Deposit(amount) | Movement::Withdrawal(amount) => Some(amount),
-                Movement::Issue(_) | Movement::Burn(_) => None,
-            },
-            _ => None,
+    /// The amounts of the account's payments that the current block, which has this `body`, has admitted.
+    fn admitted(&self, body: &[Extrinsic]) -> Vec<Amount> {
+        let places = System::read_events_no_consensus().filter_map(|record| {
+            match (record.phase, record.event) {
+                (
+                    Phase::ApplyExtrinsic(at),
+                    RuntimeEvent::ConfidentialBalances(Event::Admitted { .. }),
+                ) => Some(at),
+                _ => None,
+            }
         });
-        amounts.collect()
+        let admitting = BTreeSet::from_iter(places).into_iter().map(|at| &body[at as usize]);
+        admitting.flat_map(|it| self.amounts_in(&slot_of(it).0, &it.function)).collect()
     }
 }
 
@@ -183,17 +195,18 @@ fn apply(extrinsic: &Extrinsic) -> Result<(), TransactionValidityError> {
 fn settle(genesis: &Hash) {
     let (set, batches) = Ledger::batches();
     for batch in batches {
-        let results =
-            Results::truncate_from(Ledger::work(batch.id).and_then(Work::evaluate).unwrap());
-        let hash = results_hash(&results);
+        let hash = results_hash(&Ledger::work(batch.id).and_then(Work::evaluate).unwrap());
         let vote = Vote {
             executor: 0,
             results: hash,
             signature: EXECUTOR.sign(&batch.digest(genesis, set.id, &hash)).0,
         };
-        let settlement =
-            Settlement { batch: batch.id, results, votes: Votes::truncate_from(vec![vote]) };
-        Ledger::settle(RawOrigin::Authorized.into(), settlement).unwrap();
+        Ledger::settle_by_digest(
+            RawOrigin::Authorized.into(),
+            batch.id,
+            Votes::truncate_from(vec![vote]),
+        )
+        .unwrap();
     }
 }
 
@@ -224,6 +237,6 @@ pub fn author(genesis: &Hash, draft: Draft, observer: &Observer) -> Authored {
             Err(_) => {}
         }
     }
-    let paid = observer.admitted();
+    let paid = observer.admitted(&body);
     Authored { hash: Executive::finalize_block().hash().0, body, waiting, paid }
 }

@@ -1,5 +1,7 @@
 //! Fixed histories with their right outcomes, for what takes months or a pruned node to show.
 
+mod bundles;
+
 use crate::{
     link::{Link, Shared},
     setup::{FUNDS, START, complete, scratch},

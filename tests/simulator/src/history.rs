@@ -380,7 +380,8 @@ impl<'a> History<'a> {
 
     fn pay_list(&mut self, device: usize) {
         if self.list.amounts().is_empty() {
-            (0..self.rng.gen_range(1..=3))
+            // Four lines or more go in a bundle, and ten in a large one.
+            (0..*[1, 2, 3, 4, 5, 6, 11].choose(&mut self.rng).unwrap())
                 .for_each(|_| self.list.add_line(&mut self.model.borrow_mut(), &mut self.rng));
         } else if self.rng.gen_ratio(1, 4) {
             self.stop_list();
@@ -480,9 +481,17 @@ impl<'a> History<'a> {
                 it.key.sender == self.start.alice.address() && it.status >= Status::Paid
             });
         assert_eq!(history.missing, None);
-        assert_eq!(
-            Vec::from_iter(own.map(|it| it.amount)),
-            Vec::from_iter(self.network.lock().paid())
-        );
+        // A history does not keep the order of the payments within a bundle.
+        let (own, network) = (Vec::from_iter(own), self.network.lock());
+        let mut paid = network.paid();
+        for together in own.chunk_by(|a, b| a.place == b.place) {
+            let mut amounts = [
+                Vec::from_iter(together.iter().map(|it| it.amount)),
+                paid.by_ref().take(together.len()).collect(),
+            ];
+            amounts.iter_mut().for_each(|it| it.sort());
+            assert_eq!(amounts[0], amounts[1]);
+        }
+        assert_eq!(paid.next(), None);
     }
 }

@@ -68,6 +68,8 @@ pub struct Link {
     pub submitted: Arc<Mutex<Vec<Amount>>>,
     /// Whether its node is gone.
     pub is_lost: Arc<Mutex<bool>>,
+    /// Whether its home has the proving keys for bundles.
+    pub proves_bundles: bool,
 }
 
 fn lost() -> Error {
@@ -85,6 +87,7 @@ impl Link {
             skew: 0,
             submitted: Arc::default(),
             is_lost: Arc::default(),
+            proves_bundles: true,
         }
     }
 
@@ -242,9 +245,12 @@ impl Chain for Link {
     async fn submit(&self, mut extrinsic: &[u8]) -> Result<Result<(), Refusal>, Error> {
         let extrinsic = Extrinsic::decode_all(&mut extrinsic).unwrap();
         let answer = self.request(|network| {
-            let amount =
-                network.observer.amount_in(&blocks::slot_of(&extrinsic).0, &extrinsic.function);
-            self.submitted.lock().unwrap().extend(amount);
+            let amounts =
+                network.observer.amounts_in(&blocks::slot_of(&extrinsic).0, &extrinsic.function);
+            if amounts.len() > 1 {
+                network.count("bundle");
+            }
+            self.submitted.lock().unwrap().extend(amounts);
             network.submissions += 1;
             if self.drops_calls {
                 return Err(lost());
@@ -300,6 +306,10 @@ impl Clock for Link {
 
 #[async_trait]
 impl ProofSystem for Link {
+    fn can_prove(&self, kind: StatementKind, _: &Overview) -> bool {
+        self.proves_bundles || !kind.is_bundle()
+    }
+
     fn may_generate_key(&self, _: StatementKind, _: &Overview) -> bool {
         false
     }

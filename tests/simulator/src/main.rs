@@ -32,8 +32,9 @@ use std::{
 const HISTORIES: u64 = 300;
 
 /// What must have happened often in a whole run, or the histories prove little.
-const COVERED: [&str; 14] = [
+const COVERED: [&str; 15] = [
     "paid",
+    "bundle",
     "repeated",
     "cancelled",
     "too late to cancel",

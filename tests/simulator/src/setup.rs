@@ -93,6 +93,7 @@ impl Start {
         let [alice, bob, carol] = PHRASES.map(|phrase| Keys::new(&Phrase::parse(phrase).unwrap()));
         let observer = Observer {
             payer: alice.address(),
+            payee: bob.address().0.into(),
             payee_secret: bob.ledger(0).unwrap().secret.clone(),
         };
         let (network, folder) = (

@@ -84,9 +84,16 @@ fn state() {
 }
 
 #[test]
+fn bundles() {
+    let (statement, _) = samples::bundle_of::<SMALL_BUNDLE>(2);
+    fuzz_encoding(1000, statement.bundle, drop);
+}
+
+#[test]
 fn batches() {
     use Operation::*;
-    let operations = vec![Credit(0), Debit(0), CreditPublic(7), DebitPublic(u64::MAX)];
+    let slot = CreditSlot(0, 55, Default::default());
+    let operations = vec![Credit(0), Debit(0), slot, CreditPublic(7), DebitPublic(u64::MAX)];
     let jobs = vec![Job { start: Default::default(), operations }];
     let payments = vec![samples::transfer().0.transfer.ciphertext];
     let work = Work { version: Version::V1, payments, jobs };

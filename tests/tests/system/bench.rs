@@ -14,14 +14,17 @@ fn run<'a>(report: &'a Value, name: &str) -> &'a Value {
 fn the_benchmark_settles_its_loads_and_says_that_their_proofs_are_simulated() {
     let machine = Machine::default();
     machine.run("bench payments --clients 3").fails(2, "--clients");
-    let report = bench(&machine, "--clients 32 --payments 100 --only uniform,plain,mix,unbuffered");
+    let report =
+        bench(&machine, "--clients 32 --payments 100 --only uniform,plain,bundled,mix,unbuffered");
 
-    assert_eq!(report["ratios"].as_object().unwrap().len(), 2);
+    assert_eq!(report["ratios"].as_object().unwrap().len(), 4);
+    assert_eq!(run(&report, "bundled")["payments"], 440);
     assert_eq!(run(&report, "uniform")["payments"], 100);
     assert_eq!(run(&report, "plain")["resent"], 0, "the pool lost a call");
     assert_eq!(run(&report, "mix")["refreshes"], 7);
     assert_eq!(run(&report, "unbuffered")["terms_per_result"], 1.0);
-    assert!(run(&report, "unbuffered")["block_bytes_per_payment"].as_f64().unwrap() > 42_975.0);
+    let bytes = |name| run(&report, name)["block_bytes_per_payment"].as_f64().unwrap();
+    assert!((15_401.0..16_000.0).contains(&bytes("unbuffered")) && bytes("bundled") < 2_500.0);
 
     let read =
         |kind: &str| std::fs::read_to_string(report["files"][kind].as_str().unwrap()).unwrap();
@@ -36,7 +39,7 @@ fn the_benchmark_settles_its_loads_and_says_that_their_proofs_are_simulated() {
 fn every_workload_settles_on_four_validators() {
     let machine = Machine::default();
     let report = bench(&machine, "--validators 4 --executors 3 --payments 1000");
-    assert_eq!(report["ratios"].as_object().unwrap().len(), 4);
+    assert_eq!(report["ratios"].as_object().unwrap().len(), 6);
     assert_eq!(run(&report, "payer")["refreshes"], 1);
     assert_eq!(run(&report, "large")["clients"], 1000);
 }
@@ -56,5 +59,5 @@ fn the_treasury_benchmark_pays_checks_and_opens() {
     let machine = Machine::default();
     let ended = machine.run("bench treasury --quick");
     assert!(ended.stderr.contains("line 21: settled"), "{}", ended.stderr);
-    assert_eq!(ended.ok()["ratios"].as_object().unwrap().len(), 3);
+    assert_eq!(ended.ok()["ratios"].as_object().unwrap().len(), 4);
 }

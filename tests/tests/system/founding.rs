@@ -66,6 +66,7 @@ fn a_live_network_takes_no_development_key_of_any_kind() {
     // Keys that nobody can prove under, but that are not the development keys.
     keys.iter_mut().for_each(|key| key.head.alpha = key.head.constant);
     assert_eq!(refusal(&member, &keys), None);
+    assert_eq!(refusal(&member, &keys[..5]), None, "a network can do without bundles");
     assert_eq!(refusal(&member, &keys[..4]).unwrap(), "the disclose key is missing");
     member.validators[0].aura = Keyring::Ferdie.to_raw_public();
     assert_eq!(

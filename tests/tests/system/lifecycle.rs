@@ -131,7 +131,10 @@ fn distinct_randomness(net: &Machine, sender: &str) -> usize {
         let activity = client.finalized().await.unwrap().activity(&net.address(sender), 0, 0).await;
         for (_, key, payment) in activity.unwrap() {
             let transfer = client.transfer(&key.id, &payment).await.unwrap();
-            seen.extend(transfer.map(|transfer| transfer.ciphertext.c1.coefficients().to_vec()));
+            seen.extend(transfer.map(|transfer| match transfer {
+                tacit_client::PaidTransfer::Single(it) => it.ciphertext.c1.coefficients().to_vec(),
+                tacit_client::PaidTransfer::Slot(it, _) => it.total.c1.coefficients().to_vec(),
+            }));
         }
         seen.len()
     })

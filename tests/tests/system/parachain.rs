@@ -64,7 +64,13 @@ fn a_relay_validator_accepts_real_payments_from_a_listed_collator_only() {
 
     assert_eq!(net.add(&payments), [true, true, false]);
     net.settle();
-    assert_eq!([alice, bob, bank].map(|it| it.settled_balance(&net.chain)), [8025, 1975, 0]);
+    assert_eq!([&alice, &bob, &bank].map(|it| it.settled_balance(&net.chain)), [8025, 1975, 0]);
+
+    assert_eq!(net.add(&[bob.refresh(&net.chain)]), [true]);
+    let payees = vec![[alice.account(), bank.account()]; 5].concat();
+    assert_eq!(net.add(&[bob.pay_all(&net.chain, &payees, 100)]), [true]);
+    net.settle();
+    assert_eq!([alice, bob, bank].map(|it| it.settled_balance(&net.chain)), [8525, 975, 500]);
 }
 
 #[test]

@@ -13,8 +13,10 @@ pub fn reasons(report: &Value) -> Value {
 }
 
 /// Kills a payroll of `count` lines three times, saves it anew, and checks that each line is paid once.
-/// The lines add up to `total`, of which Bob and Carol get `shares`.
-fn pay_a_payroll(count: usize, total: &str, shares: [&str; 2]) {
+fn pay_a_payroll(count: usize) {
+    let euros = |cents: usize| format!("{}.{:02}", cents / 100, cents % 100);
+    let sum = |first, step| euros((first..=count).step_by(step).map(|n| 100 * n + 25).sum());
+    let (total, shares) = (sum(1, 1), [sum(2, 2), sum(1, 2)]);
     let net = Machine::default();
     net.run("devnet up --executors 1").ok();
     // Exactly the sum, so that a line which is paid twice would leave another unpaid.
@@ -50,19 +52,19 @@ fn pay_a_payroll(count: usize, total: &str, shares: [&str; 2]) {
     assert_eq!((amounts.len(), BTreeSet::from_iter(&amounts).len()), (count, count));
     assert_eq!(
         ["alice", "bob", "carol"].map(|it| net.total(it, "EUR")),
-        ["0.00", shares[0], shares[1]]
+        ["0.00", &shares[0], &shares[1]]
     );
 }
 
 #[test]
 fn a_payroll_that_is_killed_three_times_and_saved_anew_pays_each_line_once() {
-    pay_a_payroll(20, "215", ["112.50", "102.50"]);
+    pay_a_payroll(400);
 }
 
 #[test]
 #[ignore = "takes minutes; `make test-slow` runs it"]
-fn a_payroll_of_200_lines_that_is_killed_three_times_pays_each_line_once() {
-    pay_a_payroll(200, "20150", ["10125.00", "10025.00"]);
+fn a_payroll_of_10_000_lines_that_is_killed_three_times_pays_each_line_once() {
+    pay_a_payroll(10_000);
 }
 
 #[test]

@@ -7,7 +7,9 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use tacit_circuits::{Provable, party::Ledger};
-use tacit_ckks::ledger::{CellCiphertext, CellReader, PublicKey};
+use tacit_ckks::ledger::{
+    BundleKeys, CellCiphertext, CellReader, PaymentCiphertext, PublicKey, window_of,
+};
 use tacit_client::{Address, Call, Final, RawCall};
 use tacit_protocol::*;
 
@@ -36,13 +38,14 @@ pub struct Books<'a> {
 pub struct Built {
     pub order: Order,
     pub call: Call,
-    /// What the chain names it by, if it has terms to settle.
-    pub id: Option<PaymentId>,
+    /// What the chain names its payments by, if it has terms to settle.
+    pub ids: Vec<PaymentId>,
 }
 
 /// What a call does to its signer's cells.
 enum Effect {
     Transfer(Box<Transfer<Address>>),
+    Bundle(Box<Bundle<Address>>),
     Refresh(Refresh),
     Withdrawal(Withdrawal),
     Public,
@@ -79,9 +82,9 @@ impl<'a> Books<'a> {
             };
             let wave;
             (wave, orders) = orders.split_at(orders.iter().take(WAVE).take_while(is_free).count());
-            let built: Vec<_> = wave.par_iter().map(|&order| self.call(order)).collect();
+            let built: Vec<_> = wave.par_iter().map(|order| self.call(order.clone())).collect();
             for (built, effect) in built {
-                self.book(built.order, effect);
+                self.book(&built.order, effect);
                 calls.push(built);
             }
         }
@@ -91,39 +94,61 @@ impl<'a> Books<'a> {
     fn call(&self, order: Order) -> (Built, Effect) {
         let (mut party, asset) = (self.clients.all[order.signer()].party(), self.asset);
         let address = |client: usize| self.clients.all[client].address;
-        let (call, id, effect) = match order {
+        let (call, ids, effect) = match order {
             Order::Pay { payee, amount, .. } => {
                 let (it, proof) = party.transfer(self, asset, &address(payee), amount, None);
                 (
                     Call::Transfer { transfer: it.clone(), proof },
-                    Some(it.id),
+                    vec![it.id],
                     Effect::Transfer(it.into()),
                 )
             }
+            Order::PayBundle { ref lines, .. } => {
+                let payments =
+                    Vec::from_iter(lines.iter().map(|&(payee, amount)| (address(payee), amount)));
+                let (it, proof) = party.bundle(self, asset, &payments, None);
+                let ids = it.slots.iter().map(|slot| slot.id).collect();
+                (Call::TransferBundle { bundle: it.clone(), proof }, ids, Effect::Bundle(it.into()))
+            }
             Order::Refresh { .. } => {
                 let (it, proof) = party.refresh(self, asset);
-                (Call::Refresh { refresh: it.clone(), proof }, None, Effect::Refresh(it))
+                (Call::Refresh { refresh: it.clone(), proof }, vec![], Effect::Refresh(it))
             }
             Order::Withdraw { amount, .. } => {
                 let (it, proof) = party.withdraw(self, asset, amount, None);
                 (
                     Call::Withdraw { withdrawal: it.clone(), proof },
-                    Some(it.id),
+                    vec![it.id],
                     Effect::Withdrawal(it),
                 )
             }
             Order::PayInPublic { payee, amount, .. } => {
                 // The zero is the variant of `MultiAddress` that holds an account's ID.
                 let arguments = (Compact(asset), (0u8, address(payee)), Compact(amount));
-                (Call::Other(RawCall::named("Assets", "transfer", arguments)), None, Effect::Public)
+                (
+                    Call::Other(RawCall::named("Assets", "transfer", arguments)),
+                    vec![],
+                    Effect::Public,
+                )
             }
         };
-        (Built { order, call, id }, effect)
+        (Built { order, call, ids }, effect)
     }
 
-    fn book(&mut self, order: Order, effect: Effect) {
+    fn book(&mut self, order: &Order, effect: Effect) {
         let accounts = &mut self.accounts;
-        match order {
+        match *order {
+            Order::PayBundle { payer, ref lines } => {
+                for (at, &(payee, amount)) in lines.iter().enumerate() {
+                    accounts[payer].confidential -= amount;
+                    accounts[payee].confidential += amount;
+                    if let Effect::Bundle(bundle) = &effect {
+                        let term =
+                            bundle.slots[at].ciphertext.term(&bundle.total.c1, window_of(at));
+                        accounts[payee].inbox.get_or_insert_default().merge(&term);
+                    }
+                }
+            }
             Order::Pay { payer, payee, amount } => {
                 accounts[payer].confidential -= amount;
                 accounts[payee].confidential += amount;
@@ -146,6 +171,10 @@ impl<'a> Books<'a> {
             Effect::Transfer(transfer) => {
                 own.spendable.debit(&transfer.ciphertext);
                 transfer.step
+            }
+            Effect::Bundle(bundle) => {
+                own.spendable.debit(&PaymentCiphertext::of_total(bundle.total));
+                bundle.step
             }
             Effect::Withdrawal(withdrawal) => {
                 own.spendable.debit_public(withdrawal.amount);
@@ -217,6 +246,13 @@ impl Ledger<Address> for Books<'_> {
     }
 
     fn prove<S: Provable>(&self, statement: &S, _: &S::Witness, rng: &mut ChaCha8Rng) -> Proof {
+        if S::KIND.is_bundle() {
+            let mut payees = Vec::from_iter(
+                statement.keys().iter().map(|it| self.clients.reader(it).key.clone()),
+            );
+            let keys = BundleKeys { sender: payees.remove(0), auditor: payees.remove(0), payees };
+            return self.clients.trapdoors[&S::KIND].simulate_bundle(statement, &keys, rng);
+        }
         let fold = |(slot, key)| self.clients.reader(&key).folded[&(S::KIND, slot)];
         let keys = Vec::from_iter(statement.keys().into_iter().enumerate().map(fold));
         self.clients.trapdoors[&S::KIND].simulate(statement, &keys, rng)

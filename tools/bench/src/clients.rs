@@ -14,8 +14,12 @@ use tacit_ckks::ledger::PublicKey;
 use tacit_client::{Address, Keypair};
 use tacit_protocol::*;
 
-const SIMULATED: [StatementKind; 3] =
-    [StatementKind::Transfer, StatementKind::Refresh, StatementKind::Withdraw];
+const SIMULATED: [StatementKind; 4] = [
+    StatementKind::Transfer,
+    StatementKind::Refresh,
+    StatementKind::Withdraw,
+    StatementKind::LargeBundle,
+];
 
 /// A ledger key, folded for each slot of each statement.
 pub struct Reader {

@@ -19,6 +19,7 @@ use tokio::sync::mpsc;
 /// At saturation, this many of the fullest block's calls are sent and not yet paid. That keeps every
 /// block full, and a longer queue would only add to latency.
 const BLOCKS_AHEAD: usize = 3;
+/// In payments.
 const LEAST_AHEAD: usize = 256;
 /// The most requests that await a node's answer.
 const REQUESTS: usize = 200;
@@ -60,8 +61,9 @@ pub async fn drive(
     let mut following = pin!(follower::follow(&nodes[0], finalized.block.number, sender));
     let (mut tracker, mut anchor) = (Tracker::new(calls, clients), finalized.block);
     let (mut requests, mut retries) = (FuturesUnordered::new(), BTreeMap::<usize, Instant>::new());
+    let lines = calls.first().map_or(1, |call| call.order.payments().max(1));
     let (mut ahead, mut resent, mut last_refusal) =
-        (LEAST_AHEAD, 0, String::from("no call was refused"));
+        (LEAST_AHEAD.div_ceil(lines), 0, String::from("no call was refused"));
     let (begun, mut poll) = (Instant::now(), tokio::time::interval(POLL));
     let mut last_progress = begun;
 

@@ -28,7 +28,7 @@ use clients::Clients;
 use report::{Hardware, Report, Run};
 use run::{Load, Testbed};
 use setup::Admin;
-use std::{ops::RangeInclusive, time::Duration};
+use std::{collections::BTreeMap, ops::RangeInclusive, time::Duration};
 use tacit_client::Address;
 use tacit_devnet::{Devnet, Options, Programs};
 use tacit_executor::backend::Choice;
@@ -41,9 +41,10 @@ pub const CLIENTS: RangeInclusive<u32> = 2 * workload::CIRCLE as u32..=10_000;
 /// How many payments a plan may have. Each takes 16 KB of memory.
 pub const PAYMENTS: RangeInclusive<u32> = 100..=1_000_000;
 /// The runs, in their order.
-pub const RUNS: [&str; 11] = [
+pub const RUNS: [&str; 12] = [
     "uniform",
     "plain",
+    "bundled",
     "short",
     "light",
     "half",
@@ -56,13 +57,14 @@ pub const RUNS: [&str; 11] = [
 ];
 
 /// Each ratio, and the runs whose throughputs it divides.
-const RATIOS: [(&str, [&str; 2]); 4] = [
+const RATIOS: [(&str, [&str; 2]); 5] = [
+    ("bundled_vs_plain", ["bundled", "plain"]),
     ("buffered_vs_unbuffered", ["short", "unbuffered"]),
     ("confidential_vs_plain", ["uniform", "plain"]),
     ("hot_vs_uniform", ["merchant", "short"]),
     ("large_vs_small", ["large", "small"]),
 ];
-/// The runs after the first two have a tenth of the payments, but no fewer than this.
+/// The runs after the first three have a tenth of the payments, but no fewer than this.
 const SHORTEST: usize = 1000;
 /// The longest wait for any progress.
 const TIMEOUT: Duration = Duration::from_secs(90);
@@ -166,19 +168,31 @@ pub async fn measure(home: &Home, plan: &Plan, tell: impl Fn(&str)) -> Result<Re
         }
     }
 
-    let ratio = |(name, [ours, theirs]): (_, [&str; 2])| {
-        Some((name, throughput(&runs, ours)? / throughput(&runs, theirs)?))
-    };
     Ok(Report {
         version: 1,
         proofs: report::SIMULATED,
-        ratios: RATIOS.into_iter().filter_map(ratio).collect(),
+        ratios: ratios(&runs),
         hardware: Hardware::detect(),
         validators: testbed.nodes.len(),
         executors,
         real_proofs,
         runs,
     })
+}
+
+fn ratios(runs: &[Run]) -> BTreeMap<&'static str, f64> {
+    let ratio = |(name, [ours, theirs]): (_, [&str; 2])| {
+        Some((name, throughput(runs, ours)? / throughput(runs, theirs)?))
+    };
+    let mut ratios = BTreeMap::from_iter(RATIOS.into_iter().filter_map(ratio));
+    if let Some(long) = find(runs, "uniform") {
+        ratios.insert("paid_vs_settled", long.paid.mean / long.settled.mean);
+        let short = find(runs, "short").filter(|short| short.payments < long.payments);
+        ratios.extend(
+            short.map(|it| ("long_vs_short", long.settled_per_second / it.settled_per_second)),
+        );
+    }
+    ratios
 }
 
 /// A plan too small for `short` to be shorter has `uniform` in its place.
@@ -211,6 +225,7 @@ impl Plan {
         match name {
             "uniform" => saturating(Workload::Uniform, all),
             "plain" => saturating(Workload::Plain, all.max(4 * short)),
+            "bundled" => saturating(Workload::Bundled, all.max(4 * short)),
             "short" if find(earlier, name).is_some() => None,
             "short" => saturating(Workload::Uniform, short),
             "unbuffered" => saturating(Workload::Uniform, short / 4),

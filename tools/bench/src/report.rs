@@ -16,7 +16,7 @@ pub struct Report {
     pub version: u32,
     /// [`SIMULATED`].
     pub proofs: &'static str,
-    /// Throughputs over one another, for each pair of runs that was made.
+    /// By name, for the runs that were made.
     pub ratios: BTreeMap<&'static str, f64>,
     /// The machine that every process shared.
     pub hardware: Hardware,

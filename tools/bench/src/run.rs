@@ -12,7 +12,7 @@ use crate::{
     workload::{Order, Workload},
 };
 use futures::{StreamExt, TryStreamExt, stream};
-use std::{ops::RangeInclusive, time::Instant};
+use std::{iter::repeat_n, ops::RangeInclusive, time::Instant};
 use tacit_client::Client;
 use tacit_devnet::Network;
 use tacit_protocol::BlockNumber;
@@ -68,6 +68,8 @@ impl Testbed {
         let max_terms = self.nodes[0].best().await?.overview().await?.max_spendable_terms;
         let calls = books.build(&workload.orders(count, payments, max_terms));
 
+        let payments = calls.iter().map(|call| call.order.payments()).sum();
+
         let before = self.executor_counts().await?;
         let mut meters = [
             Meter::start(self.network.validators.iter().map(|it| it.process.pid)),
@@ -87,8 +89,10 @@ impl Testbed {
         let first = timelines.iter().filter_map(|it| Some(it.admitted?.number)).min();
         let last = timelines.iter().filter_map(|it| Some(it.applied?.number)).max();
         let bytes = self.block_bytes(first.unwrap_or(1)..=last.unwrap_or(0)).await?;
-        let timed = calls.iter().zip(&timelines).filter(|(call, _)| call.order.is_payment());
-        let moments = Vec::from_iter(timed.filter_map(|(_, timeline)| moments(timeline)));
+        // Each payment of a bundle counts as settled only with the last.
+        let timed =
+            calls.iter().zip(&timelines).flat_map(|(call, it)| repeat_n(it, call.order.payments()));
+        let moments = Vec::from_iter(timed.filter_map(moments));
         let between = |from: usize, to: usize| {
             Latency::of(moments.iter().map(|it| it[to] - it[from]).collect())
         };
@@ -98,7 +102,7 @@ impl Testbed {
             name,
             clients: count,
             payments: moments.len(),
-            refreshes: calls.len() - payments,
+            refreshes: calls.iter().filter(|call| call.order.payments() == 0).count(),
             resent,
             offered_per_second: rate,
             seconds,

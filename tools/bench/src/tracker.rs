@@ -55,18 +55,18 @@ impl<'a> Tracker<'a> {
     pub fn is_next_ready(&self) -> bool {
         self.calls.get(self.timelines.len()).is_some_and(|next| match next.order {
             Order::Refresh { owner } => self.open_terms[owner] == 0,
-            order => order.touches().all(|client| !self.is_refreshing[client]),
+            ref order => order.touches().into_iter().all(|client| !self.is_refreshing[client]),
         })
     }
 
     /// Notes that the next call is on its way, and returns its position.
     pub fn start_next(&mut self, start: Instant) -> usize {
         let position = self.timelines.len();
-        let Built { order, id, .. } = self.calls[position];
+        let Built { order, ids, .. } = &self.calls[position];
         self.timelines.push(Timeline { start, accepted: None, admitted: None, applied: None });
         self.unpaid[order.signer()].push_back(position);
-        self.unsettled.extend(id.map(|id| (id, position)));
-        order.touches().for_each(|client| self.open_terms[client] += 1);
+        self.unsettled.extend(ids.iter().map(|&id| (id, position)));
+        order.touches().into_iter().for_each(|client| self.open_terms[client] += 1);
         self.is_refreshing[order.signer()] |= matches!(order, Order::Refresh { .. });
         position
     }
@@ -76,7 +76,14 @@ impl<'a> Tracker<'a> {
             let fields = &mut &fields[..];
             let known = match (&**pallet, &**name) {
                 ("System", "ExtrinsicFailed") => return Err(Error::Aborted(block.number)),
-                ("ConfidentialBalances", "Admitted" | "Refreshed") => {
+                ("ConfidentialBalances", "Admitted") => {
+                    <(Address, PaymentId)>::decode(fields).ok().and_then(|(signer, id)| {
+                        // A bundle is admitted with its first payment.
+                        let is_first = self.calls[*self.unsettled.get(&id)?].ids[0] == id;
+                        if is_first { self.admit(&signer, block) } else { Some(()) }
+                    })
+                }
+                ("ConfidentialBalances", "Refreshed") => {
                     Address::decode(fields).ok().and_then(|signer| self.admit(&signer, block))
                 }
                 ("Assets", "Transferred") => <(AssetId, Address)>::decode(fields)
@@ -85,7 +92,16 @@ impl<'a> Tracker<'a> {
                 ("ConfidentialBalances", "Applied") => <(Address, PaymentId)>::decode(fields)
                     .ok()
                     .and_then(|(_, id)| self.unsettled.remove(&id))
-                    .map(|position| self.settle(position, block)),
+                    .map(|position| {
+                        if !self.calls[position]
+                            .ids
+                            .iter()
+                            .rev()
+                            .any(|id| self.unsettled.contains_key(id))
+                        {
+                            self.settle(position, block);
+                        }
+                    }),
                 _ => Some(()),
             };
             known.ok_or(Error::StrayEvent(block.number))?;
@@ -99,7 +115,7 @@ impl<'a> Tracker<'a> {
         let position = self.unpaid[signer].pop_front()?;
         self.timelines[position].admitted = Some(block);
         self.paid += 1;
-        if self.calls[position].id.is_none() {
+        if self.calls[position].ids.is_empty() {
             self.is_refreshing[signer] = false;
             self.settle(position, block);
         }
@@ -109,6 +125,10 @@ impl<'a> Tracker<'a> {
     fn settle(&mut self, position: usize, block: ObservedBlock) {
         self.timelines[position].applied = Some(block);
         self.settled += 1;
-        self.calls[position].order.touches().for_each(|client| self.open_terms[client] -= 1);
+        self.calls[position]
+            .order
+            .touches()
+            .into_iter()
+            .for_each(|client| self.open_terms[client] -= 1);
     }
 }

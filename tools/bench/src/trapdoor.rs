@@ -10,11 +10,11 @@ use ark_poly::{EvaluationDomain, Radix2EvaluationDomain};
 use ark_serialize::CanonicalSerialize;
 use rand::Rng;
 use tacit_circuits::{
-    Shape, Statement,
+    Shape, Statement, combined_key,
     constraints::Constraints,
     keys::{Point, VerifyingKey, development},
 };
-use tacit_ckks::ledger::{DEGREE, Full};
+use tacit_ckks::ledger::{BundleKeys, DEGREE, Full};
 use tacit_protocol::{Hash, Proof, Scalar};
 
 /// Sizes the tables of the generators' multiples.
@@ -73,8 +73,12 @@ impl Trapdoor {
 
     /// What `poly` adds to the exponent, as the polynomial number `slot` of a statement.
     pub fn fold(&self, slot: usize, poly: &Full) -> Folded {
+        self.fold_values(slot, poly.centred().map(Fr::from))
+    }
+
+    fn fold_values(&self, slot: usize, values: impl Iterator<Item = Fr>) -> Folded {
         let weights = &self.inputs[1 + self.shape.scalars + slot * DEGREE..];
-        Folded(poly.centred().zip(weights).map(|(value, weight)| Fr::from(value) * weight).sum())
+        Folded(values.zip(weights).map(|(value, weight)| value * weight).sum())
     }
 
     /// The point that the chain would prepare.
@@ -89,11 +93,32 @@ impl Trapdoor {
         keys: &[Folded],
         rng: &mut impl Rng,
     ) -> Proof {
+        self.solve(statement, |_| keys.into(), rng)
+    }
+
+    /// The same, for a bundle with these `keys`.
+    pub fn simulate_bundle(
+        &self,
+        bundle: &impl Statement,
+        keys: &BundleKeys,
+        rng: &mut impl Rng,
+    ) -> Proof {
+        let combined =
+            |proof: &Proof| combined_key(keys, &bundle.challenge(proof)).into_iter().flatten();
+        self.solve(bundle, |proof| vec![self.fold_values(0, combined(proof))], rng)
+    }
+
+    fn solve(
+        &self,
+        statement: &impl Statement,
+        keys: impl FnOnce(&Proof) -> Vec<Folded>,
+        rng: &mut impl Rng,
+    ) -> Proof {
         let [witness_hash, a, b] = [(); 3].map(|()| Fr::rand(rng));
         let witness_hash = Scalar::new(compressed(witness_hash)).unwrap_or_default();
         let blank = Proof { key: self.key, witness_hash, a: [0; 32], b: [0; 64], c: [0; 32] };
 
-        let scalars = statement.public_scalars(&blank);
+        let (scalars, keys) = (statement.public_scalars(&blank), keys(&blank));
         let scalars = scalars.iter().map(|scalar| Fr::from_le_bytes_mod_order(scalar.bytes()));
         let cells =
             (keys.len()..).zip(statement.ciphertexts()).map(|(slot, c1)| self.fold(slot, c1));

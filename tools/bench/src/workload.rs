@@ -2,7 +2,7 @@
 
 use rand::{Rng, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
-use tacit_protocol::Amount;
+use tacit_protocol::{Amount, LARGE_BUNDLE};
 
 /// The largest payment, in minor units.
 pub const MAX_AMOUNT: Amount = 1_000_000;
@@ -12,35 +12,44 @@ pub const CIRCLE: usize = 16;
 const ROUNDS: usize = 4;
 
 /// One call. Clients are known by their numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Order {
     Pay { payer: usize, payee: usize, amount: Amount },
+    PayBundle { payer: usize, lines: Vec<(usize, Amount)> },
     PayInPublic { payer: usize, payee: usize, amount: Amount },
     Refresh { owner: usize },
     Withdraw { owner: usize, amount: Amount },
 }
 
 impl Order {
-    pub fn signer(self) -> usize {
-        match self {
-            Self::Pay { payer, .. } | Self::PayInPublic { payer, .. } => payer,
+    pub fn signer(&self) -> usize {
+        match *self {
+            Self::Pay { payer, .. }
+            | Self::PayBundle { payer, .. }
+            | Self::PayInPublic { payer, .. } => payer,
             Self::Refresh { owner } | Self::Withdraw { owner, .. } => owner,
         }
     }
 
     /// The clients whose cells it changes.
-    pub fn touches(self) -> impl Iterator<Item = usize> {
-        match self {
-            Self::Pay { payer, payee, .. } => [Some(payer), Some(payee)],
-            Self::PayInPublic { .. } => [None; 2],
-            Self::Refresh { owner } | Self::Withdraw { owner, .. } => [Some(owner), None],
+    pub fn touches(&self) -> Vec<usize> {
+        match *self {
+            Self::Pay { payer, payee, .. } => vec![payer, payee],
+            Self::PayBundle { payer, ref lines } => {
+                lines.iter().map(|it| it.0).chain([payer]).collect()
+            }
+            Self::PayInPublic { .. } => vec![],
+            Self::Refresh { owner } | Self::Withdraw { owner, .. } => vec![owner],
         }
-        .into_iter()
-        .flatten()
     }
 
-    pub fn is_payment(self) -> bool {
-        matches!(self, Self::Pay { .. } | Self::PayInPublic { .. })
+    /// How many payments it makes.
+    pub fn payments(&self) -> usize {
+        match self {
+            Self::Pay { .. } | Self::PayInPublic { .. } => 1,
+            Self::PayBundle { lines, .. } => lines.len(),
+            Self::Refresh { .. } | Self::Withdraw { .. } => 0,
+        }
     }
 }
 
@@ -50,6 +59,8 @@ pub enum Workload {
     Uniform,
     /// The same, in public.
     Plain,
+    /// A random payer fills a bundle with payments to random payees.
+    Bundled,
     /// Client zero receives everything.
     Merchant,
     /// Client zero sends everything.
@@ -70,11 +81,14 @@ impl Workload {
         let circles = Vec::from_iter(shuffled.chunks_exact(CIRCLE));
         let (mut orders, mut terms) = (Vec::new(), vec![1; clients]);
 
-        for number in 0..payments {
+        let calls = if self == Self::Bundled { payments.div_ceil(LARGE_BUNDLE) } else { payments };
+        for number in 0..calls {
             let (circle, turn) = (number / (CIRCLE * ROUNDS), number % (CIRCLE * ROUNDS));
             let (anyone, distance) = (rng.gen_range(0..clients), rng.gen_range(1..clients));
             let (payer, payee) = match self {
-                Self::Uniform | Self::Plain => (anyone, (anyone + distance) % clients),
+                Self::Uniform | Self::Plain | Self::Bundled => {
+                    (anyone, (anyone + distance) % clients)
+                }
                 Self::Merchant => (distance, 0),
                 Self::Payer => (0, distance),
                 Self::Circles | Self::Mix => {
@@ -94,7 +108,14 @@ impl Workload {
                 orders.push(Order::Refresh { owner });
                 terms[owner] = 1;
             }
-            orders.push(Order::Pay { payer, payee, amount });
+            let line =
+                |_| ((payer + rng.gen_range(1..clients)) % clients, rng.gen_range(1..=MAX_AMOUNT));
+            orders.push(match self {
+                Self::Bundled => {
+                    Order::PayBundle { payer, lines: (0..LARGE_BUNDLE).map(line).collect() }
+                }
+                _ => Order::Pay { payer, payee, amount },
+            });
             terms[payer] += 1;
         }
         orders
@@ -109,7 +130,7 @@ mod tests {
     fn every_workload_has_its_payments_and_overfills_no_cell() {
         for workload in [Uniform, Plain, Merchant, Payer, Circles, Mix] {
             let (orders, mut terms) = (workload.orders(40, 640, 10), [1; 40]);
-            assert_eq!(orders.iter().filter(|order| order.is_payment()).count(), 640);
+            assert_eq!(orders.iter().map(Order::payments).sum::<usize>(), 640);
             for order in orders {
                 match order {
                     Order::Refresh { owner } => terms[owner] = 1,

@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{Error, Iban, format_amount, xml::Writer};
 use chrono::{DateTime, SecondsFormat, Utc};
+use std::collections::BTreeMap;
 
 const NAMESPACE: &str = "urn:iso:std:iso:20022:tech:xsd:camt.053.001.08";
 /// The reason of a return that a customer made without giving one.
@@ -71,8 +72,10 @@ impl Report<'_> {
             xml.group("TtlCdtNtries", |xml| self.summary(xml, true));
             xml.group("TtlDbtNtries", |xml| self.summary(xml, false));
         });
+        let mut uses = BTreeMap::new();
         for (booking, &amount) in bookings.iter().zip(&self.amounts.entries) {
-            xml.group("Ntry", |xml| self.entry(xml, booking, amount))?;
+            let id = entry_id(booking, &mut uses);
+            xml.group("Ntry", |xml| self.entry(xml, booking, amount, &id))?;
         }
         if !self.amounts.is_exact() {
             let note = format!(
@@ -111,11 +114,17 @@ impl Report<'_> {
         xml.text("Sum", &self.amounts.sum(entries.map(|(_, &amount)| amount)).unwrap_or_default());
     }
 
-    fn entry(&self, xml: &mut Writer, booking: &Booking, amount: Amount) -> Result<(), Error> {
+    fn entry(
+        &self,
+        xml: &mut Writer,
+        booking: &Booking,
+        amount: Amount,
+        entry_id: &str,
+    ) -> Result<(), Error> {
         let Booking { reference, memo, id, is_credit, .. } = booking;
         let end_to_end_id = if reference.is_empty() { "NOTPROVIDED" } else { reference };
         check_length("a reference", end_to_end_id, MAX_ID)?;
-        let (entry_id, date) = (entry_id(booking), booking.time.date_naive().to_string());
+        let date = booking.time.date_naive().to_string();
         let direction = if *is_credit { "CRDT" } else { "DBIT" };
         let is_return = booking.kind == "return";
         self.amount(xml, amount);
@@ -126,14 +135,14 @@ impl Report<'_> {
         xml.text("Sts/Cd", "BOOK");
         xml.text("BookgDt/Dt", &date);
         xml.text("ValDt/Dt", &date);
-        xml.text("AcctSvcrRef", &entry_id);
+        xml.text("AcctSvcrRef", entry_id);
         xml.group("BkTxCd", |xml| {
             transaction_code(xml, booking);
             xml.text("Prtry/Cd", start(&booking.kind, MAX_ID));
         });
         xml.group("NtryDtls/TxDtls", |xml| {
             xml.group("Refs", |xml| {
-                xml.text("AcctSvcrRef", &entry_id);
+                xml.text("AcctSvcrRef", entry_id);
                 // Part of an ID could match the wrong payment.
                 if id.chars().count() <= MAX_ID {
                     xml.text("InstrId", id);
@@ -193,10 +202,16 @@ fn transaction_code(xml: &mut Writer, booking: &Booking) {
 
 /// Accounting software drops an entry whose ID it has seen. So the ID is the same in every
 /// statement, and starts with what no sender can choose.
-fn entry_id(booking: &Booking) -> String {
+fn entry_id(booking: &Booking, uses: &mut BTreeMap<String, u32>) -> String {
     let side = if booking.is_credit { 'C' } else { 'D' };
     let place = booking.place.map(|(block, index)| format!("{block}-{index}-")).unwrap_or_default();
-    start(&format!("{side}-{place}{}", booking.chain_id.trim_start_matches("0x")), MAX_ID).into()
+    let whole = format!("{side}-{place}{}", booking.chain_id.trim_start_matches("0x"));
+    // The payments of a bundle share their place, and their sender can give them IDs that start alike.
+    let id = start(&whole, MAX_ID);
+    match *uses.entry(start(id, MAX_ID - 3).into()).and_modify(|count| *count += 1).or_insert(1) {
+        1 => id.into(),
+        count => format!("{}-{count:02}", start(id, MAX_ID - 3)),
+    }
 }
 
 fn counterparty(xml: &mut Writer, booking: &Booking) {

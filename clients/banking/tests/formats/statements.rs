@@ -111,6 +111,17 @@ fn an_entry_is_labelled_by_its_memo_and_keeps_its_id() {
 }
 
 #[test]
+fn payments_of_one_bundle_whose_ids_start_alike_get_different_references() {
+    let received = statement().bookings.remove(0);
+    let booking =
+        |end| Booking { chain_id: format!("0x{}{end}", "ab".repeat(31)), ..received.clone() };
+    let xml = camt(&Statement { bookings: ["01", "02", "03"].map(booking).into(), ..statement() });
+    let ends =
+        xml.split("</AcctSvcrRef><BkTxCd>").take(3).map(|before| &before[before.len() - 3..]);
+    assert_eq!(Vec::from_iter(ends), ["aba", "-02", "-03"]);
+}
+
+#[test]
 fn each_kind_has_its_own_code() {
     for (kind, at, [domain, family, sub_family]) in [
         ("transfer", 0, ["PMNT", "RCDT", "BOOK"]),

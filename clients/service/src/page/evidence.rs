@@ -10,6 +10,7 @@ use crate::{
 use codec::Encode;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
+use tacit_client::PaidTransfer;
 use tacit_protocol::BlockNumber;
 use tacit_wallet::{Document, FundsProof, PublicRecord, Receipt, asset_name};
 use ts_rs::TS;
@@ -72,10 +73,13 @@ pub async fn public_view(call: &Call, Id { id }: Id) -> Result<PublicView> {
     let wallet = call.session.wallet().await?;
     let (entry, asset) = wallet.payment(&id).await?;
     let PublicRecord { block, transfer } = wallet.public_record(&entry).await?;
-    let sealed = transfer.map(|transfer| Sealed {
-        ciphertext: excerpt(&transfer.ciphertext),
-        memo: excerpt(&transfer.memo),
-        commitment: hex::encode(transfer.amount_commitment.bytes()),
+    let sealed = transfer.map(|transfer| {
+        let ciphertext = match &transfer {
+            PaidTransfer::Single(it) => excerpt(&it.ciphertext),
+            PaidTransfer::Slot(it, at) => excerpt(&(&it.slots[*at].ciphertext, &it.total.c1)),
+        };
+        let (memo, commitment) = transfer.memo();
+        Sealed { ciphertext, memo: excerpt(memo), commitment: hex::encode(commitment.bytes()) }
     });
     Ok(PublicView {
         chain_id: entry.chain_id(),

@@ -3,7 +3,7 @@
 use super::{Auditor, keyring};
 use crate::{
     Address, AssetInfo, Entry, Error, Kind, Links, Memo, Progress, Status, error::Result,
-    evidence::archived, payment::Origin,
+    evidence::archived, payment::Origin, view::ReadTransfer,
 };
 use futures::{StreamExt, TryStreamExt, stream};
 use tacit_ckks::ledger::PaymentReader;
@@ -70,7 +70,7 @@ impl Auditor<'_> {
                     Some(amount) => (amount, Some(Memo::default())),
                     None => {
                         let secrets = keyring.at(payment.place())?;
-                        let (amount, opened) = self
+                        let ReadTransfer { amount, opened, .. } = self
                             .view
                             .read_transfer(&key, &payment, PaymentReader::Auditor, secrets)
                             .await?;

@@ -1,16 +1,15 @@
 //! What every node holds of a payment.
 
 use super::{Evidence, receipt::find};
-use crate::{Address, Entry, Error, Kind, error::Result};
-use tacit_client::Block;
-use tacit_protocol::Transfer;
+use crate::{Entry, Error, Kind, error::Result};
+use tacit_client::{Block, PaidTransfer};
 
 /// A payment's place in the chain, and its bytes there.
 pub struct PublicRecord {
     /// The block that admitted it.
     pub block: Block,
     /// Its call, if it is confidential.
-    pub transfer: Option<Transfer<Address>>,
+    pub transfer: Option<PaidTransfer>,
 }
 
 impl Evidence<'_> {

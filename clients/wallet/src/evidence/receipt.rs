@@ -11,7 +11,7 @@ use crate::{
     sealed::SealingKey,
 };
 use serde::{Deserialize, Serialize};
-use tacit_client::{Chain, Snapshot, address};
+use tacit_client::{Chain, PaidTransfer, Snapshot, address};
 use tacit_protocol::*;
 
 /// What a receipt says of its payment.
@@ -61,7 +61,7 @@ pub(super) async fn find(
     chain: &dyn Chain,
     key: &PaymentKey<Address>,
     block: BlockNumber,
-) -> Result<Option<(Payment<Address>, Transfer<Address>)>> {
+) -> Result<Option<(Payment<Address>, PaidTransfer)>> {
     let is_it = |payment: &Payment<Address>| {
         payment.block == block && matches!(payment.movement, Movement::Transfer(_))
     };
@@ -103,7 +103,7 @@ impl Receipt {
         let found = find(&at, client, &key, stated.block).await?;
         let (payment, transfer) =
             found.ok_or_else(|| false_because("its block holds no such payment"))?;
-        let opened = Envelope::of(&key, &transfer).open_with(SealingKey(self.key.into()));
+        let opened = Envelope::of_paid(&key, &transfer).open_with(SealingKey(self.key.into()));
         let opened = opened.ok_or_else(|| false_because("its key does not open the payment"))?;
         match particulars(&at, key.sender, &payment, &opened).await? {
             actual if actual == *stated => Ok(()),
@@ -127,8 +127,10 @@ impl Evidence<'_> {
         let (key, (block, _)) = (&entry.key, entry.place.ok_or_else(|| refuse("it is not paid"))?);
         let (payment, transfer) =
             find(&at, &*self.view.chain, key, block).await?.ok_or(Error::Pruned(block))?;
-        let opened =
-            self.view.open_memo(&at, Envelope::of(key, &transfer), self.view.role_in(key)).await?;
+        let opened = self
+            .view
+            .open_memo(&at, Envelope::of_paid(key, &transfer), self.view.role_in(key))
+            .await?;
         let opened = opened.ok_or_else(|| refuse("its sender's memo is unreadable"))?;
         let payment = particulars(&at, key.sender, &payment, &opened).await?;
         Ok(Receipt {

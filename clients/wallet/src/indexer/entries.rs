@@ -3,9 +3,13 @@
 use super::Indexer;
 use crate::{
     Address, Entry, Kind, Links, Memo, Status, error::Result, memo::Annotation, payment::Origin,
+    view::ReadTransfer,
 };
 use tacit_client::Snapshot;
 use tacit_protocol::*;
+
+/// It stands in for the memo, so that every history and statement shows it.
+const LUMPED: &str = "AMOUNT UNKNOWN: this bundle has unreadable memos. Only the sum of these entries is right. Ask the payee or the auditor.";
 
 impl Indexer {
     /// The entry for a payment in the final block `at`.
@@ -85,8 +89,11 @@ impl Indexer {
         let (view, rekeys) = (&self.view, at.rekeys(&self.view.address()).await?);
         let epoch = rekeys.partition_point(|it| *it < payment.place()) as Epoch;
         let secrets = view.keys().epoch(epoch)?;
-        let (amount, opened) =
+        let ReadTransfer { amount, opened, is_lumped } =
             view.read_transfer(key, payment, view.role_in(key), &secrets).await?;
+        if is_lumped {
+            return Ok((amount, Some(Memo::new("", LUMPED)?), None));
+        }
         // A delegate could name another ID than the one that it paid.
         let is_true = |it: &Annotation| {
             view.keys()

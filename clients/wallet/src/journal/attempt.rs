@@ -2,7 +2,7 @@
 
 use super::Journal;
 use crate::{Entry, IdempotencyKey, Status, error::Result};
-use codec::{Decode, Encode};
+use codec::{Decode, Encode, Input, Output};
 use std::collections::BTreeSet;
 use tacit_client::{Block, Call, LIFETIME, RawCall};
 use tacit_protocol::*;
@@ -14,9 +14,9 @@ pub struct Attempt {
     pub nonce: u32,
     /// The final block that its lifetime counts from.
     pub anchor: Block,
-    /// The payment that it makes. Other calls, such as a refresh, only prepare for one.
-    pub payment: Option<PaymentId>,
-    /// The digest of its transfer, if it has one.
+    /// The payments that it makes. A call with none, such as a refresh, only prepares for one.
+    pub payments: PaymentIds,
+    /// The digest of its transfer or its bundle, if it has one.
     pub transfer: Option<Hash>,
     /// How it moves an allowance, if it does.
     pub step: Option<(AssetId, Step)>,
@@ -24,20 +24,51 @@ pub struct Attempt {
     pub is_abandoned: bool,
 }
 
+/// Encodes as one byte for their number and then the IDs, so none or one encodes as an `Option` does.
+#[derive(Clone)]
+pub struct PaymentIds(pub Vec<PaymentId>);
+
+impl Encode for PaymentIds {
+    fn encode_to<T: Output + ?Sized>(&self, output: &mut T) {
+        output.push_byte(self.0.len() as u8);
+        self.0.iter().for_each(|id| id.encode_to(output));
+    }
+}
+
+impl Decode for PaymentIds {
+    fn decode<I: Input>(input: &mut I) -> std::result::Result<Self, codec::Error> {
+        let ids = (0..input.read_byte()?).map(|_| PaymentId::decode(input));
+        ids.collect::<std::result::Result<_, _>>().map(Self)
+    }
+}
+
 impl Attempt {
     pub fn new(call: Call, nonce: u32, anchor: Block) -> Self {
-        let (payment, transfer, step) = match &call {
+        let (ids, transfer, step) = match &call {
             Call::Transfer { transfer: it, .. } | Call::Swap { transfer: it, .. } => {
-                (Some(it.id), Some(it.digest()), Some((it.asset, it.step.clone())))
+                (vec![it.id], Some(it.digest()), Some((it.asset, it.step.clone())))
             }
+            Call::TransferBundle { bundle: it, .. } => (
+                it.slots.iter().map(|slot| slot.id).collect(),
+                Some(it.digest()),
+                Some((it.asset, it.step.clone())),
+            ),
             Call::Withdraw { withdrawal: it, .. } | Call::Burn { withdrawal: it, .. } => {
-                (Some(it.id), None, Some((it.asset, it.step.clone())))
+                (vec![it.id], None, Some((it.asset, it.step.clone())))
             }
-            Call::Issue { id, .. } | Call::Deposit { id, .. } => (Some(*id), None, None),
-            Call::Refresh { refresh: it, .. } => (None, None, Some((it.asset, it.step.clone()))),
-            _ => (None, None, None),
+            Call::Issue { id, .. } | Call::Deposit { id, .. } => (vec![*id], None, None),
+            Call::Refresh { refresh: it, .. } => (vec![], None, Some((it.asset, it.step.clone()))),
+            _ => (vec![], None, None),
         };
-        Self { call: call.into(), nonce, anchor, payment, transfer, step, is_abandoned: false }
+        Self {
+            call: call.into(),
+            nonce,
+            anchor,
+            payments: PaymentIds(ids),
+            transfer,
+            step,
+            is_abandoned: false,
+        }
     }
 
     pub(super) fn name(&self) -> Hash {
@@ -48,8 +79,8 @@ impl Attempt {
         at.number >= self.anchor.number.saturating_add(LIFETIME)
     }
 
-    pub fn pays_any(&self, ids: &[PaymentId]) -> bool {
-        self.payment.is_some_and(|id| ids.contains(&id))
+    pub fn pays(&self, id: &PaymentId) -> bool {
+        self.payments.0.contains(id)
     }
 }
 
@@ -68,7 +99,7 @@ impl Journal {
             self.entries_by_idempotency_key(idempotency_key)?.iter().map(|entry| entry.key.id),
         );
         let attempts = if ids.is_empty() { Vec::new() } else { self.attempts()? };
-        Ok(attempts.into_iter().filter(|attempt| attempt.pays_any(&ids)).collect())
+        Ok(attempts.into_iter().filter(|attempt| ids.iter().any(|id| attempt.pays(id))).collect())
     }
 
     /// The payments that the wallet's other signers may still come to make after the final block `at`.
@@ -76,7 +107,7 @@ impl Journal {
         let mut in_doubt = Vec::new();
         for sibling in self.siblings() {
             let attempts = sibling.attempts()?.into_iter().filter(|it| !it.has_lapsed(at));
-            let ids = BTreeSet::from_iter(attempts.filter_map(|attempt| attempt.payment));
+            let ids = BTreeSet::from_iter(attempts.flat_map(|attempt| attempt.payments.0));
             for entry in sibling.open_entries()? {
                 let is_live = entry.is_unresolved() && ids.contains(&entry.key.id);
                 if is_live && self.entry(&entry.key)?.is_none_or(|it| it.status == Status::Failed) {

@@ -36,7 +36,8 @@ impl Journal {
     /// The payment that sends `original` back, unless it has failed. A second one is no return.
     pub fn return_of(&self, original: &Entry) -> Result<Option<Entry>> {
         let Entry { key, recipient, asset, amount, .. } = original;
-        let query = "SELECT key, sealed FROM payments WHERE returns = ? ORDER BY time, position";
+        let query =
+            "SELECT key, sealed FROM payments WHERE returns = ? ORDER BY time, position, key";
         let claims: Vec<Entry> =
             self.select(query, [self.keyed_hash((key, recipient, asset, amount))])?;
         let is_later = |it: &Entry| it.place.is_none() || it.place > original.place;

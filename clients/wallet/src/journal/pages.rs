@@ -79,7 +79,7 @@ impl Journal {
     /// The entries in `asset` from `time` on, oldest first.
     pub fn entries_since(&self, asset: AssetId, time: u64) -> Result<Vec<Entry>> {
         self.select(
-            "SELECT key, sealed FROM payments WHERE asset = ? AND time >= ? ORDER BY time, position",
+            "SELECT key, sealed FROM payments WHERE asset = ? AND time >= ? ORDER BY time, position, key",
             (asset, time as i64),
         )
     }

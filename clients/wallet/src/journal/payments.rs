@@ -73,7 +73,7 @@ impl Journal {
     /// The entries in `asset`, newest first.
     pub fn entries(&self, asset: AssetId) -> Result<Vec<Entry>> {
         self.select(
-            "SELECT key, sealed FROM payments WHERE asset = ? ORDER BY time DESC, position DESC",
+            "SELECT key, sealed FROM payments WHERE asset = ? ORDER BY time DESC, position DESC, key DESC",
             [asset],
         )
     }

@@ -42,7 +42,7 @@ impl Outbox {
         let next = flight.first().map_or(u32::MAX, |first| first.nonce);
         let attempts = self.journal.attempts()?.into_iter();
         let landing = attempts.filter(|it| !it.is_abandoned && it.nonce < next);
-        Ok(landing.filter_map(|it| it.payment).collect())
+        Ok(landing.flat_map(|it| it.payments.0).collect())
     }
 
     /// Abandons the first payment of `flight` that the pool lacks and that nobody is waiting for, with all behind
@@ -53,14 +53,17 @@ impl Outbox {
         state: &RetryState<'_>,
     ) -> Result<u32> {
         let next = self.view.chain.next_nonce(&self.view.account.sender()).await?;
-        let is_wanted = |entry: Entry| {
-            entry.origin.is_acknowledged
-                || entry
-                    .idempotency_key
-                    .is_some_and(|idempotency_key| (state.is_ordered)(&idempotency_key))
+        let is_wanted = |entry: &Entry, is_shared: bool| {
+            // Other calls may be waiting for the other payments of a bundle.
+            let is_awaited = |id| {
+                (state.is_ordered)(id)
+                    || is_shared && self.locks.is_being_sent(&self.journal.idempotency_hash(id))
+            };
+            entry.origin.is_acknowledged || entry.idempotency_key.as_ref().is_some_and(is_awaited)
         };
         for position in flight.partition_point(|attempt| attempt.nonce < next)..flight.len() {
-            if !self.entry_of(&flight[position])?.is_none_or(is_wanted) {
+            let entries = self.entries_of(&flight[position])?;
+            if !entries.iter().all(|entry| is_wanted(entry, entries.len() > 1)) {
                 self.journal.abandon(flight.split_off(position))?;
                 break;
             }
@@ -94,7 +97,7 @@ impl Outbox {
     /// Whether the pool has `attempt` afterwards.
     async fn submit_again(&self, attempt: &Attempt) -> Result<bool> {
         match self.submit(attempt).await? {
-            Ok(()) if attempt.payment.is_some() => (self.observer)(Progress::Resubmitting),
+            Ok(()) if !attempt.payments.0.is_empty() => (self.observer)(Progress::Resubmitting),
             Ok(()) | Err(Refusal::Taken) => {}
             Err(Refusal::Busy) => return Err(Error::Busy),
             Err(Refusal::NotAllowed | Refusal::Invalid(_)) => return Ok(false),
@@ -107,7 +110,7 @@ impl Outbox {
     pub async fn displace(&self, round: &Round<'_>, attempts: &[Attempt]) -> Result<()> {
         let nonce = self.next_nonce(round).await?;
         if !round.is_preparing() && attempts.iter().any(|attempt| attempt.nonce >= nonce) {
-            _ = self.dispatch(round, Call::Remark { text: Vec::new() }, nonce, None).await?;
+            _ = self.dispatch(round, Call::Remark { text: Vec::new() }, nonce, &[]).await?;
         }
         Ok(())
     }
@@ -118,17 +121,17 @@ impl Outbox {
         Ok(self.view.chain.next_nonce(&self.view.account.sender()).await?.max(behind))
     }
 
-    /// Syncs `call` to the journal, with its `entry` if it is a payment, and then submits it.
+    /// Syncs `call` to the journal, with the `entries` of its payments, and then submits it.
     pub(super) async fn dispatch(
         &self,
         round: &Round<'_>,
         call: Call,
         nonce: u32,
-        entry: Option<Entry>,
+        entries: &[Entry],
     ) -> Result<Answer> {
         let does_nothing = matches!(call, Call::Remark { .. });
         let attempt = Attempt::new(call, nonce, round.finalized.block);
-        self.journal.save(entry.as_slice(), std::slice::from_ref(&attempt))?;
+        self.journal.save(entries, std::slice::from_ref(&attempt))?;
         let answer = self.submit(&attempt).await?;
         match answer {
             Ok(()) => self.mark_submitted(&attempt)?,
@@ -147,13 +150,15 @@ impl Outbox {
         Ok(chain.submit(&extrinsic).await?)
     }
 
-    fn entry_of(&self, attempt: &Attempt) -> Result<Option<Entry>> {
-        attempt.payment.map_or(Ok(None), |id| self.journal.entry(&self.indexer.own_key(id)))
+    fn entries_of(&self, attempt: &Attempt) -> Result<Vec<Entry>> {
+        let entry = |id: &PaymentId| self.journal.entry(&self.indexer.own_key(*id)).transpose();
+        attempt.payments.0.iter().filter_map(entry).collect()
     }
 
     fn mark_submitted(&self, attempt: &Attempt) -> Result<()> {
-        let unsent = self.entry_of(attempt)?.filter(|entry| entry.status == Status::Unsent);
-        self.journal
-            .save(unsent.map(|entry| Entry { status: Status::Submitted, ..entry }).as_slice(), &[])
+        let mut unsent = self.entries_of(attempt)?;
+        unsent.retain(|entry| entry.status == Status::Unsent);
+        unsent.iter_mut().for_each(|entry| entry.status = Status::Submitted);
+        self.journal.save(&unsent, &[])
     }
 }

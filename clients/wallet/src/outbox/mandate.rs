@@ -15,6 +15,7 @@ fn allows(mandate: Mandate, call: &Call) -> bool {
     match call {
         Call::Seal { .. } | Call::Refresh { .. } => true,
         Call::Transfer { .. }
+        | Call::TransferBundle { .. }
         | Call::Deposit { .. }
         | Call::Withdraw { .. }
         | Call::Swap { .. } => mandate == Mandate::Pay,
@@ -23,6 +24,17 @@ fn allows(mandate: Mandate, call: &Call) -> bool {
 }
 
 impl Outbox {
+    /// Whether the wallet's signer can pay by itself, with no other owner's approval.
+    pub async fn may_pay(&self, at: &Snapshot<'_>) -> Result<bool> {
+        let account = &self.view.account;
+        Ok(match &account.agent {
+            None => account.keys.signer().is_ok(),
+            Some(agent) => {
+                at.delegates(&account.address()).await?.contains(&(agent.address(), Mandate::Pay))
+            }
+        })
+    }
+
     /// Fails unless the wallet can send `call` now. A joint account's call becomes a proposal.
     pub(super) async fn check_mandate(&self, at: &Snapshot<'_>, call: &Call) -> Result<()> {
         let (account, raw) = (&self.view.account, || RawCall::from(call.clone()));

@@ -10,7 +10,7 @@ mod mandate;
 mod reconcile;
 mod retry;
 
-pub use locks::Locks;
+pub use locks::{Locks, Sending};
 pub use retry::{Intake, RetryState, Round};
 
 use crate::{Clock, indexer::Indexer, journal::Journal, progress::Observer, view::View};

@@ -56,7 +56,8 @@ impl Outbox {
     /// Updates the open entries from the final block `at`, and drops attempts that can no longer run.
     async fn reconcile(&self, at: &Final<'_>) -> Result<()> {
         let (live, dead) = self.sort_attempts(at).await?;
-        let nonces = live.iter().rev().filter_map(|it| it.payment.map(|id| (id, it.nonce)));
+        let nonces =
+            live.iter().rev().flat_map(|it| it.payments.0.iter().map(|&id| (id, it.nonce)));
         let nonces = BTreeMap::from_iter(nonces);
         let (mut paid, mut sent, mut unsent) = (Vec::new(), Vec::new(), Vec::new());
         for entry in self.journal.open_entries()? {

@@ -61,6 +61,11 @@ impl RetryState<'_> {
         (self.refusals, self.refused) = (0, None);
     }
 
+    /// Whether a node has refused one of its calls since it last made progress.
+    pub fn has_met_refusal(&self) -> bool {
+        self.refusals > 0
+    }
+
     /// Notes that it has moved on to `page`. A long inbox is no reason to time out.
     pub fn reach_page(&mut self, page: u32) {
         if self.page.replace(page).is_some_and(|last| last != page) {
@@ -108,7 +113,7 @@ impl Round<'_> {
 
     /// Whether a call that prepares for payments is under way. Nothing is built on top of one.
     pub fn is_preparing(&self) -> bool {
-        self.flight.iter().any(|attempt| attempt.payment.is_none())
+        self.flight.iter().any(|attempt| attempt.payments.0.is_empty())
     }
 }
 
@@ -170,7 +175,7 @@ impl Outbox {
                 return Err(Error::confirmed_by(next(finalized).await));
             };
             match call {
-                Some(call) => self.attempt(round, state, call, None).await.map(|()| None),
+                Some(call) => self.attempt(round, state, call, &[]).await.map(|()| None),
                 None => Ok(next(finalized).await?.is_none().then_some(())),
             }
         })
@@ -225,13 +230,13 @@ impl Outbox {
         Ok(round.synced.get_or_init(|| assets))
     }
 
-    /// Sends `call`, with its `entry` if it is a payment. If the pool turns it away, a later round builds another.
+    /// Sends `call`, with the `entries` of its payments. If the pool turns it away, a later round builds another.
     pub async fn attempt(
         &self,
         round: &Round<'_>,
         state: &mut RetryState<'_>,
         call: Call,
-        entry: Option<Entry>,
+        entries: &[Entry],
     ) -> Result<()> {
         self.check_mandate(&round.finalized, &call).await?;
         if let Some((refusal, _)) = &state.refused {
@@ -240,7 +245,7 @@ impl Outbox {
             self.check_may_act(round, &call).await?;
         }
         let nonce = self.next_nonce(round).await?;
-        match self.dispatch(round, call, nonce, entry).await? {
+        match self.dispatch(round, call, nonce, entries).await? {
             Ok(()) => {
                 state.dispatched += 1;
                 Ok(())

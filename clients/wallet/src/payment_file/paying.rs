@@ -91,9 +91,8 @@ impl Files<'_> {
             (payment.status, payment.paid_before) = (status, paid_before.or(payment.paid_before));
             report(positions[position], payment);
         };
-        let outcome = payments
-            .send_all(&orders, &terms, until, |at| concurrent.check(&orders[at]), note)
-            .await;
+        let outcome =
+            payments.send_all(&orders, &terms, until, |order| concurrent.check(order), note).await;
         outcome.map_err(|stop| Stop { position: stop.position.map(|at| positions[at]), ..stop })
     }
 

@@ -1,6 +1,6 @@
 //! Daily limits on what one of a wallet's users may pay.
 
-use super::Payments;
+use super::{Payments, job::Job};
 use crate::{Error, IdempotencyKey, Order, error::Result, files, journal::Fact, time::DAY_MILLIS};
 use codec::{DecodeAll, Encode};
 use serde::{Deserialize, Serialize};
@@ -35,17 +35,19 @@ struct BudgetFile {
 type Counts = BTreeMap<(String, AssetId), Spent>;
 
 /// A budget's count with one more payment.
-pub struct Charge<'a> {
+struct Charge<'a> {
     payments: Payments<'a>,
     counts: Counts,
     fact: Fact,
     spent: Spent,
+    /// Whether the count has this payment already.
+    is_repeat: bool,
 }
 
 impl Charge<'_> {
     /// It comes before the payment and is never taken back, so that no crash can lose it.
-    pub fn record(self) -> Result<()> {
-        let Self { payments, counts, fact, spent } = self;
+    fn record(self) -> Result<()> {
+        let Self { payments, counts, fact, spent, .. } = self;
         let sealed = payments.view.keys().journal().seal(&counts.encode(), CONTEXT);
         files::write_json(&payments.budget_file_path(), &BudgetFile { version: VERSION, sealed })?;
         payments.outbox.journal.set_fact(&fact, &spent)
@@ -77,8 +79,27 @@ impl<'a> Payments<'a> {
         })
     }
 
+    /// Fails if `job` would pass its budget, of which other payments are about to take `reserved`.
+    pub(super) fn check_budget(&self, job: &Job, reserved: Amount) -> Result<()> {
+        let Some(budget) = job.terms.budget.as_ref().filter(|_| !job.state().is_charged) else {
+            return Ok(());
+        };
+        let budget =
+            Budget { daily_limit: budget.daily_limit.saturating_sub(reserved), ..budget.clone() };
+        // Only the last order is known to be counted, and another may be charged before this one.
+        self.charge(&budget, &job.order).map(|charge| job.state().is_charged = charge.is_repeat)
+    }
+
+    /// Counts `job` against its budget, unless it is counted.
+    pub(super) fn charge_once(&self, job: &Job) -> Result<()> {
+        let Some(budget) = job.terms.budget.as_ref().filter(|_| !job.state().is_charged) else {
+            return Ok(());
+        };
+        self.charge(budget, &job.order)?.record().map(|()| job.state().is_charged = true)
+    }
+
     /// Fails if `order` would pass `budget`. The wallet's lock must be held until the charge is recorded.
-    pub(super) fn charge(&self, budget: &Budget, order: &Order) -> Result<Charge<'a>> {
+    fn charge(&self, budget: &Budget, order: &Order) -> Result<Charge<'a>> {
         let (fact, name) = (
             Fact::Spent(budget.name.clone(), order.asset.id),
             (budget.name.clone(), order.asset.id),
@@ -90,14 +111,15 @@ impl<'a> Payments<'a> {
             counted(both.max_by_key(|it| (it.0, it.1)), self.outbox.clock.now() / DAY_MILLIS);
         // An order that was charged and then could not be sent is tried again at no cost.
         let this = Some((order.id.clone(), order.amount));
+        let is_repeat = last == this;
         match spent
-            .checked_add(if last == this { 0 } else { order.amount })
+            .checked_add(if is_repeat { 0 } else { order.amount })
             .filter(|total| *total <= budget.daily_limit)
         {
             Some(total) => {
                 let spent = (day, total, this);
                 counts.insert(name, spent.clone());
-                Ok(Charge { payments: *self, counts, fact, spent })
+                Ok(Charge { payments: *self, counts, fact, spent, is_repeat })
             }
             None => Err(Error::OverBudget {
                 limit: order.asset.describe(budget.daily_limit),

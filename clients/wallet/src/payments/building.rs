@@ -11,27 +11,52 @@ use crate::{
     planner::{self, HoldingState, Need, Plan, Source, State},
     prover::Leg,
     upkeep::UpkeepSender,
-    view::check_controls,
+    view::{Position, Reader, check_controls},
 };
 use rand::rngs::OsRng;
 use tacit_circuits::Opening;
 use tacit_client::{Call, Snapshot};
 use tacit_protocol::{BlockNumber, Purpose};
 
-impl Payments<'_> {
-    /// The call that pays `order` as `entry`, and the last block that may admit it. `None` if the holding needs
-    /// upkeep first, which is then sent.
-    pub(super) async fn build(
+/// What an order's call is built on, once the planner has let it go.
+pub struct Draft<'a> {
+    /// `None` if it debits no holding.
+    from: Option<Position<'a>>,
+    /// `None` if it pays no other account.
+    payee: Option<Reader>,
+}
+
+impl<'a> Draft<'a> {
+    /// Both, if `order` is an ordinary payment.
+    pub fn payment(&self, order: &Order) -> Option<(&Position<'a>, &Reader)> {
+        self.from
+            .as_ref()
+            .zip(self.payee.as_ref())
+            .filter(|_| matches!(order.action, Action::Pay { .. }))
+    }
+}
+
+pub fn leg(order: &Order, entry: &Entry, payee: Reader, amount: Opening) -> Leg {
+    let annotation =
+        Annotation { idempotency_key: order.id.clone(), run: entry.origin.run.clone() };
+    let (id, memo) = (entry.key.id, entry.memo.clone().unwrap_or_default());
+    Leg { id, recipient: entry.recipient, payee, amount, memo, annotation: Some(annotation) }
+}
+
+impl<'a> Payments<'a> {
+    /// What the call that pays `order` as `entry` builds on. `None` if the holding needs upkeep first, which is then
+    /// sent.
+    pub(super) async fn draft(
         &self,
         round: &Round<'_>,
         retry: &mut RetryState<'_>,
         order: &Order,
         entry: &Entry,
-    ) -> Result<Option<(Call, BlockNumber)>> {
+    ) -> Result<Option<Draft<'a>>> {
         let basis = round.basis()?;
         let (view, best, finalized) = (self.view, &basis.best, &basis.finalized);
-        let (id, recipient, amount) = (entry.key.id, entry.recipient, entry.amount);
-        let (asset, need) = (order.asset.id, Need::Amount(amount));
+        let (recipient, asset, need) =
+            (entry.recipient, order.asset.id, Need::Amount(entry.amount));
         let from = match order.action {
             Action::Issue { .. } | Action::Deposit => {
                 view.own_reader(finalized).await.map(|_| None)?
@@ -56,28 +81,29 @@ impl Payments<'_> {
             plan => plan?,
         };
 
+        if let (Some(from), Plan::First(upkeep)) = (&from, plan) {
+            let upkeep_sender = UpkeepSender { outbox: self.outbox, prover: self.prover };
+            return upkeep_sender.send(round, retry, from, upkeep).await.map(|()| None);
+        }
+        Ok(Some(Draft { from, payee }))
+    }
+
+    /// The call that pays `order` as `entry`, and the last block that may admit it.
+    pub(super) async fn build(
+        &self,
+        Draft { from, payee }: Draft<'_>,
+        order: &Order,
+        entry: &Entry,
+    ) -> Result<(Call, BlockNumber)> {
+        let (id, asset, amount) = (entry.key.id, order.asset.id, entry.amount);
         let Some(from) = from else {
             let call = match order.action {
                 Action::Deposit => Call::Deposit { id, asset, amount },
-                _ => Call::Issue { id, asset, payee: recipient, amount },
+                _ => Call::Issue { id, asset, payee: entry.recipient, amount },
             };
-            return Ok(Some((call, BlockNumber::MAX)));
+            return Ok((call, BlockNumber::MAX));
         };
-        if let Plan::First(upkeep) = plan {
-            let upkeep_sender = UpkeepSender { outbox: self.outbox, prover: self.prover };
-            return upkeep_sender.send(round, retry, &from, upkeep).await.map(|()| None);
-        }
-        let leg = |payee, amount| Leg {
-            id,
-            recipient,
-            payee,
-            amount,
-            memo: entry.memo.clone().unwrap_or_default(),
-            annotation: Some(Annotation {
-                idempotency_key: order.id.clone(),
-                run: entry.origin.run.clone(),
-            }),
-        };
+        let leg = |payee, amount| leg(order, entry, payee, amount);
         let call = match (&order.action, payee) {
             (Action::Accept(swap), Some(payee)) => {
                 let purpose = Some(Purpose::Acceptance(swap.file.terms()));
@@ -100,7 +126,7 @@ impl Payments<'_> {
                 Call::Withdraw { withdrawal, proof }
             }
         };
-        Ok(Some((call, from.expiry)))
+        Ok((call, from.expiry))
     }
 
     /// The next step of `order` under the rules that hold `at` a block.
@@ -145,9 +171,10 @@ impl Payments<'_> {
             if !round.flight.is_empty() {
                 return Ok(None);
             }
-            let Some((call, expiry)) = self.build(round, state, order, &entry).await? else {
+            let Some(draft) = self.draft(round, state, order, &entry).await? else {
                 return Ok(None);
             };
+            let (call, expiry) = self.build(draft, order, &entry).await?;
             self.note_handed_over(idempotency_key, id, expiry).map(|()| Some(call))
         });
         Ok(view.chain.call_data(built.await?).await?)

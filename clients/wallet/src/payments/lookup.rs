@@ -44,8 +44,7 @@ impl Payments<'_> {
             )
         };
         let is_found = |entry: &mut Entry| {
-            entry.status >= Status::Paid
-                || round.flight.iter().any(|it| it.payment == Some(entry.key.id))
+            entry.status >= Status::Paid || round.flight.iter().any(|it| it.pays(&entry.key.id))
         };
         let mut known = find()?;
         if let Some(entry) = known.take_if(is_found) {

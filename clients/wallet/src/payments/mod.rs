@@ -2,7 +2,9 @@
 
 mod budget;
 mod building;
+mod bundling;
 mod cancel;
+mod job;
 mod lookup;
 mod pipeline;
 mod review;
@@ -10,14 +12,20 @@ mod task;
 
 pub use budget::Budget;
 pub use cancel::give_up;
+pub use job::{Queue, Terms};
 pub use pipeline::{Stop, Update};
-pub use task::Terms;
 
 use crate::{
-    Action, AssetInfo, Entry, Error, IdempotencyKey, Kind, Order, Progress, Status, error::Result,
-    outbox::Outbox, prover::Prover, time::timestamp, view::View,
+    Action, AssetInfo, Entry, Error, IdempotencyKey, Kind, Order, Progress, Status,
+    error::Result,
+    file_run::FileRun,
+    outbox::{Outbox, Round},
+    prover::Prover,
+    time::timestamp,
+    view::View,
 };
-use task::Task;
+use bundling::Companions;
+use job::Job;
 
 /// What the caller knows of an order's ID.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,6 +74,7 @@ pub struct Payments<'a> {
     pub view: &'a View,
     pub outbox: &'a Outbox,
     pub prover: &'a Prover,
+    pub queue: &'a Queue,
 }
 
 impl Payments<'_> {
@@ -76,23 +85,25 @@ impl Payments<'_> {
         options: SendOptions<'_>,
     ) -> Result<Sent> {
         let (outbox, terms) = (self.outbox, self.terms(options, None)?);
-        let (mut task, mut reported, mut sending) =
-            (Task::new(self, order, &terms)?, Status::Unsent, None);
+        let (job, mut reported) = (&Job::new(self.view.address(), order, &terms)?, Status::Unsent);
         if options.id_origin != IdOrigin::Random {
             self.read_backlog().await?;
         }
+        let ticket = self.queue.enter(job);
         let is_ordered = |idempotency_key: &IdempotencyKey| {
             idempotency_key.significant() == order.id.significant()
         };
         let outcome = outbox.drive_orders(&is_ordered, async |round, state| {
-            // Only now, so that an earlier payment under this ID has been found failed if it is.
-            if sending.is_none() {
-                sending = Some(outbox.locks.sending(&outbox.journal.idempotency_hash(&order.id))?);
-            }
-            let Some(entry) = task.advance(round, state, &mut || Ok(())).await? else {
+            job.announce(outbox)?;
+            let mut jobs =
+                self.queue.besides(job).into_iter().filter(|it| it.announce(outbox).is_ok());
+            let companions = Companions { jobs: &mut jobs, keep_order: false };
+            let Some(entry) =
+                self.advance(job, (round, state), companions, &mut |_| Ok(())).await?
+            else {
                 return Ok(None);
             };
-            let is_repeat = task.is_repeat(&entry);
+            let is_repeat = job.is_repeat(&entry);
             for status in [Status::Submitted, Status::Paid, Status::Settled] {
                 if reported < status && status <= entry.status && !is_repeat {
                     reported = status;
@@ -105,10 +116,52 @@ impl Payments<'_> {
             self.read_back(round, &terms).await;
             Ok(Some(Sent { entry: outbox.journal.linked(entry)?, is_repeat }))
         });
-        let sent = outcome.await;
-        let sent = sent.map_err(|it| if task.is_under_way { it.after_sending() } else { it })?;
+        let sent = match outcome.await {
+            Ok(sent) => sent,
+            Err(error) => {
+                drop(ticket);
+                return Err(if job.state().is_under_way { error.after_sending() } else { error });
+            }
+        };
         self.acknowledge(&[&sent.entry]).await.map_err(Error::after_sending)?;
         Ok(sent)
+    }
+
+    pub fn terms(&self, options: SendOptions<'_>, run: Option<FileRun>) -> Result<Terms> {
+        // A random ID comes back only in a program's own retry, which must not undo its user's cancellation.
+        let cancellations = match options.id_origin {
+            IdOrigin::Random => 0,
+            _ => self.outbox.journal.cancellations()?,
+        };
+        Ok(Terms {
+            budget: options.budget.cloned(),
+            id_origin: options.id_origin,
+            run,
+            cancellations,
+        })
+    }
+
+    /// Reads a call's own payments back. A wallet that next runs after the chain has forgotten them then knows
+    /// that it missed nothing.
+    async fn read_back(&self, round: &Round<'_>, terms: &Terms) {
+        if terms.id_origin != IdOrigin::Random {
+            // They are made whether or not this succeeds.
+            _ = self.outbox.sync(round).await;
+        }
+    }
+
+    /// Notes that the user is told of `entries`, so that later calls may send them again. It is a call's last step:
+    /// one that dies or fails afterwards would leave its user in doubt of a payment that the wallet keeps sending.
+    async fn acknowledge(&self, entries: &[&Entry]) -> Result<()> {
+        let outbox = self.outbox;
+        if !entries.iter().any(|entry| entry.is_unresolved()) {
+            return Ok(());
+        }
+        let _lock = outbox.locks.wallet(&*outbox.clock, outbox.timeout).await?;
+        let mut open = outbox.journal.open_entries()?;
+        open.retain(|it| it.is_unresolved() && entries.iter().any(|told| told.key == it.key));
+        open.iter_mut().for_each(|entry| entry.origin.is_acknowledged = true);
+        outbox.journal.save(&open, &[])
     }
 
     /// Reads a long backlog before the first round would have to. A network that is down is left to the rounds,

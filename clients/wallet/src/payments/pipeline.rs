@@ -1,20 +1,21 @@
 //! Carrying out many orders, each at most once. Each proof builds on the allowance that the one before
 //! will leave, so none waits for a block.
 
-use super::{Payments, Terms, task::Task};
+use super::{Payments, Terms, bundling::Companions, job::Job};
 use crate::{
     Cause, Entry, Error, IdempotencyKey, Order, Status,
     error::Result,
     outbox::{RetryState, Round},
 };
 use std::{
-    collections::{BTreeMap, HashSet, btree_map},
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
     time::Duration,
 };
 
 /// How long it proves before it lets the wallet's other users in.
 const TURN: Duration = Duration::from_secs(1);
-/// The most payments that are sent and not yet paid. That covers a parachain's wait for finality.
+/// No proof is started while this many payments are sent and not yet paid. That covers a parachain's wait for finality.
 const MAX_UNPAID: usize = 256;
 
 /// Why a list of orders was not finished.
@@ -37,12 +38,14 @@ pub struct Update {
 struct Pipeline<'a, Guard, Report> {
     payments: Payments<'a>,
     orders: &'a [Order],
-    terms: &'a Terms<'a>,
+    terms: &'a Terms,
     until: Status,
     guard: Guard,
     report: Report,
     /// The orders that are started, and short of `until` or not yet paid, each with its latest entry.
-    open: BTreeMap<usize, (Task<'a>, Option<Entry>)>,
+    open: BTreeMap<usize, (Arc<Job>, Option<Entry>)>,
+    /// The orders from `next` on that were offered to a bundle.
+    offered: BTreeMap<usize, Arc<Job>>,
     next: usize,
     refusal: Option<Stop>,
     /// Whether any payment may have left.
@@ -53,7 +56,7 @@ fn status(entry: &Option<Entry>) -> Status {
     entry.as_ref().map_or(Status::Unsent, |entry| entry.status)
 }
 
-impl<Guard: FnMut(usize) -> Result<()> + Send, Report: FnMut(Update)> Pipeline<'_, Guard, Report> {
+impl<Guard: FnMut(&Order) -> Result<()> + Send, Report: FnMut(Update)> Pipeline<'_, Guard, Report> {
     fn has_more(&self) -> bool {
         self.refusal.is_none() && self.next < self.orders.len()
     }
@@ -66,11 +69,11 @@ impl<Guard: FnMut(usize) -> Result<()> + Send, Report: FnMut(Update)> Pipeline<'
     /// Follows the open orders, and then starts new ones. Returns whether all are finished.
     async fn turn(&mut self, round: &Round<'_>, state: &mut RetryState<'_>) -> Result<bool> {
         let (outbox, mut round, mut start) = (self.payments.outbox, round.clone(), None);
-        let mut started = Vec::from_iter(self.open.keys().copied()).into_iter();
+        let mut unseen = 0;
         loop {
             let now = outbox.clock.elapsed();
-            let position = match started.next() {
-                Some(position) => position,
+            let position = match self.open.range(unseen..).next() {
+                Some((&position, _)) => position,
                 None if !self.can_start_another() => break,
                 None if now - *start.get_or_insert(now) > TURN => {
                     state.is_eager = true;
@@ -81,6 +84,7 @@ impl<Guard: FnMut(usize) -> Result<()> + Send, Report: FnMut(Update)> Pipeline<'
                     self.next - 1
                 }
             };
+            unseen = position + 1;
             let dispatched = state.dispatched;
             let is_on_its_way = self.advance(&round, state, position).await?;
             if !is_on_its_way {
@@ -105,30 +109,52 @@ impl<Guard: FnMut(usize) -> Result<()> + Send, Report: FnMut(Update)> Pipeline<'
         state: &mut RetryState<'_>,
         position: usize,
     ) -> Result<bool> {
-        let (task, last) = match self.open.entry(position) {
-            btree_map::Entry::Occupied(open) => open.into_mut(),
-            btree_map::Entry::Vacant(new) => {
-                match Task::new(&self.payments, &self.orders[position], self.terms) {
-                    Ok(task) => new.insert((task, None)),
-                    Err(error) => return Ok(self.refuse(position, error)),
-                }
-            }
+        let (payments, orders, terms) = (self.payments, self.orders, self.terms);
+        let new_job = |position: usize| Job::new(payments.view.address(), &orders[position], terms);
+        let started = self.open.get(&position).map(|it| it.0.clone());
+        let job = match started
+            .or_else(|| self.offered.remove(&position))
+            .map_or_else(|| new_job(position), Ok)
+        {
+            Ok(job) => job,
+            Err(error) => return Ok(self.refuse(position, error)),
         };
-        let outcome = task.advance(round, state, &mut || (self.guard)(position)).await;
-        self.is_under_way |= task.is_under_way;
+        self.open.entry(position).or_insert((job.clone(), None));
+
+        let end = if self.refusal.is_none() { orders.len() } else { self.next };
+        let unstarted = (self.next..end).map_while(|at| {
+            let job = self.offered.get(&at).cloned().or_else(|| new_job(at).ok())?;
+            Some(self.offered.entry(at).or_insert(job).clone())
+        });
+        let mut jobs =
+            self.open.range(position + 1..).map(|(_, (job, _))| job.clone()).chain(unstarted);
+        let companions = Companions { jobs: &mut jobs, keep_order: true };
+        // A bundle that was refused or lost can leave lines open behind the one at which the list stopped.
+        let stop = self.refusal.as_ref().and_then(|stop| stop.position);
+        let mut guard = |order: &Order| match stop {
+            Some(stop) if orders[stop + 1..self.next].iter().any(|it| it.id == order.id) => {
+                Err(Error::Cancelled)
+            }
+            _ => (self.guard)(order),
+        };
+        let outcome = payments.advance(&job, (round, state), companions, &mut guard).await;
+        self.open_those_under_way();
+        let is_under_way = job.state().is_under_way;
+        self.is_under_way |= is_under_way;
         let entry = match outcome {
             Ok(entry) => entry,
             Err(error)
-                if matches!(error.cause(), Cause::Input | Cause::Refused) && !task.is_under_way =>
+                if matches!(error.cause(), Cause::Input | Cause::Refused) && !is_under_way =>
             {
                 return Ok(self.refuse(position, error));
             }
             Err(error) => return Err(error),
         };
-        let reached = status(&entry);
+        let (reached, (_, last)) =
+            (status(&entry), self.open.entry(position).or_insert((job.clone(), None)));
         if reached > status(last) {
             let paid_before =
-                entry.as_ref().filter(|entry| task.is_repeat(entry)).map(|entry| entry.time);
+                entry.as_ref().filter(|entry| job.is_repeat(entry)).map(|entry| entry.time);
             (self.report)(Update { position, status: reached, paid_before });
             state.renew();
         }
@@ -139,9 +165,22 @@ impl<Guard: FnMut(usize) -> Result<()> + Send, Report: FnMut(Update)> Pipeline<'
         Ok(reached >= Status::Submitted)
     }
 
+    /// Starts to follow the orders that have left in another's bundle.
+    fn open_those_under_way(&mut self) {
+        while let Some(first) = self.offered.first_entry()
+            && *first.key() == self.next
+            && first.get().state().is_under_way
+        {
+            self.open.insert(self.next, (first.remove(), None));
+            (self.next, self.is_under_way) = (self.next + 1, true);
+        }
+    }
+
     fn refuse(&mut self, position: usize, error: Error) -> bool {
-        self.open.remove(&position);
-        (self.report)(Update { position, status: Status::Failed, paid_before: None });
+        let last = self.open.remove(&position).map_or(Status::Unsent, |(_, entry)| status(&entry));
+        if self.refusal.is_none() || last > Status::Unsent {
+            (self.report)(Update { position, status: Status::Failed, paid_before: None });
+        }
         self.refusal.get_or_insert(Stop { position: Some(position), error });
         true
     }
@@ -152,9 +191,9 @@ impl<'a> Payments<'a> {
     pub async fn send_all(
         &self,
         orders: &'a [Order],
-        terms: &'a Terms<'a>,
+        terms: &'a Terms,
         until: Status,
-        guard: impl FnMut(usize) -> Result<()> + Send,
+        guard: impl FnMut(&Order) -> Result<()> + Send,
         report: impl FnMut(Update),
     ) -> std::result::Result<(), Stop> {
         let mut pipeline = Pipeline {
@@ -165,6 +204,7 @@ impl<'a> Payments<'a> {
             guard,
             report,
             open: BTreeMap::new(),
+            offered: BTreeMap::new(),
             next: 0,
             refusal: None,
             is_under_way: false,

@@ -128,7 +128,7 @@ impl Programs<'_> {
                 self.view.own_reader(&round.finalized).await?;
                 let call =
                     Call::RegisterProgram { name: name.clone(), program: plan.program().clone() };
-                self.outbox.attempt(round, state, call, None).await?;
+                self.outbox.attempt(round, state, call, &[]).await?;
                 Ok(None)
             })
             .await?;

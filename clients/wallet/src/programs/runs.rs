@@ -136,7 +136,7 @@ impl Programs<'_> {
                 if !round.is_preparing() {
                     self.view.own_reader(&round.finalized).await?;
                     let call = Call::SubmitRun { request: request.clone() };
-                    self.outbox.attempt(round, state, call, None).await?;
+                    self.outbox.attempt(round, state, call, &[]).await?;
                 }
                 Ok(None)
             })

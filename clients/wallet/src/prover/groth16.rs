@@ -60,6 +60,11 @@ impl Groth16 {
 
 #[async_trait]
 impl ProofSystem for Groth16 {
+    fn can_prove(&self, kind: StatementKind, chain: &Overview) -> bool {
+        let id = chain.verifying_keys.iter().find(|key| key.0 == kind);
+        id.is_some_and(|(_, id)| chain.development || self.home.key_store().has(kind, id))
+    }
+
     fn may_generate_key(&self, kind: StatementKind, chain: &Overview) -> bool {
         chain.development && !self.development.has(kind)
     }

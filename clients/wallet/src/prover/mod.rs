@@ -1,5 +1,6 @@
 //! Building the calls that carry a proof. All their randomness comes from the operating system.
 
+mod bundle;
 mod groth16;
 
 pub use groth16::Groth16;
@@ -10,6 +11,7 @@ use crate::{
     error::Result,
     memo::{self, Annotation},
     progress::Observer,
+    sealed::SealingKey,
     view::{Position, Reader, Sources, sum},
 };
 use async_trait::async_trait;
@@ -44,6 +46,11 @@ impl<S: Provable<Witness: Send> + Send> ProofTask for (S, S::Witness) {
 /// Where a wallet's proofs come from.
 #[async_trait]
 pub trait ProofSystem: Send + Sync {
+    /// Whether it has what a proof of this `kind` needs. A network can do without the keys for bundles.
+    fn can_prove(&self, kind: StatementKind, chain: &Overview) -> bool {
+        chain.verifying_keys.iter().any(|key| key.0 == kind)
+    }
+
     /// Whether the next proof of this `kind` may first take seconds to make its key.
     fn may_generate_key(&self, kind: StatementKind, chain: &Overview) -> bool;
 
@@ -64,6 +71,20 @@ pub struct Leg {
     pub amount: Opening,
     pub memo: Memo,
     pub annotation: Option<Annotation>,
+}
+
+impl Leg {
+    fn sealed_memo(&self, from: &Position<'_>, note_key: &SealingKey) -> SealedMemo {
+        let readers = [&from.owner, &self.payee, &from.auditor].map(|reader| reader.memo_key);
+        let payment = PaymentKey { sender: from.cells.owner, id: self.id };
+        memo::seal(
+            &self.memo,
+            &self.amount,
+            &payment,
+            readers,
+            self.annotation.as_ref().zip(Some(note_key)),
+        )
+    }
 }
 
 /// A ciphertext takes thousands of random words, so one system call seeds them all.
@@ -138,17 +159,16 @@ impl Prover {
     pub async fn transfer(
         &self,
         from: &Position<'_>,
-        Leg { id, recipient, payee, amount, memo, annotation }: Leg,
+        leg: Leg,
         purpose: Option<Purpose<Address>>,
     ) -> Result<(Transfer<Address>, Proof)> {
         (self.observer)(Progress::Proving);
+        let memo = leg.sealed_memo(from, &from.cells.secrets(from.state.epochs)?.note());
+        let Leg { id, recipient, payee, amount, .. } = leg;
         let (sender, readers) = (from.cells.owner, [&from.owner, &payee, &from.auditor]);
         let keys = readers.map(|reader| reader.key.clone());
         let (ciphertext, randomness) = Ciphertext::encrypt(amount.value, &keys, &mut fresh_rng());
         let (step, allowances) = debit(from, amount.value)?;
-        let (memo_keys, note_key) =
-            (readers.map(|reader| reader.memo_key), from.cells.secrets(from.state.epochs)?.note());
-        let annotation = annotation.as_ref().zip(Some(&note_key));
         let transfer = Transfer {
             id,
             asset: from.cells.asset,
@@ -157,7 +177,7 @@ impl Prover {
             step,
             ciphertext,
             amount_commitment: amount.amount_commitment(),
-            memo: memo::seal(&memo, &amount, &PaymentKey { sender, id }, memo_keys, annotation),
+            memo,
         };
         let statement = transfer::Transfer {
             genesis: self.genesis,

@@ -8,6 +8,7 @@ mod trust;
 
 pub use balance::Balance;
 pub use cells::{Cells, sum};
+pub use decryption::ReadTransfer;
 pub use position::{Basis, Position, Sources, check_controls};
 pub use trust::{Reader, is_signed};
 

@@ -46,6 +46,7 @@ pub struct Wallet {
     view: Arc<View>,
     outbox: Outbox,
     prover: Prover,
+    queue: payments::Queue,
 }
 
 impl Wallet {
@@ -88,7 +89,7 @@ impl Wallet {
         let view = Arc::new(View::new(account, chain, home.clone(), journal.clone()));
         let outbox = Outbox::new(view.clone(), journal, locks, clock, timeout);
         let prover = Prover { system: proofs, genesis, observer: outbox.observer.clone() };
-        Ok(Self { name: name.into(), view, outbox, prover })
+        Ok(Self { name: name.into(), view, outbox, prover, queue: Default::default() })
     }
 
     /// Sets how long to wait for the network. At first it is [`default_timeout`].

@@ -13,7 +13,12 @@ use tacit_protocol::Amount;
 
 impl Wallet {
     fn payments(&self) -> Payments<'_> {
-        Payments { view: &self.view, outbox: &self.outbox, prover: &self.prover }
+        Payments {
+            view: &self.view,
+            outbox: &self.outbox,
+            prover: &self.prover,
+            queue: &self.queue,
+        }
     }
 
     fn files(&self) -> Files<'_> {
@@ -21,7 +26,7 @@ impl Wallet {
     }
 
     fn swaps(&self) -> Swaps<'_> {
-        Swaps { view: &self.view, outbox: &self.outbox, prover: &self.prover }
+        Swaps { view: &self.view, outbox: &self.outbox, prover: &self.prover, queue: &self.queue }
     }
 
     /// Carries out `order`, after taking in the inbox's pages, and returns once the payment has reached

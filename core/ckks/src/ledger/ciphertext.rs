@@ -81,6 +81,21 @@ pub struct Randomness<const READERS: usize> {
     pub e0: [Small; READERS],
 }
 
+impl<const READERS: usize> Randomness<READERS> {
+    pub(super) fn sample(rng: &mut (impl RngCore + CryptoRng)) -> Self {
+        Self {
+            u: Small::ternary(DEGREE, rng),
+            e1: Small::error(DEGREE, rng),
+            e0: array::from_fn(|_| Small::error(DIGITS, rng)),
+        }
+    }
+}
+
+/// The `c0` that holds `amount` under the first sixteen coefficients of `mask`.
+pub(super) fn masked(mask: &[i128], errors: &Small, amount: u64) -> Head {
+    Head::from_integers(|i| mask[i] + i128::from(errors[i]) + i128::from(scaled_digit(amount, i)))
+}
+
 /// The base-16 digits of `amount`, lowest first.
 pub fn digits(amount: u64) -> Small {
     Small::from_fn(DIGITS, |index| (scaled_digit(amount, index) >> SCALE_BITS) as i64)
@@ -98,11 +113,7 @@ impl<const READERS: usize> Ciphertext<READERS> {
         readers: &[PublicKey; READERS],
         rng: &mut (impl RngCore + CryptoRng),
     ) -> (Self, Randomness<READERS>) {
-        let randomness = Randomness {
-            u: Small::ternary(DEGREE, rng),
-            e1: Small::error(DEGREE, rng),
-            e0: array::from_fn(|_| Small::error(DIGITS, rng)),
-        };
+        let randomness = Randomness::sample(rng);
         (Self::from_randomness(amount, readers, &randomness), randomness)
     }
 
@@ -115,12 +126,7 @@ impl<const READERS: usize> Ciphertext<READERS> {
     ) -> Self {
         let mask = exact_product(&shared_polynomial(), u);
         let c1 = Full::from_integers(|i| mask[i] + i128::from(e1[i]));
-        let c0 = array::from_fn(|reader| {
-            let mask = exact_product(&readers[reader].0, u);
-            Head::from_integers(|i| {
-                mask[i] + i128::from(e0[reader][i]) + i128::from(scaled_digit(amount, i))
-            })
-        });
+        let c0 = array::from_fn(|at| masked(&exact_product(&readers[at].0, u), &e0[at], amount));
         Self { version: Version::V1, c1, c0 }
     }
 }
@@ -133,6 +139,11 @@ impl<const READERS: usize> Default for Ciphertext<READERS> {
 }
 
 impl PaymentCiphertext {
+    /// A bundle's `total`, as a payment that debits its sender and has no recipient.
+    pub fn of_total(Ciphertext { version, c1, c0: [sender, auditor] }: CellCiphertext) -> Self {
+        Self { version, c1, c0: [sender, Head::default(), auditor] }
+    }
+
     /// The part that `reader` decrypts.
     pub fn part(&self, reader: PaymentReader) -> (&Head, &Full) {
         (&self.c0[reader as usize], &self.c1)

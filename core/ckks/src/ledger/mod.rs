@@ -5,6 +5,7 @@
 //! term and the noise by at most [`MAX_FRESH_NOISE`]. Within [`MAX_TERMS`] terms, rounding gives
 //! the exact sum whatever the senders chose.
 
+mod bundle;
 mod ciphertext;
 mod keys;
 pub mod modulus;
@@ -12,6 +13,9 @@ mod poly;
 mod product;
 
 pub use crate::small::Small;
+pub use bundle::{
+    BundleCiphertext, BundleKeys, BundleRandomness, SlotCiphertext, WINDOWS, Window, window_of,
+};
 pub use ciphertext::{
     CellCiphertext, CellReader, Ciphertext, PaymentCiphertext, PaymentReader, Randomness, Version,
     digits, scaled_digit,
@@ -35,8 +39,16 @@ pub const ERROR_BITS: u32 = 6;
 pub const MAX_FRESH_NOISE: u64 = (2 * DEGREE as u64 + 1) << (ERROR_BITS - 1);
 /// The most ciphertexts whose sum is certain to decrypt.
 pub const MAX_TERMS: u32 = 32_000;
+/// Proofs hold the errors in a payee's part of a bundle to this many bits, signed.
+pub const WIDE_ERROR_BITS: u32 = 18;
+/// The most noise that a proven slot of a bundle can carry.
+pub const MAX_SLOT_NOISE: u64 =
+    ((2 * DEGREE as u64) << (ERROR_BITS - 1)) + (1 << (WIDE_ERROR_BITS - 1));
+/// The most ciphertexts whose sum is certain to decrypt, if any is a slot of a bundle.
+pub const MAX_TERMS_WITH_SLOTS: u32 = 16_000;
 
 const _: () = {
+    assert!(MAX_TERMS_WITH_SLOTS as u64 * MAX_SLOT_NOISE <= MAX_TERMS as u64 * MAX_FRESH_NOISE);
     let noise = MAX_TERMS as u64 * MAX_FRESH_NOISE;
     let digit = MAX_TERMS as u64 * ((1 << DIGIT_BITS) - 1);
     assert!(noise < 1 << (SCALE_BITS - 1), "noise must round away");

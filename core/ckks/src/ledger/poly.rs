@@ -56,6 +56,11 @@ impl<const LEN: usize> Poly<LEN> {
         &self.0
     }
 
+    /// Each must be left below q.
+    pub(super) fn coefficients_mut(&mut self) -> &mut [u64] {
+        &mut self.0
+    }
+
     /// The coefficients in `(-q/2, q/2)`, as proofs take them.
     pub fn centred(&self) -> impl DoubleEndedIterator<Item = i64> + ExactSizeIterator + '_ {
         self.0.iter().map(|&c| modulus::centred(c))

@@ -1,2 +1,3 @@
+mod bundles;
 mod compute;
 mod ledger;

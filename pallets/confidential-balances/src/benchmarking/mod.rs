@@ -26,6 +26,38 @@ fn pending_terms<T: Config>() -> u32 {
     Load::<T>::get().pending
 }
 
+/// Decoding and admitting a bundle of this many `payments`. Its proof is false, which is found last, and takes as long.
+fn bundle_admission<T: Config + pallet_timestamp::Config<Moment = u64>>(
+    payments: u32,
+) -> Outcome<impl FnOnce() -> sp_runtime::DispatchResult> {
+    let fixture = Fixture::<T>::new()?;
+    let (bundle, proof) = fixture.bundle(payments)?;
+    fixture.set_allowance_for(&bundle.step);
+    let (bytes, owner) = (bundle.encode(), fixture.owner);
+    Ok(move || {
+        let bundle = Decode::decode(&mut &bytes[..]).map_err(|_| "no bundle")?;
+        Pallet::<T>::admit_bundle(owner, bundle, &proof)
+    })
+}
+
+/// Opens a batch of `cells`, which have one term each and `more_terms` besides. Returns its settlement.
+fn open_batch<T: Config + pallet_timestamp::Config<Moment = u64>>(
+    cells: u32,
+    more_terms: u32,
+) -> Outcome<Settlement> {
+    let (fixture, terms) = (Fixture::<T>::new()?, cells + more_terms);
+    fixture.queue_terms(cells, 0..terms)?;
+    largest_set::<T>();
+    open_other_batches::<T>();
+    let batch = Executors::<T>::open(Pallet::<T>::cut).and_then(Executors::<T>::batch);
+    let batch = batch.ok_or("no batch was cut")?;
+    // So that every cell rejoins the queue.
+    fixture.queue_terms(cells, terms..terms + cells)?;
+    let results = Pallet::<T>::work(batch.id).and_then(Work::evaluate).ok_or("no results")?;
+    let votes = most_votes::<T>(batch, results_hash(&results))?;
+    Ok(Settlement { batch: batch.id, results: Results::truncate_from(results), votes })
+}
+
 /// Whether `extension` lets `call` into a block.
 fn passes<T: Config>(
     extension: impl TransactionExtension<T::RuntimeCall, Implicit = ()>,
@@ -116,6 +148,36 @@ mod benchmarks {
     }
 
     #[benchmark]
+    fn small_bundle(n: Linear<1, { SMALL_BUNDLE as u32 }>) -> Result<(), BenchmarkError> {
+        let admit = bundle_admission::<T>(n)?;
+        let outcome;
+
+        #[block]
+        {
+            outcome = admit();
+        }
+
+        assert_eq!((outcome, pending_terms::<T>()), (Err(Error::<T>::InvalidProof.into()), n + 1));
+        Ok(())
+    }
+
+    #[benchmark]
+    fn large_bundle(
+        n: Linear<{ SMALL_BUNDLE as u32 + 1 }, { LARGE_BUNDLE as u32 }>,
+    ) -> Result<(), BenchmarkError> {
+        let admit = bundle_admission::<T>(n)?;
+        let outcome;
+
+        #[block]
+        {
+            outcome = admit();
+        }
+
+        assert_eq!((outcome, pending_terms::<T>()), (Err(Error::<T>::InvalidProof.into()), n + 1));
+        Ok(())
+    }
+
+    #[benchmark]
     fn seal() -> Result<(), BenchmarkError> {
         let Fixture { asset, payee, .. } = Fixture::<T>::new()?;
 
@@ -161,28 +223,29 @@ mod benchmarks {
         Ok(())
     }
 
+    /// With results and the recheck, which bounds a settlement by digest too.
     #[benchmark]
-    fn settle(
-        c: Linear<1, MAX_BATCH_CELLS>,
-        t: Linear<0, { T::MaxBatchTerms::get() - MAX_BATCH_CELLS }>,
-    ) -> Result<(), BenchmarkError> {
-        let fixture = Fixture::<T>::new()?;
-        fixture.queue_terms(c, 0..c + t)?;
-        largest_set::<T>();
-        open_other_batches::<T>();
-        let batch = Executors::<T>::open(Pallet::<T>::cut).and_then(Executors::<T>::batch);
-        let batch = batch.ok_or("no batch was cut")?;
-        // So that every cell rejoins the queue.
-        fixture.queue_terms(c, c + t..2 * c + t)?;
-        let results = Pallet::<T>::work(batch.id).and_then(Work::evaluate).ok_or("no results")?;
-        let votes = most_votes::<T>(batch, results_hash(&results))?;
-        let settlement =
-            Settlement { batch: batch.id, results: Results::truncate_from(results), votes };
+    fn settle(c: Linear<1, MAX_BATCH_CELLS>) -> Result<(), BenchmarkError> {
+        let settlement = open_batch::<T>(c, 0)?;
 
         #[extrinsic_call]
         _(RawOrigin::Authorized, settlement);
 
         assert_eq!(pending_terms::<T>(), c);
+        Ok(())
+    }
+
+    /// Apart from the cells, since a fit of both never sees a small batch, and charges it for a large one.
+    #[benchmark]
+    fn settle_more_terms(
+        t: Linear<0, { T::MaxBatchTerms::get() - 1 }>,
+    ) -> Result<(), BenchmarkError> {
+        let settlement = open_batch::<T>(1, t)?;
+
+        #[extrinsic_call]
+        settle(RawOrigin::Authorized, settlement);
+
+        assert_eq!(pending_terms::<T>(), 1);
         Ok(())
     }
 
@@ -310,7 +373,7 @@ mod benchmarks {
         let calls: [(_, T::RuntimeCall); 3] = [
             (executor, Call::settle { settlement }.into()),
             (newcomer.clone(), joining.into()),
-            (newcomer, frame_system::Call::remark { remark: Vec::new() }.into()),
+            (newcomer, frame_system::Call::remark { remark: alloc::vec![0] }.into()),
         ];
         let verdicts;
 

@@ -5,8 +5,9 @@ use alloc::vec;
 use codec::Codec;
 use frame_benchmarking::{BenchmarkError, account};
 use frame_support::traits::Get;
+use sp_runtime::DispatchError;
 use tacit_circuits::specimens::{self, Specimens};
-use tacit_ckks::ledger::CellCiphertext;
+use tacit_ckks::ledger::{CellCiphertext, PublicKey, SlotCiphertext};
 use tacit_protocol::*;
 
 pub type Outcome<T = ()> = Result<T, BenchmarkError>;
@@ -29,7 +30,7 @@ pub fn terms<T: Config>(asset: AssetId, auditor: Option<T::AccountId>) -> AssetT
 
 /// A ciphertext unlike any other `number`'s, since a storage proof holds equal values only once.
 fn variant<Ciphertext: Codec>(ciphertext: &Ciphertext, number: u32) -> Outcome<Ciphertext> {
-    // After the version and a length come the lowest bits of the first coefficient.
+    // These bytes are low bits of the first coefficient, with a version before it or without.
     let mut bytes = ciphertext.encode();
     bytes.splice(3..7, number.to_le_bytes());
     Ok(Ciphertext::decode(&mut &bytes[..]).map_err(|_| "the variant is no ciphertext")?)
@@ -72,9 +73,52 @@ impl<T: Config + pallet_timestamp::Config<Moment = u64>> Fixture<T> {
             &Default::default(),
         );
 
-        Pallet::<T>::note_applied(fixture.record(u32::MAX, &account("old payee", 0, 0))?)?;
-        pallet_timestamp::Now::<T>::put(T::IdWindow::get() + 1);
+        fixture.record_old_payments(1)?;
         Ok(fixture)
+    }
+
+    /// Records `count` settled payments, and moves the clock past their window.
+    fn record_old_payments(&self, count: u32) -> Outcome {
+        pallet_timestamp::Now::<T>::put(0);
+        let earlier = WindowSpan::<T>::get().end as u32;
+        for number in (earlier..earlier + count).map(|it| u32::MAX - it) {
+            let key = self.record(number, &account("old payee", number, 0))?;
+            Pallet::<T>::note_applied(&key).map_err(DispatchError::from)?;
+        }
+        pallet_timestamp::Now::<T>::put(T::IdWindow::get() + 1);
+        Ok(())
+    }
+
+    /// A bundle with a false proof. Each payment is to another key, turns a page and has an old one to forget.
+    pub fn bundle(&self, payments: u32) -> Outcome<(Bundle<T::AccountId>, Proof)> {
+        let ([(_, own), (_, payee), (_, auditor)], (transfer, proof)) =
+            (&self.specimens.parties, self.specimens.transfer.clone());
+        let Transfer { asset, expiry, step, ciphertext, amount_commitment, memo, .. } = transfer;
+        let store =
+            |key: &PublicKey| pallet_zk_verifier::LedgerKeys::<T>::insert(key_hash(key), key);
+        [&own.key, &auditor.key].into_iter().for_each(store);
+        let (keys, [total, paid, audited]) =
+            (Pallet::<T>::keys(&self.payee).ok_or("no keys")?, ciphertext.c0);
+        let slot = |number: u32| {
+            let (recipient, key): (T::AccountId, _) =
+                (account("payee", number, 0), variant(&payee.key, number)?);
+            store(&key);
+            let key = KeyRef { epoch: 0, hash: key_hash(&key) };
+            KeySets::<T>::insert(&recipient, 0, AccountKeys { key, ..keys.clone() });
+            CurrentEpoch::<T>::insert(&recipient, 0);
+            self.put_cell(&recipient, Slot::Page(0), T::MaxPageTerms::get(), &Default::default());
+            let (id, ciphertext) =
+                (PaymentId([number as u8; 32]), SlotCiphertext([paid.clone(), audited.clone()]));
+            Ok(BundleSlot { id, recipient, ciphertext, amount_commitment, memo: memo.clone() })
+        };
+        let slots = PerSlot::truncate_from((0..payments).map(slot).collect::<Outcome<_>>()?);
+        self.record_old_payments(payments)?;
+        let total =
+            CellCiphertext { c1: ciphertext.c1, c0: [total, audited], ..Default::default() };
+        let accepted =
+            pallet_zk_verifier::Accepted::<T>::get(StatementKind::of_bundle(slots.len()));
+        let proof = Proof { key: accepted.ok_or("no key for bundles")?.current, ..proof };
+        Ok((Bundle { slots, asset, expiry, step, total }, proof))
     }
 
     /// The same, with the points that proofs are verified against. They take long to prepare.
@@ -107,15 +151,11 @@ impl<T: Config + pallet_timestamp::Config<Moment = u64>> Fixture<T> {
     fn record(&self, number: u32, payee: &T::AccountId) -> Outcome<PaymentKey<T::AccountId>> {
         let key = PaymentKey { sender: account("sender", number, 0), id: PaymentId([0; 32]) };
         Pallet::<T>::record_payment(&key, self.asset, payee, movement(number))?;
-        Pallet::<T>::note_applied(key.clone())?;
-        PaymentCiphertexts::<T>::insert(
-            &key,
-            variant(&self.specimens.transfer.0.ciphertext, number)?,
-        );
+        Pallet::<T>::note_applied(&key).map_err(DispatchError::from)?;
         Ok(key)
     }
 
-    /// Deals out `terms` among `cells` cells. Each has a ciphertext to itself, and ends its payment.
+    /// Deals out `terms` among `cells` cells. Each is the last of a bundle of its own, and ends its payment.
     pub fn queue_terms(&self, cells: u32, terms: core::ops::Range<u32>) -> Outcome {
         for number in terms {
             let payee = account("payee", number % cells, 0);
@@ -127,8 +167,14 @@ impl<T: Config + pallet_timestamp::Config<Moment = u64>> Fixture<T> {
                     &variant(&self.specimens.sources[1].1, number)?,
                 );
             }
-            let key = self.record(number, &payee)?;
-            Pallet::<T>::queue_credit(payee, self.asset, EPOCHS, key, movement(number))?;
+            let (payment, total) = (self.record(number, &payee)?, &self.specimens.sources[1].1);
+            let side = Side::BundleCredit(1, SlotCiphertext(total.c0.clone()));
+            let term = Term { payment, side, movement: movement(number) };
+            if let Some(CiphertextKey::Bundle(key)) = term.ciphertext_key() {
+                BundleTotals::<T>::insert(&key, variant(total, u32::MAX - number)?);
+                BundleTerms::<T>::insert(&key, 1);
+            }
+            Pallet::<T>::queue_credit(payee, self.asset, EPOCHS, term)?;
         }
         Ok(())
     }

@@ -222,8 +222,8 @@ fn seventy_thousand_credits_to_an_offline_account_all_become_spendable() {
                 Now::mutate(|now| *now += ID_WINDOW);
             }
         }
-        assert_eq!(alice.holding(EUR).open_page, 2);
-        (0..3).for_each(|_| alice.refresh(EUR).unwrap());
+        assert_eq!(alice.holding(EUR).open_page, 4);
+        (0..5).for_each(|_| alice.refresh(EUR).unwrap());
         assert_eq!(alice.allowance(EUR), 70_000 * 0xfff_ffff_ffff);
     });
 }

@@ -1,4 +1,5 @@
 mod admission;
+mod bundles;
 mod controls;
 mod model;
 mod party;

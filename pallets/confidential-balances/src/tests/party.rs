@@ -137,6 +137,25 @@ impl Party {
         Call::transfer { transfer: transfer.into(), proof }
     }
 
+    pub fn bundle_call(
+        &mut self,
+        asset: AssetId,
+        payments: &[(AccountId32, Amount)],
+        chained_to: Option<&Step>,
+    ) -> Call<Test> {
+        let (bundle, proof) = self.0.bundle(&Test, asset, payments, chained_to);
+        Call::transfer_bundle { bundle: bundle.into(), proof }
+    }
+
+    pub fn pay_all(
+        &mut self,
+        asset: AssetId,
+        payments: &[(AccountId32, Amount)],
+    ) -> DispatchResult {
+        let call = self.bundle_call(asset, payments, None);
+        self.send(call)
+    }
+
     pub fn withdraw_call(
         &mut self,
         asset: AssetId,

@@ -147,6 +147,16 @@ fn only_an_executors_right_settlement_enters_the_pool() {
         let validity = pool(&first, &right).unwrap();
         assert!(!validity.propagate && validity.requires.is_empty());
         assert_eq!(pool(&second, &right).unwrap().provides, validity.provides);
+        let by_digest = |results| Call::settle_by_digest {
+            batch: batch.id,
+            votes: settlement(&batch, results, 2).votes,
+        };
+        assert_noop!(
+            pool(&alice.account, &by_digest(results(&batch))),
+            InvalidTransaction::BadSigner
+        );
+        assert_noop!(pool(&first, &by_digest(vec![])), refused(LedgerError::WrongResults));
+        assert_eq!(pool(&first, &by_digest(results(&batch))).unwrap().provides, validity.provides);
         settle_honestly(&batch);
         assert_noop!(pool(&first, &right), InvalidTransaction::Stale);
     });

@@ -44,39 +44,45 @@ fn a_cell_is_in_one_batch_at_a_time_and_a_batch_is_bounded() {
     });
 }
 
-fn next_busy_block() {
-    use frame_support::{dispatch::DispatchClass::Normal, traits::Get};
-    let limits: frame_system::limits::BlockWeights =
-        <Test as frame_system::Config>::BlockWeights::get();
-    System::register_extra_weight_unchecked(limits.get(Normal).max_total.unwrap(), Normal);
-    next_block();
-    frame_system::BlockWeight::<Test>::kill();
+#[test]
+fn a_block_with_no_idle_time_still_cuts_its_reserved_batches() {
+    BatchTerms::set(64);
+    BatchThreshold::set(1);
+    with_parties(|alice, bob, bank| {
+        for (payee, asset) in [(&*alice, EUR), (&*alice, JPY), (&*bob, EUR)] {
+            (0..64).for_each(|_| bank.issue(asset, payee, 1).unwrap());
+        }
+        <Ledger as frame_support::traits::Hooks<_>>::on_finalize(System::block_number());
+        assert_eq!((open_batches().len(), Load::<Test>::get().batched), (2, 128));
+    });
 }
 
 #[test]
-fn busy_blocks_let_terms_gather_until_they_fill_a_batch_or_have_waited_long() {
-    with_parties(|alice, bob, bank| {
-        (1..MAX_BATCH_TERMS).for_each(|_| bank.issue(EUR, alice, 1).unwrap());
-        next_busy_block();
-        assert_eq!(open_batches(), []);
-        assert_ok!(bank.issue(EUR, alice, 1));
-        next_busy_block();
-        assert_eq!(open_batches().len(), 1);
+fn votes_alone_settle_only_the_results_that_the_chain_computes() {
+    for recheck in [true, false] {
+        with_parties(|alice, _, bank| {
+            assert_ok!(Ledger::set_recheck(RuntimeOrigin::root(), recheck));
+            assert_ok!(bank.issue(EUR, alice, 5));
+            next_block();
+            let batch = open_batches()[0];
+            let (right, mut minted) = (results(&batch), results(&batch));
+            minted[0].credit_public(1);
+            let lie = settlement(&batch, minted, 3);
+            assert_noop!(submit_votes(lie.clone()), LedgerError::WrongResults);
+            for signers in [0, 1] {
+                let few = settlement(&batch, right.clone(), signers);
+                assert_noop!(submit_votes(few), LedgerError::NoMajority);
+            }
 
-        assert_ok!(bank.issue(EUR, bob, 1));
-        (0..BUSY_TIMEOUT).for_each(|_| next_busy_block());
-        assert_eq!(open_batches().len(), 1);
-        next_busy_block();
-        assert_eq!(open_batches().len(), 2);
-
-        // One empty block does not end a busy spell, and two do.
-        open_batches().iter().for_each(settle_honestly);
-        assert_ok!(bank.issue(EUR, bob, 1));
-        next_block();
-        assert_eq!(open_batches(), []);
-        next_block();
-        assert_eq!(open_batches().len(), 1);
-    });
+            let mut mixed = settlement(&batch, right, 3);
+            mixed.votes[2] = lie.votes[2].clone();
+            let call = Call::settle_by_digest { batch: batch.id, votes: mixed.votes.clone() };
+            assert_noop!(alice.send(call), DispatchError::BadOrigin);
+            assert_ok!(submit_votes(mixed.clone()));
+            assert_eq!((alice.balance(EUR), ExecutorPallet::dissents()), (5, vec![0, 0, 1]));
+            assert_noop!(submit_votes(mixed), LedgerError::BatchNotOpen);
+        });
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Written by `make weights` on Intel(R) Xeon(R) Processor @ 2.60GHz. Time is in picoseconds, and proof size in bytes.
+//! Written by `make weights` on AMD EPYC. Time is in picoseconds, and proof size in bytes.
 
 use core::marker::PhantomData;
 use frame_support::{traits::Get, weights::Weight};
@@ -8,6 +8,6 @@ pub struct Measured<T>(PhantomData<T>);
 impl<T: frame_system::Config> pallet_executors::WeightInfo for Measured<T> {
     /// Its own proof was 1059 bytes.
     fn set_executors() -> Weight {
-        Weight::from_parts(42_377_000, 2_544).saturating_add(T::DbWeight::get().reads_writes(1, 1))
+        Weight::from_parts(55_472_000, 2_544).saturating_add(T::DbWeight::get().reads_writes(1, 2))
     }
 }

@@ -1,4 +1,4 @@
-//! Written by `make weights` on Intel(R) Xeon(R) Processor @ 2.60GHz. Time is in picoseconds, and proof size in bytes.
+//! Written by `make weights` on AMD EPYC. Time is in picoseconds, and proof size in bytes.
 
 use core::marker::PhantomData;
 use frame_support::{traits::Get, weights::Weight};
@@ -8,19 +8,19 @@ pub struct Measured<T>(PhantomData<T>);
 impl<T: frame_system::Config> pallet_governance::WeightInfo for Measured<T> {
     /// Its own proof was 36860 bytes.
     fn propose() -> Weight {
-        Weight::from_parts(3_326_854_000, 40_325)
+        Weight::from_parts(3_748_161_000, 40_325)
             .saturating_add(T::DbWeight::get().reads_writes(5, 5))
     }
 
     /// Its own proof was 643300 bytes.
     fn vote() -> Weight {
-        Weight::from_parts(1_157_179_000, 646_765)
+        Weight::from_parts(674_556_000, 646_765)
             .saturating_add(T::DbWeight::get().reads_writes(6, 5))
     }
 
     /// Its own proof was 41732 bytes.
     fn close() -> Weight {
-        Weight::from_parts(291_907_000, 45_197)
+        Weight::from_parts(250_714_000, 45_197)
             .saturating_add(T::DbWeight::get().reads_writes(5, 5))
     }
 }

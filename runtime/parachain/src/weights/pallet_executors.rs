@@ -8,6 +8,6 @@ pub struct Measured<T>(PhantomData<T>);
 impl<T: frame_system::Config> pallet_executors::WeightInfo for Measured<T> {
     /// Its own proof was 1060 bytes.
     fn set_executors() -> Weight {
-        Weight::from_parts(54_312_000, 2_545).saturating_add(T::DbWeight::get().reads_writes(1, 1))
+        Weight::from_parts(60_540_000, 2_545).saturating_add(T::DbWeight::get().reads_writes(1, 2))
     }
 }

@@ -8,19 +8,19 @@ pub struct Measured<T>(PhantomData<T>);
 impl<T: frame_system::Config> pallet_governance::WeightInfo for Measured<T> {
     /// Its own proof was 36860 bytes.
     fn propose() -> Weight {
-        Weight::from_parts(7_403_403_000, 40_325)
+        Weight::from_parts(3_492_970_000, 40_325)
             .saturating_add(T::DbWeight::get().reads_writes(5, 5))
     }
 
     /// Its own proof was 643300 bytes.
     fn vote() -> Weight {
-        Weight::from_parts(1_094_833_000, 646_765)
+        Weight::from_parts(561_768_000, 646_765)
             .saturating_add(T::DbWeight::get().reads_writes(6, 5))
     }
 
     /// Its own proof was 41732 bytes.
     fn close() -> Weight {
-        Weight::from_parts(352_972_000, 45_197)
+        Weight::from_parts(227_590_000, 45_197)
             .saturating_add(T::DbWeight::get().reads_writes(5, 5))
     }
 }

@@ -6,40 +6,40 @@ use frame_support::{traits::Get, weights::Weight};
 pub struct Measured<T>(PhantomData<T>);
 
 impl<T: frame_system::Config> pallet_programs::WeightInfo for Measured<T> {
-    /// Its own proof was 247 bytes.
+    /// Its own proof was 289 bytes.
     fn register() -> Weight {
-        Weight::from_parts(712_166_000, 3_712).saturating_add(T::DbWeight::get().reads_writes(3, 3))
+        Weight::from_parts(275_832_000, 3_754).saturating_add(T::DbWeight::get().reads_writes(5, 3))
     }
 
-    /// Its own proof was 18467 bytes.
+    /// Its own proof was 18510 bytes.
     fn submit() -> Weight {
-        Weight::from_parts(878_497_000, 21_932)
-            .saturating_add(T::DbWeight::get().reads_writes(4, 3))
+        Weight::from_parts(327_789_000, 21_975)
+            .saturating_add(T::DbWeight::get().reads_writes(7, 4))
     }
 
-    /// Its own proof was 17884 bytes.
+    /// Its own proof was 17921 bytes.
     fn settle() -> Weight {
-        Weight::from_parts(2_096_361_000, 55_999)
-            .saturating_add(T::DbWeight::get().reads_writes(21, 20))
+        Weight::from_parts(1_661_949_000, 56_036)
+            .saturating_add(T::DbWeight::get().reads_writes(23, 23))
     }
 
-    /// Its own proof was 345 bytes.
+    /// Its own proof was 382 bytes.
     fn announce() -> Weight {
-        Weight::from_parts(38_042_000, 3_810).saturating_add(T::DbWeight::get().reads_writes(1, 1))
+        Weight::from_parts(18_738_000, 3_847).saturating_add(T::DbWeight::get().reads_writes(1, 1))
     }
 
-    /// Its own proof was 15374 + 618 r bytes. `r` ran from 0 to 8.
+    /// Its own proof was 15411 + 618 r bytes. `r` ran from 0 to 8.
     fn expire(r: u32) -> Weight {
-        Weight::from_parts(47_772_500, 17_624)
+        Weight::from_parts(22_679_166, 17_661)
             .saturating_add(T::DbWeight::get().reads_writes(1, 2))
-            .saturating_add(Weight::from_parts(31_041_650, 0).saturating_mul(r.into()))
+            .saturating_add(Weight::from_parts(19_756_691, 0).saturating_mul(r.into()))
             .saturating_add(Weight::from_parts(0, 2_981).saturating_mul(r.into()))
             .saturating_add(T::DbWeight::get().reads(2).saturating_mul(r.into()))
             .saturating_add(T::DbWeight::get().writes(3).saturating_mul(r.into()))
     }
 
-    /// Its own proof was 1477 bytes.
+    /// Its own proof was 1514 bytes.
     fn check_program_call() -> Weight {
-        Weight::from_parts(76_563_000, 4_942).saturating_add(T::DbWeight::get().reads_writes(4, 1))
+        Weight::from_parts(50_676_000, 4_979).saturating_add(T::DbWeight::get().reads_writes(4, 1))
     }
 }

@@ -18,8 +18,10 @@ const PROVING_ROUNDS: usize = 7;
 /// How much of each to do.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Sizes {
-    /// The payroll's lines, each to another payee.
+    /// The payroll's lines.
     pub payroll: usize,
+    /// The payees, whom each file's lines pay in turn.
+    pub payees: usize,
     /// The lines of the two dry runs.
     pub dry_runs: [usize; 2],
     /// The payments of the two histories.
@@ -74,8 +76,8 @@ pub async fn measure(home: &Home, sizes: Sizes, tell: impl Fn(&str)) -> Result<R
         (Programs::beside_this_one()?, Options { executors: Some(1), ..Options::default() });
     Devnet::of(home).up(&programs, options, &tell).await?;
     let (tacit, client) = (Tacit(&programs, home), home.connect(&[]).await?);
-    tell(&format!("registering {} payees", sizes.payroll));
-    let payees = register(&Home::at(home.path().join("staff")), &client, sizes.payroll).await?;
+    tell(&format!("registering {} payees", sizes.payees));
+    let payees = register(&Home::at(home.path().join("staff")), &client, sizes.payees).await?;
     let funds = (3 * (sizes.payroll + sizes.dry_runs[1])).to_string();
     tacit.time("issuer", &["issue", "alice", &funds, "EUR"]).await?;
 
@@ -97,6 +99,7 @@ pub async fn measure(home: &Home, sizes: Sizes, tell: impl Fn(&str)) -> Result<R
     let opening_seconds = history::time_openings(tacit, &owners).await?;
     let ratios = BTreeMap::from([
         ("line_vs_proof", payroll.seconds / sizes.payroll as f64 / proof_seconds),
+        ("proof_vs_line", proof_seconds * sizes.payroll as f64 / payroll.seconds),
         ("long_vs_short_dry_run", dry_runs[1].seconds / dry_runs[0].seconds),
         ("long_vs_short_history", opening_seconds[1] / opening_seconds[0]),
     ]);

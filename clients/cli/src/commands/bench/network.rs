@@ -145,8 +145,15 @@ pub async fn audit(quick: bool) -> Outcome {
 
 pub async fn treasury(quick: bool) -> Outcome {
     let sizes = match quick {
-        true => Sizes { payroll: 20, dry_runs: [1000, 10_000], histories: [50, 5000] },
-        false => Sizes { payroll: 200, dry_runs: [10_000, 100_000], histories: [500, 50_000] },
+        true => {
+            Sizes { payroll: 1000, payees: 20, dry_runs: [1000, 10_000], histories: [50, 5000] }
+        }
+        false => Sizes {
+            payroll: 10_000,
+            payees: 200,
+            dry_runs: [10_000, 100_000],
+            histories: [500, 50_000],
+        },
     };
     let report = with_own_network("benchmark", async |home| {
         treasury::measure(home, sizes, |stage| tell(stage)).await.map_err(Failure::fault)

@@ -226,7 +226,11 @@ impl Demo<'_> {
         let (at, missing) =
             (self.client.finalized().await?, || Failure::fault("the chain lacks Alice's payment"));
         let payment = at.payment(&entry.key).await?.ok_or_else(missing)?;
-        let transfer = self.client.transfer(&entry.key.id, &payment).await?.ok_or_else(missing)?;
+        let Some(tacit_client::PaidTransfer::Single(transfer)) =
+            self.client.transfer(&entry.key.id, &payment).await?
+        else {
+            return Err(missing());
+        };
         let cell = async |owner, slot| -> Result<_, Failure> {
             Ok(opaque(
                 &at.cell(&CellId { owner, asset: self.eur.id, slot }).await?.ok_or_else(missing)?.1,

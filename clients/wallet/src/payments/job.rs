@@ -1,0 +1,109 @@
+//! One order, and what has been done about it. The call that sends it may not be the one that ordered it.
+
+use super::IdOrigin;
+use crate::{
+    Budget, Entry, Order,
+    error::Result,
+    file_run::FileRun,
+    outbox::{Outbox, Sending},
+};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use tacit_client::Address;
+use tacit_protocol::PaymentId;
+
+/// What the orders of one call share.
+#[derive(Clone)]
+pub struct Terms {
+    pub(super) budget: Option<Budget>,
+    pub(super) id_origin: IdOrigin,
+    pub(super) run: Option<FileRun>,
+    /// The journal's count of cancellations when the call began.
+    pub(super) cancellations: u64,
+}
+
+#[derive(Default)]
+pub struct JobState {
+    /// Whether it is paid or may come to be, so that no error may say that nothing moved.
+    pub is_under_way: bool,
+    /// Whether an attempt at it has been in flight since it was ordered.
+    pub has_sent: bool,
+    /// Whether its budget has counted it.
+    pub is_charged: bool,
+    /// Whether its call has ended, after which no other may send it.
+    is_withdrawn: bool,
+    sending: Option<Sending>,
+}
+
+pub struct Job {
+    pub order: Order,
+    pub terms: Terms,
+    /// The entry that the order asks for, but for its ID on chain and its time.
+    pub wanted: Entry,
+    state: Mutex<JobState>,
+}
+
+impl Job {
+    pub fn new(sender: Address, order: &Order, terms: &Terms) -> Result<Arc<Self>> {
+        let wanted = order.entry(sender, PaymentId([0; 32]), 0)?;
+        Ok(Arc::new(Self {
+            order: order.clone(),
+            terms: terms.clone(),
+            wanted,
+            state: Mutex::default(),
+        }))
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, JobState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Says that it is being sent. That must wait for a round, so that an earlier payment under its ID has been found
+    /// failed if it is.
+    pub fn announce(&self, outbox: &Outbox) -> Result<()> {
+        let mut state = self.state();
+        if state.sending.is_none() && !state.is_withdrawn {
+            state.sending =
+                Some(outbox.locks.sending(&outbox.journal.idempotency_hash(&self.order.id))?);
+        }
+        Ok(())
+    }
+
+    /// Notes that it is about to leave, unless its call has ended. Returns whether it may.
+    pub fn claim(&self) -> bool {
+        let mut state = self.state();
+        state.is_under_way |= !state.is_withdrawn;
+        !state.is_withdrawn
+    }
+}
+
+/// The jobs of the calls that this process is running, oldest first. Whichever call gets the wallet's lock can put the
+/// others in its bundle.
+#[derive(Default)]
+pub struct Queue(Mutex<Vec<Arc<Job>>>);
+
+/// A job's place in the queue. Once it is dropped, the job's state no longer changes from unsent to under way.
+pub struct Ticket<'a>(&'a Queue, &'a Arc<Job>);
+
+impl Queue {
+    fn lock(&self) -> MutexGuard<'_, Vec<Arc<Job>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn enter<'a>(&'a self, job: &'a Arc<Job>) -> Ticket<'a> {
+        self.lock().push(job.clone());
+        Ticket(self, job)
+    }
+
+    /// The jobs other than `job`.
+    pub fn besides(&self, job: &Arc<Job>) -> Vec<Arc<Job>> {
+        self.lock().iter().filter(|it| !Arc::ptr_eq(it, job)).cloned().collect()
+    }
+}
+
+impl Drop for Ticket<'_> {
+    fn drop(&mut self) {
+        self.0.lock().retain(|it| !Arc::ptr_eq(it, self.1));
+        let mut state = self.1.state();
+        (state.is_withdrawn, state.sending) = (true, None);
+    }
+}

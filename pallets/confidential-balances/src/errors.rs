@@ -1,0 +1,103 @@
+//! The pallet's errors.
+
+#[frame_support::pallet_macros::pallet_section]
+mod errors {
+    // The pool reports these by position, and wallets show their text.
+    #[pallet::error]
+    pub enum Error<T> {
+        /// The queue of pending terms is full; try again shortly.
+        Busy,
+        /// The proof does not prove its statement.
+        InvalidProof,
+        /// The proof is for a verifying key that the chain does not accept.
+        UnacceptedKey,
+        /// The caller has not registered.
+        NotRegistered,
+        /// The caller has registered already.
+        AlreadyRegistered,
+        /// The payee has not registered.
+        PayeeNotRegistered,
+        /// The auditor has not registered.
+        AuditorNotRegistered,
+        /// There is no such asset.
+        UnknownAsset,
+        /// An asset has that name already.
+        AssetExists,
+        /// An asset needs a name of capitals and digits, at most 18 decimals and a cap above zero.
+        BadAssetTerms,
+        /// The chain has as many assets as it allows.
+        TooManyAssets,
+        /// Only the asset's issuer may do that.
+        NotIssuer,
+        /// The asset's supply would pass its cap.
+        CapExceeded,
+        /// The amount is zero.
+        ZeroAmount,
+        /// The public balance is too low.
+        PublicBalanceTooLow,
+        /// An account cannot pay itself.
+        SelfPayment,
+        /// The sender has used this payment ID already.
+        IdUsed,
+        /// The call has expired.
+        Expired,
+        /// The call was built on an allowance that is not the current one.
+        OutOfStep,
+        /// The spendable cell is full, or under old keys; it needs a refresh.
+        RefreshNeeded,
+        /// A cell that the refresh reads has pending terms.
+        TermsPending,
+        /// The page is empty, or is not the one that this call must name.
+        WrongPage,
+        /// The batch is not open.
+        BatchNotOpen,
+        /// A vote is repeated, out of order, from no executor or wrongly signed.
+        BadVote,
+        /// No majority of executors signed these results.
+        NoMajority,
+        /// The results are not those of the batch.
+        WrongResults,
+        /// Public balances would exceed the asset's supply.
+        SupplyExceeded,
+        /// The ledger's storage contradicts itself.
+        Corrupt,
+        /// The issuer has frozen this account's payments.
+        SendingFrozen,
+        /// The issuer has frozen payments to this account.
+        ReceivingFrozen,
+        /// The issuer has ordered a forced transfer from this account.
+        UnderOrder,
+        /// No forced transfer from this account is ordered.
+        NoOrder,
+        /// The transfer's ID, payee or amount is not the one that was ordered.
+        NotAsOrdered,
+        /// An order needs a reason, in UTF-8.
+        NoReason,
+        /// Only the asset's auditor may do that.
+        NotAuditor,
+        /// The asset has no auditor.
+        NoAuditor,
+        /// One account is the asset's issuer and its auditor, and this takes two.
+        OneOfficer,
+        /// The keys have changed as often as the chain allows.
+        TooManyEpochs,
+        /// A swap's two legs must run between its two parties, in two assets.
+        BadSwap,
+        /// The proposer did not sign these terms.
+        BadConsent,
+        /// The proposer is not allowed to act on this network.
+        ProposerBarred,
+        /// These signers do not own the caller's account.
+        WrongSigners,
+        /// Forced transfers have IDs of their own, which no other payment may use.
+        ReservedId,
+        /// The order is a former issuer's.
+        FormerIssuer,
+        /// That handover's successor has taken office, and may rely on it.
+        HandoverFinal,
+        /// The payment's ID is for other keys than its sender has now.
+        StaleId,
+        /// A bundle has no payment.
+        EmptyBundle,
+    }
+}

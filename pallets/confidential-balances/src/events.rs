@@ -1,0 +1,55 @@
+//! The pallet's events.
+
+#[frame_support::pallet_macros::pallet_section]
+mod events {
+    #[pallet::event]
+    #[pallet::generate_deposit(pub(crate) fn deposit_event)]
+    pub enum Event<T: Config> {
+        /// An asset was created.
+        AssetCreated { asset: AssetId, terms: AssetTerms<T::AccountId> },
+        /// An account registered its keys.
+        Registered { account: T::AccountId },
+        /// A payment was admitted. Once this block is final, it is paid.
+        Admitted {
+            sender: T::AccountId,
+            id: PaymentId,
+            asset: AssetId,
+            recipient: T::AccountId,
+            movement: Movement,
+        },
+        /// A payment's last term was applied. Once this block is final, it is settled.
+        Applied { sender: T::AccountId, id: PaymentId },
+        /// An owner closed an inbox page to further credits.
+        Sealed { owner: T::AccountId, asset: AssetId, page: u32 },
+        /// An owner replaced its spendable cell, taking in `page`.
+        Refreshed { owner: T::AccountId, asset: AssetId, page: Option<u32> },
+        /// The recheck was turned on or off.
+        RecheckSet { on: bool },
+        /// An asset has a new issuer.
+        IssuerSet { asset: AssetId, issuer: T::AccountId },
+        /// An account has new keys.
+        Rekeyed { account: T::AccountId, epoch: Epoch },
+        /// An asset has a new auditor, or its auditor's new key.
+        AuditorSet { asset: AssetId, auditor: T::AccountId, tenure: Epoch },
+        /// An auditor passed on the secrets of one tenure.
+        HandedOver { asset: AssetId, tenure: Epoch, successor: T::AccountId },
+        /// An issuer froze an account, or lifted a freeze.
+        FreezeSet { asset: AssetId, account: T::AccountId, freeze: Freeze },
+        /// An issuer ordered a forced transfer.
+        Ordered {
+            asset: AssetId,
+            owner: T::AccountId,
+            id: PaymentId,
+            payee: T::AccountId,
+            reason: Reason,
+        },
+        /// An issuer took back its order.
+        OrderCancelled { asset: AssetId, owner: T::AccountId, id: PaymentId },
+        /// An auditor carried out an order.
+        Forced { asset: AssetId, owner: T::AccountId, id: PaymentId, reason: Reason },
+        /// Two payments were admitted as one swap: the proposer's, and the acceptor's.
+        Swapped { legs: [PaymentKey<T::AccountId>; 2] },
+        /// Under an order, an auditor moved the owner's public balance to the owner's inbox.
+        ForcedDeposit { asset: AssetId, owner: T::AccountId, id: PaymentId, reason: Reason },
+    }
+}
