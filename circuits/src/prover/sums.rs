@@ -3,7 +3,7 @@
 //! An affine addition needs an inversion, but many can share one, and then it costs six field
 //! products where a projective one costs ten. Each lane of a vector forms a sum of its own.
 
-use super::lanes::Lanes;
+use super::lanes::{Lanes, prefetch};
 use ark_ec::{
     AffineRepr, CurveGroup,
     short_weierstrass::{Affine, Projective, SWCurveConfig},
@@ -13,6 +13,8 @@ use core::{cmp::Reverse, ops::Range};
 
 /// Sums that advance together: many to each inversion, yet few enough to stay in cache.
 const TOGETHER: usize = 2048;
+/// How many points ahead of its use a point is asked of memory.
+const AHEAD: usize = 12;
 /// A long list is cut into pieces, of such a length that there are about that many.
 const PIECE: Range<usize> = 4..32;
 
@@ -29,10 +31,13 @@ impl Entry {
         (self.0 >> 1) as usize
     }
 
-    #[inline(always)]
-    fn sign<P: SWCurveConfig>(self, point: &Affine<P>) -> Affine<P> {
-        // An index, since a branch would be mispredicted half the time.
-        Affine::new_unchecked(point.x, [point.y, -point.y][(self.0 & 1) as usize])
+    fn is_negative(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    fn point<P: SWCurveConfig>(self, points: &[Affine<P>]) -> Affine<P> {
+        let point = points[self.position()];
+        if self.is_negative() { -point } else { point }
     }
 }
 
@@ -65,7 +70,10 @@ pub fn sums<P: SWCurveConfig>(
         lists.push(first..pieces.len());
     }
 
-    let mut partial = Vec::from_iter(pieces.iter().map(|it| it[0].sign(&points[it[0].position()])));
+    let mut partial = Vec::from_iter(pieces.iter().map(|piece| match piece {
+        [only] => only.point(points),
+        _ => Affine::identity(),
+    }));
     let mut order = Vec::from_iter((0..pieces.len()).filter(|&at| pieces[at].len() > 1));
     order.sort_by_key(|&at| Reverse(pieces[at].len()));
     for group in order.chunks(TOGETHER) {
@@ -81,7 +89,7 @@ pub fn sums<P: SWCurveConfig>(
 }
 
 fn plain_sum<P: SWCurveConfig>(points: &[Affine<P>], entries: &[Entry]) -> Affine<P> {
-    let add = |sum, entry: &Entry| sum + entry.sign(&points[entry.position()]);
+    let add = |sum, entry: &Entry| sum + entry.point(points);
     entries.iter().fold(Projective::ZERO, add).into_affine()
 }
 
@@ -101,17 +109,21 @@ fn add_up<P: SWCurveConfig, L: Lanes<P::BaseField>>(
         owners.extend(filled.map(|at| equal[at]));
     }
 
-    let (mut running, mut addends, mut products) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut column, mut fetched) = (Vec::<Entry>::new(), Vec::new());
+    let (vectors, mut column) = (owners.len() / L::COUNT, Vec::<Entry>::new());
+    let (mut running, mut scratch) = (Vec::with_capacity(vectors), Vec::with_capacity(vectors));
     for step in 0..pieces[group[0]].len() {
         column.clear();
         column.extend(owners.iter().map_while(|&at| pieces[at].get(step)));
-        // A loop that only copies lets the processor wait for many cache misses at once.
-        fetched.clear();
-        fetched.extend(column.iter().map(|entry| points[entry.position()]));
-        fetched.iter_mut().zip(&column).for_each(|(point, entry)| *point = entry.sign(point));
-        load(lanes, &fetched, if step == 0 { &mut running } else { &mut addends });
-        if step > 0 && !add(lanes, &mut running, &addends, &mut products) {
+        if step == 0 {
+            lanes.run(
+                #[inline(always)]
+                || {
+                    for first in (0..column.len()).step_by(L::COUNT) {
+                        running.push(load(lanes, points, &column[first..]));
+                    }
+                },
+            );
+        } else if !add(lanes, &mut running, points, &column, &mut scratch) {
             return false;
         }
     }
@@ -127,49 +139,52 @@ fn add_up<P: SWCurveConfig, L: Lanes<P::BaseField>>(
     true
 }
 
+/// One vector of points, from the start of `entries`.
+#[inline(always)]
 fn load<P: SWCurveConfig, L: Lanes<P::BaseField>>(
     lanes: L,
     points: &[Affine<P>],
-    vectors: &mut Vec<[L::Vector; 2]>,
-) {
-    vectors.clear();
-    lanes.run(
-        #[inline(always)]
-        || {
-            for points in points.chunks_exact(L::COUNT) {
-                vectors.push([lanes.load(|at| points[at].x), lanes.load(|at| points[at].y)]);
-            }
-        },
-    );
+    entries: &[Entry],
+) -> [L::Vector; 2] {
+    for later in entries.iter().skip(AHEAD).take(L::COUNT) {
+        prefetch(&points[later.position()]);
+    }
+    let point = |lane: usize| &points[entries[lane].position()];
+    [
+        lanes.load(|lane| point(lane).x),
+        lanes.load_signed(|lane| (point(lane).y, entries[lane].is_negative())),
+    ]
 }
 
-/// Adds each of `addends` to the sum at its position, unless some two have one x.
-fn add<F: Field, L: Lanes<F>>(
+/// Adds each of `entries` to the sum at its position, unless some two have one x.
+fn add<P: SWCurveConfig, L: Lanes<P::BaseField>>(
     lanes: L,
     sums: &mut [[L::Vector; 2]],
-    addends: &[[L::Vector; 2]],
-    products: &mut Vec<[L::Vector; 2]>,
+    points: &[Affine<P>],
+    entries: &[Entry],
+    scratch: &mut Vec<[L::Vector; 3]>,
 ) -> bool {
-    products.clear();
+    scratch.clear();
     lanes.run(
         #[inline(always)]
         || {
-            let mut product = lanes.load(|_| F::ONE);
-            for ([x, _], [other_x, _]) in sums.iter().zip(addends) {
-                let run = lanes.sub(other_x, x);
-                products.push([run, product]);
-                product = lanes.mul(&run, &product);
+            let mut product = lanes.load(|_| P::BaseField::ONE);
+            for ([x, _], first) in sums.iter().zip((0..entries.len()).step_by(L::COUNT)) {
+                let [other_x, other_y] = load(lanes, points, &entries[first..]);
+                scratch.push([other_x, other_y, product]);
+                product = lanes.mul(&lanes.sub(&other_x, x), &product);
             }
             let mut totals = Vec::new();
             lanes.store(&product, |_, total| totals.push(total));
             let Some(inverses) = invert(&totals) else { return false };
             let mut inverse = lanes.load(|lane| inverses[lane]);
 
-            for (at, [run, earlier]) in products.iter().enumerate().rev() {
-                let ([x, y], [other_x, other_y]) = (&sums[at], &addends[at]);
-                let slope = lanes.mul(&lanes.sub(other_y, y), &lanes.mul(&inverse, earlier));
-                inverse = lanes.mul(run, &inverse);
-                let square = lanes.mul(&slope, &slope);
+            for (at, [other_x, other_y, earlier]) in scratch.iter().enumerate().rev() {
+                let [x, y] = &sums[at];
+                let over_run = lanes.mul(&inverse, earlier);
+                inverse = lanes.mul(&lanes.sub(other_x, x), &inverse);
+                let slope = lanes.mul(&lanes.sub(other_y, y), &over_run);
+                let square = lanes.square(&slope);
                 let new_x = lanes.reduce(&lanes.sub(&square, &lanes.add(x, other_x)));
                 let rise = lanes.mul(&lanes.sub(x, &new_x), &slope);
                 sums[at] = [new_x, lanes.reduce(&lanes.sub(&rise, y))];

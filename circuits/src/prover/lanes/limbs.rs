@@ -2,23 +2,28 @@
 //!
 //! The limbs span 260 or 261 bits, so the radix `R` is over 84 times either of BN254's primes. A
 //! product of values below `ap` and `bp` is thus below `2p` while `ab <= 84`. Tight values are below
-//! `2p`, and loose ones below `6p`.
+//! `2p`, and loose ones below `7p`. Where words are [roomy](Words::IS_ROOMY), a loose value's limbs
+//! are not carried, and each is below `4 * 2^BITS`.
 
-use super::Lanes;
-use ark_bn254::{Fq, Fq2};
-use ark_ff::{BigInt, BigInteger, Fp256, MontBackend, MontConfig};
+use super::{Lanes, Prime, WIDEST, complex::Complex};
+use ark_bn254::{Fq, FqConfig};
+use ark_ff::{BigInt, BigInteger, MontConfig};
 
-/// The most lanes in a vector.
-pub const WIDEST: usize = 8;
+/// The most limbs in an element.
+const MOST_LIMBS: usize = 9;
 
 /// Instructions on vectors of 64-bit words.
 pub trait Words: Copy + Send + Sync {
     const COUNT: usize;
     /// Bits in a limb.
     const BITS: usize;
+    /// Whether a factor may be two bits wider than a limb, and a word holds 64 products of limbs.
+    const IS_ROOMY: bool;
     type Word: Copy + Send + Sync;
 
     fn run<T>(self, work: impl FnOnce() -> T) -> T;
+    /// The limbs that one row of a product reads.
+    fn factor<const N: usize>(limbs: &[Self::Word; N]) -> &[Self::Word; N];
     fn read(self, lanes: [u64; WIDEST]) -> Self::Word;
     fn write(self, word: Self::Word) -> [u64; WIDEST];
     fn add(self, left: Self::Word, right: Self::Word) -> Self::Word;
@@ -42,13 +47,30 @@ pub struct Limbs<W, const N: usize>(pub W);
 impl<W: Words, const N: usize> Limbs<W, N> {
     const MASK: u64 = (1 << W::BITS) - 1;
 
-    /// The limbs of `value * 2^doublings`.
-    const fn split(value: BigInt<4>, doublings: usize) -> [u64; N] {
+    /// The limbs of `value * factor`.
+    const fn split(value: BigInt<4>, factor: u64) -> [u64; N] {
         let (mut limbs, mut bit) = ([0; N], 0);
         while bit < 256 {
-            let to = bit + doublings;
-            limbs[to / W::BITS] |= (value.0[bit / 64] >> (bit % 64) & 1) << (to % W::BITS);
+            limbs[bit / W::BITS] +=
+                ((value.0[bit / 64] >> (bit % 64) & 1) * factor) << (bit % W::BITS);
             bit += 1;
+        }
+        let mut at = 1;
+        while at < N {
+            limbs[at] += limbs[at - 1] >> W::BITS;
+            limbs[at - 1] &= Self::MASK;
+            at += 1;
+        }
+        limbs
+    }
+
+    /// `prime * factor` to subtract from. Each limb borrows two from the next, to stay positive.
+    const fn bias(prime: BigInt<4>, factor: u64) -> [u64; N] {
+        let (mut limbs, mut at) = (Self::split(prime, factor), 1);
+        while at < N {
+            limbs[at - 1] += 2 << W::BITS;
+            limbs[at] -= 2;
+            at += 1;
         }
         limbs
     }
@@ -84,23 +106,56 @@ impl<W: Words, const N: usize> Limbs<W, N> {
         limbs
     }
 
-    /// Adds `value * factor` to `sum`, whose limb `N` is `top`.
+    /// Makes limbs that sums have widened fit for a product.
     #[inline(always)]
-    fn accumulate(
-        self,
-        sum: &mut [W::Word; N],
-        top: &mut W::Word,
-        value: &[W::Word; N],
-        factor: W::Word,
-    ) {
-        for at in 0..N - 1 {
-            [sum[at], sum[at + 1]] = self.0.mul_add([sum[at], sum[at + 1]], value[at], factor);
+    fn loosen(self, limbs: [W::Word; N]) -> [W::Word; N] {
+        if W::IS_ROOMY { limbs } else { self.carry(limbs) }
+    }
+
+    /// Adds `value * factor` to `sum`, which has one limb more than `value`.
+    #[inline(always)]
+    fn accumulate(self, sum: &mut [W::Word], value: &[W::Word], factor: W::Word) {
+        for (at, &limb) in value.iter().enumerate() {
+            [sum[at], sum[at + 1]] = self.0.mul_add([sum[at], sum[at + 1]], limb, factor);
         }
-        [sum[N - 1], *top] = self.0.mul_add([sum[N - 1], *top], value[N - 1], factor);
+    }
+
+    /// Adds the multiple of the prime that clears the first limb of `sum`, and carries out of it.
+    #[inline(always)]
+    fn clear_first<C: MontConfig<4>>(self, sum: &mut [W::Word]) {
+        let (simd, prime) = (self.0, self.constant(const { Self::split(C::MODULUS, 1) }));
+        let (zero, inverse) = (simd.splat(0), simd.splat(C::INV & Self::MASK));
+        let [quotient, _] = simd.mul_add([zero; 2], sum[0], inverse);
+        self.accumulate(sum, &prime, self.low(quotient));
+        sum[1] = simd.add(sum[1], self.high(sum[0]));
+    }
+
+    /// The sum of `N` rows, each a limb further up, over `R`. `add_row` adds the row of that number.
+    #[inline(always)]
+    fn montgomery<C: MontConfig<4>>(self, add_row: impl Fn(&mut [W::Word], usize)) -> [W::Word; N] {
+        let mut sum = [self.0.splat(0); MOST_LIMBS + 1];
+        for row in 0..N {
+            add_row(&mut sum, row);
+            self.clear_first::<C>(&mut sum);
+            // Written as a loop, this would keep the sum in memory.
+            let [_, a, b, c, d, e, f, g, h, i] = sum;
+            sum = [a, b, c, d, e, f, g, h, i, self.0.splat(0)];
+        }
+        self.carry(core::array::from_fn(|at| sum[at]))
+    }
+
+    /// `a*c + b*d`, with one reduction for both products.
+    #[inline(always)]
+    fn dot(self, [a, b]: &[[W::Word; N]; 2], [c, d]: [&[W::Word; N]; 2]) -> [W::Word; N] {
+        self.montgomery::<FqConfig>(
+            #[inline(always)]
+            |sum, row| {
+                self.accumulate(sum, W::factor(a), c[row]);
+                self.accumulate(sum, W::factor(b), d[row]);
+            },
+        )
     }
 }
-
-type Prime<C> = Fp256<MontBackend<C, 4>>;
 
 impl<C: MontConfig<4>, W: Words, const N: usize> Lanes<Prime<C>> for Limbs<W, N> {
     const COUNT: usize = W::COUNT;
@@ -111,12 +166,14 @@ impl<C: MontConfig<4>, W: Words, const N: usize> Lanes<Prime<C>> for Limbs<W, N>
         self.0.run(work)
     }
 
-    /// Arkworks' radix is 2^256, so a shift turns its form into ours.
+    /// Arkworks' radix is 2^256, so a shift turns its form into ours, below `32p`.
     #[inline(always)]
-    fn load(self, lane: impl Fn(usize) -> Prime<C>) -> Self::Vector {
-        let (simd, mut words) = (self.0, [[0; WIDEST]; 4]);
+    fn load_signed(self, lane: impl Fn(usize) -> (Prime<C>, bool)) -> Self::Vector {
+        let (simd, mut words, mut negate) = (self.0, [[0; WIDEST]; 4], [0; WIDEST]);
         for at in 0..W::COUNT {
-            words.iter_mut().zip(lane(at).0.0).for_each(|(word, part)| word[at] = part);
+            let (value, is_negative) = lane(at);
+            words.iter_mut().zip(value.0.0).for_each(|(word, part)| word[at] = part);
+            negate[at] = u64::from(is_negative).wrapping_neg();
         }
         let mut limbs = [simd.splat(0); N];
         for (position, word) in words.into_iter().enumerate() {
@@ -125,12 +182,18 @@ impl<C: MontConfig<4>, W: Words, const N: usize> Lanes<Prime<C>> for Limbs<W, N>
                 *limb = simd.add(*limb, self.low(simd.shift(simd.read(word), offset)));
             }
         }
+        for (limb, bias) in
+            limbs.iter_mut().zip(self.constant(const { Self::bias(C::MODULUS, 33) }))
+        {
+            let to_negative = simd.sub(bias, simd.add(*limb, *limb));
+            *limb = simd.add(*limb, simd.and(to_negative, simd.read(negate)));
+        }
         Lanes::<Prime<C>>::reduce(self, &limbs)
     }
 
     #[inline(always)]
     fn store(self, vector: &Self::Vector, mut lane: impl FnMut(usize, Prime<C>)) {
-        let (simd, radix) = (self.0, self.constant(const { Self::split(C::R, 0) }));
+        let (simd, radix) = (self.0, self.constant(const { Self::split(C::R, 1) }));
         let limbs = Lanes::<Prime<C>>::mul(self, vector, &radix);
         let mut words = [[0; WIDEST]; 4];
         for (position, lanes) in words.iter_mut().enumerate() {
@@ -156,103 +219,52 @@ impl<C: MontConfig<4>, W: Words, const N: usize> Lanes<Prime<C>> for Limbs<W, N>
         for at in 0..N {
             sum[at] = self.0.add(sum[at], right[at]);
         }
-        self.carry(sum)
+        self.loosen(sum)
     }
 
-    /// `left + 4p - right`. Each limb borrows from the next beforehand, so that no carry is negative.
+    /// `left + 5p - right`.
     #[inline(always)]
     fn sub(self, left: &Self::Vector, right: &Self::Vector) -> Self::Vector {
-        let (simd, mut sum) = (self.0, *left);
-        for (at, limb) in const { Self::split(C::MODULUS, 2) }.into_iter().enumerate() {
-            let bias = simd.splat(limb + Self::MASK + u64::from(at == 0));
-            sum[at] = simd.sub(simd.add(sum[at], bias), right[at]);
+        let (simd, mut sum) = (self.0, self.constant(const { Self::bias(C::MODULUS, 5) }));
+        for at in 0..N {
+            sum[at] = simd.sub(simd.add(sum[at], left[at]), right[at]);
         }
-        self.carry(sum)
+        self.loosen(sum)
     }
 
     #[inline(always)]
     fn mul(self, left: &Self::Vector, right: &Self::Vector) -> Self::Vector {
-        let (simd, prime) = (self.0, self.constant(const { Self::split(C::MODULUS, 0) }));
-        let (zero, inverse) = (simd.splat(0), simd.splat(C::INV & Self::MASK));
-        let mut sum = [zero; N];
-        for &factor in right {
-            let mut top = zero;
-            self.accumulate(&mut sum, &mut top, left, factor);
-            let [quotient, _] = simd.mul_add([zero; 2], sum[0], inverse);
-            self.accumulate(&mut sum, &mut top, &prime, self.low(quotient));
-            sum[1] = simd.add(sum[1], self.high(sum[0]));
-            for at in 1..N {
-                sum[at - 1] = sum[at];
-            }
-            sum[N - 1] = top;
-        }
-        self.carry(sum)
+        self.montgomery::<C>(
+            #[inline(always)]
+            |sum, row| self.accumulate(sum, W::factor(left), right[row]),
+        )
     }
 
     /// Takes any value below `R`. The top limb gives a quotient that is at most one too small.
     #[inline(always)]
     fn reduce(self, loose: &Self::Vector) -> Self::Vector {
-        let (simd, prime) = (self.0, const { Self::split(C::MODULUS, 0) });
+        let (simd, prime) = (self.0, const { Self::split(C::MODULUS, 1) });
         let (zero, reciprocal) = (simd.splat(0), simd.splat(Self::MASK / (prime[N - 1] + 1)));
         let [low, high] = simd.mul_add([zero; 2], loose[N - 1], reciprocal);
         let mut negated = prime.map(|limb| Self::MASK - limb);
         negated[0] += 1;
-        let (mut sum, mut overflow) = (*loose, zero);
-        let quotient = simd.add(high, self.high(low));
-        self.accumulate(&mut sum, &mut overflow, &self.constant(negated), quotient);
-        self.carry(sum)
+        let mut sum = [zero; MOST_LIMBS + 1];
+        sum[..N].copy_from_slice(loose);
+        self.accumulate(&mut sum, &self.constant(negated), simd.add(high, self.high(low)));
+        self.carry(core::array::from_fn(|at| sum[at]))
     }
 }
 
-impl<W: Words, const N: usize> Lanes<Fq2> for Limbs<W, N> {
-    const COUNT: usize = W::COUNT;
-    type Vector = [[W::Word; N]; 2];
-
+impl<W: Words, const N: usize> Complex for Limbs<W, N> {
+    /// The largest sum is below `7p * 2p + 7p * 5p`, and a word gathers at most 45 products of limbs.
     #[inline(always)]
-    fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        self.0.run(work)
+    fn mul_complex(
+        self,
+        [a, b]: &[Self::Vector; 2],
+        [c, d]: &[Self::Vector; 2],
+    ) -> [Self::Vector; 2] {
+        let left = if W::IS_ROOMY { [self.carry(*a), self.carry(*b)] } else { [*a, *b] };
+        let minus_d = Lanes::<Fq>::sub(self, &[self.0.splat(0); N], d);
+        [self.dot(&left, [c, &minus_d]), self.dot(&left, [d, c])]
     }
-
-    #[inline(always)]
-    fn load(self, lane: impl Fn(usize) -> Fq2) -> Self::Vector {
-        [Lanes::<Fq>::load(self, |at| lane(at).c0), Lanes::<Fq>::load(self, |at| lane(at).c1)]
-    }
-
-    #[inline(always)]
-    fn store(self, [real, imaginary]: &Self::Vector, mut lane: impl FnMut(usize, Fq2)) {
-        let mut reals = [Fq::default(); WIDEST];
-        Lanes::<Fq>::store(self, real, |at, part| reals[at] = part);
-        Lanes::<Fq>::store(self, imaginary, |at, part| lane(at, Fq2::new(reals[at], part)));
-    }
-
-    #[inline(always)]
-    fn add(self, [a, b]: &Self::Vector, [c, d]: &Self::Vector) -> Self::Vector {
-        [Lanes::<Fq>::add(self, a, c), Lanes::<Fq>::add(self, b, d)]
-    }
-
-    #[inline(always)]
-    fn sub(self, [a, b]: &Self::Vector, [c, d]: &Self::Vector) -> Self::Vector {
-        [Lanes::<Fq>::sub(self, a, c), Lanes::<Fq>::sub(self, b, d)]
-    }
-
-    #[inline(always)]
-    fn mul(self, left: &Self::Vector, right: &Self::Vector) -> Self::Vector {
-        karatsuba(self, left, right)
-    }
-
-    #[inline(always)]
-    fn reduce(self, [a, b]: &Self::Vector) -> Self::Vector {
-        [Lanes::<Fq>::reduce(self, a), Lanes::<Fq>::reduce(self, b)]
-    }
-}
-
-/// `(a + bi)(c + di)`. The two sums are below `12p` and `4p`, so their product is tight.
-#[inline(always)]
-fn karatsuba<L: Lanes<Fq>>(
-    fq: L,
-    [a, b]: &[L::Vector; 2],
-    [c, d]: &[L::Vector; 2],
-) -> [L::Vector; 2] {
-    let (ac, bd, all) = (fq.mul(a, c), fq.mul(b, d), fq.mul(&fq.add(a, b), &fq.add(c, d)));
-    [fq.reduce(&fq.sub(&ac, &bd)), fq.reduce(&fq.sub(&all, &fq.add(&ac, &bd)))]
 }

@@ -1,15 +1,25 @@
 //! Field arithmetic on several elements at once, in whatever vectors the processor has.
 
+mod complex;
+#[cfg(all(test, target_arch = "x86_64"))]
+mod emulated;
 #[cfg(target_arch = "x86_64")]
 mod limbs;
+mod single;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use ark_ff::Field;
+use ark_ff::{Fp256, MontBackend};
+use single::Single;
+
+/// The most lanes in a vector.
+const WIDEST: usize = 8;
+
+type Prime<C> = Fp256<MontBackend<C, 4>>;
 
 /// Arithmetic on `COUNT` elements of `F` at a time.
 ///
-/// Results are not fully reduced. A vector is *tight* if it comes from `load`, `mul` or `reduce`,
+/// Results are not fully reduced. A vector is *tight* if it comes from `load`, a product or `reduce`,
 /// and *loose* if it is the sum of two tight ones, or a tight one less either of those.
 pub trait Lanes<F>: Copy + Send + Sync {
     const COUNT: usize;
@@ -17,50 +27,34 @@ pub trait Lanes<F>: Copy + Send + Sync {
 
     /// Runs `work` with the vector instructions enabled. Whatever uses them must be inlined into it.
     fn run<T>(self, work: impl FnOnce() -> T) -> T;
-    fn load(self, lane: impl Fn(usize) -> F) -> Self::Vector;
+    /// Negates each element that comes with `true`.
+    fn load_signed(self, lane: impl Fn(usize) -> (F, bool)) -> Self::Vector;
     fn store(self, vector: &Self::Vector, lane: impl FnMut(usize, F));
     fn add(self, left: &Self::Vector, right: &Self::Vector) -> Self::Vector;
     fn sub(self, left: &Self::Vector, right: &Self::Vector) -> Self::Vector;
-    /// One factor may be loose.
+    /// `left` may be loose.
     fn mul(self, left: &Self::Vector, right: &Self::Vector) -> Self::Vector;
     fn reduce(self, loose: &Self::Vector) -> Self::Vector;
+
+    #[inline(always)]
+    fn load(self, lane: impl Fn(usize) -> F) -> Self::Vector {
+        self.load_signed(
+            #[inline(always)]
+            |at| (lane(at), false),
+        )
+    }
+
+    #[inline(always)]
+    fn square(self, tight: &Self::Vector) -> Self::Vector {
+        self.mul(tight, tight)
+    }
 }
 
-/// One element at a time, by arkworks.
-#[derive(Clone, Copy)]
-pub struct Single;
-
-impl<F: Field> Lanes<F> for Single {
-    const COUNT: usize = 1;
-    type Vector = F;
-
-    fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        work()
-    }
-
-    fn load(self, lane: impl Fn(usize) -> F) -> F {
-        lane(0)
-    }
-
-    fn store(self, vector: &F, mut lane: impl FnMut(usize, F)) {
-        lane(0, *vector);
-    }
-
-    fn add(self, left: &F, right: &F) -> F {
-        *left + right
-    }
-
-    fn sub(self, left: &F, right: &F) -> F {
-        *left - right
-    }
-
-    fn mul(self, left: &F, right: &F) -> F {
-        *left * right
-    }
-
-    fn reduce(self, loose: &F) -> F {
-        *loose
-    }
+/// Starts to bring `value` into the cache, where the processor has a safe way to.
+#[inline(always)]
+pub fn prefetch<T>(#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))] value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    x86::prefetch(value);
 }
 
 /// The vector instructions in use.
@@ -125,7 +119,8 @@ impl Vectors {
 mod tests {
     use super::*;
     use ark_bn254::{Fq, Fq2, Fr};
-    use rand::seq::SliceRandom;
+    use ark_ff::Field;
+    use rand::{Rng, seq::SliceRandom};
 
     fn matches_arkworks<F: Field, L: Lanes<F>>(lanes: L) {
         let rng = &mut crate::tests::rng();
@@ -137,6 +132,13 @@ mod tests {
         for _ in 0..2000 {
             let plain = [(); 4].map(|()| [(); 8].map(|()| *pool.choose(rng).unwrap()));
             let [a, b, c, d] = plain.map(|values| lanes.load(|lane| values[lane]));
+            let signs: [bool; 8] = rng.r#gen();
+            let signed = lanes.load_signed(|lane| (plain[0][lane], signs[lane]));
+            lanes.store(&lanes.sub(&signed, &lanes.square(&b)), |lane, found| {
+                let [a, b, ..] = plain.map(|values| values[lane]);
+                assert_eq!(found, if signs[lane] { -a } else { a } - b.square());
+            });
+
             let loose = lanes.sub(&a, &lanes.add(&b, &c));
             let product = lanes.mul(&loose, &d);
             let result = lanes.mul(&lanes.sub(&product, &product), &product);
@@ -149,14 +151,23 @@ mod tests {
         }
     }
 
+    fn all_match_arkworks(lanes: impl Lanes<Fr> + Lanes<Fq> + Lanes<Fq2>) {
+        matches_arkworks::<Fr, _>(lanes);
+        matches_arkworks::<Fq, _>(lanes);
+        matches_arkworks::<Fq2, _>(lanes);
+    }
+
     #[test]
     fn every_field_matches_arkworks_in_every_kind_of_vector() {
         for vectors in Vectors::available() {
-            with_lanes!(vectors, |lanes| {
-                matches_arkworks::<Fr, _>(lanes);
-                matches_arkworks::<Fq, _>(lanes);
-                matches_arkworks::<Fq2, _>(lanes);
-            });
+            with_lanes!(vectors, |lanes| all_match_arkworks(lanes));
         }
+    }
+
+    /// Most processors that run the tests have no IFMA.
+    #[cfg(target_arch = "x86_64")]
+    #[test]
+    fn every_field_matches_arkworks_in_emulated_ifma() {
+        all_match_arkworks(limbs::Limbs::<_, 5>(emulated::Ifma));
     }
 }

@@ -1,8 +1,8 @@
 //! The instructions of AVX2 and of AVX-512 IFMA.
 
-use super::limbs::{WIDEST, Words};
-use core::arch::x86_64::{__m256i, __m512i};
-use pulp::{cast, x86::V3};
+use super::{WIDEST, limbs::Words};
+use core::arch::x86_64::{__m256i, __m512i, _MM_HINT_T0};
+use pulp::{cast, core_arch::x86::Sse, x86::V3};
 
 pulp::simd_type! {
     pub struct Ifma {
@@ -11,11 +11,19 @@ pulp::simd_type! {
     }
 }
 
-/// Four lanes. A word holds the sum of 18 whole products of 29-bit limbs.
+/// Four lanes, with a whole product of 29-bit limbs in one word.
 impl Words for V3 {
     const COUNT: usize = 4;
     const BITS: usize = 29;
+    const IS_ROOMY: bool = true;
     type Word = __m256i;
+
+    /// If LLVM moved the reads out of the product's loop, it would forget that the limbs have 32
+    /// bits, and multiply their high halves too.
+    #[inline(always)]
+    fn factor<const N: usize>(limbs: &[__m256i; N]) -> &[__m256i; N] {
+        core::hint::black_box(limbs)
+    }
 
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
@@ -66,7 +74,13 @@ impl Words for V3 {
 impl Words for Ifma {
     const COUNT: usize = 8;
     const BITS: usize = 52;
+    const IS_ROOMY: bool = false;
     type Word = __m512i;
+
+    #[inline(always)]
+    fn factor<const N: usize>(limbs: &[__m512i; N]) -> &[__m512i; N] {
+        limbs
+    }
 
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
@@ -113,6 +127,17 @@ impl Words for Ifma {
             self.avx512ifma._mm512_madd52lo_epu64(low, left, right),
             self.avx512ifma._mm512_madd52hi_epu64(high, left, right),
         ]
+    }
+}
+
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    const LINE: usize = 64;
+    let (Some(sse), start) = (Sse::try_new(), core::ptr::from_ref(value).cast::<i8>()) else {
+        return;
+    };
+    for offset in (0..size_of::<T>()).step_by(LINE).chain([size_of::<T>() - 1]) {
+        sse._mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(offset));
     }
 }
 
