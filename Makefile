@@ -107,7 +107,8 @@ lint: setup-tests
 	$(TACIT_PYTHON) tools/scripts/broken_links.py
 	shellcheck .ci/run $(filter-out %.py,$(wildcard tools/scripts/*)) tests/guides/follow zombienet/{check,collator,run}
 	promtool check config deploy/prometheus.yml >/dev/null && promtool test rules tests/deploy/alerts.yml
-	cd tests/lattigo && test -z "$$(gofmt -l . | tee /dev/stderr)" && go vet ./...
+	test -z "$$(gofmt -l tests/gnark tests/lattigo | tee /dev/stderr)"
+	go vet -C tests/gnark ./... && go vet -C tests/lattigo ./...
 	$(TACIT_PYTHON) -m ruff check tests/references tools/scripts
 	$(TACIT_PYTHON) -m ruff format --check tests/references tools/scripts
 	cd tests/references && $(TACIT_PYTHON) -m mypy --strict . ../../tools/scripts
@@ -122,6 +123,7 @@ format: setup-tests
 
 bench: setup-tests build
 	target/release/tacit bench prover
+	go run -C tests/gnark . "$(BUILT)/tacit"
 	target/release/tacit bench treasury
 	$(TACIT_PYTHON) tests/references/bench.py target/release/tacit
 

@@ -10,7 +10,7 @@ use crate::{
     statements::Synthesizer,
     verifier,
 };
-use ark_bn254::{Bn254, G1Projective};
+use ark_bn254::{Bn254, Fr, G1Projective};
 use ark_ec::AffineRepr;
 use ark_groth16::{Groth16, prepare_verifying_key};
 use codec::Encode;
@@ -129,6 +129,14 @@ pub fn run(key: &ProvingKey, rounds: usize) -> Result<Report, BenchError> {
         verify_batched: median(batched) / BATCH as u32,
         verify_arkworks: median(reference),
     })
+}
+
+/// The value of each variable of the timed statement, in decimal and in the order of its `.r1cs`.
+pub fn assignment() -> Vec<String> {
+    let (statement, witness) = samples::transfer();
+    let blinder = Blinder::random(&mut OsRng);
+    let rows = Synthesizer::new(&statement, &witness, &[0; 32], blinder).evaluate();
+    [Fr::from(1)].iter().chain(&rows.inputs).chain(&rows.witness).map(Fr::to_string).collect()
 }
 
 fn prepared_inputs(key: &ProvingKey, claim: &verifier::Claim) -> Option<G1Projective> {

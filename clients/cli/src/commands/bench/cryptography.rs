@@ -5,7 +5,7 @@ use crate::{
     output::{Outcome, Output, row, table, tell},
 };
 use serde::Serialize;
-use std::{collections::BTreeMap, time::Duration};
+use std::{collections::BTreeMap, path::Path, time::Duration};
 use tacit_bench::report::Hardware;
 use tacit_circuits::{
     bench::{self, BATCH},
@@ -14,6 +14,7 @@ use tacit_circuits::{
 use tacit_ckks::compute::bench::Timing;
 use tacit_client::depot::Device;
 use tacit_protocol::StatementKind;
+use tacit_wallet::files;
 
 #[derive(Default, Serialize)]
 struct CkksJson {
@@ -120,7 +121,13 @@ pub fn ckks(quick: bool, with_gpu: bool) -> Outcome {
     Ok(Output::new(table(rows), json))
 }
 
-pub fn prover(quick: bool) -> Outcome {
+pub fn prover(quick: bool, export: Option<&Path>) -> Outcome {
+    if let Some(folder) = export {
+        let circuit = tacit_ceremony::export(StatementKind::Transfer);
+        let witness = serde_json::to_vec(&bench::assignment()).map_err(Failure::fault)?;
+        files::write_public(&folder.join("transfer.r1cs"), &circuit)?;
+        files::write_public(&folder.join("witness.json"), &witness)?;
+    }
     let rounds = if quick { 3 } else { 11 };
     tell(format_args!("timing the transfer statement: the median of {rounds} rounds"));
     let key = KeyCache::from_environment().load(StatementKind::Transfer).map_err(Failure::fault)?;

@@ -6,6 +6,7 @@ mod network;
 use crate::output::Outcome;
 use clap::Subcommand;
 use network::PaymentsBench;
+use std::path::PathBuf;
 
 #[derive(Subcommand)]
 pub enum BenchCommand {
@@ -28,6 +29,9 @@ pub enum BenchCommand {
         /// Take 3 rounds, not 11
         #[arg(long)]
         quick: bool,
+        /// Also write the circuit and its sample witness to this folder, for another prover
+        #[arg(long, value_name = "FOLDER")]
+        export: Option<PathBuf>,
     },
     /// Time a multiplication of ciphertexts, with its relinearisation and rescaling
     Ckks {
@@ -45,7 +49,7 @@ pub async fn run(command: BenchCommand) -> Outcome {
         BenchCommand::Payments(options) => network::payments(options).await,
         BenchCommand::Audit { quick } => network::audit(quick).await,
         BenchCommand::Treasury { quick } => network::treasury(quick).await,
-        BenchCommand::Prover { quick } => cryptography::prover(quick),
+        BenchCommand::Prover { quick, export } => cryptography::prover(quick, export.as_deref()),
         BenchCommand::Ckks { quick, gpu } => cryptography::ckks(quick, gpu),
     }
 }
