@@ -20,6 +20,8 @@ COMMENT_OR_LITERAL = re.compile(
     r'(?s)(?P<keep>#\[path = "[^"]*")|//[^\n]*|/\*.*?\*/|\bb?r(#*)".*?"\2'
     r"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'"""
 )
+# What an exported macro names is imported where the macro is used.
+MACRO_PATH = re.compile(r"\$crate(?:::\w+)+")
 TEST_ITEM = re.compile(r"(?ms)^( *)#\[cfg\((?:all\()?test\b.*?^\1(?:\S[^\n]*)?[;},]$")
 INLINE_MODULE = re.compile(r"(?ms)^( *)(?:pub\S* )?mod (\w+) \{$(.*?)^\1\}")
 FILE_MODULE = re.compile(r'(?:#\[path = "(.*)"\]\s*)?(?:pub\S* )?\bmod (\w+);')
@@ -63,6 +65,7 @@ def load(crate: Crate, at: Names, file: Path, code: str | None = None) -> None:
     """Adds the module `at` and all below it. `code` is given for an inline module."""
     if code is None:
         code = COMMENT_OR_LITERAL.sub(r"\g<keep>", file.read_text("utf-8"))
+        code = MACRO_PATH.sub("", code)
         code = "" if "#![cfg(test)]" in code else TEST_ITEM.sub("", code)
     for _, name, body in INLINE_MODULE.findall(code):
         load(crate, (*at, name), file, body)

@@ -1,6 +1,9 @@
 //! Daily limits on what one of a wallet's users may pay.
 
-use super::{Payments, job::Job};
+use super::{
+    Payments,
+    job::{Budget, Job},
+};
 use crate::{Error, IdempotencyKey, Order, error::Result, files, journal::Fact, time::DAY_MILLIS};
 use codec::{DecodeAll, Encode};
 use serde::{Deserialize, Serialize};
@@ -9,15 +12,6 @@ use tacit_protocol::{Amount, AssetId};
 
 const VERSION: u32 = 1;
 const CONTEXT: &[u8] = b"tacit/spent/v1";
-
-/// How much may be paid in one day of UTC. The count holds for all of the wallet's processes and signers.
-#[derive(Clone, Debug)]
-pub struct Budget {
-    /// Whose count it is.
-    pub name: String,
-    /// In minor units of the order's asset.
-    pub daily_limit: Amount,
-}
 
 /// A day since 1970, what was paid in it, and the last order's ID and amount. Its encoding is part of the
 /// journal's format.

@@ -6,7 +6,7 @@
 use super::{
     Payments,
     building::leg,
-    job::Job,
+    job::{Companions, Job},
     task::{Due, Guard, Step},
 };
 use crate::{
@@ -25,18 +25,11 @@ use tacit_protocol::{Amount, LARGE_BUNDLE, SMALL_BUNDLE, StatementKind};
 /// Validators combine a bundle's keys afresh, so fewer payments than this cost them far less one by one.
 const FEWEST: usize = 4;
 
-/// The jobs that may share a proof with the one that is being sent.
-pub struct Companions<'a> {
-    pub jobs: &'a mut (dyn Iterator<Item = Arc<Job>> + Send),
-    /// Whether none may pass one that cannot join.
-    pub keep_order: bool,
-}
-
 /// One payment of a bundle.
 pub struct Line {
-    pub job: Arc<Job>,
-    pub entry: Entry,
-    pub payee: Reader,
+    job: Arc<Job>,
+    entry: Entry,
+    payee: Reader,
 }
 
 /// How many of the payments that are `ready` to put in a bundle, if any. The larger proof takes about twice as long as
@@ -51,12 +44,12 @@ fn total<'a>(lines: impl Iterator<Item = &'a Line>) -> Amount {
 }
 
 impl Payments<'_> {
-    /// The lines of a bundle that starts with `first`. `None` if that is to go alone.
+    /// The lines of a bundle that starts with `job`. `None` if that is to go alone.
     pub(super) async fn gather(
         &self,
         round: &Round<'_>,
         from: &Position<'_>,
-        first: Line,
+        (job, entry, payee): (Arc<Job>, Entry, Reader),
         Companions { jobs, keep_order }: Companions<'_>,
         guard: Guard<'_>,
     ) -> Result<Option<Vec<Line>>> {
@@ -70,7 +63,7 @@ impl Payments<'_> {
             overview.max_pending_terms.saturating_sub(overview.pending_terms).saturating_sub(1);
         let Some(most) = bundle_size(room as usize, can_prove) else { return Ok(None) };
 
-        let mut lines = vec![first];
+        let mut lines = vec![Line { job, entry, payee }];
         while lines.len() < most
             && let Some(job) = jobs.next()
         {

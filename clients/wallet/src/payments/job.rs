@@ -2,14 +2,30 @@
 
 use super::IdOrigin;
 use crate::{
-    Budget, Entry, Order,
+    Entry, Order,
     error::Result,
     file_run::FileRun,
     outbox::{Outbox, Sending},
 };
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tacit_client::Address;
-use tacit_protocol::PaymentId;
+use tacit_protocol::{Amount, PaymentId};
+
+/// How much may be paid in one day of UTC. The count holds for all of the wallet's processes and signers.
+#[derive(Clone, Debug)]
+pub struct Budget {
+    /// Whose count it is.
+    pub name: String,
+    /// In minor units of the order's asset.
+    pub daily_limit: Amount,
+}
+
+/// The jobs that may share a proof with the one that is being sent.
+pub struct Companions<'a> {
+    pub jobs: &'a mut (dyn Iterator<Item = Arc<Job>> + Send),
+    /// Whether none may pass one that cannot join.
+    pub keep_order: bool,
+}
 
 /// What the orders of one call share.
 #[derive(Clone)]

@@ -10,9 +10,8 @@ mod pipeline;
 mod review;
 mod task;
 
-pub use budget::Budget;
 pub use cancel::give_up;
-pub use job::{Queue, Terms};
+pub use job::{Budget, Queue, Terms};
 pub use pipeline::{Stop, Update};
 
 use crate::{
@@ -24,8 +23,7 @@ use crate::{
     time::timestamp,
     view::View,
 };
-use bundling::Companions;
-use job::Job;
+use job::{Companions, Job};
 
 /// What the caller knows of an order's ID.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

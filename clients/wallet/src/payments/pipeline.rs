@@ -1,7 +1,10 @@
 //! Carrying out many orders, each at most once. Each proof builds on the allowance that the one before
 //! will leave, so none waits for a block.
 
-use super::{Payments, Terms, bundling::Companions, job::Job};
+use super::{
+    Payments, Terms,
+    job::{Companions, Job},
+};
 use crate::{
     Cause, Entry, Error, IdempotencyKey, Order, Status,
     error::Result,

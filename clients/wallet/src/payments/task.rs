@@ -2,8 +2,7 @@
 
 use super::{
     Payments,
-    bundling::{Companions, Line},
-    job::Job,
+    job::{Companions, Job},
     lookup::Standing,
 };
 use crate::{
@@ -179,7 +178,7 @@ impl Payments<'_> {
         let Some(draft) = self.draft(round, state, order, &entry).await? else { return Ok(None) };
         // A payment that has met a refusal goes alone, so that the next refusal is its own.
         if let Some((from, payee)) = draft.payment(order).filter(|_| !state.has_met_refusal()) {
-            let first = Line { job: job.clone(), entry: entry.clone(), payee: payee.clone() };
+            let first = (job.clone(), entry.clone(), payee.clone());
             if let Some(lines) = self.gather(round, from, first, companions, guard).await?
                 && self.send_bundle(round, state, from, lines).await?
             {
