@@ -136,7 +136,7 @@ mod tests {
             (sound[..30].into(), "cut short"),
             (sound.replace("0201", "020100"), "malformed"),
             (sound.replace("\"number\"", "\"number\": \"0000\", \"number\""), "malformed"),
-            (sound.replace("sample", "receipt"), "it is a receipt"),
+            (sound.replace("sample", "receipt"), "it is a \"receipt\""),
             (sound.replace(": 1", ": 2"), "its version is 2"),
             (sound.repeat(9), "over 400 bytes"),
         ] {

@@ -46,7 +46,7 @@ fn the_library_and_a_stock_client_pay_and_every_block_decodes() {
     for name in [
         "confidentialBalances.refresh",
         "confidentialBalances.transfer",
-        "confidentialBalances.settle",
+        "confidentialBalances.settleByDigest",
         "confidentialBalances.cells",
         "executors.BatchClosed",
         "programs.submit",
