@@ -156,7 +156,7 @@ fn the_last_validator_goes_on_without_a_peer() {
             net.desk.run("member list").json.as_array().is_some_and(|it| it.len() == 2)
         });
         net.catches_up(1);
-        assert_eq!(net.desk.by("issuer", "issue alice 5 EUR")["status"], "settled");
+        assert_eq!(net.desk.by("issuer", "issue alice 5 JPY")["status"], "settled");
     });
 }
 
