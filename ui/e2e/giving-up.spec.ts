@@ -22,13 +22,11 @@ async function strand(page: Page, relay: Relay, amount: string, ref: string) {
 
 /** Leaves the page knowing no more than a new tab would. */
 async function forgetOrders(page: Page) {
-  // Only as the page leaves, since it saves its orders again whenever one has news.
-  await page.evaluate(() => {
-    addEventListener("pagehide", () => {
-      for (const key of Object.keys(sessionStorage)) {
-        if (key !== "tacit.token") sessionStorage.removeItem(key);
-      }
-    });
+  // Only in the new document, since the old one saves its orders whenever one has news.
+  await page.addInitScript(() => {
+    for (const key of Object.keys(sessionStorage)) {
+      if (key !== "tacit.token") sessionStorage.removeItem(key);
+    }
   });
   await page.reload();
 }

@@ -84,6 +84,9 @@ fn a_validator_signs_only_with_its_passphrase_and_writes_no_key_in_the_clear() {
             .ok();
         site.join(lab);
         site.start_node("");
+        // A node that is killed while it creates its database cannot open that again.
+        eventually("it has a chain", || site.finalized(lab) > 0);
+        let before = site.finalized(lab);
         site.node.take().unwrap().says("the validator keys have no passphrase");
 
         site.machine.run_with(&[("TACIT_NEW_PASSPHRASE", "right")], "member passphrase").ok();
@@ -94,7 +97,7 @@ fn a_validator_signs_only_with_its_passphrase_and_writes_no_key_in_the_clear() {
         let mut node = site.node_command("");
         node.env("TACIT_PASSPHRASE", "right");
         site.run_node(node);
-        eventually("it signs blocks and votes", || site.finalized(lab) > 0);
+        eventually("it signs blocks and votes", || site.finalized(lab) > before + 10);
 
         // The SDK's keystore would name a key's file for its use, which is "aura" or "gran" in hex.
         let home = site.machine.path().display();
