@@ -57,7 +57,7 @@ async fn register(staff: &Home, client: &Client, count: usize) -> Result<Vec<Add
 /// Writes `lines` different payments of `euros` and some cents into `home`, and returns the file's name.
 fn write_list(home: &Home, payees: &[Address], lines: usize, euros: u8) -> Result<String, Error> {
     let line = |(number, payee)| {
-        format!("{payee},{euros}.{:02},EUR,{lines}-{number},Salary\n", number % 100)
+        format!("{payee},{euros}.{:02},EUR,{euros}-{lines}-{number},Salary\n", number % 100)
     };
     let lines_text = String::from_iter((0..lines).zip(payees.iter().cycle()).map(line));
     let name = format!("list-{lines}.csv");
@@ -86,7 +86,7 @@ pub async fn measure(home: &Home, sizes: Sizes, tell: impl Fn(&str)) -> Result<R
     let mut dry_runs = Vec::new();
     for lines in sizes.dry_runs {
         tell(&format!("checking {lines} lines"));
-        // Other amounts than the payroll's, or each line would get a warning.
+        // Other amounts and references than the payroll's, or each line would be questioned.
         let list = write_list(home, &payees, lines, 2)?;
         dry_runs.push(tacit.time("alice", &["pay-file", &list, "--dry-run"]).await?);
     }
