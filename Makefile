@@ -38,7 +38,7 @@ SIDE_BY_SIDE := --no-print-directory --jobs --keep-going $(if $(filter output-sy
 SLOW := test-slow test-simulation test-chaos try-runtime bench-blocks bench-rival fuzz fuzz-coverage test-guides \
 	test-omni-node zombienet zombienet-relay test-install
 
-.PHONY: demo page build build-tests dist check test test-units test-system test-page test-all-slow $(SLOW)
+.PHONY: demo page build build-tests dist gpu-kit check test test-units test-system test-page test-all-slow $(SLOW)
 .PHONY: lint format bench metadata types instruments weights omni-node setup setup-tests
 
 demo: build
@@ -135,6 +135,10 @@ bench-rival: setup-tests build-tests
 
 dist: build
 	tools/scripts/dist "$(CARGO_TARGET_DIR)/release" target/dist
+
+gpu-kit: setup
+	$(CARGO) build $(EVERYTHING) --bin tacit-gpu-kit
+	tools/scripts/gpu-kit "$(BUILT)" target/dist
 
 metadata: build-tests
 	TACIT_WRITE_METADATA=1 $(SYSTEM_TESTS) metadata

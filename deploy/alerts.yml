@@ -62,9 +62,9 @@ groups:
         annotations: { summary: "The executor abstains from {{ $labels.work }}" }
 
       - alert: TacitGpuLost
-        expr: tacit_executor_backend{backend="cpu"} and on (instance) max_over_time(tacit_executor_backend{backend="gpu"}[1h])
+        expr: tacit_executor_lost_gpus > 0 or increase(tacit_executor_gpu_faults_total[1h]) > 0
         labels: { severity: warn }
-        annotations: { summary: "The executor has fallen back to the CPU" }
+        annotations: { summary: "A GPU has failed at {{ $labels.work }}" }
 
       - alert: TacitPaused
         expr: tacit_paused == 1

@@ -1,6 +1,6 @@
 //! What an executor measures.
 
-use crate::backend::Device;
+use crate::{backend::Device, device::GpuHealth};
 use prometheus::{
     Gauge, GaugeVec, HistogramOpts, HistogramTimer, HistogramVec, IntCounterVec, Opts, Registry,
     core::Collector, exponential_buckets,
@@ -17,6 +17,8 @@ pub struct Metrics {
     batch_size: HistogramVec,
     phases: HistogramVec,
     backend: GaugeVec,
+    lost_gpus: GaugeVec,
+    gpu_faults: IntCounterVec,
     disagreements: IntCounterVec,
     missed_votes: IntCounterVec,
 }
@@ -35,8 +37,9 @@ impl Default for Metrics {
         let about = |name: &str, help: &str| Opts::new(name, help).namespace("tacit_executor");
         let gauge = |name, help| add(&registry, Gauge::with_opts(about(name, help)));
         let gauges = |name, help, labels| add(&registry, GaugeVec::new(about(name, help), labels));
-        let by_peer =
-            |name, help| add(&registry, IntCounterVec::new(about(name, help), &["executor"]));
+        let counters =
+            |name, help, label| add(&registry, IntCounterVec::new(about(name, help), &[label]));
+        let by_peer = |name, help| counters(name, help, "executor");
         let histograms = |name, help, label, least| {
             let buckets = exponential_buckets(least, 2.0, 14).unwrap_or_default();
             let options = HistogramOpts::from(about(name, help)).buckets(buckets);
@@ -53,6 +56,8 @@ impl Default for Metrics {
                 "1 for what it computes on",
                 &["backend", "device", "software"],
             ),
+            lost_gpus: gauges("lost_gpus", "GPUs that have failed and are not back", &["work"]),
+            gpu_faults: counters("gpu_faults_total", "Times that a GPU has failed", "work"),
             batch_size: histograms("batch_size", "Cells or terms in a batch", "unit", 1.0),
             phases: histograms(
                 "phase_seconds",
@@ -85,6 +90,12 @@ impl Metrics {
     pub fn note_device(&self, Device { backend, name, software }: &Device) {
         self.backend.reset();
         self.backend.with_label_values(&[backend, name, &software.to_string()]).set(1.0);
+    }
+
+    pub fn note_gpus(&self, work: &str, GpuHealth { lost, faults }: GpuHealth) {
+        self.lost_gpus.with_label_values(&[work]).set(lost as f64);
+        let counter = self.gpu_faults.with_label_values(&[work]);
+        counter.inc_by(faults.saturating_sub(counter.get()));
     }
 
     /// Counts whether `executor` agreed, or `None` if its vote did not come. Both series exist from its

@@ -2,15 +2,19 @@
 
 use crate::{
     Error,
-    backend::{BackendError, Engine},
+    backend::{self, BackendError, Engine},
     quorum::{self, TURN_BLOCKS},
     rpc::{Ballot, Published},
     vote_submitter::VoteSubmitter,
 };
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{
+    collections::BTreeMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 use tacit_client::{Call, LEDGER, Snapshot};
 use tacit_protocol::*;
-use tokio::sync::watch;
+use tokio::{sync::watch, task::block_in_place};
 
 /// Blocks between looks at the roster, unless the executor set changes.
 const ROSTER_BLOCKS: BlockNumber = 32;
@@ -47,8 +51,19 @@ impl Payments {
         Self { submitter, engine, published, computed: BTreeMap::new(), peers_of: None }
     }
 
+    fn publish_device(&self) {
+        let (device, metrics) = (self.engine.device(), &self.submitter.metrics);
+        metrics.note_gpus("payments", self.engine.health());
+        if self.published.borrow().status.device != device {
+            metrics.note_device(&device);
+            self.published.send_modify(|published| published.status.device = device);
+        }
+    }
+
     /// Votes on every batch that is open at the best block, and settles those whose turn has come.
     pub async fn follow(&mut self) -> Result<(), Error> {
+        block_in_place(|| self.engine.refresh(Instant::now()));
+        self.publish_device();
         let submitter = self.submitter.clone();
         let best = submitter.client.best().await?;
         let (set, batches) = best.batches().await?;
@@ -100,27 +115,24 @@ impl Payments {
         batch: &Batch,
     ) -> Result<Computed, Error> {
         let due = quorum::turn(batch, self.submitter.position(set)?, set.members.len() as u32);
-        let (metrics, device) = (&self.submitter.metrics, self.engine.device());
+        let metrics = &self.submitter.metrics;
         let fetching = metrics.time("fetch");
-        let work = at.work(batch.id).await?.ok_or(BackendError::Malformed)?;
+        let work = Arc::new(at.work(batch.id).await?.ok_or(BackendError::Malformed)?);
         drop(fetching);
         tracing::debug!(batch = batch.id, "fetched");
 
         let computing = metrics.time("compute");
-        let cells = tokio::task::block_in_place(|| self.engine.compute(&work))?;
+        let cells = block_in_place(|| self.engine.compute(&work))?;
         let micros = Duration::from_secs_f64(computing.stop_and_record()).as_micros() as u64;
-        if self.engine.device() != device {
-            metrics.note_device(&self.engine.device());
-        }
+        self.publish_device();
         let vote = self.submitter.vote(set, batch, results_hash(&cells))?;
 
-        let terms: usize = work.jobs.iter().map(|job| job.operations.len()).sum();
+        let terms = backend::terms(&work);
         let results = hex::encode(vote.results);
         tracing::info!(batch = batch.id, cells = cells.len(), terms, micros, %results, "computed");
         metrics.note_batch(cells.len(), terms);
         self.published.send_modify(|Published { status, votes, .. }| {
             votes.insert(Ballot::new(set.id, batch), vote.clone());
-            status.device = self.engine.device();
             status.batches += 1;
             status.terms += terms as u64;
             status.cells += cells.len() as u64;

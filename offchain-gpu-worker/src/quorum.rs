@@ -94,7 +94,7 @@ impl Tally {
 mod tests {
     use super::*;
     use crate::{
-        backend::{Backend, Cpu},
+        backend::cpu,
         rpc::{self, Published},
     };
     use jsonrpsee::server::ServerHandle;
@@ -138,7 +138,7 @@ mod tests {
             let (published, receiver) = watch::channel(Published {
                 votes,
                 set: set.clone(),
-                ..Published::new(Cpu.device(), vec![])
+                ..Published::new(cpu::device(), vec![])
             });
             let (address, server) =
                 rpc::serve(([127, 0, 0, 1], 0).into(), genesis, receiver).await.unwrap();
@@ -189,7 +189,7 @@ mod tests {
         let members = Vec::from_iter((0..count).map(|at| key(at).public_key().0));
         let set = ExecutorSet { id: 1, members: members.try_into().unwrap() };
         let (published, receiver) =
-            watch::channel(Published { set: set.clone(), ..Published::new(Cpu.device(), vec![]) });
+            watch::channel(Published { set: set.clone(), ..Published::new(cpu::device(), vec![]) });
         let (address, server) =
             rpc::serve(([127, 0, 0, 1], 0).into(), GENESIS, receiver).await.unwrap();
         (set, published, address, server)

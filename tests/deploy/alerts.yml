@@ -35,18 +35,27 @@ tests:
           - exp_labels: { severity: page, executor: liar }
             exp_annotations: { summary: "liar signed other results" }
 
-  - name: a CPU is news only after a GPU
+  - name: a GPU warns while it is lost, and for an hour after a fault
     interval: 1m
     input_series:
-      - { series: 'tacit_executor_backend{instance="a", backend="gpu"}', values: "1 1 stale" }
-      - { series: 'tacit_executor_backend{instance="a", backend="cpu"}', values: "_ _ 1 1" }
-      - { series: 'tacit_executor_backend{instance="b", backend="cpu"}', values: "1 1 1 1" }
+      - { series: 'tacit_executor_lost_gpus{work="payments"}', values: "0x100" }
+      - { series: 'tacit_executor_gpu_faults_total{work="payments"}', values: "0x9 1x90" }
+      - { series: 'tacit_executor_lost_gpus{work="runs"}', values: "0x9 1x90" }
+      - { series: 'tacit_executor_gpu_faults_total{work="runs"}', values: "0x9 1x90" }
     alert_rule_test:
-      - eval_time: 3m
+      - { eval_time: 9m, alertname: TacitGpuLost }
+      - eval_time: 20m
         alertname: TacitGpuLost
         exp_alerts:
-          - exp_labels: { severity: warn, instance: a, backend: cpu }
-            exp_annotations: { summary: "The executor has fallen back to the CPU" }
+          - exp_labels: { severity: warn, work: payments }
+            exp_annotations: { summary: "A GPU has failed at payments" }
+          - exp_labels: { severity: warn, work: runs }
+            exp_annotations: { summary: "A GPU has failed at runs" }
+      - eval_time: 90m
+        alertname: TacitGpuLost
+        exp_alerts:
+          - exp_labels: { severity: warn, work: runs }
+            exp_annotations: { summary: "A GPU has failed at runs" }
 
   - name: an equivocation pages for an hour, even if its series is new
     interval: 1m

@@ -30,18 +30,29 @@ pub fn pack(residues: &[u64], modulus: u64, bytes: &mut Vec<u8>) {
     bytes.truncate(end);
 }
 
-/// The fields of `bytes`, unless one is `modulus` or more.
 #[inline]
-pub fn unpack(bytes: &[u8], modulus: u64) -> Option<Vec<u64>> {
+fn fields(bytes: &[u8], modulus: u64) -> impl Iterator<Item = u64> {
     let bits = width(modulus) as usize;
-    let field = |start: usize| {
+    let field = move |start: usize| {
         let rest = &bytes[start / 8..];
         let short = || rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
         let word = rest.first_chunk().map_or_else(short, |word| u64::from_le_bytes(*word));
         (word >> (start % 8)) & ((1 << bits) - 1)
     };
-    let residues: Vec<u64> = (0..8 * bytes.len() / bits).map(|at| field(at * bits)).collect();
+    (0..8 * bytes.len() / bits).map(move |at| field(at * bits))
+}
+
+/// The fields of `bytes`, unless one is `modulus` or more.
+#[inline]
+pub fn unpack(bytes: &[u8], modulus: u64) -> Option<Vec<u64>> {
+    let residues: Vec<u64> = fields(bytes, modulus).collect();
     residues.iter().all(|&residue| residue < modulus).then_some(residues)
+}
+
+/// Whether [`unpack`] would take `bytes`.
+#[cfg(feature = "std")]
+pub fn is_reduced(bytes: &[u8], modulus: u64) -> bool {
+    fields(bytes, modulus).all(|residue| residue < modulus)
 }
 
 /// `count` uniform residues: the low bits of each word of `stream` that are below `modulus`.

@@ -132,8 +132,10 @@ pub struct ResultList {
 
 /// The name under which executors keep `bytes`.
 pub fn blob_hash(bytes: &[u8]) -> Hash {
-    hash("tacit/blob/v1", &bytes)
+    hash(BLOB_DOMAIN, &bytes)
 }
+
+pub(crate) const BLOB_DOMAIN: &str = "tacit/blob/v1";
 
 impl Request {
     /// The name of this run of `owner`'s.

@@ -16,18 +16,26 @@ const DEBIT: u64 = 1lu;
 const PUBLIC: u64 = 2lu;
 const SLOT: u64 = 4lu;
 
-struct Operation {
-    flags: u64,
-    // A public amount, or a payment's row. A slot has its bundle's row in the low 16 bits, its window
-    // in the next 16, and in the rest the place in `payments` where its two c0 start.
-    operand: u64,
+// Where each part of the input starts.
+struct Places {
+    cells: u32,
+    payments: u32,
+    // Each is two words: its flags, and then a public amount or a payment's row. A slot has its
+    // bundle's row in the low 16 bits, its window in the next 16, and in the rest the place of its
+    // two c0.
+    operations: u32,
+    // The operations of cell j are those from bound j up to bound j + 1.
+    bounds: u32,
 }
 
-@group(0) @binding(0) var<storage, read_write> cells: array<u64>;
-@group(0) @binding(1) var<storage, read> payments: array<u64>;
-@group(0) @binding(2) var<storage, read> operations: array<Operation>;
-// The operations of cell j are those from starts[j] up to starts[j + 1].
-@group(0) @binding(3) var<storage, read> starts: array<u32>;
+var<immediate> places: Places;
+
+@group(0) @binding(0) var<storage, read> input: array<u64>;
+@group(0) @binding(1) var<storage, read_write> output: array<u64>;
+
+fn payment(row: u32, column: u32) -> u64 {
+    return input[places.payments + row * PAYMENT_WIDTH + column];
+}
 
 fn public_term(amount: u64, column: u32) -> u64 {
     if column < DEGREE {
@@ -40,16 +48,16 @@ fn public_term(amount: u64, column: u32) -> u64 {
 fn payment_term(row: u32, column: u32, is_debit: bool) -> u64 {
     // c1 and the sender's part lie where they do in a cell; the other two lie one part further.
     let is_in_place = column < DEGREE || (is_debit && column < DEGREE + DIGITS);
-    return payments[row * PAYMENT_WIDTH + select(column + DIGITS, column, is_in_place)];
+    return payment(row, select(column + DIGITS, column, is_in_place));
 }
 
 fn slot_term(operand: u64, column: u32) -> u64 {
     if column >= DEGREE {
-        return payments[u32(operand >> 32u) + column - DEGREE];
+        return input[u32(operand >> 32u) + column - DEGREE];
     }
     // The coefficients before the window wrap around to the end, and change sign.
     let source = column + (u32(operand) >> 16u) * DIGITS;
-    let term = payments[(u32(operand) & 0xffffu) * PAYMENT_WIDTH + source % DEGREE];
+    let term = payment(u32(operand) & 0xffffu, source % DEGREE);
     return select(term, MODULUS - term, source >= DEGREE);
 }
 
@@ -60,20 +68,22 @@ fn apply(@builtin(global_invocation_id) id: vec3<u32>) {
     if column >= CELL_WIDTH {
         return;
     }
-    var sum = cells[cell * CELL_WIDTH + column];
-    for (var at = starts[cell]; at < starts[cell + 1u]; at++) {
-        let operation = operations[at];
-        let is_debit = (operation.flags & DEBIT) != 0lu;
+    var sum = input[places.cells + cell * CELL_WIDTH + column];
+    let end = u32(input[places.bounds + cell + 1u]);
+    for (var at = u32(input[places.bounds + cell]); at < end; at++) {
+        let flags = input[places.operations + 2u * at];
+        let operand = input[places.operations + 2u * at + 1u];
+        let is_debit = (flags & DEBIT) != 0lu;
         var term: u64;
-        if (operation.flags & PUBLIC) != 0lu {
-            term = public_term(operation.operand, column);
-        } else if (operation.flags & SLOT) != 0lu {
-            term = slot_term(operation.operand, column);
+        if (flags & PUBLIC) != 0lu {
+            term = public_term(operand, column);
+        } else if (flags & SLOT) != 0lu {
+            term = slot_term(operand, column);
         } else {
-            term = payment_term(u32(operation.operand), column, is_debit);
+            term = payment_term(u32(operand), column, is_debit);
         }
         sum += select(term, MODULUS - term, is_debit);
         sum = select(sum, sum - MODULUS, sum >= MODULUS);
     }
-    cells[cell * CELL_WIDTH + column] = sum;
+    output[cell * CELL_WIDTH + column] = sum;
 }

@@ -1,6 +1,6 @@
 //! The CPU backend: one cell to a thread, on the widest vectors that the processor has.
 
-use super::{Backend, BackendError, Device, rows};
+use super::{BackendError, Computed, Device, rows};
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 use tacit_ckks::ledger::{
@@ -12,22 +12,18 @@ use tacit_protocol::{Job, MAX_BATCH_TERMS, Operation, Work};
 // Sums are reduced once, at the end, so a whole batch of them must fit a signed word.
 const _: () = assert!((MAX_BATCH_TERMS as u64 + 1) * modulus::MODULUS < 1 << 63);
 
-/// The CPU backend.
-pub struct Cpu;
-
-impl Backend for Cpu {
-    fn device(&self) -> Device {
-        let (bits, threads) = (Arch::new().dispatch(VectorBits), rayon::current_num_threads());
-        let name = format!("{threads} threads, {bits}-bit vectors");
-        Device { backend: "cpu".into(), name, software: false }
-    }
-
-    fn compute(&self, work: &Work) -> Result<Vec<CellCiphertext>, BackendError> {
-        compute(Arch::new(), work).ok_or(BackendError::Malformed)
-    }
+/// The CPU, with the threads of the current `rayon` pool.
+pub fn device() -> Device {
+    let (bits, threads) = (Arch::new().dispatch(VectorBits), rayon::current_num_threads());
+    let name = format!("{threads} threads, {bits}-bit vectors");
+    Device { backend: "cpu".into(), name, software: false }
 }
 
-pub(super) fn compute(arch: Arch, work: &Work) -> Option<Vec<CellCiphertext>> {
+pub fn compute(work: &Work) -> Computed {
+    compute_with(Arch::new(), work).ok_or(BackendError::Malformed)
+}
+
+pub(super) fn compute_with(arch: Arch, work: &Work) -> Option<Vec<CellCiphertext>> {
     let run = |job| rows::cell(&arch.dispatch(Sum { job, payments: &work.payments }));
     work.is_well_formed().then(|| work.jobs.par_iter().map(run).collect())?
 }
@@ -52,7 +48,7 @@ impl WithSimd for Sum<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Vec<u64> {
-        let mut row = rows::flatten([&self.job.start]);
+        let mut row = rows::pieces(&self.job.start).collect::<Vec<_>>().concat();
         let (c1, c0) = row.split_at_mut(DEGREE);
         let (owner, auditor) = c0.split_at_mut(DIGITS);
         for operation in &self.job.operations {

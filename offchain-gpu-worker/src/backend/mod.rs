@@ -1,60 +1,102 @@
 //! Where payments are computed. Every backend gives [`Work::evaluate`]'s results, bit for bit.
 
-mod cpu;
-mod gpu;
+pub(crate) mod cpu;
+pub(crate) mod gpu;
 mod rows;
+pub(crate) mod samples;
 
 pub use crate::device::{BackendError, Choice};
-pub use cpu::Cpu;
-pub use gpu::Gpu;
 pub use tacit_client::depot::Device;
 
+use crate::device::{Adapter, GpuHealth, Picks, Supervisor};
+use gpu::Gpu;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 use tacit_ckks::ledger::CellCiphertext;
-use tacit_protocol::Work;
+use tacit_protocol::{MAX_BATCH_TERMS, Work};
 
-/// Computes batches.
-pub trait Backend: Send {
-    /// What it runs on.
-    fn device(&self) -> Device;
+/// A batch takes milliseconds, so a device this slow has hung.
+const TIMEOUT: Duration = Duration::from_secs(20);
+/// The numbers of terms at which `auto` compares the GPU with the CPU.
+const MEASURED_SIZES: [usize; 4] = [1, 16, 64, MAX_BATCH_TERMS as usize];
 
-    /// The results of `work`.
-    fn compute(&self, work: &Work) -> Result<Vec<CellCiphertext>, BackendError>;
+type Computed = Result<Vec<CellCiphertext>, BackendError>;
+
+/// Computes batches of payments on a GPU, or on the CPU if that is faster or the GPU is lost.
+pub struct Engine {
+    pub(crate) gpu: Option<Supervisor<Gpu>>,
+    /// None until the GPU has been measured.
+    picks: Option<Picks>,
 }
 
-/// A backend, with the CPU to fall back on.
-pub struct Engine(Box<dyn Backend>);
+/// How many terms `work` applies.
+pub(crate) fn terms(work: &Work) -> usize {
+    work.jobs.iter().map(|job| job.operations.len()).sum()
+}
+
+pub(crate) fn on_gpu(gpu: &Supervisor<Gpu>, work: &Arc<Work>) -> Computed {
+    let work = work.clone();
+    gpu.start(move |gpu| gpu.compute(&work)).wait()
+}
+
+fn measure(gpu: &Supervisor<Gpu>) -> Result<Picks, BackendError> {
+    Picks::measure(&MEASURED_SIZES, samples::transfers, |work, is_gpu| {
+        if is_gpu { on_gpu(gpu, work) } else { cpu::compute(work) }.map(drop)
+    })
+}
 
 impl Engine {
     /// Starts the chosen backend.
     pub fn start(choice: Choice) -> Result<Self, BackendError> {
-        Ok(Self(match crate::device::adapters(choice)?.first().map(Gpu::open) {
-            None => Box::new(Cpu),
-            Some(Ok(gpu)) => Box::new(gpu),
-            Some(Err(error)) if choice == Choice::Auto => fall_back(&error),
-            Some(Err(error)) => return Err(error),
-        }))
+        let supervise = |adapter: Adapter| {
+            let (device, open) = (adapter.describe(), move |beat| Gpu::open(&adapter, beat));
+            Supervisor::new(device, "payments", 1, TIMEOUT, open).opened_for(choice)
+        };
+        let gpu = Adapter::all(choice)?.into_iter().next().map(supervise).transpose()?;
+        let mut engine = Self { gpu, picks: (choice == Choice::Gpu).then(Picks::gpu) };
+        engine.refresh(Instant::now());
+        Ok(engine)
     }
 
-    /// What it runs on now.
-    pub fn device(&self) -> Device {
-        self.0.device()
-    }
-
-    /// The results of `work`. A failed device is given up for good.
-    pub fn compute(&mut self, work: &Work) -> Result<Vec<CellCiphertext>, BackendError> {
-        match self.0.compute(work) {
-            Err(error @ BackendError::Device(_)) => {
-                self.0 = fall_back(&error);
-                self.0.compute(work)
+    /// Tries to get a lost GPU back, and measures one that is open for the first time.
+    pub(crate) fn refresh(&mut self, now: Instant) {
+        let Some(gpu) = &mut self.gpu else { return };
+        gpu.refresh(now);
+        if gpu.is_ready() && self.picks.is_none() {
+            match measure(gpu) {
+                Ok(picks) => {
+                    tracing::info!("picked for payments: {}", picks.describe("terms"));
+                    self.gpu.take_if(|_| !picks.is_ever_gpu());
+                    self.picks = Some(picks);
+                }
+                Err(error) => gpu.fail(&error, now),
             }
-            outcome => outcome,
         }
     }
-}
 
-fn fall_back(error: &BackendError) -> Box<dyn Backend> {
-    tracing::warn!("{error}; falling back to the CPU");
-    Box::new(Cpu)
+    /// The GPU, if it is in use, and otherwise the CPU.
+    pub fn device(&self) -> Device {
+        let gpu = self.gpu.as_ref().filter(|gpu| gpu.is_ready());
+        gpu.map_or_else(cpu::device, |gpu| gpu.device.clone())
+    }
+
+    pub(crate) fn health(&self) -> GpuHealth {
+        self.gpu.iter().map(Supervisor::health).sum()
+    }
+
+    /// The results of `work`.
+    pub fn compute(&mut self, work: &Arc<Work>) -> Computed {
+        let is_picked = self.picks.as_ref().is_some_and(|picks| picks.is_gpu(terms(work)));
+        if let Some(gpu) = self.gpu.as_mut().filter(|gpu| is_picked && gpu.is_ready()) {
+            match on_gpu(gpu, work) {
+                outcome @ (Ok(_) | Err(BackendError::Malformed)) => return outcome,
+                Err(error) => gpu.fail(&error, Instant::now()),
+            }
+        }
+        cpu::compute(work)
+    }
 }
 
 #[cfg(test)]

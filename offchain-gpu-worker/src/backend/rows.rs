@@ -4,16 +4,15 @@ use tacit_ckks::ledger::{CellCiphertext, Ciphertext, DEGREE, DIGITS, Full, Head,
 
 /// Coefficients in a cell's row.
 pub const CELL_WIDTH: usize = DEGREE + 2 * DIGITS;
+/// Coefficients in a payment's.
+pub const PAYMENT_WIDTH: usize = DEGREE + 3 * DIGITS;
 
-pub fn flatten<'a, const READERS: usize>(
-    ciphertexts: impl IntoIterator<Item = &'a Ciphertext<READERS>>,
-) -> Vec<u64> {
-    let mut rows = Vec::new();
-    for Ciphertext { c1, c0, .. } in ciphertexts {
-        rows.extend_from_slice(c1.coefficients());
-        c0.iter().for_each(|c0| rows.extend_from_slice(c0.coefficients()));
-    }
-    rows
+/// What makes up the row of `ciphertext`.
+pub fn pieces<const READERS: usize>(
+    ciphertext: &Ciphertext<READERS>,
+) -> impl Iterator<Item = &[u64]> {
+    let c0 = ciphertext.c0.iter().map(|c0| c0.coefficients());
+    std::iter::once(ciphertext.c1.coefficients()).chain(c0)
 }
 
 /// The cell in `row`, unless a coefficient is out of range.

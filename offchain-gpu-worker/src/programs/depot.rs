@@ -104,7 +104,7 @@ pub fn serve(
 mod tests {
     use super::*;
     use crate::{
-        backend::{Backend, Cpu},
+        backend::cpu,
         programs::{
             gate::{Sponsors, TRANSFERS_PER_USER},
             store::Store,
@@ -172,7 +172,7 @@ mod tests {
                 DepotGate::new(GENESIS, account(OWN_EXECUTOR), slot, Members(members.to_vec()));
             let executors = Vec::from([OWN_EXECUTOR, OTHER_EXECUTOR].map(account));
             gate.follow(BEST, &ExecutorSet { id: 1, members: executors.try_into().unwrap() });
-            let (_, published) = watch::channel(Published::new(Cpu.device(), vec![]));
+            let (_, published) = watch::channel(Published::new(cpu::device(), vec![]));
             let listen = ([127, 0, 0, 1], 0).into();
             let (address, server) =
                 serve(listen, Arc::new(gate), Arc::new(run_queue), published).unwrap();

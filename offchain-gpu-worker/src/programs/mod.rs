@@ -2,17 +2,18 @@
 //!
 //! The `depot` takes a queued run's bytes into the `store`, from those whom its `gate` admits. The
 //! `run_queue` tracks what each run still lacks. The `worker` hands complete runs of one program to
-//! the `device_pool`, and `runs` follows the chain and settles what the worker decides. Everything is
+//! the `device_pool`, which has a `card` for each GPU. `runs` follows the chain and settles what the worker decides. Everything is
 //! shared out by `user`.
 
-pub mod bench;
+mod card;
 mod depot;
 mod device_pool;
 mod gate;
-mod gpu;
+pub(crate) mod gpu;
 mod run_queue;
 mod runs;
-mod store;
+pub(crate) mod samples;
+pub(crate) mod store;
 mod user;
 mod worker;
 

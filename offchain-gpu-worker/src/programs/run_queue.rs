@@ -4,12 +4,16 @@ use super::{lock, store::Store, user::User};
 use std::{
     collections::{BTreeMap, BTreeSet},
     io,
-    sync::{Arc, Condvar, Mutex},
+    sync::{Arc, Condvar, Mutex, PoisonError},
+    time::Duration,
 };
 use tacit_client::Address;
 use tacit_programs::{MAX_WORK, Outcome, Plan, Run, RunId, blob_hash};
 use tacit_protocol::{Hash, MemberId};
 use tokio::sync::Notify;
+
+/// An idle worker looks after its devices this often.
+const WAIT: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -114,28 +118,26 @@ impl RunQueue {
         }
     }
 
-    /// Waits for runs that are ready. Users take turns: it picks the oldest run of the one after
-    /// the `last`, and more of that program up to one run's most work. None once it is closed.
+    /// Waits a while for runs that are ready. Users take turns: it picks the oldest run of the one
+    /// after the `last`, and more of that program up to one run's most work. None once it is closed.
     pub fn next_batch(&self, last: &mut User) -> Option<Vec<Arc<QueuedRun>>> {
-        let mut queued_runs = lock(&self.queued_runs);
-        loop {
-            let ready =
-                queued_runs.as_ref()?.values().filter(|queued| queued.stage() == Stage::Ready);
-            let mut ready = Vec::from_iter(ready.cloned());
-            ready.sort_by_key(|it| (it.user() <= *last, it.user(), it.run.batch.id));
-            if let Some(first) = ready.first().cloned() {
-                let (plan, mut work) = (&first.plan, 0);
-                ready.retain(|queued| queued.plan.program() == plan.program());
-                ready.retain(|queued| {
-                    work += plan.work(plan.parameters().shape(&queued.run.request.parts));
-                    work <= MAX_WORK
-                });
-                *last = first.user();
-                return Some(ready);
-            }
-            queued_runs =
-                self.ready.wait(queued_runs).unwrap_or_else(std::sync::PoisonError::into_inner);
+        let is_ready = |queued: &&Arc<QueuedRun>| queued.stage() == Stage::Ready;
+        let waited = self.ready.wait_timeout_while(lock(&self.queued_runs), WAIT, |queued_runs| {
+            queued_runs.as_ref().is_some_and(|all| all.values().find(is_ready).is_none())
+        });
+        let (queued_runs, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        let mut ready = Vec::from_iter(queued_runs.as_ref()?.values().filter(is_ready).cloned());
+        ready.sort_by_key(|it| (it.user() <= *last, it.user(), it.run.batch.id));
+        if let Some(first) = ready.first().cloned() {
+            let (plan, mut work) = (&first.plan, 0);
+            ready.retain(|queued| queued.plan.program() == plan.program());
+            ready.retain(|queued| {
+                work += plan.work(plan.parameters().shape(&queued.run.request.parts));
+                work <= MAX_WORK
+            });
+            *last = first.user();
         }
+        Some(ready)
     }
 
     /// The blobs that `queued` waits for. Finding that there are none makes it ready.
@@ -184,6 +186,6 @@ impl RunQueue {
         }
         progress.received = received;
         drop(progress);
-        Ok(self.store.put(owner, bytes).map(drop)?)
+        Ok(self.store.put_hashed(owner, hash, bytes)?)
     }
 }

@@ -71,9 +71,11 @@ impl Runs {
         tracing::info!("the depot listens on {address}");
 
         let (queue, counters) = (run_queue.clone(), published.clone());
+        let metrics = submitter.metrics.clone();
         std::thread::spawn(move || {
             let mut last_served = User::Member(0);
             while let Some(runs) = worker::work(&queue, &mut device_pool, &mut last_served) {
+                metrics.note_gpus("runs", device_pool.health());
                 counters.send_modify(|Published { status, .. }| {
                     status.runs += runs as u64;
                     status.run_devices = device_pool.devices();

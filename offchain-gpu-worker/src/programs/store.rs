@@ -1,8 +1,8 @@
 //! Blobs on disk, as `v1/OWNER/HASH`, with quotas and expiry. `v1/OWNER/member` holds the number of
 //! the member whose share they count against.
 //!
-//! Nothing is synced: a blob is checked against its name when it is read, and its owner can send it
-//! again. Owners share nothing, so none can learn what another has sent.
+//! Nothing is synced: a blob is checked when it is read, and its owner can send it again. It is
+//! hashed once in a process's life, and from then on a checksum in memory finds any damage. Owners share nothing, so none can learn what another has sent.
 
 use super::{lock, user::User};
 use hex::FromHex;
@@ -33,6 +33,8 @@ struct OwnerIndex {
     bytes: u64,
     /// Each blob's last use, and its size.
     blobs: BTreeMap<Hash, (SystemTime, u64)>,
+    /// The CRC-32 of each blob that this process has hashed.
+    checksums: BTreeMap<Hash, u32>,
 }
 
 impl OwnerIndex {
@@ -47,6 +49,7 @@ impl OwnerIndex {
     }
 
     fn remove(&mut self, hash: &Hash) {
+        self.checksums.remove(hash);
         self.bytes -= self.blobs.remove(hash).map_or(0, |(_, bytes)| bytes);
     }
 }
@@ -122,7 +125,7 @@ impl Store {
             return Ok(None);
         }
         match fs::read(self.path(owner, hash)) {
-            Ok(bytes) if blob_hash(&bytes) == *hash => return Ok(Some(bytes)),
+            Ok(bytes) if self.is_whole(owner, hash, &bytes) => return Ok(Some(bytes)),
             Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
             _ => tracing::warn!("the blob {} was lost or damaged", hex::encode(hash)),
         }
@@ -130,18 +133,35 @@ impl Store {
         Ok(None)
     }
 
+    fn is_whole(&self, owner: &Owner, hash: &Hash, bytes: &[u8]) -> bool {
+        let checksum = crc32fast::hash(bytes);
+        let known = lock(&self.indexes).get(owner).and_then(|it| it.checksums.get(hash).copied());
+        let is_whole = known.map_or_else(|| blob_hash(bytes) == *hash, |known| known == checksum);
+        if is_whole && let Some(index) = lock(&self.indexes).get_mut(owner) {
+            index.checksums.insert(*hash, checksum);
+        }
+        is_whole
+    }
+
+    pub fn put(&self, owner: &Owner, bytes: &[u8]) -> io::Result<Hash> {
+        let hash = blob_hash(bytes);
+        self.put_hashed(owner, hash, bytes).map(|()| hash)
+    }
+
     /// Keeps `bytes`, and deletes the stalest blobs of a user over its share, or of all if they
     /// are over the quota.
-    pub fn put(&self, owner: &Owner, bytes: &[u8]) -> io::Result<Hash> {
+    pub fn put_hashed(&self, owner: &Owner, hash: Hash, bytes: &[u8]) -> io::Result<()> {
         let mut file = tempfile::NamedTempFile::new_in(self.folder.join("incoming"))?;
         file.write_all(bytes)?;
-        let hash = blob_hash(bytes);
+        let checksum = crc32fast::hash(bytes);
 
         let mut indexes = lock(&self.indexes);
         fs::create_dir_all(self.folder_of(owner))?;
         file.persist(self.path(owner, &hash))?;
-        indexes.entry(*owner).or_default().add(hash, SystemTime::now(), bytes.len() as u64);
-        let user = User::new(*owner, indexes[owner].member);
+        let index = indexes.entry(*owner).or_default();
+        index.add(hash, SystemTime::now(), bytes.len() as u64);
+        index.checksums.insert(hash, checksum);
+        let user = User::new(*owner, index.member);
         let is_own = |owner: &Owner, index: &OwnerIndex| User::new(*owner, index.member) == user;
         loop {
             let total: u64 = indexes.values().map(|index| index.bytes).sum();
@@ -155,7 +175,7 @@ impl Store {
                 liable.filter_map(|(owner, index)| Some((index.least_recent()?, owner, index)));
             let Some(((_, least_recent), owner, index)) = candidates.min_by_key(|found| found.0)
             else {
-                return Ok(hash);
+                return Ok(());
             };
             self.delete(owner, index, &least_recent);
         }
@@ -196,8 +216,8 @@ impl execution::Store for Owned {
         self.0.get(&self.1, hash)
     }
 
-    fn put(&self, bytes: &[u8]) -> io::Result<Hash> {
-        self.0.put(&self.1, bytes)
+    fn put(&self, hash: Hash, bytes: Vec<u8>) -> io::Result<()> {
+        self.0.put_hashed(&self.1, hash, &bytes)
     }
 }
 
@@ -219,6 +239,18 @@ mod tests {
         assert_eq!(store.get(owner, &whole).unwrap().unwrap(), b"whole");
         store.sweep(SystemTime::now() + EXPIRY);
         assert!(!store.has(owner, &whole) && !open().has(owner, &whole));
+    }
+
+    #[test]
+    fn damage_is_found_in_a_blob_that_was_already_hashed() {
+        let (folder, owner) = (tempfile::tempdir().unwrap(), &[1; 32]);
+        let open = || Store::open(folder.path(), 1 << 20).unwrap();
+        let (read, store) = (open().put(owner, b"whole").unwrap(), open());
+        assert!(store.get(owner, &read).unwrap().is_some());
+        for hash in [read, store.put(owner, b"other").unwrap()] {
+            fs::write(store.path(owner, &hash), b"whale").unwrap();
+            assert_eq!(store.get(owner, &hash).unwrap(), None);
+        }
     }
 
     #[test]

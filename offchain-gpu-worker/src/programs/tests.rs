@@ -1,123 +1,115 @@
 use super::{
+    card::Card,
     gpu::Gpu,
     run_queue::{QueuedRun, Refusal, RunQueue, Stage},
+    samples::{self, bundle},
     store::Store,
     user::User,
     *,
 };
-use crate::{backend::Choice, device};
+use crate::device::{Adapter, Choice, GpuHealth, Heartbeat, Picks};
 use codec::Encode;
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
-use std::sync::Arc;
-use tacit_ckks::compute::{Context, Packed, SecretKey};
+use rand::{RngCore, SeedableRng};
+use rand_chacha::ChaCha20Rng;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+use tacit_ckks::compute::{Context, Header, Kind};
 use tacit_programs::{
-    execution::{Capacity, Cpu, Job, Machine, MemoryStore, Processor},
+    execution::{Cpu, Machine, Processor},
     *,
 };
 use tacit_protocol::{Batch, Version};
 
-/// Public and confidential operands, in both orders, and a sum that meets its rows again.
-const MIXED: &str = "rows up to 20000
-    confidential x from -2 to 2
-    public p from 0 to 1
-    output spread = mean((x - mean(x)) ^ 2) + sum(p * p) within 0.1
-    output rows = (p - x) * 0.37 + p * x - x * p ^ 2 + 3 within 0.1";
-
-fn gpu(bytes: usize) -> Gpu {
-    let gpu = Gpu::open(
-        &device::adapters(Choice::Gpu).unwrap()[0],
-        Capacity { bytes, allocation: 1 << 30 },
-    )
-    .unwrap();
-    println!("the kernels run on {}", gpu.handle().describe());
-    gpu
+fn adapter() -> Adapter {
+    Adapter::all(Choice::Gpu).unwrap().remove(0)
 }
 
-fn bundle(plan: &Plan, reader: u8, parts: &[u32]) -> Bundle {
-    let (reader, rng) = (Reader::new(plan, &[reader; 32]), &mut ChaCha8Rng::seed_from_u64(1));
-    let mut part = |rows: u32| {
-        let column = |input: &Input| {
-            (0..rows).map(|_| rng.gen_range(input.least.get()..=input.most.get())).collect()
-        };
-        reader.encrypt(&Vec::from_iter(plan.program().inputs.iter().map(column))).unwrap()
+fn card() -> Card {
+    Card::open(adapter(), Choice::Gpu, 1).unwrap()
+}
+
+fn destroy(card: &Card) {
+    let destroy = |processor: &mut Processor<Gpu>| {
+        processor.machine_mut().stream().handle.device.destroy();
+        Ok(())
     };
-    reader.bundle(parts.iter().map(|&rows| part(rows)).collect()).unwrap()
+    card.supervisor.start(destroy).wait().unwrap();
 }
 
-/// Three runs of different sizes under two keys, and what the CPU makes of them.
-fn batch(source: &str) -> (Plan, Vec<Job>, Vec<ResultList>) {
-    let (plan, store) = (compile(source).unwrap(), MemoryStore::default());
-    let job =
-        |(reader, parts): (u8, &[u32])| store.job(&plan, &bundle(&plan, reader, parts)).unwrap();
-    let jobs = [(1, &[3][..]), (2, &[1, 5]), (1, &[7])].map(job).to_vec();
-    let results = Processor::new(Cpu).evaluate(&plan, &jobs).unwrap();
-    (plan, jobs, results)
+fn backends(device_pool: &DevicePool) -> Vec<String> {
+    device_pool.devices().into_iter().map(|device| device.backend).collect()
 }
 
-#[test]
-fn every_example_gives_the_same_bytes_on_a_gpu() {
-    let mut processor = Processor::new(gpu(512 << 20));
-    for source in EXAMPLES.map(|example| example.1).into_iter().chain([MIXED]) {
-        let (plan, jobs, expected) = batch(source);
-        assert_eq!(processor.evaluate(&plan, &jobs).unwrap(), expected, "{source}");
-    }
-}
-
-/// Every operation that transforms, on ciphertexts whose residues are at their extremes.
-fn exercise(machine: &mut impl Machine, context: &Context) -> Vec<Vec<u8>> {
-    let (rng, level) = (&mut ChaCha8Rng::seed_from_u64(2), context.depth());
-    let secret = SecretKey::generate(context, rng);
-    let keys = [secret.relinearisation_key(level, rng), secret.rotation_key(5, level, rng)];
-    let keys = machine.load_keys(context, keys.into_iter().map(Ok)).unwrap();
-    let lanes = [1, 3, 5].map(|kinds| {
-        let mut words = Vec::new();
-        for q in Vec::from_iter(context.primes().take(level + 1)).repeat(2) {
-            let edges = [q - 1, q / 2, q / 2 + 1, 0, 1];
-            words.extend((0..context.degree()).map(|_| edges[rng.gen_range(0..kinds)]));
-        }
-        Packed::ciphertext(context, level, words).unwrap()
-    });
-    let x = machine.load(context, &lanes).unwrap();
-    let square = machine.multiply(&x, &x, &[&keys; 3]).unwrap();
-    let results = [
-        machine.rotate(&x, 5, &[&keys; 3]).unwrap(),
-        machine.rotate(&square, 5, &[&keys; 3]).unwrap(),
-        machine.multiply_to_level(&x, -1e20, 0).unwrap(),
-        square,
-        x,
-    ];
-    let stored = results.iter().flat_map(|values| machine.store(values).unwrap());
-    stored.map(|packed| packed.to_bytes()).collect()
+fn loaded_and_stored(machine: &mut impl Machine, context: &Context, blob: &[u8]) -> [u8; 32] {
+    let header = Header { kind: Kind::Ciphertext, level: context.depth() };
+    let values = machine.load(context, header, 1, |_| Ok(blob.to_vec())).unwrap();
+    let pending = machine.start_store(&values).unwrap();
+    machine.finish_store(pending, |_, blobs| Ok(vec![blob_hash(&blobs[0])])).unwrap()[0]
 }
 
 #[test]
-fn the_kernels_match_the_cpu_at_the_extremes_of_every_size_of_prime() {
-    let mut gpu = gpu(512 << 20);
-    for (degree, chain) in [(8192, &[50, 50, 50][..]), (8192, &[50, 30]), (16384, &[50, 40, 40])] {
-        let context = Context::new(degree, chain, 50).unwrap();
-        assert!(exercise(&mut gpu, &context) == exercise(&mut Cpu, &context), "{degree} {chain:?}");
+fn a_gpu_expands_seeds_whose_streams_have_candidates_to_reject() {
+    let mut gpu = Gpu::open(&adapter(), Heartbeat::default(), 1 << 20).unwrap();
+    let context = Context::new(8192, &[30, 30, 30], 50).unwrap();
+    let header = Header { kind: Kind::SeededCiphertext, level: context.depth() };
+    let (prime, mut rejected) = (context.primes().next().unwrap(), 0);
+    for seed in (0..8).map(|byte| [byte; 32]) {
+        let mut stream = ChaCha20Rng::from_seed(seed);
+        rejected += (0..8192).filter(|_| stream.next_u64() % (1 << 30) >= prime).count();
+        let zeros = vec![0; header.body_length(&context) - seed.len()];
+        let blob = [header.to_bytes(&context), seed.into(), zeros].concat();
+        let found = loaded_and_stored(&mut gpu, &context, &blob);
+        assert_eq!(found, loaded_and_stored(&mut Cpu, &context, &blob));
     }
+    assert!(rejected > 0);
 }
 
 #[test]
 fn a_batch_is_split_among_gpus_and_to_fit_their_memory() {
-    let (plan, jobs, expected) = batch(MIXED);
-    let mut device_pool = DevicePool::of(vec![gpu(1 << 20), gpu(512 << 20)], 2);
+    let (plan, mut small) = (samples::mixed(), card());
+    let (jobs, expected) = samples::batch(&plan);
+    small.usual_bytes = 1 << 20;
+    let mut device_pool = DevicePool::of(vec![small, card()], 2);
     assert_eq!(device_pool.evaluate(&plan, &jobs).unwrap(), expected);
-    assert!(device_pool.devices().iter().map(|device| &device.backend).eq(["gpu"; 2]));
+    assert_eq!(backends(&device_pool), ["gpu"; 2]);
 }
 
 #[test]
-fn a_lost_gpu_is_opened_again_and_at_last_given_up() {
-    let (plan, jobs, expected) = batch("confidential x from 0 to 1\noutput y = x + x");
-    for (bytes, backend) in [(256 << 20, "gpu"), (128 << 20, "cpu")] {
-        let lost = gpu(bytes);
-        lost.handle().device.destroy();
-        let mut device_pool = DevicePool::of(vec![lost], 1);
+fn another_gpu_or_the_cpu_stands_in_for_a_lost_gpu_until_it_is_back() {
+    let (plan, mut device_pool) = (samples::product(), DevicePool::of(vec![card(), card()], 1));
+    let (jobs, expected) = samples::batch(&plan);
+    for (at, left) in ["gpu", "cpu"].into_iter().enumerate() {
+        destroy(&device_pool.cards[at]);
         assert_eq!(device_pool.evaluate(&plan, &jobs).unwrap(), expected);
-        assert_eq!(device_pool.devices()[0].backend, backend);
+        assert_eq!(backends(&device_pool), [left]);
     }
+    while device_pool.health().lost > 0 {
+        assert_eq!(device_pool.health().faults, 2);
+        device_pool.refresh(Instant::now());
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    assert_eq!(device_pool.evaluate(&plan, &jobs).unwrap(), expected);
+    assert_eq!(device_pool.health(), GpuHealth { lost: 0, faults: 2 });
+}
+
+#[test]
+fn a_batch_goes_to_the_gpu_only_at_the_sizes_that_were_picked() {
+    let (plan, mut device_pool) = (samples::product(), DevicePool::of(vec![card()], 1));
+    let (jobs, _) = samples::batch(&plan);
+    device_pool.picks = Some([(plan.parameters().degree, Picks::gpu_from(2))].into());
+    destroy(&device_pool.cards[0]);
+    for (size, faults) in [(1, 0), (2, 1)] {
+        device_pool.evaluate(&plan, &jobs[..size]).unwrap();
+        assert_eq!(device_pool.health().faults, faults);
+    }
+}
+
+#[test]
+fn the_measured_programs_cover_both_ring_degrees() {
+    let degrees = [samples::product(), samples::interest()].map(|plan| plan.parameters().degree);
+    assert_eq!(degrees.map(|degree| degree as usize), card::DEGREES);
 }
 
 /// Each hundred of numbers has another owner. Those from the number 200 share a member.
@@ -133,7 +125,7 @@ fn queued(plan: &Plan, manifest: [u8; 32], nonce: u64) -> Arc<QueuedRun> {
 
 #[test]
 fn only_what_a_run_names_is_kept_and_a_bad_run_spoils_no_batch() {
-    let (folder, plan) = (tempfile::tempdir().unwrap(), compile(MIXED).unwrap());
+    let (folder, plan) = (tempfile::tempdir().unwrap(), samples::mixed());
     let open = || RunQueue::new(Store::open(folder.path(), 1 << 30).unwrap());
     let (run_queue, sound, junk) = (open(), bundle(&plan, 1, &[1]), b"junk");
     let queued_runs = [queued(&plan, sound.manifest, 0), queued(&plan, blob_hash(junk), 1)];
@@ -159,6 +151,56 @@ fn only_what_a_run_names_is_kept_and_a_bad_run_spoils_no_batch() {
     assert!(restarted.lacking(&again[0]).unwrap().is_empty());
     worker::work(&restarted, &mut device_pool, &mut User::Account([0; 32]));
     assert_eq!(again[0].stage(), queued_runs[0].stage());
+}
+
+/// `sound`, with a coefficient that is out of range in its first key or its first input.
+fn spoilt(plan: &Plan, sound: &Bundle, is_key: bool) -> Bundle {
+    let mut manifest = plan.manifest(&sound.parts, &sound.blobs[&sound.manifest]).unwrap();
+    let name = if is_key { &mut manifest.keys[0] } else { &mut manifest.inputs[0] };
+    let (mut blobs, mut blob) = (sound.blobs.clone(), sound.blobs[name].clone());
+    *blob.last_chunk_mut().unwrap() = [0xff; 8];
+    *name = blob_hash(&blob);
+    blobs.extend([blob, manifest.encode()].map(|blob| (blob_hash(&blob), blob)));
+    Bundle { manifest: blob_hash(&manifest.encode()), blobs, parts: sound.parts.clone() }
+}
+
+#[test]
+fn a_coefficient_out_of_range_fails_only_its_own_run_and_no_device() {
+    let (plan, mut stages) = (samples::product(), Vec::new());
+    let sound = bundle(&plan, 1, &[1]);
+    let bundles = [spoilt(&plan, &sound, true), spoilt(&plan, &sound, false), sound];
+    for mut device_pool in [vec![], vec![card()]].map(|cards| DevicePool::of(cards, 1)) {
+        // Twice, since a machine must not keep the key that it refused.
+        for order in [[0, 1, 2], [0, 2, 2]] {
+            let folder = tempfile::tempdir().unwrap();
+            let run_queue = RunQueue::new(Store::open(folder.path(), 1 << 30).unwrap());
+            let blobs = bundles.iter().flat_map(|bundle| bundle.blobs.values());
+            blobs.for_each(|blob| _ = run_queue.store.put(&[1; 32], blob).unwrap());
+            let runs = [0, 1, 2].map(|at| queued(&plan, bundles[order[at]].manifest, at as u64));
+            run_queue.set(&runs);
+            runs.iter().for_each(|queued| assert!(run_queue.lacking(queued).unwrap().is_empty()));
+            worker::work(&run_queue, &mut device_pool, &mut User::Member(0));
+            stages.push(runs.map(|queued| queued.stage()));
+        }
+        assert_eq!(device_pool.health(), GpuHealth::default());
+    }
+    let (malformed, done) = (Stage::Decided(Outcome::Malformed), stages[0][2]);
+    assert!(matches!(done, Stage::Decided(Outcome::Done(_))));
+    assert_eq!(stages, [[malformed, malformed, done], [malformed, done, done]].repeat(2));
+}
+
+#[test]
+fn an_input_that_is_never_read_is_checked_all_the_same() {
+    let source = "confidential unread from 0 to 1\nconfidential x from 0 to 1\noutput y = x + x";
+    let (plan, folder) = (compile(source).unwrap(), tempfile::tempdir().unwrap());
+    let run_queue = RunQueue::new(Store::open(folder.path(), 1 << 30).unwrap());
+    let bad = spoilt(&plan, &bundle(&plan, 1, &[1]), false);
+    bad.blobs.values().for_each(|blob| _ = run_queue.store.put(&[1; 32], blob).unwrap());
+    let runs = [queued(&plan, bad.manifest, 0)];
+    run_queue.set(&runs);
+    assert!(run_queue.lacking(&runs[0]).unwrap().is_empty());
+    worker::work(&run_queue, &mut DevicePool::of(vec![], 1), &mut User::Member(0));
+    assert_eq!(runs[0].stage(), Stage::Decided(Outcome::Malformed));
 }
 
 #[test]

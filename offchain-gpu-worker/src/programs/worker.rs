@@ -22,30 +22,40 @@ fn stage_after(queued: &QueuedRun, fault: &Fault) -> Stage {
     }
 }
 
-/// Waits for a batch, decides its runs and returns how many it evaluated. None once `run_queue` is
-/// closed.
+/// Waits a while for a batch, decides its runs and returns how many it evaluated. None once
+/// `run_queue` is closed.
 pub fn work(
     run_queue: &RunQueue,
     device_pool: &mut DevicePool,
     last_served: &mut User,
 ) -> Option<usize> {
-    let (mut queued_runs, mut jobs) = (Vec::new(), Vec::new());
-    for queued in run_queue.next_batch(last_served)? {
+    let batch = run_queue.next_batch(last_served)?;
+    device_pool.refresh(Instant::now());
+    let Some(first) = batch.first() else { return Some(0) };
+    let (plan, start) = (&first.plan, Instant::now());
+    let leave = |queued: &QueuedRun, fault: &Fault| {
+        run_queue.advance(queued, Stage::Ready, stage_after(queued, fault));
+    };
+    let job = |queued: &QueuedRun| {
         let Request { parts, manifest, .. } = &queued.run.request;
         let store = Arc::new(Owned(run_queue.store.clone(), queued.run.owner.0));
-        match device_pool.threads.install(|| Job::new(&queued.plan, parts, manifest, store)) {
-            Ok(job) => {
-                jobs.push(job);
-                queued_runs.push(queued);
-            }
-            Err(fault) => run_queue.advance(&queued, Stage::Ready, stage_after(&queued, &fault)),
-        }
-    }
-    let Some(first) = queued_runs.first() else { return Some(0) };
+        let job = device_pool.threads.install(|| Job::new(plan, parts, manifest, store));
+        job.inspect_err(|fault| leave(queued, fault)).ok()
+    };
+    let (mut runs, mut jobs): (Vec<_>, Vec<_>) =
+        batch.iter().filter_map(|queued| Some((queued, job(queued)?))).unzip();
 
-    let start = Instant::now();
-    let results = device_pool.evaluate(&first.plan, &jobs);
-    for (at, queued) in queued_runs.iter().enumerate() {
+    let mut results = device_pool.evaluate(plan, &jobs);
+    if results.is_err() {
+        // Only the CPU's check of a run's own bytes is a verdict on it.
+        let is_sound = |(queued, job): &(&Arc<QueuedRun>, Job)| {
+            let checked = device_pool.threads.install(|| job.check(plan));
+            checked.inspect_err(|fault| leave(queued, fault)).is_ok()
+        };
+        (runs, jobs) = runs.into_iter().zip(jobs).filter(is_sound).unzip();
+        results = device_pool.evaluate(plan, &jobs);
+    }
+    for (at, queued) in runs.into_iter().enumerate() {
         let stage = match results.as_ref().map(|lists| lists[at].encode()) {
             Ok(list) => match run_queue.store.put(&queued.run.owner.0, &list) {
                 Ok(hash) => Stage::Decided(Outcome::Done(hash)),

@@ -17,6 +17,8 @@ mod executor_faults;
 mod failover;
 mod faults;
 mod founding;
+#[cfg(target_os = "linux")]
+mod gpu_faults;
 mod guides;
 mod ids;
 mod install;

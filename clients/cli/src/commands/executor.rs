@@ -33,7 +33,7 @@ pub struct Executor {
     /// Another executor's URL, on a network without members; may repeat
     #[arg(long = "peer", value_name = "URL")]
     pub peers: Vec<String>,
-    /// auto: a hardware GPU, else the CPU; cpu; gpu: a hardware GPU, else software Vulkan
+    /// auto: a hardware GPU where it is faster, else the CPU; cpu; gpu: a hardware GPU, else software Vulkan
     #[arg(long, default_value = "auto")]
     pub backend: Choice,
     /// Where to take runs' bytes from wallets; port 0 is any free one

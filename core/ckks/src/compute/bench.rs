@@ -10,6 +10,11 @@ use std::time::{Duration, Instant};
 const SETS: [(usize, &[u32], u32); 2] =
     [(8192, &[50, 40, 40], 128), (16384, &[50, 40, 40, 40, 40, 40, 40, 40], 16)];
 
+/// The parameter sets that are timed.
+pub fn contexts() -> Result<Vec<Context>, Error> {
+    SETS.into_iter().map(|(degree, chain, _)| Context::new(degree, chain, 50)).collect()
+}
+
 /// The median time of one multiplication under one parameter set.
 pub struct Timing {
     /// The parameters.
@@ -22,8 +27,8 @@ pub struct Timing {
 
 /// Times both parameter sets over `rounds` rounds, in which one and two threads take turns.
 pub fn run(rounds: usize) -> Result<Vec<Timing>, Error> {
-    let timed = |(degree, chain, batch)| time(Context::new(degree, chain, 50)?, batch, rounds);
-    SETS.into_iter().map(timed).collect()
+    let sets = contexts()?.into_iter().zip(SETS);
+    sets.map(|(context, (.., batch))| time(context, batch, rounds)).collect()
 }
 
 fn time(context: Context, batch: u32, rounds: usize) -> Result<Timing, Error> {

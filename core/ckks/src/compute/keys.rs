@@ -2,7 +2,8 @@
 
 use super::{
     Ciphertext, Context, Error, Kind, Packed,
-    packed::{Seed, expand},
+    header::Seed,
+    packed::expand,
     rns::Rns,
     row::{Prime, Row},
 };

@@ -27,6 +27,7 @@ mod context;
 mod encoder;
 mod encoding;
 mod evaluation;
+mod header;
 mod keys;
 pub mod modular;
 mod ntt;
@@ -38,8 +39,9 @@ mod vectors;
 pub use ciphertext::Ciphertext;
 pub use context::Context;
 pub use evaluation::EvaluationKeys;
+pub use header::{Header, Kind};
 pub use keys::{PublicKey, SecretKey};
-pub use packed::{Kind, Packed};
+pub use packed::Packed;
 
 /// Why an operation was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -2,57 +2,19 @@
 
 use super::{
     Context, Error,
+    header::{Header, Kind, NOT_REDUCED, Seed},
     rns::Rns,
-    row::{Prime, Row},
+    row::Row,
 };
-use crate::{ledger::Version, packing};
-use codec::{Decode, Encode};
+use crate::packing;
 use rand::SeedableRng;
 use rand_chacha::ChaCha20Rng;
-use std::sync::Arc;
-
-/// What a [`Packed`] holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
-pub enum Kind {
-    /// An encoded vector that is not encrypted.
-    Plaintext,
-    /// An encrypted vector.
-    Ciphertext,
-    /// The same at half the size, fresh from its key's owner.
-    SeededCiphertext,
-    /// A key that others encrypt with.
-    PublicKey,
-    /// The key for products of ciphertexts.
-    Relinearisation,
-    /// The key for a rotation by this many steps.
-    Rotation(u16),
-}
-
-/// Gives a uniform polynomial, which therefore need not travel.
-pub type Seed = [u8; 32];
-
-impl Kind {
-    /// How many polynomials travel, and whether each has a seed.
-    fn layout(self, level: usize) -> (usize, bool) {
-        match self {
-            Self::Plaintext => (1, false),
-            Self::Ciphertext => (2, false),
-            Self::SeededCiphertext | Self::PublicKey => (1, true),
-            Self::Relinearisation | Self::Rotation(_) => (level + 1, true),
-        }
-    }
-
-    fn is_key(self) -> bool {
-        !matches!(self, Self::Plaintext | Self::Ciphertext | Self::SeededCiphertext)
-    }
-}
 
 /// A plaintext, ciphertext or key as plain coefficients, which mean the same under any NTT.
 #[derive(Clone)]
 pub struct Packed {
     pub(super) context: Context,
-    kind: Kind,
-    level: usize,
+    header: Header,
     seeds: Vec<Seed>,
     /// Each polynomial's residues, prime by prime.
     words: Vec<u64>,
@@ -69,13 +31,13 @@ impl Packed {
         let level = polys[0].0.len() - 1 - usize::from(kind.is_key());
         let mut words = Vec::with_capacity(polys.len() * polys[0].0.len() * context.degree());
         polys.iter().flat_map(|poly| &poly.0).for_each(|row| words.extend(row.residues()));
-        Self { context: context.clone(), kind, level, seeds, words }
+        Self { context: context.clone(), header: Header { kind, level }, seeds, words }
     }
 
-    /// The ciphertext with these [`words`](Self::words), as another backend has computed them.
+    /// The ciphertext with these [`words`](Self::words).
     pub fn ciphertext(context: &Context, level: usize, words: Vec<u64>) -> Result<Self, Error> {
-        let (kind, seeds) = (Kind::Ciphertext, Vec::new());
-        let packed = Self { context: context.clone(), kind, level, seeds, words };
+        let header = Header { kind: Kind::Ciphertext, level };
+        let packed = Self { context: context.clone(), header, seeds: Vec::new(), words };
         let is_whole =
             level <= context.depth() && packed.words.len() == 2 * (level + 1) * context.degree();
         let is_valid = is_whole && packed.rows().all(|(row, q)| row.iter().all(|&word| word < q));
@@ -84,33 +46,23 @@ impl Packed {
 
     /// What it holds.
     pub fn kind(&self) -> Kind {
-        self.kind
+        self.header.kind
     }
 
     /// Its level. A key serves ciphertexts up to its own.
     pub fn level(&self) -> usize {
-        self.level
-    }
-
-    fn primes(&self) -> Vec<Arc<Prime>> {
-        match self.kind.is_key() {
-            true => self.context.extended(self.level),
-            false => self.context.chain(self.level).into(),
-        }
-    }
-
-    fn moduli(&self) -> Vec<u64> {
-        self.primes().iter().map(|prime| prime.value).collect()
+        self.header.level
     }
 
     fn rows(&self) -> impl Iterator<Item = (&[u64], u64)> {
-        self.words.chunks(self.context.degree()).zip(self.moduli().into_iter().cycle())
+        let moduli = self.header.moduli(&self.context);
+        self.words.chunks(self.context.degree()).zip(moduli.into_iter().cycle())
     }
 
     /// Every polynomial's residues, prime by prime; a key's last prime is the special one. Each
     /// seed's polynomial follows the one that it travels with.
     pub fn words(&self) -> Vec<u64> {
-        let (degree, moduli) = (self.context.degree(), self.moduli());
+        let (degree, moduli) = (self.context.degree(), self.header.moduli(&self.context));
         let mut words = Vec::with_capacity(2 * self.words.len());
         for (at, poly) in self.words.chunks(degree * moduli.len()).enumerate() {
             words.extend_from_slice(poly);
@@ -123,7 +75,7 @@ impl Packed {
 
     /// Every polynomial, as values.
     pub(super) fn polys(&self) -> Vec<Rns> {
-        let (degree, primes) = (self.context.degree(), self.primes());
+        let (degree, primes) = (self.context.degree(), self.header.primes(&self.context));
         let poly = |words: &[u64]| {
             let rows = primes.iter().zip(words.chunks(degree));
             Rns(rows.map(|(prime, residues)| Row::from_residues(prime, residues)).collect())
@@ -133,40 +85,20 @@ impl Packed {
 
     /// Its bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes =
-            (Version::V1, parameters(&self.context), self.kind, self.level as u8).encode();
+        let mut bytes = self.header.to_bytes(&self.context);
         bytes.extend(self.seeds.as_flattened());
         self.rows().for_each(|(row, prime)| packing::pack(row, prime, &mut bytes));
         bytes
     }
 
     /// Reads bytes that were written under the parameters of `context`.
-    pub fn from_bytes(context: &Context, mut bytes: &[u8]) -> Result<Self, Error> {
-        Version::decode(&mut bytes).map_err(|_| Error::Malformed("their version is unknown"))?;
-        bytes =
-            bytes.strip_prefix(&*parameters(context).encode()).ok_or(Error::ForeignParameters)?;
-        let (kind, level) = <(Kind, u8)>::decode(&mut bytes)
-            .map_err(|_| Error::Malformed("their kind is unknown"))?;
-        let level = usize::from(level);
-        if level > context.depth() {
-            return Err(Error::Malformed("their level is above the parameters' depth"));
+    pub fn from_bytes(context: &Context, bytes: &[u8]) -> Result<Self, Error> {
+        let (header, body) = Header::read(context, bytes)?;
+        let seeds = body[..header.seeds() * size_of::<Seed>()].as_chunks().0.into();
+        let mut words = Vec::new();
+        for (row, prime) in header.rows(context, body) {
+            words.extend(packing::unpack(row, prime).ok_or(NOT_REDUCED)?);
         }
-        let (count, is_seeded) = kind.layout(level);
-        let mut take =
-            |length| bytes.split_off(..length).ok_or(Error::Malformed("they end too soon"));
-        let seeds =
-            take(if is_seeded { count * size_of::<Seed>() } else { 0 })?.as_chunks().0.into();
-        let mut packed = Self { context: context.clone(), kind, level, seeds, words: Vec::new() };
-        for prime in packed.moduli().repeat(count) {
-            let row = take(packing::length(context.degree(), prime))?;
-            packed.words.extend(packing::unpack(row, prime).ok_or(NOT_REDUCED)?);
-        }
-        bytes.is_empty().then_some(packed).ok_or(Error::Malformed("they go on past their end"))
+        Ok(Self { context: context.clone(), header, seeds, words })
     }
-}
-
-const NOT_REDUCED: Error = Error::Malformed("a coefficient is missing, or not below its prime");
-
-fn parameters(context: &Context) -> impl Encode {
-    (context.degree() as u32, Vec::from_iter(context.primes()))
 }

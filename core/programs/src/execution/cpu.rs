@@ -1,9 +1,14 @@
 //! The processor as a machine: lanes, and the rows within each, are shared out among threads.
 
-use super::{Capacity, Computed, Fault, Machine};
+use super::{Capacity, Computed, Fault, HASHED_TOGETHER, Machine};
 use rayon::prelude::*;
 use std::ops::Range;
-use tacit_ckks::compute::{Ciphertext, Context, Error, EvaluationKeys, Packed};
+use tacit_ckks::compute::{Ciphertext, Context, Error, EvaluationKeys, Header, Packed};
+use tacit_protocol::Hash;
+
+const LEAST_BYTES: usize = 192 << 20;
+/// Enough for each thread to have lanes of its own.
+const BYTES_PER_THREAD: usize = 48 << 20;
 
 /// The CPU, on the threads of the current `rayon` pool.
 pub struct Cpu;
@@ -20,29 +25,48 @@ fn each(
 impl Machine for Cpu {
     type Values = Lanes;
     type Keys = EvaluationKeys;
+    type Pending = Vec<Vec<u8>>;
 
     fn capacity(&self) -> Capacity {
-        Capacity { bytes: 192 << 20, allocation: usize::MAX }
+        let bytes = LEAST_BYTES.max(rayon::current_num_threads() * BYTES_PER_THREAD);
+        Capacity { bytes, allocation: usize::MAX, lanes: usize::MAX }
     }
 
     fn load_keys(
         &mut self,
         context: &Context,
-        keys: impl Iterator<Item = Result<Packed, Fault>>,
+        blobs: impl Iterator<Item = Result<Vec<u8>, Fault>>,
     ) -> Result<EvaluationKeys, Fault> {
         let mut loaded = EvaluationKeys::new(context);
-        for key in keys {
-            loaded.insert(&key?)?;
+        for blob in blobs {
+            loaded.insert(&Packed::from_bytes(context, &blob?)?)?;
         }
         Ok(loaded)
     }
 
-    fn load(&mut self, _: &Context, lanes: &[Packed]) -> Computed<Self> {
-        each(lanes.len(), |at| Ciphertext::try_from(&lanes[at]))
+    fn load(
+        &mut self,
+        context: &Context,
+        _: Header,
+        lanes: usize,
+        blob: impl Fn(usize) -> Result<Vec<u8>, Fault> + Sync,
+    ) -> Computed<Self> {
+        let lane = |at| Ok(Ciphertext::try_from(&Packed::from_bytes(context, &blob(at)?)?)?);
+        (0..lanes).into_par_iter().map(lane).collect()
     }
 
-    fn store(&mut self, values: &Lanes) -> Result<Vec<Packed>, Fault> {
-        Ok(values.par_iter().map(Ciphertext::pack).collect())
+    fn start_store(&mut self, values: &Lanes) -> Result<Self::Pending, Fault> {
+        Ok(values.par_iter().map(|lane| lane.pack().to_bytes()).collect())
+    }
+
+    fn finish_store(
+        &mut self,
+        blobs: Self::Pending,
+        put: impl Fn(usize, Vec<Vec<u8>>) -> Result<Vec<Hash>, Fault> + Sync,
+    ) -> Result<Vec<Hash>, Fault> {
+        let groups = blobs.into_par_iter().chunks(HASHED_TOGETHER).enumerate();
+        let hashes = groups.map(|(at, blobs)| put(at * HASHED_TOGETHER, blobs));
+        Ok(hashes.collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     fn gather(&mut self, values: &Lanes, lanes: &[Range<usize>]) -> Computed<Self> {

@@ -1,6 +1,6 @@
 //! One run's bytes, and where they are kept.
 
-use super::Fault;
+use super::{Fault, batch::unread_inputs};
 use crate::*;
 use codec::DecodeAll;
 use rayon::prelude::*;
@@ -9,7 +9,7 @@ use std::{
     io,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
-use tacit_ckks::compute::{Kind, Packed};
+use tacit_ckks::compute::{Header, Kind, Packed};
 use tacit_protocol::Hash;
 
 /// Keeps blobs under their [`blob_hash`].
@@ -17,11 +17,11 @@ pub trait Store: Send + Sync {
     /// The blob `hash`, if it is there and whole.
     fn get(&self, hash: &Hash) -> io::Result<Option<Vec<u8>>>;
 
-    /// Keeps `bytes`, and returns their hash.
-    fn put(&self, bytes: &[u8]) -> io::Result<Hash>;
+    /// Keeps `bytes`, which have this `hash`.
+    fn put(&self, hash: Hash, bytes: Vec<u8>) -> io::Result<()>;
 }
 
-/// A run whose bytes were all there, and are what its program takes.
+/// A run whose manifest fits its program.
 #[derive(Clone)]
 pub struct Job {
     pub(super) shape: Shape,
@@ -38,25 +38,33 @@ impl Plan {
             .then_some(manifest)
     }
 
+    /// The header of the blob at `position` among a run's inputs, if that is not seeded.
+    pub(super) fn input_header(&self, position: usize) -> Header {
+        let inputs = &self.program().inputs;
+        let is_confidential = inputs[position % inputs.len()].is_confidential;
+        let kind = if is_confidential { Kind::Ciphertext } else { Kind::Plaintext };
+        Header { kind, level: self.parameters().top_level().into() }
+    }
+
+    /// Checks all of an input but its coefficients.
+    fn check_input_header(&self, position: usize, bytes: &[u8]) -> Result<(), Fault> {
+        let (mut header, _) = Header::read(&self.parameters().context(), bytes)?;
+        if header.kind == Kind::SeededCiphertext {
+            header.kind = Kind::Ciphertext;
+        }
+        (header == self.input_header(position)).then_some(()).ok_or(Fault::Malformed)
+    }
+
     /// Reads a blob that stands at `position` among a run's inputs.
     pub fn read_input(&self, position: usize, bytes: &[u8]) -> Result<Packed, Fault> {
-        let (inputs, parameters) = (&self.program().inputs, self.parameters());
-        let packed = Packed::from_bytes(&parameters.context(), bytes)?;
-        let fits = match packed.kind() {
-            Kind::Plaintext => !inputs[position % inputs.len()].is_confidential,
-            Kind::Ciphertext | Kind::SeededCiphertext => {
-                inputs[position % inputs.len()].is_confidential
-            }
-            _ => false,
-        };
-        (fits && packed.level() == parameters.top_level().into())
-            .then_some(packed)
-            .ok_or(Fault::Malformed)
+        self.check_input_header(position, bytes)?;
+        Ok(Packed::from_bytes(&self.parameters().context(), bytes)?)
     }
 }
 
 impl Job {
-    /// Checks all the bytes of the run with this `manifest`, so that none can fail a whole batch.
+    /// Reads the run's `manifest`. The blobs that it names are checked as they are evaluated, or here
+    /// if they never are.
     pub fn new(
         plan: &Plan,
         parts: &[u32],
@@ -67,43 +75,74 @@ impl Job {
         let bytes = store.get(manifest)?.ok_or(Fault::Missing)?;
         let manifest = plan.manifest(parts, &bytes).ok_or(Fault::Malformed)?;
         let job = Self { shape: plan.parameters().shape(parts), manifest, store };
-        (0..job.manifest.keys.len()).try_for_each(|at| job.key(plan, at).map(drop))?;
-        (0..job.manifest.inputs.len())
-            .into_par_iter()
-            .try_for_each(|at| job.input(plan, at).map(drop))?;
-        Ok(job)
+        let unread = unread_inputs(plan);
+        job.check_inputs(plan, |input| unread.contains(&input)).map(|()| job)
+    }
+
+    /// Checks all the run's blobs. When a batch fails, this tells whether the run was the cause.
+    pub fn check(&self, plan: &Plan) -> Result<(), Fault> {
+        let keys = 0..self.manifest.keys.len();
+        keys.into_par_iter().try_for_each(|at| check_coefficients(plan, &self.key(plan, at)?))?;
+        self.check_inputs(plan, |_| true)
+    }
+
+    /// Checks each chunk of the program's inputs that `is_chosen`.
+    fn check_inputs(&self, plan: &Plan, is_chosen: impl Fn(usize) -> bool) -> Result<(), Fault> {
+        let positions = 0..self.manifest.inputs.len();
+        let chosen = positions.filter(|at| is_chosen(at % plan.program().inputs.len()));
+        let check = |at| check_coefficients(plan, &self.input(plan, at)?);
+        Vec::from_iter(chosen).into_par_iter().try_for_each(check)
+    }
+
+    /// How many ciphertexts each of its columns has.
+    pub fn chunks(&self) -> usize {
+        self.shape.chunks as usize
     }
 
     fn blob(&self, hash: &Hash) -> Result<Vec<u8>, Fault> {
         self.store.get(hash)?.ok_or(Fault::Missing)
     }
 
-    pub(super) fn key(&self, plan: &Plan, at: usize) -> Result<Packed, Fault> {
+    /// A key's blob, of which all but the coefficients are checked.
+    pub(super) fn key(&self, plan: &Plan, at: usize) -> Result<Vec<u8>, Fault> {
         let (steps, level) = plan.keys().nth(at).ok_or(Fault::Malformed)?;
-        let key =
-            Packed::from_bytes(&plan.parameters().context(), &self.blob(&self.manifest.keys[at])?)?;
-        let fits = key.kind() == steps.map_or(Kind::Relinearisation, Kind::Rotation);
-        (fits && key.level() == level.into()).then_some(key).ok_or(Fault::Malformed)
+        let (kind, level) = (steps.map_or(Kind::Relinearisation, Kind::Rotation), level.into());
+        let blob = self.blob(&self.manifest.keys[at])?;
+        let (header, _) = Header::read(&plan.parameters().context(), &blob)?;
+        (header == Header { kind, level }).then_some(blob).ok_or(Fault::Malformed)
     }
 
-    pub(super) fn input(&self, plan: &Plan, at: usize) -> Result<Packed, Fault> {
-        plan.read_input(at, &self.blob(&self.manifest.inputs[at])?)
+    /// An input's blob, checked as far.
+    pub(super) fn input(&self, plan: &Plan, at: usize) -> Result<Vec<u8>, Fault> {
+        let blob = self.blob(&self.manifest.inputs[at])?;
+        plan.check_input_header(at, &blob).map(|()| blob)
     }
 }
 
+fn check_coefficients(plan: &Plan, blob: &[u8]) -> Result<(), Fault> {
+    let context = plan.parameters().context();
+    let (header, body) = Header::read(&context, blob)?;
+    Ok(header.check(&context, body)?)
+}
+
+type Blobs = BTreeMap<Hash, Arc<Vec<u8>>>;
+
 /// A store in memory, for evaluating a run without a network.
 #[derive(Clone, Default)]
-pub struct MemoryStore(Arc<Mutex<BTreeMap<Hash, Vec<u8>>>>);
+pub struct MemoryStore(Arc<Mutex<Blobs>>);
 
 impl MemoryStore {
-    fn blobs(&self) -> MutexGuard<'_, BTreeMap<Hash, Vec<u8>>> {
+    fn blobs(&self) -> MutexGuard<'_, Blobs> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Takes in `bundle`, and makes a job of it.
+    /// Takes in `bundle`, and makes a [checked](Job::check) job of it.
     pub fn job(&self, plan: &Plan, bundle: &Bundle) -> Result<Job, Fault> {
-        self.blobs().extend(bundle.blobs.clone());
-        Job::new(plan, &bundle.parts, &bundle.manifest, Arc::new(self.clone()))
+        for (&hash, blob) in &bundle.blobs {
+            self.blobs().entry(hash).or_insert_with(|| blob.clone().into());
+        }
+        let job = Job::new(plan, &bundle.parts, &bundle.manifest, Arc::new(self.clone()))?;
+        job.check(plan).map(|()| job)
     }
 
     /// The blobs that `results` lists.
@@ -114,12 +153,13 @@ impl MemoryStore {
 
 impl Store for MemoryStore {
     fn get(&self, hash: &Hash) -> io::Result<Option<Vec<u8>>> {
-        Ok(self.blobs().get(hash).cloned())
+        // The lock is not held during the copy.
+        let blob = self.blobs().get(hash).cloned();
+        Ok(blob.map(|blob| blob.to_vec()))
     }
 
-    fn put(&self, bytes: &[u8]) -> io::Result<Hash> {
-        let hash = blob_hash(bytes);
-        self.blobs().insert(hash, bytes.into());
-        Ok(hash)
+    fn put(&self, hash: Hash, bytes: Vec<u8>) -> io::Result<()> {
+        self.blobs().entry(hash).or_insert(bytes.into());
+        Ok(())
     }
 }

@@ -41,6 +41,11 @@ fn chain(row: u32) -> Prime {
     return numbered(row + 1u);
 }
 
+// Bits in the prime, and so in each of its packed residues.
+fn width(q: Prime) -> u32 {
+    return u32(tables[q.number * TABLE + BITS].x);
+}
+
 fn factors(q: Prime, at: vec4<u32>) -> Factor {
     let table = q.number * TABLE;
     let a = tables[table + at.x];
@@ -89,7 +94,7 @@ fn product(q: Prime, a: Four, b: Four) -> Four {
     let low = a0 * b0;
     let middle = a0 * b1 + a1 * b0;
     let high = a1 * b1;
-    let bits = u32(tables[q.number * TABLE + BITS].x);
+    let bits = width(q);
     let top = up(high, 51u - bits) + down(middle + down(low, 25u), bits - 26u);
     return low + up(middle, 25u) + up(high, 50u) - upper(top, factor(q, MODULUS).scaled) * q.value;
 }

@@ -10,16 +10,24 @@ struct Arguments {
     rows: u32,
     // Whether its last row is the special prime's.
     is_extended: u32,
-    // These two are each kernel's own.
+    // The option and the words are each kernel's own.
     option: u32,
-    words: array<u64>,
+    first_word: u32,
 }
 
-@group(0) @binding(1) var<storage, read> arguments: Arguments;
+var<immediate> arguments: Arguments;
+
+@group(0) @binding(1) var<storage, read> all_words: array<u64>;
 @group(0) @binding(2) var<storage, read> first: array<u64>;
 @group(0) @binding(3) var<storage, read> second: array<u64>;
 @group(0) @binding(4) var<storage, read> keys: array<u64>;
 @group(0) @binding(5) var<storage, read_write> output: array<u64>;
+// Set once any residue is found not to be below its prime.
+@group(0) @binding(6) var<storage, read_write> out_of_range: atomic<u32>;
+
+fn word(at: u32) -> u64 {
+    return all_words[arguments.first_word + at];
+}
 
 const FIRST = 0u;
 const SECOND = 1u;

@@ -1,40 +1,19 @@
-//! Compiling the kernels, and recording their dispatches.
+//! Giving each dispatch its buffers and its arguments.
 
 use super::{
+    kernels::{Arguments, Kernel, Kernels},
     memory::{Layout, Polys, Pool, Ring},
     tables,
 };
-use crate::{backend::BackendError, device::Handle};
-use rayon::prelude::*;
+use crate::device::{BackendError, Download, Handle, STORAGE, Stream, Upload};
 use std::{collections::HashMap, sync::Arc};
-use tacit_ckks::compute::{Context, Packed};
-use wgpu::{CommandEncoder, ComputePipeline, PipelineLayout, ShaderModule};
+use tacit_ckks::compute::Context;
+use wgpu::Buffer;
 
-const SOURCES: [&str; 5] = [
-    include_str!("arithmetic.wgsl"),
-    include_str!("transform.wgsl"),
-    include_str!("buffers.wgsl"),
-    include_str!("pointwise.wgsl"),
-    include_str!("switching.wgsl"),
-];
-/// The tables, the arguments, three operands and the output.
-const BINDINGS: u32 = 6;
-
-/// An entry point, and how many workgroups it needs for one row.
-#[derive(Clone, Copy)]
-pub struct Kernel(&'static str, usize);
-
-impl Kernel {
-    /// One whose threads take four values each.
-    pub const fn pointwise(name: &'static str) -> Self {
-        Self(name, 16)
-    }
-
-    /// One whose threads take eight.
-    pub const fn transforming(name: &'static str) -> Self {
-        Self(name, 8)
-    }
-}
+/// The device gets its work this many dispatches at a time, since each submission has a cost.
+const DISPATCHES: usize = 32;
+/// The words of one submission. A dispatch has at most 32 for each lane.
+const MAX_WORDS: usize = 1 << 17;
 
 /// One dispatch.
 pub struct Launch<'a> {
@@ -56,141 +35,114 @@ impl<'a> Launch<'a> {
 }
 
 pub struct Launcher {
-    pub handle: Handle,
-    pub pool: Arc<Pool>,
-    layout: PipelineLayout,
-    /// By ring degree, which the kernels take as a constant.
-    modules: HashMap<usize, ShaderModule>,
-    pipelines: HashMap<(usize, &'static str), ComputePipeline>,
+    pub stream: Stream,
+    pub pool: Pool,
+    kernels: Kernels,
     rings: HashMap<(usize, Vec<u64>), Arc<Ring>>,
-    encoder: CommandEncoder,
-}
-
-fn pipeline_layout(device: &wgpu::Device) -> PipelineLayout {
-    let entries = Vec::from_iter((0..BINDINGS).map(|binding| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility: wgpu::ShaderStages::COMPUTE,
-        ty: wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Storage { read_only: binding + 1 < BINDINGS },
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        },
-        count: None,
-    }));
-    let group = wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries };
-    device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        bind_group_layouts: &[Some(&device.create_bind_group_layout(&group))],
-        ..Default::default()
-    })
+    /// How many dispatches are yet to be submitted, and their words.
+    dispatches: usize,
+    words: Vec<u64>,
+    words_buffer: Buffer,
+    out_of_range: Buffer,
 }
 
 impl Launcher {
-    /// It keeps up to `idle_bytes` of buffers for later.
-    pub fn new(handle: Handle, idle_bytes: usize) -> Self {
+    pub fn new(handle: Handle) -> Self {
         Self {
-            pool: Pool::new(idle_bytes),
-            layout: pipeline_layout(&handle.device),
-            modules: HashMap::new(),
-            pipelines: HashMap::new(),
+            pool: Pool::default(),
+            kernels: Kernels::new(&handle),
             rings: HashMap::new(),
-            encoder: handle.device.create_command_encoder(&Default::default()),
-            handle,
+            dispatches: 0,
+            words: Vec::new(),
+            words_buffer: handle.buffer(MAX_WORDS * size_of::<u64>(), STORAGE),
+            out_of_range: handle.buffer(size_of::<u32>(), STORAGE),
+            stream: Stream::new(handle),
         }
     }
 
-    fn pipeline(&mut self, degree: usize, name: &'static str) -> ComputePipeline {
-        let device = &self.handle.device;
-        let module = self.modules.entry(degree).or_insert_with(|| {
-            let text = format!("const DEGREE = {degree}u;\n{}", SOURCES.concat());
-            let source = wgpu::ShaderSource::Wgsl(text.into());
-            device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
-        });
-        let compile = || {
-            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(name),
-                layout: Some(&self.layout),
-                module,
-                entry_point: Some(name),
-                compilation_options: wgpu::PipelineCompilationOptions {
-                    zero_initialize_workgroup_memory: false,
-                    ..Default::default()
-                },
-                cache: None,
-            })
-        };
-        self.pipelines.entry((degree, name)).or_insert_with(compile).clone()
+    /// The stream, for a call that submits.
+    fn submitting(&mut self) -> &mut Stream {
+        if !self.words.is_empty() {
+            self.stream.write(&self.words_buffer, bytemuck::cast_slice(&self.words));
+        }
+        self.words.clear();
+        self.dispatches = 0;
+        &mut self.stream
     }
 
     /// Records a dispatch, and returns what it will write.
     pub fn launch(&mut self, launch: Launch<'_>) -> Polys {
-        let Launch { kernel: Kernel(name, pieces), operands, option, words, output, grid } = launch;
+        let Launch { kernel, operands, option, words, output, grid } = launch;
+        if self.dispatches == DISPATCHES || self.words.len() + words.len() > MAX_WORDS {
+            self.submitting().submit();
+        }
         let Polys { ring, layout: Layout { parts, rows, is_extended, .. }, .. } = operands[0];
-        let header = [*parts, *rows, usize::from(*is_extended), option].map(|word| word as u32);
-        let arguments = self.handle.upload(&[&header[..], bytemuck::cast_slice(words)].concat());
-        let [rows, polys] = grid.unwrap_or([output.rows, output.polys()]);
-        let output = self.pool.take(&self.handle, ring, output);
+        let arguments: Arguments =
+            [*parts, *rows, usize::from(*is_extended), option, self.words.len()]
+                .map(|it| it as u32);
+        self.words.extend(words);
+        self.dispatches += 1;
 
-        let operand = |at: usize| &operands.get(at).unwrap_or(&operands[0]).buffer;
-        let buffers =
-            [&ring.tables, &arguments, operand(0), operand(1), operand(2), &output.buffer];
-        let pipeline = self.pipeline(ring.context.degree(), name);
-        self.handle.dispatch(&mut self.encoder, &pipeline, &buffers, [pieces, rows, polys]);
+        let handle = self.stream.handle.clone();
+        let [rows, polys] = grid.unwrap_or([output.rows, output.polys()]);
+        let output = self.pool.take(&handle, ring, output);
+        let [first, second, keys] =
+            [0, 1, 2].map(|at| &operands.get(at).unwrap_or(&operands[0]).buffer);
+        let (words, flag) = (&self.words_buffer, &self.out_of_range);
+        let buffers = [&ring.tables, words, first, second, keys, &output.buffer, flag];
+        let bind_group =
+            self.pool.bind(&handle, &self.kernels.bindings, buffers.map(Buffer::clone).into());
+        let pipeline = self.kernels.pipeline(&handle, ring.context.degree(), kernel);
+        let grid = [kernel.pieces, rows, polys];
+        self.stream.dispatch(kernel.name, &pipeline, bind_group, &arguments, grid);
         output
     }
 
-    fn take_encoder(&mut self) -> CommandEncoder {
-        let fresh = self.handle.device.create_command_encoder(&Default::default());
-        std::mem::replace(&mut self.encoder, fresh)
+    fn ring(&mut self, context: &Context) -> Arc<Ring> {
+        let send_tables = || {
+            let tables = tables::of(context);
+            let buffer = self.stream.handle.buffer(size_of_val(&tables[..]), STORAGE);
+            self.stream.write(&buffer, bytemuck::cast_slice(&tables));
+            Ring { context: context.clone(), tables: buffer }.into()
+        };
+        let name = (context.degree(), context.primes().collect());
+        self.rings.entry(name).or_insert_with(send_tables).clone()
     }
 
-    /// Sets the device to work on what has been recorded.
-    pub fn submit(&mut self) {
-        let commands = self.take_encoder().finish();
-        self.handle.queue.submit([commands]);
+    /// Sends the bodies of blobs, which are smaller than their polynomials in this `layout`.
+    pub fn upload(&mut self, upload: Upload, context: &Context, layout: Layout) -> Polys {
+        let ring = self.ring(context);
+        let bodies = self.pool.take(&self.stream.handle, &ring, layout);
+        self.submitting().finish_upload(upload, &bodies.buffer);
+        bodies
     }
 
-    /// Sends the coefficients of each lane. It waits for earlier work first, which frees that work's memory.
-    pub fn upload(
-        &mut self,
-        context: &Context,
-        layout: Layout,
-        lanes: &[Packed],
-    ) -> Result<Polys, BackendError> {
-        self.submit();
-        self.handle.wait()?;
-        let ring =
-            self.rings.entry((context.degree(), context.primes().collect())).or_insert_with(|| {
-                Ring { context: context.clone(), tables: self.handle.upload(&tables::of(context)) }
-                    .into()
-            });
-        let polys = self.pool.take(&self.handle, ring, layout);
-        let queue = &self.handle.queue;
-        lanes.par_iter().enumerate().for_each(|(at, lane)| {
-            let offset = (at * polys.lane_words() * size_of::<u64>()) as u64;
-            queue.write_buffer(&polys.buffer, offset, bytemuck::cast_slice(&lane.words()));
-        });
-        Ok(polys)
+    /// Asks for the first `length` bytes of `polys`.
+    pub fn download(&mut self, polys: &Polys, length: usize) -> Download {
+        self.submitting().start_download(&polys.buffer, length)
     }
 
-    pub fn download(&mut self, polys: &Polys) -> Result<Vec<u64>, BackendError> {
-        let encoder = self.take_encoder();
-        self.handle.download(encoder, &polys.buffer, polys.layout.lanes * polys.lane_words())
+    /// Waits for all the work, and tells whether a residue was out of range since the last call.
+    pub fn finish(&mut self) -> Result<bool, BackendError> {
+        let flag = self.out_of_range.clone();
+        let download = self.submitting().start_download(&flag, size_of::<u32>());
+        let is_set = self.stream.finish_download(download, |bytes| bytes != [0; 4])?;
+        if is_set {
+            self.stream.write(&flag, &[0; 4]);
+        }
+        Ok(is_set)
     }
 
     /// The first `parts` of each of `sources`, as the lanes of one buffer.
     pub fn join(&mut self, sources: &[&Polys], parts: usize) -> Polys {
         let layout = Layout { lanes: sources.len(), parts, ..sources[0].layout };
-        let joined = self.pool.take(&self.handle, &sources[0].ring, layout);
+        let joined = self.pool.take(&self.stream.handle, &sources[0].ring, layout);
         let bytes = (joined.lane_words() * size_of::<u64>()) as u64;
-        for (source, at) in sources.iter().zip(0..) {
-            self.encoder.copy_buffer_to_buffer(
-                &source.buffer,
-                0,
-                &joined.buffer,
-                at * bytes,
-                bytes,
-            );
-        }
+        self.stream.copy("join_keys", |encoder| {
+            for (source, at) in sources.iter().zip(0..) {
+                encoder.copy_buffer_to_buffer(&source.buffer, 0, &joined.buffer, at * bytes, bytes);
+            }
+        });
         joined
     }
 }

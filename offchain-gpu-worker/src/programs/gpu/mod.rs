@@ -3,90 +3,103 @@
 //! Each dispatch covers every lane of a batch. A product of ciphertexts, with its relinearisation
 //! and rescaling, takes seven of them, and so does a rotation.
 
+mod blobs;
+mod kernels;
+mod known_answers;
 mod launcher;
 mod memory;
 mod tables;
 
-use crate::{backend::BackendError, device::Handle};
-use launcher::{Kernel, Launch, Launcher};
+use crate::device::{Adapter, BackendError, Handle, Heartbeat, Stream, compare, failure};
+use kernels::*;
+use launcher::{Launch, Launcher};
 use memory::{Layout, Polys};
-use rayon::prelude::*;
-use std::{collections::BTreeMap, ops::Range, ptr, time::Duration};
-use tacit_ckks::compute::{Context, Kind, Packed, modular};
-use tacit_programs::execution::{Capacity, Computed, Fault, Machine};
-use wgpu::DeviceType;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+    ptr,
+};
+use tacit_ckks::compute::{Context, Header, Kind, modular};
+use tacit_programs::execution::{Capacity, Computed, Cpu, Fault, Machine};
+use tacit_protocol::Hash;
 
-const ADD: Kernel = Kernel::pointwise("add");
-const SCALE: Kernel = Kernel::pointwise("scale");
-const GATHER: Kernel = Kernel::pointwise("gather");
-const TENSOR: Kernel = Kernel::pointwise("tensor");
-const PERMUTE: Kernel = Kernel::pointwise("permute");
-const START_FORWARD: Kernel = Kernel::transforming("start_forward");
-const FINISH_FORWARD: Kernel = Kernel::transforming("finish_forward");
-const START_BACKWARD: Kernel = Kernel::transforming("start_backward");
-const FINISH_BACKWARD: Kernel = Kernel::transforming("finish_backward");
-const SPREAD_DIGITS: Kernel = Kernel::transforming("spread_digits");
-const APPLY_KEY: Kernel = Kernel::transforming("apply_key");
-const SPREAD_REMAINDER: Kernel = Kernel::transforming("spread_remainder");
-const DIVIDE: Kernel = Kernel::transforming("divide");
-
-/// Work that takes longer has hung. A software driver can take minutes over a large program.
-const TIMEOUT: Duration = Duration::from_secs(30);
-const SOFTWARE_TIMEOUT: Duration = Duration::from_secs(600);
-/// For all GPUs together. It bounds what the host holds of their inputs, and keeps every index
-/// within 32 bits.
-const MAX_ALLOCATION: usize = 1 << 30;
+/// It keeps every index within 32 bits.
+const MAX_ALLOCATION: u64 = 1 << 30;
+/// Enough to fill a large GPU, and few enough that the host and the device overlap within a batch.
+const LANES: usize = 32;
 
 pub struct Gpu {
     launcher: Launcher,
     capacity: Capacity,
+    /// The ring degrees whose kernels have given the known answers.
+    tested: BTreeSet<usize>,
 }
 
 type Keys = BTreeMap<Kind, Polys>;
 
+impl From<BackendError> for Fault {
+    fn from(error: BackendError) -> Self {
+        match error {
+            BackendError::Device(why) => Self::Device(why),
+            other => Self::Device(other.to_string()),
+        }
+    }
+}
+
 impl Gpu {
-    /// What to try first on one of `count` GPUs. Unless it is discrete, its memory is the host's.
-    pub fn usual_capacity(adapter: &wgpu::Adapter, count: usize) -> Capacity {
-        let is_discrete = adapter.get_info().device_type == DeviceType::DiscreteGpu;
-        let bytes = if is_discrete { 4 << 30 } else { 192 << 20 };
-        Capacity { bytes, allocation: MAX_ALLOCATION / count }
-    }
-
-    pub fn open(adapter: &wgpu::Adapter, mut capacity: Capacity) -> Result<Self, BackendError> {
-        let is_software = adapter.get_info().device_type == DeviceType::Cpu;
-        let handle = Handle::open(adapter, if is_software { SOFTWARE_TIMEOUT } else { TIMEOUT })?;
-        let limits = adapter.limits();
+    /// It will use `bytes` for values.
+    pub fn open(
+        adapter: &Adapter,
+        heartbeat: Heartbeat,
+        bytes: usize,
+    ) -> Result<Self, BackendError> {
+        let handle = Handle::open(adapter, heartbeat)?;
+        let limits = handle.device.limits();
         let most = limits.max_buffer_size.min(limits.max_storage_buffer_binding_size);
-        capacity.allocation = (capacity.allocation as u64).min(most) as usize;
-        Ok(Self { launcher: Launcher::new(handle, capacity.bytes), capacity })
+        let capacity =
+            Capacity { bytes, allocation: most.min(MAX_ALLOCATION) as usize, lanes: LANES };
+        let gpu = Self { launcher: Launcher::new(handle), capacity, tested: BTreeSet::new() };
+        gpu.check().map(|()| gpu)
     }
 
-    /// Gives back all the memory that holds no key, since payments use the same card.
-    pub fn release_memory(&self) -> Result<(), BackendError> {
-        self.launcher.pool.clear();
-        self.handle().wait()
+    /// Fails unless every kernel gives the CPU's bytes under `context`.
+    pub fn test(&mut self, context: &Context) -> Result<(), BackendError> {
+        let found = known_answers::answers(self, context);
+        self.check()?;
+        compare(found.ok(), Some(known_answers::answers(&mut Cpu, context).map_err(failure)?))
     }
 
-    pub fn handle(&self) -> &Handle {
-        &self.launcher.handle
+    /// Tests the kernels of `degree` with the largest and the smallest primes, unless that is done.
+    pub fn test_once(&mut self, degree: usize) -> Result<(), BackendError> {
+        if !self.tested.contains(&degree) {
+            self.test(&Context::new(degree, &[50, 30], 50).map_err(failure)?)?;
+            self.tested.insert(degree);
+        }
+        Ok(())
+    }
+
+    /// Fails with the device's first fault, if it has had one.
+    pub fn check(&self) -> Result<(), BackendError> {
+        self.launcher.stream.handle.check()
+    }
+
+    pub fn set_memory(&mut self, bytes: usize) {
+        self.capacity.bytes = bytes;
+    }
+
+    /// Gives back all the memory that holds no key.
+    pub fn release_memory(&mut self) -> Result<(), BackendError> {
+        self.launcher.pool.shrink(0);
+        self.launcher.stream.release_memory();
+        self.launcher.stream.handle.wait(None)
+    }
+
+    pub fn stream(&mut self) -> &mut Stream {
+        &mut self.launcher.stream
     }
 
     fn run(&mut self, launch: Launch<'_>) -> Polys {
         self.launcher.launch(launch)
-    }
-
-    fn transformed(&mut self, context: &Context, lanes: &[Packed]) -> Computed<Self> {
-        let (primes, kind) = (lanes[0].level() + 1, lanes[0].kind());
-        let is_key = matches!(kind, Kind::Relinearisation | Kind::Rotation(_));
-        let (parts, rows) = match kind {
-            _ if is_key => (2 * primes, primes + 1),
-            Kind::Plaintext => (1, primes),
-            _ => (2, primes),
-        };
-        let layout = Layout { lanes: lanes.len(), parts, rows, is_extended: is_key };
-        let coefficients = self.launcher.upload(context, layout, lanes)?;
-        let started = self.run(Launch::new(START_FORWARD, &[&coefficients]));
-        Ok(self.run(Launch::new(FINISH_FORWARD, &[&started])))
     }
 
     fn combine(&mut self, left: &Polys, right: &Polys, is_difference: bool) -> Computed<Self> {
@@ -123,9 +136,7 @@ impl Gpu {
             grid: Some([1, output.polys()]),
             ..Launch::new(SPREAD_REMAINDER, &[values, &divisors])
         });
-        let quotient = self.run(Launch { output, ..Launch::new(DIVIDE, &[values, &remainder]) });
-        self.launcher.submit();
-        quotient
+        self.run(Launch { output, ..Launch::new(DIVIDE, &[values, &remainder]) })
     }
 
     /// Brings each lane's last part under the secret with its key of this `kind`. The result is
@@ -168,6 +179,7 @@ impl Gpu {
 impl Machine for Gpu {
     type Values = Polys;
     type Keys = Keys;
+    type Pending = blobs::Pending;
 
     fn capacity(&self) -> Capacity {
         self.capacity
@@ -176,25 +188,42 @@ impl Machine for Gpu {
     fn load_keys(
         &mut self,
         context: &Context,
-        keys: impl Iterator<Item = Result<Packed, Fault>>,
+        blobs: impl Iterator<Item = Result<Vec<u8>, Fault>>,
     ) -> Result<Keys, Fault> {
-        keys.map(|key| key.and_then(|key| Ok((key.kind(), self.transformed(context, &[key])?))))
-            .collect()
+        let load = |blob: Result<Vec<u8>, Fault>| {
+            let blob = blob?;
+            let (header, _) = Header::read(context, &blob)?;
+            Ok((header.kind, self.load(context, header, 1, |_| Ok(blob.clone()))?))
+        };
+        blobs.map(load).collect()
     }
 
-    fn load(&mut self, context: &Context, lanes: &[Packed]) -> Computed<Self> {
-        self.transformed(context, lanes)
+    fn load(
+        &mut self,
+        context: &Context,
+        header: Header,
+        lanes: usize,
+        blob: impl Fn(usize) -> Result<Vec<u8>, Fault> + Sync,
+    ) -> Computed<Self> {
+        // Keys may take as much as values.
+        self.launcher.pool.most_bytes = 2 * self.capacity.bytes;
+        blobs::load(&mut self.launcher, context, header, lanes, blob)
     }
 
-    fn store(&mut self, values: &Polys) -> Result<Vec<Packed>, Fault> {
-        let started = self.run(Launch { option: 1, ..Launch::new(START_BACKWARD, &[values]) });
-        let coefficients = self.run(Launch::new(FINISH_BACKWARD, &[&started]));
-        let (words, level) = (self.launcher.download(&coefficients)?, values.layout.rows - 1);
-        let lanes = words.par_chunks(values.lane_words());
-        let packed = lanes.map(|lane| Packed::ciphertext(&values.ring.context, level, lane.into()));
-        packed
-            .collect::<Result<_, _>>()
-            .map_err(|_| Fault::Device("a result is out of range".into()))
+    fn start_store(&mut self, values: &Polys) -> Result<Self::Pending, Fault> {
+        Ok(blobs::start_store(&mut self.launcher, values))
+    }
+
+    fn finish_store(
+        &mut self,
+        pending: Self::Pending,
+        put: impl Fn(usize, Vec<Vec<u8>>) -> Result<Vec<Hash>, Fault> + Sync,
+    ) -> Result<Vec<Hash>, Fault> {
+        blobs::finish_store(&mut self.launcher, pending, put)
+    }
+
+    fn finish(&mut self) -> Result<(), Fault> {
+        if self.launcher.finish()? { Err(Fault::Malformed) } else { Ok(()) }
     }
 
     fn gather(&mut self, values: &Polys, lanes: &[Range<usize>]) -> Computed<Self> {

@@ -15,7 +15,7 @@ fn add(grid: Grid) {
     let parts = max(arguments.parts, arguments.option);
     let a = part_of(FIRST, grid, grid.at.z / parts, arguments.parts, grid.at.z % parts);
     let b = part_of(SECOND, grid, grid.at.z / parts, arguments.option, grid.at.z % parts);
-    let sum = a + select(b, q.value - b, arguments.words[0] != u64());
+    let sum = a + select(b, q.value - b, word(0) != u64());
     write_four(own(plain(grid), grid), tidy(q, sum));
 }
 
@@ -26,8 +26,8 @@ fn scale(grid: Grid) {
     let lane = grid.at.z / arguments.parts;
     let part = grid.at.z % arguments.parts;
     let words = 2u * (lane * grid.size.y + grid.at.y);
-    let x = product(q, part_of(FIRST, grid, lane, arguments.parts, part), Four(arguments.words[words]));
-    let constant = select(u64(), arguments.words[words + 1u], part == 0u);
+    let x = product(q, part_of(FIRST, grid, lane, arguments.parts, part), Four(word(words)));
+    let constant = select(u64(), word(words + 1u), part == 0u);
     write_four(own(plain(grid), grid), tidy(q, x + Four(constant)));
 }
 
@@ -37,7 +37,7 @@ fn gather(grid: Grid) {
     let q = chain(grid.at.y);
     let words = 2u * (grid.at.z / arguments.parts);
     var sum = Four();
-    for (var lane = u32(arguments.words[words]); lane < u32(arguments.words[words + 1u]); lane++) {
+    for (var lane = u32(word(words)); lane < u32(word(words + 1u)); lane++) {
         sum += part_of(FIRST, grid, lane, arguments.parts, grid.at.z % arguments.parts);
         sum = min(sum, sum - q.value);
     }

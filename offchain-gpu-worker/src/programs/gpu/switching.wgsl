@@ -80,7 +80,7 @@ fn apply_key(grid: Grid) {
     let lane = grid.at.z;
     let q = extended_prime(row);
     let span = in_block(grid);
-    let key = Span(span.start + u32(arguments.words[lane]), span.stride);
+    let key = Span(span.start + u32(word(lane)), span.stride);
     let key_row = select(row, arguments.option - 1u, row == arguments.rows);
     var body = kept_part(grid, 0u);
     var mask = kept_part(grid, 1u);

@@ -12,7 +12,7 @@ use tacit_circuits::{
     keys::KeyCache,
 };
 use tacit_ckks::compute::bench::Timing;
-use tacit_client::depot::Device;
+use tacit_executor::bench as gpu;
 use tacit_protocol::StatementKind;
 use tacit_wallet::files;
 
@@ -23,9 +23,9 @@ struct CkksJson {
     /// By the ring's degree, as is the next.
     mul_ms: BTreeMap<String, f64>,
     mul_two_threads_ms: BTreeMap<String, f64>,
-    ratios: BTreeMap<&'static str, f64>,
+    ratios: BTreeMap<String, f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    batch: Option<GpuBatch>,
+    gpu: Option<gpu::Report>,
 }
 
 #[derive(Default, Serialize)]
@@ -33,15 +33,7 @@ struct CkksHardware {
     cpu: String,
     vector_bits: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
-    gpus: Option<Vec<Device>>,
-}
-
-#[derive(Serialize)]
-struct GpuBatch {
-    runs: usize,
-    rows: u32,
-    gpu_ms: f64,
-    one_core_ms: f64,
+    gpus: Option<Vec<gpu::Gpu>>,
 }
 
 #[derive(Serialize)]
@@ -99,26 +91,18 @@ pub fn ckks(quick: bool, with_gpu: bool) -> Outcome {
         least = least.min(one / two);
     }
     rows.push(row!["two_threads_vs_one", format!("{least:.2}")]);
-    json.ratios.insert("two_threads_vs_one", least);
-
-    if with_gpu {
-        let runs = if quick { 4 } else { 64 };
-        let report = tacit_executor::programs::bench::run(runs).map_err(Failure::fault)?;
-        let (gpus, one_core) = (millis(report.gpus), millis(report.one_core));
-        let is_software = report.devices.iter().any(|device| device.software);
-        let name = if is_software { "software_vulkan_vs_one_core" } else { "gpu_vs_one_core" };
-        rows.extend(report.devices.iter().map(|device| row!["device", device]));
-        rows.push(row![
-            format!("{runs} runs of {} rows", report.rows),
-            format!("{gpus:.0} ms; on one core, {one_core:.0} ms")
-        ]);
-        rows.push(row![name, format!("{:.2}", one_core / gpus)]);
-        json.hardware.gpus = Some(report.devices);
-        json.batch =
-            Some(GpuBatch { runs, rows: report.rows, gpu_ms: gpus, one_core_ms: one_core });
-        json.ratios.insert(name, one_core / gpus);
+    json.ratios.insert("two_threads_vs_one".into(), least);
+    if !with_gpu {
+        return Ok(Output::new(table(rows), json));
     }
-    Ok(Output::new(table(rows), json))
+
+    let gpus = json.hardware.gpus.insert(gpu::gpus().map_err(Failure::fault)?);
+    rows.extend(
+        gpus.iter().flat_map(|gpu| [row!["device", gpu.device], row!["driver", gpu.driver]]),
+    );
+    let report = json.gpu.insert(gpu::run(quick).map_err(Failure::fault)?);
+    json.ratios.extend(report.ratios.clone());
+    Ok(Output::new(format!("{}\n{report}", table(rows)), json))
 }
 
 pub fn prover(quick: bool, export: Option<&Path>) -> Outcome {

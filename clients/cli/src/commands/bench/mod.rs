@@ -35,10 +35,10 @@ pub enum BenchCommand {
     },
     /// Time a multiplication of ciphertexts, with its relinearisation and rescaling
     Ckks {
-        /// Take 5 rounds, not 21; and with --gpu, 4 runs, not 64
+        /// Take 5 rounds, not 21; and with --gpu, batches of at most 4
         #[arg(long)]
         quick: bool,
-        /// Also time a batch of `interest` runs on the GPUs, beside one CPU core
+        /// Also time runs, products and payments on the GPUs, beside all the CPU's cores
         #[arg(long)]
         gpu: bool,
     },
