@@ -30,6 +30,18 @@ fn refuse_disguised_development(config: &Configuration, client: &Client) -> Resu
     Ok(())
 }
 
+/// The SDK cannot open a database that lacks its very first write, and tells that only in words.
+fn explain_unfinished_database(error: Error, config: &Configuration) -> Error {
+    match config.database.path() {
+        Some(path) if error.to_string().contains("does not have PRUNING_MODE") => format!(
+            "the database {path:?} lacks its first entry. If this node was stopped as it first \
+            started, the database holds no block: delete it, and start the node again"
+        )
+        .into(),
+        _ => error,
+    }
+}
+
 pub fn start(
     mut config: Configuration,
     compiled_runtimes: PathBuf,
@@ -40,7 +52,8 @@ pub fn start(
     let keep_justified = Arc::new(sc_consensus_grandpa::GrandpaPruningFilter);
     let executor = executor(&config, std::path::absolute(compiled_runtimes)?);
     let (client, backend, keys, mut tasks) =
-        sc_service::new_full_parts(&config, None, executor, vec![keep_justified])?;
+        sc_service::new_full_parts(&config, None, executor, vec![keep_justified])
+            .map_err(|error| explain_unfinished_database(error, &config))?;
     let client: Arc<Client> = Arc::new(client);
     refuse_disguised_development(&config, &client)?;
     StorageMonitorService::try_spawn(

@@ -75,17 +75,23 @@ fn a_live_network_takes_no_development_key_of_any_kind() {
     );
 }
 
+/// The only member of a new network, with its node running.
+fn lone_founder(lab: &Lab) -> Site {
+    let mut site = Site::new(lab, "north", "");
+    Machine::at(lab.folder.clone())
+        .run("network found lab north.json --development --output spec.json")
+        .ok();
+    site.join(lab);
+    site.start_node("");
+    // A node that is killed while it creates its database cannot open that again.
+    eventually("it has a chain", || site.finalized(lab) > 0);
+    site
+}
+
 #[test]
 fn a_validator_signs_only_with_its_passphrase_and_writes_no_key_in_the_clear() {
     in_lab(|lab| {
-        let mut site = Site::new(lab, "north", "");
-        Machine::at(lab.folder.clone())
-            .run("network found lab north.json --development --output spec.json")
-            .ok();
-        site.join(lab);
-        site.start_node("");
-        // A node that is killed while it creates its database cannot open that again.
-        eventually("it has a chain", || site.finalized(lab) > 0);
+        let mut site = lone_founder(lab);
         let before = site.finalized(lab);
         site.node.take().unwrap().says("the validator keys have no passphrase");
 
@@ -104,5 +110,23 @@ fn a_validator_signs_only_with_its_passphrase_and_writes_no_key_in_the_clear() {
         let keys = lab.shell(None, &format!("find {home} -name '61757261*' -o -name '6772616e*'"));
         assert_eq!(keys.lines().count(), 2, "{keys}");
         assert!(keys.lines().all(|file| file.ends_with(".json")), "{keys}");
+    });
+}
+
+#[test]
+fn a_node_says_what_to_do_with_a_database_that_it_never_finished() {
+    in_lab(|lab| {
+        let mut site = lone_founder(lab);
+        site.node = None;
+
+        let database = site.machine.path().join("node/chains/lab/paritydb/full");
+        let written = "-name 'table*' -o -name 'index*' -o -name 'log*'";
+        lab.shell(None, &format!("find {database:?} \\( {written} \\) -delete"));
+        site.start_node("");
+        site.node.take().unwrap().says(&format!("the database {database:?} lacks its first entry"));
+
+        std::fs::remove_dir_all(database).unwrap();
+        site.start_node("");
+        eventually("it has a chain again", || site.finalized(lab) > 0);
     });
 }
