@@ -191,7 +191,8 @@ fn a_coefficient_out_of_range_fails_only_its_own_run_and_no_device() {
 
 #[test]
 fn an_input_that_is_never_read_is_checked_all_the_same() {
-    let source = "confidential unread from 0 to 1\nconfidential x from 0 to 1\noutput y = x + x";
+    let source = "confidential unread from 0 to 1\nconfidential x from 0 to 1\n\
+        output y = 2 * x + 0 * unread";
     let (plan, folder) = (compile(source).unwrap(), tempfile::tempdir().unwrap());
     let run_queue = RunQueue::new(Store::open(folder.path(), 1 << 30).unwrap());
     let bad = spoilt(&plan, &bundle(&plan, 1, &[1]), false);

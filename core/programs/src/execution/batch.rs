@@ -3,7 +3,11 @@
 //! A column has a lane for each chunk of each run, and a sum has one for each run. Chunks go through
 //! in groups that fit the machine, once for each pass. Nothing leaves the machine but results.
 
-use super::{Computed, Fault, Job, Machine, outputs::Outputs};
+use super::{
+    Computed, Fault, Job, Machine,
+    outputs::Outputs,
+    passes::{needed_steps, steps},
+};
 use crate::{plan::Node, *};
 use std::sync::Arc;
 
@@ -24,38 +28,6 @@ pub struct Batch<'a, 'jobs, M: Machine> {
 
 /// A run, and one of its chunks.
 type Lane = (usize, usize);
-
-fn steps(plan: &Plan) -> Vec<(usize, Step, Node)> {
-    let steps = plan.program().steps.iter().zip(&plan.nodes).enumerate();
-    steps.map(|(at, (&step, &node))| (at, step, node)).collect()
-}
-
-/// For each step, whether the columns that `pass` sums or puts out depend on it.
-fn needed_steps(plan: &Plan, pass: u8) -> Vec<bool> {
-    let mut is_needed = vec![false; plan.nodes.len()];
-    for (at, step, node) in steps(plan).into_iter().rev() {
-        let is_output = plan.program().outputs.iter().any(|output| usize::from(output.step) == at);
-        is_needed[at] |= node.is_column && node.pass == pass && is_output;
-        let is_sum_due = matches!(step, Step::Sum(_)) && node.pass == pass + 1;
-        if is_sum_due || (is_needed[at] && node.is_column) {
-            step.operands().for_each(|operand| is_needed[operand] = true);
-        }
-    }
-    is_needed
-}
-
-/// The program's inputs that no pass loads, and that a machine therefore does not check.
-pub fn unread_inputs(plan: &Plan) -> Vec<usize> {
-    let mut unread = Vec::from_iter(0..plan.program().inputs.len());
-    for pass in 0..plan.passes() {
-        for (step, is_needed) in plan.program().steps.iter().zip(needed_steps(plan, pass)) {
-            if let (&Step::Input(input), true) = (step, is_needed) {
-                unread.retain(|&other| other != usize::from(input));
-            }
-        }
-    }
-    unread
-}
 
 impl<'a, 'jobs, M: Machine> Batch<'a, 'jobs, M> {
     pub fn new(

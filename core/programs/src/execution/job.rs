@@ -1,6 +1,6 @@
 //! One run's bytes, and where they are kept.
 
-use super::{Fault, batch::unread_inputs};
+use super::{Fault, passes::unread_inputs};
 use crate::*;
 use codec::DecodeAll;
 use rayon::prelude::*;

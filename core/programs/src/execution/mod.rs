@@ -5,6 +5,7 @@ mod cpu;
 mod hashing;
 mod job;
 mod outputs;
+mod passes;
 mod processor;
 
 pub use cpu::Cpu;
