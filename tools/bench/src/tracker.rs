@@ -34,6 +34,13 @@ pub struct Tracker<'a> {
     pub settled: usize,
 }
 
+/// Whether the `fields` of an `ExtrinsicFailed` give the class `Operational`, which no client's call has.
+/// A settlement that was signed on a dropped fork fails harmlessly, and the executors sign another.
+fn is_of_a_settlement(fields: &[u8]) -> bool {
+    const OPERATIONAL: u8 = 1;
+    matches!(fields, [.., OPERATIONAL, _pays_fee])
+}
+
 impl<'a> Tracker<'a> {
     pub fn new(calls: &'a [Built], clients: &'a Clients) -> Self {
         let count = clients.all.len();
@@ -75,7 +82,9 @@ impl<'a> Tracker<'a> {
         for Event { pallet, name, fields } in events {
             let fields = &mut &fields[..];
             let known = match (&**pallet, &**name) {
-                ("System", "ExtrinsicFailed") => return Err(Error::Aborted(block.number)),
+                ("System", "ExtrinsicFailed") if !is_of_a_settlement(fields) => {
+                    return Err(Error::Aborted(block.number));
+                }
                 ("ConfidentialBalances", "Admitted") => {
                     <(Address, PaymentId)>::decode(fields).ok().and_then(|(signer, id)| {
                         // A bundle is admitted with its first payment.
@@ -130,5 +139,19 @@ impl<'a> Tracker<'a> {
             .touches()
             .into_iter()
             .for_each(|client| self.open_terms[client] -= 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_failed_settlement_lets_a_run_go_on() {
+        // From a chain of four validators: the error `BadVote`, then the call's weight.
+        let start = [3, 32, 23, 0, 0, 0, 7, 230, 28, 23, 17, 24, 234, 251, 68, 1];
+        for (end, expected) in [([1, 0], true), ([0, 0], false), ([0, 1], false)] {
+            assert_eq!(is_of_a_settlement(&[&start[..], &end].concat()), expected);
+        }
     }
 }
