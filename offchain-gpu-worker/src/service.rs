@@ -64,7 +64,7 @@ impl LoopHealth {
 pub async fn run(settings: Settings) -> Result<Infallible, Error> {
     let Settings { client, key, listen, peers, monitor, engine, device_pool, depot } = settings;
     let submitter = Arc::new(VoteSubmitter::new(client, key, &peers)?);
-    tracing::info!("computing on {}", engine.device());
+    tracing::info!("settling payments on {}", engine.device());
     submitter.metrics.note_device(&engine.device());
     device_pool.devices().iter().for_each(|device| tracing::info!("running programs on {device}"));
 

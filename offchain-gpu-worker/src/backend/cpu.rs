@@ -15,7 +15,8 @@ const _: () = assert!((MAX_BATCH_TERMS as u64 + 1) * modulus::MODULUS < 1 << 63)
 /// The CPU, with the threads of the current `rayon` pool.
 pub fn device() -> Device {
     let (bits, threads) = (Arch::new().dispatch(VectorBits), rayon::current_num_threads());
-    let name = format!("{threads} threads, {bits}-bit vectors");
+    let noun = if threads == 1 { "thread" } else { "threads" };
+    let name = format!("{threads} {noun}, {bits}-bit vectors");
     Device { backend: "cpu".into(), name, software: false }
 }
 

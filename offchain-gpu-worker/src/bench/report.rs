@@ -72,32 +72,56 @@ pub struct Report {
     pub payments: Vec<Batch>,
 }
 
+fn write_row(f: &mut fmt::Formatter<'_>, first: impl fmt::Display, rest: &[String]) -> fmt::Result {
+    write!(f, "{first:<30}")?;
+    rest.iter().try_for_each(|cell| write!(f, "{cell:>15}"))?;
+    writeln!(f)
+}
+
 fn write_batches(f: &mut fmt::Formatter<'_>, title: &str, batches: &[Batch]) -> fmt::Result {
     let megabytes = |bytes: u64| bytes as f64 / 1e6;
-    let headings = ["GPU, ms", "all cores", "host's CPU", "MB up", "MB down"];
-    writeln!(f, "\n{title:<22}{}", headings.map(|it| format!("{it:>12}")).concat())?;
+    let headings = ["GPU, ms", "all cores, ms", "host CPU, ms", "MB up", "MB down"];
+    write_row(f, title, &headings.map(Into::into))?;
     for batch in batches {
         let (up, down) = (megabytes(batch.uploaded_bytes), megabytes(batch.downloaded_bytes));
         let figures = [batch.gpu_ms, batch.all_cores_ms, batch.host_cpu_ms, up, down];
-        writeln!(f, "{:<22}{}", batch.size, figures.map(|it| format!("{it:>12.3}")).concat())?;
+        write_row(f, batch.size, &figures.map(|it| format!("{it:.3}")))?;
     }
-    let Some(last) = batches.last() else { return Ok(()) };
-    let phases = last.phases_ms.iter().map(|(phase, ms)| format!("{phase} {ms:.2}"));
-    writeln!(f, "phases of the last, ms: {}", Vec::from_iter(phases).join(", "))
+    let Some(Batch { size, phases_ms, .. }) = batches.last() else { return Ok(()) };
+    let mut phases = Vec::from_iter(phases_ms);
+    phases.sort_by(|a, b| b.1.total_cmp(a.1));
+    let phases = Vec::from_iter(phases.iter().map(|(phase, ms)| format!("{phase} {ms:.2}")));
+    writeln!(f, "The phases of the batch of {size}, in ms (they overlap): {}\n", phases.join(", "))
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_batches(f, "runs", &self.runs)?;
-        write_batches(f, "runs from a depot", std::slice::from_ref(&self.runs_from_depot))?;
+        writeln!(f, "\nThe GPUs gave the same results as the CPU. The time for a whole batch:\n")?;
+        write_batches(f, "runs in the batch", &self.runs)?;
+        write_batches(f, "runs, from a depot", std::slice::from_ref(&self.runs_from_depot))?;
         write_batches(f, "terms of payments", &self.payments)?;
+        writeln!(f, "The time for one product of ciphertexts:\n")?;
         for (degree, products) in &self.products {
-            let title = format!("products, N = {degree}");
-            writeln!(f, "\n{title:<22}{:>12}{:>12}", "GPU, ms each", "all cores")?;
+            let headings = ["GPU, ms", "all cores, ms"].map(Into::into);
+            write_row(f, format!("batch, at ring degree {degree}"), &headings)?;
             for Product { size, gpu_ms, all_cores_ms, .. } in products {
-                writeln!(f, "{size:<22}{gpu_ms:>12.4}{all_cores_ms:>12.4}")?;
+                write_row(f, size, &[gpu_ms, all_cores_ms].map(|it| format!("{it:.4}")))?;
             }
+            writeln!(f)?;
         }
-        self.ratios.iter().try_for_each(|(name, ratio)| write!(f, "\n{name:<42}{ratio:.3}"))
+        writeln!(f, "The ratios of the batch of {} runs:", self.runs_from_depot.size)?;
+        self.ratios
+            .iter()
+            .try_for_each(|(name, ratio)| write!(f, "\n{name:<42}{ratio:>8.3}  {}", meaning(name)))
+    }
+}
+
+fn meaning(ratio: &str) -> &'static str {
+    match ratio {
+        _ if ratio.starts_with("host_share") => {
+            "the host's CPU time, over one core's; less is better"
+        }
+        "uploaded_vs_packed" => "the bytes uploaded, over those stored; less is better",
+        _ => "the CPU's time, over the GPUs'; more is better",
     }
 }

@@ -9,8 +9,8 @@ use wgpu::{AdapterInfo, DeviceType, Features};
 pub const NEEDS: [(Features, &str); 2] =
     [(Features::SHADER_INT64, "64-bit integers"), (Features::IMMEDIATES, "push constants")];
 
-const ADVICE: &str = "install the Vulkan loader (libvulkan1) and a driver \
-    (mesa-vulkan-drivers runs on any CPU), or choose the cpu backend";
+const ADVICE: &str = "install the Vulkan loader (libvulkan1) and the GPU's Vulkan driver, \
+    or mesa-vulkan-drivers to emulate a GPU";
 
 /// Which backend an operator wants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +56,14 @@ fn enumerate(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY))
 }
 
+/// Only a failed request tells a missing loader or driver from a missing card, and only in words.
+fn reasons_for_none(instance: &wgpu::Instance) -> Vec<String> {
+    let refusal = pollster::block_on(instance.request_adapter(&Default::default())).err();
+    let text = refusal.map(|why| why.to_string()).unwrap_or_default();
+    let is_of_this_platform = |clause: &&str| !clause.ends_with("not compiled in");
+    text.split([';', ',']).map(str::trim).filter(is_of_this_platform).map(Into::into).collect()
+}
+
 impl Adapter {
     /// The adapters that `choice` allows, all of the best kind that there is. None means the CPU.
     pub fn all(choice: Choice) -> Result<Vec<Self>, BackendError> {
@@ -70,9 +78,7 @@ impl Adapter {
             return Ok(best);
         }
         if objections.is_empty() {
-            // Only this call tells a missing loader or driver from a missing card.
-            let refusal = pollster::block_on(instance.request_adapter(&Default::default())).err();
-            objections.extend(refusal.map(|why| why.to_string()));
+            objections = reasons_for_none(&instance);
         }
         let why = objections.join("; ");
         if choice == Choice::Gpu {

@@ -23,7 +23,7 @@ pub enum DevnetCommand {
         /// How many executors [default: 3]
         #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(MAX_EXECUTORS)))]
         executors: Option<u8>,
-        /// Where executors compute: auto, cpu or gpu [default: auto]
+        /// Where executors compute: auto, cpu or gpu [default: the last choice, or auto]
         #[arg(long)]
         backend: Option<Choice>,
         /// Run the parachain runtime under polkadot-omni-node, which stands in for the relay chain

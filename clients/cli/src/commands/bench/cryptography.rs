@@ -100,6 +100,7 @@ pub fn ckks(quick: bool, with_gpu: bool) -> Outcome {
     rows.extend(
         gpus.iter().flat_map(|gpu| [row!["device", gpu.device], row!["driver", gpu.driver]]),
     );
+    tell(format_args!("timing the GPUs beside the CPU, which can take minutes"));
     let report = json.gpu.insert(gpu::run(quick).map_err(Failure::fault)?);
     json.ratios.extend(report.ratios.clone());
     Ok(Output::new(format!("{}\n{report}", table(rows)), json))
