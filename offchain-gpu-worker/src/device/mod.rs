@@ -1,6 +1,6 @@
 //! What payments and programs both need of a GPU, under `wgpu` on Vulkan, Metal or DirectX 12.
 //!
-//! `adapters` finds the GPUs. A `supervisor` keeps each on threads of its own, where a `stream` sends
+//! `adapters` finds the GPUs. A `supervisor` keeps each on `threads` of its own, where a `stream` sends
 //! it work through a `handle` and `staging` buffers, and keeps a `profile`. `picks` says which batches
 //! are worth sending.
 
@@ -11,6 +11,7 @@ mod profile;
 mod staging;
 mod stream;
 mod supervisor;
+mod threads;
 
 pub use adapters::{Adapter, Choice};
 pub use handle::{Handle, STORAGE};
@@ -19,6 +20,7 @@ pub use profile::{Meter, Profile};
 pub use staging::{Download, Upload};
 pub use stream::Stream;
 pub use supervisor::{GpuHealth, Heartbeat, Reply, Supervisor};
+pub use threads::DeviceThreads;
 
 /// Why a backend could not start, or could not compute.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     Error,
+    device::DeviceThreads,
     quorum::{self, TURN_BLOCKS},
     rpc::{Ballot, Published},
     vote_submitter::VoteSubmitter,
@@ -39,6 +40,7 @@ pub struct Runs {
     next_announcement: BlockNumber,
     next_sweep: SystemTime,
     _server: ServerHandle,
+    _worker: DeviceThreads,
 }
 
 impl Drop for Runs {
@@ -72,7 +74,8 @@ impl Runs {
 
         let (queue, counters) = (run_queue.clone(), published.clone());
         let metrics = submitter.metrics.clone();
-        std::thread::spawn(move || {
+        let mut thread = DeviceThreads::default();
+        thread.spawn(move || {
             let mut last_served = User::Member(0);
             while let Some(runs) = worker::work(&queue, &mut device_pool, &mut last_served) {
                 metrics.note_gpus("runs", device_pool.health());
@@ -93,6 +96,7 @@ impl Runs {
             next_announcement: 0,
             next_sweep,
             _server,
+            _worker: thread,
         })
     }
 

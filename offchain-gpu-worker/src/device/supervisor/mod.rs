@@ -3,14 +3,13 @@
 //! Any call into a driver can block for good, even the one that closes a device. So the caller makes
 //! none: it sends tasks to the device's thread, and stops waiting when that shows no progress.
 
-use super::{BackendError, Choice, failure};
+use super::{BackendError, Choice, DeviceThreads, failure};
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
         Arc, Mutex, PoisonError,
         mpsc::{self, RecvTimeoutError},
     },
-    thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 use tacit_client::depot::Device;
@@ -112,8 +111,8 @@ pub struct Supervisor<T> {
     threads: usize,
     timeout: Duration,
     state: State<T>,
-    /// The threads that have not been seen to end.
-    running: Vec<JoinHandle<()>>,
+    /// It is dropped after `state`, which tells the device to close.
+    spawned: DeviceThreads,
     faults: u64,
     /// The latest fault's time, and the delay that followed it.
     last_fault: Option<(Instant, Duration)>,
@@ -122,7 +121,7 @@ pub struct Supervisor<T> {
 /// Opens the device and runs its tasks. Once it is lost, some of `wgpu`'s calls panic.
 fn serve<T>(
     open: impl FnOnce() -> Result<T, BackendError>,
-    opened: mpsc::Sender<Result<(), BackendError>>,
+    opened: &mpsc::Sender<Result<(), BackendError>>,
     tasks: mpsc::Receiver<Task<T>>,
 ) {
     match open() {
@@ -144,8 +143,9 @@ impl<T: 'static> Supervisor<T> {
         timeout: Duration,
         open: impl Fn(Heartbeat) -> Result<T, BackendError> + Send + Sync + 'static,
     ) -> Self {
-        let (open, state, running) = (Arc::new(open), State::Closed(Instant::now()), Vec::new());
-        Self { device, work, open, threads, timeout, state, running, faults: 0, last_fault: None }
+        let (open, state) = (Arc::new(open), State::Closed(Instant::now()));
+        let spawned = DeviceThreads::default();
+        Self { device, work, open, threads, timeout, state, spawned, faults: 0, last_fault: None }
     }
 
     fn spawn(&mut self) -> (Session<T>, Reply<()>) {
@@ -153,12 +153,14 @@ impl<T: 'static> Supervisor<T> {
         let (open, threads, heartbeat) = (self.open.clone(), self.threads, Heartbeat::default());
         let session = Session { tasks: sender, heartbeat: heartbeat.clone() };
         let reply = Reply { outcome, heartbeat: heartbeat.clone(), timeout: self.timeout };
-        self.running.push(thread::spawn(move || {
-            match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
-                Ok(pool) => pool.install(|| serve(|| open(heartbeat), opened, tasks)),
-                Err(error) => _ = opened.send(Err(failure(error))),
+        self.spawned.spawn(move || {
+            let work = || serve(|| open(heartbeat), &opened, tasks);
+            // Scoped, so that this thread is the last of the device's to end.
+            let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
+            if let Err(error) = builder.build_scoped(|it| it.run(), |pool| pool.install(work)) {
+                _ = opened.send(Err(failure(error)));
             }
-        }));
+        });
         (session, reply)
     }
 
@@ -175,9 +177,8 @@ impl<T: 'static> Supervisor<T> {
 
     /// Takes the next step towards having a lost device back. It never waits.
     pub fn refresh(&mut self, now: Instant) {
-        self.running.retain(|thread| !thread.is_finished());
         self.state = match std::mem::replace(&mut self.state, State::Closed(now)) {
-            State::Closed(until) if now >= until && self.running.len() < MAX_HUNG => {
+            State::Closed(until) if now >= until && self.spawned.running() < MAX_HUNG => {
                 let (session, opened) = self.spawn();
                 State::Opening(session, opened)
             }

@@ -1,7 +1,10 @@
 use super::*;
-use std::sync::{
-    RwLock,
-    atomic::{AtomicUsize, Ordering},
+use std::{
+    sync::{
+        RwLock,
+        atomic::{AtomicUsize, Ordering},
+    },
+    thread,
 };
 
 /// A driver all of whose calls block while a test holds `gate`.
@@ -70,6 +73,22 @@ fn a_driver_that_hangs_even_in_closing_holds_up_nobody_and_takes_few_threads() {
     supervisor.timeout = LONGEST_DELAY;
     refresh_until(&mut supervisor, |health| health.lost == 0);
     assert_eq!(supervisor.start(call).wait(), Ok(()));
+}
+
+#[test]
+fn a_dropped_supervisor_waits_for_its_device_to_close_unless_that_hangs() {
+    let (driver, supervisor) = supervised(LONGEST_DELAY);
+    supervisor.start(|_| {
+        thread::sleep(Duration::from_millis(100));
+        Ok(())
+    });
+    drop(supervisor);
+    assert_eq!(Arc::strong_count(&driver), 1);
+
+    let (driver, supervisor) = supervised(LONGEST_DELAY);
+    let _hang = driver.gate.write().unwrap();
+    drop(supervisor);
+    assert!(Arc::strong_count(&driver) > 1);
 }
 
 #[test]
