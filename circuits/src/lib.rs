@@ -11,6 +11,7 @@ extern crate alloc;
 mod combined_key;
 mod field;
 pub mod keys;
+mod small_msm;
 #[doc(hidden)]
 pub mod specimens;
 mod statements;
@@ -18,7 +19,8 @@ pub mod verifier;
 
 pub use combined_key::combined_key;
 pub use statements::{
-    Bound, Shape, Statement, bundle, disclose, refresh, register, transfer, withdraw,
+    Bound, Shape, Statement, Transcript, bundle, disclose, refresh, register, transfer, wide_hash,
+    withdraw,
 };
 
 #[cfg(feature = "std")]

@@ -6,10 +6,11 @@
 use crate::{
     Statement, combined_key, field,
     keys::{KeyHead, Point, VerifyingKey},
+    small_msm::small_msm,
 };
 use alloc::vec::Vec;
 use ark_bn254::{Bn254, Fr, G1Affine, G1Projective, G2Affine};
-use ark_ec::{CurveGroup, VariableBaseMSM, pairing::Pairing};
+use ark_ec::{CurveGroup, pairing::Pairing};
 use ark_ff::{AdditiveGroup, Field, Zero};
 use ark_serialize::CanonicalDeserialize;
 use codec::{Decode, Encode};
@@ -82,7 +83,7 @@ fn fold(bases: &[Point], scalars: &[Fr]) -> Option<Point> {
     #[cfg(feature = "std")]
     let sum = crate::prover::sum_of_products(&bases, scalars);
     #[cfg(not(feature = "std"))]
-    let sum = G1Projective::msm_unchecked(&bases, scalars);
+    let sum = <G1Projective as ark_ec::VariableBaseMSM>::msm_unchecked(&bases, scalars);
     Some(sum.into_affine().into())
 }
 
@@ -158,7 +159,7 @@ struct KeySum<'a> {
     scalars: Vec<Fr>,
     weights: Vec<Fr>,
     points: Vec<G1Projective>,
-    c: Vec<G1Affine>,
+    c: Vec<G1Projective>,
 }
 
 impl<'a> KeySum<'a> {
@@ -174,22 +175,21 @@ impl<'a> KeySum<'a> {
         }
         self.weights.push(claim.weight);
         self.points.push(claim.points);
-        self.c.push(claim.c);
+        self.c.push(claim.c.into());
         Some(())
     }
 
     fn into_pairs(self) -> Option<[(G1Projective, Lines); 3]> {
         let Self { key, scalars, weights, points, c } = self;
-        let weigh = |points: &[G1Affine]| G1Projective::msm(points, &weights).ok();
-        let (weight, points) =
-            (weights.iter().sum(), weigh(&G1Projective::normalize_batch(&points))?);
-        let times = |base: &Point, scalar| Some(G1Projective::from(base.parse()?) * scalar);
-        let terms = key.scalars.iter().zip(scalars).chain([(&key.constant, weight)]);
-        let inputs: G1Projective = terms.map(|(base, k)| times(base, k)).sum::<Option<_>>()?;
+        let weight: Fr = weights.iter().sum();
+        let parse = |point: &Point| point.parse().map(G1Projective::from);
+        let bases = key.scalars.iter().chain([&key.constant]).map(parse);
+        let bases = bases.chain(points.into_iter().map(Some)).collect::<Option<Vec<_>>>()?;
+        let inputs = small_msm(&bases, &[&scalars[..], &[weight], &weights].concat())?;
         Some([
-            (-times(&key.alpha, weight)?, key.beta.parse_unchecked()?.into()),
-            (-(inputs + points), key.gamma.parse_unchecked()?.into()),
-            (-weigh(&c)?, key.delta.parse_unchecked()?.into()),
+            (-(parse(&key.alpha)? * weight), key.beta.parse_unchecked()?.into()),
+            (-inputs, key.gamma.parse_unchecked()?.into()),
+            (-small_msm(&c, &weights)?, key.delta.parse_unchecked()?.into()),
         ])
     }
 }

@@ -43,7 +43,7 @@ impl<'a, S: Provable> Synthesizer<'a, S> {
     /// Hashes the witness, then derives the challenge for the verifying key `key`.
     pub fn new(statement: &'a S, witness: &'a S::Witness, key: &Hash, blinder: Blinder) -> Self {
         let witness_hash = field::scalar(statement.witness_hash(witness, &blinder));
-        let transcript = Transcript::new(statement, key, &witness_hash);
+        let transcript = Transcript::new(statement, key, &witness_hash, super::wide_hash);
         Self { statement, witness, blinder, transcript }
     }
 

@@ -50,17 +50,37 @@ impl Shape {
 /// The prover's first message, and the challenge that the verifier derives.
 #[derive(Clone, Copy)]
 pub struct Transcript {
-    pub witness_hash: Fr,
-    pub gamma: Fr,
+    pub(crate) witness_hash: Fr,
+    pub(crate) gamma: Fr,
+}
+
+/// The hash that challenges are drawn from: BLAKE2b-512.
+pub fn wide_hash(message: &[u8]) -> [u8; 64] {
+    *blake2b_simd::blake2b(message).as_array()
 }
 
 impl Transcript {
-    /// Hashes the statement's derived encoding, so that no field of it can be left out.
-    pub fn new<S: Statement>(statement: &S, key: &Hash, witness_hash: &Scalar) -> Self {
+    /// Hashes the statement's derived encoding, so that no field of it can be left out. The `hash` must be
+    /// [`wide_hash`], which a runtime may leave to its node.
+    pub fn new<S: Statement>(
+        statement: &S,
+        key: &Hash,
+        witness_hash: &Scalar,
+        hash: fn(&[u8]) -> [u8; 64],
+    ) -> Self {
         let message = ("tacit/challenge/v1", S::KIND, key, witness_hash, statement);
-        let digest = message.using_encoded(blake2b_simd::blake2b);
-        let gamma = field::from_wide(digest.as_array());
+        let gamma = field::from_wide(&message.using_encoded(hash));
         Self { witness_hash: field::element(witness_hash), gamma }
+    }
+
+    /// The point at which the statement's equations are checked, and a bundle's keys are combined.
+    pub fn challenge(&self) -> Scalar {
+        field::scalar(self.gamma)
+    }
+
+    /// The scalar inputs of `statement`, whose transcript this is.
+    pub fn scalars_of(&self, statement: &impl Statement) -> Vec<Scalar> {
+        statement.scalars(self).into_iter().map(field::scalar).collect()
     }
 }
 
@@ -84,12 +104,11 @@ pub trait Statement: Encode + Sized {
 
     /// The challenge of `proof`, at which a bundle's keys are combined.
     fn challenge(&self, proof: &Proof) -> Scalar {
-        field::scalar(Transcript::new(self, &proof.key, &proof.witness_hash).gamma)
+        Transcript::new(self, &proof.key, &proof.witness_hash, wide_hash).challenge()
     }
 
     /// The scalar inputs that `proof` is verified against.
     fn public_scalars(&self, proof: &Proof) -> Vec<Scalar> {
-        let transcript = Transcript::new(self, &proof.key, &proof.witness_hash);
-        self.scalars(&transcript).into_iter().map(field::scalar).collect()
+        Transcript::new(self, &proof.key, &proof.witness_hash, wide_hash).scalars_of(self)
     }
 }

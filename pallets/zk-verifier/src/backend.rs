@@ -18,6 +18,11 @@ pub trait Backend {
     /// Whatever executes the chain's blocks must then go through [`crate::Pallet::deferring`].
     const DEFERS: bool;
 
+    /// [`tacit_circuits::wide_hash`].
+    fn wide_hash(message: &[u8]) -> [u8; 64] {
+        tacit_circuits::wide_hash(message)
+    }
+
     /// Whether every claim holds.
     fn verify(claims: &[Claim]) -> bool;
 
@@ -54,6 +59,12 @@ pub struct Host;
 impl Backend for Host {
     const DEFERS: bool = true;
 
+    fn wide_hash(message: &[u8]) -> [u8; 64] {
+        let mut digest = [0; 64];
+        groth_16::wide_hash(message, &mut digest);
+        digest
+    }
+
     fn verify(claims: &[Claim]) -> bool {
         groth_16::verify(&claims.encode())
     }
@@ -72,6 +83,16 @@ impl Backend for Host {
 /// The host functions. Old blocks replay through them, so a change needs a new `#[version]`.
 #[runtime_interface]
 pub trait Groth16 {
+    /// Writes the hash that a proof's challenge is drawn from.
+    fn wide_hash(
+        message: PassFatPointerAndRead<&[u8]>,
+        digest: PassFatPointerAndReadWrite<&mut [u8]>,
+    ) {
+        if let Some(digest) = digest.first_chunk_mut() {
+            *digest = tacit_circuits::wide_hash(message);
+        }
+    }
+
     /// Whether each of the SCALE-encoded `claims` holds.
     fn verify(claims: PassFatPointerAndRead<&[u8]>) -> bool {
         codec::DecodeAll::decode_all(&mut &claims[..]).is_ok_and(crate::cache::verify)

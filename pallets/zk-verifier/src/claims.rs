@@ -3,9 +3,9 @@
 use crate::*;
 use alloc::vec::Vec;
 use frame_support::{dispatch::DispatchClass, ensure};
-use tacit_circuits::{Shape, Statement, keys::Point, verifier::Claim};
+use tacit_circuits::{Shape, Statement, Transcript, keys::Point, verifier::Claim};
 use tacit_ckks::ledger::{BundleKeys, Full, PublicKey};
-use tacit_protocol::{Proof, StatementKind, key_hash};
+use tacit_protocol::{Proof, Scalar, StatementKind, key_hash};
 
 /// Why a proof was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,12 +53,14 @@ impl<T: Config> Pallet<T> {
         ensure!(Self::accepts(S::KIND, id), VerifyError::UnacceptedKey);
         let key = Heads::<T>::get(id).ok_or(VerifyError::UnacceptedKey)?;
 
+        let transcript = Transcript::new(statement, id, &proof.witness_hash, T::Backend::wide_hash);
         let points = match S::KIND.is_bundle() {
-            true => Self::combined_point(statement, proof).map(|point| alloc::vec![point]),
+            true => Self::combined_point(statement, id, &transcript.challenge())
+                .map(|point| alloc::vec![point]),
             false => Self::separate_points(statement, id),
         };
         let points = points.ok_or(VerifyError::Invalid)?;
-        Ok(Claim { key, scalars: statement.public_scalars(proof), points, proof: proof.clone() })
+        Ok(Claim { key, scalars: transcript.scalars_of(statement), points, proof: proof.clone() })
     }
 
     fn separate_points(statement: &impl Statement, id: &Hash) -> Option<Vec<Point>> {
@@ -72,12 +74,12 @@ impl<T: Config> Pallet<T> {
         Some(points)
     }
 
-    fn combined_point(bundle: &impl Statement, proof: &Proof) -> Option<Point> {
+    fn combined_point(bundle: &impl Statement, id: &Hash, challenge: &Scalar) -> Option<Point> {
         let mut keys = bundle.keys().into_iter().map(LedgerKeys::<T>::get);
         let (sender, auditor) = (keys.next()??, keys.next()??);
         let keys = BundleKeys { sender, auditor, payees: keys.collect::<Option<_>>()? };
-        let bases = SlotBases::<T>::get((proof.key, 0))?;
-        T::Backend::prepare_combined(&bases, &keys, &bundle.challenge(proof))
+        let bases = SlotBases::<T>::get((id, 0))?;
+        T::Backend::prepare_combined(&bases, &keys, challenge)
     }
 
     /// Prepares the points that `proof` will need for these ledger `keys`, if a new verifying key

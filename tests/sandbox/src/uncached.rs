@@ -13,6 +13,15 @@ pub use groth_16::HostFunctions;
 
 #[runtime_interface]
 pub trait Groth16 {
+    fn wide_hash(
+        message: PassFatPointerAndRead<&[u8]>,
+        digest: PassFatPointerAndReadWrite<&mut [u8]>,
+    ) {
+        if let Some(digest) = digest.first_chunk_mut() {
+            *digest = tacit_circuits::wide_hash(message);
+        }
+    }
+
     fn verify(claims: PassFatPointerAndRead<&[u8]>) -> bool {
         Vec::decode_all(&mut &claims[..]).is_ok_and(|claims| verifier::verify(&claims))
     }
