@@ -2,6 +2,7 @@
 
 use crate::*;
 use alloc::vec::Vec;
+use codec::Encode;
 use core::ops::Range;
 use tacit_ckks::ledger::{CellCiphertext, PaymentCiphertext};
 use tacit_protocol::*;
@@ -11,17 +12,19 @@ pub fn oldest(cell: &Cell, count: u32) -> Range<u32> {
     cell.applied..cell.applied.saturating_add(count)
 }
 
-impl<T: Config> Pallet<T> {
-    /// Commits to every ciphertext that `cuts` read, through the digests in cells and terms.
-    pub(crate) fn inputs_hash(cuts: &[Cut<T::AccountId>]) -> Hash {
-        let input = |Cut { cell: id, terms }: &Cut<T::AccountId>| {
-            let cell = Cells::<T>::get(id)?;
-            let terms = Vec::from_iter(oldest(&cell, *terms).map(|at| Terms::<T>::get(id, at)));
-            Some((id.clone(), cell.digest, terms))
-        };
-        hash("tacit/inputs/v1", &Vec::from_iter(cuts.iter().map(input)))
-    }
+/// A cell, the digest of its ciphertext, and the terms that a batch adds to it.
+pub type Input<A> = (CellId<A>, Hash, Vec<Term<A>>);
 
+/// Commits to every ciphertext that a batch reads, through the digests in its cells and terms.
+pub fn inputs_hash<A: Encode>(inputs: &[Input<A>]) -> Hash {
+    // Open batches outlive an upgrade, so the options stay in the encoding.
+    let each = inputs
+        .iter()
+        .map(|(id, digest, terms)| Some((id, digest, Vec::from_iter(terms.iter().map(Some)))));
+    hash("tacit/inputs/v1", &Vec::from_iter(each))
+}
+
+impl<T: Config> Pallet<T> {
     /// What executors compute for the open batch `id`.
     pub fn work(id: BatchId) -> Option<Work> {
         let mut builder = WorkBuilder::default();
@@ -40,7 +43,7 @@ impl<T: Config> Pallet<T> {
         Self::with_ciphertexts(builder)?.evaluate()?.pop()
     }
 
-    fn terms(
+    pub(crate) fn terms(
         cell: &CellId<T::AccountId>,
         positions: Range<u32>,
     ) -> Option<Vec<Term<T::AccountId>>> {

@@ -1,6 +1,10 @@
 //! When pending terms are cut into batches, and how many.
 
-use crate::{cells::DirtyQueue, *};
+use crate::{
+    batches::{Input, inputs_hash, oldest},
+    cells::DirtyQueue,
+    *,
+};
 use alloc::vec::Vec;
 use frame_support::{
     traits::Get,
@@ -71,36 +75,38 @@ impl<T: Config> Pallet<T> {
             || open < most && (open == 0 || is_full || waited >= T::BatchTimeout::get())
     }
 
-    /// Moves the oldest dirty cells into the batch `id`, and returns the hash of its inputs.
-    pub(crate) fn cut(id: BatchId) -> Hash {
-        let (mut cuts, mut batched, size) = (Vec::new(), 0, Size::current::<T>());
+    /// Moves the oldest dirty cells into `batch`, and returns the hash of its inputs.
+    pub(crate) fn cut(batch: BatchId) -> Hash {
+        let (mut inputs, size) = (Vec::new(), Size::current::<T>());
         let mut room = size.terms;
-        while cuts.len() < size.cells as usize
-            && let Some(DirtyCell { cell, .. }) = DirtyQueue::<T>::peek()
+        while inputs.len() < size.cells as usize
+            && let Some(DirtyCell { cell: id, .. }) = DirtyQueue::<T>::peek()
+            && let Some(cell) = Cells::<T>::get(&id)
         {
-            let mut terms = 0;
-            for term in Self::pending_terms(&cell).take(size.terms_of_a_cell as usize) {
+            let mut terms = Vec::new();
+            let pending = oldest(&cell, cell.pending().min(size.terms_of_a_cell));
+            for term in pending.map_while(|at| Terms::<T>::get(&id, at)) {
                 // The first term always fits, so that no cell can wait for ever.
-                let is_first = cuts.is_empty() && terms == 0;
+                let is_first = inputs.is_empty() && terms.is_empty();
                 let left = room.checked_sub(size_of_term(&term.side)).or(is_first.then_some(0));
                 let Some(left) = left else { break };
-                (room, terms) = (left, terms + 1);
+                room = left;
+                terms.push(term);
             }
-            if terms == 0 {
+            if terms.is_empty() {
                 break;
             }
             DirtyQueue::<T>::pop();
-            cuts.push(Cut { cell, terms });
-            batched += terms;
+            inputs.push((id, cell.digest, terms));
         }
-        let inputs = Self::inputs_hash(&cuts);
+        let cut = |(id, _, terms): &Input<T::AccountId>| Cut {
+            cell: id.clone(),
+            terms: terms.len() as u32,
+        };
+        let cuts = Vec::from_iter(inputs.iter().map(cut));
+        let batched = cuts.iter().map(|cut| cut.terms).fold(0, u32::saturating_add);
         Load::<T>::mutate(|load| load.batched = load.batched.saturating_add(batched));
-        Batches::<T>::insert(id, Cuts::truncate_from(cuts));
-        inputs
-    }
-
-    fn pending_terms(id: &CellId<T::AccountId>) -> impl Iterator<Item = Term<T::AccountId>> {
-        let positions = Cells::<T>::get(id).map_or(0..0, |cell| cell.applied..cell.terms);
-        positions.map_while(move |at| Terms::<T>::get(id, at))
+        Batches::<T>::insert(batch, Cuts::truncate_from(cuts));
+        inputs_hash(&inputs)
     }
 }

@@ -1,6 +1,9 @@
 //! What must hold between any two calls. These read all of storage, so no block runs them.
 
-use crate::*;
+use crate::{
+    batches::{inputs_hash, oldest},
+    *,
+};
 use alloc::{collections::BTreeMap, vec::Vec};
 use codec::Encode;
 use frame_support::{
@@ -129,7 +132,14 @@ impl<T: Config> Pallet<T> {
             Cells::<T>::get(&cut.cell).is_some_and(|cell| (1..=cell.pending()).contains(&cut.terms))
         };
         ensure!(cuts.iter().all(fits), "a batch applies terms that are not pending");
-        let stored = Batches::<T>::iter().map(|(id, cuts)| (id, Self::inputs_hash(&cuts)));
+        let input = |Cut { cell: id, terms }| {
+            let cell = Cells::<T>::get(&id)?;
+            let terms = Self::terms(&id, oldest(&cell, terms))?;
+            Some((id, cell.digest, terms))
+        };
+        let hash_of =
+            |cuts: Cuts<_>| inputs_hash(&Vec::from_iter(cuts.into_iter().filter_map(input)));
+        let stored = Batches::<T>::iter().map(|(id, cuts)| (id, hash_of(cuts)));
         let open = Self::batches().1.into_iter().map(|batch| (batch.id, batch.inputs));
         ensure!(tally(stored) == tally(open), "a batch's cells do not match its inputs");
         Ok(())

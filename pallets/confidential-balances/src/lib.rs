@@ -33,6 +33,7 @@ mod payments;
 mod settlement;
 mod state;
 mod swaps;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -240,8 +241,9 @@ pub mod pallet {
             origin: OriginFor<T>,
             transfer: Box<Transfer<T::AccountId>>,
             proof: Proof,
-        ) -> DispatchResult {
-            Self::admit_transfer(ensure_signed(origin)?, *transfer, &proof)
+        ) -> DispatchResultWithPostInfo {
+            let admit = || Self::admit_transfer(ensure_signed(origin)?, *transfer, &proof);
+            Self::with_refund(Self::transfer_weight(), 1, admit)
         }
 
         /// Closes the open inbox page, so that new credits cannot delay its refresh. No older page may wait.
@@ -488,8 +490,10 @@ pub mod pallet {
             origin: OriginFor<T>,
             bundle: Box<Bundle<T::AccountId>>,
             proof: Proof,
-        ) -> DispatchResult {
-            Self::admit_bundle(ensure_signed(origin)?, *bundle, &proof)
+        ) -> DispatchResultWithPostInfo {
+            let payments = bundle.slots.len();
+            let admit = || Self::admit_bundle(ensure_signed(origin)?, *bundle, &proof);
+            Self::with_refund(Self::bundle_weight(payments), payments, admit)
         }
     }
 }

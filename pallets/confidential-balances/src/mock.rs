@@ -5,7 +5,7 @@ use codec::Encode;
 use frame_support::{
     PalletId, derive_impl, parameter_types,
     traits::{AsEnsureOriginWithArg, ConstU32, ConstU64, Hooks, Time},
-    weights::Weight,
+    weights::{RuntimeDbWeight, Weight},
 };
 use frame_system::{EnsureNever, EnsureRoot};
 use pallet_zk_verifier::{Backend, Host};
@@ -35,6 +35,7 @@ pub const BATCH_TIMEOUT: u32 = 3;
 
 parameter_types! {
     pub const LedgerId: PalletId = PalletId(*b"tacit/cb");
+    pub const CountedWrites: RuntimeDbWeight = RuntimeDbWeight { read: 0, write: 1 };
     pub static RealProofs: bool = false;
     pub static Now: u64 = 0;
     pub static Barred: Option<AccountId32> = None;
@@ -52,6 +53,7 @@ impl frame_system::Config for Test {
     type AccountId = AccountId32;
     type Lookup = IdentityLookup<AccountId32>;
     type AccountData = pallet_balances::AccountData<u64>;
+    type DbWeight = CountedWrites;
 }
 
 #[derive_impl(pallet_balances::config_preludes::TestDefaultConfig)]
@@ -160,7 +162,7 @@ impl Config for Test {
     type CutsPerBlock = ConstU32<2>;
     type BatchTimeout = ConstU32<BATCH_TIMEOUT>;
     type IdWindow = ConstU64<ID_WINDOW>;
-    type WeightInfo = pallet_executors::Free;
+    type WeightInfo = Self;
 }
 
 pub static KEYS: LazyLock<[ProvingKey; StatementKind::ALL.len()]> = LazyLock::new(|| {

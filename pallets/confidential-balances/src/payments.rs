@@ -2,16 +2,18 @@
 
 use crate::{fifo::Fifo, *};
 use frame_support::{
-    dispatch::DispatchResult,
+    dispatch::{DispatchResult, DispatchResultWithPostInfo},
     ensure,
     traits::{Get, Time},
-    weights::WeightMeter,
+    weights::{Weight, WeightMeter},
 };
 use tacit_protocol::*;
 
 /// The most payments that idle time forgets in a block. A weight counts the trie's depth for one map
 /// only and this reads three, so a long backlog could otherwise outgrow a parachain's proof.
 const FORGOTTEN_PER_BLOCK: u64 = 128;
+/// A payment's record, its place in the window, and its line in each party's activity.
+const ENTRIES_OF_A_PAYMENT: u64 = 4;
 
 type WindowQueue<T> =
     Fifo<Remembered<<T as frame_system::Config>::AccountId>, Window<T>, WindowSpan<T>>;
@@ -62,6 +64,21 @@ impl<T: Config> Pallet<T> {
         let (PaymentKey { sender, id }, recipient) = (key.clone(), recipient.clone());
         Self::deposit_event(Event::Admitted { sender, id, asset, recipient, movement });
         Ok(())
+    }
+
+    /// Runs `admit`, which was `charged` for deleting an old record with each of its `payments`. Idle time has
+    /// usually deleted those already, so it is refunded for the ones that it did not find.
+    pub(crate) fn with_refund(
+        charged: Weight,
+        payments: usize,
+        admit: impl FnOnce() -> DispatchResult,
+    ) -> DispatchResultWithPostInfo {
+        let oldest = WindowSpan::<T>::get().start;
+        admit()?;
+        let forgotten = WindowSpan::<T>::get().start.wrapping_sub(oldest);
+        let spared = (payments as u64).saturating_sub(forgotten);
+        let refund = T::DbWeight::get().writes(spared.saturating_mul(ENTRIES_OF_A_PAYMENT));
+        Ok(Some(charged.saturating_sub(refund)).into())
     }
 
     /// Notes that a cell has taken in one term of the payment `key`. Returns whether that was its last.

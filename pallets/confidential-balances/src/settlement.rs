@@ -1,6 +1,6 @@
 //! Applying the results of a batch, once a majority of executors has signed them.
 
-use crate::{batches::oldest, cutting::size_of_term, *};
+use crate::{batches::oldest, tally::Tally, *};
 use alloc::vec::Vec;
 use frame_support::{dispatch::DispatchResult, ensure, weights::Weight};
 use pallet_executors::QuorumError;
@@ -49,23 +49,24 @@ impl<T: Config> Pallet<T> {
 
     /// Stores the accepted `results` of `batch`, and returns the weight of its whole settlement.
     pub(crate) fn apply_results(batch: BatchId, results: &[CellCiphertext]) -> Outcome<Weight> {
-        let (cuts, mut size) = (Batches::<T>::take(batch).ok_or(Error::<T>::BatchNotOpen)?, 0u32);
+        let cuts = Batches::<T>::take(batch).ok_or(Error::<T>::BatchNotOpen)?;
+        let mut tally = Tally::default();
         for (cut, result) in cuts.into_iter().zip(results) {
-            size = size.saturating_add(Self::apply_result(cut, result)?);
+            Self::apply_result(cut, result, &mut tally)?;
         }
-        Ok(Self::settle_weight(results.len(), size))
+        Ok(tally.weight())
     }
 
-    /// Returns how many terms it counts as.
     fn apply_result(
         Cut { cell: id, terms }: Cut<T::AccountId>,
         result: &CellCiphertext,
-    ) -> Outcome<u32> {
+        tally: &mut Tally<T>,
+    ) -> DispatchResult {
         let cell = Cells::<T>::get(&id).ok_or(Error::<T>::Corrupt)?;
-        let (applied, mut size) = (oldest(&cell, terms), 0u32);
+        let applied = oldest(&cell, terms);
         for at in applied.clone() {
             let term = Terms::<T>::take(&id, at).ok_or(Error::<T>::Corrupt)?;
-            size = size.saturating_add(size_of_term(&term.side));
+            tally.add_term(&term);
             Self::note_term(term)?;
         }
         Load::<T>::mutate(|load| {
@@ -75,10 +76,11 @@ impl<T: Config> Pallet<T> {
         let cell = Cell { applied: applied.end, digest: cell_digest(result), ..cell };
         CellCiphertexts::<T>::insert(&id, result);
         Cells::<T>::insert(&id, &cell);
+        tally.add_cell(&cell);
         if cell.pending() > 0 {
             Self::mark_dirty(id);
         }
-        Ok(size)
+        Ok(())
     }
 
     /// Tells the payments that wait for `term` that it is applied, and deletes a ciphertext that no term needs.

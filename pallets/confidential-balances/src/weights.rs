@@ -29,6 +29,8 @@ pub trait WeightInfo {
     fn settle(cells: u32) -> Weight;
     /// Settling one cell that has this many `terms` besides its first.
     fn settle_more_terms(terms: u32) -> Weight;
+    /// The same, where all those `terms` are of one bundle.
+    fn settle_shared_terms(terms: u32) -> Weight;
     /// Turning the recheck on or off.
     fn set_recheck() -> Weight;
     /// Replacing an issuer.
@@ -80,88 +82,5 @@ impl<T: Config> Pallet<T> {
         WeightOf::<T>::settle(cells)
             .saturating_add(more_terms)
             .saturating_add(pallet_executors::Pallet::<T>::closing_weight())
-    }
-}
-
-#[cfg(test)]
-impl WeightInfo for pallet_executors::Free {
-    fn create_asset() -> Weight {
-        Weight::zero()
-    }
-
-    fn register() -> Weight {
-        Weight::zero()
-    }
-
-    fn issue() -> Weight {
-        Weight::zero()
-    }
-
-    fn deposit() -> Weight {
-        Weight::zero()
-    }
-
-    fn transfer() -> Weight {
-        Weight::zero()
-    }
-
-    fn small_bundle(_: u32) -> Weight {
-        Weight::zero()
-    }
-
-    fn large_bundle(_: u32) -> Weight {
-        Weight::zero()
-    }
-
-    fn seal() -> Weight {
-        Weight::zero()
-    }
-
-    fn refresh() -> Weight {
-        Weight::zero()
-    }
-
-    fn withdraw() -> Weight {
-        Weight::zero()
-    }
-
-    fn settle(_: u32) -> Weight {
-        Weight::zero()
-    }
-
-    fn settle_more_terms(_: u32) -> Weight {
-        Weight::zero()
-    }
-
-    fn set_recheck() -> Weight {
-        Weight::zero()
-    }
-
-    fn set_issuer() -> Weight {
-        Weight::zero()
-    }
-
-    fn control() -> Weight {
-        Weight::zero()
-    }
-
-    fn cut_batch(_: u32) -> Weight {
-        Weight::zero()
-    }
-
-    fn forget_payment() -> Weight {
-        Weight::zero()
-    }
-
-    fn verify_together(_: u32) -> Weight {
-        Weight::zero()
-    }
-
-    fn check_caller() -> Weight {
-        Weight::zero()
-    }
-
-    fn check_ledger_call() -> Weight {
-        Weight::zero()
     }
 }

@@ -17,6 +17,8 @@ pub const HEAP_PAGES: u32 = 8192;
 /// Validators have the whole state, so no proof limits a block.
 pub(crate) const BLOCK_WEIGHT: Weight = Weight::from_parts(460 * MILLIS, u64::MAX);
 pub(crate) const RESERVED_WEIGHT: Weight = Weight::from_parts(110 * MILLIS, u64::MAX / 2);
+/// Added to measured times, for validators that are slower than the machine that measured them.
+pub(crate) const MARGIN_PERCENT: u64 = 25;
 
 pub(crate) const BATCH_TERMS: u32 = tacit_protocol::MAX_BATCH_TERMS;
 /// A block that is full of payments changes about this many batches of cells.

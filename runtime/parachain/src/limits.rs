@@ -13,6 +13,8 @@ pub(crate) const BLOCK_BYTES: u32 = 5 << 20;
 /// which benchmarks do not, and a collator stops at 85% of the proof's size.
 pub(crate) const BLOCK_WEIGHT: Weight = Weight::from_parts(1600 * MILLIS, 8 << 20);
 pub(crate) const RESERVED_WEIGHT: Weight = Weight::from_parts(200 * MILLIS, 4 << 20);
+/// Added to measured times. Others choose a relay chain's validators, and one that is too slow rejects the block.
+pub(crate) const MARGIN_PERCENT: u64 = 100;
 
 /// A recheck puts every term's ciphertext in the proof, and two batches must fit a block.
 pub(crate) const BATCH_TERMS: u32 = 96;

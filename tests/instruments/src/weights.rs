@@ -21,7 +21,7 @@ pub fn measure<R: Runtime>(code: &[u8], checkout: &Path) -> Result {
     spec.set_storage(Storage { top, ..Storage::default() });
 
     let checkout = checkout.display();
-    let command = PalletCmd::try_parse_from([
+    let arguments = [
         "weights",
         "--pallet=*",
         "--extrinsic=*",
@@ -34,6 +34,9 @@ pub fn measure<R: Runtime>(code: &[u8], checkout: &Path) -> Result {
         "--quiet",
         &format!("--template={checkout}/tests/instruments/weights.hbs"),
         &format!("--output={checkout}/runtime/{}/src/weights", R::NAME),
-    ])?;
+    ];
+    // Only a parachain's blocks come with a storage proof, and recording one slows every read.
+    let recording = (!R::IS_PARACHAIN).then_some("--disable-proof-recording");
+    let command = PalletCmd::try_parse_from(arguments.into_iter().chain(recording))?;
     Ok(command.run_with_spec::<BlakeTwo256, R::HostFunctions>(Some(Box::new(spec)))?)
 }

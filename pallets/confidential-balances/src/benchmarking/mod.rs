@@ -44,15 +44,16 @@ fn bundle_admission<T: Config + pallet_timestamp::Config<Moment = u64>>(
 fn open_batch<T: Config + pallet_timestamp::Config<Moment = u64>>(
     cells: u32,
     more_terms: u32,
+    bundles: Bundles,
 ) -> Outcome<Settlement> {
     let (fixture, terms) = (Fixture::<T>::new()?, cells + more_terms);
-    fixture.queue_terms(cells, 0..terms)?;
+    fixture.queue_terms(cells, 0..terms, bundles)?;
     largest_set::<T>();
     open_other_batches::<T>();
     let batch = Executors::<T>::open(Pallet::<T>::cut).and_then(Executors::<T>::batch);
     let batch = batch.ok_or("no batch was cut")?;
     // So that every cell rejoins the queue.
-    fixture.queue_terms(cells, terms..terms + cells)?;
+    fixture.queue_terms(cells, terms..terms + cells, Bundles::OneEach)?;
     let results = Pallet::<T>::work(batch.id).and_then(Work::evaluate).ok_or("no results")?;
     let votes = most_votes::<T>(batch, results_hash(&results))?;
     Ok(Settlement { batch: batch.id, results: Results::truncate_from(results), votes })
@@ -226,7 +227,7 @@ mod benchmarks {
     /// With results and the recheck, which bounds a settlement by digest too.
     #[benchmark]
     fn settle(c: Linear<1, MAX_BATCH_CELLS>) -> Result<(), BenchmarkError> {
-        let settlement = open_batch::<T>(c, 0)?;
+        let settlement = open_batch::<T>(c, 0, Bundles::OneEach)?;
 
         #[extrinsic_call]
         _(RawOrigin::Authorized, settlement);
@@ -240,12 +241,25 @@ mod benchmarks {
     fn settle_more_terms(
         t: Linear<0, { T::MaxBatchTerms::get() - 1 }>,
     ) -> Result<(), BenchmarkError> {
-        let settlement = open_batch::<T>(1, t)?;
+        let settlement = open_batch::<T>(1, t, Bundles::OneEach)?;
 
         #[extrinsic_call]
         settle(RawOrigin::Authorized, settlement);
 
         assert_eq!(pending_terms::<T>(), 1);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn settle_shared_terms(
+        t: Linear<0, { T::MaxBatchTerms::get() - 1 }>,
+    ) -> Result<(), BenchmarkError> {
+        let settlement = open_batch::<T>(1, t, Bundles::OneForAll)?;
+
+        #[extrinsic_call]
+        settle(RawOrigin::Authorized, settlement);
+
+        assert_eq!((pending_terms::<T>(), BundleTotals::<T>::iter_keys().count()), (1, 1));
         Ok(())
     }
 
@@ -309,7 +323,7 @@ mod benchmarks {
     #[benchmark]
     fn cut_batch(c: Linear<2, MAX_BATCH_CELLS>) -> Result<(), BenchmarkError> {
         let terms = c * T::MaxBatchTerms::get() / MAX_BATCH_CELLS;
-        Fixture::<T>::new()?.queue_terms(c, 0..terms)?;
+        Fixture::<T>::new()?.queue_terms(c, 0..terms, Bundles::OneEach)?;
         open_other_batches::<T>();
         frame_system::Pallet::<T>::set_block_number((1 + T::BatchTimeout::get()).into());
 

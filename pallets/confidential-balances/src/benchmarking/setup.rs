@@ -40,6 +40,13 @@ fn movement(number: u32) -> Movement {
     Movement::Transfer(hash("tacit/benchmark", &number))
 }
 
+/// Which bundles some terms belong to.
+#[derive(Clone, Copy)]
+pub enum Bundles {
+    OneEach,
+    OneForAll,
+}
+
 /// A chain on which the specimens' parties have registered and their asset exists. The next payment
 /// has an old one to forget, and a full page to turn.
 pub struct Fixture<T: Config> {
@@ -82,7 +89,7 @@ impl<T: Config + pallet_timestamp::Config<Moment = u64>> Fixture<T> {
         pallet_timestamp::Now::<T>::put(0);
         let earlier = WindowSpan::<T>::get().end as u32;
         for number in (earlier..earlier + count).map(|it| u32::MAX - it) {
-            let key = self.record(number, &account("old payee", number, 0))?;
+            let key = self.record(number, number, &account("old payee", number, 0))?;
             Pallet::<T>::note_applied(&key).map_err(DispatchError::from)?;
         }
         pallet_timestamp::Now::<T>::put(T::IdWindow::get() + 1);
@@ -147,17 +154,32 @@ impl<T: Config + pallet_timestamp::Config<Moment = u64>> Fixture<T> {
         self.put_cell(&self.owner, Slot::Spendable, 1, &self.specimens.sources[0].1);
     }
 
-    /// Records a transfer that lacks only its credit.
-    fn record(&self, number: u32, payee: &T::AccountId) -> Outcome<PaymentKey<T::AccountId>> {
-        let key = PaymentKey { sender: account("sender", number, 0), id: PaymentId([0; 32]) };
-        Pallet::<T>::record_payment(&key, self.asset, payee, movement(number))?;
+    /// Records the payment `number` of `bundle`, which lacks only its credit.
+    fn record(
+        &self,
+        bundle: u32,
+        number: u32,
+        payee: &T::AccountId,
+    ) -> Outcome<PaymentKey<T::AccountId>> {
+        let id = PaymentId(hash("tacit/benchmark", &number));
+        let key = PaymentKey { sender: account("sender", bundle, 0), id };
+        Pallet::<T>::record_payment(&key, self.asset, payee, movement(bundle))?;
         Pallet::<T>::note_applied(&key).map_err(DispatchError::from)?;
         Ok(key)
     }
 
-    /// Deals out `terms` among `cells` cells. Each is the last of a bundle of its own, and ends its payment.
-    pub fn queue_terms(&self, cells: u32, terms: core::ops::Range<u32>) -> Outcome {
-        for number in terms {
+    /// Deals out `terms` among `cells` cells. Each ends its payment, and together they end their `bundles`.
+    pub fn queue_terms(
+        &self,
+        cells: u32,
+        terms: core::ops::Range<u32>,
+        bundles: Bundles,
+    ) -> Outcome {
+        for number in terms.clone() {
+            let bundle = match bundles {
+                Bundles::OneEach => number,
+                Bundles::OneForAll => terms.start,
+            };
             let payee = account("payee", number % cells, 0);
             if number < cells {
                 self.put_cell(
@@ -167,12 +189,13 @@ impl<T: Config + pallet_timestamp::Config<Moment = u64>> Fixture<T> {
                     &variant(&self.specimens.sources[1].1, number)?,
                 );
             }
-            let (payment, total) = (self.record(number, &payee)?, &self.specimens.sources[1].1);
+            let (payment, total) =
+                (self.record(bundle, number, &payee)?, &self.specimens.sources[1].1);
             let side = Side::BundleCredit(1, SlotCiphertext(total.c0.clone()));
-            let term = Term { payment, side, movement: movement(number) };
+            let term = Term { payment, side, movement: movement(bundle) };
             if let Some(CiphertextKey::Bundle(key)) = term.ciphertext_key() {
-                BundleTotals::<T>::insert(&key, variant(total, u32::MAX - number)?);
-                BundleTerms::<T>::insert(&key, 1);
+                BundleTotals::<T>::insert(&key, variant(total, u32::MAX - bundle)?);
+                BundleTerms::<T>::insert(&key, number - bundle + 1);
             }
             Pallet::<T>::queue_credit(payee, self.asset, EPOCHS, term)?;
         }

@@ -7,6 +7,7 @@ mod pool;
 mod real_proofs;
 mod settlement;
 mod swaps;
+mod weights;
 
 use crate::{mock::*, *};
 use frame_support::{assert_noop, assert_ok};

@@ -1,5 +1,7 @@
 //! What each call and hook costs in this runtime. `make weights` writes these files.
 
+#[path = "../../../common/margin.rs"]
+mod margin;
 pub mod pallet_confidential_balances;
 pub mod pallet_executors;
 pub mod pallet_governance;

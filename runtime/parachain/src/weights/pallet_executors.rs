@@ -1,5 +1,6 @@
 //! Written by `make weights` on AMD EPYC. Time is in picoseconds, and proof size in bytes.
 
+use super::margin::measured;
 use core::marker::PhantomData;
 use frame_support::{traits::Get, weights::Weight};
 
@@ -8,6 +9,6 @@ pub struct Measured<T>(PhantomData<T>);
 impl<T: frame_system::Config> pallet_executors::WeightInfo for Measured<T> {
     /// Its own proof was 1060 bytes.
     fn set_executors() -> Weight {
-        Weight::from_parts(60_540_000, 2_545).saturating_add(T::DbWeight::get().reads_writes(1, 2))
+        measured(25_328_000, 2_545).saturating_add(T::DbWeight::get().reads_writes(1, 2))
     }
 }

@@ -1,5 +1,6 @@
 //! Written by `make weights` on AMD EPYC. Time is in picoseconds, and proof size in bytes.
 
+use super::margin::measured;
 use core::marker::PhantomData;
 use frame_support::{traits::Get, weights::Weight};
 
@@ -8,19 +9,16 @@ pub struct Measured<T>(PhantomData<T>);
 impl<T: frame_system::Config> pallet_governance::WeightInfo for Measured<T> {
     /// Its own proof was 36860 bytes.
     fn propose() -> Weight {
-        Weight::from_parts(3_492_970_000, 40_325)
-            .saturating_add(T::DbWeight::get().reads_writes(5, 5))
+        measured(2_809_401_000, 40_325).saturating_add(T::DbWeight::get().reads_writes(5, 5))
     }
 
     /// Its own proof was 643300 bytes.
     fn vote() -> Weight {
-        Weight::from_parts(561_768_000, 646_765)
-            .saturating_add(T::DbWeight::get().reads_writes(6, 5))
+        measured(439_886_000, 646_765).saturating_add(T::DbWeight::get().reads_writes(6, 5))
     }
 
     /// Its own proof was 41732 bytes.
     fn close() -> Weight {
-        Weight::from_parts(227_590_000, 45_197)
-            .saturating_add(T::DbWeight::get().reads_writes(5, 5))
+        measured(165_016_000, 45_197).saturating_add(T::DbWeight::get().reads_writes(5, 5))
     }
 }

@@ -1,5 +1,6 @@
 //! Written by `make weights` on AMD EPYC. Time is in picoseconds, and proof size in bytes.
 
+use super::margin::measured;
 use core::marker::PhantomData;
 use frame_support::{traits::Get, weights::Weight};
 
@@ -8,31 +9,29 @@ pub struct Measured<T>(PhantomData<T>);
 impl<T: frame_system::Config> pallet_programs::WeightInfo for Measured<T> {
     /// Its own proof was 289 bytes.
     fn register() -> Weight {
-        Weight::from_parts(275_832_000, 3_754).saturating_add(T::DbWeight::get().reads_writes(5, 3))
+        measured(230_564_000, 3_754).saturating_add(T::DbWeight::get().reads_writes(5, 3))
     }
 
     /// Its own proof was 18510 bytes.
     fn submit() -> Weight {
-        Weight::from_parts(327_789_000, 21_975)
-            .saturating_add(T::DbWeight::get().reads_writes(7, 4))
+        measured(260_839_000, 21_975).saturating_add(T::DbWeight::get().reads_writes(7, 4))
     }
 
     /// Its own proof was 17921 bytes.
     fn settle() -> Weight {
-        Weight::from_parts(1_661_949_000, 56_036)
-            .saturating_add(T::DbWeight::get().reads_writes(23, 23))
+        measured(1_313_059_000, 56_036).saturating_add(T::DbWeight::get().reads_writes(23, 23))
     }
 
     /// Its own proof was 382 bytes.
     fn announce() -> Weight {
-        Weight::from_parts(18_738_000, 3_847).saturating_add(T::DbWeight::get().reads_writes(1, 1))
+        measured(14_913_000, 3_847).saturating_add(T::DbWeight::get().reads_writes(1, 1))
     }
 
     /// Its own proof was 15411 + 618 r bytes. `r` ran from 0 to 8.
     fn expire(r: u32) -> Weight {
-        Weight::from_parts(22_679_166, 17_661)
+        measured(19_011_266, 17_661)
             .saturating_add(T::DbWeight::get().reads_writes(1, 2))
-            .saturating_add(Weight::from_parts(19_756_691, 0).saturating_mul(r.into()))
+            .saturating_add(measured(15_599_858, 0).saturating_mul(r.into()))
             .saturating_add(Weight::from_parts(0, 2_981).saturating_mul(r.into()))
             .saturating_add(T::DbWeight::get().reads(2).saturating_mul(r.into()))
             .saturating_add(T::DbWeight::get().writes(3).saturating_mul(r.into()))
@@ -40,6 +39,6 @@ impl<T: frame_system::Config> pallet_programs::WeightInfo for Measured<T> {
 
     /// Its own proof was 1514 bytes.
     fn check_program_call() -> Weight {
-        Weight::from_parts(50_676_000, 4_979).saturating_add(T::DbWeight::get().reads_writes(4, 1))
+        measured(36_764_000, 4_979).saturating_add(T::DbWeight::get().reads_writes(4, 1))
     }
 }
