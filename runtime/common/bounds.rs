@@ -12,7 +12,8 @@ use tacit_programs::{Endpoint, Name, Program, Request, RunSettlement};
 use tacit_protocol::{
     Amount, AssetId, AssetTerms, BatchId, BlockNumber, BoundedVec, Bundle, Consent, ConstU32,
     Epoch, ForcedOrder, Freeze, Handover, Hash, MAX_SIGNERS, Mandate, MotionId, Offer, PaymentId,
-    Place, Proof, Refresh, Registration, Settlement, Signers, Transfer, Vote, Votes, Withdrawal,
+    PerSlot, Place, Proof, Refresh, Registration, Settlement, Signers, Transfer, Vote, Votes,
+    Withdrawal,
 };
 
 /// An extrinsic's bytes besides its call's arguments: its length and version, the signer, the longest
@@ -50,6 +51,7 @@ pub struct Bound {
 type Lookup = (u8, AccountId);
 /// A joint account's threshold, and its owners but for the signer.
 type Others = (u16, BoundedVec<AccountId, ConstU32<{ MAX_SIGNERS - 1 }>>);
+type PublicPayment = (Compact<AssetId>, Lookup, Compact<Amount>);
 type DeclaredWeight = (Compact<u64>, Compact<u64>);
 
 fn of<Arguments: MaxEncodedLen>() -> usize {
@@ -95,9 +97,12 @@ pub static BOUNDS: &[Bound] = bounds! {
     }
     // The payee must have registered, and has one balance in each asset.
     "Assets" {
-        "transfer": of::<(Compact<AssetId>, Lookup, Compact<Amount>)>, PerAccount;
-        "transfer_keep_alive": of::<(Compact<AssetId>, Lookup, Compact<Amount>)>, PerAccount;
+        "transfer": of::<PublicPayment>, PerAccount;
+        "transfer_keep_alive": of::<PublicPayment>, PerAccount;
         "transfer_all": of::<(Compact<AssetId>, Lookup, bool)>, PerAccount;
+    }
+    "Utility" {
+        "batch_all": of::<PerSlot<([u8; 2], PublicPayment)>>, PerAccount;
     }
     "Executors" {
         "record_dissent": of::<(Hash, Vote)>, Capped;
@@ -204,6 +209,10 @@ mod tests {
              force_asset_status approve_transfer cancel_approval force_cancel_approval
              transfer_approved touch refund set_min_balance touch_other refund_other block
              set_reserves",
+        ),
+        (
+            "Utility",
+            "batch force_batch as_derivative dispatch_as dispatch_as_fallible with_weight if_else",
         ),
         ("ZkVerifier", "set_key"),
         ("Executors", "set_executors"),

@@ -14,6 +14,7 @@ use frame_system::{EnsureRoot, RawOrigin};
 use pallet_members::Role;
 use sp_keyring::{Ed25519Keyring, Sr25519Keyring};
 use sp_runtime::traits::{BlakeTwo256, Convert, Hash};
+use tacit_protocol::LARGE_BUNDLE;
 
 /// A motion that has passed or, on a development chain, the sudo key.
 pub type Authority = EnsureRoot<AccountId>;
@@ -83,9 +84,11 @@ impl Contains<RuntimeCall> for CallFilter {
     }
 }
 
-/// Whether `call` is short and light enough for a motion to run it.
+/// Whether `call` is short and light enough for a motion to run it. With a motion's authority, a call of
+/// `pallet-utility` could hide any other, and state any weight.
 pub fn fits_a_motion(call: &RuntimeCall) -> bool {
-    call.encoded_size() < pallet_governance::MAX_CALL_BYTES as usize
+    !matches!(call, RuntimeCall::Utility(_))
+        && call.encoded_size() < pallet_governance::MAX_CALL_BYTES as usize
         && call.get_dispatch_info().call_weight.all_lte(MaxMotionWeight::get())
 }
 
@@ -110,6 +113,12 @@ impl ContainsPair<AccountId, RuntimeCall> for OtherCalls {
             RuntimeCall::System(frame_system::Call::remark { remark }) => remark.is_empty(),
             RuntimeCall::Sudo(_) => {
                 is_development() && pallet_sudo::Key::<Runtime>::get().as_ref() == Some(signer)
+            }
+            // The benchmark compares bundles with these. No wallet or auditor looks inside one.
+            RuntimeCall::Utility(pallet_utility::Call::batch_all { calls }) => {
+                is_development()
+                    && (1..=LARGE_BUNDLE).contains(&calls.len())
+                    && calls.iter().all(|call| is_public_payment_from(signer, call))
             }
             RuntimeCall::Multisig(_) | RuntimeCall::Proxy(_) => {
                 super::custody::is_allowed(signer, call)
@@ -187,6 +196,30 @@ mod tests {
     }
 
     #[test]
+    fn a_batch_holds_only_public_payments_and_only_on_a_development_chain() {
+        sp_io::TestExternalities::default().execute_with(|| {
+            pallet_confidential_balances::CurrentEpoch::<Runtime>::insert(MEMBER, 0);
+            let pay = |payee: AccountId| {
+                RuntimeCall::Assets(Call::transfer {
+                    id: 0.into(),
+                    target: payee.into(),
+                    amount: 1,
+                })
+            };
+            let batch = |calls| RuntimeCall::Utility(pallet_utility::Call::batch_all { calls });
+            let may = |calls| OtherCalls::contains(&STRANGER, &batch(calls));
+            assert!(!may(vec![pay(MEMBER)]));
+            pallet_zk_verifier::Development::<Runtime>::put(true);
+            let verdicts = [0, 1, 55, 56].map(|count| may(vec![pay(MEMBER); count]));
+            assert_eq!(verdicts, [false, true, true, false]);
+            let remark = frame_system::Call::remark { remark: vec![] }.into();
+            for other in [pay(STRANGER), batch(vec![pay(MEMBER)]), remark] {
+                assert!(!may(vec![pay(MEMBER), other]));
+            }
+        });
+    }
+
+    #[test]
     fn a_client_may_use_up_a_nonce_but_store_no_remark() {
         sp_io::TestExternalities::default().execute_with(|| {
             let may = |remark| {
@@ -211,6 +244,8 @@ mod tests {
     fn a_motion_too_long_or_too_heavy_to_run_stays_out_of_blocks() {
         sp_io::TestExternalities::default().execute_with(|| {
             let heavy = frame_system::Call::kill_prefix { prefix: vec![], subkeys: 1_000_000 };
+            let (call, weight) = (Box::new(heavy.clone().into()), Weight::zero());
+            let disguised = pallet_utility::Call::with_weight { call, weight };
             let may_propose = |call: RuntimeCall| {
                 OtherCalls::contains(
                     &MEMBER,
@@ -219,8 +254,8 @@ mod tests {
             };
             let remark = |bytes| frame_system::Call::remark { remark: vec![0; bytes] }.into();
             assert_eq!(
-                [remark(550_000), remark(600_000), heavy.into()].map(may_propose),
-                [true, false, false]
+                [remark(550_000), remark(600_000), heavy.into(), disguised.into()].map(may_propose),
+                [true, false, false, false]
             );
         });
     }

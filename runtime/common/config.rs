@@ -52,6 +52,13 @@ impl pallet_sudo::Config for Runtime {
     type WeightInfo = pallet_sudo::weights::SubstrateWeight<Self>;
 }
 
+impl pallet_utility::Config for Runtime {
+    type PalletsOrigin = OriginCaller;
+    type RuntimeCall = RuntimeCall;
+    type RuntimeEvent = RuntimeEvent;
+    type WeightInfo = pallet_utility::weights::SubstrateWeight<Self>;
+}
+
 impl pallet_aura::Config for Runtime {
     type AllowMultipleBlocksPerSlot = consensus::SeveralBlocksPerSlot;
     type AuthorityId = sp_consensus_aura::sr25519::AuthorityId;

@@ -11,7 +11,7 @@ use sp_runtime::traits::Convert;
 
 /// The node runs a new runtime to learn its version, with no time limit. A sudo call can hold any other,
 /// and state any weight. Of the other wrappers, a motion is not enacted in a dry run, and a joint
-/// account or a delegate may hold none of these.
+/// account, a delegate or a batch may hold none of these.
 fn may_run_code(call: &RuntimeCall) -> bool {
     use frame_system::Call::{apply_authorized_upgrade, set_code, set_code_without_checks};
     matches!(
@@ -41,6 +41,7 @@ mod tests {
     use super::*;
     use crate::{Runtime, System};
     use frame_system::Call;
+    use pallet_utility::Call as Utility;
 
     const SIGNER: AccountId = AccountId::new([1; 32]);
 
@@ -65,6 +66,14 @@ mod tests {
                 assert_eq!(verdicts(&call), [false; 2]);
                 let by_sudo = RuntimeCall::Sudo(pallet_sudo::Call::sudo { call: call.clone() });
                 assert_eq!(verdicts(&by_sudo), [false; 2]);
+                for wrapped in [
+                    Utility::batch { calls: vec![*call.clone()] },
+                    Utility::batch_all { calls: vec![*call.clone()] },
+                    Utility::with_weight { call: call.clone(), weight: Default::default() },
+                    Utility::if_else { main: call.clone(), fallback: call.clone() },
+                ] {
+                    assert_eq!(verdicts(&RuntimeCall::Utility(wrapped)), [false; 2]);
+                }
 
                 let by_proxy = pallet_proxy::Call::proxy {
                     real: real.clone().into(),

@@ -110,6 +110,8 @@ mod runtime {
     pub type Multisig = pallet_multisig;
     #[runtime::pallet_index(51)]
     pub type Proxy = pallet_proxy;
+    #[runtime::pallet_index(52)]
+    pub type Utility = pallet_utility;
 }
 
 // The executor refuses a block that no listed collator sealed.

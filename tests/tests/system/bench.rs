@@ -14,11 +14,14 @@ fn run<'a>(report: &'a Value, name: &str) -> &'a Value {
 fn the_benchmark_settles_its_loads_and_says_that_their_proofs_are_simulated() {
     let machine = Machine::default();
     machine.run("bench payments --clients 3").fails(2, "--clients");
-    let report =
-        bench(&machine, "--clients 32 --payments 100 --only uniform,plain,bundled,mix,unbuffered");
+    let report = bench(
+        &machine,
+        "--clients 32 --payments 100 --only uniform,plain,bundled,batched,mix,unbuffered",
+    );
 
-    assert_eq!(report["ratios"].as_object().unwrap().len(), 4);
+    assert_eq!(report["ratios"].as_object().unwrap().len(), 5);
     assert_eq!(run(&report, "bundled")["payments"], 440);
+    assert_eq!(run(&report, "batched")["payments"], 440);
     assert_eq!(run(&report, "uniform")["payments"], 100);
     assert_eq!(run(&report, "plain")["resent"], 0, "the pool lost a call");
     assert_eq!(run(&report, "mix")["refreshes"], 7);
@@ -39,7 +42,7 @@ fn the_benchmark_settles_its_loads_and_says_that_their_proofs_are_simulated() {
 fn every_workload_settles_on_four_validators() {
     let machine = Machine::default();
     let report = bench(&machine, "--validators 4 --executors 3 --payments 1000");
-    assert_eq!(report["ratios"].as_object().unwrap().len(), 6);
+    assert_eq!(report["ratios"].as_object().unwrap().len(), 7);
     assert_eq!(run(&report, "payer")["refreshes"], 1);
     assert_eq!(run(&report, "large")["clients"], 1000);
 }

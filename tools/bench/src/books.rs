@@ -10,7 +10,7 @@ use tacit_circuits::{Provable, party::Ledger};
 use tacit_ckks::ledger::{
     BundleKeys, CellCiphertext, CellReader, PaymentCiphertext, PublicKey, window_of,
 };
-use tacit_client::{Address, Call, Final, RawCall};
+use tacit_client::{Address, Call, CallData, Final, RawCall};
 use tacit_protocol::*;
 
 /// What each client starts with. One client can make every payment of any run.
@@ -32,6 +32,8 @@ pub struct Books<'a> {
     pub asset: AssetId,
     pub accounts: Vec<Account>,
     genesis: Hash,
+    /// The indices of `Assets.transfer`, which a batch gives before each one's arguments.
+    public_transfer: CallData,
 }
 
 /// An order as a call, ready to be signed.
@@ -52,7 +54,12 @@ enum Effect {
 }
 
 impl<'a> Books<'a> {
-    pub fn open(clients: &'a Clients, genesis: Hash, asset: AssetId) -> Self {
+    pub fn open(
+        clients: &'a Clients,
+        genesis: Hash,
+        asset: AssetId,
+        public_transfer: CallData,
+    ) -> Self {
         let accounts = clients.all.par_iter().map(|client| {
             let rng =
                 &mut ChaCha8Rng::from_seed(hash("tacit/bench-cell/v1", &(client.address, asset)));
@@ -66,7 +73,7 @@ impl<'a> Books<'a> {
                 public: 0,
             }
         });
-        Self { clients, asset, accounts: accounts.collect(), genesis }
+        Self { clients, asset, accounts: accounts.collect(), genesis, public_transfer }
     }
 
     /// Builds the calls of `orders`, and books them.
@@ -122,17 +129,25 @@ impl<'a> Books<'a> {
                     Effect::Withdrawal(it),
                 )
             }
-            Order::PayInPublic { payee, amount, .. } => {
-                // The zero is the variant of `MultiAddress` that holds an account's ID.
-                let arguments = (Compact(asset), (0u8, address(payee)), Compact(amount));
-                (
-                    Call::Other(RawCall::named("Assets", "transfer", arguments)),
-                    vec![],
-                    Effect::Public,
-                )
+            Order::PayInPublic { ref lines, .. } => {
+                (Call::Other(self.public_call(lines)), vec![], Effect::Public)
             }
         };
         (Built { order, call, ids }, effect)
+    }
+
+    fn public_call(&self, lines: &[(usize, Amount)]) -> RawCall {
+        // The zero is the variant of `MultiAddress` that holds an account's ID.
+        let arguments = |&(payee, amount): &(usize, Amount)| {
+            (Compact(self.asset), (0u8, self.clients.all[payee].address), Compact(amount))
+        };
+        match lines {
+            [line] => RawCall::named("Assets", "transfer", arguments(line)),
+            _ => {
+                let calls = lines.iter().map(|line| (&self.public_transfer, arguments(line)));
+                RawCall::named("Utility", "batch_all", Vec::from_iter(calls))
+            }
+        }
     }
 
     fn book(&mut self, order: &Order, effect: Effect) {
@@ -156,9 +171,11 @@ impl<'a> Books<'a> {
                     accounts[payee].inbox.get_or_insert_default().credit(&transfer.ciphertext);
                 }
             }
-            Order::PayInPublic { payer, payee, amount } => {
-                accounts[payer].public -= amount;
-                accounts[payee].public += amount;
+            Order::PayInPublic { payer, ref lines } => {
+                for &(payee, amount) in lines {
+                    accounts[payer].public -= amount;
+                    accounts[payee].public += amount;
+                }
             }
             Order::Withdraw { owner, amount } => {
                 accounts[owner].confidential -= amount;

@@ -41,10 +41,11 @@ pub const CLIENTS: RangeInclusive<u32> = 2 * workload::CIRCLE as u32..=10_000;
 /// How many payments a plan may have. Each takes 16 KB of memory.
 pub const PAYMENTS: RangeInclusive<u32> = 100..=1_000_000;
 /// The runs, in their order.
-pub const RUNS: [&str; 12] = [
+pub const RUNS: [&str; 13] = [
     "uniform",
     "plain",
     "bundled",
+    "batched",
     "short",
     "light",
     "half",
@@ -57,14 +58,15 @@ pub const RUNS: [&str; 12] = [
 ];
 
 /// Each ratio, and the runs whose throughputs it divides.
-const RATIOS: [(&str, [&str; 2]); 5] = [
+const RATIOS: [(&str, [&str; 2]); 6] = [
+    ("bundled_vs_batched", ["bundled", "batched"]),
     ("bundled_vs_plain", ["bundled", "plain"]),
     ("buffered_vs_unbuffered", ["short", "unbuffered"]),
     ("confidential_vs_plain", ["uniform", "plain"]),
     ("hot_vs_uniform", ["merchant", "short"]),
     ("large_vs_small", ["large", "small"]),
 ];
-/// The runs after the first three have a tenth of the payments, but no fewer than this.
+/// The runs after the first four have a tenth of the payments, but no fewer than this.
 const SHORTEST: usize = 1000;
 /// The longest wait for any progress.
 const TIMEOUT: Duration = Duration::from_secs(90);
@@ -226,6 +228,7 @@ impl Plan {
             "uniform" => saturating(Workload::Uniform, all),
             "plain" => saturating(Workload::Plain, all.max(4 * short)),
             "bundled" => saturating(Workload::Bundled, all.max(4 * short)),
+            "batched" => saturating(Workload::Batched, all.max(4 * short)),
             "short" if find(earlier, name).is_some() => None,
             "short" => saturating(Workload::Uniform, short),
             "unbuffered" => saturating(Workload::Uniform, short / 4),

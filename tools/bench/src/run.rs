@@ -60,7 +60,7 @@ impl Testbed {
         let Load { name, workload, payments, rate } = load;
         let mut books = Admin::new(&self.nodes[0]).open_books(clients).await?;
         let count = clients.all.len();
-        if workload == Workload::Plain {
+        if workload.is_public() {
             let withdrawal = |owner| Order::Withdraw { owner, amount: OPENING_BALANCE / 2 };
             let calls = books.build(&Vec::from_iter((0..count).map(withdrawal)));
             driver::drive(&self.nodes, clients, &calls, None).await?;

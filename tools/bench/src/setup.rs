@@ -95,7 +95,8 @@ impl<'a> Admin<'a> {
     /// Creates an asset, of which every client has the opening balance.
     pub async fn open_books<'b>(&self, clients: &'b Clients) -> Result<Books<'b>, Error> {
         let asset = self.client.best().await?.assets().await?.len() as AssetId;
-        let books = Books::open(clients, self.client.genesis(), asset);
+        let transfer = self.client.call_data(RawCall::named("Assets", "transfer", ())).await?;
+        let books = Books::open(clients, self.client.genesis(), asset, CallData(transfer));
         let (terms, supply) = (
             self.terms(&format!("RUN{asset}"), None),
             OPENING_BALANCE * clients.all.len() as Amount,

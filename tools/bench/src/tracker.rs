@@ -30,6 +30,8 @@ pub struct Tracker<'a> {
     /// For each client, the calls that touch its cells and are not yet settled.
     open_terms: Vec<u32>,
     is_refreshing: Vec<bool>,
+    /// The transfers that the public call at hand has made so far.
+    public_lines: usize,
     pub paid: usize,
     pub settled: usize,
 }
@@ -52,6 +54,7 @@ impl<'a> Tracker<'a> {
             unsettled: BTreeMap::new(),
             open_terms: vec![0; count],
             is_refreshing: vec![false; count],
+            public_lines: 0,
             paid: 0,
             settled: 0,
         }
@@ -97,7 +100,7 @@ impl<'a> Tracker<'a> {
                 }
                 ("Assets", "Transferred") => <(AssetId, Address)>::decode(fields)
                     .ok()
-                    .and_then(|(_, signer)| self.admit(&signer, block)),
+                    .and_then(|(_, signer)| self.note_public(&signer, block)),
                 ("ConfidentialBalances", "Applied") => <(Address, PaymentId)>::decode(fields)
                     .ok()
                     .and_then(|(_, id)| self.unsettled.remove(&id))
@@ -116,6 +119,13 @@ impl<'a> Tracker<'a> {
             known.ok_or(Error::StrayEvent(block.number))?;
         }
         Ok(())
+    }
+
+    /// A public call is admitted with its last transfer.
+    fn note_public(&mut self, signer: &Address, block: ObservedBlock) -> Option<()> {
+        let position = *self.unpaid[*self.clients.by_address.get(signer)?].front()?;
+        self.public_lines = (self.public_lines + 1) % self.calls[position].order.payments().max(1);
+        if self.public_lines == 0 { self.admit(signer, block) } else { Some(()) }
     }
 
     /// A signer's calls run in the order of their nonces.

@@ -16,7 +16,7 @@ const ROUNDS: usize = 4;
 pub enum Order {
     Pay { payer: usize, payee: usize, amount: Amount },
     PayBundle { payer: usize, lines: Vec<(usize, Amount)> },
-    PayInPublic { payer: usize, payee: usize, amount: Amount },
+    PayInPublic { payer: usize, lines: Vec<(usize, Amount)> },
     Refresh { owner: usize },
     Withdraw { owner: usize, amount: Amount },
 }
@@ -46,8 +46,8 @@ impl Order {
     /// How many payments it makes.
     pub fn payments(&self) -> usize {
         match self {
-            Self::Pay { .. } | Self::PayInPublic { .. } => 1,
-            Self::PayBundle { lines, .. } => lines.len(),
+            Self::Pay { .. } => 1,
+            Self::PayBundle { lines, .. } | Self::PayInPublic { lines, .. } => lines.len(),
             Self::Refresh { .. } | Self::Withdraw { .. } => 0,
         }
     }
@@ -61,6 +61,8 @@ pub enum Workload {
     Plain,
     /// A random payer fills a bundle with payments to random payees.
     Bundled,
+    /// The same, in public: one call holds as many transfers as a bundle has payments.
+    Batched,
     /// Client zero receives everything.
     Merchant,
     /// Client zero sends everything.
@@ -73,6 +75,10 @@ pub enum Workload {
 }
 
 impl Workload {
+    pub fn is_public(self) -> bool {
+        matches!(self, Self::Plain | Self::Batched)
+    }
+
     /// Its orders. A client refreshes whenever its spendable cell has `max_terms`.
     pub fn orders(self, clients: usize, payments: usize, max_terms: u32) -> Vec<Order> {
         let rng = &mut ChaCha8Rng::seed_from_u64(1);
@@ -81,12 +87,13 @@ impl Workload {
         let circles = Vec::from_iter(shuffled.chunks_exact(CIRCLE));
         let (mut orders, mut terms) = (Vec::new(), vec![1; clients]);
 
-        let calls = if self == Self::Bundled { payments.div_ceil(LARGE_BUNDLE) } else { payments };
+        let has_lines = matches!(self, Self::Bundled | Self::Batched);
+        let calls = if has_lines { payments.div_ceil(LARGE_BUNDLE) } else { payments };
         for number in 0..calls {
             let (circle, turn) = (number / (CIRCLE * ROUNDS), number % (CIRCLE * ROUNDS));
             let (anyone, distance) = (rng.gen_range(0..clients), rng.gen_range(1..clients));
             let (payer, payee) = match self {
-                Self::Uniform | Self::Plain | Self::Bundled => {
+                Self::Uniform | Self::Plain | Self::Bundled | Self::Batched => {
                     (anyone, (anyone + distance) % clients)
                 }
                 Self::Merchant => (distance, 0),
@@ -97,8 +104,14 @@ impl Workload {
                 }
             };
             let amount = rng.gen_range(1..=MAX_AMOUNT);
-            if self == Self::Plain {
-                orders.push(Order::PayInPublic { payer, payee, amount });
+            let line =
+                |_| ((payer + rng.gen_range(1..clients)) % clients, rng.gen_range(1..=MAX_AMOUNT));
+            let lines = match has_lines {
+                true => (0..LARGE_BUNDLE).map(line).collect(),
+                false => vec![(payee, amount)],
+            };
+            if self.is_public() {
+                orders.push(Order::PayInPublic { payer, lines });
                 continue;
             }
             // The circle that is furthest from its turn, and so has no terms pending.
@@ -108,12 +121,8 @@ impl Workload {
                 orders.push(Order::Refresh { owner });
                 terms[owner] = 1;
             }
-            let line =
-                |_| ((payer + rng.gen_range(1..clients)) % clients, rng.gen_range(1..=MAX_AMOUNT));
             orders.push(match self {
-                Self::Bundled => {
-                    Order::PayBundle { payer, lines: (0..LARGE_BUNDLE).map(line).collect() }
-                }
+                Self::Bundled => Order::PayBundle { payer, lines },
                 _ => Order::Pay { payer, payee, amount },
             });
             terms[payer] += 1;
@@ -142,6 +151,16 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn batches_make_in_public_the_very_payments_of_the_bundles() {
+        let in_public = Bundled.orders(40, 640, 1000).into_iter().map(|order| match order {
+            Order::PayBundle { payer, lines } => Order::PayInPublic { payer, lines },
+            other => panic!("{other:?} is no bundle"),
+        });
+        let batches = Batched.orders(40, 640, 1000);
+        assert!(batches.len() == 12 && in_public.eq(batches));
     }
 
     #[test]
