@@ -1,6 +1,6 @@
 //! How a block is shared out between ordinary calls, and settlements and governance.
 
-use crate::limits::{BLOCK_BYTES, BLOCK_WEIGHT, RESERVED_WEIGHT};
+use crate::limits::{BLOCK_BYTES, BLOCK_WEIGHT, ORDINARY_WEIGHT, RESERVED_WEIGHT};
 use frame_support::{dispatch::DispatchClass, weights::constants::ExtrinsicBaseWeight};
 use frame_system::limits::{BlockLength, BlockWeights};
 use sp_runtime::Perbill;
@@ -17,13 +17,12 @@ pub fn length() -> BlockLength {
 
 /// Only settlements and governance may use the reserved weight.
 pub fn weights() -> BlockWeights {
-    let (most, reserved) = (BLOCK_WEIGHT, RESERVED_WEIGHT);
     BlockWeights::builder()
         .for_class(DispatchClass::all(), |class| class.base_extrinsic = ExtrinsicBaseWeight::get())
-        .for_class(DispatchClass::Normal, |class| class.max_total = Some(most - reserved))
+        .for_class(DispatchClass::Normal, |class| class.max_total = Some(ORDINARY_WEIGHT))
         .for_class(DispatchClass::Operational, |class| {
-            class.max_total = Some(most);
-            class.reserved = Some(reserved);
+            class.max_total = Some(BLOCK_WEIGHT);
+            class.reserved = Some(RESERVED_WEIGHT);
         })
         .avg_block_initialization(Perbill::from_percent(10))
         .build()

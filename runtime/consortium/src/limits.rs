@@ -14,8 +14,9 @@ pub const BLOCK_BYTES: u32 = 7 << 20;
 /// Up to 512 MiB, in Wasm pages. A full block is decoded several times over, and the SDK allows 128.
 pub const HEAP_PAGES: u32 = 8192;
 
-/// Validators have the whole state, so no proof limits a block.
-pub(crate) const BLOCK_WEIGHT: Weight = Weight::from_parts(460 * MILLIS, u64::MAX);
+/// The two shares below, and about 40 ms for cutting batches. Validators have the whole state, so no proof limits a block.
+pub(crate) const BLOCK_WEIGHT: Weight = Weight::from_parts(500 * MILLIS, u64::MAX);
+pub(crate) const ORDINARY_WEIGHT: Weight = Weight::from_parts(350 * MILLIS, u64::MAX / 2);
 pub(crate) const RESERVED_WEIGHT: Weight = Weight::from_parts(110 * MILLIS, u64::MAX / 2);
 /// Added to measured times, for validators that are slower than the machine that measured them.
 pub(crate) const MARGIN_PERCENT: u64 = 25;

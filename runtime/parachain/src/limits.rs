@@ -12,6 +12,7 @@ pub(crate) const BLOCK_BYTES: u32 = 5 << 20;
 /// Four fifths of what is allowed. Relay validators meter the stack and read state from the proof,
 /// which benchmarks do not, and a collator stops at 85% of the proof's size.
 pub(crate) const BLOCK_WEIGHT: Weight = Weight::from_parts(1600 * MILLIS, 8 << 20);
+pub(crate) const ORDINARY_WEIGHT: Weight = BLOCK_WEIGHT.saturating_sub(RESERVED_WEIGHT);
 pub(crate) const RESERVED_WEIGHT: Weight = Weight::from_parts(200 * MILLIS, 4 << 20);
 /// Added to measured times. Others choose a relay chain's validators, and one that is too slow rejects the block.
 pub(crate) const MARGIN_PERCENT: u64 = 100;
