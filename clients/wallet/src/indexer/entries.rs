@@ -40,7 +40,7 @@ impl Indexer {
         let (amount, memo, annotation) = match (public, payment.movement, &known) {
             (Some(amount), ..) => (amount, Some(Memo::default()), None),
             (_, Movement::Transfer(digest), Some(known))
-                if known.place == place || self.attempted(&digest)? =>
+                if known.place == place || self.journal.has_attempted(&digest)? =>
             {
                 (known.amount, known.memo.clone(), None)
             }
@@ -102,9 +102,5 @@ impl Indexer {
         };
         let annotation = opened.as_ref().and_then(|it| it.annotation(&secrets.note(), key));
         Ok((amount, opened.map(|it| it.memo), annotation.filter(is_true)))
-    }
-
-    fn attempted(&self, digest: &Hash) -> Result<bool> {
-        Ok(self.journal.attempts()?.iter().any(|attempt| attempt.transfer == Some(*digest)))
     }
 }

@@ -3,7 +3,7 @@
 use super::Journal;
 use crate::{Entry, IdempotencyKey, Status, error::Result};
 use codec::{Decode, Encode, Input, Output};
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::PoisonError};
 use tacit_client::{Block, Call, LIFETIME, RawCall};
 use tacit_protocol::*;
 
@@ -91,6 +91,17 @@ impl Journal {
             self.select("SELECT key, sealed FROM attempts ORDER BY rowid", [])?;
         attempts.sort_by_key(|attempt| attempt.nonce);
         Ok(attempts)
+    }
+
+    /// Whether this wallet built the transfer or the bundle with this `digest`. Each payment of a bundle asks in turn,
+    /// and only the first needs to unseal the attempts.
+    pub fn has_attempted(&self, digest: &Hash) -> Result<bool> {
+        let mut last = self.last_attempted.lock().unwrap_or_else(PoisonError::into_inner);
+        let wanted = Some(*digest);
+        if *last != wanted && self.attempts()?.iter().any(|attempt| attempt.transfer == wanted) {
+            *last = wanted;
+        }
+        Ok(*last == wanted)
     }
 
     /// The attempts at the payment that the user calls `idempotency_key`, under any ID on chain.

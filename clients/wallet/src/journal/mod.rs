@@ -33,6 +33,8 @@ pub struct Journal {
     key: SealingKey,
     connection: Mutex<Connection>,
     siblings: Mutex<BTreeMap<PathBuf, Arc<Journal>>>,
+    /// The digest that [`Self::has_attempted`] last found.
+    last_attempted: Mutex<Option<Hash>>,
 }
 
 fn version(connection: &Connection) -> rusqlite::Result<u32> {
@@ -43,7 +45,13 @@ impl Journal {
     /// Opens or creates a journal, and brings it to the current version.
     pub fn open(path: PathBuf, key: SealingKey) -> Result<Self> {
         let connection = file::connect(&path).map_err(file::at(&path))?.into();
-        let journal = Self { connection, path, key, siblings: Mutex::default() };
+        let journal = Self {
+            connection,
+            path,
+            key,
+            siblings: Mutex::default(),
+            last_attempted: Mutex::default(),
+        };
         match journal.with(|it| version(it))? {
             file::VERSION => {}
             0 | 2 => journal.migrate().and_then(|()| journal.adopt_idempotency_keys())?,

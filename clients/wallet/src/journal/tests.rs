@@ -204,3 +204,17 @@ fn a_copy_for_viewing_holds_nothing_of_an_open_payment() {
     assert_eq!(view.entries(0).unwrap(), [entry(1, Status::Settled)]);
     assert_eq!(events(&view, Cursor::default()), [entry(1, Status::Settled)]);
 }
+
+#[test]
+fn only_the_digest_of_an_attempt_counts_as_attempted_in_any_order_of_asking() {
+    let (journal, _folder) = fresh();
+    let attempt = |number: u8| {
+        let anchor = tacit_client::Block { number: 1, hash: [0; 32] };
+        let call = tacit_client::Call::Remark { text: Vec::new() };
+        Attempt { transfer: Some([number; 32]), ..Attempt::new(call, number.into(), anchor) }
+    };
+    assert!(!journal.has_attempted(&[1; 32]).unwrap());
+    journal.save(&[], &[attempt(1), attempt(2)]).unwrap();
+    let answers = [1, 1, 3, 2, 3, 1].map(|number| journal.has_attempted(&[number; 32]).unwrap());
+    assert_eq!(answers, [true, true, false, true, false, true]);
+}
