@@ -158,7 +158,13 @@ impl Observer {
             }
         });
         let admitting = BTreeSet::from_iter(places).into_iter().map(|at| &body[at as usize]);
-        admitting.flat_map(|it| self.amounts_in(&slot_of(it).0, &it.function)).collect()
+        // A bundle's payments are made at once, in no order.
+        let rising = |it: &Extrinsic| {
+            let mut amounts = self.amounts_in(&slot_of(it).0, &it.function);
+            amounts.sort_unstable();
+            amounts
+        };
+        admitting.flat_map(rising).collect()
     }
 }
 

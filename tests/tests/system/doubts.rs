@@ -75,7 +75,9 @@ fn a_corrected_amount_is_paid_only_on_the_users_word(net: &Machine) {
     let corrected = "payee,amount,ref\ncarol,2850.00,PAY-01\n";
     let doubt = asks(net, corrected)["payments"][0]["doubts"][0].take();
     assert_eq!([&doubt["reason"], &doubt["earlier"]["amount"]], ["reference", "2800.00"]);
-    let skipped = pay(net, corrected, "--yes --skip 2").ok();
+    let skipped = pay(net, corrected, "--yes --skip 2");
+    assert!(skipped.stderr.contains("to pay one after all, pass --pay LINE"));
+    let skipped = skipped.ok();
     assert_eq!(
         rows(&skipped["payments"], "status repeated left_out"),
         json!([["unsent", false, true]])

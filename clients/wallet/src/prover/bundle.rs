@@ -11,9 +11,11 @@ impl Prover {
     pub async fn bundle(
         &self,
         from: &Position<'_>,
-        legs: Vec<Leg>,
+        mut legs: Vec<Leg>,
     ) -> Result<(Bundle<Address>, Proof)> {
         (self.observer)(Progress::Proving);
+        // A list may be sorted by amount, so slots go by their IDs, which are keyed hashes.
+        legs.sort_by_key(|leg| leg.id);
         let unfit = || Error::Invalid("these payments do not fit a bundle".into());
         let (sender, auditor) = (from.owner.key.clone(), from.auditor.key.clone());
         let keys = BundleKeys {

@@ -11,14 +11,28 @@ fn orders(amounts: impl Iterator<Item = Amount>) -> Vec<Order> {
 }
 
 impl Case {
-    /// How many payments each of Alice's calls has made since the start.
-    fn sizes(&self) -> Vec<usize> {
+    /// The amounts in each of Alice's calls since the start, slot by slot.
+    fn calls(&self) -> Vec<Vec<Amount>> {
         let network = self.network.lock();
         let calls = network.chain[START.network.chain.len()..].iter().flat_map(|it| &it.body[1..]);
         let payer = START.alice.address();
         let own = calls.filter(|it| crate::blocks::slot_of(it).0 == payer);
-        own.map(|it| network.observer.amounts_in(&payer, &it.function).len()).collect()
+        own.map(|it| network.observer.amounts_in(&payer, &it.function)).collect()
     }
+
+    fn sizes(&self) -> Vec<usize> {
+        self.calls().iter().map(Vec::len).collect()
+    }
+}
+
+#[test]
+fn a_bundle_does_not_show_the_order_of_a_list_that_is_sorted_by_amount() {
+    let (case, orders) = (Case::new(), orders(1..=55));
+    complete(&case.network, case.device("first").send_all(&orders, Status::Paid, |_, _| {}))
+        .unwrap();
+    let [slots] = &case.calls()[..] else { panic!("it should be one bundle") };
+    let rises = slots.windows(2).filter(|pair| pair[0] < pair[1]).count();
+    assert!((15..40).contains(&rises), "{slots:?}");
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub struct Answers {
     /// Leave out the lines that repeat or resemble earlier payments, and pay the others
     #[arg(long)]
     rest: bool,
-    /// Pay this doubtful line; may repeat
+    /// Pay this line, if it is doubtful or was left out before; may repeat
     #[arg(long, value_name = "LINE", value_delimiter = ',')]
     pay: Vec<String>,
     /// Leave out this line; may repeat

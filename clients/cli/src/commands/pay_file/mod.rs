@@ -15,7 +15,7 @@ use serde::Serialize;
 use std::path::PathBuf;
 use tacit_banking::Remark;
 use tacit_service::views::{FileLine, FileReport, FileSum};
-use tacit_wallet::{Cause, CheckedFile, FilePayment, Progress, Status, Wallet};
+use tacit_wallet::{Cause, CheckedFile, Decision, FilePayment, Progress, Status, Wallet};
 
 #[derive(Args)]
 pub struct PayFile {
@@ -112,6 +112,10 @@ fn is_sent_now(line: &FilePayment) -> bool {
 fn confirm(file: &CheckedFile, is_agreed: bool) -> Result<(), Failure> {
     let sums = Vec::from_iter(file.totals().into_iter().map(FileSum::from));
     totals(&sums).lines().for_each(tell);
+    if file.payments.iter().any(|it| it.decision == Decision::LeaveOut && it.status < Status::Paid)
+    {
+        tell("the totals omit the lines that are left out; to pay one after all, pass --pay LINE");
+    }
     let is_agreed = is_agreed || sums.iter().all(|sum| sum.unpaid_payments == 0) || agrees("Pay?");
     is_agreed
         .then_some(())
