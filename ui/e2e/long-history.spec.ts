@@ -29,6 +29,9 @@ function paymentAt(position: number): Payment {
     repeated: false,
     forced: false,
     swap: false,
+    circle: null,
+    cycle: null,
+    flagged: false,
     return_of: null,
     returned_by: null,
   };

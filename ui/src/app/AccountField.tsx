@@ -6,6 +6,7 @@ import { useSession } from "./session";
 
 interface Props {
   label: string;
+  optional?: boolean;
   value: string;
   onChange: (value: string) => void;
 }

@@ -1,4 +1,13 @@
-import { Activity, BadgeCheck, Calculator, Landmark, Scale, Send, Wallet } from "lucide-react";
+import {
+  Activity,
+  BadgeCheck,
+  Calculator,
+  Landmark,
+  Orbit,
+  Scale,
+  Send,
+  Wallet,
+} from "lucide-react";
 import { href } from "../browser/route";
 import "./Navigation.css";
 import { useAssetsAs } from "./useBalances";
@@ -9,6 +18,7 @@ export function Navigation({ section = "accounts" }: { section?: string }) {
   const links = [
     { path: "accounts", title: "Accounts", icon: Wallet },
     { path: "pay", title: "Pay", icon: Send },
+    { path: "circles", title: "Circles", icon: Orbit },
     { path: "verify", title: "Verify", icon: BadgeCheck },
     { path: "programs", title: "Programs", icon: Calculator },
     ...(issues ? [{ path: "issuer", title: "Issuer", icon: Landmark }] : []),

@@ -1,5 +1,7 @@
 import { AccountsPage } from "../accounts/AccountsPage";
 import { AuditPage } from "../audit/AuditPage";
+import { CirclesPage } from "../circles/CirclesPage";
+import { ClearingPage } from "../clearing/ClearingPage";
 import { IssuerPage } from "../issuer/IssuerPage";
 import { NetworkPage } from "../network/NetworkPage";
 import { PayPage } from "../pay/PayPage";
@@ -13,6 +15,8 @@ export function View({ route: [section, subject, ...rest] }: { route: string[] }
       return <PayPage tab={subject} asset={rest[0]} payee={rest[1]} />;
     case "payment":
       return <PaymentPage key={subject} id={subject ?? ""} />;
+    case "circles":
+      return subject ? <ClearingPage key={subject} name={subject} /> : <CirclesPage />;
     case "verify":
       return <VerifyPage />;
     case "programs":

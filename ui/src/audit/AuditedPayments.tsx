@@ -12,7 +12,7 @@ import { Table, type Column } from "../components/Table";
 import { UserText } from "../components/UserText";
 import { purposeOf } from "../format/payment";
 import { formatMoment } from "../format/time";
-import { NatureBadge } from "../payment/Marks";
+import { FlaggedBadge, NatureBadge } from "../payment/Marks";
 import type { AuditedPayment } from "../service/generated";
 import { useAction } from "../service/queries";
 
@@ -65,7 +65,14 @@ function columnsOf(asset: string): Column<AuditedPayment>[] {
       cell: (payment) => (
         <>
           <NatureBadge payment={{ ...payment, forced: payment.forced !== null, return_of: null }} />{" "}
+          <FlaggedBadge payment={payment} />{" "}
           <UserText>{payment.forced ?? purposeOf(payment)}</UserText>
+          {payment.circle !== null && (
+            <p className="hint">
+              Circle: <UserText>{payment.circle}</UserText>
+              {payment.cycle !== null && `, cycle ${payment.cycle}`}
+            </p>
+          )}
         </>
       ),
     },

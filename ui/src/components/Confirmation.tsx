@@ -9,20 +9,23 @@ interface Props {
   verb: string;
   /** The call that going ahead makes, if the dialog waits for one. */
   action?: { isPending: boolean; error: Error | null };
+  /** Holds the button back while something that the user must read first is loading. */
+  isLoading?: boolean;
   onConfirm: () => void;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** Asks before an action. Cancelling comes first, so that a key held down confirms nothing. */
-export function Confirmation({ title, verb, action, onConfirm, onClose, children }: Props) {
+export function Confirmation(props: Props) {
+  const { title, verb, action, isLoading = false, onConfirm, onClose, children } = props;
   return (
     <Dialog title={title} onClose={onClose}>
       {children}
       <ErrorNotice error={action?.error ?? null} />
       <div className="row end">
         <Button onClick={onClose}>{action?.isPending ? "Close" : "Cancel"}</Button>
-        <Button variant="primary" busy={action?.isPending} onClick={onConfirm}>
+        <Button variant="primary" busy={isLoading || action?.isPending} onClick={onConfirm}>
           {verb}
         </Button>
       </div>

@@ -4,30 +4,31 @@ import { Button } from "../components/Button";
 import { Card } from "../components/Card";
 import { Loaded } from "../components/Loaded";
 import { countOf } from "../format/numbers";
+import { RoutingChoice } from "../orders/RoutingChoice";
+import { Visibility } from "../orders/Visibility";
 import { useReadUpload } from "../service/queries";
 import type { FileAnswers } from "./answers";
-import { DoubtfulLines } from "./DoubtfulLines";
+import { FileFindings } from "./FileFindings";
 import { FileLines } from "./FileLines";
-import { FileTotals, countUnpaid } from "./FileTotals";
+import { countUnpaid } from "./FileTotals";
 import { GivenAnswers } from "./GivenAnswers";
-import { PaidBefore } from "./PaidBefore";
 import { PayFileDialog } from "./PayFileDialog";
-import { Questions } from "./Questions";
-import { Remarks } from "./Remarks";
 import type { FileRun } from "./run";
 
 interface Props {
   upload: Upload;
   asset: string | undefined;
+  direct: boolean;
   answers: FileAnswers;
+  onDirect: (direct: boolean) => void;
   onAnswers: (answers: FileAnswers) => void;
   onStart: (run: FileRun) => void;
 }
 
 /** What a file would pay, and what stands in the way. */
-export function FileCheck({ upload, asset, answers, onAnswers, onStart }: Props) {
+export function FileCheck({ upload, asset, direct, answers, onDirect, onAnswers, onStart }: Props) {
   const [confirming, setConfirming] = useState(false);
-  const options = { ...answers, asset };
+  const options = { ...answers, asset, direct };
   // The last report stays up while an answer is checked, but nothing can be paid from it.
   const query = useReadUpload("page_check_file", upload, options, { keepsLast: true });
 
@@ -35,23 +36,14 @@ export function FileCheck({ upload, asset, answers, onAnswers, onStart }: Props)
     <Card step title="What is in the file">
       <Loaded query={query} what="the file">
         {(report) => {
-          const { payments, problems, warnings } = report;
-          const faults = problems.filter(({ question }) => !question);
-          const asking = { report, answers, onAnswers };
+          const { payments, problems } = report;
           const unpaid = countUnpaid(report);
+          const hasCircle = payments.some(({ circle }) => circle !== null);
           return (
             <>
-              <Remarks
-                tone="bad"
-                title={`${countOf(faults.length, "problem")} to mend before anything is paid`}
-                remarks={faults}
-              />
-              <Remarks tone="warning" title="Worth a look" remarks={warnings} />
-              <PaidBefore {...asking} />
-              <Questions {...asking} />
-              <DoubtfulLines {...asking} />
-              <GivenAnswers {...{ answers, onAnswers }} />
-              <FileTotals totals={report.totals} />
+              <FileFindings {...{ report, answers, onAnswers }} />
+              {unpaid > 0 && (direct || hasCircle) && <RoutingChoice {...{ direct, onDirect }} />}
+              <Visibility sentences={report.visibility} />
               {problems.length === 0 && unpaid > 0 && (
                 <div className="row">
                   <Button

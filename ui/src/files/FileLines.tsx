@@ -12,7 +12,19 @@ import { Payee } from "./Payee";
 export function FileLines({ lines, stopped }: { lines: FileLine[]; stopped?: boolean }) {
   const columns: Column<FileLine>[] = [
     { title: "Line", cell: ({ line }) => line },
-    { title: "Payee", cell: (line) => <Payee line={line} /> },
+    {
+      title: "Payee",
+      cell: (line) => (
+        <>
+          <Payee line={line} />
+          {line.circle !== null && (
+            <p className="hint">
+              Circle: <UserText>{line.circle}</UserText>
+            </p>
+          )}
+        </>
+      ),
+    },
     { title: "For", cell: (line) => <UserText>{notesOf(line)}</UserText> },
     {
       title: "Amount",

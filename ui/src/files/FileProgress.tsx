@@ -17,7 +17,7 @@ interface Props {
   run: FileRun;
   /** Missing after a reload, when the page no longer has the file. */
   onCheckAgain?: () => void;
-  onClose: () => void;
+  onClose: (isComplete: boolean) => void;
 }
 
 export function FileProgress({ run, onCheckAgain, onClose }: Props) {
@@ -45,7 +45,7 @@ export function FileProgress({ run, onCheckAgain, onClose }: Props) {
       step
       title={isComplete ? "File paid" : hasEnded ? "The file is not fully paid" : "Paying the file"}
       description={<UserText>{run.fileName}</UserText>}
-      actions={hasEnded && <Button onClick={onClose}>Choose a file</Button>}
+      actions={hasEnded && <Button onClick={() => onClose(isComplete)}>Choose a file</Button>}
     >
       {hasEnded && !isComplete && (
         <Notice

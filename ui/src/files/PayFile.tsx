@@ -16,6 +16,7 @@ export function PayFile() {
   const [run, setRun] = useTabState<FileRun>(`tacit.file.${wallet.address}`);
   const [upload, setUpload] = useState<Upload | null>(null);
   const [asset, setAsset] = useState(run?.asset);
+  const [direct, setDirect] = useState(run?.direct ?? false);
   const [answers, setAnswers] = useState<FileAnswers>({});
   const assets = useBalances().data?.map((balance) => balance.asset) ?? [];
 
@@ -32,7 +33,11 @@ export function PayFile() {
       <FileProgress
         run={run}
         onCheckAgain={upload ? () => setRun(null) : undefined}
-        onClose={() => choose(null, asset)}
+        onClose={(isComplete) => {
+          choose(null, asset);
+          // An unfinished file is chosen again, and its other lines must go the same way.
+          if (isComplete) setDirect(false);
+        }}
       />
     );
   }
@@ -61,7 +66,8 @@ export function PayFile() {
       {upload && (
         <FileCheck
           key={upload.id}
-          {...{ upload, asset, answers }}
+          {...{ upload, asset, direct, answers }}
+          onDirect={setDirect}
           onAnswers={setAnswers}
           onStart={setRun}
         />

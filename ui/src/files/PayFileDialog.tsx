@@ -9,7 +9,7 @@ import { newRun, type FileRun } from "./run";
 
 interface Props {
   upload: Upload;
-  options: Omit<PaymentFile, "content">;
+  options: Omit<PaymentFile, "content"> & { direct: boolean };
   report: FileReport;
   onStart: (run: FileRun) => void;
   onClose: () => void;
@@ -17,9 +17,9 @@ interface Props {
 
 export function PayFileDialog({ upload, options, report, onStart, onClose }: Props) {
   const { wallet } = useSession();
+  const { asset, direct } = options;
   const pay = useAction("page_pay_file", {
-    onSuccess: ({ job }) =>
-      onStart(newRun({ job, fileName: upload.name, asset: options.asset }, report)),
+    onSuccess: ({ job }) => onStart(newRun({ job, fileName: upload.name, asset, direct }, report)),
   });
   return (
     <Confirmation

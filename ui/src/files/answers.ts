@@ -3,7 +3,7 @@
 import type { Doubt, FileLine, FileReport, PaymentFile } from "../service/generated";
 
 /** The user's answers to a file's questions. */
-export type FileAnswers = Omit<PaymentFile, "payer" | "content" | "asset">;
+export type FileAnswers = Omit<PaymentFile, "payer" | "content" | "asset" | "direct">;
 
 export type Decision = "pay" | "skip";
 

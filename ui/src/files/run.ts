@@ -10,6 +10,7 @@ export interface FileRun {
   fileName: string;
   /** The one that was chosen for lines that name none. */
   asset: string | undefined;
+  direct: boolean;
   name: string | null;
   lines: FileLine[];
   /** The positions of the lines that are left out, whose statuses are not this run's. */
@@ -18,7 +19,7 @@ export interface FileRun {
 }
 
 export function newRun(
-  start: Pick<FileRun, "job" | "fileName" | "asset">,
+  start: Pick<FileRun, "job" | "fileName" | "asset" | "direct">,
   { payments, run }: FileReport,
 ): FileRun {
   return {

@@ -22,12 +22,13 @@ export function purposeOf(payment: Pick<Payment, "ref" | "memo" | "memo_unreadab
   return payment.memo_unreadable ? "The sender's memo is unreadable" : notesOf(payment);
 }
 
-export type Nature = Pick<Payment, "kind" | "forced" | "swap" | "return_of">;
+export type Nature = Pick<Payment, "kind" | "forced" | "swap" | "cycle" | "return_of">;
 
 /** What a payment is. Nothing that its sender wrote goes into this. */
-export function natureOf({ kind, forced, swap, return_of }: Nature): string {
+export function natureOf({ kind, forced, swap, cycle, return_of }: Nature): string {
   if (forced) return kind === "deposit" ? "Forced deposit" : "Forced transfer";
   if (swap) return "Swap";
+  if (cycle !== null) return "Cleared";
   return return_of === null ? KIND_NAMES[kind] : "Return";
 }
 

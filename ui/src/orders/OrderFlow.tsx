@@ -46,8 +46,8 @@ export function OrderFlow({ kind, balances, asset = "", payee = "" }: Props) {
     return (
       <OrderReview
         {...{ kind, ...reviewed }}
-        onConfirm={() => {
-          outbox.put(placeNew(reviewed.order));
+        onConfirm={(routing) => {
+          outbox.put(placeNew({ ...reviewed.order, ...routing }));
           setReviewed(null);
           // A form that still held a paid order would invite paying it again.
           setDraft(blank);

@@ -8,24 +8,27 @@ import { notesOf } from "../format/payment";
 import { formatMoment } from "../format/time";
 import { useLookupId } from "../payment/useLookupId";
 import type { Payment, Review } from "../service/generated";
-import type { FormKind, Order } from "./order";
+import type { FormKind, Order, Routing } from "./order";
 import { OrderNotice } from "./OrderNotice";
 import { OrderSummary } from "./OrderSummary";
+import { OrderRouting } from "./OrderRouting";
 import { useLookAlike } from "./useLookAlike";
 import { useShowing } from "./useOutbox";
+import { useRouting } from "./useRouting";
 import { FORM_WORDING } from "./wording";
 
 interface Props {
   kind: FormKind;
   order: Order;
   review: Review;
-  onConfirm: () => void;
+  onConfirm: (routing: Routing) => void;
   onBack: () => void;
 }
 
 export function OrderReview({ kind, order, review, onConfirm, onBack }: Props) {
   const wording = FORM_WORDING[kind];
   const { awaited, paid, mustWait, error } = useLookAlike(kind, order, review);
+  const way = useRouting(order, review);
   useShowing(awaited?.order.id);
   return (
     <Card step title={wording.review} description={wording.caution}>
@@ -35,6 +38,7 @@ export function OrderReview({ kind, order, review, onConfirm, onBack }: Props) {
           Compare all of it with the one that your payee gave you.
         </Notice>
       )}
+      {kind === "payment" && <OrderRouting {...way} />}
       {awaited && (
         <div className="stack tight">
           <h3>An earlier {awaited.order.kind} looks like this one</h3>
@@ -46,7 +50,7 @@ export function OrderReview({ kind, order, review, onConfirm, onBack }: Props) {
       <ErrorNotice error={error} />
       <div className="row">
         {!mustWait && (
-          <Button variant="primary" onClick={onConfirm}>
+          <Button variant="primary" busy={way.isLoading} onClick={() => onConfirm(way.routing)}>
             {wording.verb} {formatMoney(order.amount, order.asset)}
           </Button>
         )}

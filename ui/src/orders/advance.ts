@@ -78,12 +78,12 @@ async function watch(placed: PlacedOrder, signal: AbortSignal): Promise<Partial<
 }
 
 function request({ order, status }: PlacedOrder, signal: AbortSignal): Promise<Payment> {
-  const { kind, id, payer, payee, amount, asset, ref, memo, assumeNew } = order;
+  const { kind, id, payer, payee, amount, asset, ref, memo, assumeNew, circle, direct } = order;
   const sending = { id, payer, wait: NEXT_STATUS[status], assume_new: assumeNew };
-  if (kind === "return") return call("wallet_return", sending, signal);
+  if (kind === "return") return call("wallet_return", { ...sending, circle, direct }, signal);
   const params = { ...sending, payee, amount, asset, id_is_random: true };
   if (kind === "issue") return call("page_issue", params, signal);
-  return call("wallet_pay", { ...params, ref, memo }, signal);
+  return call("wallet_pay", { ...params, ref, memo, circle, direct }, signal);
 }
 
 /** The order's payment, or null if the wallet has none. */

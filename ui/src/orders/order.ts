@@ -6,8 +6,15 @@ export type OrderKind = FormKind | "return";
 
 export const REVIEW_METHODS = { payment: "page_review", issue: "page_review_issue" } as const;
 
+/** Which way a payment goes. With neither field set, the service picks a circle if it can. */
+export interface Routing {
+  /** The circle that the user was told of. The payment fails rather than go another way. */
+  circle?: string;
+  direct?: boolean;
+}
+
 /** What the user confirms. Its ID is chosen once, so it is paid once however often it is sent. */
-export interface Order {
+export interface Order extends Routing {
   kind: OrderKind;
   /** For a return, the ID of the payment that it sends back. */
   id: string;
@@ -62,8 +69,10 @@ export function placeFound(payment: Payment, payer: Address): PlacedOrder {
   // Sent again under its ID on chain, it would be a new payment.
   const hasOwnId = id !== chain_id;
   const paymentId = hasOwnId ? id : `${payer}:${chain_id}`;
-  const isPlain = kind === "issue" || (kind === "transfer" && !payment.swap && !payment.forced);
-  const terms = { payer, payee, amount, asset, ref, memo };
+  const { swap, forced, circle, cycle } = payment;
+  const isPlain = kind === "issue" || (kind === "transfer" && !swap && !forced && cycle === null);
+  const routing = circle === null ? { direct: true } : { circle };
+  const terms = { payer, payee, amount, asset, ref, memo, ...routing };
   const order: Order =
     return_of === null
       ? {

@@ -13,6 +13,11 @@ export function NatureBadge({ payment }: { payment: Nature }) {
   return <Badge tone={payment.forced ? "warning" : "outlined"}>{nature}</Badge>;
 }
 
+/** Marks the sum that stands in for a cycle's lines, because they did not add up to it. */
+export function FlaggedBadge({ payment }: { payment: Pick<Payment, "flagged"> }) {
+  return payment.flagged && <Badge tone="warning">Flagged</Badge>;
+}
+
 export function ReturnedBadge({ payment }: { payment: Payment }) {
   const sentBack = useReturn(payment);
   return sentBack && isIrrevocable(sentBack.status) && <Badge tone="outlined">Returned</Badge>;

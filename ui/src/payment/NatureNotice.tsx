@@ -8,7 +8,7 @@ import { useOppositeId, useReturn } from "./useReturn";
 
 /** Explains a payment that is more than a plain transfer, and links a return with its original. */
 export function NatureNotice({ payment }: { payment: Payment }) {
-  const { kind, direction, asset, forced, swap } = payment;
+  const { kind, direction, asset, forced, swap, cycle, flagged } = payment;
   const originalId = useOppositeId(payment, payment.return_of);
   const returnId = useOppositeId(payment, payment.returned_by);
   const sentBack = useReturn(payment);
@@ -23,6 +23,18 @@ export function NatureNotice({ payment }: { payment: Payment }) {
       {swap && (
         <Notice tone="info" title="Swap">
           This is one leg of an exchange. Both legs are paid, or neither is.
+        </Notice>
+      )}
+      {cycle !== null && (
+        <Notice tone="info" title="Cleared">
+          This is part of cycle {cycle}. Your books show it in full, though a cycle moves only each
+          member&apos;s net.
+        </Notice>
+      )}
+      {flagged && (
+        <Notice tone="warning" title="Flagged">
+          The sender&apos;s lines did not add up to the sum that it proved, so only that sum is
+          booked. {direction === "in" && "Ask the sender what it is for."}
         </Notice>
       )}
       {kind === "issue" && direction === "out" && (

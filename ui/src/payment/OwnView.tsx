@@ -8,6 +8,7 @@ import { UserText } from "../components/UserText";
 import { effectOf, natureOf } from "../format/payment";
 import { formatMoment } from "../format/time";
 import type { Payment, Status } from "../service/generated";
+import { CircleFacts } from "./CircleFacts";
 import { NatureNotice } from "./NatureNotice";
 import { PaymentNotes } from "./PaymentNotes";
 
@@ -35,6 +36,7 @@ export function OwnView({ payment }: { payment: Payment }) {
         </Fact>
         <PaymentNotes payment={payment} />
         <Fact label="Kind">{natureOf(payment)}</Fact>
+        <CircleFacts payment={payment} />
         <Fact label="Time">{formatMoment(time)}</Fact>
         <Fact label="ID">
           <code>

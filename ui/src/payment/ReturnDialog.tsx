@@ -10,26 +10,37 @@ import { formatMoney } from "../format/amount";
 import { isIrrevocable } from "../format/status";
 import { placeNew, type PlacedOrder } from "../orders/order";
 import { OrderNotice } from "../orders/OrderNotice";
+import { OrderRouting } from "../orders/OrderRouting";
 import { OrderSummary } from "../orders/OrderSummary";
 import { useOutbox, usePlacedOrder, useShowing } from "../orders/useOutbox";
+import { useRouting } from "../orders/useRouting";
 import type { Payment } from "../service/generated";
 import { useLookupId } from "./useLookupId";
 
-export function ReturnDialog({ payment, onClose }: { payment: Payment; onClose: () => void }) {
-  const { counterparty: payee, amount, asset, ref } = payment;
+interface Props {
+  payment: Payment;
+  onClose: () => void;
+}
+
+export function ReturnDialog({ payment, onClose }: Props) {
+  const placed = usePlacedOrder(useLookupId(payment));
+  if (placed) return <ReturnProgress {...{ placed, onClose }} />;
+  return <ReturnReview {...{ payment, onClose }} />;
+}
+
+function ReturnReview({ payment, onClose }: Props) {
+  const { counterparty: payee, amount, asset, ref, circle, cycle } = payment;
   const payer = useSession().wallet.address;
   const outbox = useOutbox();
-  const id = useLookupId(payment);
-  const placed = usePlacedOrder(id);
-  if (placed) return <ReturnProgress {...{ placed, onClose }} />;
+  const terms = { id: useLookupId(payment), payer, payee, amount, asset, ref, memo: "" };
+  const way = useRouting(terms);
 
   return (
     <Confirmation
       title="Return this payment?"
       verb={`Return ${formatMoney(amount, asset)}`}
-      onConfirm={() =>
-        outbox.put(placeNew({ kind: "return", id, payer, payee, amount, asset, ref, memo: "" }))
-      }
+      isLoading={way.isLoading}
+      onConfirm={() => outbox.put(placeNew({ kind: "return", ...terms, ...way.routing }))}
       onClose={onClose}
     >
       <p className="muted">
@@ -41,6 +52,13 @@ export function ReturnDialog({ payment, onClose }: { payment: Payment; onClose: 
           <Party inFull address={payee} />
         </Fact>
       </Facts>
+      <OrderRouting {...way} />
+      {circle !== null && cycle === null && (
+        <p className="hint">
+          This payment came through a circle. A prompt return suggests to the network that you were
+          its payee.
+        </p>
+      )}
     </Confirmation>
   );
 }

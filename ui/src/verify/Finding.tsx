@@ -38,6 +38,11 @@ export function Finding({ evidence }: { evidence: Evidence }) {
         <Fact label="Time">{formatMoment(evidence.time)}</Fact>
         <Fact label="Block">{formatNumber(evidence.block)}</Fact>
       </Facts>
+      {isReceipt && !evidence.proven && (
+        <Notice tone="warning" title="The amount rests on the word of its two parties">
+          This is one line of a cycle. The network proved only the sum of the lines between them.
+        </Notice>
+      )}
       {!isReceipt && (
         <Notice tone={evidence.current ? "info" : "warning"} title="A proof reserves nothing">
           {evidence.current
