@@ -32,7 +32,12 @@ impl Opening {
 
     /// Opens [`tacit_protocol::ZERO_ALLOWANCE`].
     pub fn zero() -> Self {
-        Self { value: 0, blinder: Blinder(Fr::ZERO) }
+        Self::unblinded(0)
+    }
+
+    /// `value` under a zero blinder, which hides nothing.
+    pub fn unblinded(value: Amount) -> Self {
+        Self { value, blinder: Blinder(Fr::ZERO) }
     }
 
     /// `value` under a fresh blinder.

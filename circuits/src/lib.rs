@@ -11,6 +11,7 @@ extern crate alloc;
 mod combined_key;
 mod field;
 pub mod keys;
+mod row_allowances;
 mod small_msm;
 #[doc(hidden)]
 pub mod specimens;
@@ -18,6 +19,7 @@ mod statements;
 pub mod verifier;
 
 pub use combined_key::combined_key;
+pub use row_allowances::row_allowance;
 pub use statements::{
     Bound, Shape, Statement, Transcript, bundle, disclose, refresh, register, transfer, wide_hash,
     withdraw,

@@ -1,7 +1,7 @@
 //! The least of a wallet, for tests and benchmarks: it builds calls from seeded secrets, and
 //! remembers the allowances that they lead to. It panics where a wallet would explain.
 
-use crate::{Opening, Provable, bundle, refresh, register, samples, transfer, withdraw};
+use crate::{Bound, Opening, Provable, bundle, refresh, register, samples, transfer, withdraw};
 use codec::Encode;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -159,6 +159,46 @@ impl<A: Clone + Encode> Party<A> {
         payments: &[(A, Amount)],
         chained_to: Option<&Step>,
     ) -> (Bundle<A>, Proof) {
+        let holding = ledger.holding(&self.account, asset);
+        self.bundle_for(None, ledger, (asset, holding), payments, chained_to)
+    }
+
+    /// The row of the cycle `id` that owes these `payments`, with blank lines.
+    pub fn row(
+        &mut self,
+        ledger: &impl Ledger<A>,
+        (id, cycle): (CycleId, &Cycle<A>),
+        payments: &[(A, Amount)],
+    ) -> (Row<A>, Proof) {
+        let cap = Opening::unblinded(cycle.cap.amount());
+        let from = (cycle.asset, Holding { allowance: cap.allowance(), ..Holding::default() });
+        self.openings.insert(*from.1.allowance.bytes(), cap);
+        let (bundle, proof) = self.bundle_for(Some(Purpose::Row(id)), ledger, from, payments, None);
+        let lines = BoundedVec::truncate_from(vec![0; payments.len() * cycle.line_bytes as usize]);
+        (Row { cycle: id, bundle, lines }, proof)
+    }
+
+    fn prove<S: Provable>(
+        &mut self,
+        ledger: &impl Ledger<A>,
+        purpose: Option<Purpose<A>>,
+        statement: S,
+        witness: &S::Witness,
+    ) -> Proof {
+        match purpose {
+            Some(purpose) => ledger.prove(&Bound { purpose, statement }, witness, &mut self.rng),
+            None => ledger.prove(&statement, witness, &mut self.rng),
+        }
+    }
+
+    fn bundle_for(
+        &mut self,
+        purpose: Option<Purpose<A>>,
+        ledger: &impl Ledger<A>,
+        (asset, holding): (AssetId, Holding),
+        payments: &[(A, Amount)],
+        chained_to: Option<&Step>,
+    ) -> (Bundle<A>, Proof) {
         let (own, auditor) = (ledger.keys(&self.account), ledger.auditor(asset));
         let (names, payees): (Vec<_>, _) = payments.iter().map(|it| ledger.keys(&it.0)).unzip();
         let names = [&[own.0, auditor.0], &names[..]].concat();
@@ -166,7 +206,7 @@ impl<A: Clone + Encode> Party<A> {
         let values = Vec::from_iter(payments.iter().map(|it| it.1));
         let (ciphertext, randomness) =
             BundleCiphertext::encrypt(&values, &keys, &mut self.rng).expect("they fit a bundle");
-        let (holding, total) = (ledger.holding(&self.account, asset), values.iter().sum());
+        let total = values.iter().sum();
         let (step, before, after) = self.step(holding, chained_to, |held| held - total);
         let amounts = Vec::from_iter(values.iter().map(|&it| Opening::random(it, &mut self.rng)));
         let slots = ciphertext.slots.into_iter().enumerate().map(|(at, ciphertext)| BundleSlot {
@@ -182,7 +222,7 @@ impl<A: Clone + Encode> Party<A> {
         let witness = bundle::Witness { keys, randomness, amounts, total, allowances };
         let (genesis, sender) = (ledger.genesis(), self.account.clone());
         let proof = crate::with_bundle!(genesis, sender, names, bundle.clone(), |statement| {
-            ledger.prove(&statement, &witness, &mut self.rng)
+            self.prove(ledger, purpose, statement, &witness)
         });
         (bundle, proof)
     }
@@ -213,6 +253,35 @@ impl<A: Clone + Encode> Party<A> {
         let slots = [Slot::Spendable, Slot::Page(holding.oldest_page)];
         let cells = slots.map(|slot| ledger.cell(&self.cell_id(asset, slot)));
         let page = cells[1].is_some().then_some(holding.oldest_page);
+        self.refresh_for(None, ledger, (asset, page), cells)
+    }
+
+    /// The confirmation of its position in the cycle `id`, as the cells stand. `None` if it is short.
+    pub fn confirmation(
+        &mut self,
+        ledger: &impl Ledger<A>,
+        (id, cycle): (CycleId, &Cycle<A>),
+    ) -> Option<(Confirmation, Proof)> {
+        let mut sum = CellCiphertext::default();
+        for slot in [Slot::Spendable, Slot::Position(id)] {
+            sum.merge(&ledger.cell(&self.cell_id(cycle.asset, slot)).unwrap_or_default());
+        }
+        self.try_decrypt(&sum, CellReader::Owner)?;
+        let purpose = Some(Purpose::Confirmation(id, cycle.rows_digest().unwrap_or_default()));
+        let (refresh, proof) =
+            self.refresh_for(purpose, ledger, (cycle.asset, None), [Some(sum), None]);
+        let (participants, disputed) = (cycle.participants.len() as u8, ParticipantSet::default());
+        Some((Confirmation { cycle: id, participants, refresh, disputed }, proof))
+    }
+
+    fn refresh_for(
+        &mut self,
+        purpose: Option<Purpose<A>>,
+        ledger: &impl Ledger<A>,
+        (asset, page): (AssetId, Option<u32>),
+        cells: [Option<CellCiphertext>; 2],
+    ) -> (Refresh, Proof) {
+        let holding = ledger.holding(&self.account, asset);
         let key_id = crate::key_id(&self.secrets.secret, &self.secrets.key_blinder);
         let sources =
             cells.map(|cell| refresh::Source { key_id, ciphertext: cell.unwrap_or_default() });
@@ -231,7 +300,6 @@ impl<A: Clone + Encode> Party<A> {
         };
         let secrets = [self.secrets.clone(), self.secrets.clone()];
         let witness = refresh::Witness { keys, secrets, randomness, after };
-        let proof = ledger.prove(&statement, &witness, &mut self.rng);
-        (statement.refresh, proof)
+        (statement.refresh.clone(), self.prove(ledger, purpose, statement, &witness))
     }
 }

@@ -10,10 +10,10 @@ use frame_support::traits::GetCallMetadata;
 use sp_runtime::traits::Convert;
 use tacit_programs::{Endpoint, Name, Program, Request, RunSettlement};
 use tacit_protocol::{
-    Amount, AssetId, AssetTerms, BatchId, BlockNumber, BoundedVec, Bundle, Consent, ConstU32,
-    Epoch, ForcedOrder, Freeze, Handover, Hash, MAX_SIGNERS, Mandate, MotionId, Offer, PaymentId,
-    PerSlot, Place, Proof, Refresh, Registration, Settlement, Signers, Transfer, Vote, Votes,
-    Withdrawal,
+    Amount, AssetId, AssetTerms, BatchId, BlockNumber, BoundedVec, Bundle, CircleId, CircleTerms,
+    Confirmation, Consent, ConstU32, CycleId, Epoch, ForcedOrder, Freeze, Handover, Hash,
+    MAX_SIGNERS, Mandate, MotionId, Offer, PaymentId, PerMember, PerSlot, Place, Proof, Refresh,
+    Registration, Row, Settlement, Signers, Transfer, Vote, Votes, Withdrawal,
 };
 
 /// An extrinsic's bytes besides its call's arguments: its length and version, the signer, the longest
@@ -132,6 +132,13 @@ pub static BOUNDS: &[Bound] = bounds! {
         "force_refresh": of::<(AccountId, Refresh, Proof)>, PerAccount;
         "force_deposit": of::<(AccountId, AssetId)>, Expires;
         "force_transfer": of::<(AccountId, Transfer<AccountId>, Proof)>, Expires;
+        "create_circle": of::<CircleTerms<AccountId>>, PerAccount;
+        "join_circle": of::<CircleId>, PerAccount;
+        "leave_circle": of::<CircleId>, Nothing;
+        "open_cycle": of::<(CircleId, PerMember<AccountId>, BlockNumber)>, Expires;
+        "post_row": of::<(Row<AccountId>, Proof)>, PerAccount;
+        "confirm_position": of::<(Confirmation, Proof)>, Expires;
+        "end_cycle": of::<CycleId>, Nothing;
     }
     "Programs" {
         "register": of::<(Name, Program)>, Capped;
@@ -263,12 +270,14 @@ mod tests {
     }
 
     #[test]
-    fn no_client_has_a_call_much_longer_than_a_bundle() {
+    fn no_client_has_a_call_much_longer_than_a_bundle_and_the_lines_of_a_row() {
         let by_others = ["Sudo", "Governance"];
         for Bound { pallet, call, arguments, .. } in BOUNDS {
             let is_exempt =
                 by_others.contains(pallet) || ["settle", "apply_authorized_upgrade"].contains(call);
-            assert!(is_exempt || arguments() < 6 * BYTES_PER_CALL, "{pallet}.{call}");
+            let may_hold_a_row = ["post_row", "as_multi", "proxy"].contains(call);
+            let lines = usize::from(may_hold_a_row) * tacit_protocol::MAX_ROW_LINE_BYTES as usize;
+            assert!(is_exempt || arguments() < 6 * BYTES_PER_CALL + lines, "{pallet}.{call}");
         }
     }
 

@@ -132,6 +132,7 @@ impl pallet_confidential_balances::Config for Runtime {
     type IdWindow = ConstU64<{ 30 * DAY_MILLIS }>;
     type MaxAssets = ConstU32<1024>;
     type MaxBatchTerms = ConstU32<{ limits::BATCH_TERMS }>;
+    type MaxCycleBlocks = ConstU32<{ (DAY_MILLIS / limits::SLOT_MILLIS) as u32 }>;
     type MaxPageTerms = ConstU32<16_000>;
     type MaxPendingTerms = ConstU32<{ limits::PENDING_TERMS }>;
     type MaxSpendableTerms = ConstU32<1_000>;

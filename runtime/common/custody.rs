@@ -75,7 +75,11 @@ impl InstanceFilter<RuntimeCall> for ProxyType {
                 | Ledger::transfer_bundle { .. }
                 | Ledger::deposit { .. }
                 | Ledger::withdraw { .. }
-                | Ledger::swap { .. },
+                | Ledger::swap { .. }
+                | Ledger::open_cycle { .. }
+                | Ledger::post_row { .. }
+                | Ledger::confirm_position { .. }
+                | Ledger::end_cycle { .. },
             ) => self.0 == Mandate::Pay,
             _ => false,
         }

@@ -11,7 +11,7 @@ use pallet_members::WeightInfo as _;
 use pallet_programs::WeightInfo as _;
 use pallet_zk_verifier::WeightInfo as _;
 use tacit_circuits::keys::VerifyingKey;
-use tacit_protocol::{LARGE_BUNDLE, MAX_BATCH_CELLS, Settlement};
+use tacit_protocol::{LARGE_BUNDLE, MAX_BATCH_CELLS, MAX_CIRCLE_SIZE, Row, Settlement};
 
 type Ledger = weights::pallet_confidential_balances::Measured<Runtime>;
 type Programs = weights::pallet_programs::Measured<Runtime>;
@@ -62,6 +62,10 @@ fn the_costliest_calls_fit_a_block() {
         Ledger::create_asset(),
         Ledger::register(),
         Ledger::large_bundle(LARGE_BUNDLE as u32),
+        Ledger::large_bundle(LARGE_BUNDLE as u32)
+            + Ledger::row_lines()
+            + bytes_of::<Row<AccountId>>(),
+        Ledger::refresh() + Ledger::settle_cycle(MAX_CIRCLE_SIZE) + after_a_new_key,
         Ledger::transfer() + after_a_new_key,
         Ledger::refresh() + Ledger::control() + after_a_new_key,
         (Ledger::transfer() + after_a_new_key) * 2 + Ledger::control(),

@@ -7,6 +7,8 @@ use crate::{
         audit::AuditCommand,
         bench::BenchCommand,
         ceremony::CeremonyCommand,
+        circles::CircleCommand,
+        clear::Clear,
         contacts::ContactCommand,
         controls::{ForceCommand, Frozen},
         custody::{DelegateCommand, JointCommand},
@@ -17,7 +19,7 @@ use crate::{
         members::MemberCommand,
         network::NetworkCommand,
         pay_file::PayFile,
-        payment_options::{UnseenHistory, Wait},
+        payment_options::{Route, UnseenHistory, Wait},
         payments::{Money, Pay},
         programs::ProgramCommand,
         recovery::RecoveryCommand,
@@ -74,7 +76,14 @@ pub enum Command {
         wait: Wait,
         #[command(flatten)]
         history: UnseenHistory,
+        #[command(flatten)]
+        route: Route,
     },
+    /// Form circles, within which a payment hides its payee
+    #[command(subcommand)]
+    Circle(CircleCommand),
+    /// Settle with a circle's other members, paying only the net
+    Clear(Clear),
     /// Give up on a payment that may still be paid, and wait until it has failed or turns out to be paid
     Cancel {
         /// The --id that it was sent with, or the ID that history shows; for a return, also the ID that it was given

@@ -41,9 +41,11 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Asset(command) => assets::run(context, command).await,
         Command::Program(command) => programs::run(context, command).await,
         Command::PayFile(file) => pay_file::run(context, file).await,
-        Command::Return { id, wait, history } => {
-            payments::send_back(context, &id, wait, history).await
+        Command::Return { id, wait, history, route } => {
+            payments::send_back(context, &id, wait, history, &route).await
         }
+        Command::Circle(command) => circles::run(context, command).await,
+        Command::Clear(arguments) => clear::run(context, arguments).await,
         Command::Cancel { id } => payments::cancel(context, &id).await,
         Command::Statement(period) => statement::run(context, period).await,
         Command::Ui(ui) => serve::ui(context, ui).await,

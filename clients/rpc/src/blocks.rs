@@ -1,7 +1,8 @@
 //! Reading final blocks: their events, and the transfers of which state keeps only a digest.
 
 use crate::{
-    Address, Chain, Client, Error, Event, LEDGER, PRUNED, PaidTransfer, node::Node, storage::key,
+    Address, Chain, Client, Error, Event, LEDGER, PRUNED, PaidTransfer, node::Node,
+    paid_transfer::bundles_with, storage::key,
 };
 use codec::{Compact, Decode, Encode};
 use serde::Deserialize;
@@ -60,6 +61,37 @@ impl dyn Chain {
             Error::Unreachable(format!("the node's block {} lacks its payment", payment.block))
         })?;
         Ok(Some(transfer))
+    }
+
+    /// What the node says is the bundle with the slot `id`, in a final `block`. Nothing proves it.
+    pub async fn bundle_with(
+        &self,
+        id: &PaymentId,
+        block: BlockNumber,
+    ) -> Result<Option<Bundle<Address>>, Error> {
+        let extrinsics = self.extrinsics(block).await?.unwrap_or_default();
+        let found = extrinsics.iter().find_map(|it| bundles_with(it, id).last());
+        Ok(found.map(|(bundle, _)| bundle))
+    }
+
+    /// The row that a final block holds for the `cycle`. `None` if the node has pruned that block.
+    pub async fn row(
+        &self,
+        cycle: CycleId,
+        posted: &PostedRow,
+    ) -> Result<Option<Row<Address>>, Error> {
+        let PostedRow { place: Place { block, extrinsic }, digest } = *posted;
+        let Some(extrinsics) = self.extrinsics(block).await? else { return Ok(None) };
+        // A row starts with its cycle, so this needs no metadata, and sees through wrapping calls.
+        let find = |bytes: &Bytes| {
+            let starts =
+                (0..bytes.len()).filter(|&at| bytes[at..].starts_with(&cycle.to_le_bytes()));
+            let mut rows = starts.filter_map(|at| Row::decode(&mut &bytes[at..]).ok());
+            rows.find(|row| row.digest() == digest)
+        };
+        let row = extrinsics.get(extrinsic as usize).and_then(find);
+        row.map(Some)
+            .ok_or_else(|| Error::Unreachable(format!("the node's block {block} lacks its row")))
     }
 }
 

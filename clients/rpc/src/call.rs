@@ -124,8 +124,15 @@ typed_calls! {
         ForceSeal = "ConfidentialBalances" "force_seal" { owner: Address, asset: AssetId, page: u32 }
         ForceRefresh = "ConfidentialBalances" "force_refresh" { owner: Address, refresh: Refresh, proof: Proof }
         ForceTransfer = "ConfidentialBalances" "force_transfer" { owner: Address, transfer: Transfer<Address>, proof: Proof }
-
         ForceDeposit = "ConfidentialBalances" "force_deposit" { owner: Address, asset: AssetId }
+        CreateCircle = "ConfidentialBalances" "create_circle" { terms: CircleTerms<Address> }
+        JoinCircle = "ConfidentialBalances" "join_circle" { circle: CircleId }
+        LeaveCircle = "ConfidentialBalances" "leave_circle" { circle: CircleId }
+        OpenCycle = "ConfidentialBalances" "open_cycle" { circle: CircleId, participants: PerMember<Address>, blocks: BlockNumber }
+        PostRow = "ConfidentialBalances" "post_row" { row: Row<Address>, proof: Proof }
+        ConfirmPosition = "ConfidentialBalances" "confirm_position" { confirmation: Confirmation, proof: Proof }
+        EndCycle = "ConfidentialBalances" "end_cycle" { cycle: CycleId }
+
         RecordDissent = "Executors" "record_dissent" { inputs: Hash, vote: Vote }
         RetireProgram = "Programs" "retire" { name: Name }
         RegisterProgram = "Programs" "register" { name: Name, program: Program }

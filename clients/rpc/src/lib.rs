@@ -10,6 +10,7 @@ pub mod address;
 mod blocks;
 mod call;
 mod chain;
+mod circles;
 mod controls;
 pub mod depot;
 mod finality;

@@ -6,12 +6,14 @@
 #![warn(missing_docs)]
 
 mod authentication;
+mod cycle_jobs;
 mod failure;
 pub mod health;
 mod jobs;
 mod methods;
 mod page;
 mod registry;
+mod schedule;
 mod session;
 mod site;
 pub mod tokens;
@@ -20,6 +22,7 @@ mod traffic;
 mod typescript;
 pub mod views;
 
+pub use schedule::Schedule;
 pub use session::{Identity, Settings};
 
 use authentication::{Authenticator, Credentials};
@@ -42,6 +45,7 @@ const MAX_ANSWER_BYTES: u32 = 1 << 30;
 /// A running service.
 pub struct Service {
     address: SocketAddr,
+    session: Arc<Session>,
     _server: ServerHandle,
     is_stopping: watch::Sender<bool>,
 }
@@ -77,8 +81,8 @@ impl Service {
         authenticator: Authenticator,
         listen: SocketAddr,
     ) -> Result<Self, Error> {
-        let is_stopping = watch::Sender::new(false);
-        let mut registry = RpcMethods::new(Arc::new(session), is_stopping.clone());
+        let (session, is_stopping) = (Arc::new(session), watch::Sender::new(false));
+        let mut registry = RpcMethods::new(session.clone(), is_stopping.clone());
         methods::register(&mut registry);
         if authenticator.is_for_page() {
             page::register(&mut registry);
@@ -99,7 +103,22 @@ impl Service {
             .await
             .map_err(unusable)?;
         let address = server.local_addr().map_err(unusable)?;
-        Ok(Self { address, _server: server.start(registry.finish()), is_stopping })
+        Ok(Self { address, session, _server: server.start(registry.finish()), is_stopping })
+    }
+
+    /// Has the wallet clear by `schedule` for as long as the service runs, and tells `log` each outcome.
+    pub async fn clear_by(
+        &self,
+        schedule: Schedule,
+        log: impl Fn(String) + Send + Sync + 'static,
+    ) -> Result<(), Error> {
+        let session = self.session.clone();
+        let check = async { schedule.check(&*session.wallet().await?).await };
+        check.await.map_err(failure::Failure::into_error)?;
+        registry::detach(self.is_stopping.subscribe(), async move || {
+            schedule.follow(&session, &log).await
+        });
+        Ok(())
     }
 
     /// Where it listens.

@@ -28,30 +28,36 @@ pub struct Call {
 #[ts(type = "Record<string, never>")]
 pub struct Nothing {}
 
-impl Call {
-    /// Runs `work` on this thread, until it ends or the service does.
-    fn block_on<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let mut is_stopping = self.is_stopping.clone();
-        let stopped = || tacit_client::Error::Unreachable("the service is stopping".into());
-        Handle::current().block_on(async {
-            tokio::select! {
-                // First, because `work` would panic on a timer of a runtime that has shut down.
-                biased;
-                _ = is_stopping.wait_for(|it| *it) => Err(Error::Client(stopped()).into()),
-                outcome = work => outcome,
-            }
-        })
-    }
+/// Runs `work` on this thread, until it ends or the service does.
+fn block_on<T>(
+    mut is_stopping: watch::Receiver<bool>,
+    work: impl Future<Output = Result<T>>,
+) -> Result<T> {
+    let stopped = || tacit_client::Error::Unreachable("the service is stopping".into());
+    Handle::current().block_on(async {
+        tokio::select! {
+            // First, because `work` would panic on a timer of a runtime that has shut down.
+            biased;
+            _ = is_stopping.wait_for(|it| *it) => Err(Error::Client(stopped()).into()),
+            outcome = work => outcome,
+        }
+    })
+}
 
+/// The same, on a thread of its own.
+pub fn detach(is_stopping: watch::Receiver<bool>, work: impl AsyncFnOnce() + Send + 'static) {
+    tokio::task::spawn_blocking(move || {
+        block_on(is_stopping, async {
+            work().await;
+            Ok(())
+        })
+    });
+}
+
+impl Call {
     /// Runs `work` beyond the end of this call.
     pub fn detach(&self, work: impl AsyncFnOnce() + Send + 'static) {
-        let call = self.clone();
-        tokio::task::spawn_blocking(move || {
-            call.block_on(async {
-                work().await;
-                Ok(())
-            })
-        });
+        detach(self.is_stopping.clone(), work);
     }
 }
 
@@ -109,7 +115,8 @@ impl Registry for RpcMethods {
                     caller.ok_or_else(|| Failure::Forbidden("the caller is unknown".into()))?;
                 let call =
                     Call { session: session.clone(), caller, is_stopping: is_stopping.subscribe() };
-                let outcome = call.block_on(method(&call, parse(params.as_str(), &call.caller)?));
+                let work = method(&call, parse(params.as_str(), &call.caller)?);
+                let outcome = block_on(call.is_stopping.clone(), work);
                 let answer = outcome.inspect_err(|failure| session.disconnect_after(failure))?;
                 Ok(to_raw_value(&answer).expect("an answer is plain data"))
             },

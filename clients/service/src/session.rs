@@ -1,6 +1,7 @@
 //! The wallet that a service holds, and its connection.
 
 use crate::{
+    cycle_jobs::CycleJobs,
     failure::{Failure, Result},
     jobs::Jobs,
     traffic::Traffic,
@@ -53,6 +54,7 @@ pub struct Session {
     /// Tells the calls that are about to pay an ID that its user has given up on it.
     cancelled: broadcast::Sender<String>,
     pub jobs: Jobs,
+    pub cycle_jobs: CycleJobs,
     pub traffic: tokio::sync::Mutex<Traffic>,
 }
 
@@ -67,7 +69,15 @@ impl Session {
     pub fn new(Settings { home, nodes, timeout }: Settings, identity: Option<Identity>) -> Self {
         let state = Mutex::new(State { identity, nodes, ..State::default() });
         let cancelled = broadcast::Sender::new(MAX_CALLS as usize);
-        Self { home, timeout, state, cancelled, jobs: Jobs::default(), traffic: Default::default() }
+        Self {
+            home,
+            timeout,
+            state,
+            cancelled,
+            jobs: Jobs::default(),
+            cycle_jobs: CycleJobs::default(),
+            traffic: Default::default(),
+        }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

@@ -3,7 +3,7 @@
 use crate::{Address, Missing};
 use std::{io, path::PathBuf};
 use tacit_programs::{ReaderError, RunId};
-use tacit_protocol::BlockNumber;
+use tacit_protocol::{BlockNumber, MAX_CIRCLES};
 
 /// What a failure means for the money.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +65,8 @@ pub enum Error {
     NeverSent(String),
     #[error("this wallet has no payment with the ID {0:?}")]
     UnknownPayment(String),
+    #[error("there is no circle named {0:?}")]
+    UnknownCircle(String),
     #[error("there is no program named {0:?}")]
     UnknownProgram(String),
     #[error(
@@ -105,6 +107,16 @@ pub enum Error {
     CapExceeded(String),
     #[error("an asset named {0} exists already, with other terms")]
     AssetExists(String),
+    #[error("another circle named {0:?} exists already")]
+    CircleExists(String),
+    #[error("{account} is no member of the circle {circle}")]
+    NotInCircle { circle: String, account: Address },
+    #[error(
+        "the circle {0} is not active: {1} of its members have yet to run `tacit circle join {0}`"
+    )]
+    CircleInactive(String, usize),
+    #[error("an account can be in at most {MAX_CIRCLES} circles; leave one first")]
+    TooManyCircles,
     #[error("another program named {0:?} exists already, and a program never changes")]
     ProgramExists(String),
     #[error("the program {0:?} is retired: it takes no new runs, and its name is not used again")]
@@ -158,6 +170,8 @@ pub enum Error {
     Stalled,
     #[error("the node's latest blocks change the answer, and they are not final yet")]
     Unconfirmed,
+    #[error("this wallet is confirming a cycle, and holds its other payments back for a moment")]
+    Confirming,
     #[error("timed out waiting for the network")]
     TimedOut,
     #[error("{0}; the payment may have been made all the same")]
@@ -245,6 +259,7 @@ impl Error {
             | Unresolved(_)
             | NeverSent(_)
             | UnknownPayment(_)
+            | UnknownCircle(_)
             | UnknownProgram(_)
             | PublicInputs { .. }
             | UnknownRun(_)
@@ -261,6 +276,10 @@ impl Error {
             | NotIssuer { .. }
             | CapExceeded(_)
             | AssetExists(_)
+            | CircleExists(_)
+            | NotInCircle { .. }
+            | CircleInactive(..)
+            | TooManyCircles
             | ProgramExists(_)
             | ProgramRetired(_)
             | NotAuthor(_)
@@ -283,6 +302,7 @@ impl Error {
             | Busy
             | Stalled
             | Unconfirmed
+            | Confirming
             | TimedOut
             | MayBePaid(_)
             | PastWindow
@@ -324,8 +344,10 @@ impl Error {
 
     /// Whether waiting may mend it.
     pub fn is_transient(&self) -> bool {
-        matches!(self, Self::Busy | Self::Stalled | Self::Unconfirmed | Self::OldKey(_))
-            || matches!(self, Self::Client(error) if error.is_transient())
+        matches!(
+            self,
+            Self::Busy | Self::Stalled | Self::Unconfirmed | Self::Confirming | Self::OldKey(_)
+        ) || matches!(self, Self::Client(error) if error.is_transient())
     }
 }
 

@@ -26,6 +26,9 @@ pub async fn position<'c>(
     asset: &AssetInfo,
     need: Need,
 ) -> Result<Position<'c>> {
+    if cells.keyring.is_none() && !retry.is_clearing {
+        outbox.check_not_held(round, asset.id).await?;
+    }
     let mut from = Position::read(cells, round.basis()?, asset, need).await?;
     let (page, now) = (from.state.oldest_page, round.finalized.block.number);
     let (amount, is_kept) = match need {
@@ -42,6 +45,10 @@ pub async fn position<'c>(
         (None, None) if is_mute => fresh,
         (None, None) => Intake { end: end_of_inbox(round, cells).await?, ..fresh },
     };
+    // While a page waits, the reads are the same for every amount. They would otherwise show who had been paid.
+    if amount > 0 && (page < intake.end || amount > from.state.held) {
+        from.read_inbox(&round.finalized).await?;
+    }
     let is_funded = amount <= from.state.funds();
     if page >= intake.end && amount > from.state.held && is_funded {
         intake = Intake { end: end_of_inbox(round, cells).await?, ..fresh };

@@ -244,7 +244,11 @@ impl Keys {
     }
 }
 
-fn derive<const LEN: usize>(entropy: &[u8], purpose: &str, detail: &[u8]) -> Zeroizing<[u8; LEN]> {
+pub(crate) fn derive<const LEN: usize>(
+    entropy: &[u8],
+    purpose: &str,
+    detail: &[u8],
+) -> Zeroizing<[u8; LEN]> {
     let mut output = Zeroizing::new([0; LEN]);
     Hkdf::<Sha512>::new(Some(SALT), entropy)
         .expand_multi_info(&[purpose.as_bytes(), b"/", detail], &mut *output)

@@ -4,7 +4,7 @@ use crate::{Address, IdempotencyKey, Memo, error::Result, file_run::FileRun};
 use codec::{Decode, Encode};
 use serde::Serialize;
 use std::fmt;
-use tacit_protocol::{Amount, AssetId, BlockNumber, Movement, PaymentId, PaymentKey};
+use tacit_protocol::{Amount, AssetId, BlockNumber, CycleId, Movement, PaymentId, PaymentKey};
 
 const RETURN_OF: &str = "Return of ";
 
@@ -30,7 +30,7 @@ impl Kind {
     /// The kind of `movement`, and its amount if that is public.
     pub(crate) fn of(movement: Movement) -> (Self, Option<Amount>) {
         match movement {
-            Movement::Transfer(_) => (Self::Transfer, None),
+            Movement::Transfer(_) | Movement::Cleared(_) => (Self::Transfer, None),
             Movement::Issue(amount) => (Self::Issue, Some(amount)),
             Movement::Deposit(amount) => (Self::Deposit, Some(amount)),
             Movement::Withdrawal(amount) => (Self::Withdrawal, Some(amount)),
@@ -70,12 +70,35 @@ impl fmt::Display for Status {
     }
 }
 
-/// How a payment of the wallet's own was ordered.
+/// Which way a payment went. Its encoding is part of the journal's format.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]
+pub enum Route {
+    /// Straight to its payee.
+    #[default]
+    Direct,
+    /// Through the circle of this name.
+    Circle(String),
+    /// As a line of a cycle.
+    Cycle {
+        /// The circle's name.
+        circle: String,
+        /// The cycle's number.
+        cycle: CycleId,
+        /// Whether it is the sum of a slot whose lines do not add up to it.
+        is_flagged: bool,
+    },
+    /// It is a zero slot, or the chain's record of a cycle. A wallet follows it like a payment, so that its node
+    /// cannot tell the two apart, and never shows it.
+    Hidden,
+}
+
+/// How a payment came about.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Encode)]
 pub struct Origin {
     pub run: Option<FileRun>,
     /// Whether its user was told that it is on its way, and so expects it to be paid.
     pub is_acknowledged: bool,
+    pub route: Route,
 }
 
 /// An entry of version 2 ends before it.
@@ -84,7 +107,8 @@ impl Decode for Origin {
         if input.remaining_len()? == Some(0) {
             return Ok(Self::default());
         }
-        Ok(Self { run: Decode::decode(input)?, is_acknowledged: Decode::decode(input)? })
+        let (run, is_acknowledged, route) = Decode::decode(input)?;
+        Ok(Self { run, is_acknowledged, route })
     }
 }
 
@@ -164,12 +188,40 @@ impl Entry {
         self.key.id.is_for_order()
     }
 
+    /// Which way it went.
+    pub fn route(&self) -> &Route {
+        &self.origin.route
+    }
+
+    /// The name of the circle that it went through, or was cleared in.
+    pub fn circle(&self) -> Option<&str> {
+        match self.route() {
+            Route::Circle(circle) | Route::Cycle { circle, .. } => Some(circle),
+            Route::Direct | Route::Hidden => None,
+        }
+    }
+
+    /// The cycle that it is a line of.
+    pub fn cycle(&self) -> Option<CycleId> {
+        if let Route::Cycle { cycle, .. } = self.route() { Some(*cycle) } else { None }
+    }
+
+    /// Whether it is the proven sum of a cycle's lines, which did not add up to it.
+    pub fn is_flagged(&self) -> bool {
+        matches!(self.route(), Route::Cycle { is_flagged: true, .. })
+    }
+
+    pub(crate) fn is_hidden(&self) -> bool {
+        *self.route() == Route::Hidden
+    }
+
     /// What it is, in a word or two: its kind, and whatever sets it apart from others of that kind.
     pub fn nature(&self) -> String {
         match &self.links {
             _ if self.is_forced() => format!("forced {}", self.kind),
             Links { is_swap: true, .. } => "swap".into(),
             Links { return_of: Some(_), .. } => "return".into(),
+            _ if self.cycle().is_some() => "cleared".into(),
             _ => self.kind.to_string(),
         }
     }

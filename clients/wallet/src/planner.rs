@@ -17,7 +17,7 @@ pub enum Need {
 pub struct HoldingState {
     /// The value of the spendable cell.
     pub held: Amount,
-    /// The value of the inbox. It is read only for an amount that is more than `held`.
+    /// The value of the inbox. It is read only if a page is to be taken in, or for an amount above `held`.
     pub received: Amount,
     /// Whether the wallet can open the allowance.
     pub has_allowance: bool,

@@ -17,6 +17,8 @@ pub enum Progress {
     Refreshing,
     /// Encrypting and proving.
     Proving,
+    /// Proving that the account can bear its position in a cycle.
+    Confirming,
     /// Submitting a payment from the journal again, because the node's pool lacks it.
     Resubmitting,
     /// The payment has reached this status.
@@ -36,6 +38,7 @@ impl fmt::Display for Progress {
             Self::Sealing => f.write_str("sealing"),
             Self::Refreshing => f.write_str("refreshing"),
             Self::Proving => f.write_str("proving"),
+            Self::Confirming => f.write_str("confirming"),
             Self::Resubmitting => {
                 f.write_str("resubmitting a payment that was already in the journal")
             }

@@ -141,7 +141,11 @@ impl Swaps<'_> {
 
     pub async fn accept_swap(&self, swap: &Swap) -> Result<Entry> {
         // The chain takes an offer once, whatever the wallet can see of its history.
-        let options = SendOptions { budget: None, id_origin: IdOrigin::AssumedNew };
+        let options = SendOptions {
+            budget: None,
+            id_origin: IdOrigin::AssumedNew,
+            routing: crate::Routing::Direct,
+        };
         let entry =
             self.payments().send(&swap.clone().order(), Status::Settled, options).await?.entry;
         let first_leg = swap.file.first_leg();

@@ -69,6 +69,8 @@ wire_types! {
         Spendable,
         /// A page of credits.
         Page(u32),
+        /// What it is owed in a cycle, less what it owes. It is no part of the balance.
+        Position(CycleId),
     }
 
     /// Names a cell.
@@ -115,13 +117,15 @@ wire_types! {
         Withdrawal(Amount),
         /// Out of existence, from the issuer's confidential balance.
         Burn(Amount),
+        /// By the sender's position in this cycle, whose rows hold the lines.
+        Cleared(CycleId),
     }
 
     /// What the chain remembers of a payment, for the length of its ID window.
     pub struct Payment<A> {
         /// The asset moved.
         pub asset: AssetId,
-        /// Who was paid. For a deposit, a withdrawal or a burn, the sender.
+        /// Who was paid. For a deposit, a withdrawal, a burn or a position, the sender.
         pub recipient: A,
         /// How.
         pub movement: Movement,

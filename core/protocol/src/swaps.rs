@@ -42,6 +42,10 @@ wire_types! {
         Offer(SwapTerms<A>),
         /// A transfer that is the second.
         Acceptance(SwapTerms<A>),
+        /// A bundle that is a row of this cycle.
+        Row(CycleId),
+        /// A refresh that confirms a position in this cycle, whose rows have this digest.
+        Confirmation(CycleId, Hash),
     }
 }
 

@@ -32,6 +32,8 @@ impl Operation {
             }
             (Movement::Issue(amount) | Movement::Deposit(amount), _) => Self::CreditPublic(amount),
             (Movement::Withdrawal(amount) | Movement::Burn(amount), _) => Self::DebitPublic(amount),
+            // A cycle replaces cells, and queues no term under its record.
+            (Movement::Cleared(_), _) => Self::CreditPublic(0),
         }
     }
 }

@@ -243,6 +243,9 @@ impl<T: Config> Pallet<T> {
                 for_transfer(caller, transfer, proof);
             }
             Call::refresh { refresh, proof } => for_refresh(caller, refresh.asset, proof),
+            Call::confirm_position { confirmation, proof } => {
+                for_refresh(caller, confirmation.refresh.asset, proof)
+            }
             Call::force_refresh { owner, refresh, proof } => {
                 for_refresh(owner, refresh.asset, proof)
             }

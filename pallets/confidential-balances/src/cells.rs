@@ -75,6 +75,16 @@ impl<T: Config> Pallet<T> {
         Self::queue(page(number), cell, term)
     }
 
+    /// Queues a term of a position, which takes one from each row of its cycle.
+    pub(crate) fn queue_position(
+        id: CellId<T::AccountId>,
+        epochs: Epochs,
+        term: Term<T::AccountId>,
+    ) -> DispatchResult {
+        let cell = Cells::<T>::get(&id).unwrap_or(empty(epochs));
+        Self::queue(id, cell, term)
+    }
+
     fn queue(id: CellId<T::AccountId>, cell: Cell, term: Term<T::AccountId>) -> DispatchResult {
         ensure!(Self::has_room_for(1), Error::<T>::Busy);
         Load::<T>::mutate(|load| load.pending = load.pending.saturating_add(1));

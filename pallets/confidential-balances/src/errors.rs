@@ -89,7 +89,7 @@ mod errors {
         ProposerBarred,
         /// These signers do not own the caller's account.
         WrongSigners,
-        /// Forced transfers have IDs of their own, which no other payment may use.
+        /// Forced transfers and cycles have IDs of their own, which no other payment may use.
         ReservedId,
         /// The order is a former issuer's.
         FormerIssuer,
@@ -99,5 +99,33 @@ mod errors {
         StaleId,
         /// A bundle has no payment.
         EmptyBundle,
+        /// A circle needs a valid name and size of lines, and two or more accounts with its creator among them.
+        BadCircleTerms,
+        /// A circle has that name already.
+        CircleExists,
+        /// There is no such circle.
+        UnknownCircle,
+        /// The caller is not invited to that circle, or has no part in it or in that cycle.
+        NotMember,
+        /// The caller is in as many circles as the chain allows.
+        TooManyCircles,
+        /// Not all of the circle's members have joined.
+        CircleInactive,
+        /// A cycle needs two or more of its circle's members in their order, the caller among them, and a near deadline.
+        BadCycleTerms,
+        /// The circle has an open cycle with these participants, or one that the caller opened.
+        CycleOpen,
+        /// The caller is in as many cycles as the chain allows.
+        TooManyCycles,
+        /// The cycle has ended, has passed its deadline, or is void because keys have changed.
+        CycleClosed,
+        /// The row's asset, cap, slots or size of lines is not the cycle's.
+        BadRow,
+        /// The caller's row is in already.
+        RowPosted,
+        /// Not every participant's row is in.
+        RowsMissing,
+        /// A confirmation is in its cycle's asset, and takes in no page.
+        BadConfirmation,
     }
 }

@@ -51,5 +51,21 @@ mod events {
         Swapped { legs: [PaymentKey<T::AccountId>; 2] },
         /// Under an order, an auditor moved the owner's public balance to the owner's inbox.
         ForcedDeposit { asset: AssetId, owner: T::AccountId, id: PaymentId, reason: Reason },
+        /// A circle was created, and its members invited.
+        CircleCreated { circle: CircleId, terms: CircleTerms<T::AccountId> },
+        /// An account agreed to be in a circle.
+        CircleJoined { circle: CircleId, member: T::AccountId },
+        /// An account left a circle, or declined to join it.
+        CircleLeft { circle: CircleId, member: T::AccountId },
+        /// A circle was deleted, because it had one member left, or none who had agreed.
+        CircleDissolved { circle: CircleId },
+        /// A cycle opened.
+        CycleOpened { cycle: CycleId, circle: CircleId, asset: AssetId, deadline: BlockNumber },
+        /// A participant stated what it owes.
+        RowPosted { cycle: CycleId, participant: T::AccountId },
+        /// A participant proved that it can bear its position.
+        Confirmed { cycle: CycleId, participant: T::AccountId },
+        /// A cycle settled or failed.
+        CycleEnded { cycle: CycleId, asset: AssetId, outcome: CycleOutcome },
     }
 }

@@ -223,6 +223,7 @@ where
 fn terms_queued_by<T: Config>(call: &Call<T>) -> Option<u32> {
     match call {
         Call::transfer_bundle { bundle, .. } => Some(bundles::terms_of(bundle.slots.len())),
+        Call::post_row { row, .. } => Some(bundles::terms_of(row.bundle.slots.len())),
         Call::swap { .. } => Some(4),
         Call::transfer { .. } | Call::force_transfer { .. } => Some(2),
         Call::issue { .. }

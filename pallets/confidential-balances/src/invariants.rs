@@ -2,6 +2,7 @@
 
 use crate::{
     batches::{inputs_hash, oldest},
+    clearing::position,
     *,
 };
 use alloc::{collections::BTreeMap, vec::Vec};
@@ -25,11 +26,20 @@ fn fills(span: Span, positions: impl Iterator<Item = u64>) -> bool {
     tally(positions) == tally(span.start..span.end)
 }
 
+/// Each key with each item of its list.
+fn pairs<Key: Clone, List: IntoIterator>(
+    lists: impl Iterator<Item = (Key, List)>,
+) -> impl Iterator<Item = (Key, List::Item)> {
+    lists.flat_map(|(key, list)| list.into_iter().map(move |item| (key.clone(), item)))
+}
+
 impl<T: Config> Pallet<T> {
     /// Checks every invariant of the pallet.
     pub fn check_invariants() -> Check {
         Self::check_supply()?;
         Self::check_controls()?;
+        Self::check_circles()?;
+        Self::check_cycles()?;
         Self::check_cells()?;
         Self::check_schedule()?;
         Self::check_ciphertexts()?;
@@ -65,11 +75,75 @@ impl<T: Config> Pallet<T> {
         Ok(())
     }
 
+    fn check_circles() -> Check {
+        let (mut invited, mut joined) = (Vec::new(), Vec::new());
+        for (id, Circle { terms, invited: waiting }) in Circles::<T>::iter() {
+            ensure!(terms.members.len() > waiting.len().max(1), "a circle counts against nobody");
+            ensure!(
+                CircleIds::<T>::get(terms.name) == Some(id),
+                "a circle's name points elsewhere"
+            );
+            for member in terms.members {
+                if waiting.contains(&member) { &mut invited } else { &mut joined }
+                    .push((member, id));
+            }
+        }
+        ensure!(CircleIds::<T>::iter().count() == Circles::<T>::iter().count(), "a name lingers");
+        let invitations = tally(Invitations::<T>::iter_keys());
+        ensure!(tally(invited.iter()) == invitations, "circles and invitations differ");
+        let memberships = tally(pairs(Memberships::<T>::iter()));
+        ensure!(tally(joined.iter()) == memberships, "circles and memberships differ");
+        Ok(())
+    }
+
+    fn check_cycles() -> Check {
+        let past = PastCycles::<T>::iter_values().map(|(id, _)| id);
+        let live = || RunningCycles::<T>::iter_keys().chain(EndedCycles::<T>::iter_values());
+        let queued = tally(live().chain(past));
+        ensure!(queued == tally(Cycles::<T>::iter_keys()), "a cycle is not queued exactly once");
+        ensure!(
+            fills(EndedCycleSpan::<T>::get(), EndedCycles::<T>::iter_keys())
+                && fills(PastCycleSpan::<T>::get(), PastCycles::<T>::iter_keys()),
+            "a queue of cycles has a gap"
+        );
+        let open = Cycles::<T>::iter().filter(|(_, cycle)| cycle.outcome.is_none());
+        let listed = pairs(OpenCycles::<T>::iter()).map(|(circle, it)| (circle, it.cycle));
+        let open = open.map(|(id, cycle)| (cycle.circle, id));
+        ensure!(tally(open) == tally(listed), "a circle mislists its open cycles");
+
+        let (mut engaged, mut confirmed, mut positions) = (Vec::new(), Vec::new(), Vec::new());
+        for id in live() {
+            let cycle = Cycles::<T>::get(id).ok_or("a cycle is missing")?;
+            let is_running = RunningCycles::<T>::contains_key(id);
+            ensure!(is_running == cycle.outcome.is_none(), "a cycle is in the wrong queue");
+            let rows = cycle.participants.iter().filter(|it| it.row.is_some()).count() as u32;
+            let is_settled = matches!(cycle.outcome, Some(CycleOutcome::Settled(..)));
+            for it @ Participant { account, .. } in &cycle.participants {
+                let own = || (account.clone(), id);
+                engaged.extend((it.row.is_some() || *account == cycle.opener).then(own));
+                confirmed.extend((it.confirmed.is_some() && !is_settled).then(own));
+                positions.extend((rows > 0).then(|| (position(id, &cycle, account), rows)));
+            }
+        }
+        let engagements = tally(pairs(Engagements::<T>::iter()));
+        ensure!(tally(engaged.iter()) == engagements, "cycles and engagements differ");
+        let kept = tally(Confirmations::<T>::iter_keys().map(|(id, account)| (account, id)));
+        ensure!(tally(confirmed.iter()) == kept, "a confirmation is missing, or lingers");
+        let cells = Cells::<T>::iter().filter(|(id, _)| matches!(id.slot, Slot::Position(_)));
+        let cells = tally(cells.map(|(id, cell)| (id, cell.terms)));
+        ensure!(
+            tally(positions.iter()) == cells,
+            "a position lacks a term of each row, or lingers"
+        );
+        Ok(())
+    }
+
     fn check_cells() -> Check {
         for (id, cell) in Cells::<T>::iter() {
             let Holding { oldest_page, open_page, .. } = Holdings::<T>::get(id.asset, &id.owner);
             let limit = match id.slot {
                 Slot::Spendable => T::MaxSpendableTerms::get(),
+                Slot::Position(_) => MAX_CIRCLE_SIZE,
                 Slot::Page(page) => {
                     ensure!(
                         (oldest_page..=open_page).contains(&page),
@@ -85,7 +159,9 @@ impl<T: Config> Pallet<T> {
             };
             ensure!(cell.applied <= cell.terms && cell.terms <= limit, "a cell is over its limit");
             let is_late_slot = |(at, term): (u32, Term<_>)| {
-                at >= T::MaxPageTerms::get() && matches!(term.side, Side::BundleCredit(..))
+                at >= T::MaxPageTerms::get()
+                    && !term.payment.id.is_in_cycle()
+                    && matches!(term.side, Side::BundleCredit(..))
             };
             ensure!(
                 !Terms::<T>::iter_prefix(&id).any(is_late_slot),
@@ -169,6 +245,7 @@ impl<T: Config> Pallet<T> {
             Side::BundleDebit(ids) => {
                 Vec::from_iter(ids.into_iter().map(|id| PaymentKey { id, ..payment.clone() }))
             }
+            _ if payment.id.is_in_cycle() => Vec::new(),
             _ => Vec::from([payment]),
         };
         let terms = tally(Terms::<T>::iter_values().flat_map(waiting));

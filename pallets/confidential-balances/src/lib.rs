@@ -19,6 +19,8 @@ mod batches;
 mod benchmarking;
 mod bundles;
 mod cells;
+mod circles;
+mod clearing;
 mod controls;
 mod cutting;
 mod errors;
@@ -66,10 +68,11 @@ pub mod pallet {
     use tacit_ckks::ledger::{CellCiphertext, MAX_TERMS, MAX_TERMS_WITH_SLOTS, PaymentCiphertext};
     use tacit_protocol::{
         AccountKeys, Amount, Asset, AssetId, AssetName, AssetTerms, BatchId, BlockNumber, Bundle,
-        BundleKey, Cell, CellId, Controls, Epoch, ForcedOrder, Freeze, Handover, Holding, KeyRef,
-        MAX_BATCH_CELLS, MAX_BATCH_TERMS, Movement, Offer, Payment, PaymentId, PaymentKey, Proof,
-        Reason, Refresh, Registration, Rekeys, Settlement, Signers, Tenure, Term, Transfer, Votes,
-        Withdrawal,
+        BundleKey, Cell, CellId, Circle, CircleId, CircleName, CircleTerms, Confirmation, Controls,
+        Cycle, CycleId, CycleOutcome, Epoch, ForcedOrder, Freeze, Handover, Holding, KeyRef,
+        MAX_BATCH_CELLS, MAX_BATCH_TERMS, MAX_CIRCLES, MAX_CYCLES, Movement, Offer, OpenCycle,
+        Payment, PaymentId, PaymentKey, PerMember, Proof, Reason, Refresh, Registration, Rekeys,
+        Row, Settlement, Signers, Tenure, Term, Transfer, Votes, Withdrawal,
     };
 
     const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
@@ -132,6 +135,9 @@ pub mod pallet {
         /// How long a payment's ID is remembered, in milliseconds.
         #[pallet::constant]
         type IdWindow: Get<u64>;
+        /// The most blocks for which a cycle stays open.
+        #[pallet::constant]
+        type MaxCycleBlocks: Get<BlockNumber>;
         /// The cost of this pallet's work.
         type WeightInfo: WeightInfo;
     }
@@ -151,6 +157,7 @@ pub mod pallet {
         fn on_idle(_: BlockNumberFor<T>, limit: Weight) -> Weight {
             let mut meter = WeightMeter::with_limit(limit);
             Self::cut_while_idle(&mut meter);
+            Self::tend_cycles(&mut meter);
             Self::forget_old_payments(&mut meter);
             meter.consumed()
         }
@@ -494,6 +501,71 @@ pub mod pallet {
             let payments = bundle.slots.len();
             let admit = || Self::admit_bundle(ensure_signed(origin)?, *bundle, &proof);
             Self::with_refund(Self::bundle_weight(payments), payments, admit)
+        }
+
+        /// Creates a circle, which the caller thereby joins, and invites its other members.
+        #[pallet::call_index(26)]
+        #[pallet::weight(WeightOf::<T>::change_circle())]
+        pub fn create_circle(
+            origin: OriginFor<T>,
+            terms: CircleTerms<T::AccountId>,
+        ) -> DispatchResult {
+            Self::add_circle(ensure_signed(origin)?, terms)
+        }
+
+        /// Agrees to be in a circle. It is active once all its members have.
+        #[pallet::call_index(27)]
+        #[pallet::weight(WeightOf::<T>::change_circle())]
+        pub fn join_circle(origin: OriginFor<T>, circle: CircleId) -> DispatchResult {
+            Self::add_member(ensure_signed(origin)?, circle)
+        }
+
+        /// Leaves a circle for good, or declines to join it. A circle that is not yet active ends with that.
+        #[pallet::call_index(28)]
+        #[pallet::weight(WeightOf::<T>::change_circle())]
+        pub fn leave_circle(origin: OriginFor<T>, circle: CircleId) -> DispatchResult {
+            Self::remove_member(ensure_signed(origin)?, circle)
+        }
+
+        /// Opens a cycle for some of a circle's members, the caller among them, for this many `blocks`.
+        #[pallet::call_index(29)]
+        #[pallet::weight(WeightOf::<T>::open_cycle())]
+        pub fn open_cycle(
+            origin: OriginFor<T>,
+            circle: CircleId,
+            participants: PerMember<T::AccountId>,
+            blocks: BlockNumber,
+        ) -> DispatchResult {
+            Self::add_cycle(ensure_signed(origin)?, circle, participants, blocks)
+        }
+
+        /// States what the caller owes each other participant of a cycle. It moves no money.
+        #[pallet::call_index(30)]
+        #[pallet::weight(Pallet::<T>::row_weight(row))]
+        pub fn post_row(
+            origin: OriginFor<T>,
+            row: Box<Row<T::AccountId>>,
+            proof: Proof,
+        ) -> DispatchResult {
+            Self::admit_row(ensure_signed(origin)?, *row, &proof)
+        }
+
+        /// Proves that the caller can bear its position in a cycle. The last confirmation settles the cycle.
+        #[pallet::call_index(31)]
+        #[pallet::weight(Pallet::<T>::confirmation_weight(confirmation.participants))]
+        pub fn confirm_position(
+            origin: OriginFor<T>,
+            confirmation: Box<Confirmation>,
+            proof: Proof,
+        ) -> DispatchResult {
+            Self::verify(&Self::keep_confirmation(ensure_signed(origin)?, *confirmation)?, &proof)
+        }
+
+        /// As a participant, ends a cycle that has not settled. It moves nothing.
+        #[pallet::call_index(32)]
+        #[pallet::weight(WeightOf::<T>::end_cycle())]
+        pub fn end_cycle(origin: OriginFor<T>, cycle: CycleId) -> DispatchResult {
+            Self::abandon_cycle(&ensure_signed(origin)?, cycle)
         }
     }
 }

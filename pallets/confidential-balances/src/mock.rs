@@ -162,6 +162,7 @@ impl Config for Test {
     type CutsPerBlock = ConstU32<2>;
     type BatchTimeout = ConstU32<BATCH_TIMEOUT>;
     type IdWindow = ConstU64<ID_WINDOW>;
+    type MaxCycleBlocks = ConstU32<1000>;
     type WeightInfo = Self;
 }
 

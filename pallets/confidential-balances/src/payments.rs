@@ -33,6 +33,8 @@ impl<T: Config> Pallet<T> {
             })
         };
         ensure!(!key.id.is_for_order() || is_ordered(), Error::<T>::ReservedId);
+        let is_cleared = matches!(movement, Movement::Cleared(_));
+        ensure!(key.id.is_in_cycle() == is_cleared, Error::<T>::ReservedId);
         let epoch = CurrentEpoch::<T>::get(&key.sender);
         ensure!(key.id.epoch().is_none_or(|bound| Some(bound) == epoch), Error::<T>::StaleId);
         // Full blocks leave no idle time, so each new record also pays for deleting an old one.
@@ -45,7 +47,11 @@ impl<T: Config> Pallet<T> {
             block,
             extrinsic,
             time: T::Time::now(),
-            pending: if matches!(movement, Movement::Transfer(_)) { 2 } else { 1 },
+            pending: match movement {
+                Movement::Transfer(_) => 2,
+                Movement::Cleared(_) => 0,
+                _ => 1,
+            },
         };
         Payments::<T>::insert(key, payment);
 

@@ -67,7 +67,7 @@ impl<T: Config> Pallet<T> {
         for at in applied.clone() {
             let term = Terms::<T>::take(&id, at).ok_or(Error::<T>::Corrupt)?;
             tally.add_term(&term);
-            Self::note_term(term)?;
+            Self::note_term(term, id.slot)?;
         }
         Load::<T>::mutate(|load| {
             load.pending = load.pending.saturating_sub(terms);
@@ -84,13 +84,15 @@ impl<T: Config> Pallet<T> {
     }
 
     /// Tells the payments that wait for `term` that it is applied, and deletes a ciphertext that no term needs.
-    fn note_term(term: Term<T::AccountId>) -> DispatchResult {
+    /// No payment waits for a term of a position.
+    fn note_term(term: Term<T::AccountId>, slot: Slot) -> DispatchResult {
         let ciphertext = term.ciphertext_key();
         if let Side::BundleDebit(ids) = term.side {
             for id in ids {
                 Self::note_applied(&PaymentKey { sender: term.payment.sender.clone(), id })?;
             }
-        } else if Self::note_applied(&term.payment)?
+        } else if !matches!(slot, Slot::Position(_))
+            && Self::note_applied(&term.payment)?
             && let Some(CiphertextKey::Transfer(key)) = &ciphertext
         {
             PaymentCiphertexts::<T>::remove(key);

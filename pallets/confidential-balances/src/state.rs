@@ -157,4 +157,83 @@ mod state {
     #[pallet::storage]
     #[pallet::whitelist_storage]
     pub type WindowSpan<T> = StorageValue<_, Span, ValueQuery>;
+
+    /// Every circle.
+    #[pallet::storage]
+    pub type Circles<T: Config> = StorageMap<_, Twox64Concat, CircleId, Circle<T::AccountId>>;
+
+    /// Each circle's number, by its name.
+    #[pallet::storage]
+    pub type CircleIds<T> = StorageMap<_, Blake2_128Concat, CircleName, CircleId>;
+
+    /// How many circles there have ever been. They are numbered from zero.
+    #[pallet::storage]
+    pub type CircleCount<T> = StorageValue<_, CircleId, ValueQuery>;
+
+    /// The circles that each account has agreed to be in, oldest first.
+    #[pallet::storage]
+    pub type Memberships<T: Config> = StorageMap<
+        _,
+        Blake2_128Concat,
+        T::AccountId,
+        BoundedVec<CircleId, ConstU32<MAX_CIRCLES>>,
+        ValueQuery,
+    >;
+
+    /// The circles that each account has yet to join. They count against those who have joined.
+    #[pallet::storage]
+    pub type Invitations<T: Config> =
+        StorageDoubleMap<_, Blake2_128Concat, T::AccountId, Blake2_128Concat, CircleId, ()>;
+
+    /// Every cycle, until the ID window has passed since its end.
+    #[pallet::storage]
+    pub type Cycles<T: Config> = StorageMap<_, Twox64Concat, CycleId, Cycle<T::AccountId>>;
+
+    /// How many cycles there have ever been. They are numbered from one.
+    #[pallet::storage]
+    pub type CycleCount<T> = StorageValue<_, CycleId, ValueQuery>;
+
+    /// Each circle's cycles that have not ended, oldest first.
+    #[pallet::storage]
+    pub type OpenCycles<T: Config> =
+        StorageMap<_, Twox64Concat, CircleId, PerMember<OpenCycle<T::AccountId>>, ValueQuery>;
+
+    /// The cycles that each account has opened or posted a row in, until they are freed.
+    #[pallet::storage]
+    pub type Engagements<T: Config> = StorageMap<
+        _,
+        Blake2_128Concat,
+        T::AccountId,
+        BoundedVec<CycleId, ConstU32<MAX_CYCLES>>,
+        ValueQuery,
+    >;
+
+    /// The holding that each participant has confirmed it will have, if its cycle settles.
+    #[pallet::storage]
+    pub type Confirmations<T: Config> =
+        StorageDoubleMap<_, Twox64Concat, CycleId, Blake2_128Concat, T::AccountId, Refresh>;
+
+    /// The cycles that have not ended. Idle time looks at them in turn, for their deadlines.
+    #[pallet::storage]
+    pub type RunningCycles<T> = StorageMap<_, Twox64Concat, CycleId, ()>;
+
+    /// The one that it looked at last, unless it is to start over.
+    #[pallet::storage]
+    pub type LastCheckedCycle<T> = StorageValue<_, CycleId>;
+
+    /// The cycles that have ended, and whose positions and confirmations are not yet freed.
+    #[pallet::storage]
+    pub type EndedCycles<T> = StorageMap<_, Twox64Concat, u64, CycleId>;
+
+    /// The positions in use in `EndedCycles`.
+    #[pallet::storage]
+    pub type EndedCycleSpan<T> = StorageValue<_, Span, ValueQuery>;
+
+    /// The other cycles in `Cycles`, each with the time when it was freed, oldest first.
+    #[pallet::storage]
+    pub type PastCycles<T> = StorageMap<_, Twox64Concat, u64, (CycleId, u64)>;
+
+    /// The positions in use in `PastCycles`.
+    #[pallet::storage]
+    pub type PastCycleSpan<T> = StorageValue<_, Span, ValueQuery>;
 }

@@ -1,7 +1,7 @@
 use crate::{Config, Pallet, WeightOf};
 use frame_support::{dispatch::DispatchClass, traits::Get, weights::Weight};
 use sp_runtime::SaturatedConversion;
-use tacit_protocol::StatementKind;
+use tacit_protocol::{Row, StatementKind};
 
 /// The cost of this pallet's work.
 pub trait WeightInfo {
@@ -25,6 +25,16 @@ pub trait WeightInfo {
     fn refresh() -> Weight;
     /// Withdrawing to a new public balance.
     fn withdraw() -> Weight;
+    /// Creating the largest circle, joining it and dissolving it, one after another, which bounds any one.
+    fn change_circle() -> Weight;
+    /// Opening the largest cycle, beside the most others.
+    fn open_cycle() -> Weight;
+    /// What the largest row adds to its bundle: decoding and hashing its lines, and its cycle's checks.
+    fn row_lines() -> Weight;
+    /// The last confirmation of this many `participants`, with their settlement and without its proof.
+    fn settle_cycle(participants: u32) -> Weight;
+    /// Ending the largest cycle, and freeing its storage.
+    fn end_cycle() -> Weight;
     /// Settling this many `cells` of one term each, with the most votes.
     fn settle(cells: u32) -> Weight;
     /// Settling one cell that has this many `terms` besides its first.
@@ -62,6 +72,16 @@ impl<T: Config> Pallet<T> {
             StatementKind::SmallBundle => WeightOf::<T>::small_bundle(payments.saturated_into()),
             _ => WeightOf::<T>::large_bundle(payments.saturated_into()),
         }
+    }
+
+    /// A row's terms cost less than a bundle's, which have records too.
+    pub(crate) fn row_weight(row: &Row<T::AccountId>) -> Weight {
+        Self::bundle_weight(row.bundle.slots.len()).saturating_add(WeightOf::<T>::row_lines())
+    }
+
+    pub(crate) fn confirmation_weight(participants: u8) -> Weight {
+        let settlement = WeightOf::<T>::settle_cycle(participants.into());
+        WeightOf::<T>::refresh().saturating_add(settlement)
     }
 
     pub(crate) fn with_control(weight: Weight) -> Weight {

@@ -15,7 +15,7 @@ use sp_state_machine::StorageChanges;
 use sp_trie::StorageProof;
 use std::path::Path;
 use tacit_protocol::*;
-use tacit_runtime::{Header, OpaqueBlock};
+use tacit_runtime::{AccountId, Header, OpaqueBlock};
 
 /// A development chain. Alice is its author and its executor.
 pub struct Chain<R: Runtime> {
@@ -145,6 +145,12 @@ impl<R: Runtime> Chain<R> {
     pub fn weight(&self) -> Result<Weight> {
         let key = frame_system::BlockWeight::<tacit_runtime::Runtime>::hashed_key();
         Ok(self.instance.read::<frame_system::ConsumedWeight>(&key)?.total())
+    }
+
+    /// The cycle `id`, as the head has it.
+    pub fn cycle(&self, id: CycleId) -> Result<Cycle<AccountId>> {
+        type Cycles = pallet_confidential_balances::Cycles<tacit_runtime::Runtime>;
+        self.instance.read(&Cycles::hashed_key_for(id))
     }
 
     /// Calls a method of the ledger's API.

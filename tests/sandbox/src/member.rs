@@ -154,10 +154,42 @@ impl Member {
         amount: Amount,
     ) -> Extrinsic {
         let payments = Vec::from_iter(payees.iter().map(|payee| (payee.clone(), amount)));
+        self.pay_each(chain, &payments)
+    }
+
+    /// Makes these `payments`, each a payee and an amount, in one bundle.
+    pub fn pay_each(
+        &mut self,
+        chain: &Chain<impl Runtime>,
+        payments: &[(AccountId, Amount)],
+    ) -> Extrinsic {
         let (bundle, proof) =
-            self.party.bundle(chain, ASSET, &payments, self.last_transfer.as_ref());
+            self.party.bundle(chain, ASSET, payments, self.last_transfer.as_ref());
         self.last_transfer = Some(bundle.step.clone());
         self.sign(chain, Call::transfer_bundle { bundle: bundle.into(), proof })
+    }
+
+    /// Its row in the cycle `id`, with these `amounts` for the other participants, in their order.
+    pub fn post_row(
+        &mut self,
+        chain: &Chain<impl Runtime>,
+        id: CycleId,
+        amounts: &[Amount],
+    ) -> Extrinsic {
+        let cycle = chain.cycle(id).expect("the cycle is open");
+        let others = cycle.accounts().filter(|it| **it != self.party.account).cloned();
+        let payments = Vec::from_iter(others.zip(amounts.iter().copied()));
+        let (row, proof) = self.party.row(chain, (id, &cycle), &payments);
+        self.sign(chain, Call::post_row { row: row.into(), proof })
+    }
+
+    /// Confirms its position in the cycle `id`.
+    pub fn confirm(&mut self, chain: &Chain<impl Runtime>, id: CycleId) -> Extrinsic {
+        let cycle = chain.cycle(id).expect("the cycle is open");
+        let (confirmation, proof) =
+            self.party.confirmation(chain, (id, &cycle)).expect("it is not short");
+        self.last_transfer = None;
+        self.sign(chain, Call::confirm_position { confirmation: confirmation.into(), proof })
     }
 
     /// What its cells decrypt to, without their pending terms.

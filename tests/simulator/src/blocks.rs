@@ -1,25 +1,23 @@
 //! Signing, validating and authoring with the consortium runtime, natively.
 
-use codec::{DecodeAll, Encode};
+use crate::observer::Observer;
+use codec::Encode;
 use frame_support::storage::{TransactionOutcome, with_transaction};
 use frame_system::{
     CheckGenesis, CheckNonZeroSender, CheckNonce, CheckSpecVersion, CheckTxVersion, CheckWeight,
-    Phase, RawOrigin,
+    RawOrigin,
 };
-use pallet_confidential_balances::{Call as LedgerCall, Event};
 use scale_info::{MetaType, TypeDef, Variant};
 use sp_consensus_aura::{Slot, digests::CompatibleDigestItem, sr25519::AuthoritySignature};
 use sp_core::{H256, sr25519};
 use sp_keyring::Sr25519Keyring;
 use sp_runtime::{
-    AccountId32, Digest, DispatchError, MultiAddress,
+    Digest, DispatchError, MultiAddress,
     generic::{Era, SignedPayload},
     traits::Header as _,
     transaction_validity::{InvalidTransaction, TransactionSource, TransactionValidityError},
 };
-use std::collections::BTreeSet;
-use tacit_ckks::ledger::{CellReader, PaymentReader, SecretKey, window_of};
-use tacit_client::{Address, Block, Keypair, LIFETIME, RawCall, Refusal};
+use tacit_client::{Address, Block, Event, Keypair, LIFETIME, RawCall, Refusal};
 use tacit_protocol::*;
 use tacit_runtime::{
     Checks, ConfidentialBalances as Ledger, Executive, Extrinsic, Header, RuntimeCall,
@@ -28,21 +26,31 @@ use tacit_runtime::{
 
 pub const EXECUTOR: Sr25519Keyring = Sr25519Keyring::Alice;
 
-fn variant(of: MetaType, name: &str) -> Variant {
-    let TypeDef::Variant(variants) = of.type_info().type_def else { panic!("calls are enums") };
-    variants.variants.into_iter().find(|variant| variant.name == name).unwrap()
+fn variant(of: MetaType, is_it: impl Fn(&Variant) -> bool) -> Variant {
+    let TypeDef::Variant(variants) = of.type_info().type_def else { panic!("it is an enum") };
+    variants.variants.into_iter().find(is_it).unwrap()
+}
+
+/// The events of the current block.
+pub fn events() -> Vec<Event> {
+    let named = |bytes: Vec<u8>| {
+        let pallet = variant(scale_info::meta_type::<RuntimeEvent>(), |it| it.index == bytes[0]);
+        let name = variant(pallet.fields[0].ty, |it| it.index == bytes[1]).name.into();
+        Event { pallet: pallet.name.into(), name, fields: bytes[2..].into() }
+    };
+    System::read_events_no_consensus().map(|record| named(record.event.encode())).collect()
 }
 
 pub fn call_data(call: &RawCall) -> Vec<u8> {
     let (pallet, name, arguments) = call.parts();
-    let pallet = variant(scale_info::meta_type::<RuntimeCall>(), pallet);
-    [&[pallet.index, variant(pallet.fields[0].ty, name).index], arguments].concat()
+    let pallet = variant(scale_info::meta_type::<RuntimeCall>(), |it| it.name == pallet);
+    [&[pallet.index, variant(pallet.fields[0].ty, |it| it.name == name).index], arguments].concat()
 }
 
 pub fn sign(
     genesis: Hash,
     signer: &Keypair,
-    call: &RawCall,
+    call: RuntimeCall,
     nonce: u32,
     anchor: Block,
 ) -> Extrinsic {
@@ -61,7 +69,6 @@ pub fn sign(
     );
     let (spec, version) = (VERSION.spec_version, VERSION.transaction_version);
     let implied = ((), spec, version, H256(genesis), H256(anchor.hash), (), (), (), (), (), ());
-    let call = RuntimeCall::decode_all(&mut &call_data(call)[..]).unwrap();
     let payload = SignedPayload::from_raw(call, checks, implied);
     let signature =
         sr25519::Signature::from_raw(payload.using_encoded(|bytes| signer.sign(bytes).0));
@@ -104,68 +111,6 @@ pub fn validate(extrinsic: Extrinsic, at: Hash) -> Result<(), Refusal> {
         TransactionValidityError::Invalid(InvalidTransaction::AncientBirthBlock) => Refusal::Busy,
         error => Refusal::Invalid(format!("{error:?}")),
     })
-}
-
-/// Reads one account's payments to one payee, by that payee's secret and not by any wallet.
-pub struct Observer {
-    pub payer: Address,
-    pub payee: AccountId32,
-    pub payee_secret: SecretKey,
-}
-
-impl Observer {
-    /// The amounts that `call` pays, if the account makes it.
-    pub fn amounts_in(&self, caller: &Address, call: &RuntimeCall) -> Vec<Amount> {
-        let decrypt = |part| self.payee_secret.decrypt(part).unwrap();
-        match call {
-            RuntimeCall::Proxy(pallet_proxy::Call::proxy { call, .. }) => {
-                self.amounts_in(&self.payer, call)
-            }
-            RuntimeCall::ConfidentialBalances(call) if *caller == self.payer => match call {
-                LedgerCall::transfer { transfer, .. } if transfer.recipient == self.payee => {
-                    vec![decrypt(transfer.ciphertext.part(PaymentReader::Recipient))]
-                }
-                LedgerCall::transfer_bundle { bundle, .. } => {
-                    let read = |(at, slot): (usize, &BundleSlot<_>)| {
-                        let term = slot.ciphertext.term(&bundle.total.c1, window_of(at));
-                        self.payee_secret.decrypt(term.part(CellReader::Owner)).unwrap()
-                    };
-                    bundle
-                        .slots
-                        .iter()
-                        .enumerate()
-                        .filter(|it| it.1.recipient == self.payee)
-                        .map(read)
-                        .collect()
-                }
-                LedgerCall::deposit { amount, .. } => vec![*amount],
-                LedgerCall::withdraw { withdrawal, .. } => vec![withdrawal.amount],
-                _ => vec![],
-            },
-            _ => vec![],
-        }
-    }
-
-    /// The amounts of the account's payments that the current block, which has this `body`, has admitted.
-    fn admitted(&self, body: &[Extrinsic]) -> Vec<Amount> {
-        let places = System::read_events_no_consensus().filter_map(|record| {
-            match (record.phase, record.event) {
-                (
-                    Phase::ApplyExtrinsic(at),
-                    RuntimeEvent::ConfidentialBalances(Event::Admitted { .. }),
-                ) => Some(at),
-                _ => None,
-            }
-        });
-        let admitting = BTreeSet::from_iter(places).into_iter().map(|at| &body[at as usize]);
-        // A bundle's payments are made at once, in no order.
-        let rising = |it: &Extrinsic| {
-            let mut amounts = self.amounts_in(&slot_of(it).0, &it.function);
-            amounts.sort_unstable();
-            amounts
-        };
-        admitting.flat_map(rising).collect()
-    }
 }
 
 /// What a new block is to be.

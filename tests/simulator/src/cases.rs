@@ -1,6 +1,10 @@
 //! Fixed histories with their right outcomes, for what takes months or a pruned node to show.
 
+mod banks;
 mod bundles;
+mod circles;
+mod clearing;
+mod onlooker;
 
 use crate::{
     link::{Link, Shared},
@@ -66,7 +70,11 @@ impl Case {
     fn send(&self, wallet: &Wallet, order: &Order, id_origin: IdOrigin) -> Result<Sent, Error> {
         complete(
             &self.network,
-            wallet.send_with(order, Status::Settled, SendOptions { budget: None, id_origin }),
+            wallet.send_with(
+                order,
+                Status::Settled,
+                SendOptions { id_origin, ..SendOptions::default() },
+            ),
         )
     }
 

@@ -45,7 +45,7 @@ impl Command {
         let amount = order.amount;
         loop {
             let number = self.model.borrow_mut().order(self.journal, amount);
-            let options = SendOptions { budget: None, id_origin };
+            let options = SendOptions { id_origin, ..SendOptions::default() };
             let error = match self.wallet.send_with(&order, until, options).await {
                 Ok(sent) => {
                     assert!(sent.entry.status >= until && sent.entry.amount == amount);
@@ -54,6 +54,9 @@ impl Command {
                         _ => self.check_paid(amount),
                     }
                     self.count(if sent.is_repeat { "repeated" } else { "paid" });
+                    if sent.entry.circle().is_some() {
+                        self.count("through a circle");
+                    }
                     if sent.entry.links.return_of.is_some() {
                         self.count("returned");
                     }

@@ -6,6 +6,7 @@ use crate::{
     lists::List,
     model::{JournalId, Model, VERSIONS},
     network::MAX_LAG,
+    observer::choices,
     setup::{Start, complete, scratch},
 };
 use futures::{FutureExt, future::LocalBoxFuture, task::noop_waker_ref};
@@ -63,6 +64,7 @@ pub struct History<'a> {
     start: &'a Start,
     rng: ChaCha8Rng,
     is_verbose: bool,
+    has_circle: bool,
     folder: TempDir,
     network: Shared,
     model: Rc<RefCell<Model>>,
@@ -78,7 +80,8 @@ pub struct History<'a> {
 
 impl<'a> History<'a> {
     pub fn new(start: &'a Start, seed: u64, is_verbose: bool) -> Self {
-        let (mut rng, mut network) = (ChaCha8Rng::seed_from_u64(seed), start.network.clone());
+        let (mut rng, has_circle) = (ChaCha8Rng::seed_from_u64(seed), seed % 2 == 1);
+        let mut network = if has_circle { &start.with_circle } else { &start.network }.clone();
         (network.rng, network.is_faulty) = (ChaCha8Rng::seed_from_u64(rng.r#gen()), true);
         let devices = [
             (0, &start.alice, None),
@@ -96,6 +99,7 @@ impl<'a> History<'a> {
             start,
             rng,
             is_verbose,
+            has_circle,
             folder: scratch(),
             network: Shared::new(network),
             model: Rc::default(),
@@ -216,11 +220,21 @@ impl<'a> History<'a> {
         ordered: Vec<Amount>,
         work: impl AsyncFnOnce(Command) -> String + 'static,
     ) {
-        let device = self.devices[device].clone();
+        self.spawn_on(self.devices[device].clone(), what, ordered, work);
+    }
+
+    fn spawn_on(
+        &mut self,
+        device: Device,
+        what: impl Display,
+        ordered: Vec<Amount>,
+        work: impl AsyncFnOnce(Command) -> String + 'static,
+    ) {
         let (journal, is_pruned) =
             (device.journal, device.is_on_pruned_node && self.rng.gen_ratio(9, 10));
         let lag = if self.rng.gen_ratio(1, 5) { self.rng.gen_range(1..=MAX_LAG) } else { 0 };
-        let link = Link { is_pruned, lag, skew: device.skew, ..Link::to(&self.network) };
+        let (skew, lines) = (device.skew, ordered.clone());
+        let link = Link { is_pruned, lag, skew, lines, ..Link::to(&self.network) };
         let (command, number) =
             (self.command(device, link.clone()), self.model.borrow_mut().begin());
         let name = format!("#{number} {what} in journal {journal}");
@@ -361,7 +375,8 @@ impl<'a> History<'a> {
         let amount = self.model.borrow_mut().intend();
         let action = Action::Pay { payee: self.start.alice.address(), memo: Memo::default() };
         let order = Order { action, ..self.order(amount) };
-        let options = tacit_wallet::SendOptions { budget: None, id_origin: IdOrigin::Random };
+        let options =
+            tacit_wallet::SendOptions { id_origin: IdOrigin::Random, ..Default::default() };
         let sent = self.undisturbed(bob, async |it| {
             it.wallet.send_with(&order, Status::Paid, options).await.unwrap()
         });
@@ -398,9 +413,26 @@ impl<'a> History<'a> {
         let (list, name) = (self.list.clone(), self.list.name().filter(|_| !forgets_name));
         let (text, what) =
             (list.save(self.start.bob.address(), &mut self.rng), format!("{list:?} as {name:?}"));
-        self.spawn(device, what, list.amounts(), async move |it| {
-            it.pay_list(list, text, name).await
-        });
+        if self.has_circle && choices(&list.amounts()).is_some() && self.rng.gen_ratio(2, 3) {
+            let (bob, absent) = (self.new_device(&self.start.bob), self.start.carol.address());
+            // It counts as paying the list, so that it stops with that.
+            self.spawn_on(bob, "Bob's part in a cycle", list.amounts(), async move |it| {
+                it.clear(None, absent).await
+            });
+            self.spawn(
+                device,
+                format_args!("clearing of {what}"),
+                list.amounts(),
+                async move |it| it.clear(Some((list, text, name)), absent).await,
+            );
+            // A cycle takes many more steps than a payment.
+            let steps = self.rng.gen_range(0..4000);
+            self.advance(steps);
+        } else {
+            self.spawn(device, what, list.amounts(), async move |it| {
+                it.pay_list(list, text, name).await
+            });
+        }
         if forgets_name {
             self.advance(3000);
             self.stop_list();

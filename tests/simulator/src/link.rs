@@ -4,7 +4,7 @@
 
 use crate::{
     blocks,
-    network::{Head, Network},
+    network::{Head, Network, Request},
 };
 use async_trait::async_trait;
 use codec::{DecodeAll, Encode};
@@ -20,7 +20,7 @@ use tacit_client::{
     Address, Block, Bytes, Chain, Entries, Error, Event, Keypair, Limits, RawCall, Refusal, Ticks,
 };
 use tacit_protocol::{Amount, BlockNumber, Hash, Overview, Proof, Scalar, StatementKind};
-use tacit_runtime::{Extrinsic, limits::SLOT_MILLIS};
+use tacit_runtime::{Extrinsic, RuntimeCall, limits::SLOT_MILLIS};
 use tacit_wallet::{Clock, Environment, ProofSystem, ProofTask};
 
 /// What a pruned node keeps: half an hour of state, and a week of blocks.
@@ -39,7 +39,7 @@ impl Shared {
         self.0.lock().unwrap()
     }
 
-    async fn until(&self, mut holds: impl FnMut(&Network) -> bool) {
+    pub async fn until(&self, mut holds: impl FnMut(&Network) -> bool) {
         poll_fn(|context| {
             context.waker().wake_by_ref();
             if holds(&self.lock()) { Poll::Ready(()) } else { Poll::Pending }
@@ -47,7 +47,7 @@ impl Shared {
         .await;
     }
 
-    async fn pause(&self) {
+    pub async fn pause(&self) {
         let mut has_paused = false;
         self.until(|_| std::mem::replace(&mut has_paused, true)).await;
     }
@@ -70,6 +70,10 @@ pub struct Link {
     pub is_lost: Arc<Mutex<bool>>,
     /// Whether its home has the proving keys for bundles.
     pub proves_bundles: bool,
+    /// The lines that its command may put in a row.
+    pub lines: Vec<Amount>,
+    /// What a dishonest user does to each call before signing it.
+    pub alters: fn(&Network, &Address, &mut RuntimeCall),
 }
 
 fn lost() -> Error {
@@ -88,6 +92,8 @@ impl Link {
             submitted: Arc::default(),
             is_lost: Arc::default(),
             proves_bundles: true,
+            lines: Vec::new(),
+            alters: |_, _, _| {},
         }
     }
 
@@ -97,6 +103,12 @@ impl Link {
             clock: Box::new(self.clone()),
             proofs: Box::new(self.clone()),
         }
+    }
+
+    fn log(&self, method: &str, arguments: &[impl AsRef<[u8]>]) {
+        let Network { log: Some(log), now, .. } = &mut *self.network.lock() else { return };
+        let arguments = arguments.iter().map(|it| it.as_ref().into()).collect();
+        log.push(Request { time: *now, method: method.into(), arguments });
     }
 
     async fn request<T>(
@@ -182,10 +194,12 @@ impl Chain for Link {
     }
 
     async fn state_call(&self, at: Hash, method: &str, input: Vec<u8>) -> Result<Vec<u8>, Error> {
+        self.log(method, &[&input]);
         self.read(at, || tacit_runtime::dispatch(method, &input).unwrap()).await
     }
 
     async fn storage(&self, at: Hash, keys: &[Vec<u8>]) -> Result<Vec<Option<Vec<u8>>>, Error> {
+        self.log("storage", keys);
         self.read(at, || keys.iter().map(|key| get_raw(key)).collect()).await
     }
 
@@ -196,6 +210,7 @@ impl Chain for Link {
         after: &[u8],
         most: usize,
     ) -> Result<Entries, Error> {
+        self.log("entries", &[prefix, after]);
         let next = |key: &[u8]| sp_io::storage::next_key(key).filter(|it| it.starts_with(prefix));
         self.read(at, || {
             let keys = std::iter::successors(next(after.max(prefix)), |key| next(key));
@@ -205,6 +220,7 @@ impl Chain for Link {
     }
 
     async fn extrinsics(&self, number: BlockNumber) -> Result<Option<Arc<[Bytes]>>, Error> {
+        self.log("extrinsics", &[number.encode()]);
         self.request(|network| {
             let kept = numbered(network, number)
                 .filter(|head| !self.is_pruned || network.now - head.time <= BODY_MILLIS);
@@ -213,11 +229,17 @@ impl Chain for Link {
         .await
     }
 
-    async fn events(&self, _: BlockNumber) -> Result<Vec<Event>, Error> {
-        unreachable!("only audits read events")
+    async fn events(&self, number: BlockNumber) -> Result<Vec<Event>, Error> {
+        self.log("events", &[number.encode()]);
+        self.request(|network| {
+            let head = numbered(network, number).filter(|it| it.block.number == number);
+            Ok(head.map_or(Vec::new(), |it| network.states.read(it.root, blocks::events)))
+        })
+        .await
     }
 
     async fn next_nonce(&self, account: &Address) -> Result<u32, Error> {
+        self.log("next_nonce", &[account.0]);
         self.request(|network| Ok(network.next_nonce(account))).await
     }
 
@@ -237,14 +259,18 @@ impl Chain for Link {
         anchor: Block,
     ) -> Result<Vec<u8>, Error> {
         self.request(|network| {
-            Ok(blocks::sign(network.genesis(), signer, &call, nonce, anchor).encode())
+            let mut call = RuntimeCall::decode_all(&mut &blocks::call_data(&call)[..]).unwrap();
+            (self.alters)(network, &signer.public_key().0.into(), &mut call);
+            Ok(blocks::sign(network.genesis(), signer, call, nonce, anchor).encode())
         })
         .await
     }
 
     async fn submit(&self, mut extrinsic: &[u8]) -> Result<Result<(), Refusal>, Error> {
+        self.log("submit", &[extrinsic]);
         let extrinsic = Extrinsic::decode_all(&mut extrinsic).unwrap();
         let answer = self.request(|network| {
+            network.observer.note_row(&extrinsic, &self.lines);
             let amounts =
                 network.observer.amounts_in(&blocks::slot_of(&extrinsic).0, &extrinsic.function);
             if amounts.len() > 1 {

@@ -3,10 +3,12 @@
 use crate::{
     commands::Command,
     model::{Model, VERSIONS},
+    setup::CIRCLE,
 };
 use rand::{Rng, seq::SliceRandom};
+use std::time::Duration;
 use tacit_protocol::Amount;
-use tacit_wallet::{Address, Decision, FileOptions, Status};
+use tacit_wallet::{Address, CheckedFile, CycleTerms, Decision, FileOptions, FilePayment, Status};
 
 #[derive(Clone, Debug)]
 struct Line {
@@ -74,34 +76,73 @@ impl List {
 }
 
 impl Command {
-    /// Pays the `text` of `list`. Its user leaves out whatever the wallet doubts.
+    /// Whether its user changes the `options` after this check of `list`. It leaves out whatever the wallet doubts.
+    fn answers(&self, list: &List, file: &CheckedFile, options: &mut FileOptions<'_>) -> bool {
+        if file.asks(|_| true) && !options.rest {
+            self.count("list asked about");
+            options.rest = true;
+        } else if file.unseen.is_some() && list.amounts().into_iter().all(|it| self.is_unpaid(it)) {
+            options.assume_new = true;
+        } else {
+            list.amounts()
+                .into_iter()
+                .for_each(|it| _ = self.model.borrow_mut().order(self.journal, it));
+            return false;
+        }
+        true
+    }
+
+    fn check_lines_paid(&self, file: &CheckedFile) {
+        let is_paid = |it: &&FilePayment| it.decision == Decision::Pay && it.status >= Status::Paid;
+        for line in file.payments.iter().filter(is_paid) {
+            self.check_paid(line.order.as_ref().unwrap().amount);
+        }
+    }
+
+    /// Takes part in a cycle that leaves out the `absent` member, with a list's text and name if it has one.
+    pub async fn clear(
+        &self,
+        list: Option<(List, String, Option<String>)>,
+        absent: Address,
+    ) -> String {
+        let (bytes, again) = list.as_ref().map(|it| (it.1.as_bytes(), it.2.as_deref())).unzip();
+        let mut options = FileOptions { again: again.flatten(), ..FileOptions::default() };
+        let terms = CycleTerms { without: vec![absent], lifetime: Some(Duration::from_secs(15)) };
+        let work = async {
+            let mut clearing = loop {
+                let clearing = self.wallet.check_clearing(CIRCLE, bytes, options).await?;
+                let mut checked = list.iter().zip(&clearing.file);
+                if !checked.any(|((list, ..), file)| self.answers(list, file, &mut options)) {
+                    break clearing;
+                }
+            };
+            let mut report = self.wallet.enter_cycle(&mut clearing, &terms, |_| {}).await?;
+            if report.outcome.is_none() {
+                report = self.wallet.confirm_cycle(&mut clearing, |_| {}).await?;
+            }
+            if let Some(file) = &clearing.file {
+                self.check_lines_paid(file);
+                self.count(if report.is_settled() { "cleared" } else { "cycle failed" });
+            }
+            Ok(format!("cycle {}: {:?}, {:?}", report.cycle, report.outcome, report.position))
+        };
+        work.await.unwrap_or_else(|error| self.expect(error))
+    }
+
+    /// Pays the `text` of `list`.
     pub async fn pay_list(&self, list: List, text: String, name: Option<String>) -> String {
         let mut options =
             FileOptions { asset: Some("EUR"), again: name.as_deref(), ..FileOptions::default() };
         let mut file = loop {
-            let file = match self.wallet.check_file(text.as_bytes(), options).await {
-                Ok(file) => file,
+            match self.wallet.check_file(text.as_bytes(), options).await {
+                Ok(file) if self.answers(&list, &file, &mut options) => {}
+                Ok(file) => break file,
                 Err(error) => return self.expect(error),
-            };
-            if file.asks(|_| true) && !options.rest {
-                self.count("list asked about");
-                options.rest = true;
-            } else if file.unseen.is_some()
-                && list.amounts().into_iter().all(|it| self.is_unpaid(it))
-            {
-                options.assume_new = true;
-            } else {
-                break file;
             }
         };
-        list.amounts()
-            .into_iter()
-            .for_each(|amount| _ = self.model.borrow_mut().order(self.journal, amount));
         let outcome = self.wallet.pay_file(&mut file, Status::Paid, |_, _| {}).await;
+        self.check_lines_paid(&file);
         let due = || file.payments.iter().filter(|line| line.decision == Decision::Pay);
-        for line in due().filter(|line| line.status >= Status::Paid) {
-            self.check_paid(line.order.as_ref().unwrap().amount);
-        }
         match outcome {
             Ok(()) => {
                 assert!(due().all(|line| line.status >= Status::Paid));

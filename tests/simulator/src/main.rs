@@ -13,6 +13,7 @@ mod link;
 mod lists;
 mod model;
 mod network;
+mod observer;
 mod reads;
 mod setup;
 mod state;
@@ -32,7 +33,7 @@ use std::{
 const HISTORIES: u64 = 300;
 
 /// What must have happened often in a whole run, or the histories prove little.
-const COVERED: [&str; 15] = [
+const COVERED: [&str; 18] = [
     "paid",
     "bundle",
     "repeated",
@@ -42,6 +43,9 @@ const COVERED: [&str; 15] = [
     "cannot tell",
     "list paid",
     "list asked about",
+    "through a circle",
+    "cleared",
+    "cycle failed",
     "kill",
     "lost reply",
     "fork",

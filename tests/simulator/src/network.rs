@@ -1,7 +1,8 @@
 //! One chain with its pool and its clock, and all that can go wrong with them.
 
 use crate::{
-    blocks::{self, Draft, Observer},
+    blocks::{self, Draft},
+    observer::Observer,
     state::States,
 };
 use rand::{Rng, seq::SliceRandom};
@@ -31,7 +32,7 @@ pub struct Network {
     /// Milliseconds since 1970.
     pub now: u64,
     pub states: States,
-    pub observer: Arc<Observer>,
+    pub observer: Observer,
     /// From genesis to the best block.
     pub chain: Vec<Head>,
     /// How many of those are final.
@@ -49,6 +50,15 @@ pub struct Network {
     pub requests: u64,
     /// Counts the calls that were handed to a node.
     pub submissions: u64,
+    /// What nodes were asked, if anyone keeps a record of that.
+    pub log: Option<Vec<Request>>,
+}
+
+#[derive(Clone)]
+pub struct Request {
+    pub time: u64,
+    pub method: String,
+    pub arguments: Vec<Vec<u8>>,
 }
 
 impl Network {
@@ -69,7 +79,7 @@ impl Network {
             rng,
             now,
             states,
-            observer: observer.into(),
+            observer,
             chain: vec![genesis],
             finals: 1,
             pool: Vec::new(),
@@ -79,6 +89,7 @@ impl Network {
             counts: BTreeMap::new(),
             requests: 0,
             submissions: 0,
+            log: None,
         }
     }
 

@@ -1,9 +1,10 @@
 //! The network that every history starts from.
 
 use crate::{
-    blocks::{EXECUTOR, Observer},
+    blocks::EXECUTOR,
     link::{Link, Shared},
     network::Network,
+    observer::Observer,
     state::States,
 };
 use codec::Encode;
@@ -32,11 +33,15 @@ const PHRASES: [&str; 3] = [
 /// What Alice has, half of it public. It covers most histories' payments, and not all.
 pub const FUNDS: Amount = 10_000;
 
+pub const CIRCLE: &str = "three";
+
 pub static START: LazyLock<Start> = LazyLock::new(Start::new);
 
 /// Alice pays, Bob issues and is paid, and Carol is Alice's delegate.
 pub struct Start {
     pub network: Network,
+    /// The same, once the three are in [`CIRCLE`].
+    pub with_circle: Network,
     pub alice: Keys,
     /// Her view-only copy, for Carol.
     pub copy: Keys,
@@ -68,6 +73,19 @@ pub fn complete<T>(network: &Shared, work: impl Future<Output = T>) -> T {
     }
 }
 
+pub async fn form_circle(
+    name: &str,
+    asset: &AssetInfo,
+    members: &[Wallet],
+) -> Result<(), tacit_wallet::Error> {
+    let others = Vec::from_iter(members[1..].iter().map(Wallet::address));
+    let circle = members[0].create_circle(name, asset, &others, None).await?;
+    for member in &members[1..] {
+        member.join_circle(&circle).await?;
+    }
+    Ok(())
+}
+
 fn genesis() -> (States, sp_core::H256) {
     let mut genesis = RuntimeGenesisConfig::default();
     let key =
@@ -95,6 +113,7 @@ impl Start {
             payer: alice.address(),
             payee: bob.address().0.into(),
             payee_secret: bob.ledger(0).unwrap().secret.clone(),
+            rows: Default::default(),
         };
         let (network, folder) = (
             Shared::new(Network::new(ChaCha8Rng::seed_from_u64(0), NOW, genesis(), observer)),
@@ -148,8 +167,12 @@ impl Start {
             Ok::<_, tacit_wallet::Error>((asset, payer.viewing_keys().await?))
         };
         let (asset, copy) = complete(&network, work).unwrap();
-        network.lock().drain();
-        let network = network.lock().clone();
-        Self { network, alice, copy, bob, carol, asset }
+        let as_it_stands = || {
+            network.lock().drain();
+            network.lock().clone()
+        };
+        let before = as_it_stands();
+        complete(&network, form_circle(CIRCLE, &asset, wallets)).unwrap();
+        Self { network: before, with_circle: as_it_stands(), alice, copy, bob, carol, asset }
     }
 }

@@ -57,10 +57,19 @@ fn the_audit_benchmark_finds_every_account_over_several_pages() {
 }
 
 #[test]
-#[ignore = "takes two minutes; `make test-slow` runs it"]
-fn the_treasury_benchmark_pays_checks_and_opens() {
+#[ignore = "takes minutes; `make test-slow` runs it"]
+fn the_treasury_benchmark_pays_checks_opens_and_clears() {
     let machine = Machine::default();
     let ended = machine.run("bench treasury --quick");
     assert!(ended.stderr.contains("line 21: settled"), "{}", ended.stderr);
-    assert_eq!(ended.ok()["ratios"].as_object().unwrap().len(), 4);
+    let report = ended.ok();
+    assert_eq!(report["ratios"].as_object().unwrap().len(), 6);
+    let ratios = fields(&report["ratios"], "circle_vs_direct cleared_vs_proved");
+    assert!(items(&ratios).iter().all(|ratio| ratio.as_f64() > Some(0.0)), "{ratios}");
+
+    let cycle = &report["cycle"];
+    assert_eq!(cycle["lines"], 8 * report["sizes"]["cleared_lines"].as_u64().unwrap());
+    assert!(cycle["gross_per_liquidity"].as_f64() > Some(5.0), "{cycle}");
+    // Each of the eight rows has seven slots, whose lines are padded to 20 KiB.
+    assert!(cycle["bytes"].as_u64() > Some(8 * 7 * 20 * 1024), "{cycle}");
 }

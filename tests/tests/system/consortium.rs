@@ -8,7 +8,7 @@ use tacit_circuits::{keys::KeyCache, prove, samples};
 use tacit_client::{Call, Client, Keypair, Refusal};
 use tacit_protocol::StatementKind;
 use tacit_tests::*;
-use tacit_wallet::{Action, IdOrigin, Memo, Order};
+use tacit_wallet::{Action, Memo, Order, SendOptions};
 
 /// A sound proof under the development key, but of another account on another chain.
 pub fn false_registration() -> Call {
@@ -90,8 +90,10 @@ fn a_payee_that_rekeys_and_replays_cannot_bar_its_payer(desk: &Machine) {
         let (client, carol) = (desk.client().await, desk.wallet("carol").await);
         let (id, asset) = ("stale".parse().unwrap(), carol.asset("JPY").await.unwrap());
         let action = Action::Pay { payee: desk.address("bob"), memo: Memo::default() };
-        let call_data =
-            carol.prepare(&Order { id, asset, amount: 1, action }, IdOrigin::Given).await.unwrap();
+        let call_data = carol
+            .prepare(&Order { id, asset, amount: 1, action }, SendOptions::default())
+            .await
+            .unwrap();
         let call = client.read_call(&call_data).await.unwrap().unwrap();
         let nonce = client.next_nonce(&carol.address()).await.unwrap();
         let (keys, anchor) = (desk.keys("carol"), client.finalized().await.unwrap().block);

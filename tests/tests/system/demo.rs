@@ -6,6 +6,15 @@ fn the_demo_pays_through_the_gpu_kernel() {
     let demo = Machine::default().run("demo").ok();
     assert_eq!(demo["balances"], json!({ "alice": "749.25", "bob": "151.25", "carol": "99.50" }));
     assert_eq!(demo["invoice"]["total"], "99.50");
+    assert_eq!(fields(&demo["ring"], "gross liquidity"), json!(["2985.00", "10.00"]));
+    assert_eq!(
+        rows(&demo["ring"]["members"], "name before paid received after"),
+        json!([
+            ["north", "5.00", "1000.00", "995.00", "0.00"],
+            ["south", "0.00", "990.00", "1000.00", "10.00"],
+            ["west", "5.00", "995.00", "990.00", "0.00"],
+        ])
+    );
     let executors = demo["executors"].as_array().unwrap();
     assert_eq!(executors.len(), 3);
     assert!(executors.iter().all(|status| status["run_devices"][0]["backend"] == "gpu"));

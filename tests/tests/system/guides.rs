@@ -35,6 +35,21 @@ fn a_treasurer_gets_from_a_spreadsheet_to_a_statement() {
     assert_eq!(home.total("bob", "EUR"), "1250.00");
 }
 
+#[test]
+fn three_banks_get_through_a_days_clearing() {
+    let folder = tempfile::tempdir().unwrap();
+    let banks = folder.path().join("banks");
+    let home = Machine::at(banks.join(".tacit"));
+    follow("user/circles", folder.path());
+    assert_eq!(
+        ["alice", "bob", "carol"].map(|it| home.total(it, "EUR")),
+        ["0.00", "10.00", "0.00"]
+    );
+    let statement = fs::read_to_string(banks.join("statement.csv")).unwrap();
+    let shown = ["A-1", "A-2", "C-1", "FEE-1"].map(|it| statement.contains(it));
+    assert_eq!(shown, [true, true, true, false], "{statement}");
+}
+
 /// With `TACIT_CEREMONY` naming a folder, the ceremony is kept there and resumes from there.
 #[test]
 #[ignore = "takes about an hour; `make test-guides` runs it"]

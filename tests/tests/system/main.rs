@@ -6,6 +6,7 @@ mod bundles;
 mod cancel;
 mod ceremony;
 mod chaos;
+mod circles;
 mod compute;
 mod consensus;
 mod consortium;

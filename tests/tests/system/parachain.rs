@@ -7,18 +7,23 @@ use tacit_tests::*;
 /// Rococo's limit, which is below Polkadot's.
 const MAX_CODE_BYTES: usize = 3 << 20;
 
-struct Relayed {
-    chain: Chain<Parachain>,
+pub struct Relayed {
+    pub chain: Chain<Parachain>,
     validator: Validator,
 }
 
 impl Relayed {
+    pub fn start() -> Self {
+        let chain = Chain::new(&program("tacit-node")).unwrap();
+        Self { validator: Validator::of(&chain).unwrap(), chain }
+    }
+
     fn validate(&self, authored: &Authored) -> Result<Vec<u8>> {
         self.validator.validate(&self.chain.collate(authored)?)
     }
 
     /// Adds a block that the relay chain accepts, and returns which of `extrinsics` succeeded.
-    fn add(&mut self, extrinsics: &[Extrinsic]) -> Vec<bool> {
+    pub fn add(&mut self, extrinsics: &[Extrinsic]) -> Vec<bool> {
         let authored = self.chain.author(extrinsics).unwrap();
         assert_eq!(self.validate(&authored).unwrap(), authored.block.header.encode());
         self.chain.import(&authored).unwrap();
@@ -32,9 +37,8 @@ impl Relayed {
 
 #[test]
 fn a_relay_validator_accepts_real_payments_from_a_listed_collator_only() {
-    let chain = Chain::new(&program("tacit-node")).unwrap();
-    assert!(chain.instance.code().len() < MAX_CODE_BYTES);
-    let mut net = Relayed { validator: Validator::of(&chain).unwrap(), chain };
+    let mut net = Relayed::start();
+    assert!(net.chain.instance.code().len() < MAX_CODE_BYTES);
 
     let [mut bank, mut alice, mut bob] = [1, 2, 3].map(Member::new);
     let registrations = [&mut bank, &mut alice, &mut bob].map(|it| it.register(&net.chain));

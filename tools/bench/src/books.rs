@@ -259,6 +259,7 @@ impl Ledger<Address> for Books<'_> {
         match id.slot {
             Slot::Spendable => Some(account.spendable.clone()),
             Slot::Page(_) => account.inbox.clone(),
+            Slot::Position(_) => None,
         }
     }
 

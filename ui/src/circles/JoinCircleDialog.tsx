@@ -14,7 +14,7 @@ export function JoinCircleDialog({ circle, onClose }: { circle: Circle; onClose:
       title="Join this circle?"
       verb="Join"
       action={join}
-      onConfirm={() => join.mutate({ circle: name })}
+      onConfirm={() => join.mutate({ circle: name, members })}
       onClose={onClose}
     >
       <p>

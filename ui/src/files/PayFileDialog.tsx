@@ -18,6 +18,8 @@ interface Props {
 export function PayFileDialog({ upload, options, report, onStart, onClose }: Props) {
   const { wallet } = useSession();
   const { asset, direct } = options;
+  const hidden = report.payments.filter((line) => line.circle !== null).map((line) => line.place);
+  const file = { ...options, hidden, content: upload.content, payer: wallet.address };
   const pay = useAction("page_pay_file", {
     onSuccess: ({ job }) => onStart(newRun({ job, fileName: upload.name, asset, direct }, report)),
   });
@@ -26,7 +28,7 @@ export function PayFileDialog({ upload, options, report, onStart, onClose }: Pro
       title={`Make ${countOf(countUnpaid(report), "payment")}?`}
       verb="Pay now"
       action={pay}
-      onConfirm={() => pay.mutate({ ...options, content: upload.content, payer: wallet.address })}
+      onConfirm={() => pay.mutate(file)}
       onClose={onClose}
     >
       <FileTotals totals={report.totals} />

@@ -6,6 +6,7 @@
 /** Each method's named parameters, and its result. */
 export interface Methods {
   wallet_balances: [Nothing, Array<Balance>];
+  wallet_circles: [Nothing, Array<Circle>];
   wallet_contacts: [Nothing, Array<Contact>];
   wallet_events: [EventQuery, EventPage];
   wallet_history: [HistoryQuery, HistoryPage];
@@ -30,6 +31,13 @@ export interface Methods {
   page_check_file: [PaymentFile, FileReport];
   page_pay_file: [PaymentFile, JobName];
   page_file_progress: [JobName, Job];
+  page_create_circle: [NewCircle, Circle];
+  page_join_circle: [CircleInvitation, Circle];
+  page_leave_circle: [CircleName, null];
+  page_check_clearing: [Clear, FileReport];
+  page_clear: [Clear, null];
+  page_cycle_progress: [CircleName, CycleJob | null];
+  page_answer_cycle: [CycleAnswer, null];
   page_public_view: [Id, PublicView];
   page_check_evidence: [EvidenceFile, Evidence];
   page_programs: [Nothing, Array<Program>];
@@ -119,6 +127,12 @@ export type AuditedPayment = {
   memo: string,
   memo_unreadable: boolean,
   swap: boolean,
+  circle: string | null,
+  cycle: number | null,
+  /**
+   * It is the proven sum of a cycle's lines, which did not add up to it.
+   */
+  flagged: boolean,
   /**
    * The issuer's reason.
    */
@@ -162,6 +176,74 @@ export type Cancel = {
   id: string,
 };
 
+/**
+ * A fixed list of accounts, among which a payment hides its payee.
+ */
+export type Circle = {
+  name: string,
+  asset: string,
+  members: Array<Address>,
+  /**
+   * The members who have not agreed yet.
+   */
+  invited: Array<Address>,
+  active: boolean,
+  /**
+   * Whether this wallet has agreed to be in it.
+   */
+  joined: boolean,
+  /**
+   * The bytes that a cycle has for the lines from one member to another.
+   */
+  line_bytes: number,
+};
+
+/**
+ * A circle as its user saw it. Its name may have passed to another since.
+ */
+export type CircleInvitation = {
+  circle: string,
+  members: Array<string>,
+};
+
+export type CircleName = {
+  circle: string,
+};
+
+export type Clear = {
+  /**
+   * If another tab has unlocked a wallet with another address, the call fails as `locked`.
+   */
+  payer?: string,
+  circle: string,
+  /**
+   * A payment file, unless the member has nothing to pay.
+   */
+  content?: Base64,
+  /**
+   * Members who are not to take part.
+   */
+  without?: Array<string>,
+  /**
+   * Also pays the lines that repeat or resemble an earlier payment, as the run of this name.
+   */
+  again?: string,
+  /**
+   * Leaves those lines out.
+   */
+  rest?: boolean,
+  /**
+   * The places of single lines. This and `skip` win over every other answer.
+   */
+  pay?: Array<string>,
+  skip?: Array<string>,
+  /**
+   * Pays each IBAN's contact, whatever the file calls it.
+   */
+  accept_names?: boolean,
+  assume_new?: boolean,
+};
+
 export type Connect = {
   node: string,
 };
@@ -172,6 +254,76 @@ export type Contact = {
   iban: string | null,
   key: PinnedKey | null,
 };
+
+/**
+ * One round of clearing. `paid`, `received` and `net` are what has moved, so they are zero unless it has settled.
+ */
+export type Cycle = {
+  cycle: number,
+  circle: string,
+  asset: string,
+  status: CycleStatus,
+  paid: Amount,
+  received: Amount,
+  net: Amount,
+  /**
+   * Null until every row is in.
+   */
+  position: Position | null,
+  /**
+   * By how much the wallet's funds fall short, if they do.
+   */
+  shortfall: Amount | null,
+  participants: Array<Participant>,
+  /**
+   * About how long it stays open.
+   */
+  seconds_left: number,
+  /**
+   * Why it failed, in words.
+   */
+  reason: string | null,
+  /**
+   * Those because of whom it failed.
+   */
+  missing: Array<Address>,
+  /**
+   * How many of the file's lines are not paid.
+   */
+  unpaid: number,
+  /**
+   * It had settled before this call, which moved nothing.
+   */
+  repeated: boolean,
+};
+
+/**
+ * The user's answer to the position that was shown for `cycle`.
+ */
+export type CycleAnswer = {
+  circle: string,
+  cycle: number,
+  confirm: boolean,
+};
+
+export type CycleJob = {
+  stage: CycleStage,
+  /**
+   * Null until a cycle is open.
+   */
+  cycle: Cycle | null,
+  /**
+   * Why it ended without the cycle's outcome.
+   */
+  error: string | null,
+};
+
+/**
+ * At `asking`, every row is in, and the user must confirm or decline.
+ */
+export type CycleStage = "entering" | "asking" | "confirming" | "declining" | "ended";
+
+export type CycleStatus = "open" | "settled" | "failed";
 
 export type Device = {
   backend: string,
@@ -275,6 +427,10 @@ export type FileLine = {
   asset: string,
   ref: string,
   memo: string,
+  /**
+   * The name of the circle that it goes through.
+   */
+  circle: string | null,
   status: Status,
   repeated: boolean,
   paid_at: Time | null,
@@ -295,6 +451,10 @@ export type FileReport = {
   warnings: Array<Remark>,
   totals: Array<FileSum>,
   run: FileRun,
+  /**
+   * Sentences that say who can see the payees of the lines that are still to be sent.
+   */
+  visibility: Array<string>,
   /**
    * An open question: the wallet cannot see far enough back. `assume_new` answers it.
    */
@@ -442,6 +602,15 @@ export type Network = {
   proposals: Array<OpenMotion>,
 };
 
+export type NewCircle = {
+  name: string,
+  asset: string,
+  /**
+   * The other members, each as a payee is named.
+   */
+  members: Array<string>,
+};
+
 export type NewContact = {
   name: string,
   address: string,
@@ -491,6 +660,17 @@ export type Order = {
   asset: string,
   ref?: string,
   memo?: string,
+  /**
+   * Pays through no circle.
+   */
+  direct?: boolean,
+};
+
+export type Participant = {
+  address: Address,
+  name: string | null,
+  has_row: boolean,
+  has_confirmed: boolean,
 };
 
 /**
@@ -523,6 +703,14 @@ export type Pay = {
    * Old history cannot hold such an ID. The call fails while a look-alike is unresolved.
    */
   id_is_random?: boolean,
+  /**
+   * The circle to pay through. The default is the largest that has the payee, if any has.
+   */
+  circle?: string,
+  /**
+   * Pays through no circle, so that every node sees the payee.
+   */
+  direct?: boolean,
 };
 
 /**
@@ -556,6 +744,18 @@ export type Payment = {
   forced: boolean,
   swap: boolean,
   /**
+   * The name of the circle that it went through, or was cleared in.
+   */
+  circle: string | null,
+  /**
+   * The cycle that cleared it.
+   */
+  cycle: number | null,
+  /**
+   * It is the proven sum of a cycle's lines, which did not add up to it.
+   */
+  flagged: boolean,
+  /**
    * The `chain_id` of the payment that this one sends back.
    */
   return_of: string | null,
@@ -582,6 +782,10 @@ export type PaymentEvidence = {
   memo: string,
   block: number,
   time: Time,
+  /**
+   * False for one line of a cycle, whose amount rests on the word of its two parties.
+   */
+  proven: boolean,
 };
 
 export type PaymentFile = {
@@ -594,6 +798,14 @@ export type PaymentFile = {
    * For lines that name none.
    */
   asset?: string,
+  /**
+   * Pays through no circle.
+   */
+  direct?: boolean,
+  /**
+   * The places of the lines whose payees its user was told are hidden.
+   */
+  hidden?: Array<string>,
   /**
    * Also pays the lines that repeat or resemble an earlier payment, as the run of this name.
    */
@@ -617,6 +829,32 @@ export type PaymentFile = {
 export type PinnedKey = {
   epoch: number,
   hash: string,
+};
+
+/**
+ * What the rows of a cycle say of one participant, whether or not the cycle settles.
+ */
+export type Position = {
+  owes: Amount,
+  owed: Amount,
+  /**
+   * `owed` less `owes`, with a minus sign if it pays.
+   */
+  net: Amount,
+  /**
+   * The money that it needs.
+   */
+  needs: Amount,
+  /**
+   * The money that it would have needed besides, to pay gross.
+   */
+  saved: Amount,
+  lines_out: number,
+  lines_in: number,
+  /**
+   * Those whose lines to it do not add up. Only their sum is booked.
+   */
+  disputed: Array<Address>,
 };
 
 export type Problem = {
@@ -678,7 +916,12 @@ export type ProgramParameters = {
 export type PublicView = {
   chain_id: string,
   sender: Address,
-  recipient: Address,
+  /**
+   * The payee or, in a circle or a cycle, all the accounts that have a slot.
+   */
+  recipients: Array<Address>,
+  circle: string | null,
+  cycle: number | null,
   asset: string,
   block: number,
   block_hash: string,
@@ -717,6 +960,8 @@ export type Return = {
   id: string,
   wait?: Wait,
   assume_new?: boolean,
+  circle?: string,
+  direct?: boolean,
 };
 
 export type Review = {
@@ -728,6 +973,14 @@ export type Review = {
    * The latest payment of this amount to this payee that is unresolved, or was paid within a day.
    */
   similar: Payment | null,
+  /**
+   * The name of the circle that it would go through.
+   */
+  circle: string | null,
+  /**
+   * Who would be able to see the payee, in words.
+   */
+  visibility: string,
 };
 
 export type Rows = {

@@ -5,10 +5,12 @@ use crate::{
     failure::Failure,
     output::{Format, Outcome, Output, row, table, tell},
 };
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 use serde::Serialize;
 use tacit_protocol::BlockNumber;
-use tacit_service::views::{AuditedAccount, AuditedBalances, AuditedPayment};
+use tacit_service::views::{
+    AuditedAccount, AuditedBalances, AuditedCycle, AuditedPayment, AuditedPosition,
+};
 use tacit_wallet::{Address, Replay, asset_name};
 
 #[derive(Subcommand)]
@@ -20,17 +22,9 @@ pub enum AuditCommand {
         format: Format,
     },
     /// As the auditor: read every payment, from an archive node
-    Payments {
-        asset: String,
-        /// The first block [default: the asset's first]
-        #[arg(long, value_name = "BLOCK")]
-        from: Option<BlockNumber>,
-        /// The last block [default: the last final one]
-        #[arg(long, value_name = "BLOCK")]
-        to: Option<BlockNumber>,
-        #[arg(long, value_enum, default_value_t)]
-        format: Format,
-    },
+    Payments(Range),
+    /// As the auditor: read each participant's position in every cycle, from an archive node
+    Cycles(Range),
     /// As anyone: verify every proof and recompute every settlement, from an archive node
     Replay {
         /// Start afresh at this block [default: where the last replay stopped]
@@ -47,12 +41,26 @@ pub enum AuditCommand {
     },
 }
 
+#[derive(Args)]
+pub struct Range {
+    asset: String,
+    /// The first block [default: the asset's first]
+    #[arg(long, value_name = "BLOCK")]
+    from: Option<BlockNumber>,
+    /// The last block [default: the last final one]
+    #[arg(long, value_name = "BLOCK")]
+    to: Option<BlockNumber>,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
 #[derive(Serialize)]
 struct Replayed {
     first_block: BlockNumber,
     last_sound_block: BlockNumber,
     proofs: u64,
     settlements: u64,
+    cycles: u64,
     wrong_block: Option<BlockNumber>,
     fault: Option<String>,
 }
@@ -66,11 +74,16 @@ struct HandedOver {
 pub async fn run(context: &Context, command: AuditCommand) -> Outcome {
     match command {
         AuditCommand::Balances { asset, format } => balances(context, &asset, format).await,
-        AuditCommand::Payments { asset, from, to, format } => {
+        AuditCommand::Payments(Range { asset, from, to, format }) => {
             let (wallet, asset) = context.wallet_in(&asset).await?;
             let read = wallet.audit_payments(&asset, from, to).await?;
             let read = Vec::from_iter(read.iter().map(|it| AuditedPayment::new(&asset, it)));
             Ok(payments(&read, format))
+        }
+        AuditCommand::Cycles(Range { asset, from, to, format }) => {
+            let (wallet, asset) = context.wallet_in(&asset).await?;
+            let read = wallet.audit_cycles(&asset, from, to).await?;
+            Ok(cycles(&Vec::from_iter(read.iter().map(|it| AuditedCycle::new(&asset, it))), format))
         }
         AuditCommand::Replay { from } => replay(context, from).await,
         AuditCommand::HandOver { asset, successor, reveal_other_assets } => {
@@ -112,6 +125,9 @@ fn payments(payments: &[AuditedPayment], format: Format) -> Output {
         let flags = [
             it.memo_unreadable.then(|| "memo unreadable".into()),
             it.swap.then(|| "swap".into()),
+            it.circle.as_ref().map(|circle| format!("circle {circle}")),
+            it.cycle.map(|cycle| format!("cycle {cycle}")),
+            it.flagged.then(|| "lines do not add up".into()),
             it.forced.as_ref().map(|reason| format!("forced: {reason}")),
         ];
         let flags = Vec::from_iter(flags.into_iter().flatten()).join("; ");
@@ -146,19 +162,43 @@ fn payments(payments: &[AuditedPayment], format: Format) -> Output {
     Output::listing(format, header, payments.iter().map(cells), payments)
 }
 
+fn cycles(cycles: &[AuditedCycle], format: Format) -> Output {
+    let rows = cycles.iter().flat_map(|cycle| {
+        cycle.positions.iter().map(|AuditedPosition { address, has_row, position: it }| {
+            let posted = if *has_row { "posted" } else { "missing" };
+            row![
+                cycle.cycle,
+                cycle.circle,
+                cycle.block,
+                cycle.status,
+                address,
+                posted,
+                it.owes,
+                it.owed,
+                it.net
+            ]
+        })
+    });
+    let header =
+        row!["CYCLE", "CIRCLE", "BLOCK", "STATUS", "PARTICIPANT", "ROW", "OWES", "OWED", "NET"];
+    Output::listing(format, header, rows, cycles)
+}
+
 async fn replay(context: &Context, from: Option<BlockNumber>) -> Outcome {
-    let Replay { first, last, proofs, settlements, fault } =
+    let Replay { first, last, proofs, settlements, cycles, fault } =
         tacit_wallet::replay(&context.home(), &context.connect().await?, from, tell).await?;
     let text = table([
         row!["sound blocks", format!("{first} to {last}")],
         row!["proofs", proofs],
         row!["settlements", settlements],
+        row!["cycles", cycles],
     ]);
     let json = Replayed {
         first_block: first,
         last_sound_block: last,
         proofs,
         settlements,
+        cycles,
         wrong_block: fault.as_ref().map(|_| last + 1),
         fault: fault.clone(),
     };

@@ -52,6 +52,8 @@ pub enum FundsCommand {
     },
 }
 
+const UNPROVEN: &str =
+    "a line of a cycle: both parties have confirmed its amount, and no proof covers it";
 const DAY_SECONDS: u64 = 24 * 60 * 60;
 
 pub async fn receipt(context: &Context, command: ReceiptCommand) -> Outcome {
@@ -74,8 +76,9 @@ pub async fn receipt(context: &Context, command: ReceiptCommand) -> Outcome {
         row!["at", format!("{}, in block {block}", timestamp(*time))],
         row!["ref", reference],
         row!["memo", memo],
+        row!["note", if receipt.is_proven() { "" } else { UNPROVEN }],
     ];
-    let json = PaymentEvidence::from(receipt.payment);
+    let json = PaymentEvidence::from(receipt);
     Ok(Output::new(table(rows.into_iter().filter(|[_, value]| !value.is_empty())), json))
 }
 

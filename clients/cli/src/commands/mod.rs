@@ -6,6 +6,8 @@ pub mod audit;
 mod backups;
 pub mod bench;
 pub mod ceremony;
+pub mod circles;
+pub mod clear;
 pub mod contacts;
 pub mod controls;
 pub mod custody;

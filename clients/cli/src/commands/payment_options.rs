@@ -1,8 +1,8 @@
-//! The options that several commands take for a payment: its ID, and how long to wait.
+//! The options that several commands take for a payment: its ID, its route, and how long to wait.
 
 use crate::failure::Failure;
 use clap::{Args, ValueEnum};
-use tacit_wallet::{IdOrigin, IdempotencyKey, Status, Wallet};
+use tacit_wallet::{IdOrigin, IdempotencyKey, Routing, Status, Wallet};
 
 #[derive(Args, Clone, Copy)]
 pub struct UnseenHistory {
@@ -15,6 +15,22 @@ impl UnseenHistory {
     /// The origin of the ID for a command that was given `id`, or else makes one up.
     pub fn origin(self, id: Option<&str>) -> IdOrigin {
         IdOrigin::new(self.assume_new && id.is_some(), id.is_none())
+    }
+}
+
+#[derive(Args, Default)]
+pub struct Route {
+    /// Pay through this circle [default: the largest that has the payee, if any has]
+    #[arg(long, value_name = "NAME", conflicts_with = "direct")]
+    circle: Option<String>,
+    /// Pay through no circle, so that every node sees the payee
+    #[arg(long)]
+    direct: bool,
+}
+
+impl Route {
+    pub fn routing(&self) -> Result<Routing<'_>, Failure> {
+        Ok(Routing::new(self.circle.as_deref(), self.direct)?)
     }
 }
 

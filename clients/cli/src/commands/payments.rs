@@ -1,6 +1,6 @@
 //! Making single payments, and showing payments and balances.
 
-use super::payment_options::{UnseenHistory, Wait, idempotency_key, require_id};
+use super::payment_options::{Route, UnseenHistory, Wait, idempotency_key, require_id};
 use crate::{
     context::Context,
     failure::Failure,
@@ -12,8 +12,8 @@ use std::sync::Once;
 use tacit_programs::RunId;
 use tacit_service::views::{Direction, Holding, Kind, Payment};
 use tacit_wallet::{
-    Action, Address, AssetInfo, Balance, Cause, Decimal, Entry, IdOrigin, Memo, Order, SendOptions,
-    Status, Wallet, asset_name, timestamp,
+    Action, Address, AssetInfo, Balance, Cause, CircleInfo, Decimal, Entry, IdOrigin, Memo, Order,
+    Routing, SendOptions, Status, Wallet, asset_name, timestamp,
 };
 
 #[derive(Args)]
@@ -34,6 +34,8 @@ pub struct Pay {
     /// Do not send it: print its call data, for another tool to sign within 1,024 blocks
     #[arg(long, conflicts_with = "wait")]
     pub prepare: bool,
+    #[command(flatten)]
+    pub route: Route,
 }
 
 #[derive(Args)]
@@ -98,6 +100,8 @@ fn in_full(
         row!["time", payment.time],
         row!["ref", payment.reference],
         row!["memo", memo(&payment)],
+        row!["circle", payment.circle.clone().unwrap_or_default()],
+        row!["cycle", payment.cycle.map(|it| it.to_string()).unwrap_or_default()],
         row!["return of", payment.return_of.clone().unwrap_or_default()],
         row!["returned by", payment.returned_by.clone().unwrap_or_default()],
         row!["repeated", if repeated { "yes: this command moved nothing" } else { "" }],
@@ -122,7 +126,7 @@ async fn order(
 }
 
 pub async fn pay(context: &Context, pay: Pay) -> Outcome {
-    let Pay { payee, money, reference, run, memo, prepare } = pay;
+    let Pay { payee, money, reference, run, memo, prepare, route } = pay;
     let reference = reference.or(run.map(|id| id.to_string())).unwrap_or_default();
     let memo = Memo::new(&reference, &memo.unwrap_or_default())?;
     let action = Action::Pay { payee: context.home().payee(&payee)?, memo };
@@ -131,15 +135,12 @@ pub async fn pay(context: &Context, pay: Pay) -> Outcome {
         wallet.check_citable(run).await?;
     }
     if !prepare {
-        return carry_out(context, wallet, &order, &money).await;
+        return carry_out(context, wallet, &order, &money, &route).await;
     }
-    let (call_data, signer) = (
-        format!(
-            "0x{}",
-            hex::encode(wallet.prepare(&order, money.history.origin(money.id.as_deref())).await?)
-        ),
-        wallet.address(),
-    );
+    let circle = announce_route(&wallet, &order, &route).await?;
+    let options = options(money.history.origin(money.id.as_deref()), &circle);
+    let call_data = format!("0x{}", hex::encode(wallet.prepare(&order, options).await?));
+    let signer = wallet.address();
     tell(format_args!(
         "nothing is paid until {signer} signs this; its ID is {}",
         order.id.as_str()
@@ -149,14 +150,14 @@ pub async fn pay(context: &Context, pay: Pay) -> Outcome {
 
 pub async fn send(context: &Context, money: Money, action: Action) -> Outcome {
     let (wallet, order) = order(context, &money, |_| action).await?;
-    carry_out(context, wallet, &order, &money).await
+    carry_out(context, wallet, &order, &money, &Route::default()).await
 }
 
 pub async fn redeem(context: &Context, money: Money) -> Outcome {
     let memo = Memo::new("redemption", "")?;
     let (wallet, order) =
         order(context, &money, |asset| Action::Pay { payee: asset.terms.issuer, memo }).await?;
-    carry_out(context, wallet, &order, &money).await
+    carry_out(context, wallet, &order, &money, &Route::default()).await
 }
 
 pub async fn refresh(context: &Context, name: &str) -> Outcome {
@@ -165,7 +166,35 @@ pub async fn refresh(context: &Context, name: &str) -> Outcome {
     show_balance(&wallet, &asset).await
 }
 
-async fn carry_out(context: &Context, wallet: Wallet, order: &Order, money: &Money) -> Outcome {
+/// Says who will be able to see the payee of `order`, and returns the name of its circle.
+async fn announce_route(
+    wallet: &Wallet,
+    order: &Order,
+    route: &Route,
+) -> Result<Option<String>, Failure> {
+    let Action::Pay { payee, .. } = order.action else { return Ok(None) };
+    let circle = wallet.circle_for(&order.asset, payee, route.routing()?).await?;
+    tell(CircleInfo::visibility(circle.as_ref()));
+    Ok(circle.map(|it| it.name))
+}
+
+/// A payment goes the way that was announced, or not at all.
+fn options(id_origin: IdOrigin, circle: &Option<String>) -> SendOptions<'_> {
+    SendOptions {
+        budget: None,
+        id_origin,
+        routing: circle.as_deref().map_or(Routing::Direct, Routing::Circle),
+    }
+}
+
+async fn carry_out(
+    context: &Context,
+    wallet: Wallet,
+    order: &Order,
+    money: &Money,
+    route: &Route,
+) -> Outcome {
+    let circle = announce_route(&wallet, order, route).await?;
     // Whoever interrupts the command needs a made-up ID to finish the payment without repeating it.
     let (made_up, first) = (money.id.is_none().then(|| order.id.clone()), Once::new());
     let wallet = wallet.with_observer(move |stage| {
@@ -174,8 +203,8 @@ async fn carry_out(context: &Context, wallet: Wallet, order: &Order, money: &Mon
         }
         tell(stage);
     });
-    let origin = money.history.origin(money.id.as_deref());
-    submit(context, &wallet, order, money.wait, origin).await.map_err(|mut failure| {
+    let options = options(money.history.origin(money.id.as_deref()), &circle);
+    submit(context, &wallet, order, money.wait, options).await.map_err(|mut failure| {
         if matches!(failure.cause, Cause::Unknown | Cause::Fault) {
             failure.message +=
                 &format!("; it is safe to repeat this command with --id {:?}", order.id.as_str());
@@ -189,10 +218,9 @@ async fn submit(
     wallet: &Wallet,
     order: &Order,
     wait: Wait,
-    id_origin: IdOrigin,
+    options: SendOptions<'_>,
 ) -> Outcome {
-    let sent =
-        wallet.send_with(order, wait.into(), SendOptions { budget: None, id_origin }).await?;
+    let sent = wallet.send_with(order, wait.into(), options).await?;
     if sent.is_repeat {
         tell(format_args!(
             "this was paid before, at {}, and is not paid again",
@@ -202,9 +230,24 @@ async fn submit(
     Ok(in_full(context, wallet, &sent.entry, &order.asset, sent.is_repeat).after_paying(true))
 }
 
-pub async fn send_back(context: &Context, id: &str, wait: Wait, history: UnseenHistory) -> Outcome {
+pub async fn send_back(
+    context: &Context,
+    id: &str,
+    wait: Wait,
+    history: UnseenHistory,
+    route: &Route,
+) -> Outcome {
     let wallet = context.wallet().await?;
-    submit(context, &wallet, &wallet.return_order(id).await?, wait, history.origin(Some(id))).await
+    let order = wallet.return_order(id).await?;
+    let circle = announce_route(&wallet, &order, route).await?;
+    if circle.is_some() {
+        tell(
+            "note: a return soon after a payment suggests to every node that this account was that payment's payee",
+        );
+    } else if wallet.payment(id).await?.0.circle().is_some() {
+        tell("warning: a direct return shows every node that this account was paid");
+    }
+    submit(context, &wallet, &order, wait, options(history.origin(Some(id)), &circle)).await
 }
 
 pub async fn cancel(context: &Context, id: &str) -> Outcome {

@@ -6,16 +6,18 @@ use crate::{
     output::{Outcome, Output, row, table, tell},
     signals::until_stopped,
 };
+use chrono::NaiveTime;
 use clap::{Args, Subcommand};
 use serde::Serialize;
 use std::{
     collections::BTreeMap,
     io::{self, Write},
     net::SocketAddr,
+    path::PathBuf,
     process::{Command, Stdio},
 };
 use tacit_service::{
-    Service,
+    Schedule, Service,
     tokens::{Grant, Tokens},
 };
 use tacit_wallet::{Decimal, asset_name};
@@ -44,6 +46,18 @@ pub struct Serve {
     /// A name that calls may have as their Host, beside that address and loopback's; may repeat
     #[arg(long = "host", value_name = "NAME")]
     hosts: Vec<String>,
+    /// Take part in this circle's cycles, unasked
+    #[arg(long, value_name = "CIRCLE", requires = "clear_at")]
+    clear: Option<String>,
+    /// A time of day at which to do so, in UTC; may repeat
+    #[arg(long, value_name = "HH:MM", requires = "clear")]
+    clear_at: Vec<NaiveTime>,
+    /// The payment file to read each time [default: it pays nothing]
+    #[arg(long, value_name = "FILE", requires_all = ["clear", "clear_limit"])]
+    clear_file: Option<PathBuf>,
+    /// The most by which one cycle may lower the balance
+    #[arg(long, value_name = "AMOUNT", requires = "clear_file")]
+    clear_limit: Option<String>,
 }
 
 #[derive(Args)]
@@ -126,7 +140,9 @@ async fn print_url_and_run(context: &Context, service: Service, url: &str) -> Ou
     outcome.map(|_| Output::none())
 }
 
-pub async fn serve(context: &Context, Serve { listen, hosts }: Serve) -> Outcome {
+pub async fn serve(context: &Context, arguments: Serve) -> Outcome {
+    let Serve { listen, hosts, clear, clear_at: times, clear_file: file, clear_limit } = arguments;
+    let net_limit = clear_limit.as_deref().unwrap_or("0").parse()?;
     let identity = context.identity()?;
     if Tokens::of(&context.home(), &identity.name)?.list()?.is_empty() {
         tell(
@@ -139,6 +155,9 @@ pub async fn serve(context: &Context, Serve { listen, hosts }: Serve) -> Outcome
         );
     }
     let service = Service::api(context.service_settings()?, identity, listen, hosts).await?;
+    if let Some(circle) = clear {
+        service.clear_by(Schedule { circle, times, file, net_limit }, tell).await?;
+    }
     let url = format!("http://{}", service.address());
     print_url_and_run(context, service, &url).await
 }

@@ -11,6 +11,7 @@ use crate::registry::Registry;
 
 pub fn register(registry: &mut impl Registry) {
     registry.add("wallet_balances", reading::balances);
+    registry.add("wallet_circles", reading::circles);
     registry.add("wallet_contacts", reading::contacts);
     registry.add("wallet_events", reading::events);
     registry.add("wallet_history", reading::history);

@@ -9,8 +9,8 @@ use crate::{
 use serde::Deserialize;
 use std::sync::Arc;
 use tacit_wallet::{
-    Action, AssetInfo, Budget, Decimal, IdOrigin, Memo, Order, SendOptions, Status, Wallet,
-    asset_name,
+    Action, AssetInfo, Budget, Decimal, IdOrigin, Memo, Order, Routing, SendOptions, Status,
+    Wallet, asset_name,
 };
 use ts_rs::TS;
 
@@ -51,6 +51,12 @@ pub struct Pay {
     #[serde(default)]
     #[ts(as = "Option<_>", optional)]
     id_is_random: bool,
+    /// The circle to pay through. The default is the largest that has the payee, if any has.
+    circle: Option<String>,
+    /// Pays through no circle, so that every node sees the payee.
+    #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
+    direct: bool,
 }
 
 /// Sends a received payment back, at most once.
@@ -67,6 +73,10 @@ pub struct Return {
     #[serde(default)]
     #[ts(as = "Option<_>", optional)]
     assume_new: bool,
+    circle: Option<String>,
+    #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
+    direct: bool,
 }
 
 /// Gives a payment up. The answer comes once it has failed for good or turns out to be paid.
@@ -98,7 +108,7 @@ fn budget(caller: &Caller, asset: &AssetInfo) -> Result<Option<Budget>> {
 /// Carries out the order that `prepare` makes for `id`, within what the caller may pay.
 pub async fn send(
     call: &Call,
-    (id, id_origin): (&str, IdOrigin),
+    (id, id_origin, routing): (&str, IdOrigin, Routing<'_>),
     wait: Wait,
     prepare: impl Future<Output = Result<(Arc<Wallet>, Order)>>,
 ) -> Result<Payment> {
@@ -111,8 +121,9 @@ pub async fn send(
     let directory = call.session.directory()?;
     let (wallet, order) = call.session.unless_cancelled(id, prepare).await?;
     let budget = budget(&call.caller, &order.asset)?;
-    let sent =
-        wallet.send_with(&order, until, SendOptions { budget: budget.as_ref(), id_origin }).await?;
+    let sent = wallet
+        .send_with(&order, until, SendOptions { budget: budget.as_ref(), id_origin, routing })
+        .await?;
     Ok(Payment {
         repeated: sent.is_repeat,
         ..Payment::new(&sent.entry, &order.asset, &wallet.address(), &directory)
@@ -128,19 +139,24 @@ pub async fn pay(call: &Call, pay: Pay) -> Result<Payment> {
         let asset = wallet.asset(&pay.asset).await?;
         Ok((wallet, Order { id, amount: amount.in_minor_units(&asset.terms)?, asset, action }))
     };
-    send(call, (&pay.id, IdOrigin::new(pay.assume_new, pay.id_is_random)), pay.wait, prepare).await
+    let (origin, routing) = (
+        IdOrigin::new(pay.assume_new, pay.id_is_random),
+        Routing::new(pay.circle.as_deref(), pay.direct)?,
+    );
+    send(call, (&pay.id, origin, routing), pay.wait, prepare).await
 }
 
 pub async fn send_back(
     call: &Call,
-    Return { payer, id, wait, assume_new }: Return,
+    Return { payer, id, wait, assume_new, circle, direct }: Return,
 ) -> Result<Payment> {
     let prepare = async {
         let wallet = call.session.wallet_of(payer.as_deref()).await?;
         let order = wallet.return_order(&id).await?;
         Ok((wallet, order))
     };
-    send(call, (&id, IdOrigin::new(assume_new, false)), wait, prepare).await
+    let routing = Routing::new(circle.as_deref(), direct)?;
+    send(call, (&id, IdOrigin::new(assume_new, false), routing), wait, prepare).await
 }
 
 pub async fn cancel(call: &Call, Cancel { payer, id }: Cancel) -> Result<Payment> {

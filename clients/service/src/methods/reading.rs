@@ -4,7 +4,7 @@ use super::search::Search;
 use crate::{
     failure::{Failure, Result},
     registry::{Call, Nothing},
-    views::{Address, Contact, Holding, Payment, Time},
+    views::{Address, Circle, Contact, Holding, Payment, Time},
 };
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
@@ -113,6 +113,11 @@ pub async fn balances(call: &Call, _: Nothing) -> Result<Vec<Balance>> {
         });
     }
     Ok(balances)
+}
+
+pub async fn circles(call: &Call, _: Nothing) -> Result<Vec<Circle>> {
+    let wallet = call.session.wallet().await?;
+    Ok(Circle::all(&wallet, &wallet.circles().await?).await?)
 }
 
 pub async fn contacts(call: &Call, _: Nothing) -> Result<Vec<Contact>> {

@@ -9,7 +9,7 @@ use crate::{
 };
 use codec::Encode;
 use serde::{Deserialize, Serialize};
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 use tacit_client::PaidTransfer;
 use tacit_protocol::BlockNumber;
 use tacit_wallet::{Document, FundsProof, PublicRecord, Receipt, asset_name};
@@ -38,7 +38,10 @@ pub enum Evidence {
 pub struct PublicView {
     chain_id: String,
     sender: Address,
-    recipient: Address,
+    /// The payee or, in a circle or a cycle, all the accounts that have a slot.
+    recipients: Vec<Address>,
+    circle: Option<String>,
+    cycle: Option<u64>,
     asset: String,
     block: BlockNumber,
     block_hash: String,
@@ -73,6 +76,12 @@ pub async fn public_view(call: &Call, Id { id }: Id) -> Result<PublicView> {
     let wallet = call.session.wallet().await?;
     let (entry, asset) = wallet.payment(&id).await?;
     let PublicRecord { block, transfer } = wallet.public_record(&entry).await?;
+    let mut recipients = BTreeSet::from([entry.recipient]);
+    if let Some(PaidTransfer::Slot(bundle, _)) =
+        transfer.as_ref().filter(|_| entry.circle().is_some())
+    {
+        recipients.extend(bundle.slots.iter().map(|slot| slot.recipient));
+    }
     let sealed = transfer.map(|transfer| {
         let ciphertext = match &transfer {
             PaidTransfer::Single(it) => excerpt(&it.ciphertext),
@@ -84,7 +93,9 @@ pub async fn public_view(call: &Call, Id { id }: Id) -> Result<PublicView> {
     Ok(PublicView {
         chain_id: entry.chain_id(),
         sender: entry.key.sender.into(),
-        recipient: entry.recipient.into(),
+        recipients: recipients.into_iter().map(Into::into).collect(),
+        circle: entry.circle().map(Into::into),
+        cycle: entry.cycle(),
         asset: asset_name(&asset.terms),
         block: block.number,
         block_hash: format!("0x{}", hex::encode(block.hash)),
@@ -109,6 +120,6 @@ pub async fn check(
     } else {
         let receipt = Receipt::parse(content.bytes(), "the file")?;
         receipt.check(&client).await?;
-        Ok(Evidence::Receipt(receipt.payment.into()))
+        Ok(Evidence::Receipt(receipt.into()))
     }
 }

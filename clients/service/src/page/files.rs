@@ -8,7 +8,8 @@ use crate::{
     views::FileReport,
 };
 use serde::{Deserialize, Serialize};
-use tacit_wallet::{CheckedFile, Decision, FileOptions, FilePayment, Status, Wallet};
+use std::collections::HashSet;
+use tacit_wallet::{CheckedFile, Decision, FileOptions, FilePayment, Routing, Status, Wallet};
 use ts_rs::TS;
 
 #[derive(Deserialize, TS)]
@@ -19,6 +20,14 @@ pub struct PaymentFile {
     content: Base64,
     /// For lines that name none.
     asset: Option<String>,
+    /// Pays through no circle.
+    #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
+    direct: bool,
+    /// The places of the lines whose payees its user was told are hidden.
+    #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
+    hidden: HashSet<String>,
     #[serde(flatten)]
     answers: FileAnswers,
 }
@@ -54,12 +63,18 @@ pub struct JobName {
     job: String,
 }
 
+impl FileAnswers {
+    pub fn options<'a>(&'a self, asset: Option<&'a str>) -> FileOptions<'a> {
+        let &Self { ref again, rest, ref pay, ref skip, accept_names, assume_new } = self;
+        let (again, routing) = (again.as_deref(), Routing::Private);
+        FileOptions { asset, again, rest, pay, skip, accept_names, assume_new, routing }
+    }
+}
+
 async fn checked(wallet: &Wallet, file: PaymentFile) -> Result<CheckedFile> {
-    let PaymentFile { content, asset, answers, .. } = file;
-    let FileAnswers { again, rest, pay, skip, accept_names, assume_new } = answers;
-    let (asset, again) = (asset.as_deref(), again.as_deref());
+    let PaymentFile { content, asset, direct, answers, .. } = file;
     let options =
-        FileOptions { asset, again, rest, pay: &pay, skip: &skip, accept_names, assume_new };
+        FileOptions { routing: Routing::new(None, direct)?, ..answers.options(asset.as_deref()) };
     Ok(wallet.check_file(content.bytes(), options).await?)
 }
 
@@ -68,10 +83,17 @@ pub async fn check(call: &Call, file: PaymentFile) -> Result<FileReport> {
 }
 
 /// Starts paying what is unpaid, unless that is under way, and answers at once.
-pub async fn pay(call: &Call, file: PaymentFile) -> Result<JobName> {
+pub async fn pay(call: &Call, mut file: PaymentFile) -> Result<JobName> {
     let wallet = call.session.wallet_of(file.payer.as_deref()).await?;
+    let hidden = std::mem::take(&mut file.hidden);
     let mut file = checked(&wallet, file).await?;
     file.check_is_payable()?;
+    let mut direct = file.payments.iter().filter(|it| it.is_unpaid() && it.circle.is_none());
+    if direct.any(|it| hidden.contains(&it.line.place())) {
+        return Err(Failure::input(
+            "a payee has left its circle since the file was checked; check it again",
+        ));
+    }
     let due = Vec::from_iter(file.payments.iter().map(|it| {
         let order = it.order.as_ref().filter(|_| it.decision == Decision::Pay)?;
         Some((&order.id, it.payee, order.asset.id, order.amount, &it.line.reference, &it.line.memo))

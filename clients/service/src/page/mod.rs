@@ -1,5 +1,6 @@
 //! The `page_` methods. They answer only the web wallet, and change with it.
 
+mod circles;
 mod evidence;
 mod files;
 mod network;
@@ -27,6 +28,13 @@ pub fn register(registry: &mut impl Registry) {
     registry.add("page_check_file", files::check);
     registry.add("page_pay_file", files::pay);
     registry.add("page_file_progress", files::progress);
+    registry.add("page_create_circle", circles::create);
+    registry.add("page_join_circle", circles::join);
+    registry.add("page_leave_circle", circles::leave);
+    registry.add("page_check_clearing", circles::check);
+    registry.add("page_clear", circles::clear);
+    registry.add("page_cycle_progress", circles::progress);
+    registry.add("page_answer_cycle", circles::answer);
     registry.add("page_public_view", evidence::public_view);
     registry.add("page_check_evidence", evidence::check);
     registry.add("page_programs", programs::list);

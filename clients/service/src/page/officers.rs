@@ -8,7 +8,7 @@ use crate::{
 };
 use serde::Deserialize;
 use tacit_protocol::BlockNumber;
-use tacit_wallet::{Action, Decimal, IdOrigin, Order};
+use tacit_wallet::{Action, Decimal, IdOrigin, Order, Routing};
 use ts_rs::TS;
 
 #[derive(Deserialize, TS)]
@@ -61,7 +61,7 @@ pub async fn issue(
         let amount = amount.parse::<Decimal>()?.in_minor_units(&asset.terms)?;
         Ok((wallet, Order { id: id.parse()?, asset, amount, action }))
     };
-    send(call, (&id, IdOrigin::new(assume_new, id_is_random)), wait, prepare).await
+    send(call, (&id, IdOrigin::new(assume_new, id_is_random), Routing::Direct), wait, prepare).await
 }
 
 pub async fn freeze(

@@ -7,7 +7,7 @@ use crate::{
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use tacit_wallet::{Decimal, Iban, Kind, Memo, Pin, asset_name};
+use tacit_wallet::{CircleInfo, Decimal, Iban, Kind, Memo, Pin, Routing, asset_name};
 use ts_rs::TS;
 
 #[derive(Deserialize, TS)]
@@ -35,6 +35,10 @@ pub struct Order {
     #[serde(default)]
     #[ts(as = "Option<_>", optional)]
     memo: String,
+    /// Pays through no circle.
+    #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
+    direct: bool,
 }
 
 #[derive(Serialize, TS)]
@@ -45,6 +49,10 @@ pub struct Review {
     asset: String,
     /// The latest payment of this amount to this payee that is unresolved, or was paid within a day.
     similar: Option<Payment>,
+    /// The name of the circle that it would go through.
+    circle: Option<String>,
+    /// Who would be able to see the payee, in words.
+    visibility: String,
 }
 
 pub async fn add_contact(
@@ -87,10 +95,12 @@ async fn reviewed(call: &Call, order: Order, kind: Kind) -> Result<Review> {
         (directory.payee(&order.payee)?, call.session.wallet_in(&order.asset).await?);
     let amount = order.amount.parse::<Decimal>()?.in_minor_units(&asset.terms)?;
     Memo::new(&order.reference, &order.memo)?;
-    match kind {
-        Kind::Issue => wallet.review_issue(&asset, payee, amount).await?,
-        _ => wallet.review_payment(&asset, payee, amount).await?,
-    }
+    let circle = match kind {
+        Kind::Issue => wallet.review_issue(&asset, payee, amount).await.map(|()| None)?,
+        _ => {
+            wallet.review_payment(&asset, payee, amount, Routing::new(None, order.direct)?).await?
+        }
+    };
     let similar = wallet.similar_payment(kind, &asset, payee, amount).await?;
     Ok(Review {
         address: payee.into(),
@@ -98,5 +108,7 @@ async fn reviewed(call: &Call, order: Order, kind: Kind) -> Result<Review> {
         amount: Amount::new(&asset, amount),
         asset: asset_name(&asset.terms),
         similar: similar.map(|entry| Payment::new(&entry, &asset, &wallet.address(), &directory)),
+        visibility: CircleInfo::visibility(circle.as_ref()),
+        circle: circle.map(|it| it.name),
     })
 }

@@ -65,6 +65,10 @@ pub struct AuditedPayment {
     pub memo: String,
     pub memo_unreadable: bool,
     pub swap: bool,
+    pub circle: Option<String>,
+    pub cycle: Option<u64>,
+    /// It is the proven sum of a cycle's lines, which did not add up to it.
+    pub flagged: bool,
     /// The issuer's reason.
     pub forced: Option<String>,
 }
@@ -86,6 +90,9 @@ impl AuditedPayment {
             memo: memo.text().into(),
             memo_unreadable: entry.memo.is_none(),
             swap: *is_swap,
+            circle: entry.circle().map(Into::into),
+            cycle: entry.cycle(),
+            flagged: entry.is_flagged(),
             forced: forced.clone(),
         }
     }

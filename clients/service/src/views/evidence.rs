@@ -3,7 +3,7 @@
 use super::scalars::{Address, Amount, Time};
 use serde::Serialize;
 use tacit_protocol::BlockNumber;
-use tacit_wallet::{Funds, Particulars, Standing};
+use tacit_wallet::{Funds, Particulars, Receipt, Standing};
 use ts_rs::TS;
 
 /// What a sound receipt shows.
@@ -18,13 +18,17 @@ pub struct PaymentEvidence {
     pub memo: String,
     pub block: BlockNumber,
     pub time: Time,
+    /// False for one line of a cycle, whose amount rests on the word of its two parties.
+    pub proven: bool,
 }
 
-impl From<Particulars> for PaymentEvidence {
-    fn from(payment: Particulars) -> Self {
+impl From<Receipt> for PaymentEvidence {
+    fn from(receipt: Receipt) -> Self {
+        let proven = receipt.is_proven();
         let Particulars { sender, recipient, amount, asset, reference, memo, block, time } =
-            payment;
+            receipt.payment;
         Self {
+            proven,
             sender: sender.into(),
             recipient: recipient.into(),
             amount: Amount(amount),

@@ -26,6 +26,8 @@ pub struct FileLine {
     #[serde(rename = "ref")]
     pub reference: String,
     pub memo: String,
+    /// The name of the circle that it goes through.
+    pub circle: Option<String>,
     pub status: Status,
     pub repeated: bool,
     pub paid_at: Option<Time>,
@@ -120,6 +122,8 @@ pub struct FileReport {
     pub warnings: Vec<Remark>,
     pub totals: Vec<FileSum>,
     pub run: FileRun,
+    /// Sentences that say who can see the payees of the lines that are still to be sent.
+    pub visibility: Vec<String>,
     /// An open question: the wallet cannot see far enough back. `assume_new` answers it.
     pub unseen: Option<String>,
 }
@@ -146,8 +150,17 @@ impl Earlier {
 
 impl From<FilePayment> for FileLine {
     fn from(payment: FilePayment) -> Self {
-        let FilePayment { line, payee, contact, order, status, paid_before, doubts, decision } =
-            payment;
+        let FilePayment {
+            line,
+            payee,
+            contact,
+            order,
+            circle,
+            status,
+            paid_before,
+            doubts,
+            decision,
+        } = payment;
         let doubt = |wallet::Doubt { reason, message, earlier }| {
             let earlier = earlier
                 .zip(order.as_ref())
@@ -170,6 +183,7 @@ impl From<FilePayment> for FileLine {
             asset: line.asset,
             reference: line.reference,
             memo: line.memo,
+            circle,
             status: status.into(),
             repeated: paid_before.is_some(),
             paid_at: paid_before.map(Time::new),
@@ -200,6 +214,7 @@ impl From<CheckedFile> for FileReport {
             .questions()
             .into_iter()
             .map(|remark| Problem { remark: remark.into(), question: true });
+        let visibility = file.visibility();
         let CheckedFile { payments, problems, warnings, unseen, .. } = file;
         let problems =
             problems.into_iter().map(|remark| Problem { remark: remark.into(), question: false });
@@ -209,6 +224,7 @@ impl From<CheckedFile> for FileReport {
             warnings: warnings.into_iter().map(Into::into).collect(),
             totals,
             run,
+            visibility,
             unseen,
         }
     }

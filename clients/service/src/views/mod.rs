@@ -6,6 +6,7 @@
 
 mod accounts;
 mod audit;
+mod circles;
 mod evidence;
 mod file;
 mod network;
@@ -15,6 +16,7 @@ mod scalars;
 
 pub use accounts::{Contact, FreezeState, Holding, LocalWallet};
 pub use audit::{AuditedAccount, AuditedBalances, AuditedPayment};
+pub use circles::{AuditedCycle, AuditedPosition, Circle, Cycle, Position};
 pub use evidence::{FundsEvidence, PaymentEvidence};
 pub use file::{FileLine, FileReport, FileSum};
 pub use network::{Stall, StallKind, Validator};

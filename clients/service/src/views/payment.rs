@@ -30,6 +30,12 @@ pub struct Payment {
     pub repeated: bool,
     pub forced: bool,
     pub swap: bool,
+    /// The name of the circle that it went through, or was cleared in.
+    pub circle: Option<String>,
+    /// The cycle that cleared it.
+    pub cycle: Option<u64>,
+    /// It is the proven sum of a cycle's lines, which did not add up to it.
+    pub flagged: bool,
     /// The `chain_id` of the payment that this one sends back.
     pub return_of: Option<String>,
     /// The `chain_id` of this payment's return, which has not failed but may not be paid yet.
@@ -64,6 +70,9 @@ impl Payment {
             repeated: false,
             forced: entry.is_forced(),
             swap: entry.links.is_swap,
+            circle: entry.circle().map(Into::into),
+            cycle: entry.cycle(),
+            flagged: entry.is_flagged(),
             return_of: entry.links.return_of.as_ref().map(chain_id),
             returned_by: entry.links.returned_by.as_ref().map(chain_id),
         }
@@ -77,6 +86,8 @@ impl Payment {
             (self.swap, "swap"),
             (self.return_of.is_some(), "return"),
             (self.returned_by.is_some(), "returned"),
+            (self.flagged, "cleared, flagged"),
+            (self.cycle.is_some(), "cleared"),
         ];
         marks.into_iter().find_map(|(holds, mark)| holds.then_some(mark))
     }

@@ -1,10 +1,13 @@
 //! An auditor's work: its secrets, what it reads with them, and passing them on.
 
 mod balances;
+mod cycles;
 mod payments;
+mod scan;
 mod succession;
 
 pub use balances::{AuditedAccount, AuditedBalances};
+pub use cycles::{AuditedCycle, AuditedPosition};
 pub use payments::AuditedPayment;
 
 use crate::{

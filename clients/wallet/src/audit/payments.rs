@@ -1,18 +1,14 @@
 //! Every payment in an asset, from an archive node.
 
-use super::{Auditor, keyring};
+use super::{Auditor, cycles::cycle_at, keyring};
 use crate::{
-    Address, AssetInfo, Entry, Error, Kind, Links, Memo, Progress, Status, error::Result,
-    evidence::archived, payment::Origin, view::ReadTransfer,
+    Address, AssetInfo, Entry, Error, Kind, Links, Memo, Route, Status, error::Result,
+    payment::Origin,
 };
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::TryStreamExt;
 use tacit_ckks::ledger::PaymentReader;
 use tacit_client::ledger_events;
 use tacit_protocol::*;
-
-/// Blocks whose events are fetched at once.
-const AT_ONCE: usize = 8;
-const REPORT_EVERY: BlockNumber = 1000;
 
 /// One payment, as its asset's auditor reads it.
 #[derive(Clone, Debug)]
@@ -34,26 +30,8 @@ impl Auditor<'_> {
     ) -> Result<Vec<AuditedPayment>> {
         let now = self.view.chain.finalized().await?;
         let keyring = keyring(self.view, &now, asset).await?;
-        let first = from.unwrap_or(keyring.0[0].0.since.block).max(1);
-        let last = to.unwrap_or(now.block.number);
-        if last > now.block.number {
-            return Err(Error::NotFinal(last));
-        }
-        if first > last {
-            return Err(Error::Invalid(format!(
-                "the first block, {first}, is after the last, {last}"
-            )));
-        }
-        archived(&*self.view.chain, first).await?;
-
-        let events =
-            async |number| self.view.chain.events(number).await.map(|events| (number, events));
-        let (mut blocks, mut payments) =
-            (stream::iter(first..=last).map(&events).buffered(AT_ONCE), Vec::new());
+        let (mut blocks, mut payments) = (self.scan(&now, &keyring, from, to).await?, Vec::new());
         while let Some((number, events)) = blocks.try_next().await? {
-            if number % REPORT_EVERY == 0 {
-                (self.outbox.observer)(Progress::Scanned(number, last));
-            }
             let swapped = ledger_events::<[PaymentKey<Address>; 2]>(&events, "Swapped")?.concat();
             let mut forced = Vec::new();
             for name in ["Forced", "ForcedDeposit"] {
@@ -62,23 +40,39 @@ impl Auditor<'_> {
             }
             let admitted = ledger_events::<(PaymentKey<Address>, AssetId)>(&events, "Admitted")?;
             for (key, _) in admitted.into_iter().filter(|it| it.1 == asset.id) {
-                let payment = self.view.chain.at_final(number).await?.payment(&key).await?;
-                let payment = payment
+                let at = self.view.chain.at_final(number).await?;
+                let payment = at
+                    .payment(&key)
+                    .await?
                     .ok_or_else(|| Error::Untrusted("a payment that its block lacks".into()))?;
+                if let Movement::Cleared(id) = payment.movement {
+                    let cycle = cycle_at(&at, id).await?;
+                    let debts = self.row(&keyring, (id, &cycle), key.sender).await?;
+                    let lines = debts.iter().flat_map(|debt| debt.entries((id, &cycle), 0));
+                    payments.extend(lines.map(|entry| AuditedPayment {
+                        entry,
+                        is_swap: false,
+                        forced: None,
+                    }));
+                    continue;
+                }
                 let (kind, public) = Kind::of(payment.movement);
-                let (amount, memo) = match public {
-                    Some(amount) => (amount, Some(Memo::default())),
+                let (amount, memo, route) = match public {
+                    Some(amount) => (amount, Some(Memo::default()), Route::Direct),
                     None => {
-                        let secrets = keyring.at(payment.place())?;
-                        let ReadTransfer { amount, opened, .. } = self
-                            .view
-                            .read_transfer(&key, &payment, PaymentReader::Auditor, secrets)
-                            .await?;
-                        (amount, opened.map(|it| it.memo))
+                        let (reader, secrets) =
+                            (PaymentReader::Auditor, keyring.at(payment.place())?);
+                        let read = self.view.read_transfer(&key, &payment, reader, secrets).await?;
+                        let route = read.route(&at, &key.id).await?;
+                        (read.amount, read.opened.map(|it| it.memo), route)
                     }
                 };
                 let is_pending =
                     now.payment(&key).await?.is_some_and(|it| it.block == number && it.pending > 0);
+                // Only now, so that a zero slot costs the same reads.
+                if route == Route::Hidden {
+                    continue;
+                }
                 let reason = forced
                     .iter()
                     .find(|it| it.1 == key)
@@ -99,7 +93,7 @@ impl Auditor<'_> {
                     status,
                     time,
                     place: Some((block, extrinsic)),
-                    origin: Origin::default(),
+                    origin: Origin { route, ..Origin::default() },
                     links: Links { is_swap, ..Links::default() },
                 };
                 payments.push(AuditedPayment { entry, is_swap, forced: reason });

@@ -1,5 +1,6 @@
 //! What anyone can check against the chain, with no keys.
 
+mod cleared;
 mod funds;
 mod public;
 mod receipt;

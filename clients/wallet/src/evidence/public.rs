@@ -1,6 +1,6 @@
 //! What every node holds of a payment.
 
-use super::{Evidence, receipt::find};
+use super::{Evidence, cleared::slot_of, receipt::find};
 use crate::{Entry, Error, Kind, error::Result};
 use tacit_client::{Block, PaidTransfer};
 
@@ -8,7 +8,7 @@ use tacit_client::{Block, PaidTransfer};
 pub struct PublicRecord {
     /// The block that admitted it.
     pub block: Block,
-    /// Its call, if it is confidential.
+    /// Its call, if it is confidential. For a line of a cycle, the slot that has the line.
     pub transfer: Option<PaidTransfer>,
 }
 
@@ -20,8 +20,15 @@ impl Evidence<'_> {
         let (block, mut transfer) = (self.view.chain.at_final(number).await?.block, None);
         if entry.kind == Kind::Transfer {
             let at = self.view.chain.finalized().await?;
-            let found = find(&at, &*self.view.chain, &entry.key, number).await?;
-            transfer = Some(found.ok_or(Error::Pruned(number))?.1);
+            transfer = Some(match slot_of(self.view, &at, entry, number).await? {
+                Some(slot) => PaidTransfer::Slot(slot.row.bundle.into(), slot.at),
+                None => {
+                    find(&at, &*self.view.chain, &entry.key, number)
+                        .await?
+                        .ok_or(Error::Pruned(number))?
+                        .1
+                }
+            });
         }
         Ok(PublicRecord { block, transfer })
     }

@@ -4,12 +4,14 @@
 //! its parent's. The pairings and the additions are done here.
 
 use super::archived;
-use crate::{Client, Error, Home, Progress, error::Result, files};
+use crate::{Client, Error, Home, Progress, error::Result, files, view::row_of};
 use codec::{DecodeAll, Encode, Output};
 use futures::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use tacit_circuits::verifier::{self, Claim};
-use tacit_client::{Event, LEDGER};
+use tacit_ckks::ledger::{CellCiphertext, PaymentCiphertext, window_of};
+use tacit_client::{Event, Final, LEDGER, ledger_events};
 use tacit_protocol::*;
 
 const VERSION: u32 = 1;
@@ -29,6 +31,9 @@ pub struct Replay {
     pub proofs: u64,
     /// The settlements that it has recomputed.
     pub settlements: u64,
+    /// The settled cycles whose positions it has summed from their rows.
+    #[serde(default)]
+    pub cycles: u64,
     /// What is wrong with the block after `last`.
     #[serde(skip)]
     pub fault: Option<String>,
@@ -53,14 +58,38 @@ impl Encode for Encoded {
 }
 
 enum Finding {
-    Sound { proofs: u64, settlements: u64 },
+    Sound { proofs: u64, settlements: u64, cycles: u64 },
     Wrong(String),
+}
+
+/// Whether each position that the block `at` settled in the cycle `id` is the sum of one term from every row.
+async fn has_positions_of_rows(client: &Client, at: &Final<'_>, id: CycleId) -> Result<bool> {
+    let Some(cycle) = at.cycle(id).await?.filter(|it| it.rows_digest().is_some()) else {
+        return Ok(false);
+    };
+    let mut sums = BTreeMap::<_, CellCiphertext>::new();
+    for sender in cycle.accounts() {
+        let Bundle { slots, total, .. } = row_of(&**client, (id, &cycle), sender).await?.bundle;
+        for (position, slot) in slots.iter().enumerate() {
+            sums.entry(slot.recipient)
+                .or_default()
+                .merge(&slot.ciphertext.term(&total.c1, window_of(position)));
+        }
+        sums.entry(*sender).or_default().debit(&PaymentCiphertext::of_total(total));
+    }
+    for (owner, sum) in sums {
+        let cell = at.cell(&CellId { owner, asset: cycle.asset, slot: Slot::Position(id) }).await?;
+        if cell.is_none_or(|(_, ciphertext)| ciphertext != sum) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 async fn check(client: &Client, number: BlockNumber) -> Result<Finding> {
     let events = client.events(number).await?;
     if !events.iter().any(|event| [LEDGER, "Executors"].contains(&&*event.pallet)) {
-        return Ok(Finding::Sound { proofs: 0, settlements: 0 });
+        return Ok(Finding::Sound { proofs: 0, settlements: 0, cycles: 0 });
     }
     let (parent, mut settlements) = (client.at_final(number - 1).await?, 0);
     for Event { fields, .. } in
@@ -77,6 +106,19 @@ async fn check(client: &Client, number: BlockNumber) -> Result<Finding> {
         }
         settlements += 1;
     }
+    let mut cycles = 0;
+    for (id, _, outcome) in
+        ledger_events::<(CycleId, AssetId, CycleOutcome)>(&events, "CycleEnded")?
+    {
+        if let CycleOutcome::Settled(..) = outcome {
+            if !has_positions_of_rows(client, &client.at_final(number).await?, id).await? {
+                return Ok(Finding::Wrong(format!(
+                    "the positions of cycle {id} are not the sums of its rows"
+                )));
+            }
+            cycles += 1;
+        }
+    }
     let block = client.unsealed_block(number).await?.ok_or(Error::NotArchive(number))?;
     let claims: Vec<Claim> = match parent.call("EvidenceApi_claims", Encoded(block)).await {
         Err(tacit_client::Error::Rpc { message, .. }) if message.contains("wasm trap") => {
@@ -87,7 +129,7 @@ async fn check(client: &Client, number: BlockNumber) -> Result<Finding> {
     if !claims.is_empty() && !verifier::verify(&claims) {
         return Ok(Finding::Wrong("it holds a false proof".into()));
     }
-    Ok(Finding::Sound { proofs: claims.len() as u64, settlements })
+    Ok(Finding::Sound { proofs: claims.len() as u64, settlements, cycles })
 }
 
 /// Verifies every proof and recomputes every settlement, up to the last final block or the first wrong
@@ -118,10 +160,11 @@ pub async fn replay(
         stream::iter(done.last + 1..=end).map(|number| check(client, number)).buffered(AT_ONCE);
     while let Some(finding) = findings.next().await {
         match finding {
-            Ok(Finding::Sound { proofs, settlements }) => {
+            Ok(Finding::Sound { proofs, settlements, cycles }) => {
                 done.last += 1;
                 done.proofs += proofs;
                 done.settlements += settlements;
+                done.cycles += cycles;
             }
             Ok(Finding::Wrong(fault)) => {
                 done.fault = Some(fault);

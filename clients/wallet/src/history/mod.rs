@@ -27,7 +27,8 @@ pub struct HistoryReader<'a> {
 impl HistoryReader<'_> {
     pub async fn history(&self, asset: &AssetInfo) -> Result<History> {
         let (journal, missing) = (&self.outbox.journal, self.outbox.catch_up([asset.id]).await?);
-        let entries = journal.entries(asset.id)?.into_iter().map(|entry| journal.linked(entry));
+        let entries = journal.entries(asset.id)?.into_iter().filter(|it| !it.is_hidden());
+        let entries = entries.map(|entry| journal.linked(entry));
         Ok(History { entries: entries.collect::<Result<_>>()?, missing })
     }
 

@@ -55,6 +55,10 @@ impl HistoryReader<'_> {
         let directory = Directory::of(&self.view.home)?;
         let mut bookings =
             Vec::from_iter(entries.iter().filter_map(|it| self.booking(it, &directory)));
+        // A cycle books all its lines at once, and its debits alone might overdraw.
+        for together in bookings.chunk_by_mut(|one, other| one.place == other.place) {
+            together.sort_by_key(|it| !it.is_credit);
+        }
         // Counting back from the present needs nothing from before the period.
         let signed = |it: &Booking| i128::from(it.amount) * if it.is_credit { 1 } else { -1 };
         let opening = i128::from(balance) - bookings.iter().map(signed).sum::<i128>();

@@ -1,7 +1,10 @@
 //! Whether the journal holds all of the account's own payments, and so can tell a new one from a repeat.
 
 use super::Indexer;
-use crate::{Address, IdempotencyKey, Kind, Status, error::Result, journal::Fact, time::timestamp};
+use crate::{
+    Address, IdempotencyKey, Kind, Status, error::Result, journal::Fact, slot_id::shortened,
+    time::timestamp,
+};
 use codec::{Decode, Encode};
 use std::{collections::BTreeSet, fmt};
 use tacit_client::Snapshot;
@@ -83,8 +86,8 @@ impl Indexer {
 
     /// Whether the account paid `idempotency_key` in a block that the node had pruned.
     pub fn is_unread(&self, epoch: Epoch, idempotency_key: &IdempotencyKey) -> Result<bool> {
-        let mut ids = self.view.keys().payment_ids(epoch, idempotency_key).into_iter();
-        ids.try_fold(false, |is_found, id| {
+        let ids = self.view.keys().payment_ids(epoch, idempotency_key).into_iter();
+        ids.flat_map(|id| [id, shortened(id)]).try_fold(false, |is_found, id| {
             Ok(is_found || self.journal.fact::<()>(&Fact::Unread(id))?.is_some())
         })
     }
@@ -121,7 +124,10 @@ impl Indexer {
             false => payees.iter().map(|payee| journal.unnamed_between(own, payee)).collect(),
         };
         let foreign = unnamed?.into_iter().flatten().filter(|it| {
-            it.key.id.epoch().is_none() && !it.is_forced() && it.status >= Status::Paid
+            it.key.id.epoch().is_none()
+                && !it.is_forced()
+                && it.circle().is_none()
+                && it.status >= Status::Paid
         });
         Ok(foreign.map(|it| it.time).max().map(|time| {
             format!(

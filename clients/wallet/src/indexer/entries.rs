@@ -2,8 +2,13 @@
 
 use super::Indexer;
 use crate::{
-    Address, Entry, Kind, Links, Memo, Status, error::Result, memo::Annotation, payment::Origin,
-    view::ReadTransfer,
+    Address, Entry, Error, Kind, Links, Memo, Route, Status,
+    error::Result,
+    journal::Fact,
+    memo::Annotation,
+    payment::Origin,
+    slot_id::{payment_of, shortened},
+    view::ended_cycle,
 };
 use tacit_client::Snapshot;
 use tacit_protocol::*;
@@ -37,12 +42,19 @@ impl Indexer {
     ) -> Result<Entry> {
         let place = Some((payment.block, payment.extrinsic));
         let (kind, public) = Kind::of(payment.movement);
-        let (amount, memo, annotation) = match (public, payment.movement, &known) {
-            (Some(amount), ..) => (amount, Some(Memo::default()), None),
+        let plain = |amount, route| (amount, Some(Memo::default()), None, route);
+        let (amount, memo, annotation, route) = match (public, payment.movement, &known) {
+            (Some(amount), ..) => plain(amount, Route::Direct),
             (_, Movement::Transfer(digest), Some(known))
                 if known.place == place || self.journal.has_attempted(&digest)? =>
             {
-                (known.amount, known.memo.clone(), None)
+                (known.amount, known.memo.clone(), None, known.route().clone())
+            }
+            (_, Movement::Cleared(cycle), known) => {
+                if known.is_none() {
+                    self.read_lines(at, cycle, payment.block).await?;
+                }
+                plain(0, Route::Hidden)
             }
             _ => self.read_transfer(at, key, &payment).await?,
         };
@@ -75,9 +87,34 @@ impl Indexer {
             status,
             time,
             place,
-            origin,
+            origin: Origin { route, ..origin },
             links,
         })
+    }
+
+    /// Saves the lines of a `cycle` that settled in `block`.
+    async fn read_lines(&self, at: &Snapshot<'_>, id: CycleId, block: BlockNumber) -> Result<()> {
+        let cycle = ended_cycle(&*self.view.chain, at, id, block).await?;
+        let cycle = cycle.ok_or_else(|| Error::Untrusted("a position in no cycle".into()))?;
+        let debts = self.view.own_debts((id, &cycle)).await?;
+        self.journal
+            .save(&Vec::from_iter(debts.iter().flat_map(|it| it.entries((id, &cycle), 0))), &[])
+    }
+
+    async fn epoch_of(&self, at: &Snapshot<'_>, payment: &Payment<Address>) -> Result<Epoch> {
+        let rekeys = at.rekeys(&self.view.address()).await?;
+        Ok(rekeys.partition_point(|it| *it < payment.place()) as Epoch)
+    }
+
+    /// What to note of the account's own payment `id`, whose block the node has pruned.
+    pub async fn unread(
+        &self,
+        at: &Snapshot<'_>,
+        id: PaymentId,
+        payment: &Payment<Address>,
+    ) -> Result<Vec<Fact>> {
+        let note_key = self.view.keys().epoch(self.epoch_of(at, payment).await?)?.note();
+        Ok([id].into_iter().chain(payment_of(&note_key, &id)).map(Fact::Unread).collect())
     }
 
     async fn read_transfer(
@@ -85,22 +122,27 @@ impl Indexer {
         at: &Snapshot<'_>,
         key: &PaymentKey<Address>,
         payment: &Payment<Address>,
-    ) -> Result<(Amount, Option<Memo>, Option<Annotation>)> {
-        let (view, rekeys) = (&self.view, at.rekeys(&self.view.address()).await?);
-        let epoch = rekeys.partition_point(|it| *it < payment.place()) as Epoch;
+    ) -> Result<(Amount, Option<Memo>, Option<Annotation>, Route)> {
+        let (view, epoch) = (&self.view, self.epoch_of(at, payment).await?);
         let secrets = view.keys().epoch(epoch)?;
-        let ReadTransfer { amount, opened, is_lumped } =
-            view.read_transfer(key, payment, view.role_in(key), &secrets).await?;
-        if is_lumped {
-            return Ok((amount, Some(Memo::new("", LUMPED)?), None));
-        }
+        let read = view.read_transfer(key, payment, view.role_in(key), &secrets).await?;
+        let (route, is_own) = (read.route(at, &key.id).await?, key.sender == view.address());
+        let paid = payment_of(&secrets.note(), &key.id).filter(|_| is_own);
         // A delegate could name another ID than the one that it paid.
         let is_true = |it: &Annotation| {
-            view.keys()
-                .payment_id(epoch, &it.idempotency_key)
-                .is_ok_and(|id| self.own_key(id) == *key)
+            let id = view.keys().payment_id(epoch, &it.idempotency_key);
+            is_own && id.is_ok_and(|id| id == key.id || Some(shortened(id)) == paid)
         };
-        let annotation = opened.as_ref().and_then(|it| it.annotation(&secrets.note(), key));
-        Ok((amount, opened.map(|it| it.memo), annotation.filter(is_true)))
+        let annotation = read.opened.as_ref().and_then(|it| it.annotation(&secrets.note(), key));
+        let annotation = annotation.filter(is_true);
+        if let Some(paid) = paid.filter(|_| annotation.is_none()) {
+            self.journal.set_fact(&Fact::Slot(paid), &key.id)?;
+        }
+        let memo = if read.is_lumped {
+            Some(Memo::new("", LUMPED)?)
+        } else {
+            read.opened.map(|it| it.memo)
+        };
+        Ok((read.amount, memo, annotation, route))
     }
 }

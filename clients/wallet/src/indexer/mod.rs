@@ -6,7 +6,13 @@ mod sync;
 
 pub use coverage::Unseen;
 
-use crate::{Address, Entry, IdempotencyKey, Status, error::Result, journal::Journal, view::View};
+use crate::{
+    Address, Entry, IdempotencyKey, Status,
+    error::Result,
+    journal::{Fact, Journal},
+    slot_id::shortened,
+    view::View,
+};
 use futures::future::try_join_all;
 use std::{
     collections::BTreeSet,
@@ -41,17 +47,15 @@ impl Indexer {
         let mut found = self.journal.entries_by_idempotency_key(idempotency_key)?;
         if self.journal.has_unnamed(&self.view.address())? {
             for id in self.view.keys().payment_ids(epoch, idempotency_key) {
-                found.extend(
-                    self.journal
-                        .entry(&self.own_key(id))?
-                        .filter(|it| it.idempotency_key.is_none()),
-                );
+                let id = self.journal.fact(&Fact::Slot(shortened(id)))?.unwrap_or(id);
+                let entry = self.journal.entry(&self.own_key(id))?;
+                found.extend(entry.filter(|it| it.idempotency_key.is_none()));
             }
         }
-        // An order that was sent again after a rekey has moved on from its earlier entry.
-        Ok(found
-            .into_iter()
-            .max_by_key(|it| (it.status >= Status::Paid, it.is_unresolved(), it.key.id.epoch())))
+        // An order that was sent again under another ID has moved on from its earlier entry.
+        Ok(found.into_iter().max_by_key(|it| {
+            (it.status >= Status::Paid, it.is_unresolved(), it.time, it.key.id.epoch())
+        }))
     }
 
     /// The account's payment under any of `ids`, if the chain remembers one `at` a block.

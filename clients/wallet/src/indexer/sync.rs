@@ -85,12 +85,14 @@ impl Indexer {
         }
         for (from, key, payment) in activity {
             let until = payment.time;
-            match self.read_payment(at, &key, payment).await {
+            match self.read_payment(at, &key, payment.clone()).await {
                 Err(Error::Pruned(_)) => {
                     widen(&mut gaps, Gap { from, to: from + 1, until });
                     if key.sender == own {
-                        coverage.add_debits(Unseen { is_forgotten: false, until });
-                        unread.push(Fact::Unread(key.id));
+                        // The IDs of a cycle's lines are only in its rows.
+                        let is_forgotten = matches!(payment.movement, Movement::Cleared(_));
+                        coverage.add_debits(Unseen { is_forgotten, until });
+                        unread.extend(self.unread(at, key.id, &payment).await?);
                     }
                 }
                 entry => entries.push(entry?),
@@ -155,7 +157,10 @@ impl Indexer {
     ) -> Result<()> {
         // The journal has the wallet's own payments without reading them.
         let is_paid = |it: &&Entry| {
-            it.status >= Status::Paid && it.place.is_some_and(|(block, _)| block <= at.block.number)
+            // The chain has one record for all the lines of a cycle.
+            it.cycle().is_none()
+                && it.status >= Status::Paid
+                && it.place.is_some_and(|(block, _)| block <= at.block.number)
         };
         if self.journal.entries(asset)?.iter().filter(is_paid).count() as u64 >= count {
             gaps.clear();

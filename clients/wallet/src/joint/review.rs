@@ -4,8 +4,15 @@
 
 use super::Joint;
 use crate::{
-    Address, Error, account::joint_word, asset_name, controls::ordered_amount, error::Result,
-    memo::Envelope, note, view::is_signed,
+    Address, AssetInfo, Error,
+    account::joint_word,
+    asset_name,
+    controls::ordered_amount,
+    error::Result,
+    memo::{Envelope, Opened},
+    note,
+    routing::name_as_text,
+    view::is_signed,
 };
 use tacit_ckks::ledger::PaymentReader;
 use tacit_client::{Call, Lookup, RawCall, Snapshot};
@@ -24,6 +31,14 @@ fn needless() -> Error {
     Error::Invalid("what this proposal asks for is so already".into())
 }
 
+fn in_words(asset: &AssetInfo, opened: &Opened) -> String {
+    let money = asset.describe(opened.amount.value);
+    match opened.memo.reference() {
+        "" => money,
+        reference => format!("{money} (ref {reference:?})"),
+    }
+}
+
 impl Joint<'_> {
     pub(super) async fn summarize(&self, at: &Snapshot<'_>, call: Call) -> Result<String> {
         let name_of =
@@ -35,6 +50,22 @@ impl Joint<'_> {
         Ok(match call {
             Call::Transfer { transfer, .. } => {
                 format!("pay {} to {}", self.leg(at, own, &transfer).await?, transfer.recipient)
+            }
+            Call::TransferBundle { bundle, .. } => {
+                format!("pay {}", self.slots(at, &bundle).await?)
+            }
+            Call::CreateCircle { terms } => {
+                format!("create and join {}", self.circle(at, &terms).await?)
+            }
+            Call::JoinCircle { circle } | Call::LeaveCircle { circle } => {
+                let (is_joining, found) =
+                    (matches!(call, Call::JoinCircle { .. }), at.circle(circle).await?);
+                let is_due = |it: &Circle<_>| {
+                    if is_joining { &it.invited } else { &it.terms.members }.contains(&own)
+                };
+                let circle =
+                    self.circle(at, &found.filter(is_due).ok_or_else(needless)?.terms).await?;
+                format!("{} {circle}", if is_joining { "join" } else { "leave" })
             }
             Call::Swap { offer, transfer, .. } => {
                 let (given, taken) = (
@@ -134,17 +165,38 @@ impl Joint<'_> {
         transfer: &Transfer<Address>,
     ) -> Result<String> {
         let key = PaymentKey { sender, id: transfer.id };
-        let role = self.view.role_in(&key);
-        if role == PaymentReader::Sender {
+        if self.view.role_in(&key) == PaymentReader::Sender {
             self.check_note(at, &transfer.step).await?;
         }
-        let opened = self.view.open_memo(at, Envelope::of(&key, transfer), role).await?;
-        let opened = opened.ok_or_else(|| unsound("its amount cannot be read"))?;
-        let money = self.view.pinned_at(at, transfer.asset).await?.describe(opened.amount.value);
-        Ok(match opened.memo.reference() {
-            "" => money,
-            reference => format!("{money} (ref {reference:?})"),
-        })
+        let opened = self.open(at, Envelope::of(&key, transfer)).await?;
+        Ok(in_words(&self.view.pinned_at(at, transfer.asset).await?, &opened))
+    }
+
+    /// Each payment of the account's `bundle`. Every slot must open, and those that hold zero are left out.
+    async fn slots(&self, at: &Snapshot<'_>, bundle: &Bundle<Address>) -> Result<String> {
+        self.check_note(at, &bundle.step).await?;
+        let (asset, mut payments) = (self.view.pinned_at(at, bundle.asset).await?, Vec::new());
+        for BundleSlot { id, recipient, memo, amount_commitment, .. } in &bundle.slots {
+            let payment = &PaymentKey { sender: self.view.address(), id: *id };
+            let opened = self
+                .open(at, Envelope { sealed: memo, payment, commitment: amount_commitment })
+                .await?;
+            if opened.amount.value > 0 {
+                payments.push(format!("{} to {recipient}", in_words(&asset, &opened)));
+            }
+        }
+        Ok(if payments.is_empty() { "nothing to anyone".into() } else { payments.join(", and ") })
+    }
+
+    async fn open(&self, at: &Snapshot<'_>, envelope: Envelope<'_>) -> Result<Opened> {
+        let opened = self.view.open_memo(at, envelope, self.view.role_in(envelope.payment)).await?;
+        opened.ok_or_else(|| unsound("its amount cannot be read"))
+    }
+
+    async fn circle(&self, at: &Snapshot<'_>, terms: &CircleTerms<Address>) -> Result<String> {
+        let asset = asset_name(&self.view.pinned_at(at, terms.asset).await?.terms);
+        let members = Vec::from_iter(terms.members.iter().map(Address::to_string)).join(", ");
+        Ok(format!("the circle {} in {asset}, of {members}", name_as_text(&terms.name)))
     }
 
     async fn check_note(&self, at: &Snapshot<'_>, step: &Step) -> Result<()> {

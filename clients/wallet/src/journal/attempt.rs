@@ -79,6 +79,11 @@ impl Attempt {
         at.number >= self.anchor.number.saturating_add(LIFETIME)
     }
 
+    /// Whether it opens a cycle, or takes part in one.
+    pub fn clears(&self) -> bool {
+        matches!(self.call.parts().1, "open_cycle" | "post_row" | "confirm_position")
+    }
+
     pub fn pays(&self, id: &PaymentId) -> bool {
         self.payments.0.contains(id)
     }
@@ -120,7 +125,8 @@ impl Journal {
             let attempts = sibling.attempts()?.into_iter().filter(|it| !it.has_lapsed(at));
             let ids = BTreeSet::from_iter(attempts.flat_map(|attempt| attempt.payments.0));
             for entry in sibling.open_entries()? {
-                let is_live = entry.is_unresolved() && ids.contains(&entry.key.id);
+                let is_live =
+                    entry.is_unresolved() && !entry.is_hidden() && ids.contains(&entry.key.id);
                 if is_live && self.entry(&entry.key)?.is_none_or(|it| it.status == Status::Failed) {
                     in_doubt.push(entry);
                 }

@@ -3,7 +3,7 @@
 use super::Journal;
 use crate::{Address, error::Result};
 use codec::{Decode, Encode};
-use tacit_protocol::{AssetId, Hash, PaymentId};
+use tacit_protocol::{AssetId, CircleId, Hash, PaymentId};
 
 /// The name of a fact. It is stored in the clear, and its encoding is part of the journal's format.
 #[derive(Encode)]
@@ -46,7 +46,7 @@ pub enum Fact {
     FileRuns(Hash),
     /// The last block that may admit a payment which another signer has, by the keyed hash of its ID.
     HandedOver(Hash),
-    /// That the account paid this ID, in a block that the node had pruned.
+    /// That the account paid this ID, or this shortened one through a circle, in a block that the node had pruned.
     Unread(PaymentId),
     /// That the journal was migrated from version 2.
     Migrated,
@@ -54,6 +54,12 @@ pub enum Fact {
     NotedPages(Address, AssetId),
     /// That the user agrees to send the public inputs of the program with this digest.
     PublicInputs(Hash),
+    /// The slot that paid this shortened ID through a circle, if its memo does not name the ID.
+    Slot(PaymentId),
+    /// The cycle of a circle that a command has entered and not reported on, and the digest of that command's list.
+    Entered(CircleId),
+    /// The cycle for which payments in an asset are held back, and until when.
+    Held(AssetId),
 }
 
 impl Journal {

@@ -34,18 +34,24 @@ pub(super) const FROM_2_TO_3: &str = "
     ALTER TABLE payments ADD recipient BLOB;
     ALTER TABLE payments ADD label BLOB;
     ALTER TABLE payments ADD returns BLOB;
+    ALTER TABLE payments ADD is_hidden INTEGER NOT NULL DEFAULT 0;
     CREATE INDEX payments_by_parties ON payments (substr(key, 1, 32), recipient);
     CREATE INDEX payments_by_place ON payments (time, position);
     CREATE INDEX payments_by_label ON payments (label) WHERE label IS NOT NULL;
-    CREATE INDEX unlabelled ON payments (substr(key, 1, 32), recipient) WHERE label IS NULL;
+    CREATE INDEX unlabelled ON payments (substr(key, 1, 32), recipient) WHERE label IS NULL AND NOT is_hidden;
     CREATE INDEX returns ON payments (returns) WHERE returns IS NOT NULL;
 ";
 
-const ONLY_FINISHED_PAYMENTS: &str = "
-    DELETE FROM attempts; DELETE FROM facts; DELETE FROM events; DELETE FROM payments WHERE is_open;
-    INSERT INTO events (key, sealed) SELECT key, sealed FROM payments ORDER BY time, position;
-    VACUUM;
-";
+fn keep_only_finished_payments(copy: &Connection) -> rusqlite::Result<()> {
+    // One that has not been opened since an upgrade is still of version 2.
+    let version: u32 = copy.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    let shown = if version > 2 { "WHERE NOT is_hidden" } else { "" };
+    copy.execute_batch(&format!(
+        "DELETE FROM attempts; DELETE FROM facts; DELETE FROM events; DELETE FROM payments WHERE is_open;
+        INSERT INTO events (key, sealed) SELECT key, sealed FROM payments {shown} ORDER BY time, position;
+        VACUUM;"
+    ))
+}
 
 /// The journal for the chain `genesis`. Each `agent` has one of its own, as another device would.
 pub fn file_name(genesis: &Hash, agent: Option<Address>) -> String {
@@ -98,7 +104,7 @@ pub fn copy(path: &Path, is_for_viewing: bool) -> Result<Vec<u8>> {
     let write = || {
         connect(path)?.execute("VACUUM INTO ?", [copy.to_string_lossy()])?;
         if is_for_viewing {
-            Connection::open(&copy)?.execute_batch(ONLY_FINISHED_PAYMENTS)?;
+            keep_only_finished_payments(&Connection::open(&copy)?)?;
         }
         Ok(())
     };

@@ -1,7 +1,7 @@
 //! A wallet's record on one chain: its payments, what it has in flight, and what it has pinned.
 //!
 //! It is an SQLite file, synced at every commit. Amounts, memos and IDs are sealed; the columns in
-//! the clear hold only what the chain shows to everyone, and keyed hashes.
+//! the clear hold only what the chain shows to everyone, keyed hashes, and who was paid within a circle.
 
 mod attempt;
 mod cancellation;

@@ -62,7 +62,7 @@ impl Journal {
         self.with(|connection| {
             let mut statement = connection.prepare_cached(
                 "SELECT time, position, key, sealed FROM payments
-                 WHERE asset = ?1 AND time <= ?2 AND (time, position, key) < (?2, ?3, ?4)
+                 WHERE asset = ?1 AND NOT is_hidden AND time <= ?2 AND (time, position, key) < (?2, ?3, ?4)
                  ORDER BY time DESC, position DESC, key DESC LIMIT 64",
             )?;
             let rows =
@@ -79,7 +79,7 @@ impl Journal {
     /// The entries in `asset` from `time` on, oldest first.
     pub fn entries_since(&self, asset: AssetId, time: u64) -> Result<Vec<Entry>> {
         self.select(
-            "SELECT key, sealed FROM payments WHERE asset = ? AND time >= ? ORDER BY time, position, key",
+            "SELECT key, sealed FROM payments WHERE asset = ? AND time >= ? AND NOT is_hidden ORDER BY time, position, key",
             (asset, time as i64),
         )
     }

@@ -24,7 +24,7 @@ impl Journal {
     /// The entries that the chain knows as `id`, whoever sent them, newest first.
     pub fn entries_with(&self, id: &PaymentId) -> Result<Vec<Entry>> {
         self.select(
-            "SELECT key, sealed FROM payments WHERE substr(key, 33, 32) = ? ORDER BY time DESC",
+            "SELECT key, sealed FROM payments WHERE substr(key, 33, 32) = ? AND NOT is_hidden ORDER BY time DESC",
             [id.0],
         )
     }
@@ -39,38 +39,37 @@ impl Journal {
     }
 
     pub fn entries_between(&self, sender: &Address, recipient: &Address) -> Result<Vec<Entry>> {
-        let query =
-            "SELECT key, sealed FROM payments WHERE substr(key, 1, 32) = ? AND recipient = ?";
+        let query = "SELECT key, sealed FROM payments WHERE substr(key, 1, 32) = ? AND recipient = ? AND NOT is_hidden";
         self.select(query, [sender.0, recipient.0])
     }
 
     /// Those of them whose sender's ID the journal does not know.
     pub fn unnamed_between(&self, sender: &Address, recipient: &Address) -> Result<Vec<Entry>> {
         let query = "SELECT key, sealed FROM payments INDEXED BY unlabelled
-                     WHERE substr(key, 1, 32) = ? AND recipient = ? AND label IS NULL";
+                     WHERE substr(key, 1, 32) = ? AND recipient = ? AND label IS NULL AND NOT is_hidden";
         self.select(query, [sender.0, recipient.0])
     }
 
     /// The same, to anyone.
     pub fn unnamed_from(&self, sender: &Address) -> Result<Vec<Entry>> {
         let query = "SELECT key, sealed FROM payments INDEXED BY unlabelled
-                     WHERE substr(key, 1, 32) = ? AND label IS NULL";
+                     WHERE substr(key, 1, 32) = ? AND label IS NULL AND NOT is_hidden";
         self.select(query, [sender.0])
     }
 
     /// Whether there is any such entry from `sender`.
     pub fn has_unnamed(&self, sender: &Address) -> Result<bool> {
         let query = "SELECT 1 FROM payments INDEXED BY unlabelled
-                     WHERE substr(key, 1, 32) = ? AND label IS NULL";
+                     WHERE substr(key, 1, 32) = ? AND label IS NULL AND NOT is_hidden";
         self.with(|connection| connection.prepare_cached(query)?.exists([sender.0]))
     }
 
-    /// Entries whose status may still change.
+    /// Entries whose status may still change, with the hidden ones.
     pub fn open_entries(&self) -> Result<Vec<Entry>> {
         self.select("SELECT key, sealed FROM payments WHERE is_open", [])
     }
 
-    /// The entries in `asset`, newest first.
+    /// The entries in `asset`, newest first, with the hidden ones.
     pub fn entries(&self, asset: AssetId) -> Result<Vec<Entry>> {
         self.select(
             "SELECT key, sealed FROM payments WHERE asset = ? ORDER BY time DESC, position DESC, key DESC",
@@ -192,12 +191,13 @@ impl Journal {
             sealed,
             recipient,
             idempotency_key,
-            returns
+            returns,
+            entry.is_hidden()
         ];
         change
-            .prepare_cached("REPLACE INTO payments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+            .prepare_cached("REPLACE INTO payments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
             .execute(values)?;
-        if before.is_none_or(|before| before.status != entry.status) {
+        if !entry.is_hidden() && before.is_none_or(|before| before.status != entry.status) {
             change
                 .prepare_cached("INSERT INTO events (key, sealed) VALUES (?, ?)")?
                 .execute((key, sealed))?;

@@ -4,7 +4,7 @@ use super::{Outbox, RetryState, Round};
 use crate::{Entry, Error, Progress, Status, error::Result, journal::Attempt};
 use std::collections::{BTreeMap, btree_map};
 use tacit_client::{Call, Refusal, Snapshot};
-use tacit_protocol::PaymentId;
+use tacit_protocol::{PaymentId, Step};
 
 type Answer = std::result::Result<(), Refusal>;
 
@@ -37,12 +37,14 @@ impl Outbox {
         Ok(flight)
     }
 
-    /// The payments of the attempts that come before `flight`, and that no final block has passed.
-    pub(super) fn landing(&self, flight: &[Attempt]) -> Result<Vec<PaymentId>> {
-        let next = flight.first().map_or(u32::MAX, |first| first.nonce);
-        let attempts = self.journal.attempts()?.into_iter();
-        let landing = attempts.filter(|it| !it.is_abandoned && it.nonce < next);
-        Ok(landing.flat_map(|it| it.payments.0).collect())
+    /// The payments of the attempts that come before `flight`, and that no final block has passed; and the steps of
+    /// all attempts.
+    pub(super) fn landing(&self, flight: &[Attempt]) -> Result<(Vec<PaymentId>, Vec<Step>)> {
+        let (next, attempts) =
+            (flight.first().map_or(u32::MAX, |first| first.nonce), self.journal.attempts()?);
+        let steps = attempts.iter().filter_map(|it| Some(it.step.clone()?.1)).collect();
+        let landing = attempts.into_iter().filter(|it| !it.is_abandoned && it.nonce < next);
+        Ok((landing.flat_map(|it| it.payments.0).collect(), steps))
     }
 
     /// Abandons the first payment of `flight` that the pool lacks and that nobody is waiting for, with all behind
@@ -62,8 +64,11 @@ impl Outbox {
             entry.origin.is_acknowledged || entry.idempotency_key.as_ref().is_some_and(is_awaited)
         };
         for position in flight.partition_point(|attempt| attempt.nonce < next)..flight.len() {
-            let entries = self.entries_of(&flight[position])?;
-            if !entries.iter().all(|entry| is_wanted(entry, entries.len() > 1)) {
+            let mut entries = self.entries_of(&flight[position])?;
+            entries.retain(|entry| !entry.is_hidden());
+            if flight[position].clears() && !state.is_clearing
+                || !entries.iter().all(|entry| is_wanted(entry, entries.len() > 1))
+            {
                 self.journal.abandon(flight.split_off(position))?;
                 break;
             }

@@ -18,7 +18,11 @@ fn allows(mandate: Mandate, call: &Call) -> bool {
         | Call::TransferBundle { .. }
         | Call::Deposit { .. }
         | Call::Withdraw { .. }
-        | Call::Swap { .. } => mandate == Mandate::Pay,
+        | Call::Swap { .. }
+        | Call::OpenCycle { .. }
+        | Call::PostRow { .. }
+        | Call::ConfirmPosition { .. }
+        | Call::EndCycle { .. } => mandate == Mandate::Pay,
         _ => false,
     }
 }

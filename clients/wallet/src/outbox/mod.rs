@@ -1,10 +1,11 @@
 //! Everything that leaves the wallet goes through here: it is synced to the journal, submitted, and followed
 //! until it can no longer run.
 //!
-//! The chain admits an ID once, so building a payment again is always safe. What needs care is
+//! The chain admits an ID once, so building a payment again under it is always safe. What needs care is
 //! calling one failed: that waits until a final block has ruled out every attempt at it.
 
 mod attempts;
+mod cycles;
 mod locks;
 mod mandate;
 mod reconcile;

@@ -1,7 +1,12 @@
 //! Learning from final blocks what has become of the wallet's payments.
 
 use super::Outbox;
-use crate::{Entry, Error, Missing, Status, error::Result, journal::Attempt};
+use crate::{
+    Entry, Error, Missing, Status,
+    error::Result,
+    journal::{Attempt, Fact},
+    slot_id::circle_of,
+};
 use std::{
     collections::{BTreeMap, btree_map},
     fs::File,
@@ -60,11 +65,22 @@ impl Outbox {
             live.iter().rev().flat_map(|it| it.payments.0.iter().map(|&id| (id, it.nonce)));
         let nonces = BTreeMap::from_iter(nonces);
         let (mut paid, mut sent, mut unsent) = (Vec::new(), Vec::new(), Vec::new());
-        for entry in self.journal.open_entries()? {
-            if entry.status == Status::Paid {
+        let (mut orphans, mut lines) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        let mut open = self.journal.open_entries()?;
+        // The order of the reads must not show which of a circle's slots are real.
+        open.sort_by_key(|entry| (entry.recipient, entry.key.id));
+        for entry in open {
+            if let Some(cycle) = entry.cycle() {
+                lines.entry(cycle).or_default().push(entry);
+            } else if entry.status == Status::Paid {
                 paid.push(entry);
             } else if nonces.contains_key(&entry.key.id) {
                 sent.push(entry);
+            } else if circle_of(&entry.key.id).is_some()
+                && !dead.iter().any(|it| it.pays(&entry.key.id))
+            {
+                // It was read with its bundle's other slots, and to read it alone would name its payee.
+                orphans.push(entry);
             } else {
                 unsent.push(entry);
             }
@@ -72,7 +88,10 @@ impl Outbox {
         paid.sort_by_key(|entry| entry.place);
         sent.sort_by_key(|entry| nonces.get(&entry.key.id).copied());
 
-        let (mut changed, mut orphans) = (Vec::new(), Vec::new());
+        for (cycle, lines) in lines {
+            self.reconcile_lines(at, cycle, lines).await?;
+        }
+        let mut changed = Vec::new();
         for chunk in unsent.chunks(CHUNK) {
             orphans.extend(self.probe(at, chunk, &mut changed).await?);
         }
@@ -87,16 +106,14 @@ impl Outbox {
             }
         }
         self.journal.save(&changed, &[])?;
-        for entry in orphans {
-            let is_being_sent = |idempotency_key| {
-                self.locks.is_being_sent(&self.journal.idempotency_hash(idempotency_key))
-            };
-            if !entry.idempotency_key.as_ref().is_some_and(is_being_sent)
+        let is_being_sent = |idempotency_key: &_| {
+            self.locks.is_being_sent(&self.journal.idempotency_hash(idempotency_key))
+        };
+        orphans.retain(|entry| {
+            !entry.idempotency_key.as_ref().is_some_and(is_being_sent)
                 && !self.locks.is_list_being_sent()
-            {
-                self.close(at, entry).await?;
-            }
-        }
+        });
+        self.close(at, orphans).await?;
         self.journal.remove(&dead)
     }
 
@@ -111,9 +128,11 @@ impl Outbox {
         let (payments, mut absent) = (at.payments(&keys).await?, Vec::new());
         for (entry, payment) in entries.iter().zip(payments) {
             if let Some(payment) = payment {
-                match self.indexer.read_payment(at, &entry.key, payment).await {
+                match self.indexer.read_payment(at, &entry.key, payment.clone()).await {
                     // Another device paid its ID, and this node can no longer say with what.
-                    Err(Error::Pruned(_)) => {}
+                    Err(Error::Pruned(_)) => self
+                        .journal
+                        .set_facts(&self.indexer.unread(at, entry.key.id, &payment).await?, &())?,
                     read => changed.extend(Some(read?).filter(|read| read != entry)),
                 }
             } else if entry.status != Status::Paid {
@@ -126,28 +145,46 @@ impl Outbox {
         Ok(absent)
     }
 
-    /// Ends an `entry` that the final block `at` lacks, and of which no attempt can run. It stays open if the chain
+    /// Ends `entries` that the final block `at` lacks, and of which no attempt can run. One stays open if the chain
     /// may have paid it and forgotten it since, and the node cannot say.
-    pub async fn close(&self, at: &Final<'_>, entry: Entry) -> Result<()> {
-        let indexer = &self.indexer;
-        if entry.time < indexer.horizon(at).await? {
-            indexer.sync(at).await?;
-            let is_unseen =
-                indexer.unseen(entry.asset, entry.kind)?.is_some_and(|it| it.until >= entry.time);
-            if is_unseen || self.journal.entry(&entry.key)?.is_none_or(|it| !it.is_unresolved()) {
-                return Ok(());
+    pub async fn close(&self, at: &Final<'_>, entries: Vec<Entry>) -> Result<()> {
+        if entries.is_empty() {
+            return Ok(());
+        }
+        // Another device may have paid the same order under another ID on chain.
+        let (Self { indexer, journal, .. }, mut failed) = (self, Vec::new());
+        indexer.sync(at).await?;
+        let horizon = indexer.horizon(at).await?;
+        for entry in entries {
+            let is_unread = circle_of(&entry.key.id).is_some()
+                && journal.fact::<()>(&Fact::Unread(entry.key.id))?.is_some();
+            let is_unseen = entry.time < horizon
+                && indexer
+                    .unseen(entry.asset, entry.kind)?
+                    .is_some_and(|it| it.until >= entry.time);
+            if is_unread
+                || is_unseen
+                || journal.entry(&entry.key)?.is_none_or(|it| !it.is_unresolved())
+            {
+                continue;
+            }
+            let namesakes = entry
+                .idempotency_key
+                .as_ref()
+                .map(|it| journal.entries_by_idempotency_key(it))
+                .transpose()?;
+            // Its order goes on under another ID, as after a rekey, and so has not failed.
+            if namesakes
+                .iter()
+                .flatten()
+                .any(|it| it.key != entry.key && it.status != Status::Failed)
+            {
+                journal.forget(&entry)?;
+            } else {
+                failed.push(Entry { status: Status::Failed, ..entry });
             }
         }
-        let namesakes = entry
-            .idempotency_key
-            .as_ref()
-            .map(|idempotency_key| self.journal.entries_by_idempotency_key(idempotency_key))
-            .transpose()?;
-        // After a rekey its order goes on under another ID, and so has not failed.
-        if namesakes.iter().flatten().any(|it| it.key != entry.key && it.status != Status::Failed) {
-            return self.journal.forget(&entry);
-        }
-        self.journal.save(&[Entry { status: Status::Failed, ..entry }], &[])
+        journal.save(&failed, &[])
     }
 
     /// Splits the attempts into those that could still run after the final block `at`, and the rest.

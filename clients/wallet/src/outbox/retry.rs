@@ -5,11 +5,11 @@ use crate::{
     Address, AssetInfo, Entry, Error, IdempotencyKey,
     error::Result,
     journal::Attempt,
-    view::{Basis, check_controls},
+    view::{Basis, Position, check_controls},
 };
 use std::{collections::BTreeMap, sync::OnceLock, time::Duration};
 use tacit_client::{Call, Final, LIFETIME, Refusal, Snapshot};
-use tacit_protocol::{AssetId, BlockNumber, Epoch, PaymentId};
+use tacit_protocol::{AssetId, BlockNumber, Epoch, PaymentId, Step};
 
 const RESUBMIT_EVERY: Duration = Duration::from_secs(3);
 /// A pool can lag a block behind the state that a call was built on, so a refusal is final only
@@ -47,6 +47,8 @@ pub struct RetryState<'a> {
     pub dispatched: u64,
     /// Whether the next round has work to do without a new block.
     pub is_eager: bool,
+    /// Whether it takes part in a cycle.
+    pub is_clearing: bool,
 }
 
 impl RetryState<'_> {
@@ -86,6 +88,8 @@ pub struct Round<'a> {
     pub flight: Vec<Attempt>,
     /// The payments of the attempts whose nonces `best` has used, and `finalized` has not.
     pub landing: Vec<PaymentId>,
+    /// The steps of the wallet's attempts when the round began.
+    steps: Vec<Step>,
     /// The assets with any activity, once the journal has read all of it up to `finalized`.
     synced: OnceLock<Vec<AssetId>>,
 }
@@ -109,6 +113,23 @@ impl Round<'_> {
             return Ok(());
         }
         Err(Error::confirmed_by(check_controls(&self.finalized, asset, payer, payee).await))
+    }
+
+    /// Fails, for the time being, unless only this journal's attempts lie between the final block and `from`.
+    ///
+    /// The chain cannot see that a line of a cycle, or a slot in a circle, pays the same ID as another payment. It does
+    /// admit each debit only right after the one that it builds on, and the wallet has read all of those.
+    pub fn check_knows_steps_to(&self, from: &Position<'_>) -> Result<()> {
+        let in_flight = self.flight.iter().filter_map(|it| Some(&it.step.as_ref()?.1));
+        let steps = Vec::from_iter(self.steps.iter().chain(in_flight));
+        let earlier = |&(seq, allowance): &_| {
+            let step = steps.iter().find(|it| (it.seq + 1, it.after) == (seq, allowance))?;
+            Some((step.seq, step.before))
+        };
+        let mut heads =
+            std::iter::successors(Some((from.holding.seq, from.holding.allowance)), earlier);
+        let is_known = heads.any(|it| it == (from.final_holding.seq, from.final_holding.allowance));
+        is_known.then_some(()).ok_or(Error::Unconfirmed)
     }
 
     /// Whether a call that prepares for payments is under way. Nothing is built on top of one.
@@ -145,6 +166,7 @@ impl Outbox {
             intakes: BTreeMap::new(),
             dispatched: 0,
             is_eager: false,
+            is_clearing: false,
         };
         loop {
             let failure = match self.round(&mut state, &mut step).await {
@@ -198,8 +220,9 @@ impl Outbox {
         if !flight.is_empty() {
             self.drop_unwanted(&mut flight, state).await?;
         }
-        let landing = self.landing(&flight)?;
-        let round = Round { finalized, best, epoch, flight, landing, synced: OnceLock::new() };
+        let (landing, steps) = self.landing(&flight)?;
+        let round =
+            Round { finalized, best, epoch, flight, landing, steps, synced: OnceLock::new() };
         // A refusal is only the node's word, so it is reported once no call that met it can run.
         if let Some((_, nonce)) = state.refused {
             let mut refused = self.journal.attempts()?;

@@ -6,8 +6,8 @@ use super::{
     run::{Decisions, Run},
 };
 use crate::{
-    Address, AssetInfo, Cursor, Entry, Error, Order, Status, Stop, error::Result,
-    resaving::normalized,
+    Address, AssetInfo, CircleInfo, Cursor, Entry, Error, Order, Status, Stop, error::Result,
+    file_run::FileRun, resaving::normalized, routing::Routes,
 };
 use std::collections::{BTreeMap, BTreeSet};
 use tacit_banking::{Line, Remark};
@@ -24,6 +24,8 @@ pub struct FilePayment {
     pub contact: Option<String>,
     /// The order that pays it, if it is sound.
     pub order: Option<Order>,
+    /// The name of the circle that it goes through, or went through.
+    pub circle: Option<String>,
     /// How far it has come.
     pub status: Status,
     /// When it was paid, if that was before this call, in milliseconds since 1970.
@@ -47,7 +49,8 @@ impl FilePayment {
     }
 
     /// Takes on the status of the payment `entry`, which it is.
-    pub(super) fn show(&mut self, entry: &Entry) {
+    pub(crate) fn show(&mut self, entry: &Entry) {
+        self.circle = entry.circle().map(Into::into);
         self.status = entry.status;
         self.paid_before = (entry.status >= Status::Paid).then_some(entry.time);
     }
@@ -91,6 +94,7 @@ pub struct CheckedFile {
     /// Whether the file itself is sound, so that any problems are the ledger's refusals.
     pub is_sound: bool,
     pub(super) run: Run,
+    pub(super) routes: Routes,
     /// What to note of the run before it is paid, if anything is new.
     pub(super) decisions: Option<Decisions>,
     /// The time of the last block that its check took into account.
@@ -100,6 +104,42 @@ pub struct CheckedFile {
 }
 
 impl CheckedFile {
+    /// Gives each line that is still to be sent its circle. One that a named circle does not reach is a problem.
+    pub(super) fn route_lines(&mut self) {
+        for payment in &mut self.payments {
+            let Some((payee, order)) = payment.unsent() else { continue };
+            match self.routes.circle_for(&order.asset, payee) {
+                Ok(circle) => payment.circle = circle.map(|it| it.name.clone()),
+                Err(why) => self.problems.push(payment.line.remark(why.to_string())),
+            }
+        }
+    }
+
+    pub(super) fn with_remarks_sorted(mut self) -> Self {
+        self.problems.sort_by_key(|problem| problem.line);
+        self.warnings.sort_by_key(|warning| warning.line);
+        self
+    }
+
+    /// Says who can see the payees of the lines that are still to be sent.
+    pub fn visibility(&self) -> Vec<String> {
+        let mut counts = BTreeMap::<_, (usize, Option<&CircleInfo>)>::new();
+        for (payee, order) in self.payments.iter().filter_map(FilePayment::unsent) {
+            if let Ok(circle) = self.routes.circle_for(&order.asset, payee) {
+                counts.entry(circle.map(|it| it.id)).or_insert((0, circle)).0 += 1;
+            }
+        }
+        let say = |(count, circle)| {
+            let plural = if count == 1 { "" } else { "s" };
+            format!("for {count} payment{plural}, {}", CircleInfo::visibility(circle))
+        };
+        counts.into_values().map(say).collect()
+    }
+
+    pub(crate) fn run_id(&self) -> &FileRun {
+        &self.run.id
+    }
+
     /// The name of the run that paying it belongs to.
     pub fn run_name(&self) -> Option<&str> {
         self.run.id.name.as_deref()

@@ -10,7 +10,8 @@ use super::{
     whole_file,
 };
 use crate::{
-    Entry, Kind, Order, Status, error::Result, indexer::Unseen, journal::Fact, time::timestamp,
+    Entry, Kind, Order, Status, error::Result, indexer::Unseen, journal::Fact, routing::Routes,
+    time::timestamp,
 };
 use std::{cmp::Reverse, collections::BTreeSet};
 use tacit_protocol::{Epoch, PaymentId};
@@ -22,6 +23,7 @@ impl Files<'_> {
         mut payments: Vec<FilePayment>,
         name: Option<String>,
         answers: FileOptions<'_>,
+        routes: Routes,
     ) -> Result<CheckedFile> {
         let (journal, own) = (&self.outbox.journal, self.view.address());
         let (_lock, at) = self.outbox.lock_and_sync().await?;
@@ -92,6 +94,7 @@ impl Files<'_> {
             payments,
             problems,
             run,
+            routes,
         })
     }
 
@@ -101,7 +104,7 @@ impl Files<'_> {
     }
 
     /// The entry that `order` would have, for comparing with others.
-    pub(super) fn wanted(&self, order: &Order) -> Result<Entry> {
+    pub fn wanted(&self, order: &Order) -> Result<Entry> {
         order.entry(self.view.address(), PaymentId([0; 32]), 0)
     }
 

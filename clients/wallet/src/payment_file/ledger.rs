@@ -2,11 +2,12 @@
 
 use super::{CheckedFile, FileTotal, Files, whole_file};
 use crate::{
-    Address, AssetInfo, Cause, Error, Kind, Status, error::Result, indexer::AT_ONCE,
+    Address, AssetInfo, Cause, Error, Kind, Order, Status, error::Result, indexer::AT_ONCE,
     planner::check_funds, view::check_controls,
 };
 use futures::{StreamExt, TryStreamExt, stream};
 use std::collections::{BTreeMap, BTreeSet};
+use tacit_banking::Line;
 use tacit_client::Snapshot;
 use tacit_protocol::*;
 
@@ -18,52 +19,71 @@ fn refusal<T>(outcome: Result<T>) -> Result<Option<String>> {
     }
 }
 
+/// The lines of `file` in `asset` that are still to be sent.
+fn unsent<'a>(file: &'a CheckedFile, asset: &AssetInfo) -> Vec<(&'a Line, Address, &'a Order)> {
+    let lines = file.payments.iter().filter_map(|payment| {
+        let (payee, order) = payment.unsent()?;
+        (order.asset.id == asset.id).then_some((&payment.line, payee, order))
+    });
+    lines.collect()
+}
+
 impl Files<'_> {
-    /// Adds what the ledger would refuse as a problem.
-    pub(super) async fn check_rules(&self, file: &mut CheckedFile) -> Result<()> {
-        let at = &self.view.chain.finalized().await?;
+    /// Adds a problem if the wallet cannot send, and for each payee who cannot be paid.
+    pub(super) async fn check_payees(&self, file: &mut CheckedFile) -> Result<()> {
+        let (at, own) = (&self.view.chain.finalized().await?, self.view.address());
         for FileTotal { asset, .. } in file.totals() {
-            let lines = || {
-                file.payments.iter().filter_map(|payment| {
-                    let (payee, order) = payment.unsent()?;
-                    (order.asset.id == asset.id).then_some((&payment.line, payee, order))
-                })
-            };
-            if lines().next().is_none() {
+            let lines = unsent(file, &asset);
+            if lines.is_empty() {
                 continue;
             }
             let may_send = async {
                 self.view.own_reader(at).await?;
-                check_controls(at, &asset, Some(self.view.address()), None).await
+                check_controls(at, &asset, Some(own), None).await
             };
-            file.problems.extend(refusal(may_send.await)?.map(whole_file));
+            let mut problems = Vec::from_iter(refusal(may_send.await)?.map(whole_file));
 
-            let refused =
-                refused_payees(at, &asset, lines().map(|(_, payee, _)| payee).collect()).await?;
-            file.problems.extend(
-                lines().filter_map(|(line, payee, _)| Some(line.remark(refused.get(&payee)?))),
+            // To ask about one member of a circle, and not all, would name it.
+            let mut payees = BTreeSet::new();
+            for &(_, payee, _) in &lines {
+                match file.routes.circle_for(&asset, payee) {
+                    Ok(Some(circle)) => payees.extend(&circle.members),
+                    _ => _ = payees.insert(payee),
+                }
+            }
+            let refused = refused_payees(at, &asset, payees).await?;
+            problems.extend(
+                lines.iter().filter_map(|(line, payee, _)| Some(line.remark(refused.get(payee)?))),
             );
+            file.problems.extend(problems);
+        }
+        Ok(())
+    }
 
+    /// Adds a problem at the line where the money would run out.
+    pub(super) async fn check_funds(&self, file: &mut CheckedFile) -> Result<()> {
+        for FileTotal { asset, .. } in file.totals() {
+            let lines = unsent(file, &asset);
+            if lines.is_empty() {
+                continue;
+            }
             // From one block, or a payment that becomes final meanwhile would count twice.
             let (lock, now) = self.outbox.lock_and_reconcile().await?;
-            let held = self
-                .view
-                .balance_at(&now, &asset)
-                .await?
-                .total
-                .saturating_sub(self.promised(&asset)?);
+            let balance = self.view.balance_at(&now, &asset).await?.total;
+            let held = balance.saturating_sub(self.promised(&asset)?);
             drop(lock);
             let mut left = Some(held);
-            let first_short = lines().find(|(.., order)| {
+            let first_short = lines.iter().find(|(.., order)| {
                 left = left.and_then(|left| left.checked_sub(order.amount));
                 left.is_none()
             });
             if let Some((line, ..)) = first_short {
-                let needed = lines().fold(0, |sum, (.., order)| order.amount.saturating_add(sum));
+                let needed =
+                    lines.iter().fold(0, |sum, (.., order)| order.amount.saturating_add(sum));
                 let shortfall = refusal(check_funds(&asset, needed, held, "balance"))?;
                 let shortfall = shortfall.unwrap_or_else(|| "the sum is over any balance".into());
-                file.problems
-                    .push(line.remark(format!("{shortfall}; the money runs out at this line")));
+                let problem = line.remark(format!("{shortfall}; the money runs out at this line"));
+                file.problems.push(problem);
             }
         }
         Ok(())
@@ -72,7 +92,8 @@ impl Files<'_> {
     /// The sum of the wallet's debits that a node has, and no final block yet.
     fn promised(&self, asset: &AssetInfo) -> Result<Amount> {
         let debits = self.outbox.journal.open_entries()?.into_iter().filter(|entry| {
-            let is_debit = !matches!(entry.kind, Kind::Issue | Kind::Deposit);
+            let is_debit =
+                !matches!(entry.kind, Kind::Issue | Kind::Deposit) && entry.cycle().is_none();
             is_debit && entry.asset == asset.id && entry.status == Status::Submitted
         });
         Ok(debits.fold(0, |sum, entry| entry.amount.saturating_add(sum)))

@@ -16,8 +16,12 @@ mod run;
 pub use checked::{CheckedFile, FilePayment, FileTotal};
 pub use doubts::{Decision, Doubt};
 pub use lookalikes::Reason;
+pub use paying::ConcurrentPayments;
 
-use crate::{Directory, error::Result, outbox::Outbox, time::local_day, view::View};
+use crate::{
+    CircleInfo, Directory, Routing, error::Result, outbox::Outbox, routing::Routes,
+    time::local_day, view::View,
+};
 use reading::{Reading, named};
 use std::collections::HashSet;
 use tacit_banking::{PaymentFile, Remark, Setting};
@@ -39,6 +43,8 @@ pub struct FileOptions<'a> {
     pub accept_names: bool,
     /// Vouches that no line was paid in any history that the wallet cannot see.
     pub assume_new: bool,
+    /// Whether its lines go through circles.
+    pub routing: Routing<'a>,
 }
 
 fn whole_file(message: impl ToString) -> Remark {
@@ -53,6 +59,32 @@ pub struct Files<'a> {
 
 impl Files<'_> {
     pub async fn check(&self, bytes: &[u8], options: FileOptions<'_>) -> Result<CheckedFile> {
+        let at = self.view.chain.finalized().await?;
+        let routes = Routes::read(&at, self.view.address(), options.routing).await?;
+        let mut file = self.read(bytes, options, routes).await?;
+        self.check_payees(&mut file).await?;
+        self.check_funds(&mut file).await?;
+        Ok(file.with_remarks_sorted())
+    }
+
+    /// The same, for a cycle of `circle`, in which the lines need no funds of their own.
+    pub async fn check_for_cycle(
+        &self,
+        bytes: &[u8],
+        options: FileOptions<'_>,
+        circle: &CircleInfo,
+    ) -> Result<CheckedFile> {
+        let mut file = self.read(bytes, options, Routes::Only(circle.clone())).await?;
+        self.check_payees(&mut file).await?;
+        Ok(file.with_remarks_sorted())
+    }
+
+    async fn read(
+        &self,
+        bytes: &[u8],
+        options: FileOptions<'_>,
+        routes: Routes,
+    ) -> Result<CheckedFile> {
         let name = options.again.map(identity::run_name).transpose()?;
         let assets = self.view.assets().await?;
         let decimals = |name: &str| named(&assets, name).map(|asset| asset.terms.decimals);
@@ -77,13 +109,11 @@ impl Files<'_> {
         let Reading { mut problems, warnings, .. } = reading;
         problems.extend(misplaced_answers(&payments, options));
 
-        let mut file = self.compare(payments, name, options).await?;
+        let mut file = self.compare(payments, name, options, routes).await?;
         file.problems.splice(..0, problems);
         file.warnings.splice(..0, warnings);
+        file.route_lines();
         file.is_sound = file.problems.is_empty();
-        self.check_rules(&mut file).await?;
-        file.problems.sort_by_key(|problem| problem.line);
-        file.warnings.sort_by_key(|warning| warning.line);
         Ok(file)
     }
 }

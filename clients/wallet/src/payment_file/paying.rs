@@ -17,8 +17,7 @@ use tacit_protocol::PaymentId;
 const EVENTS_AT_ONCE: u32 = 1000;
 
 /// The payments that other calls and devices have made since a file's check, of which its payer knows nothing.
-struct ConcurrentPayments<'a> {
-    files: Files<'a>,
+pub struct ConcurrentPayments {
     run: FileRun,
     checked_at: u64,
     cursor: Cursor,
@@ -26,16 +25,21 @@ struct ConcurrentPayments<'a> {
     lookalikes: Lookalikes,
 }
 
-impl ConcurrentPayments<'_> {
+impl ConcurrentPayments {
+    pub fn since_check_of(file: &CheckedFile) -> Self {
+        let (run, (cursor, known)) = (file.run.id.clone(), file.seen.clone());
+        Self { run, checked_at: file.time, cursor, known, lookalikes: Lookalikes::default() }
+    }
+
     /// Fails if one of them looks like `order`, or if the wallet cannot see them all.
-    fn check(&mut self, order: &Order) -> Result<()> {
-        let unseen = self.files.outbox.indexer.unseen(order.asset.id, Kind::Transfer)?;
+    pub fn check(&mut self, files: Files<'_>, order: &Order) -> Result<()> {
+        let unseen = files.outbox.indexer.unseen(order.asset.id, Kind::Transfer)?;
         if let Some(unseen) = unseen.filter(|it| it.until > self.checked_at) {
             return Err(Error::Invalid(format!(
                 "the file must be checked again, since this wallet cannot tell what was paid after its check: {unseen}"
             )));
         }
-        let (journal, own) = (&self.files.outbox.journal, self.files.view.address());
+        let (journal, own) = (&files.outbox.journal, files.view.address());
         while let events @ [.., last] = &journal.events(self.cursor, EVENTS_AT_ONCE)?[..] {
             self.cursor = last.cursor;
             for entry in events.iter().map(|event| &event.entry) {
@@ -48,7 +52,7 @@ impl ConcurrentPayments<'_> {
                 }
             }
         }
-        self.lookalikes.like(&self.files.wanted(order)?).first().map_or(Ok(()), |(_, entry)| {
+        self.lookalikes.like(&files.wanted(order)?).first().map_or(Ok(()), |(_, entry)| {
             Err(Error::Invalid(format!(
                 "a payment like this one was sent at {}, after the file was checked",
                 timestamp(entry.time)
@@ -68,8 +72,9 @@ impl Files<'_> {
         let stopped = |error| Stop { position: None, error };
         file.check_is_payable().map_err(stopped)?;
         // The check has asked about any history that the wallet cannot see.
-        let options = SendOptions { budget: None, id_origin: IdOrigin::AssumedNew };
+        let options = SendOptions { id_origin: IdOrigin::AssumedNew, ..SendOptions::default() };
         let terms = payments.terms(options, Some(file.run.id.clone())).map_err(stopped)?;
+        let terms = terms.with_routes(file.routes.clone());
         self.note_decisions(file).await.map_err(stopped)?;
 
         let is_due =
@@ -77,26 +82,19 @@ impl Files<'_> {
         let due = file.payments.iter().enumerate().filter(|(_, it)| is_due(it));
         let (positions, orders): (Vec<_>, Vec<_>) =
             due.filter_map(|(at, it)| Some((at, it.order.clone()?))).unzip();
-        let (run, (cursor, known)) = (file.run.id.clone(), file.seen.clone());
-        let mut concurrent = ConcurrentPayments {
-            files: *self,
-            run,
-            checked_at: file.time,
-            cursor,
-            known,
-            lookalikes: Lookalikes::default(),
-        };
+        let mut concurrent = ConcurrentPayments::since_check_of(file);
         let note = |Update { position, status, paid_before }| {
             let payment = &mut file.payments[positions[position]];
             (payment.status, payment.paid_before) = (status, paid_before.or(payment.paid_before));
             report(positions[position], payment);
         };
-        let outcome =
-            payments.send_all(&orders, &terms, until, |order| concurrent.check(order), note).await;
+        let outcome = payments
+            .send_all(&orders, &terms, until, |order| concurrent.check(*self, order), note)
+            .await;
         outcome.map_err(|stop| Stop { position: stop.position.map(|at| positions[at]), ..stop })
     }
 
-    async fn note_decisions(&self, file: &CheckedFile) -> Result<()> {
+    pub async fn note_decisions(&self, file: &CheckedFile) -> Result<()> {
         let Some(decisions) = &file.decisions else { return Ok(()) };
         let (outbox, list) = (self.outbox, &file.run.id.list);
         let _lock = outbox.locks.wallet(&*outbox.clock, outbox.timeout).await?;

@@ -40,6 +40,7 @@ impl Reading<'_> {
             payee,
             contact,
             line,
+            circle: None,
             status: Status::Unsent,
             paid_before: None,
             doubts: Vec::from_iter(doubt),

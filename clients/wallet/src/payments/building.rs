@@ -1,6 +1,6 @@
 //! From an order to its call: reading the state, asking the planner, and having the prover build what it chose.
 
-use super::{IdOrigin, Payments};
+use super::{Payments, SendOptions, hiding::Members, job::Job};
 use crate::{
     Action, Address, Entry, Error, Order, Swap, SwapStatus,
     asset::asset_at,
@@ -16,17 +16,24 @@ use crate::{
 use rand::rngs::OsRng;
 use tacit_circuits::Opening;
 use tacit_client::{Call, Snapshot};
-use tacit_protocol::{BlockNumber, Purpose};
+use tacit_protocol::{BlockNumber, Controls, Purpose};
 
 /// What an order's call is built on, once the planner has let it go.
-pub struct Draft<'a> {
+#[allow(clippy::large_enum_variant, reason = "one exists at a time")]
+pub enum Draft<'a> {
+    Direct(Direct<'a>),
+    /// It goes through a circle.
+    Hidden(Position<'a>, Members),
+}
+
+pub struct Direct<'a> {
     /// `None` if it debits no holding.
     from: Option<Position<'a>>,
     /// `None` if it pays no other account.
     payee: Option<Reader>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Direct<'a> {
     /// Both, if `order` is an ordinary payment.
     pub fn payment(&self, order: &Order) -> Option<(&Position<'a>, &Reader)> {
         self.from
@@ -44,16 +51,16 @@ pub fn leg(order: &Order, entry: &Entry, payee: Reader, amount: Opening) -> Leg 
 }
 
 impl<'a> Payments<'a> {
-    /// What the call that pays `order` as `entry` builds on. `None` if the holding needs upkeep first, which is then
+    /// What the call that pays `job` as `entry` builds on. `None` if the holding needs upkeep first, which is then
     /// sent.
     pub(super) async fn draft(
         &self,
         round: &Round<'_>,
         retry: &mut RetryState<'_>,
-        order: &Order,
+        job: &Job,
         entry: &Entry,
     ) -> Result<Option<Draft<'a>>> {
-        let basis = round.basis()?;
+        let (basis, order, circle) = (round.basis()?, &job.order, job.circle()?);
         let (view, best, finalized) = (self.view, &basis.best, &basis.finalized);
         let (recipient, asset, need) =
             (entry.recipient, order.asset.id, Need::Amount(entry.amount));
@@ -67,10 +74,12 @@ impl<'a> Payments<'a> {
             }
         };
         let role = if matches!(order.action, Action::Accept(_)) { "proposer" } else { "payee" };
-        let payee = if recipient == view.address() {
+        // Asking about a hidden payee would name it.
+        let recipient = Some(recipient).filter(|_| circle.is_none());
+        let payee = if recipient.is_none_or(|it| it == view.address()) {
             None
         } else {
-            Some(view.current_counterparty(best, finalized, role, recipient).await?)
+            Some(view.current_counterparty(best, finalized, role, entry.recipient).await?)
         };
         let (holding, page) = (from.as_ref().map(|from| &from.state), retry.page);
         let plan = match self.plan(best, order, recipient, holding, page).await {
@@ -85,13 +94,20 @@ impl<'a> Payments<'a> {
             let upkeep_sender = UpkeepSender { outbox: self.outbox, prover: self.prover };
             return upkeep_sender.send(round, retry, from, upkeep).await.map(|()| None);
         }
-        Ok(Some(Draft { from, payee }))
+        let may_repeat = job.may_be_known() && matches!(order.action, Action::Pay { .. });
+        from.iter().filter(|_| may_repeat).try_for_each(|from| round.check_knows_steps_to(from))?;
+        Ok(Some(match (from, circle) {
+            (Some(from), Some(circle)) => {
+                Draft::Hidden(from, self.members((best, finalized), circle, &order.asset).await?)
+            }
+            (from, _) => Draft::Direct(Direct { from, payee }),
+        }))
     }
 
     /// The call that pays `order` as `entry`, and the last block that may admit it.
     pub(super) async fn build(
         &self,
-        Draft { from, payee }: Draft<'_>,
+        Direct { from, payee }: Direct<'_>,
         order: &Order,
         entry: &Entry,
     ) -> Result<(Call, BlockNumber)> {
@@ -134,7 +150,7 @@ impl<'a> Payments<'a> {
         &self,
         at: &Snapshot<'_>,
         order: &Order,
-        recipient: Address,
+        recipient: Option<Address>,
         holding: Option<&HoldingState>,
         last_page: Option<u32>,
     ) -> Result<Plan> {
@@ -149,7 +165,10 @@ impl<'a> Payments<'a> {
         let state = State {
             asset: &asset,
             payer: (own, at.controls(&own, asset.id).await?),
-            payee: (recipient, at.controls(&recipient, asset.id).await?),
+            payee: match recipient {
+                Some(recipient) => (recipient, at.controls(&recipient, asset.id).await?),
+                None => (own, Controls::default()),
+            },
             source: match (holding, &order.action) {
                 (Some(holding), _) => Source::Holding(holding),
                 (None, Action::Deposit) => Source::Public(at.public_balance(&own, asset.id).await?),
@@ -162,19 +181,31 @@ impl<'a> Payments<'a> {
     }
 
     /// The call data of `order`, for another tool to sign.
-    pub async fn prepare(&self, order: &Order, origin: IdOrigin) -> Result<Vec<u8>> {
+    pub async fn prepare(&self, order: &Order, options: SendOptions<'_>) -> Result<Vec<u8>> {
         let (view, idempotency_key) = (self.view, &order.id);
+        let job = Job::new(view.address(), order, &self.terms(options, None)?)?;
         let built = self.outbox.drive(async |round, state| {
+            job.terms.read_routes(round, view.address()).await?;
             let id = view.keys().payment_id(round.epoch, idempotency_key)?;
             let entry = order.entry(view.address(), id, 0)?;
-            self.check_is_unused(round, idempotency_key, &entry, origin).await?;
+            self.check_is_unused(round, idempotency_key, &entry, options.id_origin).await?;
             if !round.flight.is_empty() {
                 return Ok(None);
             }
-            let Some(draft) = self.draft(round, state, order, &entry).await? else {
-                return Ok(None);
+            let (call, id, expiry) = match self.draft(round, state, &job, &entry).await? {
+                None => return Ok(None),
+                Some(Draft::Direct(draft)) => self
+                    .build(draft, order, &entry)
+                    .await
+                    .map(|(call, expiry)| (call, id, expiry))?,
+                Some(Draft::Hidden(from, members)) => {
+                    let members = members.check_has(entry.recipient)?;
+                    let (call, entries) =
+                        self.build_hidden(&from, &members, &[(job.clone(), entry)]).await?;
+                    let real = entries.iter().find(|it| !it.is_hidden());
+                    (call, real.map_or(id, |it| it.key.id), from.expiry)
+                }
             };
-            let (call, expiry) = self.build(draft, order, &entry).await?;
             self.note_handed_over(idempotency_key, id, expiry).map(|()| Some(call))
         });
         Ok(view.chain.call_data(built.await?).await?)

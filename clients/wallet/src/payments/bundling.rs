@@ -39,8 +39,8 @@ fn bundle_size(ready: usize, can_prove: impl Fn(StatementKind) -> bool) -> Optio
     sizes.into_iter().find(|&size| size >= FEWEST && can_prove(StatementKind::of_bundle(size)))
 }
 
-fn total<'a>(lines: impl Iterator<Item = &'a Line>) -> Amount {
-    lines.map(|line| line.entry.amount).fold(0, Amount::saturating_add)
+fn total<'a>(payments: impl Iterator<Item = (&'a Job, &'a Entry)>) -> Amount {
+    payments.map(|(_, entry)| entry.amount).fold(0, Amount::saturating_add)
 }
 
 impl Payments<'_> {
@@ -79,7 +79,7 @@ impl Payments<'_> {
         }))
     }
 
-    /// The line of `job`, if it can follow the `earlier` ones.
+    /// The line of `job`, if it is direct and can follow the `earlier` ones.
     async fn line(
         &self,
         job: Arc<Job>,
@@ -88,34 +88,56 @@ impl Payments<'_> {
         earlier: &[Line],
         guard: Guard<'_>,
     ) -> Result<Option<Line>> {
-        let order = &job.order;
-        let Action::Pay { payee, .. } = order.action else { return Ok(None) };
-        let needed = total(earlier.iter()).checked_add(order.amount);
-        if order.asset.id != from.cells.asset || needed.is_none_or(|it| it > from.state.held) {
+        job.terms.read_routes(round, self.view.address()).await?;
+        if job.circle()?.is_some() {
             return Ok(None);
         }
-        let Step::Send(known) = self.next_step(&job, round).await? else { return Ok(None) };
-        let Due::Payment(entry) = self.check_due(&job, round, known, guard).await? else {
+        let earlier = earlier.iter().map(|line| (&*line.job, &line.entry));
+        let Some(entry) = self.companion(&job, round, from, earlier, guard).await? else {
             return Ok(None);
         };
-        if earlier.iter().any(|line| line.entry.key == entry.key) {
-            return Ok(None);
-        }
-        let budget = |job: &Job| job.terms.budget.as_ref().map(|it| it.name.clone());
-        let uncharged = earlier
-            .iter()
-            .filter(|it| budget(&it.job) == budget(&job) && !it.job.state().is_charged);
-        self.check_budget(&job, total(uncharged))?;
-
-        self.view.pinned(&order.asset)?;
-        let controls = round.best.controls(&payee, order.asset.id).await?;
-        planner::check_may_receive(&order.asset, payee, controls)?;
+        let (asset, payee) = (&job.order.asset, entry.recipient);
+        planner::check_may_receive(asset, payee, round.best.controls(&payee, asset.id).await?)?;
         let payee =
             self.view.current_counterparty(&round.best, &round.finalized, "payee", payee).await?;
-        Ok(Some(Line { job, entry: *entry, payee }))
+        Ok(Some(Line { job, entry, payee }))
     }
 
-    /// Proves and sends `lines`. Returns whether it tried to, which it does not if a line's call has ended meanwhile.
+    /// The entry of `job`, if it is due and can share a proof with the `earlier` payments. It asks nothing about the payee.
+    pub(super) async fn companion<'j>(
+        &self,
+        job: &Job,
+        round: &Round<'_>,
+        from: &Position<'_>,
+        earlier: impl Iterator<Item = (&'j Job, &'j Entry)> + Clone,
+        guard: Guard<'_>,
+    ) -> Result<Option<Entry>> {
+        let order = &job.order;
+        let needed = total(earlier.clone()).checked_add(order.amount);
+        if !matches!(order.action, Action::Pay { .. })
+            || order.asset.id != from.cells.asset
+            || needed.is_none_or(|it| it > from.state.held)
+        {
+            return Ok(None);
+        }
+        let Step::Send(known) = self.next_step(job, round).await? else { return Ok(None) };
+        let Due::Payment(entry) = self.check_due(job, round, known, guard).await? else {
+            return Ok(None);
+        };
+        if earlier.clone().any(|(_, other)| other.key == entry.key) {
+            return Ok(None);
+        }
+        if job.may_be_known() {
+            round.check_knows_steps_to(from)?;
+        }
+        let budget = |job: &Job| job.terms.budget.as_ref().map(|it| it.name.clone());
+        let uncharged =
+            earlier.filter(|(other, _)| budget(other) == budget(job) && !other.state().is_charged);
+        self.check_budget(job, total(uncharged))?;
+        self.view.pinned(&order.asset).map(|_| Some(*entry))
+    }
+
+    /// Proves and sends `lines`. Returns whether it tried to.
     pub(super) async fn send_bundle(
         &self,
         round: &Round<'_>,
@@ -123,24 +145,44 @@ impl Payments<'_> {
         from: &Position<'_>,
         lines: Vec<Line>,
     ) -> Result<bool> {
-        let legs = lines.iter().map(|Line { job, entry, payee }| {
+        let mut legs = Vec::from_iter(lines.iter().map(|Line { job, entry, payee }| {
             leg(&job.order, entry, payee.clone(), Opening::random(entry.amount, &mut OsRng))
-        });
-        let (bundle, proof) = self.prover.bundle(from, legs.collect()).await?;
+        }));
+        // A list may be sorted by amount, so slots go by their IDs, which are keyed hashes.
+        legs.sort_by_key(|leg| leg.id);
+        let (bundle, proof) = self.prover.bundle(from, legs, None).await?;
+        let (jobs, entries): (Vec<_>, Vec<_>) =
+            lines.iter().map(|it| (&*it.job, it.entry.clone())).unzip();
+        self.send_shared(round, state, Call::TransferBundle { bundle, proof }, &jobs, &entries)
+            .await
+    }
+
+    /// Sends the `call` that pays `jobs`. Returns whether it tried to, which it does not if a job's call has ended meanwhile.
+    pub(super) async fn send_shared(
+        &self,
+        round: &Round<'_>,
+        state: &mut RetryState<'_>,
+        call: Call,
+        jobs: &[&Job],
+        entries: &[Entry],
+    ) -> Result<bool> {
         let outcome = async {
-            if !lines.iter().all(|line| line.job.claim()) {
+            if !jobs.iter().all(|job| job.claim()) {
                 return Ok(false);
             }
-            lines.iter().try_for_each(|line| self.charge_once(&line.job))?;
-            let entries = Vec::from_iter(lines.iter().map(|line| line.entry.clone()));
-            self.outbox
-                .attempt(round, state, Call::TransferBundle { bundle, proof }, &entries)
-                .await?;
-            Ok(true)
+            jobs.iter().try_for_each(|job| self.charge_once(job))?;
+            self.outbox.attempt(round, state, call, entries).await.map(|()| true)
         };
         let (outcome, attempts) = (outcome.await, self.outbox.journal.attempts()?);
-        for Line { job, entry, .. } in &lines {
-            job.note_attempts(attempts.iter().filter(|attempt| attempt.pays(&entry.key.id)));
+        for job in jobs {
+            let own = entries.iter().find(|it| {
+                it.idempotency_key
+                    .as_ref()
+                    .is_some_and(|id| id.significant() == job.order.id.significant())
+            });
+            job.note_attempts(
+                attempts.iter().filter(|it| own.is_some_and(|own| it.pays(&own.key.id))),
+            );
         }
         outcome
     }

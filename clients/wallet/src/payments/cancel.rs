@@ -5,9 +5,10 @@ use crate::{
     Clock, Entry, Error, IdempotencyKey, Status,
     error::Result,
     journal::{Fact, Journal},
-    outbox::{Locks, Round},
+    outbox::{Locks, RetryState, Round},
 };
 use std::time::Duration;
+use tacit_client::Call;
 use tacit_protocol::BlockNumber;
 
 /// Stops all of a wallet's signers from sending the payment `id` again. It needs no node.
@@ -31,7 +32,7 @@ impl Payments<'_> {
         let (outbox, journal) = (self.outbox, &self.outbox.journal);
         let idempotency_key =
             give_up(journal, &outbox.locks, &*outbox.clock, outbox.timeout, id).await?;
-        let outcome = outbox.drive(async |round, _| {
+        let outcome = outbox.drive(async |round, state| {
             let attempts = journal.attempts_at(&idempotency_key)?;
             if attempts.iter().any(|attempt| !attempt.is_abandoned) {
                 // It was ordered again meanwhile, and this call has yet to answer.
@@ -39,7 +40,9 @@ impl Payments<'_> {
             }
             match self.standing(round, &idempotency_key, IdOrigin::Given).await? {
                 Standing::Found(entry) if entry.status >= Status::Paid => Ok(Some(entry)),
-                Standing::Found(_) | Standing::Landing(_) => Ok(None),
+                Standing::Found(_) | Standing::Landing(_) => {
+                    self.end_cycle_of(round, state, &idempotency_key).await.map(|()| None)
+                }
                 Standing::Due(_) if attempts.is_empty() => {
                     self.close(round, &idempotency_key).await.map(Some)
                 }
@@ -47,6 +50,22 @@ impl Payments<'_> {
             }
         });
         journal.linked(outcome.await?)
+    }
+
+    /// Ends the open cycle that has `idempotency_key` as a line, if one has. A row cannot be changed.
+    async fn end_cycle_of(
+        &self,
+        round: &Round<'_>,
+        state: &mut RetryState<'_>,
+        idempotency_key: &IdempotencyKey,
+    ) -> Result<()> {
+        let entry = self.outbox.indexer.find(round.epoch, idempotency_key)?;
+        if let Some(cycle) = entry.and_then(|it| it.cycle()).filter(|_| !round.is_preparing())
+            && round.best.cycle(cycle).await?.is_some_and(|it| it.outcome.is_none())
+        {
+            self.outbox.attempt(round, state, Call::EndCycle { cycle }, &[]).await?;
+        }
+        Ok(())
     }
 
     /// Ends the payment `idempotency_key`, of which no attempt from this journal can run.
@@ -63,17 +82,19 @@ impl Payments<'_> {
             }
         }
         for sibling in &siblings {
-            if !sibling.attempts_at(idempotency_key)?.is_empty() {
+            let mut may_pay = !sibling.attempts_at(idempotency_key)?.is_empty();
+            for line in sibling.entries_by_idempotency_key(idempotency_key)? {
+                let Some(cycle) = line.cycle().filter(|_| line.is_unresolved()) else { continue };
+                may_pay |=
+                    round.finalized.cycle(cycle).await?.is_some_and(|it| it.outcome.is_none());
+            }
+            if may_pay {
                 return Err(Error::OtherSigner(id.into()));
             }
         }
-        for entry in journal
-            .entries_by_idempotency_key(idempotency_key)?
-            .into_iter()
-            .filter(Entry::is_unresolved)
-        {
-            self.outbox.close(&round.finalized, entry).await?;
-        }
+        let mut entries = journal.entries_by_idempotency_key(idempotency_key)?;
+        entries.retain(Entry::is_unresolved);
+        self.outbox.close(&round.finalized, entries).await?;
         match self.outbox.indexer.find(round.epoch, idempotency_key)? {
             Some(entry) if entry.is_unresolved() => Err(Error::PastWindow),
             found => found.ok_or_else(|| Error::NeverSent(id.into())),

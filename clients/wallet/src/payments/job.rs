@@ -2,12 +2,13 @@
 
 use super::IdOrigin;
 use crate::{
-    Entry, Order,
+    Action, CircleInfo, Entry, Error, Order, Routing,
     error::Result,
     file_run::FileRun,
-    outbox::{Outbox, Sending},
+    outbox::{Outbox, Round, Sending},
+    routing::Routes,
 };
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use tacit_client::Address;
 use tacit_protocol::{Amount, PaymentId};
 
@@ -35,6 +36,25 @@ pub struct Terms {
     pub(super) run: Option<FileRun>,
     /// The journal's count of cancellations when the call began.
     pub(super) cancellations: u64,
+    /// The circle that the call names, and whether it asks for none.
+    pub(super) routing: (Option<String>, bool),
+    /// The circles that its payments may go through, once they are read.
+    pub(super) routes: Arc<OnceLock<Routes>>,
+}
+
+impl Terms {
+    pub fn with_routes(self, routes: Routes) -> Self {
+        Self { routes: Arc::new(routes.into()), ..self }
+    }
+
+    /// The first round that needs them does this, which may be another call's.
+    pub(super) async fn read_routes(&self, round: &Round<'_>, payer: Address) -> Result<()> {
+        if self.routes.get().is_none() {
+            let routing = Routing::new(self.routing.0.as_deref(), self.routing.1)?;
+            _ = self.routes.set(Routes::read(&round.finalized, payer, routing).await?);
+        }
+        Ok(())
+    }
 }
 
 #[derive(Default)]
@@ -45,6 +65,8 @@ pub struct JobState {
     pub has_sent: bool,
     /// Whether its budget has counted it.
     pub is_charged: bool,
+    /// A slot of the bundle that went out in its place, because its payee could no longer be paid.
+    pub decoy: Option<PaymentId>,
     /// Whether its call has ended, after which no other may send it.
     is_withdrawn: bool,
     sending: Option<Sending>,
@@ -71,6 +93,17 @@ impl Job {
 
     pub fn state(&self) -> MutexGuard<'_, JobState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The circle that it goes through, unless it is direct. Its routes must have been read.
+    pub fn circle(&self) -> Result<Option<&CircleInfo>> {
+        let Action::Pay { payee, .. } = self.order.action else { return Ok(None) };
+        self.terms.routes.get().ok_or(Error::Unconfirmed)?.circle_for(&self.order.asset, payee)
+    }
+
+    /// Whether another device may have its ID. A random one is known to nobody before it is first sent.
+    pub fn may_be_known(&self) -> bool {
+        self.terms.id_origin != IdOrigin::Random || self.state().has_sent
     }
 
     /// Says that it is being sent. That must wait for a round, so that an earlier payment under its ID has been found

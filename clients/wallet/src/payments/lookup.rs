@@ -11,7 +11,7 @@ use tacit_protocol::{BlockNumber, PaymentId};
 pub enum Standing {
     /// A final block has it, or an attempt at it is in flight.
     Found(Entry),
-    /// A block that is not final has it. The journal knows it if this wallet sent it.
+    /// A block that is not final has it, or an open cycle may pay it. The journal knows it if this wallet sent it.
     Landing(Option<Entry>),
     /// No block has it and no attempt is in flight, though an abandoned one may still run.
     Due(Option<Entry>),
@@ -49,6 +49,9 @@ impl Payments<'_> {
         let mut known = find()?;
         if let Some(entry) = known.take_if(is_found) {
             return Ok(Standing::Found(entry));
+        }
+        if known.as_ref().is_some_and(|it| it.cycle().is_some()) {
+            return Ok(Standing::Landing(None));
         }
         let mut ids = self.view.keys().payment_ids(round.epoch, idempotency_key);
         if origin != IdOrigin::Random || known.is_some() {

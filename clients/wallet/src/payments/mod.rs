@@ -4,6 +4,7 @@ mod budget;
 mod building;
 mod bundling;
 mod cancel;
+mod hiding;
 mod job;
 mod lookup;
 mod pipeline;
@@ -15,7 +16,7 @@ pub use job::{Budget, Queue, Terms};
 pub use pipeline::{Stop, Update};
 
 use crate::{
-    Action, AssetInfo, Entry, Error, IdempotencyKey, Kind, Order, Progress, Status,
+    Action, AssetInfo, Entry, Error, IdempotencyKey, Kind, Order, Progress, Routing, Status,
     error::Result,
     file_run::FileRun,
     outbox::{Outbox, Round},
@@ -56,6 +57,8 @@ pub struct SendOptions<'a> {
     pub budget: Option<&'a Budget>,
     /// Where its ID comes from.
     pub id_origin: IdOrigin,
+    /// Whether it goes through a circle.
+    pub routing: Routing<'a>,
 }
 
 /// What became of an order.
@@ -92,6 +95,7 @@ impl Payments<'_> {
             idempotency_key.significant() == order.id.significant()
         };
         let outcome = outbox.drive_orders(&is_ordered, async |round, state| {
+            terms.read_routes(round, self.view.address()).await?;
             job.announce(outbox)?;
             let mut jobs =
                 self.queue.besides(job).into_iter().filter(|it| it.announce(outbox).is_ok());
@@ -136,6 +140,11 @@ impl Payments<'_> {
             id_origin: options.id_origin,
             run,
             cancellations,
+            routing: match options.routing {
+                Routing::Circle(name) => (Some(name.into()), false),
+                routing => (None, routing == Routing::Direct),
+            },
+            routes: Default::default(),
         })
     }
 

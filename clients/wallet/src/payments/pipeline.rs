@@ -218,6 +218,7 @@ impl<'a> Payments<'a> {
         let outcome = async {
             self.read_backlog().await?;
             let step = async |round: &Round<'_>, state: &mut RetryState<'_>| {
+                terms.read_routes(round, self.view.address()).await?;
                 if sending.is_none() {
                     sending = Some(self.outbox.locks.sending_list()?);
                 }

@@ -2,24 +2,43 @@
 
 use super::Payments;
 use crate::{
-    Address, AssetInfo, Entry, Kind, Status, asset::asset_at, error::Result, order::check_payee,
-    planner, time::DAY_MILLIS, view::check_controls,
+    Address, AssetInfo, CircleInfo, Entry, Kind, Routing, Status, asset::asset_at, error::Result,
+    order::check_payee, planner, routing::Routes, time::DAY_MILLIS, view::check_controls,
 };
 use tacit_protocol::Amount;
 
 impl Payments<'_> {
+    pub async fn circle_for(
+        &self,
+        asset: &AssetInfo,
+        payee: Address,
+        routing: Routing<'_>,
+    ) -> Result<Option<CircleInfo>> {
+        let at = self.view.chain.finalized().await?;
+        Ok(Routes::read(&at, self.view.address(), routing)
+            .await?
+            .circle_for(asset, payee)?
+            .cloned())
+    }
+
     pub async fn review_payment(
         &self,
         asset: &AssetInfo,
         payee: Address,
         amount: Amount,
-    ) -> Result<()> {
+        routing: Routing<'_>,
+    ) -> Result<Option<CircleInfo>> {
         let (view, at) = (self.view, self.view.chain.finalized().await?);
         check_payee(view.address(), payee)?;
         view.own_reader(&at).await?;
-        view.counterparty(&at, "payee", payee).await?;
-        check_controls(&at, asset, Some(view.address()), Some(payee)).await?;
-        planner::check_funds(asset, amount, view.balance_at(&at, asset).await?.total, "balance")
+        let circle = self.circle_for(asset, payee, routing).await?;
+        match &circle {
+            Some(circle) => drop(self.members((&at, &at), circle, asset).await?.check_has(payee)?),
+            None => drop(view.counterparty(&at, "payee", payee).await?),
+        }
+        check_controls(&at, asset, Some(view.address()), circle.is_none().then_some(payee)).await?;
+        planner::check_funds(asset, amount, view.balance_at(&at, asset).await?.total, "balance")?;
+        Ok(circle)
     }
 
     pub async fn review_issue(

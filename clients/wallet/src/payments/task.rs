@@ -2,6 +2,7 @@
 
 use super::{
     Payments,
+    building::Draft,
     job::{Companions, Job},
     lookup::Standing,
 };
@@ -89,6 +90,12 @@ impl Payments<'_> {
     pub(super) async fn next_step(&self, job: &Job, round: &Round<'_>) -> Result<Step> {
         let (outbox, idempotency_key, has_sent) =
             (self.outbox, &job.order.id, job.state().has_sent);
+        // To look any further would show a node that the bundle is a decoy.
+        let is_on_its_way =
+            |id| round.landing.contains(&id) || round.flight.iter().any(|it| it.pays(&id));
+        if job.state().decoy.is_some_and(is_on_its_way) {
+            return Ok(Step::Wait(None));
+        }
         let landing = if has_sent { self.landing(round, idempotency_key)? } else { None };
         let standing = match landing {
             None => self.standing(round, idempotency_key, job.terms.id_origin).await?,
@@ -141,7 +148,9 @@ impl Payments<'_> {
         }
         let id = view.keys().payment_id(round.epoch, &order.id)?;
         let mut others = outbox.journal.attempts_at(&order.id)?;
-        others.retain(|attempt| !attempt.pays(&id));
+        // A slot's ID in a circle depends on the other payments of its bundle.
+        let is_direct = job.circle()?.is_none();
+        others.retain(|attempt| !(is_direct && attempt.pays(&id)));
         if !others.is_empty() {
             return Ok(Due::Displacing(others));
         }
@@ -175,7 +184,16 @@ impl Payments<'_> {
         guard: Guard<'_>,
     ) -> Result<Option<PaymentId>> {
         let (order, id) = (&job.order, entry.key.id);
-        let Some(draft) = self.draft(round, state, order, &entry).await? else { return Ok(None) };
+        let draft = match self.draft(round, state, job, &entry).await? {
+            None => return Ok(None),
+            Some(Draft::Direct(draft)) => draft,
+            Some(Draft::Hidden(from, members)) => {
+                let first = (job.clone(), entry);
+                return self
+                    .send_hidden((round, state), (&from, members), first, companions, guard)
+                    .await;
+            }
+        };
         // A payment that has met a refusal goes alone, so that the next refusal is its own.
         if let Some((from, payee)) = draft.payment(order).filter(|_| !state.has_met_refusal()) {
             let first = (job.clone(), entry.clone(), payee.clone());

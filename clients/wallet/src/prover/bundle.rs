@@ -7,15 +7,14 @@ use tacit_ckks::ledger::{BundleCiphertext, BundleKeys};
 use tacit_protocol::*;
 
 impl Prover {
-    /// A bundle of `legs`, whose total the allowance covers.
+    /// A bundle of `legs` in their order, whose total the allowance covers.
     pub async fn bundle(
         &self,
         from: &Position<'_>,
-        mut legs: Vec<Leg>,
+        legs: Vec<Leg>,
+        purpose: Option<Purpose<Address>>,
     ) -> Result<(Bundle<Address>, Proof)> {
         (self.observer)(Progress::Proving);
-        // A list may be sorted by amount, so slots go by their IDs, which are keyed hashes.
-        legs.sort_by_key(|leg| leg.id);
         let unfit = || Error::Invalid("these payments do not fit a bundle".into());
         let (sender, auditor) = (from.owner.key.clone(), from.auditor.key.clone());
         let keys = BundleKeys {
@@ -49,7 +48,7 @@ impl Prover {
         let witness = Witness { keys, randomness, amounts, total, allowances };
         let proof =
             with_bundle!(self.genesis, from.cells.owner, names, bundle.clone(), |statement| {
-                self.prove(&from.overview, None, statement, witness).await?
+                self.prove(&from.overview, purpose, statement, witness).await?
             });
         Ok((bundle, proof))
     }

@@ -215,6 +215,17 @@ impl Prover {
         sources: &Sources,
     ) -> Result<(Refresh, Proof)> {
         (self.observer)(Progress::Refreshing);
+        self.refresh_for(None, from, sources, from.allowance.as_ref().map(|it| it.value)).await
+    }
+
+    /// The same, bound to `purpose` if there is one. The first source must hold the `expected` value, if that is known.
+    pub async fn refresh_for(
+        &self,
+        purpose: Option<Purpose<Address>>,
+        from: &Position<'_>,
+        sources: &Sources,
+        expected: Option<Amount>,
+    ) -> Result<(Refresh, Proof)> {
         let open = |cell: &Option<(Cell, CellCiphertext)>, expected| -> Result<_> {
             let (epochs, ciphertext) = match cell {
                 Some((cell, ciphertext)) => (cell.epochs, ciphertext.clone()),
@@ -225,8 +236,7 @@ impl Prover {
             let key_id = key_id(&secrets.secret, &secrets.key_blinder);
             Ok((value, refresh::Source::new(key_id, ciphertext, from.cells.reader()), secrets))
         };
-        let (held, first, first_secrets) =
-            open(&sources.spendable, from.allowance.as_ref().map(|it| it.value))?;
+        let (held, first, first_secrets) = open(&sources.spendable, expected)?;
         let (received, second, second_secrets) = open(&sources.page, None)?;
 
         let after = Opening::random(sum(held, received)?, &mut OsRng);
@@ -244,6 +254,6 @@ impl Prover {
         };
         let witness =
             refresh::Witness { keys, secrets: [first_secrets, second_secrets], randomness, after };
-        Ok((refresh, self.prove(&from.overview, None, statement, witness).await?))
+        Ok((refresh, self.prove(&from.overview, purpose, statement, witness).await?))
     }
 }

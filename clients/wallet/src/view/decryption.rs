@@ -3,11 +3,13 @@
 
 use super::View;
 use crate::{
-    Address, Error,
+    Address, Error, Route,
     error::Result,
     journal::Fact,
     keys::EpochSecrets,
     memo::{Envelope, Opened},
+    routing::name_as_text,
+    slot_id::circle_of,
 };
 use tacit_ckks::ledger::{CellReader, PaymentReader, window_of};
 use tacit_client::{PaidTransfer, Snapshot};
@@ -20,6 +22,22 @@ pub struct ReadTransfer {
     pub opened: Option<Opened>,
     /// Whether it is one of several slots of which the reader knows only the sum.
     pub is_lumped: bool,
+    /// Whether it is a slot of a bundle.
+    pub is_slot: bool,
+}
+
+impl ReadTransfer {
+    /// Which way the payment `id` went, as far as the chain shows `at` a block. A zero slot costs the same reads.
+    pub async fn route(&self, at: &Snapshot<'_>, id: &PaymentId) -> Result<Route> {
+        let route = match circle_of(id).filter(|_| self.is_slot) {
+            None => Route::Direct,
+            Some(number) => Route::Circle(match at.circle(number).await? {
+                Some(circle) => name_as_text(&circle.terms.name),
+                None => format!("#{number}"),
+            }),
+        };
+        Ok(if self.is_slot && self.amount == 0 && !self.is_lumped { Route::Hidden } else { route })
+    }
 }
 
 impl View {
@@ -59,13 +77,24 @@ impl View {
     ) -> Result<ReadTransfer> {
         let transfer =
             self.chain.transfer(&key.id, payment).await?.ok_or(Error::Pruned(payment.block))?;
-        let opened = Envelope::of_paid(key, &transfer).open(reader, &secrets.memo());
+        self.read_paid(key, &transfer, reader, secrets)
+    }
+
+    /// The same, from what a final block holds.
+    pub(super) fn read_paid(
+        &self,
+        key: &PaymentKey<Address>,
+        transfer: &PaidTransfer,
+        reader: PaymentReader,
+        secrets: &EpochSecrets,
+    ) -> Result<ReadTransfer> {
+        let opened = Envelope::of_paid(key, transfer).open(reader, &secrets.memo());
         let slot = |bundle: &Bundle<Address>, at: usize, reader| {
             let term = bundle.slots[at].ciphertext.term(&bundle.total.c1, window_of(at));
             self.decrypt(term.part(reader), secrets, None)
         };
         let mut is_lumped = false;
-        let amount = match (&transfer, reader) {
+        let amount = match (transfer, reader) {
             (PaidTransfer::Single(it), _) => {
                 self.decrypt(it.ciphertext.part(reader), secrets, None)?
             }
@@ -89,6 +118,7 @@ impl View {
             amount,
             opened: opened.filter(|it| it.amount.value == amount),
             is_lumped,
+            is_slot: matches!(transfer, PaidTransfer::Slot(..)),
         })
     }
 

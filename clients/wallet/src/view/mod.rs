@@ -2,12 +2,14 @@
 
 mod balance;
 mod cells;
+mod debts;
 mod decryption;
 mod position;
 mod trust;
 
 pub use balance::Balance;
 pub use cells::{Cells, sum};
+pub use debts::{Debt, Numbered, ended_cycle, row_of, sealed_lines};
 pub use decryption::ReadTransfer;
 pub use position::{Basis, Position, Sources, check_controls};
 pub use trust::{Reader, is_signed};

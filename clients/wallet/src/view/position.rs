@@ -67,7 +67,7 @@ pub struct Position<'a> {
 }
 
 impl<'a> Position<'a> {
-    /// Reads the holding at the best block, behind the calls in flight, as far as `need` requires. Keys and
+    /// Reads the holding at the best block, behind the calls in flight, for a `need`. Keys and
     /// ciphertexts come from the final block.
     pub async fn read(
         cells: Cells<'a>,
@@ -105,13 +105,6 @@ impl<'a> Position<'a> {
             None if !is_final => return Err(Error::Unconfirmed),
             None => cells.spendable(finalized, None).await?.map_or(0, |(_, value)| value),
         };
-        let mut received = 0;
-        if matches!(need, Need::Amount(amount) if amount > held) {
-            // What a refresh in a later block has taken in is part of `held`.
-            let oldest_page = holding.oldest_page.max(final_holding.oldest_page);
-            let rest = Holding { oldest_page, ..final_holding.clone() };
-            received = cells.inbox(finalized, &rest).await?.total;
-        }
         // The best block cannot hide a page that is final.
         let oldest = cells.id(Slot::Page(holding.oldest_page));
         let page = match best.cell_record(&oldest).await? {
@@ -122,7 +115,7 @@ impl<'a> Position<'a> {
         let is_joint = view.keys().signers().is_some();
         let state = HoldingState {
             held,
-            received,
+            received: 0,
             has_allowance: allowance.is_some(),
             spendable: best.cell_record(&cells.id(Slot::Spendable)).await?,
             page,
@@ -149,6 +142,15 @@ impl<'a> Position<'a> {
             auditor,
             state,
         })
+    }
+
+    /// Reads the value of the inbox `at` the final block.
+    pub async fn read_inbox(&mut self, at: &Final<'_>) -> Result<()> {
+        // What a refresh in a later block has taken in is part of `held`.
+        let oldest_page = self.holding.oldest_page.max(self.final_holding.oldest_page);
+        let rest = Holding { oldest_page, ..self.final_holding.clone() };
+        self.state.received = self.cells.inbox(at, &rest).await?.total;
+        Ok(())
     }
 
     /// The cells that its state names. `None` until the final block `at` has them as the best one does.

@@ -1,5 +1,6 @@
 //! An unlocked wallet on one chain. It only holds the parts, and hands each call to the module that does it.
 
+mod circles;
 mod evidence;
 mod officers;
 mod paying;

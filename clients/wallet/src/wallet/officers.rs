@@ -2,8 +2,8 @@
 
 use super::Wallet;
 use crate::{
-    Address, AssetInfo, AuditedBalances, AuditedPayment, IdempotencyKey, OpenOrder, Seizure,
-    audit::Auditor, controls::Officer, error::Result,
+    Address, AssetInfo, AuditedBalances, AuditedCycle, AuditedPayment, IdempotencyKey, OpenOrder,
+    Seizure, audit::Auditor, controls::Officer, error::Result,
 };
 use tacit_protocol::{BlockNumber, Freeze, PaymentId};
 
@@ -71,6 +71,16 @@ impl Wallet {
         to: Option<BlockNumber>,
     ) -> Result<Vec<AuditedPayment>> {
         self.auditor().audit_payments(asset, from, to).await
+    }
+
+    /// As the asset's auditor, reads the rows and positions of the cycles that ended in those blocks.
+    pub async fn audit_cycles(
+        &self,
+        asset: &AssetInfo,
+        from: Option<BlockNumber>,
+        to: Option<BlockNumber>,
+    ) -> Result<Vec<AuditedCycle>> {
+        self.auditor().audit_cycles(asset, from, to).await
     }
 
     /// The other assets that handing over `asset` would let `successor` read, because one key audits them too.

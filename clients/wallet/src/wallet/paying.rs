@@ -2,8 +2,8 @@
 
 use super::Wallet;
 use crate::{
-    Address, AssetInfo, CheckedFile, Entry, FileOptions, FilePayment, IdOrigin, Kind, Order,
-    SendOptions, Sent, Status, Stop, Swap, SwapOffer, SwapRequest,
+    Address, AssetInfo, CheckedFile, CircleInfo, Entry, FileOptions, FilePayment, Kind, Order,
+    Routing, SendOptions, Sent, Status, Stop, Swap, SwapOffer, SwapRequest,
     error::Result,
     payment_file::Files,
     payments::{Payments, Update},
@@ -73,16 +73,28 @@ impl Wallet {
     }
 
     /// Fails as [`Self::send`] would for want of a payee, of funds or of the issuer's leave, and sends nothing.
+    /// Returns the circle that it would go through.
     pub async fn review_payment(
         &self,
         asset: &AssetInfo,
         payee: Address,
         amount: Amount,
-    ) -> Result<()> {
-        self.payments().review_payment(asset, payee, amount).await
+        routing: Routing<'_>,
+    ) -> Result<Option<CircleInfo>> {
+        self.payments().review_payment(asset, payee, amount, routing).await
     }
 
-    /// The same, for an issue.
+    /// The circle that a payment to `payee` would go through now, if any.
+    pub async fn circle_for(
+        &self,
+        asset: &AssetInfo,
+        payee: Address,
+        routing: Routing<'_>,
+    ) -> Result<Option<CircleInfo>> {
+        self.payments().circle_for(asset, payee, routing).await
+    }
+
+    /// Fails as [`Self::send`] would for an issue, and sends nothing.
     pub async fn review_issue(
         &self,
         asset: &AssetInfo,
@@ -114,8 +126,8 @@ impl Wallet {
     /// nothing but a seal or a refresh, if one must come first.
     ///
     /// The call lapses after about eight minutes, or once the wallet pays anything else in its asset.
-    pub async fn prepare(&self, order: &Order, origin: IdOrigin) -> Result<Vec<u8>> {
-        self.payments().prepare(order, origin).await
+    pub async fn prepare(&self, order: &Order, options: SendOptions<'_>) -> Result<Vec<u8>> {
+        self.payments().prepare(order, options).await
     }
 
     /// Reads the `bytes` of a table or a pain.001 file, and finds all that would stop any of its payments, and all

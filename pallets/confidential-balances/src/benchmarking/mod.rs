@@ -1,10 +1,12 @@
 //! The worst case of each call and hook, with real proofs. Genesis must hold the verifying keys and
 //! the [`tacit_circuits::specimens`].
 
+mod clearing;
 mod setup;
 
 use crate::*;
 use alloc::{boxed::Box, vec::Vec};
+use clearing::*;
 use codec::{Decode, Encode};
 use frame_benchmarking::v2::*;
 use frame_support::traits::{
@@ -221,6 +223,81 @@ mod benchmarks {
         _(RawOrigin::Signed(fixture.owner), Box::new(withdrawal), proof);
 
         assert_eq!(T::Public::total_issuance(asset), amount);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn change_circle() -> Result<(), BenchmarkError> {
+        let terms = Fixture::<T>::new()?.circle_terms(MAX_CIRCLE_SIZE)?;
+        let (first, second) = (terms.members[0].clone(), terms.members[1].clone());
+
+        #[block]
+        {
+            Pallet::<T>::add_circle(first.clone(), terms)?;
+            Pallet::<T>::add_member(second, 0)?;
+            Pallet::<T>::remove_member(first, 0)?;
+        }
+
+        assert_eq!((CircleCount::<T>::get(), Circles::<T>::iter_keys().count()), (1, 0));
+        Ok(())
+    }
+
+    #[benchmark]
+    fn open_cycle() -> Result<(), BenchmarkError> {
+        let members = Fixture::<T>::new()?.circle(MAX_CIRCLE_SIZE)?;
+
+        #[extrinsic_call]
+        _(RawOrigin::Signed(members[0].clone()), 0, members.clone(), 1);
+
+        assert_eq!(OpenCycles::<T>::get(0).len(), members.len());
+        Ok(())
+    }
+
+    /// It counts the row's terms too, as the bundle's weight does.
+    #[benchmark]
+    fn row_lines() -> Result<(), BenchmarkError> {
+        let fixture = Fixture::<T>::new()?;
+        let members = fixture.cycle(MAX_CIRCLE_SIZE)?;
+        let bytes = fixture.row(&members)?.encode();
+
+        #[block]
+        {
+            let row = Decode::decode(&mut &bytes[..]).map_err(|_| "no row")?;
+            Pallet::<T>::queue_row(&members[0], &row)?;
+        }
+
+        assert_eq!(pending_terms::<T>(), MAX_CIRCLE_SIZE);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn settle_cycle(n: Linear<2, MAX_CIRCLE_SIZE>) -> Result<(), BenchmarkError> {
+        let fixture = Fixture::<T>::new()?;
+        let members = fixture.cycle(n)?;
+        let last = fixture.confirm_all_but_the_first(&members)?;
+
+        #[block]
+        {
+            Pallet::<T>::keep_confirmation(members[0].clone(), last)?;
+        }
+
+        assert!(matches!(outcome::<T>(), Some(CycleOutcome::Settled(..))));
+        Ok(())
+    }
+
+    #[benchmark]
+    fn end_cycle() -> Result<(), BenchmarkError> {
+        let fixture = Fixture::<T>::new()?;
+        fixture.confirm_all_but_the_first(&fixture.cycle(MAX_CIRCLE_SIZE)?)?;
+        frame_system::Pallet::<T>::set_block_number(10u32.into());
+
+        #[block]
+        {
+            Pallet::<T>::check_next_cycle();
+            Pallet::<T>::free_next_cycle();
+        }
+
+        assert!(outcome::<T>().is_some() && Confirmations::<T>::iter_keys().next().is_none());
         Ok(())
     }
 

@@ -29,11 +29,15 @@ pub fn terms<T: Config>(asset: AssetId, auditor: Option<T::AccountId>) -> AssetT
 }
 
 /// A ciphertext unlike any other `number`'s, since a storage proof holds equal values only once.
-fn variant<Ciphertext: Codec>(ciphertext: &Ciphertext, number: u32) -> Outcome<Ciphertext> {
+pub fn variant<Ciphertext: Codec>(ciphertext: &Ciphertext, number: u32) -> Outcome<Ciphertext> {
     // These bytes are low bits of the first coefficient, with a version before it or without.
     let mut bytes = ciphertext.encode();
     bytes.splice(3..7, number.to_le_bytes());
     Ok(Ciphertext::decode(&mut &bytes[..]).map_err(|_| "the variant is no ciphertext")?)
+}
+
+fn store<T: Config>(key: &PublicKey) {
+    pallet_zk_verifier::LedgerKeys::<T>::insert(key_hash(key), key);
 }
 
 fn movement(number: u32) -> Movement {
@@ -85,7 +89,7 @@ impl<T: Config + pallet_timestamp::Config<Moment = u64>> Fixture<T> {
     }
 
     /// Records `count` settled payments, and moves the clock past their window.
-    fn record_old_payments(&self, count: u32) -> Outcome {
+    pub fn record_old_payments(&self, count: u32) -> Outcome {
         pallet_timestamp::Now::<T>::put(0);
         let earlier = WindowSpan::<T>::get().end as u32;
         for number in (earlier..earlier + count).map(|it| u32::MAX - it) {
@@ -96,23 +100,27 @@ impl<T: Config + pallet_timestamp::Config<Moment = u64>> Fixture<T> {
         Ok(())
     }
 
+    /// Registers an account with a key of its own.
+    pub fn other_payee(&self, number: u32) -> Outcome<T::AccountId> {
+        let keys = Pallet::<T>::keys(&self.payee).ok_or("no keys")?;
+        let (payee, key) =
+            (account("payee", number, 0), variant(&self.specimens.parties[1].1.key, number)?);
+        store::<T>(&key);
+        let key = KeyRef { epoch: 0, hash: key_hash(&key) };
+        KeySets::<T>::insert(&payee, 0, AccountKeys { key, ..keys });
+        CurrentEpoch::<T>::insert(&payee, 0);
+        Ok(payee)
+    }
+
     /// A bundle with a false proof. Each payment is to another key, turns a page and has an old one to forget.
     pub fn bundle(&self, payments: u32) -> Outcome<(Bundle<T::AccountId>, Proof)> {
-        let ([(_, own), (_, payee), (_, auditor)], (transfer, proof)) =
+        let ([(_, own), _, (_, auditor)], (transfer, proof)) =
             (&self.specimens.parties, self.specimens.transfer.clone());
         let Transfer { asset, expiry, step, ciphertext, amount_commitment, memo, .. } = transfer;
-        let store =
-            |key: &PublicKey| pallet_zk_verifier::LedgerKeys::<T>::insert(key_hash(key), key);
-        [&own.key, &auditor.key].into_iter().for_each(store);
-        let (keys, [total, paid, audited]) =
-            (Pallet::<T>::keys(&self.payee).ok_or("no keys")?, ciphertext.c0);
+        [&own.key, &auditor.key].into_iter().for_each(store::<T>);
+        let [total, paid, audited] = ciphertext.c0;
         let slot = |number: u32| {
-            let (recipient, key): (T::AccountId, _) =
-                (account("payee", number, 0), variant(&payee.key, number)?);
-            store(&key);
-            let key = KeyRef { epoch: 0, hash: key_hash(&key) };
-            KeySets::<T>::insert(&recipient, 0, AccountKeys { key, ..keys.clone() });
-            CurrentEpoch::<T>::insert(&recipient, 0);
+            let recipient = self.other_payee(number)?;
             self.put_cell(&recipient, Slot::Page(0), T::MaxPageTerms::get(), &Default::default());
             let (id, ciphertext) =
                 (PaymentId([number as u8; 32]), SlotCiphertext([paid.clone(), audited.clone()]));

@@ -1,5 +1,7 @@
 mod admission;
 mod bundles;
+mod circles;
+mod clearing;
 mod controls;
 mod model;
 mod party;

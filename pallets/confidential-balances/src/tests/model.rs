@@ -1,5 +1,7 @@
 //! Random operations against a plain integer ledger. Ciphertexts are real and proofs simulated.
 
+mod cycles;
+
 use super::*;
 use rand::{Rng, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
@@ -8,7 +10,7 @@ use std::collections::BTreeMap;
 use tacit_ckks::ledger::CellReader;
 
 const PARTIES: usize = 5;
-const OPERATIONS: usize = 2_500;
+const OPERATIONS: usize = 3_500;
 
 #[derive(Clone, Copy, Default)]
 struct Account {
@@ -21,6 +23,8 @@ struct World {
     parties: Vec<Party>,
     bank: Party,
     plain: [[Account; PARTIES]; 2],
+    /// The open cycles.
+    cycles: BTreeMap<CycleId, cycles::Plain>,
     admitted: BTreeMap<&'static str, usize>,
 }
 
@@ -52,6 +56,9 @@ impl World {
 
     fn step(&mut self) {
         use Error::*;
+        if self.rng.gen_ratio(1, 4) {
+            return self.clear();
+        }
         let (asset, who) = (self.rng.gen_range(0..2), self.rng.gen_range(0..PARTIES));
         let other = (who + self.rng.gen_range(1..PARTIES)) % PARTIES;
         let (party, plain) = (&self.parties[who], self.plain[asset as usize]);
@@ -159,8 +166,12 @@ fn the_encrypted_ledger_matches_a_plain_one() {
                 parties: (10..).take(PARTIES).map(Party::registered).collect(),
                 bank: Party::new(3),
                 plain: Default::default(),
+                cycles: BTreeMap::new(),
                 admitted: BTreeMap::new(),
             };
+            for (name, asset) in [("euro", EUR), ("yen", JPY)] {
+                party::form_circle(name, asset, &world.parties);
+            }
             for operation in 1..=OPERATIONS {
                 world.step();
                 if operation % 100 == 0 {

@@ -171,6 +171,30 @@ impl Party {
         Call::refresh { refresh: refresh.into(), proof }
     }
 
+    pub fn row_call(&mut self, id: CycleId, payments: &[(AccountId32, Amount)]) -> Call<Test> {
+        let (row, proof) = self.0.row(&Test, (id, &cycle(id)), payments);
+        Call::post_row { row: row.into(), proof }
+    }
+
+    /// Posts a row with these `amounts` for the other participants, in their order.
+    pub fn owe(&mut self, id: CycleId, amounts: &[Amount]) -> DispatchResult {
+        let cycle = cycle(id);
+        let others = cycle.accounts().filter(|it| **it != self.account).cloned();
+        let call = self.row_call(id, &Vec::from_iter(others.zip(amounts.iter().copied())));
+        self.send(call)
+    }
+
+    /// `None` if it is short.
+    pub fn confirm_call(&mut self, id: CycleId) -> Option<Call<Test>> {
+        let (confirmation, proof) = self.0.confirmation(&Test, (id, &cycle(id)))?;
+        Some(Call::confirm_position { confirmation: confirmation.into(), proof })
+    }
+
+    pub fn confirm(&mut self, id: CycleId) -> DispatchResult {
+        let call = self.confirm_call(id).expect("it is not short");
+        self.send(call)
+    }
+
     pub fn issue(&mut self, asset: AssetId, payee: &Party, amount: Amount) -> DispatchResult {
         let id = self.new_id();
         self.send(Call::issue { id, asset, recipient: payee.account.clone(), amount })
@@ -195,6 +219,27 @@ impl Party {
         let call = self.refresh_call(asset);
         self.send(call)
     }
+}
+
+pub fn cycle(id: CycleId) -> Cycle<AccountId32> {
+    Cycles::<Test>::get(id).unwrap()
+}
+
+pub fn accounts<'a>(parties: impl IntoIterator<Item = &'a Party>) -> PerMember<AccountId32> {
+    PerMember::truncate_from(parties.into_iter().map(|it| it.account.clone()).collect())
+}
+
+pub fn circle_terms(name: &str, asset: AssetId, members: &[Party]) -> CircleTerms<AccountId32> {
+    let name = CircleName::truncate_from(name.into());
+    CircleTerms { name, asset, members: accounts(members), line_bytes: MIN_LINE_BYTES }
+}
+
+/// Makes an active circle of `members`.
+pub fn form_circle(name: &str, asset: AssetId, members: &[Party]) -> CircleId {
+    let circle = CircleCount::<Test>::get();
+    assert_ok!(members[0].send(Call::create_circle { terms: circle_terms(name, asset, members) }));
+    members[1..].iter().for_each(|it| it.send(Call::join_circle { circle }).unwrap());
+    circle
 }
 
 /// The transfer inside `call`.

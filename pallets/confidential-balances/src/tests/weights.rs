@@ -47,6 +47,26 @@ impl WeightInfo for Test {
         Weight::zero()
     }
 
+    fn change_circle() -> Weight {
+        Weight::zero()
+    }
+
+    fn open_cycle() -> Weight {
+        Weight::zero()
+    }
+
+    fn row_lines() -> Weight {
+        Weight::zero()
+    }
+
+    fn settle_cycle(_: u32) -> Weight {
+        Weight::zero()
+    }
+
+    fn end_cycle() -> Weight {
+        Weight::zero()
+    }
+
     fn settle(cells: u32) -> Weight {
         Weight::from_all(1000) * u64::from(cells)
     }

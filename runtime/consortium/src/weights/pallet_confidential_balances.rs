@@ -67,6 +67,36 @@ impl<T: frame_system::Config> pallet_confidential_balances::WeightInfo for Measu
         measured(1_565_364_000, 9_802).saturating_add(T::DbWeight::get().reads_writes(17, 14))
     }
 
+    /// Its own proof was 20890 bytes.
+    fn change_circle() -> Weight {
+        measured(777_280_000, 160_480).saturating_add(T::DbWeight::get().reads_writes(115, 115))
+    }
+
+    /// Its own proof was 10328 bytes.
+    fn open_cycle() -> Weight {
+        measured(271_705_000, 149_918).saturating_add(T::DbWeight::get().reads_writes(62, 5))
+    }
+
+    /// Its own proof was 22477 bytes.
+    fn row_lines() -> Weight {
+        measured(2_119_722_000, 162_067).saturating_add(T::DbWeight::get().reads_writes(173, 171))
+    }
+
+    /// Its own proof was 15838 + 14795 n bytes. `n` ran from 2 to 56.
+    fn settle_cycle(n: u32) -> Weight {
+        measured(51_089_760, 21_613)
+            .saturating_add(T::DbWeight::get().reads_writes(11, 5))
+            .saturating_add(measured(103_913_255, 0).saturating_mul(n.into()))
+            .saturating_add(Weight::from_parts(0, 19_745).saturating_mul(n.into()))
+            .saturating_add(T::DbWeight::get().reads(7).saturating_mul(n.into()))
+            .saturating_add(T::DbWeight::get().writes(11).saturating_mul(n.into()))
+    }
+
+    /// Its own proof was 41976 bytes.
+    fn end_cycle() -> Weight {
+        measured(1_681_698_000, 181_566).saturating_add(T::DbWeight::get().reads_writes(288, 232))
+    }
+
     /// Its own proof was 1986 + 28678 c bytes. `c` ran from 1 to 64.
     fn settle(c: u32) -> Weight {
         measured(1_323_227_930, 40_094)

@@ -67,6 +67,36 @@ impl<T: frame_system::Config> pallet_confidential_balances::WeightInfo for Measu
         measured(5_986_890_000, 9_840).saturating_add(T::DbWeight::get().reads_writes(17, 14))
     }
 
+    /// Its own proof was 20890 bytes.
+    fn change_circle() -> Weight {
+        measured(1_055_064_000, 160_480).saturating_add(T::DbWeight::get().reads_writes(115, 115))
+    }
+
+    /// Its own proof was 10328 bytes.
+    fn open_cycle() -> Weight {
+        measured(356_091_000, 149_918).saturating_add(T::DbWeight::get().reads_writes(62, 5))
+    }
+
+    /// Its own proof was 22477 bytes.
+    fn row_lines() -> Weight {
+        measured(2_549_382_000, 162_067).saturating_add(T::DbWeight::get().reads_writes(173, 171))
+    }
+
+    /// Its own proof was 15875 + 14795 n bytes. `n` ran from 2 to 56.
+    fn settle_cycle(n: u32) -> Weight {
+        measured(82_530_054, 21_650)
+            .saturating_add(T::DbWeight::get().reads_writes(11, 5))
+            .saturating_add(measured(122_312_161, 0).saturating_mul(n.into()))
+            .saturating_add(Weight::from_parts(0, 19_745).saturating_mul(n.into()))
+            .saturating_add(T::DbWeight::get().reads(7).saturating_mul(n.into()))
+            .saturating_add(T::DbWeight::get().writes(11).saturating_mul(n.into()))
+    }
+
+    /// Its own proof was 42013 bytes.
+    fn end_cycle() -> Weight {
+        measured(2_201_824_000, 181_603).saturating_add(T::DbWeight::get().reads_writes(288, 232))
+    }
+
     /// Its own proof was 1987 + 28678 c bytes. `c` ran from 1 to 64.
     fn settle(c: u32) -> Weight {
         measured(1_203_125_692, 40_095)

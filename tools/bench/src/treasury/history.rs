@@ -1,5 +1,6 @@
 //! Making a long history on the chain, and timing how it opens.
 
+use super::median;
 use crate::{Error, TIMEOUT, command::Tacit};
 use jsonrpsee::{
     core::{client::ClientT, params::ObjectParams},
@@ -99,6 +100,5 @@ pub async fn time_openings(tacit: Tacit<'_>, owners: &[&str]) -> Result<Vec<f64>
             times.push(time_opening(tacit, owner).await?);
         }
     }
-    let median = |mut times: Vec<f64>| *times.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1;
     Ok(times.into_iter().map(median).collect())
 }

@@ -1,6 +1,13 @@
-//! Times a treasurer's work: a payroll with real proofs, dry runs, and opening a long history.
+//! Times a treasurer's work: a payroll with real proofs, dry runs, opening a long history, paying through a circle,
+//! and clearing.
 
+mod circles;
+mod clearing;
 mod history;
+mod members;
+
+pub use circles::Paying;
+pub use clearing::Cleared;
 
 use crate::{Cost, Error, command::Tacit};
 use futures::{StreamExt, TryStreamExt, stream};
@@ -26,6 +33,10 @@ pub struct Sizes {
     pub dry_runs: [usize; 2],
     /// The payments of the two histories.
     pub histories: [u64; 2],
+    /// The payments that are timed through a circle, and as many direct ones. At least one.
+    pub circle_payments: u32,
+    /// The lines that each member of the cycle pays.
+    pub cleared_lines: usize,
 }
 
 /// The figures, each for its [`Sizes`].
@@ -41,8 +52,17 @@ pub struct Report {
     pub dry_runs: Vec<Cost>,
     /// What the web wallet asks of a service that has just started, before it shows an account.
     pub opening_seconds: Vec<f64>,
+    /// `tacit pay`, through a circle and directly.
+    pub paying: Paying,
+    /// `tacit clear`, by all the members of a circle at once.
+    pub cycle: Cleared,
     /// By name.
     pub ratios: BTreeMap<&'static str, f64>,
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    let middle = times.len() / 2;
+    *times.select_nth_unstable_by(middle, f64::total_cmp).1
 }
 
 async fn register(staff: &Home, client: &Client, count: usize) -> Result<Vec<Address>, Error> {
@@ -97,11 +117,19 @@ pub async fn measure(home: &Home, sizes: Sizes, tell: impl Fn(&str)) -> Result<R
         history::make(home, &client, owner, count).await?;
     }
     let opening_seconds = history::time_openings(tacit, &owners).await?;
+
+    tell("paying through a circle, and directly");
+    let paying = circles::time_payments(tacit, &client, sizes.circle_payments).await?;
+    tell(&format!("clearing {} lines from each member", sizes.cleared_lines));
+    let cycle = clearing::time_cycle(tacit, &client, sizes.cleared_lines).await?;
+
     let ratios = BTreeMap::from([
         ("line_vs_proof", payroll.seconds / sizes.payroll as f64 / proof_seconds),
         ("proof_vs_line", proof_seconds * sizes.payroll as f64 / payroll.seconds),
         ("long_vs_short_dry_run", dry_runs[1].seconds / dry_runs[0].seconds),
         ("long_vs_short_history", opening_seconds[1] / opening_seconds[0]),
+        ("circle_vs_direct", paying.circle_seconds / paying.direct_seconds),
+        ("cleared_vs_proved", cycle.lines as f64 / cycle.seconds * proof_seconds),
     ]);
-    Ok(Report { sizes, proof_seconds, payroll, dry_runs, opening_seconds, ratios })
+    Ok(Report { sizes, proof_seconds, payroll, dry_runs, opening_seconds, paying, cycle, ratios })
 }

@@ -18,9 +18,9 @@ pub enum BenchCommand {
         #[arg(long)]
         quick: bool,
     },
-    /// Time a payroll, dry runs and opening a long history, on a network of its own
+    /// Time a payroll, dry runs, opening a long history, a circle's payments and a cycle, on a network of its own
     Treasury {
-        /// Take a tenth of each size
+        /// Take a tenth of each size but the cycle's, and 5 payments each way, not 11
         #[arg(long)]
         quick: bool,
     },

@@ -145,14 +145,21 @@ pub async fn audit(quick: bool) -> Outcome {
 
 pub async fn treasury(quick: bool) -> Outcome {
     let sizes = match quick {
-        true => {
-            Sizes { payroll: 1000, payees: 20, dry_runs: [1000, 10_000], histories: [50, 5000] }
-        }
+        true => Sizes {
+            payroll: 1000,
+            payees: 20,
+            dry_runs: [1000, 10_000],
+            histories: [50, 5000],
+            circle_payments: 5,
+            cleared_lines: 1000,
+        },
         false => Sizes {
             payroll: 10_000,
             payees: 200,
             dry_runs: [10_000, 100_000],
             histories: [500, 50_000],
+            circle_payments: 11,
+            cleared_lines: 1000,
         },
     };
     let report = with_own_network("benchmark", async |home| {
@@ -172,6 +179,19 @@ pub async fn treasury(quick: bool) -> Outcome {
     rows.extend(openings.map(|(count, it)| {
         row![format!("opening {count} payments"), format!("{:.0} ms", it * 1000.0)]
     }));
+    let (paying, cycle) = (report.paying, report.cycle);
+    rows.extend([
+        row!["paying directly", format!("{:.2} s", paying.direct_seconds)],
+        row![
+            format!("paying in a circle of {}", paying.members),
+            format!("{:.2} s", paying.circle_seconds)
+        ],
+        row![
+            format!("clearing {} lines among {}", cycle.lines, cycle.members),
+            format!("{:.2} s, {} bytes on the chain", cycle.seconds, cycle.bytes)
+        ],
+        row!["gross value per unit of liquidity", format!("{:.1}", cycle.gross_per_liquidity)],
+    ]);
     rows.extend(report.ratios.iter().map(|(name, ratio)| row![name, format!("{ratio:.2}")]));
     Ok(Output::new(table(rows), TreasuryJson { report, hardware: Hardware::detect() }))
 }

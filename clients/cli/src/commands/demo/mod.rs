@@ -1,7 +1,8 @@
 //! Alice pays Bob while he is offline; Bob comes back, has an invoice totalled under
-//! encryption, and pays it.
+//! encryption, and pays it. Then three banks clear a ring of debts.
 
 mod report;
+mod ring;
 
 use super::{devnet::with_own_network, runs};
 use crate::{
@@ -73,6 +74,7 @@ async fn show(home: &Home) -> Outcome {
         ])
         .await?;
     let executors = executors(&network).await?;
+    let ring = Box::pin(demo.ring()).await?;
     let phases = [("issue to Alice", issue), ("Alice pays Bob", first), ("Bob pays Carol", second)];
 
     let seconds = |time: &Option<f64>| time.map_or("-".into(), |time| format!("{time:.2}"));
@@ -113,6 +115,7 @@ async fn show(home: &Home) -> Outcome {
                 .into_iter()
                 .chain(balances.map(|(name, total)| row![name, demo.eur.describe(total)])),
         ),
+        ring::section(&ring),
     ];
     let json = Report {
         views: views.into_iter().map(|[what, alice, node]| View { what, alice, node }).collect(),
@@ -125,6 +128,7 @@ async fn show(home: &Home) -> Outcome {
         phases: phases.map(|(payment, seconds)| TimedPayment { payment, seconds }).into(),
         executors: executors.into_iter().map(|(_, status)| status).collect(),
         balances: balances.map(|(name, total)| (name, demo.eur.format(total))).into(),
+        ring,
     };
     Ok(Output::new(format!("\n{}", sections.join("\n\n")), json))
 }

@@ -13,6 +13,28 @@ pub struct Report {
     pub executors: Vec<tacit_executor::Status>,
     /// By the owner's name.
     pub balances: BTreeMap<&'static str, String>,
+    pub ring: Ring,
+}
+
+/// A cycle that cleared a ring of debts.
+#[derive(Serialize)]
+pub struct Ring {
+    pub members: Vec<RingMember>,
+    /// The sum of the debts.
+    pub gross: String,
+    /// All the money that the members had.
+    pub liquidity: String,
+    pub seconds: f64,
+}
+
+/// A bank's gross sums, between its two balances.
+#[derive(Serialize)]
+pub struct RingMember {
+    pub name: &'static str,
+    pub before: String,
+    pub paid: String,
+    pub received: String,
+    pub after: String,
 }
 
 /// One part of Alice's payment, as she sees it and as a node does.

@@ -6,7 +6,8 @@ use crate::{
 };
 use clap::Args;
 use std::io::{self, Write};
-use tacit_wallet::{CheckedFile, Decision, FileOptions, FilePayment, Reason};
+use tacit_banking::Remark;
+use tacit_wallet::{CheckedFile, Decision, FileOptions, FilePayment, Reason, Routing};
 
 #[derive(Args)]
 pub struct Answers {
@@ -27,6 +28,15 @@ pub struct Answers {
     accept_names: bool,
     #[command(flatten)]
     history: UnseenHistory,
+}
+
+fn tell_remarks(kind: &str, remarks: &[Remark]) {
+    for Remark { line, message } in remarks {
+        match line {
+            Some(line) => tell(format_args!("{kind}: line {line}: {message}")),
+            None => tell(format_args!("{kind}: {message}")),
+        }
+    }
 }
 
 /// The line that the user types, which is empty if there is none.
@@ -74,11 +84,22 @@ impl Answers {
             skip,
             accept_names,
             assume_new: history.assume_new,
+            routing: Routing::Private,
         }
     }
 
+    /// Shows all that the check of `file` has found and, if it `may_ask`, asks about that. Returns whether it got an
+    /// answer, with which the file must be checked again.
+    pub fn go_through(&mut self, file: &CheckedFile, may_ask: bool) -> bool {
+        tell_remarks("warning", &file.warnings);
+        tell_remarks("problem", &file.problems);
+        tell_remarks("question", &file.questions());
+        // An answer may leave out the very line that the ledger would refuse.
+        may_ask && file.is_sound && self.ask(file)
+    }
+
     /// Asks the first of the `file`'s open questions. Returns whether there was one, and it got an answer.
-    pub fn ask(&mut self, file: &CheckedFile) -> bool {
+    fn ask(&mut self, file: &CheckedFile) -> bool {
         if file.unseen.is_some() {
             self.history.assume_new =
                 agrees("Are you sure that none of these was paid in that time?");

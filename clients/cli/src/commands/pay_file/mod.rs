@@ -2,7 +2,7 @@
 
 pub(super) mod answers;
 
-use super::payment_options::Wait;
+use super::payment_options::{Route, Wait};
 use crate::{
     context::Context,
     failure::{Failure, FailureJson},
@@ -12,10 +12,11 @@ use answers::{Answers, agrees};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
-use std::path::PathBuf;
-use tacit_banking::Remark;
+use std::path::{Path, PathBuf};
 use tacit_service::views::{FileLine, FileReport, FileSum};
-use tacit_wallet::{Cause, CheckedFile, Decision, FilePayment, Progress, Status, Wallet};
+use tacit_wallet::{
+    Cause, CheckedFile, Decision, FileOptions, FilePayment, Progress, Status, Wallet,
+};
 
 #[derive(Args)]
 pub struct PayFile {
@@ -32,6 +33,8 @@ pub struct PayFile {
     yes: bool,
     #[command(flatten)]
     answers: Answers,
+    #[command(flatten)]
+    route: Route,
     /// The status to wait for
     #[arg(long, value_enum, default_value_t = Wait::Settled)]
     wait: Wait,
@@ -44,15 +47,6 @@ struct ReportJson {
     report: FileReport,
     #[serde(flatten)]
     failure: Option<FailureJson>,
-}
-
-fn tell_remarks(kind: &str, remarks: &[Remark]) {
-    for Remark { line, message } in remarks {
-        match line {
-            Some(line) => tell(format_args!("{kind}: line {line}: {message}")),
-            None => tell(format_args!("{kind}: {message}")),
-        }
-    }
 }
 
 fn totals(sums: &[FileSum]) -> String {
@@ -81,7 +75,7 @@ fn status(line: &FileLine) -> String {
     }
 }
 
-fn report(context: &Context, file: CheckedFile, failure: Option<Failure>) -> Output {
+pub(super) fn report(context: &Context, file: CheckedFile, failure: Option<Failure>) -> Output {
     let may_have_paid = file.payments.iter().any(is_sent_now);
     let report = FileReport::from(file);
     let mut output = if context.json {
@@ -161,43 +155,42 @@ async fn pay(wallet: Wallet, file: &mut CheckedFile, until: Status) -> Option<Fa
     })
 }
 
+pub(super) fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    tacit_banking::read(path).map_err(|why| Failure::input(format!("{}: {why}", path.display())))
+}
+
+/// The problems or the open questions of the `file` at `path`, if it has any.
+pub(super) fn why_unpayable(file: &CheckedFile, path: &Path, is_dry_run: bool) -> Option<Failure> {
+    let (count, advice) = (file.problems.len(), answers::advice(file));
+    if count == 0 {
+        return advice.map(|advice| Failure::input(format!("nothing was sent: {advice}")));
+    }
+    let is_refused = file.is_sound && !is_dry_run && advice.is_none();
+    let problems = if count == 1 { "a problem".into() } else { format!("{count} problems") };
+    let message = format!("{} has {problems}; nothing was sent", path.display());
+    Some(Failure::new(if is_refused { Cause::Refused } else { Cause::Input }, message))
+}
+
 pub async fn run(context: &Context, arguments: PayFile) -> Outcome {
-    let PayFile { file: path, asset, dry_run, yes, mut answers, wait } = arguments;
-    let bytes = tacit_banking::read(&path)
-        .map_err(|why| Failure::input(format!("{}: {why}", path.display())))?;
-    let wallet = context.wallet().await?;
+    let PayFile { file: path, asset, dry_run, yes, mut answers, route, wait } = arguments;
+    let (bytes, wallet) = (read(&path)?, context.wallet().await?);
     let mut file = loop {
-        let file = wallet.check_file(&bytes, answers.options(asset.as_deref())).await?;
-        tell_remarks("warning", &file.warnings);
-        tell_remarks("problem", &file.problems);
-        tell_remarks("question", &file.questions());
-        // An answer may leave out the very line that the ledger would refuse.
-        if yes || dry_run || !file.is_sound || !answers.ask(&file) {
+        let options =
+            FileOptions { routing: route.routing()?, ..answers.options(asset.as_deref()) };
+        let file = wallet.check_file(&bytes, options).await?;
+        if !answers.go_through(&file, !yes && !dry_run) {
             break file;
         }
     };
     drop(bytes);
 
-    let failure = match (file.problems.len(), answers::advice(&file)) {
-        (0, None) if dry_run => None,
-        (0, None) => {
+    let mut failure = why_unpayable(&file, &path, dry_run);
+    if failure.is_none() {
+        file.visibility().iter().for_each(tell);
+        if !dry_run {
             confirm(&file, yes)?;
-            pay(wallet, &mut file, wait.into()).await
+            failure = pay(wallet, &mut file, wait.into()).await;
         }
-        (0, Some(advice)) => Some(Failure::input(format!("nothing was sent: {advice}"))),
-        (count, advice) => {
-            let cause = if file.is_sound && !dry_run && advice.is_none() {
-                Cause::Refused
-            } else {
-                Cause::Input
-            };
-            let problems =
-                if count == 1 { "a problem".into() } else { format!("{count} problems") };
-            Some(Failure::new(
-                cause,
-                format!("{} has {problems}; nothing was sent", path.display()),
-            ))
-        }
-    };
+    }
     Ok(report(context, file, failure))
 }

@@ -1,0 +1,86 @@
+//! The allowances that a cycle's rows start from. A runtime has no Poseidon, so they stand in a table.
+
+use crate::field;
+use ark_bn254::Fr;
+use ark_ff::MontFp;
+use tacit_protocol::{RowCap, Scalar};
+
+/// The commitment to `cap` under a zero blinder.
+pub fn row_allowance(cap: RowCap) -> Option<Scalar> {
+    BY_BITS.get(usize::from(cap.bits)).copied().map(field::scalar)
+}
+
+const BY_BITS: [Fr; 64] = [
+    MontFp!("0x1a9209d56c2cbd87d1df4f630590a150273896120ad89d53bf9375e1b12e0705"),
+    MontFp!("0x1adbcd01004bd1a82f885dd4363ebf6df670a08d8a21500ac87281a4f72f9f22"),
+    MontFp!("0x0c40af18f008402d75413132c00b4b5aeefd90616f159215c866c0067ab63221"),
+    MontFp!("0x02577c8e7a4a007af686771e68babf99a2028141e4b73e25810184fa2de0205d"),
+    MontFp!("0x00727e1a78d9ddca64abd657760524ecaa11d636ced22ae1dbd1aaae5ffeef3e"),
+    MontFp!("0x2639bf2ff352ceffecc058c28360655776c816b5c98ee2c7e23c210522db3261"),
+    MontFp!("0x11b866996977146e305fdc85dbcab112ebc8aeaf8d39e897e85608200f604684"),
+    MontFp!("0x0b97f3fd30818e7eae96d140687a2ef64e82e519eb50167b9ea84e8b043ac7b2"),
+    MontFp!("0x04bbfc79ee391dad50858a9851637d5900f0c41de99bde140a417f858c40960d"),
+    MontFp!("0x23dfa48449c1f8ac561e06498c89817ac11e975a5c0def1c14c3dbec995c266f"),
+    MontFp!("0x18a8b5846658bc4a38cb4e8850452550c00bebc29ce988711769a90e93526512"),
+    MontFp!("0x163c8ac3a7385739624fa6ed90b2fe6c82f8712967d2ff234ee846d3b8e68349"),
+    MontFp!("0x1cc4d7188973bd952af4fba3d8ef1e740587fadec400375247ecaf659a9e3b60"),
+    MontFp!("0x279009a106d2c514497ddb143b01a11a4057a0a56ca7f904f27e94e8f663f052"),
+    MontFp!("0x00fe74b1cf0a3958e10b99923f141ed5942060004fa39767eeb1633420ae6c11"),
+    MontFp!("0x2ace64979b168d79d9ba6f76d51793cf7cdcb1f4ca30a5697deaf46b522cfba2"),
+    MontFp!("0x2517602679e12d9e3db429e2e782bdc82cbf7fefacdb216e6968bc0e822bd045"),
+    MontFp!("0x27abc76cb9d529e3bf63135a4bdf92de44e1ecc57a99061402cc19d26959a596"),
+    MontFp!("0x29eac606539668fec564542fc7b24f74a167dfa954ce16dde22ba7418c3f2b6b"),
+    MontFp!("0x2ba9b5a38cba9867c485cfdd0b2f38b11182afe8e1804c64fa651415708a7a56"),
+    MontFp!("0x1d1abd24687f9863e32d882b694df9bddec94753885ffa29be79947f08c09b17"),
+    MontFp!("0x1cc824015de02c50252633956dfbb631dacb5ba2d61afab60a66df8b57310183"),
+    MontFp!("0x19301de7fed21a66d130890f8e66cb57fdb60c72dd466ec9f30635ddaa9c2a17"),
+    MontFp!("0x2d3b95b6262e3790384938317fd9bcb7948a4d13d3a3ab78c5da12853b464820"),
+    MontFp!("0x223c2ef2d72d1545f381738df2b972ea92df17a59492b63522b638f58bdd2c0f"),
+    MontFp!("0x0190e81a229c9f366d84a4d6ebff8859c1ca36ca2c2fcc5b6a27cb3db1a14c6c"),
+    MontFp!("0x0de34f807630723267c79a2b8b4661e127efdfb50d6fbeb74820247a3052788f"),
+    MontFp!("0x10f87798827dd04e4ed8109a56c5be33bac994b50fa75365e0be0012c09f0f37"),
+    MontFp!("0x0655f74e42e9d6edf543cd5585da03f0b2edfa00bf048b352cdbae7e7beac9a6"),
+    MontFp!("0x00adfce51ed1f92fce7a64b73bc1d0f9ee4e7a810616b612129717a4482d06a4"),
+    MontFp!("0x08d17010f0bd4e1bea47271e3e122a8f9aff725901d1f329499ff38e62aa9e54"),
+    MontFp!("0x0192945f0fa3ac8288e2375a9804d8eff3b05b8740659748e0ff6cc1699c6080"),
+    MontFp!("0x0189925a50b8100e443258ab1b541f6c34c72383d0211214f9c5572936c7e873"),
+    MontFp!("0x0cb5ad37db4eb6a09e3cf49e43dd4e4f3797987c95d70fbcf8a7f3e6028c26b4"),
+    MontFp!("0x1d8f8aa83ac4710bca579dc31fcd7a50683c5404198586c8053c2037db2c908d"),
+    MontFp!("0x00f8718c663f1c62577192097692f14be7551894757e2622e0554bff90fb1791"),
+    MontFp!("0x175d850dc3c38e6166cdea26b9a531674a19b83728814e51bc5e34e577316852"),
+    MontFp!("0x19fead947536b84010b179bc4070689b06a918f598d984bf60863d25aa3919ba"),
+    MontFp!("0x062373a136dfb88d363103a1068f4ab996dbcad970a5770462562cdcfa582463"),
+    MontFp!("0x2b56e1072d49c0e8d62e7c8961d832e5126953d14c33bd0ef7be9e5c279488b1"),
+    MontFp!("0x02e5fd0281a5cf49995d4c2f82e11635732819c78c6514aea84799e839175176"),
+    MontFp!("0x162571e3359b92248375030d1d5a1b1ddf5135a129d2d2e289d2ac27442bc48a"),
+    MontFp!("0x0b26471773b3f1fc279283529996837690d6fce7c043b61e8f86cdeef2d0c181"),
+    MontFp!("0x0e977419f6bf394a1551a2bf5b6ace135765d5ff495972474f9f07faaece2441"),
+    MontFp!("0x1930eafbd82a19e99da8015b54a5c1668b2057b1846aa1d0cb3910bee5810961"),
+    MontFp!("0x2c03723c36b6f32a2e52be2ae45bf1a76c8c4477ce18bd9bdcc384ff3be8b5a4"),
+    MontFp!("0x13f692e5d4ea2d4590eddae7dc84532b76195a7bdf167d17e020769c2289ea9b"),
+    MontFp!("0x1b1139a35038faabece12f86089980da67be964b56e171e8b9a235fb5b6611d2"),
+    MontFp!("0x133a373a600729e5fb3d28ff358ee07471408a1953a3b196df899bd3ccc1c05e"),
+    MontFp!("0x2401c1349b23b6e0ee68b7a3fe8b9bc18c72951178a5e56ee44bd1a1dc802e1f"),
+    MontFp!("0x068f225a2c341f6c2f6d41c9e5273fe67dbef7d094c2920536f91e42530a97bf"),
+    MontFp!("0x289ceb21dda3d7c6720f1c52db21e72b0307459b43a144b6dec2026a0a61d4d3"),
+    MontFp!("0x297be0369f983fe8d9553ddac23a759868a01d26d3b011abaf223480dc040d29"),
+    MontFp!("0x1353871e1be42b7c4c013049e54d39cd5d549bb7fc7597bc08475d49a14d0953"),
+    MontFp!("0x16415a03160cabbc1956824351e5e6710aa1b7f0c4abfc660b5c883e7fc84a17"),
+    MontFp!("0x2f056d22e19855edf8350655852fe0263b8fa77e83c209a2648b2bf3b6db6a91"),
+    MontFp!("0x04990d99db4f123de28ebac3f6cf50f270ad2e9ce4c05eedc3966d39bd7fd8ed"),
+    MontFp!("0x0e10f4e06fd59eaf5c4707b2650ebc968d363c80975bfbba3e02cc7bebbdbce0"),
+    MontFp!("0x2f270811357882489fa63c3a7142b37ee3886f335e53477993b110bbc7853a43"),
+    MontFp!("0x2eb2090b4ed0e9de8396447003ca36766e87eae60dbc8791ee8d0fc88fae6639"),
+    MontFp!("0x08c3a18d9c55b82784cff74112043695776bc8c9f6d99143ace94d72aabbce27"),
+    MontFp!("0x254f38687d6eaf448e76877091ad146ef9acd8e390b6fe21efd54da5c135bdee"),
+    MontFp!("0x123bad56386e76b24f71ec2f5c6b9d8a8410913dfaeee7c57e136acb574cab10"),
+    MontFp!("0x1e526edc6dbbad3c65f86adf65b6074aa672947cfd800433ac716263478139ae"),
+];
+
+#[cfg(test)]
+#[test]
+fn each_is_the_unblinded_commitment_to_its_cap() {
+    for cap in (0..64).map(|bits| RowCap { bits }) {
+        assert_eq!(row_allowance(cap), Some(crate::Opening::unblinded(cap.amount()).allowance()));
+    }
+}
