@@ -9,7 +9,7 @@ import { test } from "./support/fixtures";
 import { activity, button, card, chooseFile, fill, follow, heading, review } from "./support/steps";
 
 // A circle among the shared wallets would change the way that other tests' payments go.
-const MEMBERS = ["north", "east", "west"];
+const MEMBERS = ["north", "east", "bay"];
 
 function fileOf(payee: string, amount: string): string {
   return `payee,amount,ref\n${payee},${amount},due-to-${payee}\n`;
@@ -29,21 +29,21 @@ test("a circle hides a payee, and clears a ring of debts", async ({ page, open }
   for (const name of MEMBERS) await tacit(HOME, "wallet", "new", name);
   await Promise.all(MEMBERS.map((name) => runAs(name, "register")));
   await runAs("alice", "pay", "north", "8", "EUR");
-  await runAs("alice", "pay", "west", "5", "EUR");
+  await runAs("alice", "pay", "bay", "5", "EUR");
   await open({ wallet: "north" });
 
   await test.step("a new circle is active once all have agreed", async () => {
     await follow(page, "Circles");
     await button(page, "Create a circle").click();
-    await fill(page, { Name: "ring", "Member 1": "east", "Member 2": "west" });
+    await fill(page, { Name: "ring", "Member 1": "east", "Member 2": "bay" });
     await page.getByRole("combobox", { name: "Asset" }).selectOption("EUR");
     await expectAccessible(page);
     await button(page, "Create and invite").click();
     await expect(card(page, "ring")).toContainText("Waiting for 2 members");
     await runAs("east", "circle", "join", "ring");
     await expect(row(page, "east")).toContainText("Agreed");
-    await expect(row(page, "west")).toContainText("Invited");
-    await runAs("west", "circle", "join", "ring");
+    await expect(row(page, "bay")).toContainText("Invited");
+    await runAs("bay", "circle", "join", "ring");
     await expect(card(page, "ring")).toContainText("Active");
     await expectAccessible(page);
   });
@@ -81,11 +81,11 @@ test("a circle hides a payee, and clears a ring of debts", async ({ page, open }
     await chooseFile(page, "debts.csv", fileOf("east", "1000.00"));
     await button(page, "Take part with 1 payment").click();
     await expect(row(page, "north")).toContainText("Posted");
-    await runAs("west", "clear", "ring", "--abandon");
-    await expect(page.getByRole("alert")).toContainText(/No money has moved.*west ended it/);
+    await runAs("bay", "clear", "ring", "--abandon");
+    await expect(page.getByRole("alert")).toContainText(/No money has moved.*bay ended it/);
     await expectAccessible(page);
-    await button(page, "Go again without west").click();
-    await expect(page.getByRole("checkbox", { name: "west" })).not.toBeChecked();
+    await button(page, "Go again without bay").click();
+    await expect(page.getByRole("checkbox", { name: "bay" })).not.toBeChecked();
     await expect(button(page, "Take part with 1 payment")).toBeVisible();
     await expectAccessible(page);
   });
@@ -97,7 +97,7 @@ test("a circle hides a payee, and clears a ring of debts", async ({ page, open }
       return runAs<Cycle>(wallet, "clear", "ring", file, "--yes");
     };
     const confirm = async () => {
-      await expect(row(page, "west")).toContainText("Posted");
+      await expect(row(page, "bay")).toContainText("Posted");
       await page.reload();
       await expect(page.getByRole("main")).toContainText(
         /You owe1,000\.00.*You are owed995\.00.*Net−5\.00.*Liquidity saved995\.00/,
@@ -105,12 +105,12 @@ test("a circle hides a payee, and clears a ring of debts", async ({ page, open }
       await expectAccessible(page);
       await button(page, "Confirm, and pay 5.00 EUR").click();
     };
-    await page.getByRole("checkbox", { name: "west" }).check();
+    await page.getByRole("checkbox", { name: "bay" }).check();
     await button(page, "Take part with 1 payment").click();
     await expect(row(page, "north")).toContainText("Posted");
     await Promise.all([
-      clearAs("east", fileOf("west", "990.00")),
-      clearAs("west", fileOf("north", "995.00")),
+      clearAs("east", fileOf("bay", "990.00")),
+      clearAs("bay", fileOf("north", "995.00")),
       confirm(),
     ]);
     await expect(page.getByRole("heading", { name: /^Cycle \d+ has settled$/ })).toBeVisible();

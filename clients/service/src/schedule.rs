@@ -6,6 +6,7 @@ use crate::{
 };
 use chrono::{DateTime, Days, NaiveTime, Utc};
 use std::{path::PathBuf, time::Duration};
+use tacit_protocol::Amount;
 use tacit_wallet::{Clearing, CycleReport, CycleTerms, Decimal, FileOptions, FilePayment, Wallet};
 
 /// The clock may be set, or the machine may sleep, during a wait.
@@ -19,8 +20,8 @@ pub struct Schedule {
     pub times: Vec<NaiveTime>,
     /// The payment file that it reads each time.
     pub file: Option<PathBuf>,
-    /// The most by which one cycle may lower the balance.
-    pub net_limit: Decimal,
+    /// The most by which one cycle may lower the balance. Without it, none may.
+    pub net_limit: Option<Decimal>,
 }
 
 fn next_time(times: &[NaiveTime], after: DateTime<Utc>) -> Option<DateTime<Utc>> {
@@ -35,7 +36,11 @@ impl Schedule {
     /// Fails if the wallet could not take part as things stand.
     pub(crate) async fn check(&self, wallet: &Wallet) -> Result<()> {
         let clearing = wallet.check_clearing(&self.circle, None, FileOptions::default()).await?;
-        Ok(self.net_limit.in_minor_units(&clearing.asset.terms).map(drop)?)
+        self.limit(&clearing).map(drop)
+    }
+
+    fn limit(&self, Clearing { asset, .. }: &Clearing) -> Result<Amount> {
+        Ok(self.net_limit.as_ref().map_or(Ok(0), |it| it.in_minor_units(&asset.terms))?)
     }
 
     pub(crate) async fn follow(&self, session: &Session, log: &dyn Fn(String)) {
@@ -92,7 +97,7 @@ impl Schedule {
         let needs = report.position.as_ref().map_or(0, |it| it.needs());
         Ok(match report.outcome {
             Some(_) => report,
-            None if needs <= self.net_limit.in_minor_units(&clearing.asset.terms)? => {
+            None if needs <= self.limit(&clearing)? => {
                 wallet.confirm_cycle(&mut clearing, |_| {}).await?
             }
             None => {

@@ -19,6 +19,8 @@ pub enum Progress {
     Proving,
     /// Proving that the account can bear its position in a cycle.
     Confirming,
+    /// The account is a participant of this open cycle too, besides the one that it has entered.
+    OtherCycle(tacit_protocol::CycleId),
     /// Submitting a payment from the journal again, because the node's pool lacks it.
     Resubmitting,
     /// The payment has reached this status.
@@ -39,6 +41,10 @@ impl fmt::Display for Progress {
             Self::Refreshing => f.write_str("refreshing"),
             Self::Proving => f.write_str("proving"),
             Self::Confirming => f.write_str("confirming"),
+            Self::OtherCycle(id) => write!(
+                f,
+                "warning: cycle {id} waits for this account too, with other participants; all must leave out the same members"
+            ),
             Self::Resubmitting => {
                 f.write_str("resubmitting a payment that was already in the journal")
             }

@@ -7,9 +7,6 @@ use codec::Encode;
 /// The most cycles that one account has opened or posted a row in, and whose storage is not yet freed.
 pub const MAX_CYCLES: u32 = 8;
 
-/// A cycle's number, which no other ever has. The first is 1.
-pub type CycleId = u64;
-
 wire_types! {
     /// The most that one row may owe: a number with this many bits, all ones.
     #[derive(Copy)]

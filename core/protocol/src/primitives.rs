@@ -12,6 +12,8 @@ pub type AssetId = u32;
 pub type BatchId = u64;
 /// A block's height.
 pub type BlockNumber = u32;
+/// A cycle's number, which no other ever has. The first is 1.
+pub type CycleId = u64;
 /// Counts an account's key sets, from zero.
 pub type Epoch = u32;
 /// A BLAKE2b-256 digest.

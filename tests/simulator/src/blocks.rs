@@ -1,6 +1,5 @@
 //! Signing, validating and authoring with the consortium runtime, natively.
 
-use crate::observer::Observer;
 use codec::Encode;
 use frame_support::storage::{TransactionOutcome, with_transaction};
 use frame_system::{
@@ -129,7 +128,6 @@ pub struct Authored {
     pub body: Vec<Extrinsic>,
     /// The candidates that wait for an earlier nonce.
     pub waiting: Vec<Extrinsic>,
-    pub paid: Vec<Amount>,
 }
 
 /// Whether `extrinsic` entered the block. If not, it leaves nothing behind.
@@ -162,7 +160,7 @@ fn settle(genesis: &Hash) {
 }
 
 /// Runs on the parent's state.
-pub fn author(genesis: &Hash, draft: Draft, observer: &Observer) -> Authored {
+pub fn author(genesis: &Hash, draft: Draft) -> Authored {
     let slot = Slot::from(draft.time / SLOT_MILLIS);
     let logs = vec![CompatibleDigestItem::<AuthoritySignature>::aura_pre_digest(slot)];
     System::set_block_number(draft.number - 1);
@@ -188,6 +186,5 @@ pub fn author(genesis: &Hash, draft: Draft, observer: &Observer) -> Authored {
             Err(_) => {}
         }
     }
-    let paid = observer.admitted(&body);
-    Authored { hash: Executive::finalize_block().hash().0, body, waiting, paid }
+    Authored { hash: Executive::finalize_block().hash().0, body, waiting }
 }

@@ -196,15 +196,15 @@ impl Network {
         let (number, time) = (parent.block.number + blocks, self.now);
         let settles = settles && self.has_executor;
         let draft = Draft { parent: parent.block.hash, number, time, candidates, settles };
-        let (authored, root) =
-            self.states.change(parent.root, || blocks::author(&genesis, draft, &self.observer));
+        let (authored, root) = self.states.change(parent.root, || blocks::author(&genesis, draft));
+        let paid = self.states.read(root, || self.observer.admitted(&authored.body));
         self.pool.extend(authored.waiting);
         self.chain.push(Head {
             block: Block { number, hash: authored.hash },
             root,
             time,
             body: authored.body.into(),
-            paid: authored.paid,
+            paid,
         });
     }
 

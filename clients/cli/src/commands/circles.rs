@@ -83,9 +83,14 @@ pub async fn run(context: &Context, command: CircleCommand) -> Outcome {
         CircleCommand::Leave { name } => {
             let mut circle = wallet.circle(&name).await?;
             wallet.leave_circle(&circle).await?;
-            tell(
-                "note: unless you share another circle, every node now sees your payments to and from its members",
-            );
+            if circle.is_active() {
+                tell(
+                    "note: unless you share another circle, every node now sees your payments to and from its members",
+                );
+            }
+            if !circle.is_active() || circle.members.len() <= 2 {
+                tell(format_args!("the circle {} is deleted", circle.name));
+            }
             for list in [&mut circle.members, &mut circle.invited] {
                 list.retain(|member| *member != wallet.address());
             }

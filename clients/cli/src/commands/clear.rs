@@ -141,7 +141,7 @@ fn report(clearing: Clearing, report: &CycleReport, names: &Directory, was_to_en
     }
     if report.is_settled() && unpaid > 0 {
         tell(format_args!(
-            "warning: {unpaid} lines are NOT paid, because they did not fit or their payee took no part; the same command puts them in the next cycle"
+            "warning: the cycle did NOT pay {unpaid} of the lines, for want of room or because a payee took no part; the same command puts the rest in the next cycle"
         ));
     }
     let heading = [

@@ -137,7 +137,8 @@ pub async fn pay(context: &Context, pay: Pay) -> Outcome {
     if !prepare {
         return carry_out(context, wallet, &order, &money, &route).await;
     }
-    let circle = announce_route(&wallet, &order, &route).await?;
+    let (circle, notes) = choose_route(&wallet, &order, &route).await?;
+    let wallet = with_notes(wallet, notes);
     let options = options(money.history.origin(money.id.as_deref()), &circle);
     let call_data = format!("0x{}", hex::encode(wallet.prepare(&order, options).await?));
     let signer = wallet.address();
@@ -166,16 +167,25 @@ pub async fn refresh(context: &Context, name: &str) -> Outcome {
     show_balance(&wallet, &asset).await
 }
 
-/// Says who will be able to see the payee of `order`, and returns the name of its circle.
-async fn announce_route(
+/// The name of the circle of `order`, and what to tell its user of who will be able to see the payee.
+async fn choose_route(
     wallet: &Wallet,
     order: &Order,
     route: &Route,
-) -> Result<Option<String>, Failure> {
-    let Action::Pay { payee, .. } = order.action else { return Ok(None) };
+) -> Result<(Option<String>, Vec<String>), Failure> {
+    let Action::Pay { payee, .. } = order.action else { return Ok((None, Vec::new())) };
     let circle = wallet.circle_for(&order.asset, payee, route.routing()?).await?;
-    tell(CircleInfo::visibility(circle.as_ref()));
-    Ok(circle.map(|it| it.name))
+    let notes = vec![CircleInfo::visibility(circle.as_ref())];
+    Ok((circle.map(|it| it.name), notes))
+}
+
+/// The `wallet`, which tells the `notes` once it starts on a payment, and so not before a refusal or a repeat.
+fn with_notes(wallet: Wallet, notes: Vec<String>) -> Wallet {
+    let first = Once::new();
+    wallet.with_observer(move |stage| {
+        first.call_once(|| notes.iter().for_each(tell));
+        tell(stage);
+    })
 }
 
 /// A payment goes the way that was announced, or not at all.
@@ -194,15 +204,12 @@ async fn carry_out(
     money: &Money,
     route: &Route,
 ) -> Outcome {
-    let circle = announce_route(&wallet, order, route).await?;
+    let (circle, mut notes) = choose_route(&wallet, order, route).await?;
     // Whoever interrupts the command needs a made-up ID to finish the payment without repeating it.
-    let (made_up, first) = (money.id.is_none().then(|| order.id.clone()), Once::new());
-    let wallet = wallet.with_observer(move |stage| {
-        if let Some(id) = &made_up {
-            first.call_once(|| tell(format_args!("sending with --id {}", id.as_str())));
-        }
-        tell(stage);
-    });
+    if money.id.is_none() {
+        notes.insert(0, format!("sending with --id {}", order.id.as_str()));
+    }
+    let wallet = with_notes(wallet, notes);
     let options = options(money.history.origin(money.id.as_deref()), &circle);
     submit(context, &wallet, order, money.wait, options).await.map_err(|mut failure| {
         if matches!(failure.cause, Cause::Unknown | Cause::Fault) {
@@ -239,14 +246,13 @@ pub async fn send_back(
 ) -> Outcome {
     let wallet = context.wallet().await?;
     let order = wallet.return_order(id).await?;
-    let circle = announce_route(&wallet, &order, route).await?;
+    let (circle, mut notes) = choose_route(&wallet, &order, route).await?;
     if circle.is_some() {
-        tell(
-            "note: a return soon after a payment suggests to every node that this account was that payment's payee",
-        );
+        notes.push("note: a return soon after a payment suggests to every node that this account was that payment's payee".into());
     } else if wallet.payment(id).await?.0.circle().is_some() {
-        tell("warning: a direct return shows every node that this account was paid");
+        notes.push("warning: a direct return shows every node that this account was paid".into());
     }
+    let wallet = with_notes(wallet, notes);
     submit(context, &wallet, &order, wait, options(history.origin(Some(id)), &circle)).await
 }
 

@@ -142,7 +142,7 @@ async fn print_url_and_run(context: &Context, service: Service, url: &str) -> Ou
 
 pub async fn serve(context: &Context, arguments: Serve) -> Outcome {
     let Serve { listen, hosts, clear, clear_at: times, clear_file: file, clear_limit } = arguments;
-    let net_limit = clear_limit.as_deref().unwrap_or("0").parse()?;
+    let net_limit = clear_limit.as_deref().map(str::parse).transpose()?;
     let identity = context.identity()?;
     if Tokens::of(&context.home(), &identity.name)?.list()?.is_empty() {
         tell(

@@ -2,13 +2,13 @@
 
 use super::{Clearer, Clearing, CycleReport, CycleTerms, Watcher};
 use crate::{
-    Address, Error, FilePayment,
+    Address, Error, FilePayment, Progress,
     error::Result,
     journal::Fact,
     outbox::{RetryState, Round},
     planner::Need,
     upkeep::UpkeepSender,
-    view::check_controls,
+    view::{Numbered, check_controls},
 };
 use std::time::Duration;
 use tacit_client::{Call, Snapshot};
@@ -58,8 +58,8 @@ impl Clearer<'_> {
             if cycle.outcome.is_some() {
                 return self.finish(clearing, round, (id, &cycle)).await.map(Some);
             }
-            if clearing.debts.is_some() {
-                self.check_row_is_ordered(clearing, (id, &cycle))?;
+            if let Some(debts) = &clearing.debts {
+                self.check_row_is_ordered(clearing, (id, &cycle), debts)?;
                 let funds = self.view.balance_at(&round.finalized, &clearing.asset).await?.total;
                 return self.report(clearing, round, (id, &cycle), funds).map(Some);
             }
@@ -113,7 +113,9 @@ impl Clearer<'_> {
         let is_live = |cycle: &Cycle<_>| cycle.is_open_at(at.block.number.saturating_add(1));
         let has_row = |cycle: &Cycle<_>| self.own_part(cycle).is_ok_and(|it| it.row.is_some());
         let mut found = open.iter().find(|(_, it)| is_live(it) && has_row(it));
-        if found.is_none() {
+        if let Some((id, cycle)) = found {
+            self.check_can_resume(clearing, terms, (*id, cycle)).await?;
+        } else {
             let participants = self.participants(at, clearing, terms).await?;
             let is_wanted = |cycle: &Cycle<_>| cycle.accounts().eq(&participants);
             found = open.iter().find(|(_, it)| is_live(it) && is_wanted(it));
@@ -133,11 +135,30 @@ impl Clearer<'_> {
             }
         }
         let Some(&(id, _)) = found else { return Ok(None) };
+        for (other, _) in open.iter().filter(|(other, it)| *other != id && is_live(it)) {
+            (self.outbox.observer)(Progress::OtherCycle(*other));
+        }
         self.outbox
             .journal
             .set_fact(&Fact::Entered(circle), &Some::<Entered>((id, clearing.list())))?;
         state.renew();
         Ok(Some(id))
+    }
+
+    /// Fails if the account's row is in a cycle that is not the one which this command asks for.
+    async fn check_can_resume(
+        &self,
+        clearing: &Clearing,
+        terms: &CycleTerms,
+        numbered @ (id, cycle): Numbered<'_>,
+    ) -> Result<()> {
+        if cycle.accounts().any(|it| terms.without.contains(it)) {
+            return Err(Error::Invalid(format!(
+                "this account's row is in cycle {id}, which has a member that this command leaves out; end that cycle with --abandon first"
+            )));
+        }
+        let debts = self.view.own_debts_of(numbered, self.view.address()).await?;
+        self.check_row_is_ordered(clearing, numbered, &debts).map(drop)
     }
 
     /// The cycle that has done this command's work already: one that a command like it entered and never reported
@@ -185,7 +206,7 @@ impl Clearer<'_> {
         }
         if participants.len() < 2 || !participants.contains(&own) {
             return Err(Error::Invalid(
-                "a cycle needs this account, and another member who is not frozen".into(),
+                "a cycle needs this account and another member, neither left out nor frozen".into(),
             ));
         }
         Ok(PerMember::truncate_from(participants))

@@ -153,6 +153,7 @@ impl Clearer<'_> {
         &self,
         clearing: &Clearing,
         numbered: Numbered<'_>,
+        debts: &[Debt],
     ) -> Result<Vec<Order>> {
         let orders =
             HashMap::<_, _>::from_iter(clearing.orders().map(|it| (it.id.significant(), it)));
@@ -160,8 +161,8 @@ impl Clearer<'_> {
             let order = orders.get(line.idempotency_key.as_ref()?.significant())?;
             self.files().wanted(order).ok()?.has_content_of(&line).then(|| (*order).clone())
         };
-        let lines =
-            clearing.own_debts(self.view.address()).flat_map(|debt| debt.entries(numbered, 0));
+        let own = debts.iter().filter(|debt| debt.sender == self.view.address());
+        let lines = own.flat_map(|debt| debt.entries(numbered, 0));
         lines.map(order_of).collect::<Option<_>>().ok_or_else(|| {
             Error::Invalid(format!(
                 "this account's row in cycle {} has lines that this command does not pay; repeat the command that posted it, or end the cycle with --abandon",
@@ -178,7 +179,8 @@ impl Clearer<'_> {
         numbered: Numbered<'_>,
     ) -> Result<Option<String>> {
         self.outbox.sync(round).await?;
-        for order in self.check_row_is_ordered(clearing, numbered)? {
+        let debts = clearing.debts.as_deref().unwrap_or_default();
+        for order in self.check_row_is_ordered(clearing, numbered, debts)? {
             match self.is_free(clearing, round, numbered.0, &order) {
                 Ok(true) => {}
                 Ok(false) => {

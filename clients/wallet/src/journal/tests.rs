@@ -218,3 +218,12 @@ fn only_the_digest_of_an_attempt_counts_as_attempted_in_any_order_of_asking() {
     let answers = [1, 1, 3, 2, 3, 1].map(|number| journal.has_attempted(&[number; 32]).unwrap());
     assert_eq!(answers, [true, true, false, true, false, true]);
 }
+
+#[test]
+fn a_released_journal_can_be_copied_for_viewing_before_it_is_opened() {
+    let (folder, known) = (tempfile::tempdir().unwrap(), entry(1, Status::Settled));
+    let [released, copied] = ["released", "copied"].map(|name| folder.path().join(name));
+    write_released(&released, &known);
+    std::fs::write(&copied, file::copy(&released, true).unwrap()).unwrap();
+    assert_eq!(open_with(&copied, 1).unwrap().entry(&known.key).unwrap(), Some(known));
+}

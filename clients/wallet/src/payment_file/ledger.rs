@@ -63,7 +63,7 @@ impl Files<'_> {
     /// Adds a problem at the line where the money would run out.
     pub(super) async fn check_funds(&self, file: &mut CheckedFile) -> Result<()> {
         for FileTotal { asset, .. } in file.totals() {
-            let lines = unsent(file, &asset);
+            let mut lines = unsent(file, &asset);
             if lines.is_empty() {
                 continue;
             }
@@ -71,6 +71,17 @@ impl Files<'_> {
             let (lock, now) = self.outbox.lock_and_reconcile().await?;
             let balance = self.view.balance_at(&now, &asset).await?.total;
             let held = balance.saturating_sub(self.promised(&asset)?);
+            let total = |lines: &[(&Line, Address, &Order)]| {
+                lines.iter().fold(0, |sum, (.., order)| order.amount.saturating_add(sum))
+            };
+            if total(&lines) > held {
+                // A killed command's lines may have been paid since the file was read, and are then out of `held`.
+                let has_left = |order: &Order| {
+                    let entries = self.outbox.journal.entries_by_idempotency_key(&order.id);
+                    entries.is_ok_and(|all| all.iter().any(|it| it.status >= Status::Submitted))
+                };
+                lines.retain(|(.., order)| !has_left(order));
+            }
             drop(lock);
             let mut left = Some(held);
             let first_short = lines.iter().find(|(.., order)| {
@@ -78,9 +89,7 @@ impl Files<'_> {
                 left.is_none()
             });
             if let Some((line, ..)) = first_short {
-                let needed =
-                    lines.iter().fold(0, |sum, (.., order)| order.amount.saturating_add(sum));
-                let shortfall = refusal(check_funds(&asset, needed, held, "balance"))?;
+                let shortfall = refusal(check_funds(&asset, total(&lines), held, "balance"))?;
                 let shortfall = shortfall.unwrap_or_else(|| "the sum is over any balance".into());
                 let problem = line.remark(format!("{shortfall}; the money runs out at this line"));
                 file.problems.push(problem);

@@ -1,15 +1,17 @@
 //! From an order to its call: reading the state, asking the planner, and having the prover build what it chose.
 
-use super::{Payments, SendOptions, hiding::Members, job::Job};
+use super::{
+    Payments, SendOptions,
+    hiding::Members,
+    job::{Job, leg},
+};
 use crate::{
     Action, Address, Entry, Error, Order, Swap, SwapStatus,
     asset::asset_at,
     error::Result,
     intake,
-    memo::Annotation,
     outbox::{RetryState, Round},
     planner::{self, HoldingState, Need, Plan, Source, State},
-    prover::Leg,
     upkeep::UpkeepSender,
     view::{Position, Reader, check_controls},
 };
@@ -41,13 +43,6 @@ impl<'a> Direct<'a> {
             .zip(self.payee.as_ref())
             .filter(|_| matches!(order.action, Action::Pay { .. }))
     }
-}
-
-pub fn leg(order: &Order, entry: &Entry, payee: Reader, amount: Opening) -> Leg {
-    let annotation =
-        Annotation { idempotency_key: order.id.clone(), run: entry.origin.run.clone() };
-    let (id, memo) = (entry.key.id, entry.memo.clone().unwrap_or_default());
-    Leg { id, recipient: entry.recipient, payee, amount, memo, annotation: Some(annotation) }
 }
 
 impl<'a> Payments<'a> {

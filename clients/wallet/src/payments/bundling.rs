@@ -5,9 +5,8 @@
 
 use super::{
     Payments,
-    building::leg,
-    job::{Companions, Job},
-    task::{Due, Guard, Step},
+    job::{Companions, Guard, Job, leg},
+    task::{Due, Step},
 };
 use crate::{
     Action, Entry,

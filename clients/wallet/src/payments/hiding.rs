@@ -4,9 +4,7 @@
 
 use super::{
     Payments,
-    building::leg,
-    job::{Companions, Job},
-    task::Guard,
+    job::{Companions, Guard, Job, leg},
 };
 use crate::{
     Address, AssetInfo, CircleInfo, Entry, Error, Memo, Status,

@@ -5,10 +5,14 @@ use crate::{
     Action, CircleInfo, Entry, Error, Order, Routing,
     error::Result,
     file_run::FileRun,
+    memo::Annotation,
     outbox::{Outbox, Round, Sending},
+    prover::Leg,
     routing::Routes,
+    view::Reader,
 };
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use tacit_circuits::Opening;
 use tacit_client::Address;
 use tacit_protocol::{Amount, PaymentId};
 
@@ -20,6 +24,9 @@ pub struct Budget {
     /// In minor units of the order's asset.
     pub daily_limit: Amount,
 }
+
+/// A last check before a payment is built.
+pub type Guard<'a> = &'a mut (dyn FnMut(&Order) -> Result<()> + Send);
 
 /// The jobs that may share a proof with the one that is being sent.
 pub struct Companions<'a> {
@@ -123,6 +130,13 @@ impl Job {
         state.is_under_way |= !state.is_withdrawn;
         !state.is_withdrawn
     }
+}
+
+pub fn leg(order: &Order, entry: &Entry, payee: Reader, amount: Opening) -> Leg {
+    let annotation =
+        Annotation { idempotency_key: order.id.clone(), run: entry.origin.run.clone() };
+    let (id, memo) = (entry.key.id, entry.memo.clone().unwrap_or_default());
+    Leg { id, recipient: entry.recipient, payee, amount, memo, annotation: Some(annotation) }
 }
 
 /// The jobs of the calls that this process is running, oldest first. Whichever call gets the wallet's lock can put the

@@ -3,20 +3,17 @@
 use super::{
     Payments,
     building::Draft,
-    job::{Companions, Job},
+    job::{Companions, Guard, Job},
     lookup::Standing,
 };
 use crate::{
-    Cause, Entry, Error, Order, Status,
+    Cause, Entry, Error, Status,
     error::Result,
     journal::Attempt,
     outbox::{RetryState, Round},
 };
 use std::sync::Arc;
 use tacit_protocol::PaymentId;
-
-/// A last check before a payment is built.
-pub type Guard<'a> = &'a mut (dyn FnMut(&Order) -> Result<()> + Send);
 
 /// What an order needs in one round.
 pub(super) enum Step {

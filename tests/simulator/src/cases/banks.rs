@@ -5,7 +5,7 @@ use crate::{network::Network, setup::form_circle};
 use futures::future::join_all;
 use std::sync::LazyLock;
 use tacit_protocol::{AssetName, AssetTerms};
-use tacit_wallet::{Address, AssetInfo, CycleReport, CycleTerms, Phrase, format_amount};
+use tacit_wallet::{Address, AssetInfo, Cursor, CycleReport, CycleTerms, Phrase, format_amount};
 
 pub const CIRCLE: &str = "banks";
 const PHRASES: [&str; 3] = [
@@ -140,6 +140,12 @@ impl Case {
         let mut amounts = Vec::from_iter(entries.map(|it| sign(it.key.sender) * it.amount as i64));
         amounts.sort();
         amounts
+    }
+
+    /// The amounts of the events with this `status` that `bank` has.
+    pub fn events(&self, bank: usize, status: Status) -> Vec<Amount> {
+        let events = self.bank(bank).events(Cursor::default(), 100).unwrap().into_iter();
+        events.filter(|it| it.entry.status == status).map(|it| it.entry.amount).collect()
     }
 
     /// The banks' balances, on which their wallets, their statements and the audit must agree.

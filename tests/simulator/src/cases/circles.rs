@@ -84,6 +84,16 @@ fn an_id_is_paid_once_by_whichever_route_and_device() {
 }
 
 #[test]
+fn a_payment_that_another_device_has_made_by_another_route_never_shows_as_failed() {
+    let (case, order) = (Case::of_banks([100, 0, 0]), to_bank("one", 1, 30));
+    case.lose_in_circle(&order);
+    let direct = SendOptions { routing: Routing::Direct, ..SendOptions::default() };
+    case.run(case.wallet("other", &BANKS.keys[0]).send_with(&order, Status::Settled, direct))
+        .unwrap();
+    assert_eq!((case.books(&case.bank(0)), case.events(0, Status::Failed)), (vec![-30], vec![]));
+}
+
+#[test]
 fn a_payment_that_is_built_again_keeps_every_id() {
     let (case, order) = (Case::of_banks([100, 0, 0]), to_bank("one", 1, 30));
     case.network.lock().log = Some(Vec::new());

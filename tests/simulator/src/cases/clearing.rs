@@ -3,11 +3,11 @@
 use super::{banks::*, *};
 use crate::{blocks::simulated_proof, network::Network};
 use frame_support::traits::UnfilteredDispatchable;
-use futures::future::{join, join3, poll_immediate};
+use futures::future::{join, join3, poll_immediate, select};
 use pallet_confidential_balances::Call as LedgerCall;
 use std::pin::pin;
 use tacit_ckks::ledger::PaymentReader;
-use tacit_protocol::{CycleFailure, CycleOutcome};
+use tacit_protocol::{CycleFailure, CycleOutcome, Mandate};
 use tacit_runtime::{RuntimeCall, RuntimeOrigin, ZkVerifier};
 use tacit_wallet::{Address, CycleReport, Routing, Seizure};
 
@@ -84,6 +84,10 @@ fn a_ring_settles_with_ten_and_its_books_stay_gross() {
         cycle.positions.iter().find(|it| it.account == address(bank)).unwrap().position.net()
     };
     assert_eq!([0, 1, 2].map(net), [-5, 10, -5]);
+
+    let mut told = case.events(1, Status::Settled);
+    told.sort();
+    assert_eq!(told, [400, 600, 990]);
 
     let restored = case.wallet("restored", &BANKS.keys[1]);
     assert_eq!(case.books(&restored), [-990, 400, 600]);
@@ -184,6 +188,19 @@ fn a_freeze_an_order_or_a_change_of_keys_during_a_cycle_moves_nothing() {
 }
 
 #[test]
+fn a_command_that_asks_for_other_lines_or_members_than_its_row_has_is_refused_at_once() {
+    let case = Case::of_banks(BEFORE);
+    let first = case.bank(0);
+    case.run(select(Box::pin(clear(&first, RING[0])), Box::pin(case.pass(5000))));
+    for (lines, without) in [(&[(1, 7)][..], &[][..]), (&[], &[]), (RING[0], &[2])] {
+        let error = case.run(clear_with(&first, lines, &terms(without), async {})).unwrap_err();
+        assert!(error.to_string().contains("--abandon"), "{error}");
+    }
+    assert!(case.run(case.clear_all(RING))[0].is_settled());
+    case.check_ring_is_cleared();
+}
+
+#[test]
 fn a_cycle_settles_once_a_freeze_is_lifted() {
     let case = Case::of_banks(BEFORE);
     let freeze = async |is_on| {
@@ -238,6 +255,7 @@ fn no_line_is_paid_both_in_a_cycle_and_outside_it() {
                 }
             });
             case.run(pay_file());
+            assert!(case.events(0, Status::Failed).is_empty());
             let expected = if is_during { [4000, 6000, 5000] } else { [4995, 5010, 4995] };
             assert_eq!((report.is_settled(), case.balances()), (!is_during, expected));
         }
@@ -252,6 +270,40 @@ fn lines_that_do_not_fit_wait_for_the_next_cycle() {
     assert!((1..800).contains(&unpaid[0]) && unpaid[1] == 0, "{unpaid:?}");
     assert_eq!(case.books(&case.bank(1)), Vec::from_iter(1..=800));
     assert_eq!(case.balances(), [679_600, 320_400, 0]);
+}
+
+#[test]
+fn a_line_that_is_confirmed_is_cancelled_only_with_its_cycle() {
+    for is_by_delegate in [false, true] {
+        let case = Case::of_banks(BEFORE);
+        let (owner, agent) = (case.bank(0), Some(&START.carol).filter(|_| is_by_delegate));
+        case.run(owner.set_delegate(START.carol.address(), Some(Mandate::Pay))).unwrap();
+        let first = case.open("bank-0", &BANKS.keys[0], agent, Link::to(&case.network));
+        let (second, third, terms) = (case.bank(1), case.bank(2), terms(&[]));
+        let cancel = async {
+            case.pass(4000).await;
+            let line = first
+                .history(&BANKS.asset)
+                .await
+                .unwrap()
+                .entries
+                .into_iter()
+                .find(|it| it.amount == 600);
+            match owner.cancel_payment(&line.unwrap().id()).await {
+                Ok((entry, _)) => assert!(entry.status == Status::Failed && !is_by_delegate),
+                Err(error) => {
+                    assert!(matches!(error, Error::OtherSigner(_)) && is_by_delegate, "{error}")
+                }
+            }
+        };
+        let ring = join3(
+            clear(&first, RING[0]),
+            clear(&second, RING[1]),
+            clear_with(&third, RING[2], &terms, cancel),
+        );
+        assert_eq!(case.run(ring).0.unwrap().is_settled(), is_by_delegate);
+        assert_eq!(case.balances(), if is_by_delegate { AFTER } else { BEFORE });
+    }
 }
 
 /// Keeps a row's lines from their payees.

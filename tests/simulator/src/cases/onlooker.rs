@@ -3,7 +3,7 @@
 use super::{banks::*, circles::bundle_of, *};
 use crate::{blocks, network::Head};
 use codec::{DecodeAll, Encode};
-use frame_support::storage::unhashed::get_raw;
+use frame_support::storage::{migration::storage_iter, unhashed::get_raw};
 use std::{collections::BTreeMap, iter::successors};
 use tacit_protocol::BundleSlot;
 use tacit_runtime::Extrinsic;
@@ -13,6 +13,7 @@ use tacit_wallet::Routing;
 struct Names(BTreeMap<[u8; 32], String>);
 
 impl Names {
+    /// It reads the state of the last block.
     fn new(calls: &[Extrinsic]) -> Self {
         let mut names = BTreeMap::from_iter((0..3).map(|it| (address(it).0, format!("bank {it}"))));
         for (number, bundle) in calls.iter().filter_map(bundle_of).enumerate() {
@@ -22,6 +23,8 @@ impl Names {
             };
             names.extend(bundle.slots.iter().map(name));
         }
+        let batches = storage_iter::<[u8; 32]>(b"Executors", b"ClosedRing");
+        names.extend(batches.map(|(place, hash)| (hash, format!("random batch at {place:?}"))));
         Self(names)
     }
 
@@ -77,7 +80,8 @@ impl Case {
 
     /// All that the nodes have been asked, and have in their blocks from `first` on.
     fn seen(&self, first: usize) -> Vec<String> {
-        let (names, network) = (Names::new(&self.submitted()), self.network.lock());
+        let (calls, network) = (self.submitted(), self.network.lock());
+        let names = network.states.read(network.best().root, || Names::new(&calls));
         let requests = network.log.iter().flatten().map(|request| {
             let argument = |it: &Vec<u8>| match request.method == "submit" {
                 true => names.outline(it),

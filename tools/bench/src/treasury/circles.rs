@@ -8,6 +8,7 @@ use tacit_wallet::Client;
 
 const CIRCLE: &str = "payments";
 const MEMBERS: usize = 10;
+const IDLE_SLOTS: u32 = 3;
 const CENTS: Amount = 125;
 
 /// The median time of `tacit pay`, from its start until the payment is paid.
@@ -36,8 +37,8 @@ pub async fn time_payments(
     let mut times = [Vec::new(), Vec::new()];
     for (round, payee) in (0..=rounds).zip((1..MEMBERS).cycle()) {
         for (route, times) in routes.into_iter().zip(&mut times) {
-            // A command ends with a block, so without this each would start at the same point of a slot.
-            tokio::time::sleep(client.slot() * round / rounds).await;
+            // The last payment must have settled, and each round starts at another point of a slot.
+            tokio::time::sleep(client.slot() * IDLE_SLOTS + client.slot() * round / rounds).await;
             let pay = ["pay", &members.names[payee], &amount, "EUR", "--wait", "paid"];
             let cost = tacit.time(&members.names[0], &[&pay[..], route].concat()).await?;
             // The round before the first takes in the funds, and warms the proving keys.
