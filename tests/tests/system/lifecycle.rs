@@ -52,7 +52,7 @@ fn money_moves_exactly_through_a_wallets_whole_life() {
     let spent = net.run("--wallet bob pay carol 42949672.97 EUR --id onward");
     assert_eq!(
         Vec::from_iter(spent.stderr.lines()),
-        ["refreshing", "proving", "submitted", "paid", "settled"]
+        ["every node can see who is paid", "refreshing", "proving", "submitted", "paid", "settled"]
     );
     net.by("carol", "withdraw 72.97 EUR");
     net.by("carol", "deposit 2.97 EUR");

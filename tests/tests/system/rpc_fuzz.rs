@@ -110,6 +110,7 @@ fn fuzz_service(net: &Machine) {
         json!({ "asset": "EUR", "format": "camt.053", "from": "2020-01-01", "to": "2999-12-31" });
     let requests = [
         ("wallet_balances", json!({})),
+        ("wallet_circles", json!({})),
         ("wallet_contacts", json!({})),
         ("wallet_events", json!({ "after": cursor })),
         ("wallet_history", json!({ "asset": "EUR", "search": "bob 1.00", "limit": 1 })),

@@ -196,6 +196,9 @@ fn the_releases_snapshot_opens_whole_repays_nothing_and_spends() {
     the_chain_upgrades_with_terms_queued(&net);
     net.run("devnet up").ok();
     eventually("the queue drains", || net.run("status").ok()["pending_terms"] == 0);
+    // That is at the best block, and a history is at the final one.
+    let drained = net.run("status").ok()["best_block"].as_u64();
+    eventually("that is final", || net.run("status").ok()["finalized_block"].as_u64() >= drained);
 
     it_opens_whole(&net);
     its_owners_repay_nothing(&net);

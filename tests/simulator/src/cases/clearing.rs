@@ -255,7 +255,9 @@ fn no_line_is_paid_both_in_a_cycle_and_outside_it() {
                 }
             });
             case.run(pay_file());
-            assert!(case.events(0, Status::Failed).is_empty());
+            // On the same device, the list waits until the cycle has failed, and is a new order then.
+            let failed = if is_during && device == "bank-0" { 2 } else { 0 };
+            assert_eq!(case.events(0, Status::Failed).len(), failed);
             let expected = if is_during { [4000, 6000, 5000] } else { [4995, 5010, 4995] };
             assert_eq!((report.is_settled(), case.balances()), (!is_during, expected));
         }
