@@ -185,7 +185,7 @@ macro_rules! runtime_apis {
         }
 
         fn claims(block: LazyBlock) -> Vec<Claim> {
-            ZkVerifier::collecting(|| Executive::execute_block(block)).1
+            ZkVerifier::collecting(|| replay_block(block)).1
         }
     }
 

@@ -6,6 +6,10 @@ use sp_consensus_grandpa as grandpa;
 
 pub const VERSIONS: sp_version::ApisVec = RUNTIME_API_VERSIONS;
 
+fn replay_block(block: LazyBlock) {
+    Executive::execute_block(block);
+}
+
 runtime_apis! {
     impl pallet_zk_verifier::api::VerifierApi<Block> for Runtime {
         fn cross_check(claims: Vec<Claim>) -> Option<Verdicts> {

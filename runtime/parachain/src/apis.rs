@@ -2,8 +2,20 @@
 
 use crate::{common::apis::*, *};
 use cumulus_primitives_core::{CollationInfo, ParaId};
+use sp_runtime::traits::LazyBlock as _;
 
 pub const VERSIONS: sp_version::ApisVec = RUNTIME_API_VERSIONS;
+
+/// A block's weights in state depend on the size of its storage proof, which a call over RPC does not record. So this
+/// leaves the weights and the state root to the relay chain.
+fn replay_block(block: LazyBlock) {
+    Executive::initialize_block(block.header());
+    for extrinsic in block.extrinsics() {
+        frame_system::BlockWeight::<Runtime>::kill();
+        let is_valid = extrinsic.is_ok_and(|it| Executive::apply_extrinsic(it).is_ok());
+        assert!(is_valid, "the block holds an invalid extrinsic");
+    }
+}
 
 runtime_apis! {
     impl cumulus_primitives_aura::AuraUnincludedSegmentApi<Block> for Runtime {

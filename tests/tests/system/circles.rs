@@ -155,7 +155,10 @@ fn the_auditor_reads_every_line_and_position(net: &Machine) {
         json!(RING.map(position)),
         json!([["1000.00", "995.00"], ["990.00", "1000.00"], ["995.00", "990.00"]])
     );
-    assert_eq!(fields(&net.run("audit replay").ok(), "cycles fault"), json!([1, null]));
+    let replay = net.run("audit replay").ok();
+    assert_eq!(fields(&replay, "cycles fault"), json!([1, null]));
+    // Two payments, three rows and three confirmations, besides registrations and refreshes.
+    assert!(replay["proofs"].as_u64() >= Some(8), "{replay}");
 }
 
 fn a_cycle_names_who_was_absent_and_leaves_its_lines_free(net: &Machine) {
