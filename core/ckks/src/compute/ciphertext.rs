@@ -1,6 +1,6 @@
 //! Ciphertexts, and the operations that need no key.
 
-use super::{Context, Error, Kind, Packed, rns::Rns, row::Row};
+use super::{Context, Error, Kind, Packed, encoding::widened, rns::Rns, row::Row};
 use std::borrow::Cow;
 
 /// A vector of reals, ready to compute on. One that comes from plaintexts alone has a single part
@@ -15,7 +15,7 @@ pub struct Ciphertext {
 impl Context {
     /// Encodes `values` in the first slots, and zero in the rest, without encrypting them.
     pub fn encode(&self, values: &[f64]) -> Result<Packed, Error> {
-        Ok(Packed::new(self, Kind::Plaintext, Vec::new(), &[self.embed(values)?]))
+        Ok(Packed::new(self, Kind::Plaintext, Vec::new(), &[self.embed(&widened(values))?]))
     }
 }
 

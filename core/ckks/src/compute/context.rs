@@ -125,7 +125,8 @@ impl Context {
         (real * (self.scale(to) / self.scale(from) * self.0.primes[to + 1].value as f64)).round()
     }
 
-    pub(super) fn scale(&self, level: usize) -> f64 {
+    /// What values at `level` are multiplied by, to the precision of a double.
+    pub fn scale(&self, level: usize) -> f64 {
         self.0.scales[level]
     }
 

@@ -9,8 +9,10 @@ use super::modular;
 use tfhe_fft::fft128::{Plan, f128};
 use zeroize::Zeroizing;
 
+/// A real to about 106 bits, as the sum of a high double and a low one.
+pub type Precise = [f64; 2];
 /// Reals, as their high and their low doubles.
-type Wide = [Zeroizing<Vec<f64>>; 2];
+pub type Wide = [Zeroizing<Vec<f64>>; 2];
 type Fft = fn(&Plan, &mut [f64], &mut [f64], &mut [f64], &mut [f64]);
 
 pub struct Encoder {
@@ -38,10 +40,11 @@ impl Encoder {
     }
 
     /// The real polynomial whose first slots are `values` times `scale`, and whose others are zero.
-    pub fn coefficients(&self, values: &[f64], scale: f64) -> Wide {
+    pub fn coefficients(&self, values: &[Precise], scale: f64) -> Wide {
         let (mut wide, scale) = (self.zero(), scale / self.positions.len() as f64);
-        for (&value, &at) in values.iter().zip(&self.positions) {
-            f128(wide[0][at], wide[1][at]) = f128::mul_f64_f64(value, scale);
+        for (&[high, low], &at) in values.iter().zip(&self.positions) {
+            f128(wide[0][at], wide[1][at]) = f128::mul_f64_f64(high, scale);
+            wide[1][at] += low * scale;
         }
         self.run(Plan::inv, &mut wide);
         wide
@@ -56,7 +59,7 @@ mod tests {
     #[test]
     fn slots_are_the_values_at_the_powers_of_five() {
         for degree in [8192, 16384] {
-            let values = Vec::from_iter((0..degree / 2).map(|slot| (slot as f64).sin()));
+            let values = Vec::from_iter((0..degree / 2).map(|slot| [(slot as f64).sin(), 0.0]));
             let [coefficients, _] = Encoder::new(degree).coefficients(&values, 1.0);
             for slot in [0, 1, 2, 1000, degree / 2 - 1] {
                 let power = modular::rotation_power(slot, degree);
@@ -64,7 +67,7 @@ mod tests {
                 let [real, imaginary] = [f64::cos, f64::sin].map(|part| {
                     coefficients.iter().enumerate().map(|(t, c)| part(angle(t)) * c).sum::<f64>()
                 });
-                assert!((real - values[slot]).hypot(imaginary) < 1e-12);
+                assert!((real - values[slot][0]).hypot(imaginary) < 1e-12);
             }
         }
     }

@@ -20,10 +20,10 @@ impl EvaluationKeys {
     /// Adds a relinearisation or rotation key.
     pub fn insert(&mut self, key: &Packed) -> Result<(), Error> {
         self.context.check_same(&key.context)?;
-        if !matches!(key.kind(), Kind::Relinearisation | Kind::Rotation(_)) {
+        let kind @ (Kind::Relinearisation | Kind::Rotation(_)) = key.kind().used_as() else {
             return Err(Error::WrongKind(key.kind()));
-        }
-        self.keys.insert(key.kind(), key.polys());
+        };
+        self.keys.insert(kind, key.polys());
         Ok(())
     }
 

@@ -24,12 +24,31 @@ pub enum Kind {
     Relinearisation,
     /// The key for a rotation by this many steps.
     Rotation(u16),
+    /// The key for products under a joint key. No seed gives any of its polynomials.
+    JointRelinearisation,
+    /// A party's share of a joint public key.
+    PublicKeyShare,
+    /// Its share of a joint rotation key.
+    RotationShare(u16),
+    /// Its first share of a joint relinearisation key.
+    FirstRelinearisationShare,
+    /// Its second.
+    SecondRelinearisationShare,
 }
 
 impl Kind {
     /// Whether its polynomials also have residues modulo the special prime.
     pub fn is_key(self) -> bool {
         !matches!(self, Self::Plaintext | Self::Ciphertext | Self::SeededCiphertext)
+    }
+
+    /// The kind that it is used as, whatever form it travels in.
+    pub fn used_as(self) -> Self {
+        match self {
+            Self::SeededCiphertext => Self::Ciphertext,
+            Self::JointRelinearisation => Self::Relinearisation,
+            other => other,
+        }
     }
 }
 
@@ -73,15 +92,25 @@ impl Header {
     /// How many polynomials the body has.
     pub fn polys(self) -> usize {
         match self.kind {
-            Kind::Plaintext | Kind::SeededCiphertext | Kind::PublicKey => 1,
+            Kind::Plaintext | Kind::SeededCiphertext | Kind::PublicKey | Kind::PublicKeyShare => 1,
             Kind::Ciphertext => 2,
-            Kind::Relinearisation | Kind::Rotation(_) => self.level + 1,
+            Kind::Relinearisation
+            | Kind::Rotation(_)
+            | Kind::RotationShare(_)
+            | Kind::SecondRelinearisationShare => self.level + 1,
+            Kind::JointRelinearisation | Kind::FirstRelinearisationShare => 2 * (self.level + 1),
         }
     }
 
     /// How many seeds it has: none, or one for each polynomial.
     pub fn seeds(self) -> usize {
-        if matches!(self.kind, Kind::Plaintext | Kind::Ciphertext) { 0 } else { self.polys() }
+        match self.kind {
+            Kind::SeededCiphertext
+            | Kind::PublicKey
+            | Kind::Relinearisation
+            | Kind::Rotation(_) => self.polys(),
+            _ => 0,
+        }
     }
 
     /// Bytes in the body, which are a whole number of words.

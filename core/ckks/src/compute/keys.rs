@@ -1,7 +1,8 @@
 //! Secret and public keys: making other keys, encrypting and decrypting.
 
 use super::{
-    Ciphertext, Context, Error, Kind, Packed,
+    Ciphertext, Context, Error, Kind, Packed, Precise,
+    encoding::widened,
     header::Seed,
     packed::expand,
     rns::Rns,
@@ -14,22 +15,29 @@ use zeroize::Zeroizing;
 
 /// A compute secret, independent of any ledger secret. It is wiped when dropped, and has no `Debug`.
 pub struct SecretKey {
-    context: Context,
-    values: Zeroizing<Rns>,
+    pub(super) context: Context,
+    pub(super) values: Zeroizing<Rns>,
 }
 
 /// Lets others encrypt for a [`SecretKey`], whose owner can then read all that they encrypt.
 pub struct PublicKey {
-    context: Context,
-    parts: Vec<Rns>,
+    pub(super) context: Context,
+    pub(super) parts: Vec<Rns>,
 }
 
-fn coefficients(primes: &[Arc<Prime>], small: &Small) -> Zeroizing<Rns> {
+pub(super) fn coefficients(primes: &[Arc<Prime>], small: &Small) -> Zeroizing<Rns> {
     Zeroizing::new(Rns::from_fn(primes, |prime| Row::new(prime, small.iter().map(|&c| c as f64))))
 }
 
-fn ternary(context: &Context, rng: &mut (impl Rng + CryptoRng)) -> Zeroizing<Rns> {
+pub(super) fn ternary(context: &Context, rng: &mut (impl Rng + CryptoRng)) -> Zeroizing<Rns> {
     coefficients(&context.0.primes, &Small::ternary(context.degree(), rng)).transform().into()
+}
+
+/// The values of the polynomial of `seed`.
+pub(super) fn uniform(context: &Context, primes: &[Arc<Prime>], seed: Seed) -> Rns {
+    let residues = expand(seed, context.degree(), primes.iter().map(|prime| prime.value));
+    let rows = primes.iter().zip(residues).map(|(prime, row)| Row::from_residues(prime, &row));
+    Rns(rows.collect()).transform()
 }
 
 impl SecretKey {
@@ -41,9 +49,7 @@ impl SecretKey {
     /// The seed of a polynomial `a`, and the coefficients of `-a*s + e`.
     fn sample(&self, primes: &[Arc<Prime>], rng: &mut (impl Rng + CryptoRng)) -> (Seed, Rns) {
         let (seed, degree) = (rng.r#gen(), self.context.degree());
-        let residues = expand(seed, degree, primes.iter().map(|prime| prime.value));
-        let rows = primes.iter().zip(residues).map(|(prime, row)| Row::from_residues(prime, &row));
-        let mask = Rns(rows.collect()).transform();
+        let mask = uniform(&self.context, primes, seed);
         let hidden = Zeroizing::new(mask.map(|row| {
             Zeroizing::new(Rns::products(&row.prime, &[[&mask, &self.values]])).coefficients()
         }));
@@ -103,7 +109,7 @@ impl SecretKey {
         rng: &mut (impl Rng + CryptoRng),
     ) -> Result<Packed, Error> {
         let (seed, mut body) = self.sample(self.context.chain(self.context.depth()), rng);
-        body.add_multiple(&Zeroizing::new(self.context.embed(values)?), 1.0);
+        body.add_multiple(&Zeroizing::new(self.context.embed(&widened(values))?), 1.0);
         Ok(Packed::new(&self.context, Kind::SeededCiphertext, vec![seed], &[body]))
     }
 
@@ -152,6 +158,15 @@ impl PublicKey {
     pub fn encrypt(
         &self,
         values: &[f64],
+        rng: &mut (impl Rng + CryptoRng),
+    ) -> Result<Packed, Error> {
+        self.encrypt_precise(&widened(values), rng)
+    }
+
+    /// The same, for values that a double is too short for.
+    pub fn encrypt_precise(
+        &self,
+        values: &[Precise],
         rng: &mut (impl Rng + CryptoRng),
     ) -> Result<Packed, Error> {
         let (context, u) = (&self.context, ternary(&self.context, rng));

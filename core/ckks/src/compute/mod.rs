@@ -30,6 +30,7 @@ mod evaluation;
 mod header;
 mod keys;
 pub mod modular;
+pub mod multiparty;
 mod ntt;
 mod packed;
 mod rns;
@@ -38,6 +39,7 @@ mod vectors;
 
 pub use ciphertext::Ciphertext;
 pub use context::Context;
+pub use encoder::Precise;
 pub use evaluation::EvaluationKeys;
 pub use header::{Header, Kind};
 pub use keys::{PublicKey, SecretKey};

@@ -1,3 +1,4 @@
 mod bundles;
 mod compute;
 mod ledger;
+mod multiparty;

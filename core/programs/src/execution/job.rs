@@ -48,11 +48,10 @@ impl Plan {
 
     /// Checks all of an input but its coefficients.
     fn check_input_header(&self, position: usize, bytes: &[u8]) -> Result<(), Fault> {
-        let (mut header, _) = Header::read(&self.parameters().context(), bytes)?;
-        if header.kind == Kind::SeededCiphertext {
-            header.kind = Kind::Ciphertext;
-        }
-        (header == self.input_header(position)).then_some(()).ok_or(Fault::Malformed)
+        let (Header { kind, level }, _) = Header::read(&self.parameters().context(), bytes)?;
+        (Header { kind: kind.used_as(), level } == self.input_header(position))
+            .then_some(())
+            .ok_or(Fault::Malformed)
     }
 
     /// Reads a blob that stands at `position` among a run's inputs.
@@ -109,7 +108,9 @@ impl Job {
         let (kind, level) = (steps.map_or(Kind::Relinearisation, Kind::Rotation), level.into());
         let blob = self.blob(&self.manifest.keys[at])?;
         let (header, _) = Header::read(&plan.parameters().context(), &blob)?;
-        (header == Header { kind, level }).then_some(blob).ok_or(Fault::Malformed)
+        ((header.kind.used_as(), header.level) == (kind, level))
+            .then_some(blob)
+            .ok_or(Fault::Malformed)
     }
 
     /// An input's blob, checked as far.

@@ -193,7 +193,7 @@ impl Machine for Gpu {
         let load = |blob: Result<Vec<u8>, Fault>| {
             let blob = blob?;
             let (header, _) = Header::read(context, &blob)?;
-            Ok((header.kind, self.load(context, header, 1, |_| Ok(blob.clone()))?))
+            Ok((header.kind.used_as(), self.load(context, header, 1, |_| Ok(blob.clone()))?))
         };
         blobs.map(load).collect()
     }
