@@ -34,6 +34,7 @@ function paymentAt(position: number): Payment {
     flagged: false,
     return_of: null,
     returned_by: null,
+    matches_run: null,
   };
 }
 

@@ -5,7 +5,7 @@ import { expectAccessible } from "./support/accessibility";
 import { intercept } from "./support/calls";
 import { HOME, runAs } from "./support/devnet";
 import { test } from "./support/fixtures";
-import { button, card, chooseFile, download, follow } from "./support/steps";
+import { button, card, chooseFile, download, fill, follow } from "./support/steps";
 
 test("an invoice is totalled under encryption, within its error bound", async ({ page, open }) => {
   await open({ wallet: "bob" });
@@ -22,7 +22,9 @@ test("an invoice is totalled under encryption, within its error bound", async ({
   await chooseFile(page, "prices.csv", "price\n19.99\n");
   await expect(page.getByRole("alert")).toContainText("quantity");
 
-  await chooseFile(page, "lines.csv", "price,quantity\n19.99,3\n5.25,40\n");
+  await chooseFile(page, "lines.csv", "price,Units\n19.99,3\n5.25,40\n");
+  await button(page, "My file has other headings").click();
+  await fill(page, { "Heading for quantity": "Units" });
   await button(page, "Encrypt and run 2 rows").click();
   const shown = await card(page, "Result").getByText("Error bound ±").innerText();
   const bound = Number(shown.replace(/[^\d.]/g, ""));

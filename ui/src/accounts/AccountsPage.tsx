@@ -5,6 +5,7 @@ import { href } from "../browser/route";
 import { ButtonLink } from "../components/Button";
 import { Loaded } from "../components/Loaded";
 import { Page } from "../components/Page";
+import { Invitations } from "../runs/Invitations";
 import { AccountCards } from "./AccountCards";
 import { Activity } from "./Activity";
 import { Restrictions } from "./Restrictions";
@@ -26,6 +27,7 @@ export function AccountsPage({ asset }: { asset?: string }) {
         </>
       }
     >
+      <Invitations />
       <Loaded query={query} what="your accounts">
         {(balances) =>
           chosen ? (

@@ -5,7 +5,7 @@ import { Money } from "../components/Money";
 import { UserText } from "../components/UserText";
 import { counterpartyOf, effectOf, purposeOf } from "../format/payment";
 import { formatClock, formatDay } from "../format/time";
-import { FlaggedBadge, NatureBadge, ReturnedBadge } from "../payment/Marks";
+import { FlaggedBadge, NatureBadge, ReturnedBadge, RunBadge } from "../payment/Marks";
 import { useLookupId } from "../payment/useLookupId";
 import type { Payment } from "../service/generated";
 import "./PaymentList.css";
@@ -42,6 +42,7 @@ function PaymentRow({ payment }: { payment: Payment }) {
             </strong>
             <NatureBadge payment={payment} />
             <FlaggedBadge payment={payment} />
+            <RunBadge payment={payment} />
             <ReturnedBadge payment={payment} />
           </span>
           {purpose && (

@@ -7,6 +7,7 @@ import { useSession } from "./session";
 interface Props {
   label: string;
   optional?: boolean;
+  autoFocus?: boolean;
   value: string;
   onChange: (value: string) => void;
 }

@@ -7,6 +7,7 @@ import { NetworkPage } from "../network/NetworkPage";
 import { PayPage } from "../pay/PayPage";
 import { PaymentPage } from "../payment/PaymentPage";
 import { ProgramsPage } from "../programs/ProgramsPage";
+import { RunPage } from "../runs/RunPage";
 import { VerifyPage } from "../verify/VerifyPage";
 
 export function View({ route: [section, subject, ...rest] }: { route: string[] }) {
@@ -21,6 +22,8 @@ export function View({ route: [section, subject, ...rest] }: { route: string[] }
       return <VerifyPage />;
     case "programs":
       return <ProgramsPage name={subject} />;
+    case "runs":
+      return <RunPage key={subject} id={subject ?? ""} />;
     case "issuer":
       return <IssuerPage />;
     case "audit":

@@ -41,7 +41,14 @@ async function followEvents(
       if (arrival) onArrival(arrival.payment);
       // Views may have loaded before the first cursor, and missed a change in between.
       if (events.length > 0 || after === "now") {
-        await reread(client, "wallet_balances", "wallet_history", "wallet_payment", "page_names");
+        await reread(
+          client,
+          "wallet_balances",
+          "wallet_history",
+          "wallet_payment",
+          "page_names",
+          "page_show_run",
+        );
       }
       after = cursor;
     } catch {

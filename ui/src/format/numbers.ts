@@ -29,3 +29,8 @@ export function formatBytes(bytes: number): string {
 export function countOf(count: number, noun: string): string {
   return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** One of a run's numbers. A ratio whose divisor may be zero has none. */
+export function formatOutput(value: number | null): string {
+  return value === null ? "undefined" : formatNumber(value);
+}

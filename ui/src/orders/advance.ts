@@ -80,6 +80,9 @@ async function watch(placed: PlacedOrder, signal: AbortSignal): Promise<Partial<
 function request({ order, status }: PlacedOrder, signal: AbortSignal): Promise<Payment> {
   const { kind, id, payer, payee, amount, asset, ref, memo, assumeNew, circle, direct } = order;
   const sending = { id, payer, wait: NEXT_STATUS[status], assume_new: assumeNew };
+  if (order.paysRun) {
+    return call("page_pay_run", { id, payer, assume_new: assumeNew ?? false }, signal);
+  }
   if (kind === "return") return call("wallet_return", { ...sending, circle, direct }, signal);
   const params = { ...sending, payee, amount, asset, id_is_random: true };
   if (kind === "issue") return call("page_issue", params, signal);

@@ -24,6 +24,8 @@ export interface Order extends Routing {
   asset: string;
   ref: string;
   memo: string;
+  /** It pays what a joint run says is owed, and its ID is that run's. */
+  paysRun?: boolean;
   /** It was found in the history, and only the command line can send it as it was. */
   cancelOnly?: boolean;
   /** The user says that it was not paid in the past that the wallet cannot see. */
@@ -54,7 +56,7 @@ export function placeNew(order: Order): PlacedOrder {
   return {
     order,
     placedAt: new Date().toISOString(),
-    holdsForm: order.kind !== "return",
+    holdsForm: order.kind !== "return" && !order.paysRun,
     status: "unsent",
     task: "send",
     reason: null,

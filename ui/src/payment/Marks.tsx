@@ -18,6 +18,16 @@ export function FlaggedBadge({ payment }: { payment: Pick<Payment, "flagged"> })
   return payment.flagged && <Badge tone="warning">Flagged</Badge>;
 }
 
+/** Marks a payment that cites a joint run, by whether it is what that run says is owed. */
+export function RunBadge({ payment: { matches_run } }: { payment: Payment }) {
+  if (matches_run === null) return null;
+  return matches_run ? (
+    <Badge tone="good">Matches its run</Badge>
+  ) : (
+    <Badge tone="warning">Differs from its run</Badge>
+  );
+}
+
 export function ReturnedBadge({ payment }: { payment: Payment }) {
   const sentBack = useReturn(payment);
   return sentBack && isIrrevocable(sentBack.status) && <Badge tone="outlined">Returned</Badge>;

@@ -8,7 +8,7 @@ import { useOppositeId, useReturn } from "./useReturn";
 
 /** Explains a payment that is more than a plain transfer, and links a return with its original. */
 export function NatureNotice({ payment }: { payment: Payment }) {
-  const { kind, direction, asset, forced, swap, cycle, flagged } = payment;
+  const { kind, direction, asset, forced, swap, cycle, flagged, ref, matches_run } = payment;
   const originalId = useOppositeId(payment, payment.return_of);
   const returnId = useOppositeId(payment, payment.returned_by);
   const sentBack = useReturn(payment);
@@ -35,6 +35,15 @@ export function NatureNotice({ payment }: { payment: Payment }) {
         <Notice tone="warning" title="Flagged">
           The sender&apos;s lines did not add up to the sum that it proved, so only that sum is
           booked. {direction === "in" && "Ask the sender what it is for."}
+        </Notice>
+      )}
+      {matches_run !== null && (
+        <Notice
+          tone={matches_run ? "good" : "warning"}
+          title={matches_run ? "Matches its run" : "Differs from its run"}
+          action={<ButtonLink href={href("runs", ref)}>See the run</ButtonLink>}
+        >
+          This is {matches_run ? "exactly" : "not"} what the joint run that it cites says is owed.
         </Notice>
       )}
       {kind === "issue" && direction === "out" && (

@@ -1,11 +1,12 @@
-import { ArrowLeft, Calculator } from "lucide-react";
+import { Calculator } from "lucide-react";
 import { UnlessViewOnly } from "../app/UnlessViewOnly";
-import { href } from "../browser/route";
-import { ButtonLink } from "../components/Button";
 import { Empty } from "../components/Empty";
 import { Loaded } from "../components/Loaded";
 import { Page } from "../components/Page";
+import { ProposeRun } from "../runs/ProposeRun";
+import { RunList } from "../runs/RunList";
 import { useRead } from "../service/queries";
+import { AllProgramsLink } from "./AllProgramsLink";
 import { ProgramList } from "./ProgramList";
 import { ProgramRun } from "./ProgramRun";
 
@@ -17,15 +18,15 @@ export function ProgramsPage({ name }: { name?: string }) {
     return (
       <Page
         key={chosen.name}
-        title={`Run ${chosen.name}`}
-        actions={
-          <ButtonLink variant="quiet" icon={ArrowLeft} href={href("programs")}>
-            All programs
-          </ButtonLink>
-        }
+        title={chosen.joint ? `Propose a run of ${chosen.name}` : `Run ${chosen.name}`}
+        actions={<AllProgramsLink />}
       >
         <UnlessViewOnly>
-          <ProgramRun program={chosen} />
+          {chosen.joint ? (
+            <ProposeRun program={chosen.name} terms={chosen.joint} />
+          ) : (
+            <ProgramRun program={chosen} />
+          )}
         </UnlessViewOnly>
       </Page>
     );
@@ -33,8 +34,9 @@ export function ProgramsPage({ name }: { name?: string }) {
   return (
     <Page
       title="Programs"
-      description="The network calculates on your numbers while they stay encrypted. Only you can read the result."
+      description="The network calculates on your numbers while they stay encrypted. In a joint program, several parties each bring their own, and only the result is opened."
     >
+      <RunList />
       <Loaded query={query} what="the programs">
         {(programs) =>
           programs.length > 0 ? (

@@ -1,29 +1,33 @@
 import { Download } from "lucide-react";
+import { useMemo } from "react";
 import { saveDownload } from "../browser/files";
 import { Button } from "../components/Button";
 import { Card } from "../components/Card";
 import { Figure, Figures } from "../components/Figures";
-import { Table } from "../components/Table";
-import { formatBound, formatNumber } from "../format/numbers";
+import { formatBound, formatOutput } from "../format/numbers";
 import type { Program, RunResult } from "../service/generated";
-import { resultAsCsv } from "./resultAsCsv";
+import { outputsOf, tablesOf, type Output } from "./outputs";
+import { SeriesTable } from "./SeriesTable";
 
-export function RunOutcome({ program, result }: { program: Program; result: RunResult }) {
-  const outputs = program.outputs.map(({ name, per_row }) => ({
-    name,
-    perRow: per_row,
-    values: result.outputs[name] ?? [],
-    bound: formatBound(result.error_bounds[name] ?? result.error_bound),
-  }));
-  const totals = outputs.filter(({ perRow }) => !perRow);
-  const series = outputs.filter(({ perRow }) => perRow);
+interface Props {
+  /** A joint run's program may have been retired since. */
+  program: Program | undefined;
+  result: RunResult;
+  asCsv: (outputs: Output[]) => string;
+  step: boolean;
+}
+
+export function RunOutcome({ program, result, asCsv, step }: Props) {
+  const outputs = useMemo(() => outputsOf(result, program?.outputs ?? []), [program, result]);
+  const tables = useMemo(() => tablesOf(outputs), [outputs]);
+  const totals = outputs.filter(({ isSeries }) => !isSeries);
 
   const save = () =>
-    saveDownload({ file_name: `${program.name}-result.csv`, text: resultAsCsv(outputs) });
+    saveDownload({ file_name: `${result.program}-result.csv`, text: asCsv(outputs) });
 
   return (
     <Card
-      step
+      step={step}
       title="Result"
       description="Calculating under encryption adds a little noise. The exact result lies within the error bound."
       actions={
@@ -34,26 +38,22 @@ export function RunOutcome({ program, result }: { program: Program; result: RunR
     >
       {totals.length > 0 && (
         <Figures>
-          {totals.map(({ name, values, bound }) => (
-            <Figure key={name} label={name} note={`Error bound ${bound}`}>
-              {values.map(formatNumber)}
+          {totals.map(({ name, values: [value = null], bound }) => (
+            <Figure
+              key={name}
+              label={name}
+              note={value !== null && `Error bound ${formatBound(bound)}`}
+            >
+              {formatOutput(value)}
             </Figure>
           ))}
         </Figures>
       )}
-      {series.length > 0 && (
-        <Table
-          label="The result of each row"
-          rows={Array.from({ length: result.rows }, (_, row) => row)}
-          columns={[
-            { title: "Row", cell: (row) => formatNumber(row + 1) },
-            ...series.map(({ name, values, bound }) => ({
-              title: `${name} (error bound ${bound})`,
-              alignEnd: true,
-              cell: (row: number) => formatNumber(values[row] ?? NaN),
-            })),
-          ]}
-        />
+      {tables.map((series) => (
+        <SeriesTable key={series[0]?.name} series={series} />
+      ))}
+      {outputs.some(({ values }) => values.includes(null)) && (
+        <p className="hint">A ratio is undefined where its divisor may be zero.</p>
       )}
       <p className="hint">
         The run's ID is <code>{result.id}</code>.
