@@ -44,13 +44,30 @@ func lattigoVersion() string {
 	return "unknown"
 }
 
-// encryptRandom gives a full set of random slots, and their encryption at the top level.
-func encryptRandom(params ckks.Parameters, secret *rlwe.SecretKey) ([]float64, *rlwe.Ciphertext, error) {
+func (in benchRequest) parameters() (ckks.Parameters, error) {
+	return ckks.NewParametersFromLiteral(ckks.ParametersLiteral{
+		LogN: bits.TrailingZeros(in.Degree), LogQ: in.Chain, LogP: []int{in.Special},
+		LogDefaultScale: in.Chain[len(in.Chain)-1],
+	})
+}
+
+// medianTiming leaves out the warm-ups at the start of ms.
+func medianTiming(params ckks.Parameters, ms []float64) *timing {
+	ms = slices.Sorted(slices.Values(ms[warmUps:]))
+	return &timing{lattigoVersion(), params.LogQi(), params.LogPi(), ms[len(ms)/2]}
+}
+
+func randomSlots(params ckks.Parameters) []float64 {
 	values := make([]float64, params.MaxSlots())
 	for i := range values {
 		values[i] = 2*rand.Float64() - 1
 	}
-	plaintext := ckks.NewPlaintext(params, params.MaxLevel())
+	return values
+}
+
+// encryptRandom gives a full set of random slots, and their encryption at the top level.
+func encryptRandom(params ckks.Parameters, secret *rlwe.SecretKey) ([]float64, *rlwe.Ciphertext, error) {
+	values, plaintext := randomSlots(params), ckks.NewPlaintext(params, params.MaxLevel())
 	if err := ckks.NewEncoder(params).Encode(values, plaintext); err != nil {
 		return nil, nil, err
 	}
@@ -60,10 +77,7 @@ func encryptRandom(params ckks.Parameters, secret *rlwe.SecretKey) ([]float64, *
 
 // timeProduct gives the median time to multiply, relinearise and rescale two fresh ciphertexts.
 func timeProduct(in benchRequest) (*timing, error) {
-	params, err := ckks.NewParametersFromLiteral(ckks.ParametersLiteral{
-		LogN: bits.TrailingZeros(in.Degree), LogQ: in.Chain, LogP: []int{in.Special},
-		LogDefaultScale: in.Chain[len(in.Chain)-1],
-	})
+	params, err := in.parameters()
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +113,5 @@ func timeProduct(in benchRequest) (*timing, error) {
 			return nil, errors.New("the timed product is wrong")
 		}
 	}
-	ms = ms[warmUps:]
-	slices.Sort(ms)
-	return &timing{lattigoVersion(), params.LogQi(), params.LogPi(), ms[len(ms)/2]}, nil
+	return medianTiming(params, ms), nil
 }

@@ -1,12 +1,12 @@
-// Command lattigo decrypts Tacit's ciphertexts with Lattigo, an independent implementation of CKKS.
+// Command lattigo checks Tacit against Lattigo, an independent implementation of CKKS.
 //
-// Its argument is "ledger" or "compute", or "bench" to time Lattigo's own multiplication instead.
-// It reads one JSON value, and prints one.
+// With the argument "ledger" or "compute" it decrypts a ciphertext of that scheme, and with "bench"
+// or "bench-joint" it times Lattigo's own multiplication or joint run. Each of those reads one JSON
+// value, and prints one. With "multiparty" it plays some of a joint run's parties, round by round.
 package main
 
 import (
 	"encoding/json"
-	"errors"
 	"log"
 	"os"
 
@@ -42,17 +42,30 @@ func answer[In, Out any](solve func(In) (Out, error)) error {
 	return json.NewEncoder(os.Stdout).Encode(out)
 }
 
-func main() {
-	err := errors.New("usage: lattigo ledger|compute|bench")
-	switch os.Args[len(os.Args)-1] {
-	case "ledger":
-		err = answer(decryptLedger)
-	case "compute":
-		err = answer(decryptCompute)
-	case "bench":
-		err = answer(timeProduct)
-	}
+func check(err error) {
 	if err != nil {
 		log.Fatal(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func main() {
+	switch os.Args[len(os.Args)-1] {
+	case "ledger":
+		check(answer(decryptLedger))
+	case "compute":
+		check(answer(decryptCompute))
+	case "multiparty":
+		playParties()
+	case "bench":
+		check(answer(timeProduct))
+	case "bench-joint":
+		check(answer(timeJoint))
+	default:
+		log.Fatal("usage: lattigo ledger|compute|multiparty|bench|bench-joint")
 	}
 }

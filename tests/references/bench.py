@@ -1,4 +1,4 @@
-"""Compares Tacit's multiply, relinearise and rescale with other libraries', on one thread each."""
+"""Compares Tacit's multiplication and its joint run with other libraries', on one thread each."""
 
 import argparse
 import json
@@ -21,6 +21,15 @@ REFERENCES = {
     "SEAL": [sys.executable, "time_seal.py"],
     "Lattigo": ["go", "run", "-C", "../lattigo", ".", "bench"],
 }
+# The parameters of the example `quote`.
+JOINT_DEGREE, JOINT_CHAIN = 16384, 4 * [50]
+JOINT_REFERENCES = {
+    "OpenFHE": [sys.executable, "time_openfhe_joint.py", "HYBRID", "1"],
+    # A second special prime halves the digits. One digit would be below 128-bit security.
+    "OpenFHE two-digit": [sys.executable, "time_openfhe_joint.py", "HYBRID", "2"],
+    "OpenFHE BV": [sys.executable, "time_openfhe_joint.py", "BV", "1"],
+    "Lattigo": ["go", "run", "-C", "../lattigo", ".", "bench-joint"],
+}
 ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "GOMAXPROCS": "1",
@@ -35,14 +44,16 @@ class Report(TypedDict):
 
     mul_ms: dict[int, float]
     references: dict[str, dict[int, Timing]]
+    joint_ms: float
+    joint_references: dict[str, Timing]
     ratios: dict[str, float]
     hardware: object
 
 
-def time_reference(name: str, request: Request) -> Timing:
+def time_reference(command: list[str], request: Request) -> Timing:
     timing: Timing = json.loads(
         subprocess.check_output(
-            REFERENCES[name],
+            command,
             input=json.dumps(request).encode(),
             cwd=HERE,
             env=os.environ | ENVIRONMENT,
@@ -60,13 +71,19 @@ def measure(tacit: Path, quick: bool) -> Report:
     command = [str(tacit), "bench", "ckks", "--json", *(["--quick"] if quick else [])]
     ours: list[dict[str, Any]] = []
     theirs: dict[tuple[str, int], list[Timing]] = defaultdict(list)
+    joint: dict[str, list[Timing]] = defaultdict(list)
+    joint_request = Request(
+        degree=JOINT_DEGREE, chain=JOINT_CHAIN, special=SPECIAL, repetitions=3 if quick else 11
+    )
     # The libraries take turns, so that a busy spell on the machine slows them all alike.
     for _ in range(rounds):
         ours.append(json.loads(subprocess.check_output(command)))
+        for name, reference in JOINT_REFERENCES.items():
+            joint[name].append(time_reference(reference, joint_request))
         for degree, chain in CHAINS.items():
             request = Request(degree=degree, chain=chain, special=SPECIAL, repetitions=repetitions)
-            for name in REFERENCES:
-                theirs[name, degree].append(time_reference(name, request))
+            for name, reference in REFERENCES.items():
+                theirs[name, degree].append(time_reference(reference, request))
 
     mul_ms = {degree: median(run["mul_ms"][str(degree)] for run in ours) for degree in CHAINS}
     references = {
@@ -77,13 +94,31 @@ def measure(tacit: Path, quick: bool) -> Report:
     for degree in CHAINS:
         fastest = min(timings[degree]["ms"] for timings in references.values())
         ratios[f"vs_fastest_{degree}"] = fastest / mul_ms[degree]
-    return Report(mul_ms=mul_ms, references=references, ratios=ratios, hardware=ours[0]["hardware"])
+    joint_ms = median(run["joint_ms"] for run in ours)
+    joint_references = {name: median_timing(timings) for name, timings in joint.items()}
+    ratios["joint_vs_fastest"] = min(it["ms"] for it in joint_references.values()) / joint_ms
+    return Report(
+        mul_ms=mul_ms,
+        references=references,
+        joint_ms=joint_ms,
+        joint_references=joint_references,
+        ratios=ratios,
+        hardware=ours[0]["hardware"],
+    )
+
+
+def row(label: str, cells: list[str]) -> None:
+    print(f"{label:<36}" + "".join(f"{cell:>12}" for cell in cells))
+
+
+def print_primes(degree: int, chain: list[int], timings: dict[str, Timing]) -> None:
+    print(f"N = {degree}: {chain} + {[SPECIAL]}")
+    for name, used in timings.items():
+        if (used["chain"], used["special"]) != (chain, [SPECIAL]):
+            print(f"  but {name}: {used['chain']} + {used['special']}")
 
 
 def print_table(report: Report) -> None:
-    def row(label: str, cells: list[str]) -> None:
-        print(f"{label:<32}" + "".join(f"{cell:>12}" for cell in cells))
-
     row("Multiply, relinearise, rescale", [f"N = {degree}" for degree in CHAINS])
     row("Tacit", [f"{ms:.3f} ms" for ms in report["mul_ms"].values()])
     for name, timings in report["references"].items():
@@ -93,13 +128,17 @@ def print_table(report: Report) -> None:
     row("Fastest reference / Tacit", [f"{ratio:.2f}x" for ratio in ratios])
     print(f"Tacit on two threads, against one: {report['ratios']['two_threads_vs_one']:.2f}x")
 
+    print()
+    row("A joint run of three parties", [f"N = {JOINT_DEGREE}"])
+    row("Tacit", [f"{report['joint_ms']:.1f} ms"])
+    for name, timing in report["joint_references"].items():
+        row(f"{name} {timing['version']}", [f"{timing['ms']:.1f} ms"])
+    row("joint_vs_fastest", [f"{report['ratios']['joint_vs_fastest']:.2f}x"])
+
     print("\nBits in the chain's primes + the special primes")
     for degree, chain in CHAINS.items():
-        print(f"N = {degree}: {chain} + {[SPECIAL]}")
-        for name, timings in report["references"].items():
-            used = timings[degree]
-            if (used["chain"], used["special"]) != (chain, [SPECIAL]):
-                print(f"  but {name}: {used['chain']} + {used['special']}")
+        print_primes(degree, chain, {name: it[degree] for name, it in report["references"].items()})
+    print_primes(JOINT_DEGREE, JOINT_CHAIN, report["joint_references"])
 
 
 if __name__ == "__main__":

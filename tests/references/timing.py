@@ -31,12 +31,16 @@ class Timing(TypedDict):
     ms: float
 
 
-class Multiplier(Protocol):
-    """Two fresh ciphertexts under one library."""
+class Library(Protocol):
+    """One library, and the sizes of its primes."""
 
     version: str
     chain: list[int]
     special: list[int]
+
+
+class Multiplier(Library, Protocol):
+    """Two fresh ciphertexts under one library."""
 
     def reset(self) -> None:
         """Discards the last product and prepares for the next, off the clock."""
@@ -48,10 +52,21 @@ class Multiplier(Protocol):
         """Checks that the product has two parts and one prime fewer, and gives its slots."""
 
 
+def random_slots(request: Request) -> list[float]:
+    return [random.uniform(-1, 1) for _ in range(request["degree"] // 2)]
+
+
+def print_timing(library: Library, seconds: list[float]) -> None:
+    """Leaves out the warm-ups at the start of `seconds`."""
+    ms = 1000 * statistics.median(seconds[WARM_UPS:])
+    timing = Timing(version=library.version, chain=library.chain, special=library.special, ms=ms)
+    print(json.dumps(timing))
+
+
 def answer(prepare: Callable[[Request, list[float], list[float]], Multiplier]) -> None:
     """Reads a Request, and prints a Timing."""
     request: Request = json.load(sys.stdin)
-    left, right = ([random.uniform(-1, 1) for _ in range(request["degree"] // 2)] for _ in range(2))
+    left, right = random_slots(request), random_slots(request)
     library = prepare(request, left, right)
 
     seconds = []
@@ -64,6 +79,4 @@ def answer(prepare: Callable[[Request, list[float], list[float]], Multiplier]) -
     slots = zip(left, right, library.decrypt(), strict=True)
     if not all(abs(a * b - product) < TOLERANCE for a, b, product in slots):
         sys.exit("the timed product is wrong")
-    ms = 1000 * statistics.median(seconds[WARM_UPS:])
-    timing = Timing(version=library.version, chain=library.chain, special=library.special, ms=ms)
-    print(json.dumps(timing))
+    print_timing(library, seconds)

@@ -57,6 +57,12 @@ pub fn is_reduced(bytes: &[u8], modulus: u64) -> bool {
 
 /// `count` uniform residues: the low bits of each word of `stream` that are below `modulus`.
 pub fn uniform(stream: &mut impl RngCore, count: usize, modulus: u64) -> Vec<u64> {
-    let candidates = core::iter::repeat_with(|| stream.next_u64() & ((1 << width(modulus)) - 1));
-    candidates.filter(|&candidate| candidate < modulus).take(count).collect()
+    let mask = (1 << width(modulus)) - 1;
+    let draw = |_| loop {
+        let candidate = stream.next_u64() & mask;
+        if candidate < modulus {
+            return candidate;
+        }
+    };
+    (0..count).map(draw).collect()
 }

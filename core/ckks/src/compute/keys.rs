@@ -25,12 +25,18 @@ pub struct PublicKey {
     pub(super) parts: Vec<Rns>,
 }
 
-pub(super) fn coefficients(primes: &[Arc<Prime>], small: &Small) -> Zeroizing<Rns> {
+fn coefficients(primes: &[Arc<Prime>], small: &Small) -> Zeroizing<Rns> {
     Zeroizing::new(Rns::from_fn(primes, |prime| Row::new(prime, small.iter().map(|&c| c as f64))))
 }
 
+/// The values of `small`. Its coefficients are the same under every prime, so one row holds them.
+pub(super) fn transformed(primes: &[Arc<Prime>], small: &Small) -> Rns {
+    let row = Zeroizing::new(Row::new(&primes[0], small.iter().map(|&c| c as f64)));
+    Rns::from_fn(primes, |prime| Row::transform(prime, &row.entries))
+}
+
 pub(super) fn ternary(context: &Context, rng: &mut (impl Rng + CryptoRng)) -> Zeroizing<Rns> {
-    coefficients(&context.0.primes, &Small::ternary(context.degree(), rng)).transform().into()
+    transformed(&context.0.primes, &Small::ternary(context.degree(), rng)).into()
 }
 
 /// The values of the polynomial of `seed`.
@@ -171,8 +177,8 @@ impl PublicKey {
     ) -> Result<Packed, Error> {
         let (context, u) = (&self.context, ternary(&self.context, rng));
         let mut part = |key: &Rns| {
-            let error = coefficients(&context.0.primes, &Small::error(context.degree(), rng));
-            let mut part = Zeroizing::new(error.transform());
+            let error = Small::error(context.degree(), rng);
+            let mut part = Zeroizing::new(transformed(&context.0.primes, &error));
             part.0
                 .iter_mut()
                 .zip(key.0.iter().zip(&u.0))

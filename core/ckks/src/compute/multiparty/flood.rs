@@ -1,7 +1,7 @@
 //! Gaussian integers of any deviation, random to the last bit.
 //!
-//! The leading bits are drawn uniformly, and kept with the probability that the Gaussian gives them.
-//! Over the bits below them its density changes by less than 2^-40 of itself, so those are uniform.
+//! The leading bits come from rejection sampling, under a staircase that halves at each deviation.
+//! Over the bits below them the density changes by less than 2^-40 of itself, so those are uniform.
 //! No float is ever rounded into a sample, so there are no gaps that could show what it hides.
 
 use crate::compute::{rns::Rns, row::Row};
@@ -12,15 +12,24 @@ use zeroize::Zeroizing;
 const LEADING_BITS: u32 = 50;
 /// Their deviation is two to this power, so they end at 16 deviations.
 const DEVIATION_BITS: u32 = 45;
+const STAIRS: u32 = 1 << (LEADING_BITS - 1 - DEVIATION_BITS);
+/// Puts the Gaussian under the staircase. It comes nearest at one deviation, where `2 * exp(-1/2)`
+/// is 1.213. Half of all candidates are then kept.
+const HEIGHT: f64 = 0.8;
 
 fn leading(rng: &mut (impl Rng + CryptoRng)) -> i64 {
     loop {
-        let candidate = rng.next_u64() as i64 >> (u64::BITS - LEADING_BITS);
-        let deviations = libm::scalbn(candidate as f64 + 0.5, -(DEVIATION_BITS as i32));
+        // The low 16 bits choose a stair, the next one the sign, and the top 45 a place on the stair.
+        let word = rng.next_u64();
+        let (stair, sign) = (word.trailing_zeros(), -((word >> STAIRS & 1) as i64));
+        let size =
+            i64::from(stair) << DEVIATION_BITS | (word >> (u64::BITS - DEVIATION_BITS)) as i64;
+        let deviations = libm::scalbn(size as f64 + 0.5, -(DEVIATION_BITS as i32));
         // Unlike the system's, this `exp` gives the same bits on every machine.
-        let odds = libm::scalbn(libm::exp(-0.5 * deviations * deviations), u128::BITS as i32);
-        if rng.r#gen::<u128>() < odds as u128 {
-            return candidate;
+        let density = HEIGHT * libm::exp(-0.5 * deviations * deviations);
+        let odds = libm::scalbn(density, (u128::BITS + stair) as i32);
+        if rng.r#gen::<u128>() < odds as u128 && stair < STAIRS {
+            return size ^ sign;
         }
     }
 }
@@ -60,6 +69,20 @@ mod tests {
             digits.iter().rev().fold(0, next)
         };
         (0..16384).map(sample).collect()
+    }
+
+    #[test]
+    fn each_quarter_of_a_deviation_gets_its_share_of_the_samples() {
+        const COUNT: usize = 2_000_000;
+        let (rng, mut counts) = (&mut rand_chacha::ChaCha8Rng::seed_from_u64(1), [0.0; 128]);
+        for _ in 0..COUNT {
+            counts[((leading(rng) >> (DEVIATION_BITS - 2)) + 64) as usize] += 1.0;
+        }
+        let below = |edge: i32| libm::erfc(-f64::from(edge) / 4.0 / 2f64.sqrt()) / 2.0;
+        for (edge, count) in (-64..).zip(counts) {
+            let expected = COUNT as f64 * (below(edge + 1) - below(edge));
+            assert!((count - expected).abs() < 4.0 * expected.sqrt() + 1.0, "{edge}");
+        }
     }
 
     #[test]

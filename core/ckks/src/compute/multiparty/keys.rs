@@ -4,7 +4,7 @@ use crate::{
     compute::{
         Context, Error, Header, Kind, Packed, PublicKey, SecretKey,
         header::Seed,
-        keys::{coefficients, ternary, uniform},
+        keys::{ternary, transformed, uniform},
         rns::Rns,
         row::Prime,
     },
@@ -70,9 +70,8 @@ impl Party {
         pairs: &[[&Rns; 2]],
         rng: &mut (impl Rng + CryptoRng),
     ) -> Rns {
-        let error = coefficients(primes, &Small::error(self.secret.context.degree(), rng));
         // The products are added in place, so the error's values are never left in memory.
-        let mut sum = error.transform();
+        let mut sum = transformed(primes, &Small::error(self.secret.context.degree(), rng));
         for (row, prime) in sum.0.iter_mut().zip(primes) {
             pairs
                 .iter()

@@ -24,6 +24,7 @@
 //! # Ok(()) }
 //! ```
 
+pub mod bench;
 mod decryption;
 mod flood;
 mod keys;
