@@ -126,6 +126,7 @@ bench: setup-tests build
 	target/release/tacit bench prover
 	go run -C tests/gnark . "$(BUILT)/tacit"
 	target/release/tacit bench treasury
+	target/release/tacit bench programs
 	$(TACIT_PYTHON) tests/references/bench.py target/release/tacit
 
 bench-blocks: build-tests

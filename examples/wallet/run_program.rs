@@ -14,7 +14,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
 
     let program = wallet.program("invoice").await?;
     let columns = vec![vec![price.parse()?], vec![quantity.parse()?]];
-    let result = wallet.run(&program, Some(columns), Vec::new()).await?;
+    let result = wallet.run(&program, columns).await?;
     for output in result.outputs {
         println!("{} = {:?}, within {}", output.name, output.values, output.error_bound);
     }

@@ -8,7 +8,10 @@ use crate::{AccountId, RuntimeCall, limits};
 use codec::{Compact, MaxEncodedLen};
 use frame_support::traits::GetCallMetadata;
 use sp_runtime::traits::Convert;
-use tacit_programs::{Endpoint, Name, Program, Request, RunSettlement};
+use tacit_programs::{
+    Endpoint, Name, Program, Request, RunId, RunSettlement,
+    joint::{JointProgram, Objection, Post, RunProposal},
+};
 use tacit_protocol::{
     Amount, AssetId, AssetTerms, BatchId, BlockNumber, BoundedVec, Bundle, CircleId, CircleTerms,
     Confirmation, Consent, ConstU32, CycleId, Epoch, ForcedOrder, Freeze, Handover, Hash,
@@ -146,6 +149,10 @@ pub static BOUNDS: &[Bound] = bounds! {
         "submit": of::<Request>, Capped;
         "settle": of::<RunSettlement>, Capped;
         "announce": of::<([u8; 32], Endpoint)>, Capped;
+        "register_joint": of::<(Name, JointProgram)>, Capped;
+        "propose": of::<RunProposal<AccountId>>, Capped;
+        "post": of::<(RunId, Post)>, Capped;
+        "object": of::<(RunId, Objection)>, Capped;
     }
     "Members" {
         "sponsor": of::<AccountId>, PerAccount;

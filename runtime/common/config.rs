@@ -156,6 +156,9 @@ impl sp_runtime::traits::Convert<AccountId, Option<tacit_protocol::MemberId>> fo
 
 impl pallet_programs::Config for Runtime {
     type ComputeBlocks = ConstU32<{ (20 * MINUTE_MILLIS / limits::SLOT_MILLIS) as u32 }>;
+    type JointRunBlocks =
+        ConstU32<{ (tacit_programs::joint::LIFETIME_MILLIS / limits::SLOT_MILLIS) as u32 }>;
+    type JointRunsPerMember = ConstU32<16_384>;
     type KeptRuns = ConstU32<100_000>;
     type MaxCallsPerBlock = ConstU32<8>;
     type MaxPrograms = ConstU32<8192>;

@@ -72,6 +72,7 @@ fn the_costliest_calls_fit_a_block() {
         Programs::register(),
         Programs::submit(),
         Programs::settle(),
+        Programs::propose(),
     ] {
         assert!(weight.all_lt(most(DispatchClass::Normal)), "{weight}");
     }

@@ -130,7 +130,7 @@ test("a quote is proposed, joined and paid once", async ({ page, open }, testInf
 
   await test.step("the seller sees that the payment matches, and that another does not", async () => {
     await open({ wallet: "foundry" });
-    await expect(activity(page, "+269.97 EUR")).toContainText("Matches its run");
+    await expect(activity(page, "+269.97 EUR")).toContainText("As its run says");
     await activity(page, "+269.97 EUR").click();
     await follow(page, "See the run");
     await expect(card(page, "What you are owed")).toContainText("the payment matches the result");
@@ -140,7 +140,7 @@ test("a quote is proposed, joined and paid once", async ({ page, open }, testInf
     await runAs("joinery", "pay", "foundry", "1", "EUR", "--ref", id, "--id", "extra");
     await expect(card(page, "What you are owed")).toContainText("come to 270.97 EUR");
     await follow(page, "Accounts");
-    await expect(activity(page, "+1.00 EUR")).toContainText("Differs from its run");
+    await expect(activity(page, "+1.00 EUR")).toContainText("Not as its run says");
   });
 
   await test.step("a long output is a table to search, on a phone too", async () => {

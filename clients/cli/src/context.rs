@@ -141,7 +141,7 @@ impl Context {
         Ok(Officer::new(client.clone(), self.signer(kind)?, self.timeout()))
     }
 
-    fn timeout(&self) -> Option<Duration> {
+    pub fn timeout(&self) -> Option<Duration> {
         self.timeout.map(|seconds| Duration::from_secs(seconds.into()))
     }
 

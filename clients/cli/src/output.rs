@@ -34,7 +34,7 @@ pub struct Output {
 
 impl Output {
     pub fn new(text: impl Into<String>, json: impl Serialize) -> Self {
-        Self { json: Some(to_json(json).to_string()), ..Self::text_only(text) }
+        Self { json: Some(json_line(json)), ..Self::text_only(text) }
     }
 
     /// For a result that was not asked for as JSON.
@@ -80,7 +80,7 @@ impl Output {
                     .trim_end()
                     .into()
             }
-            Format::Json => to_json(&json).to_string(),
+            Format::Json => json_line(&json),
         };
         Self::new(text, json)
     }
@@ -98,6 +98,19 @@ impl Output {
 /// `value` as JSON, with each object's keys in alphabetical order. `{:#}` indents it.
 pub fn to_json(value: impl Serialize) -> impl Display {
     serde_json::to_value(value).expect("a result is plain data")
+}
+
+/// The same on one line, with an escape for each character that a terminal would not show as text.
+pub fn json_line(value: impl Serialize) -> String {
+    let mut line = String::new();
+    for c in to_json(value).to_string().chars() {
+        if tacit_tables::is_printable(c) {
+            line.push(c)
+        } else {
+            line += &format!("\\u{:04x}", u32::from(c))
+        }
+    }
+    line
 }
 
 /// Prints `failure`, and gives its exit status.
@@ -140,5 +153,6 @@ mod tests {
     fn a_senders_text_stays_text() {
         let rows = [row!["a", "\u{1b}[2J\nforged"], row!["Zoë", "\u{202e}01 \u{9b}"]];
         assert_eq!(table(rows), "a    \\u{1b}[2J\\nforged\nZoë  \\u{202e}01 \\u{9b}");
+        assert_eq!(json_line("ë\n\u{202e}\u{9b}"), r#""ë\n\u202e\u009b""#);
     }
 }

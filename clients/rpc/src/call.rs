@@ -2,7 +2,10 @@
 
 use crate::Address;
 use codec::{Compact, Decode, Encode, Input, Output};
-use tacit_programs::{Endpoint, Name, Program, Request, RunSettlement};
+use tacit_programs::{
+    Endpoint, Name, Program, Request, RunId, RunSettlement,
+    joint::{JointProgram, Objection, Post, RunProposal},
+};
 use tacit_protocol::*;
 
 /// The ledger's pallet.
@@ -139,6 +142,10 @@ typed_calls! {
         SubmitRun = "Programs" "submit" { request: Request }
         SettleRun = "Programs" "settle" { settlement: RunSettlement }
         Announce = "Programs" "announce" { executor: [u8; 32], endpoint: Endpoint }
+        RegisterJointProgram = "Programs" "register_joint" { name: Name, program: JointProgram }
+        ProposeRun = "Programs" "propose" { proposal: RunProposal<Address> }
+        PostMessage = "Programs" "post" { run: RunId, post: Post }
+        ObjectToRun = "Programs" "object" { run: RunId, objection: Objection }
 
         Sponsor = "Members" "sponsor" { account: Address }
         Adopt = "Members" "adopt" { account: Address, consent: Consent<Address> }

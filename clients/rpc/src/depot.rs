@@ -14,7 +14,7 @@ use jsonrpsee::{
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
 use std::{fmt, time::Duration};
 use subxt_signer::sr25519;
-use tacit_programs::{Endpoint, MAX_BLOB_BYTES, RunId, blob_hash};
+use tacit_programs::{Endpoint, MAX_BLOB_BYTES, RunId, blob_hash, joint::Post};
 use tacit_protocol::{BlockNumber, Hash, Signature, hash};
 use url::Url;
 
@@ -129,6 +129,30 @@ pub trait Methods {
     #[method(name = "put")]
     async fn put(&self, run: String, blob: Blob) -> RpcResult<()>;
 
+    /// The blobs that a message of a joint run still lacks: its head first, then its parts. Null unless the
+    /// executor's chain shows that `party` has posted it.
+    #[method(name = "lackingOfMessage")]
+    async fn lacking_of_message(
+        &self,
+        run: String,
+        party: u8,
+        message: BlobName,
+    ) -> RpcResult<Option<Vec<BlobName>>>;
+
+    /// Keeps a blob that such a message lacks.
+    #[method(name = "putOfMessage")]
+    async fn put_of_message(
+        &self,
+        run: String,
+        party: u8,
+        message: BlobName,
+        blob: Blob,
+    ) -> RpcResult<()>;
+
+    /// Asks the executor to evaluate a joint run whose inputs are all uploaded. It does not wait for that.
+    #[method(name = "evaluate")]
+    async fn evaluate(&self, run: String) -> RpcResult<()>;
+
     /// One of the blobs that are kept for `owner`.
     #[method(name = "get")]
     async fn get(&self, owner: String, name: BlobName) -> RpcResult<Option<Blob>>;
@@ -201,6 +225,34 @@ impl Depot {
     /// Sends one of them.
     pub async fn put(&self, run: RunId, blob: &[u8]) -> Result<(), Error> {
         self.client.put(run.to_string(), Blob(blob.into())).await.map_err(|e| self.unreachable(e))
+    }
+
+    /// The blobs that it asks for of the message that `post` commits to, if it knows of that.
+    pub async fn lacking_of_message(
+        &self,
+        run: RunId,
+        post: &Post,
+    ) -> Result<Option<Vec<Hash>>, Error> {
+        let names =
+            self.client.lacking_of_message(run.to_string(), post.party, BlobName(post.hash));
+        let names = names.await.map_err(|e| self.unreachable(e))?;
+        Ok(names.map(|names| names.into_iter().map(|name| name.0).collect()))
+    }
+
+    /// Sends one of them.
+    pub async fn put_of_message(&self, run: RunId, post: &Post, blob: &[u8]) -> Result<(), Error> {
+        let put = self.client.put_of_message(
+            run.to_string(),
+            post.party,
+            BlobName(post.hash),
+            Blob(blob.into()),
+        );
+        put.await.map_err(|e| self.unreachable(e))
+    }
+
+    /// Asks its executor to evaluate a joint run.
+    pub async fn evaluate(&self, run: RunId) -> Result<(), Error> {
+        self.client.evaluate(run.to_string()).await.map_err(|e| self.unreachable(e))
     }
 
     /// The blob `hash` of `owner`'s, if the depot serves exactly that.

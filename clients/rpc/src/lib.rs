@@ -14,6 +14,7 @@ mod circles;
 mod controls;
 pub mod depot;
 mod finality;
+mod joint_runs;
 mod ledger;
 mod members;
 mod metadata;

@@ -1,10 +1,11 @@
 //! Reading programs and runs at one block.
 
 use crate::{Address, Error, Snapshot, storage::key};
+use codec::Decode;
 use tacit_programs::{Endpoint, Listing, Name, PROGRAMS_PER_QUERY, Run, RunId};
 use tacit_protocol::ExecutorSet;
 
-const PROGRAMS: &str = "Programs";
+pub const PROGRAMS: &str = "Programs";
 
 impl Snapshot<'_> {
     /// The program `name`, even if it is retired.
@@ -19,10 +20,18 @@ impl Snapshot<'_> {
 
     /// Every program that is not retired, by name.
     pub async fn programs(&self) -> Result<Vec<(Name, Listing<Address>)>, Error> {
+        self.live_programs("Programs").await
+    }
+
+    /// The entries of the storage `item` whose names are not retired.
+    pub(crate) async fn live_programs<T: Decode>(
+        &self,
+        item: &str,
+    ) -> Result<Vec<(Name, T)>, Error> {
         let (mut all, mut after) = (Vec::<(Name, _)>::new(), None);
         loop {
             let page: Vec<(Name, _)> =
-                self.entries(key(PROGRAMS, "Programs"), after, PROGRAMS_PER_QUERY).await?;
+                self.entries(key(PROGRAMS, item), after, PROGRAMS_PER_QUERY).await?;
             after = page.get(PROGRAMS_PER_QUERY - 1).map(|(name, _)| name.clone());
             let keys = page.iter().map(|(name, _)| key(PROGRAMS, "Retired").blake2(name)).collect();
             let marked = page.into_iter().zip(self.values::<()>(keys).await?);

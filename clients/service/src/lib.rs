@@ -10,9 +10,11 @@ mod cycle_jobs;
 mod failure;
 pub mod health;
 mod jobs;
+mod joining;
 mod methods;
 mod page;
 mod registry;
+mod run_jobs;
 mod schedule;
 mod session;
 mod site;
@@ -103,6 +105,10 @@ impl Service {
             .await
             .map_err(unusable)?;
         let address = server.local_addr().map_err(unusable)?;
+        let (follower, stops) = (session.clone(), is_stopping.subscribe());
+        registry::detach(is_stopping.subscribe(), async move || {
+            joining::follow(follower, stops).await
+        });
         Ok(Self { address, session, _server: server.start(registry.finish()), is_stopping })
     }
 

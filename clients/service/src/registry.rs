@@ -19,7 +19,7 @@ pub struct Call {
     pub session: Arc<Session>,
     pub caller: Caller,
     /// The service stops only once each of these is dropped.
-    is_stopping: watch::Receiver<bool>,
+    pub is_stopping: watch::Receiver<bool>,
 }
 
 /// The parameters of a method that has none.

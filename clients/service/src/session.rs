@@ -4,6 +4,7 @@ use crate::{
     cycle_jobs::CycleJobs,
     failure::{Failure, Result},
     jobs::Jobs,
+    run_jobs::RunJobs,
     traffic::Traffic,
 };
 use std::{
@@ -55,6 +56,7 @@ pub struct Session {
     cancelled: broadcast::Sender<String>,
     pub jobs: Jobs,
     pub cycle_jobs: CycleJobs,
+    pub run_jobs: RunJobs,
     pub traffic: tokio::sync::Mutex<Traffic>,
 }
 
@@ -76,6 +78,7 @@ impl Session {
             cancelled,
             jobs: Jobs::default(),
             cycle_jobs: CycleJobs::default(),
+            run_jobs: RunJobs::default(),
             traffic: Default::default(),
         }
     }
@@ -157,6 +160,11 @@ impl Session {
         let timeout = self.timeout.unwrap_or_else(|| tacit_wallet::default_timeout(&client));
         let wallet = Wallet::open_as(&self.home, &name, keys, agent, client)?.with_timeout(timeout);
         Ok(state.wallet.insert(wallet.into()).clone())
+    }
+
+    /// Whether `wallet` is still the one that is unlocked and connected.
+    pub fn holds(&self, wallet: &Arc<Wallet>) -> bool {
+        self.state().wallet.as_ref().is_some_and(|own| Arc::ptr_eq(own, wallet))
     }
 
     /// The wallet, unless a call means another `payer`: a second tab may have unlocked this one since.

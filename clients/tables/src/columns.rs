@@ -1,4 +1,4 @@
-//! From the rows under the header to columns of numbers.
+//! From the rows under the header to columns of numbers and of texts.
 
 use crate::{
     Error, Numbers, Place, Row, Table, currency,
@@ -12,10 +12,18 @@ const ROWS_NOTED: usize = 10;
 /// Totals are kept until the end, so their number is bounded too.
 const TOTALS_PER_ROW: usize = 4;
 
-pub fn read(table: &Table, names: &[&str], max_rows: usize) -> Result<Numbers, Error> {
+pub fn read(
+    table: &Table,
+    text_names: &[&str],
+    names: &[&str],
+    max_rows: usize,
+) -> Result<(Vec<Vec<String>>, Numbers), Error> {
     let header = table.header();
-    let indices: Vec<_> =
-        names.iter().map(|name| position(header, name)).collect::<Result<_, _>>()?;
+    let positions = |names: &[&str]| {
+        names.iter().map(|name| position(header, name)).collect::<Result<Vec<_>, _>>()
+    };
+    let (text_indices, indices) = (positions(text_names)?, positions(names)?);
+    let mut texts = vec![Vec::new(); text_names.len()];
     let mut columns: Vec<_> = names.iter().map(|&name| Column { name, ..<_>::default() }).collect();
     let (mut lines, mut candidates, mut headers) = (Vec::new(), Vec::new(), Vec::new());
     let mut rows = table.rows();
@@ -28,6 +36,7 @@ pub fn read(table: &Table, names: &[&str], max_rows: usize) -> Result<Numbers, E
             continue;
         }
         check_calculated(row, names, &indices)?;
+        check_calculated(row, text_names, &text_indices)?;
         let candidate = Candidate::of(row, &indices, lines.len());
         let is_data = candidate.as_ref().is_none_or(Candidate::may_be_data);
         candidates.extend(candidate);
@@ -38,6 +47,10 @@ pub fn read(table: &Table, names: &[&str], max_rows: usize) -> Result<Numbers, E
             for (column, &index) in columns.iter_mut().zip(&indices) {
                 column.push(row, index)?;
             }
+            texts
+                .iter_mut()
+                .zip(&text_indices)
+                .for_each(|(column, &index)| column.push(row.cell(index).into()));
             lines.push(row.line);
         }
         if lines.len().max(candidates.len() / TOTALS_PER_ROW) > max_rows {
@@ -48,17 +61,19 @@ pub fn read(table: &Table, names: &[&str], max_rows: usize) -> Result<Numbers, E
         return Err(Error::NoRows);
     }
     let in_doubt = columns.iter().any(|c| c.mark.is_none() && !c.with_comma.is_empty());
-    let marks = if in_doubt { marks_in_file(table)? } else { Vec::new() };
+    let marks = if in_doubt { marks_in_file(table, &text_indices)? } else { Vec::new() };
     let columns = columns.into_iter().map(|column| column.settle(&marks, table));
     let mut columns: Vec<_> = columns.collect::<Result<_, _>>()?;
 
     let totals = totals::check(&candidates, &columns, lines.len())?;
-    let is_data = |line: &u32| totals.binary_search(line).is_err();
-    for column in &mut columns {
-        let mut lines = lines.iter();
-        column.retain(|_| lines.next().is_some_and(is_data));
+    columns.iter_mut().for_each(|column| leave_out(&totals, &lines, column));
+    texts.iter_mut().for_each(|column| leave_out(&totals, &lines, column));
+    lines.retain(|line| totals.binary_search(line).is_err());
+    for (column, &name) in texts.iter().zip(text_names) {
+        if let Some(row) = column.iter().position(String::is_empty) {
+            return Err(Error::EmptyCell(Place { line: lines[row], column: name.into() }));
+        }
     }
-    lines.retain(is_data);
 
     let mut notes = table.notes().to_vec();
     notes.extend(left_out_notes(&totals, &headers));
@@ -67,7 +82,13 @@ pub fn read(table: &Table, names: &[&str], max_rows: usize) -> Result<Numbers, E
         notes.push(format!("empty lines were left out, the first being line {line}"));
     }
     notes.extend(percent_notes(header, names, &indices));
-    Ok(Numbers { columns, lines, notes })
+    Ok((texts, Numbers { columns, lines, notes }))
+}
+
+/// Removes the cells of a `column` whose `lines` are among the `totals`.
+fn leave_out<T>(totals: &[u32], lines: &[u32], column: &mut Vec<T>) {
+    let mut lines = lines.iter();
+    column.retain(|_| lines.next().is_some_and(|line| totals.binary_search(line).is_err()));
 }
 
 fn check_calculated(row: &Row, names: &[&str], indices: &[usize]) -> Result<(), Error> {
@@ -118,10 +139,11 @@ fn percent_notes(header: &Row, names: &[&str], indices: &[usize]) -> impl Iterat
 }
 
 /// The decimal marks that the file's numeric columns show, each once. Columns with any text have
-/// no say, since a reference such as `4.1` among them is not a number.
-fn marks_in_file(table: &Table) -> Result<Vec<DecimalMark>, Error> {
+/// no say, since a reference such as `4.1` among them is not a number. Nor have those that are read as `texts`.
+fn marks_in_file(table: &Table, texts: &[usize]) -> Result<Vec<DecimalMark>, Error> {
     let header = table.header();
-    let mut columns = vec![Some(Vec::new()); header.width];
+    let mut columns =
+        Vec::from_iter((0..header.width).map(|at| (!texts.contains(&at)).then(Vec::new)));
     let mut rows = table.rows();
     while let Some(row) = rows.next_after(header.line)? {
         let is_total = row.cells().any(|cell| totals_label(cell) == Some(TotalsLabel::Clear));

@@ -63,11 +63,6 @@ impl std::fmt::Debug for Numbers {
     }
 }
 
-/// The `columns` of the file or pipe at `path`, which may have up to `max_rows` rows of data.
-pub fn read_numbers(path: &Path, columns: &[&str], max_rows: usize) -> Result<Numbers, Error> {
-    parse_numbers(&read_bytes(path, MAX_BYTES)?, columns, max_rows)
-}
-
 /// The text of any file of up to `max_bytes`, in whichever encoding and line endings it was saved.
 pub fn read_text(path: &Path, max_bytes: usize) -> Result<String, Error> {
     text::decode_lines(&read_bytes(path, max_bytes)?)
@@ -82,10 +77,25 @@ pub fn read_bytes(path: &Path, max_bytes: usize) -> Result<Vec<u8>, Error> {
     fits.then_some(bytes).ok_or(Error::TooLarge(max_bytes))
 }
 
-/// As [`read_numbers`], from a file's contents.
+/// The `columns` of the file with these `bytes`, which may have up to `max_rows` rows of data.
 pub fn parse_numbers(bytes: &[u8], columns: &[&str], max_rows: usize) -> Result<Numbers, Error> {
+    parse_columns(bytes, &[], columns, max_rows).map(|(_, numbers)| numbers)
+}
+
+/// The same, after some columns of `texts`, none of whose cells may be empty.
+pub fn parse_columns(
+    bytes: &[u8],
+    texts: &[&str],
+    numbers: &[&str],
+    max_rows: usize,
+) -> Result<(Vec<Vec<String>>, Numbers), Error> {
     let names = |cell: &str, column: &str| {
         [cell, split_unit(cell).0].iter().any(|name| spelling(name).eq(spelling(column)))
     };
-    columns::read(&Table::find(bytes, columns, &names)?, columns, max_rows)
+    columns::read(
+        &Table::find(bytes, &[texts, numbers].concat(), &names)?,
+        texts,
+        numbers,
+        max_rows,
+    )
 }

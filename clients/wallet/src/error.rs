@@ -76,6 +76,30 @@ pub enum Error {
     PublicInputs { program: String, inputs: Vec<String> },
     #[error("the network does not know {0}, or has forgotten it")]
     UnknownRun(RunId),
+    #[error(
+        "{0:?} is a joint program, which several parties run: start with `tacit program propose`"
+    )]
+    JointProgram(String),
+    #[error("{0:?} has no roles, so one party runs it alone, with `tacit program run`")]
+    NotJoint(String),
+    #[error("the text of the program {0:?} does not compile to what its author registered")]
+    UnreadableProgram(String),
+    #[error("this account is no party of {0}")]
+    NotParty(RunId),
+    #[error("{0}")]
+    Table(String),
+    #[error(
+        "this account has committed to other rows for {0}, and cannot send a second version; give the file that it joined with, or decline the run"
+    )]
+    OtherRows(RunId),
+    #[error(
+        "this wallet has not shown you what {0} comes to, so nothing was sent; see it with `tacit program result {0}`"
+    )]
+    NotShown(RunId),
+    #[error(
+        "{0} does not say that this account owes anything; to pay for it anyway, give a payee, an amount and an asset"
+    )]
+    NothingOwed(RunId),
     #[error("wrong key: {0}")]
     WrongKey(String),
     #[error(transparent)]
@@ -125,6 +149,8 @@ pub enum Error {
     NotAuthor(String),
     #[error("{0} failed: {1}")]
     RunFailed(RunId, &'static str),
+    #[error("{0} failed: {1}")]
+    RunEnded(RunId, String),
     #[error("the issuer of {asset} has {what} {account}")]
     Stopped { asset: String, account: Address, what: &'static str },
     #[error("this wallet is not the auditor of {0}")]
@@ -200,6 +226,8 @@ pub enum Error {
     Undelivered(RunId, String),
     #[error("{0} has not ended yet; ask again with `tacit program result {0}`")]
     StillQueued(RunId),
+    #[error("{0} still waits for {1}; go on later with `tacit program join {0}`")]
+    RunWaits(RunId, String),
     #[error("no executor serves the results of {0}: they are unreachable, or the results expired")]
     ResultsUnavailable(RunId),
 
@@ -222,6 +250,10 @@ pub enum Error {
     Halted,
     #[error("the results of {0} are withheld: {1}")]
     Withheld(RunId, String),
+    #[error(
+        "this account has committed to another message in {0} than this wallet makes, so it sends no more"
+    )]
+    OtherMessage(RunId),
     #[error("this home lacks the network's {0} proving key; `tacit network install-keys` adds it")]
     NoProvingKey(&'static str),
     #[error(transparent)]
@@ -263,6 +295,14 @@ impl Error {
             | UnknownProgram(_)
             | PublicInputs { .. }
             | UnknownRun(_)
+            | JointProgram(_)
+            | NotJoint(_)
+            | UnreadableProgram(_)
+            | NotParty(_)
+            | Table(_)
+            | OtherRows(_)
+            | NotShown(_)
+            | NothingOwed(_)
             | WrongKey(_)
             | Rows(_)
             | Banking(_)
@@ -284,6 +324,7 @@ impl Error {
             | ProgramRetired(_)
             | NotAuthor(_)
             | RunFailed(..)
+            | RunEnded(..)
             | Stopped { .. }
             | NotAuditor(_)
             | NoHandover(_)
@@ -313,6 +354,7 @@ impl Error {
             | NoDepots { .. }
             | Undelivered(..)
             | StillQueued(_)
+            | RunWaits(..)
             | ResultsUnavailable(_) => Cause::Unknown,
             Untrusted(_)
             | ForeignNote
@@ -320,6 +362,7 @@ impl Error {
             | Disproved(_)
             | Halted
             | Withheld(..)
+            | OtherMessage(_)
             | NoProvingKey(_)
             | KeyCache(_)
             | Prove(_)

@@ -195,6 +195,11 @@ impl Keys {
         self.derive("compute", &[&genesis[..], &salt.0].concat())
     }
 
+    /// The seed of this party's secrets in the joint `run` with this full hash, on the chain `genesis`.
+    pub(crate) fn joint_run(&self, genesis: &Hash, run: &Hash) -> Result<Zeroizing<Hash>> {
+        self.derive("joint-run", &[*genesis, *run].concat())
+    }
+
     /// What the chain knows `idempotency_key` as during a key `epoch`, whoever signs. Its text can often be guessed, so
     /// it is keyed, and by a key that a copy from before that epoch lacks.
     pub fn payment_id(&self, epoch: Epoch, idempotency_key: &IdempotencyKey) -> Result<PaymentId> {

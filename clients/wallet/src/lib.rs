@@ -48,6 +48,7 @@ mod note;
 mod offer;
 mod order;
 mod outbox;
+mod owed;
 mod passphrase;
 mod payment;
 mod payment_file;
@@ -96,12 +97,16 @@ pub use memo::Memo;
 pub use missing::Missing;
 pub use offer::{Swap, SwapOffer};
 pub use order::{Action, Order};
+pub use owed::Owed;
 pub use passphrase::{Locked, Unopened};
 pub use payment::{Direction, Entry, Kind, Links, Route, Status, chain_id};
 pub use payment_file::{CheckedFile, Decision, Doubt, FileOptions, FilePayment, FileTotal, Reason};
 pub use payments::{Budget, IdOrigin, SendOptions, Sent, Stop};
 pub use phrase::Phrase;
-pub use programs::{Contribution, Invitation, ProgramInfo, RunRecord, RunResult};
+pub use programs::{
+    Headings, JoinOptions, JointProgramInfo, JointResult, JointRunInfo, OwedStatus, PartyInfo,
+    ProgramInfo, RunRecord, RunResult, RunStatus,
+};
 pub use progress::Progress;
 pub use proposal::Proposal;
 pub use prover::{ProofSystem, ProofTask};

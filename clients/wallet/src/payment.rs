@@ -121,6 +121,8 @@ pub struct Links {
     pub return_of: Option<PaymentId>,
     /// The payment that sends it back, unless that has failed.
     pub returned_by: Option<PaymentId>,
+    /// Whether it is exactly what the joint run that it cites says is owed, if this wallet has read that.
+    pub matches_run: Option<bool>,
 }
 
 /// One payment in a wallet's journal. Its encoding is the journal's format.
@@ -162,6 +164,11 @@ pub(crate) fn parse_chain_id(text: &str) -> Option<PaymentId> {
 }
 
 impl Entry {
+    /// The run whose ID is its reference.
+    pub(crate) fn cited_run(&self) -> Option<tacit_programs::RunId> {
+        self.memo.as_ref()?.reference().parse().ok()
+    }
+
     /// The sender's own ID if it is known, and else the ID on chain.
     pub fn id(&self) -> String {
         self.idempotency_key

@@ -1,20 +1,12 @@
 //! How far a decrypted result can be from the exact one. `docs/user/programs.md` gives the argument.
 
-use crate::*;
+use crate::{
+    estimate::{ENCODER_BITS, Estimate, Noise},
+    *,
+};
 use alloc::vec::Vec;
-use libm::{hypot, scalbn, sqrt};
+use libm::scalbn;
 
-/// Deviations that no noise passes. A run has fewer than 2^32 tails, each of probability 2^-73.
-const TAIL: f64 = 10.1;
-/// At no root is the secret's squared size, or a key's error's, more than this many times its mean.
-/// A run has fewer than 2^21 of them, each with an exception of probability 2^-62.
-const PEAK: f64 = 48.0;
-/// The variance of a sampled error's coefficient.
-const ERROR_VARIANCE: f64 = 10.5;
-/// The relative error of one operation on doubles.
-const ROUNDOFF: f64 = f64::EPSILON / 2.0;
-/// The encoder takes coefficients below two to this power.
-const ENCODER_BITS: i32 = 143;
 /// Keeps every constant finite at any scale.
 const HUGE: f64 = 1e200;
 
@@ -31,105 +23,13 @@ pub struct Accuracy {
     pub range: [f64; 2],
 }
 
-/// What is known of one slot.
-#[derive(Clone, Copy)]
-struct Estimate {
-    /// Its exact value's range.
-    range: [f64; 2],
-    /// The deviation of the noise that is independent from slot to slot.
-    own: f64,
-    /// The deviation of the rest.
-    shared: f64,
-    /// A bound on the products of noise with other errors. They depend on the key too.
-    products: f64,
-    /// A bound on every other error.
-    bias: f64,
-}
-
-impl Estimate {
-    /// A public number or range, after `roundings` to a double.
-    fn known(range: [f64; 2], roundings: f64) -> Self {
-        Self { range, own: 0.0, shared: 0.0, products: 0.0, bias: 0.0 }.rounded(roundings)
-    }
-
-    fn size(self) -> f64 {
-        // Unlike `max`, this keeps a NaN.
-        let [least, most] = self.range.map(f64::abs);
-        if least > most || least.is_nan() { least } else { most }
-    }
-
-    fn noise(self) -> f64 {
-        TAIL * (self.own + self.shared) + self.products
-    }
-
-    fn error(self) -> f64 {
-        self.noise() + self.bias
-    }
-
-    fn biased(self, bias: f64) -> Self {
-        Self { bias: self.bias + bias, ..self }
-    }
-
-    fn rounded(self, roundings: f64) -> Self {
-        self.biased(roundings * ROUNDOFF * (self.size() + self.error()))
-    }
-
-    /// With new noise, independent of all that came before. A sum's noise recurs in every chunk.
-    fn with_noise(self, deviation: f64, is_column: bool) -> Self {
-        match is_column {
-            true => Self { own: hypot(self.own, deviation), ..self },
-            false => Self { shared: hypot(self.shared, deviation), ..self },
-        }
-    }
-
-    fn negated(self) -> Self {
-        Self { range: [-self.range[1], -self.range[0]], ..self }
-    }
-
-    /// Deviations add up, since the operands may share their noise.
-    fn plus(self, other: Self) -> Self {
-        Self {
-            range: [0, 1].map(|end| self.range[end] + other.range[end]),
-            own: self.own + other.own,
-            shared: self.shared + other.shared,
-            products: self.products + other.products,
-            bias: self.bias + other.bias,
-        }
-    }
-
-    fn times(self, other: Self) -> Self {
-        let corners = self.range.map(|left| other.range.map(|right| left * right));
-        let extreme = |pick| corners.as_flattened().iter().copied().fold(f64::NAN, pick);
-        let mixed = |left: f64, right: f64| left * other.size() + right * self.size();
-        Self {
-            range: [extreme(f64::min as fn(_, _) -> _), extreme(f64::max)],
-            own: mixed(self.own, other.own),
-            shared: mixed(self.shared, other.shared),
-            // The two errors' imaginary parts meet in the real one too.
-            products: mixed(self.products, other.products)
-                + 2.0 * (self.noise() * other.error() + self.bias * other.noise()),
-            bias: mixed(self.bias, other.bias) + 2.0 * self.bias * other.bias,
-        }
-    }
-
-    /// The sum of `count` such slots.
-    fn summed(self, count: f64) -> Self {
-        let shared = self.own * sqrt(count) + self.shared * count;
-        let (products, bias) = (self.products * count, self.bias * count);
-        Self { range: self.range.map(|end| end * count), own: 0.0, shared, products, bias }
-    }
-}
-
 /// A slot that holds a row, then an empty one.
 type Slots = [Estimate; 2];
 
 struct Analysis<'a> {
     plan: &'a Plan,
     shape: Shape,
-    /// A lower bound on every level's scale.
-    scale: f64,
-    /// The deviation that rounding a ciphertext adds to a slot. No fresh ciphertext has more.
-    rounding: f64,
+    noise: Noise,
     done: Vec<Slots>,
 }
 
@@ -142,8 +42,8 @@ impl Analysis<'_> {
 
     /// Times `real`, by way of an integer and a rescaling.
     fn scaled(&self, slots: Slots, real: f64, is_column: bool) -> Slots {
-        let factor = Estimate::known([real; 2], 4.0).biased(0.5 / self.scale);
-        slots.map(|slot| slot.times(factor).with_noise(self.rounding, is_column))
+        let factor = Estimate::known([real; 2], 4.0).biased(0.5 / self.noise.scale);
+        slots.map(|slot| slot.times(factor).with_noise(self.noise.rounding, is_column))
     }
 
     fn operand(&self, at: Operand, level: u8) -> Slots {
@@ -165,7 +65,7 @@ impl Analysis<'_> {
                 let boost = Unit::INPUT.evaluate(parameters, self.shape);
                 let row = Estimate::known([least.get() * boost, most.get() * boost], 1.0);
                 [row, Estimate::known([0.0; 2], 0.0)]
-                    .map(|slot| slot.with_noise(self.rounding, true))
+                    .map(|slot| slot.with_noise(self.noise.rounding, true))
             }
             Step::Add(a, b) => both(a, b, &Estimate::plus),
             Step::Subtract(a, b) => both(a, b, &|a, b| a.plus(b.negated())),
@@ -174,10 +74,10 @@ impl Analysis<'_> {
                 if a == b {
                     product.range[0] = product.range[0].max(0.0);
                 }
-                product.with_noise(self.rounding, node.is_column)
+                product.with_noise(self.noise.rounding, node.is_column)
             }),
             Step::AddConstant(a, constant) => {
-                let constant = self.constant(constant).rounded(1.0).biased(0.5 / self.scale);
+                let constant = self.constant(constant).rounded(1.0).biased(0.5 / self.noise.scale);
                 one(a).map(|slot| slot.plus(constant))
             }
             Step::MultiplyInteger(a, factor) => {
@@ -185,13 +85,10 @@ impl Analysis<'_> {
             }
             Step::MultiplyReal(a, real) => self.scaled(one(a), real.get(), node.is_column),
             Step::Sum(a) => {
-                let ([row, empty], degree) = (one(a), f64::from(parameters.degree));
+                let [row, empty] = one(a);
                 let (rows, padding) = (self.shape.rows.into(), self.shape.padding(parameters));
-                // Each digit is uniform below the special prime, and meets one of the key's errors.
-                let digits = degree / 24.0 * PEAK * ERROR_VARIANCE * degree * f64::from(level + 1);
-                let rotation = hypot(1.01 * sqrt(digits) / self.scale, self.rounding);
                 let sum = row.summed(rows).plus(empty.summed(padding));
-                [sum.with_noise(rotation * sqrt(degree / 2.0), false); 2]
+                [sum.with_noise(self.noise.of_sum(level), false); 2]
             }
         }
     }
@@ -222,9 +119,8 @@ impl Plan {
     pub fn accuracy(&self, shape: Shape) -> Result<Vec<Accuracy>, Flaw> {
         let (Program { parameters, steps, outputs, .. }, bits) =
             (self.program(), self.parameters().bits() as i32);
-        let (degree, scale) = (f64::from(parameters.degree), scalbn(1.0, bits - 1));
-        let rounding = 1.01 * sqrt(degree / 24.0 * (1.0 + PEAK * 2.0 / 3.0 * degree)) / scale;
-        let mut analysis = Analysis { plan: self, shape, scale, rounding, done: Vec::new() };
+        let noise = Noise::new(*parameters, 1);
+        let mut analysis = Analysis { plan: self, shape, noise, done: Vec::new() };
 
         for ((&step, &node), at) in steps.iter().zip(&self.nodes).zip(0..=Operand::MAX) {
             let room = scalbn(1.0, bits * i32::from(node.level) - 2);

@@ -19,6 +19,8 @@
 //! # Ok(()) }
 //! ```
 //!
+//! A program with roles is [`joint`]: several parties bring its inputs, and none holds its key.
+//!
 //! Without `std`, the crate has what the runtime needs: the formats and the checks.
 
 #![cfg_attr(not(feature = "std"), no_std)]
@@ -27,8 +29,10 @@
 extern crate alloc;
 
 mod accuracy;
+mod estimate;
 #[cfg(feature = "std")]
 pub mod execution;
+pub mod joint;
 #[cfg(feature = "std")]
 mod language;
 mod parameters;
@@ -40,12 +44,12 @@ mod run;
 
 pub use accuracy::Accuracy;
 #[cfg(feature = "std")]
-pub use language::{MAX_SOURCE_BYTES, Mistake, compile};
+pub use language::{MAX_SOURCE_BYTES, Mistake, compile, is_joint};
 pub use parameters::{Parameters, Shape};
 pub use plan::{Flaw, MAX_RUN_BYTES, MAX_WORK, Plan};
 pub use program::*;
 #[cfg(feature = "std")]
-pub use reader::{Bundle, Column, Part, Reader, ReaderError, contribute, rounded_up};
+pub use reader::{Bundle, Column, Part, Reader, ReaderError, rounded_up};
 pub use run::*;
 
 /// The name and text of each program that a development network starts with.

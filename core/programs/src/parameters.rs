@@ -5,6 +5,7 @@ use tacit_protocol::wire_types;
 
 /// The sizes of primes. Scales drift too far over a chain of smaller ones.
 const BITS: core::ops::RangeInclusive<u32> = 35..=50;
+/// The greatest boost of a program with one reader. A joint program also has a flood to afford.
 const MAX_BOOST: u8 = 24;
 
 wire_types! {
@@ -32,12 +33,16 @@ pub struct Shape {
 impl Parameters {
     /// Every set, the cheapest first.
     pub fn all() -> impl Iterator<Item = Self> {
+        Self::boosted_up_to(MAX_BOOST)
+    }
+
+    pub(crate) fn boosted_up_to(most: u8) -> impl Iterator<Item = Self> {
         let sizes =
             DEGREES.into_iter().flat_map(|degree| (2..16).map(move |chain| (degree, chain)));
-        let boosted = |(degree, chain)| {
-            (0..=MAX_BOOST).map(move |boost| Self { degree: degree as u32, chain, boost })
+        let boosted = move |(degree, chain)| {
+            (0..=most).map(move |boost| Self { degree: degree as u32, chain, boost })
         };
-        sizes.flat_map(boosted).filter(|parameters| parameters.is_valid())
+        sizes.flat_map(boosted).filter(|parameters| BITS.contains(&parameters.bits()))
     }
 
     pub(crate) fn is_valid(self) -> bool {

@@ -61,10 +61,16 @@ fn are_names<'a>(names: impl ExactSizeIterator<Item = &'a Name>) -> bool {
 impl Plan {
     /// Checks the structure, depth, scale and size of `program`, at its fewest rows and its most.
     pub fn new(program: Program) -> Result<Self, Flaw> {
-        let Program { parameters, max_rows, inputs, steps, outputs, .. } = &program;
-        let is_sound = parameters.is_valid()
-            && (1..=MAX_ROWS).contains(max_rows)
-            && are_names(inputs.iter().map(|input| &input.name))
+        let is_sound = program.parameters.is_valid() && (1..=MAX_ROWS).contains(&program.max_rows);
+        is_sound.then_some(()).ok_or(Flaw::Malformed)?;
+        let plan = Self::of_any_accuracy(program)?;
+        plan.error_bounds().map(|_| plan)
+    }
+
+    /// Checks its structure, depth and size only. Its parameters must be one of the secure sets.
+    pub(crate) fn of_any_accuracy(program: Program) -> Result<Self, Flaw> {
+        let Program { inputs, steps, outputs, .. } = &program;
+        let is_sound = are_names(inputs.iter().map(|input| &input.name))
             && are_names(outputs.iter().map(|output| &output.name))
             && inputs.iter().all(|input| input.least.get() <= input.most.get());
         is_sound.then_some(()).ok_or(Flaw::Malformed)?;
@@ -79,8 +85,7 @@ impl Plan {
         outputs.iter().all(is_output).then_some(()).ok_or(Flaw::Malformed)?;
 
         let plan = Self { program, nodes };
-        plan.admit(&[plan.program.max_rows])?;
-        plan.error_bounds().map(|_| plan)
+        plan.admit(&[plan.program.max_rows]).map(|_| plan)
     }
 
     fn node(program: &Program, earlier: &[Node], step: Step) -> Result<Node, Flaw> {

@@ -5,7 +5,7 @@ use codec::Encode;
 use rand::{SeedableRng, rngs::OsRng};
 use rand_chacha::ChaCha20Rng;
 use rayon::prelude::*;
-use tacit_ckks::compute::{self, Ciphertext, Packed, PublicKey, SecretKey};
+use tacit_ckks::compute::{self, Ciphertext, Packed, SecretKey};
 use tacit_protocol::{Hash, Version, hash};
 use zeroize::Zeroizing;
 
@@ -17,11 +17,11 @@ pub enum ReaderError {
     Columns,
     #[error("{input} is outside its declared range of {least} to {most}")]
     OutOfRange { input: String, row: usize, least: f64, most: f64 },
-    #[error("a run takes rows from at most {MAX_PARTS} parties")]
+    #[error("a run takes its rows in at most {MAX_PARTS} parts")]
     TooManyParts,
     #[error("the results are not as many as the program gives")]
     Results,
-    #[error("{0} is impossible for inputs within their ranges: a contribution or a key was wrong")]
+    #[error("{0} is impossible for inputs within their ranges: a key or a result was wrong")]
     Impossible(String),
     #[error(transparent)]
     Flaw(#[from] Flaw),
@@ -29,8 +29,8 @@ pub enum ReaderError {
     Scheme(#[from] compute::Error),
 }
 
-/// One party's rows, ready for executors.
-#[derive(Clone, Encode, codec::Decode)]
+/// Some rows, ready for executors.
+#[derive(Clone)]
 pub struct Part {
     /// How many.
     pub rows: u32,
@@ -40,12 +40,25 @@ pub struct Part {
 
 /// All that executors need for one run.
 pub struct Bundle {
-    /// How many rows each party brings.
+    /// How many rows each part has.
     pub parts: Vec<u32>,
     /// The manifest's hash.
     pub manifest: Hash,
     /// The manifest and all that it names, by hash.
     pub blobs: std::collections::BTreeMap<Hash, Vec<u8>>,
+}
+
+impl Bundle {
+    pub(crate) fn new(parts: Vec<u32>, keys: Vec<Vec<u8>>, inputs: Vec<Vec<u8>>) -> Self {
+        let mut blobs = std::collections::BTreeMap::new();
+        let mut keep = |list: Vec<Vec<u8>>| {
+            let hashes: Vec<Hash> = list.par_iter().map(|blob| blob_hash(blob)).collect();
+            blobs.extend(hashes.iter().copied().zip(list));
+            hashes
+        };
+        let manifest = Manifest { version: Version::V1, keys: keep(keys), inputs: keep(inputs) };
+        Self { parts, manifest: keep(vec![manifest.encode()])[0], blobs }
+    }
 }
 
 /// One output, decrypted and rounded.
@@ -68,11 +81,7 @@ fn text(name: &Name) -> String {
 }
 
 /// Checks `columns` against their ranges, and encodes each chunk of each.
-fn encode(
-    plan: &Plan,
-    columns: &[Vec<f64>],
-    encrypt: impl Fn(&[f64], &mut ChaCha20Rng) -> Result<Packed, compute::Error> + Sync,
-) -> Result<Part, ReaderError> {
+fn encode(plan: &Plan, columns: &[Vec<f64>], secret: &SecretKey) -> Result<Part, ReaderError> {
     let (inputs, rows) = (&plan.program().inputs, columns.first().map_or(0, Vec::len));
     if columns.len() != inputs.len() || columns.iter().any(|column| column.len() != rows) {
         return Err(ReaderError::Columns);
@@ -95,21 +104,11 @@ fn encode(
         let values = Zeroizing::new(Vec::from_iter(values.map(|value| value * boost)));
         let rng = &mut ChaCha20Rng::from_rng(OsRng).expect("the system has randomness");
         let is_confidential = inputs[input].is_confidential;
-        Ok(if is_confidential { encrypt(&values, rng) } else { context.encode(&values) }?
+        Ok(if is_confidential { secret.encrypt(&values, rng) } else { context.encode(&values) }?
             .to_bytes())
     };
     let blobs = (0..shape.chunks as usize * inputs.len()).into_par_iter().map(blob);
     Ok(Part { rows: shape.rows, blobs: blobs.collect::<Result<_, ReaderError>>()? })
-}
-
-/// Encrypts `columns`, one for each input, under a reader's `public_key`. That reader can read them.
-pub fn contribute(
-    plan: &Plan,
-    public_key: &[u8],
-    columns: &[Vec<f64>],
-) -> Result<Part, ReaderError> {
-    let key = PublicKey::try_from(&Packed::from_bytes(&plan.parameters().context(), public_key)?)?;
-    encode(plan, columns, |values, rng| key.encrypt(values, rng))
 }
 
 /// The holder of one key for one program.
@@ -133,14 +132,9 @@ impl Reader {
         Self { plan: plan.clone(), seed: Zeroizing::new(*seed), secret }
     }
 
-    /// What others [`contribute`] under.
-    pub fn public_key(&self) -> Vec<u8> {
-        self.secret.public_key(&mut stream(&self.seed, &self.plan, "public")).to_bytes()
-    }
-
-    /// Encrypts the reader's own `columns`, one for each input.
+    /// Encrypts `columns`, one for each input.
     pub fn encrypt(&self, columns: &[Vec<f64>]) -> Result<Part, ReaderError> {
-        encode(&self.plan, columns, |values, rng| self.secret.encrypt(values, rng))
+        encode(&self.plan, columns, &self.secret)
     }
 
     fn evaluation_key(&self, steps: Option<u16>, level: u8) -> Vec<u8> {
@@ -152,7 +146,7 @@ impl Reader {
         key.to_bytes()
     }
 
-    /// Joins the parties' rows, in order, with the evaluation keys.
+    /// Joins the `parts`, in order, with the evaluation keys.
     pub fn bundle(&self, parts: Vec<Part>) -> Result<Bundle, ReaderError> {
         let rows = Vec::from_iter(parts.iter().map(|part| part.rows));
         (rows.len() <= MAX_PARTS as usize).then_some(()).ok_or(ReaderError::TooManyParts)?;
@@ -162,17 +156,10 @@ impl Reader {
         let keys = Vec::from_iter(self.plan.keys()).into_par_iter();
         let keys = keys.map(|(steps, level)| self.evaluation_key(steps, level)).collect();
         let inputs = parts.into_iter().flat_map(|part| part.blobs).collect();
-        let mut blobs = std::collections::BTreeMap::new();
-        let mut keep = |list: Vec<Vec<u8>>| {
-            let hashes: Vec<Hash> = list.par_iter().map(|blob| blob_hash(blob)).collect();
-            blobs.extend(hashes.iter().copied().zip(list));
-            hashes
-        };
-        let manifest = Manifest { version: Version::V1, keys: keep(keys), inputs: keep(inputs) };
-        Ok(Bundle { parts: rows, manifest: keep(vec![manifest.encode()])[0], blobs })
+        Ok(Bundle::new(rows, keys, inputs))
     }
 
-    /// Decrypts and rounds the `results` of a run whose parties brought `parts` rows.
+    /// Decrypts and rounds the `results` of a run whose `parts` have these many rows.
     ///
     /// A result that honest inputs cannot give is withheld, since it could reveal the key.
     pub fn decrypt(&self, parts: &[u32], results: &[Vec<u8>]) -> Result<Vec<Column>, ReaderError> {

@@ -8,7 +8,7 @@ use tacit_protocol::{
     Batch, BlockNumber, BoundedVec, ConstU32, Hash, Version, Votes, hash, wire_types,
 };
 
-/// The most parties that bring rows to one run.
+/// The most parts that a run's rows come in.
 pub const MAX_PARTS: u32 = 16;
 /// The most blocks that a run may allow for its bytes to reach the executors.
 pub const MAX_UPLOAD_BLOCKS: BlockNumber = 2400;
@@ -32,11 +32,11 @@ wire_types! {
     pub struct KeySalt(pub [u8; 16]);
 
     /// A program, and who registered it.
-    pub struct Listing<A> {
+    pub struct Listing<A, P = Program> {
         /// Nobody, if the chain started with it.
         pub author: Option<A>,
         /// The program.
-        pub program: Program,
+        pub program: P,
     }
 
     /// Asks for a run. Its bytes go to the executors afterwards.
@@ -47,7 +47,7 @@ wire_types! {
         pub program: Name,
         /// Lets the owner derive the run's key again, from its phrase alone.
         pub salt: KeySalt,
-        /// How many rows each party brings.
+        /// How many rows each part has.
         pub parts: BoundedVec<u32, ConstU32<MAX_PARTS>>,
         /// The hash of the run's manifest.
         pub manifest: Hash,

@@ -32,7 +32,7 @@ fn mean(column: &Exact) -> Exact {
     vec![&sum(column)[0] / ratio(column.len() as i64, 1)]
 }
 
-/// Runs `plan`. The reader brings the first of `parts`, and others the rest.
+/// Runs `plan` on `columns`, which are encrypted in `parts` of these many rows.
 fn run(plan: &Plan, columns: &[&Exact], parts: &[usize]) -> Vec<Column> {
     let (reader, mut start) = (Reader::new(plan, &[1; 32]), 0);
     let part = |&rows: &usize| {
@@ -41,11 +41,7 @@ fn run(plan: &Plan, columns: &[&Exact], parts: &[usize]) -> Vec<Column> {
         };
         let columns = Vec::from_iter(columns.iter().map(doubles));
         start += rows;
-        if start == rows {
-            reader.encrypt(&columns)
-        } else {
-            contribute(plan, &reader.public_key(), &columns)
-        }
+        reader.encrypt(&columns)
     };
     let bundle = reader.bundle(parts.iter().map(part).map(Result::unwrap).collect()).unwrap();
     let store = MemoryStore::default();
@@ -214,7 +210,8 @@ fn bad_rows_and_bad_bytes_are_refused() {
             .err()
     };
     let first = || part.blobs[0].clone();
-    for blobs in [vec![first()], vec![first(), vec![1, 2, 3]], vec![first(), reader.public_key()]] {
+    let plain = plan.parameters().context().encode(&[1.0]).unwrap().to_bytes();
+    for blobs in [vec![first()], vec![first(), vec![1, 2, 3]], vec![first(), plain]] {
         assert!(matches!(fault(blobs), Some(Fault::Malformed)));
     }
     let mut bundle = reader.bundle(vec![part.clone()]).unwrap();
@@ -224,10 +221,12 @@ fn bad_rows_and_bad_bytes_are_refused() {
 
 #[test]
 fn a_pinned_seed_gives_pinned_keys() {
-    let public_key = Reader::new(&example("invoice").0, &[1; 32]).public_key();
+    let (plan, _) = example("invoice");
+    // The keys alone name this manifest.
+    let keys = Reader::new(&plan, &[1; 32]).bundle(vec![Part { rows: 1, blobs: Vec::new() }]);
     assert_eq!(
-        hex::encode(blob_hash(&public_key)),
-        "e6bb2025f4f9d144cb7d1106aae7dc7887d83b28932f5586f6b34c3c6eb7189a"
+        hex::encode(keys.unwrap().manifest),
+        "309811941ef13e156de1716c09450a7385bba277fac7a28c42815c0eb4cbc230"
     );
 }
 

@@ -9,6 +9,7 @@ pub use founded::founded;
 use codec::Encode;
 use serde_json::{Value, json};
 use sp_core::{Bytes, ed25519, sr25519};
+use tacit_programs::{Mistake, joint};
 use tacit_protocol::Validator;
 
 pub type ChainSpec = sc_service::GenericChainSpec;
@@ -28,6 +29,15 @@ fn voters(validators: &[Validator]) -> Value {
     json!({ "authorities": Vec::from_iter(validators.iter().map(voter)) })
 }
 
+/// Each of the `examples`, with its encoded program in place of its text.
+fn compiled<'a>(
+    examples: &[(&'a str, &str)],
+    compile: fn(&str) -> Result<Vec<u8>, Mistake>,
+) -> Result<Vec<(&'a str, Bytes)>, String> {
+    let example = |&(name, text)| Ok((name, Bytes(compile(text).map_err(|why| why.to_string())?)));
+    examples.iter().map(example).collect()
+}
+
 /// What every genesis has. `keys` are encoded verifying keys.
 fn genesis(
     validators: &[Validator],
@@ -36,14 +46,15 @@ fn genesis(
     development: bool,
 ) -> Result<Value, String> {
     let authors = validators.iter().map(|keys| sr25519::Public::from(keys.aura));
-    let example = |(name, text)| {
-        tacit_programs::compile(text).map(|plan| (name, Bytes(plan.program().encode())))
-    };
-    let programs: Result<Vec<_>, _> = tacit_programs::EXAMPLES.into_iter().map(example).collect();
+    let programs = compiled(&tacit_programs::EXAMPLES, |text| {
+        Ok(tacit_programs::compile(text)?.program().encode())
+    })?;
+    let joint_programs =
+        compiled(&joint::EXAMPLES, |text| Ok(joint::compile(text)?.program().encode()))?;
     Ok(json!({
         "aura": { "authorities": Vec::from_iter(authors) },
         "zkVerifier": { "development": development, "keys": Vec::from_iter(keys.into_iter().map(Bytes)) },
         "executors": { "executors": Vec::from_iter(executors.map(sr25519::Public::from)) },
-        "programs": { "programs": programs.map_err(|error| error.to_string())? },
+        "programs": { "programs": programs, "jointPrograms": joint_programs },
     }))
 }

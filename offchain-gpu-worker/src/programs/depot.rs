@@ -3,6 +3,7 @@
 
 use super::{
     gate::DepotGate,
+    messages::{DueRun, JointRuns, Posted},
     run_queue::{QueuedRun, RunQueue},
 };
 use crate::{rpc::Published, server};
@@ -16,7 +17,10 @@ use tacit_client::{
     address,
     depot::{Blob, BlobName, Device, MethodsServer},
 };
-use tokio::{net::TcpListener, sync::watch};
+use tokio::{
+    net::TcpListener,
+    sync::{mpsc, watch},
+};
 
 /// Where an executor keeps runs' bytes, and how wallets reach it.
 pub struct DepotSettings {
@@ -30,9 +34,12 @@ pub struct DepotSettings {
     pub quota: u64,
 }
 
-struct Depot {
-    run_queue: Arc<RunQueue>,
-    published: watch::Receiver<Published>,
+pub struct Depot {
+    pub run_queue: Arc<RunQueue>,
+    pub published: watch::Receiver<Published>,
+    pub chain: Box<dyn JointRuns>,
+    /// The joint runs that wallets want evaluated.
+    pub requests: mpsc::Sender<DueRun>,
 }
 
 fn failure(why: impl Display) -> ErrorObjectOwned {
@@ -42,6 +49,16 @@ fn failure(why: impl Display) -> ErrorObjectOwned {
 impl Depot {
     fn queued(&self, run: &str) -> RpcResult<Option<Arc<QueuedRun>>> {
         Ok(self.run_queue.get(run.parse().map_err(failure)?))
+    }
+
+    async fn posted(
+        &self,
+        run: &str,
+        party: u8,
+        BlobName(hash): BlobName,
+    ) -> RpcResult<Option<Posted>> {
+        let run = self.chain.joint_run(run.parse().map_err(failure)?).await.map_err(failure)?;
+        Ok(run.and_then(|run| Posted::find(&run, party, &hash)))
     }
 
     async fn on_disk<T: Send + 'static, E: Display>(
@@ -72,18 +89,52 @@ impl MethodsServer for Depot {
         self.on_disk(move |run_queue| run_queue.receive(&queued, &bytes)).await
     }
 
+    async fn lacking_of_message(
+        &self,
+        run: String,
+        party: u8,
+        message: BlobName,
+    ) -> RpcResult<Option<Vec<BlobName>>> {
+        let Some(posted) = self.posted(&run, party, message).await? else { return Ok(None) };
+        let lacking = self.on_disk(move |run_queue| posted.lacking(&run_queue.store)).await?;
+        Ok(Some(lacking.into_iter().map(BlobName).collect()))
+    }
+
+    async fn put_of_message(
+        &self,
+        run: String,
+        party: u8,
+        message: BlobName,
+        Blob(bytes): Blob,
+    ) -> RpcResult<()> {
+        let posted = self.posted(&run, party, message).await?;
+        let posted = posted.ok_or_else(|| failure("that message is not posted"))?;
+        let member = self.chain.sponsor(posted.sender).await.map_err(failure)?;
+        self.on_disk(move |RunQueue { store, .. }| {
+            member.into_iter().for_each(|member| store.assign(&posted.sender.0, member));
+            posted.receive(store, &bytes)
+        })
+        .await
+    }
+
+    /// It looks the run up within the asker's share of requests, so that idle ones hold up nobody else.
+    async fn evaluate(&self, run: String) -> RpcResult<()> {
+        let due = self.chain.due_run(run.parse().map_err(failure)?).await.map_err(failure)?;
+        let is_taken = due.is_none_or(|due| self.requests.try_send(due).is_ok());
+        is_taken.then_some(()).ok_or_else(|| failure("the executor is busy"))
+    }
+
     async fn get(&self, owner: String, BlobName(hash): BlobName) -> RpcResult<Option<Blob>> {
         let owner = address::parse(&owner).ok_or_else(|| failure("the owner is no address"))?;
         Ok(self.on_disk(move |run_queue| run_queue.store.get(&owner.0, &hash)).await?.map(Blob))
     }
 }
 
-/// Serves `run_queue`, on a thread of its own, until the handle is dropped.
+/// Serves `depot`, on a thread of its own, until the handle is dropped.
 pub fn serve(
     address: SocketAddr,
     gate: Arc<DepotGate>,
-    run_queue: Arc<RunQueue>,
-    published: watch::Receiver<Published>,
+    depot: Depot,
 ) -> io::Result<(SocketAddr, ServerHandle)> {
     let (listener, (stop, handle)) = (std::net::TcpListener::bind(address)?, stop_channel());
     listener.set_nonblocking(true)?;
@@ -94,8 +145,7 @@ pub fn serve(
     };
     let address = listener.local_addr()?;
     std::thread::spawn(move || {
-        let methods = Depot { run_queue, published }.into_rpc();
-        runtime.block_on(server::serve(listener, methods.into(), gate, stop));
+        runtime.block_on(server::serve(listener, depot.into_rpc().into(), gate, stop));
     });
     Ok((address, handle))
 }
@@ -112,9 +162,10 @@ mod tests {
     };
     use std::{io::Write, net::TcpStream, time::Duration};
     use tacit_client::{
-        Keypair,
+        Address, Keypair,
         depot::{self, MethodsClient, Pass},
     };
+    use tacit_programs::{RunId, joint::JointRun};
     use tacit_protocol::{ExecutorSet, Hash, MemberId, Sponsorship};
 
     const GENESIS: Hash = [9; 32];
@@ -159,6 +210,24 @@ mod tests {
         }
     }
 
+    #[async_trait]
+    impl JointRuns for Members {
+        async fn joint_run(
+            &self,
+            _: RunId,
+        ) -> Result<Option<JointRun<Address>>, tacit_client::Error> {
+            Ok(None)
+        }
+
+        async fn due_run(&self, _: RunId) -> Result<Option<DueRun>, tacit_client::Error> {
+            Ok(None)
+        }
+
+        async fn sponsor(&self, _: Address) -> Result<Option<MemberId>, tacit_client::Error> {
+            Ok(None)
+        }
+    }
+
     struct Served {
         address: SocketAddr,
         _held: (ServerHandle, tempfile::TempDir),
@@ -174,8 +243,9 @@ mod tests {
             gate.follow(BEST, &ExecutorSet { id: 1, members: executors.try_into().unwrap() });
             let (_, published) = watch::channel(Published::new(cpu::device(), vec![]));
             let listen = ([127, 0, 0, 1], 0).into();
-            let (address, server) =
-                serve(listen, Arc::new(gate), Arc::new(run_queue), published).unwrap();
+            let (chain, requests) = (Box::new(Members(Vec::new())), mpsc::channel(1).0);
+            let depot = Depot { run_queue: run_queue.into(), published, chain, requests };
+            let (address, server) = serve(listen, Arc::new(gate), depot).unwrap();
             Self { address, _held: (server, folder) }
         }
 

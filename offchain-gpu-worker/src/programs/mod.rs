@@ -4,12 +4,16 @@
 //! `run_queue` tracks what each run still lacks. The `worker` hands complete runs of one program to
 //! the `device_pool`, which has a `card` for each GPU. `runs` follows the chain and settles what the worker decides. Everything is
 //! shared out by `user`.
+//!
+//! The depot also takes the `messages` of joint runs, which the `assembler` adds up to ordinary runs.
 
+mod assembler;
 mod card;
 mod depot;
 mod device_pool;
 mod gate;
 pub(crate) mod gpu;
+mod messages;
 mod run_queue;
 mod runs;
 pub(crate) mod samples;

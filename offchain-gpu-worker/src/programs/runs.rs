@@ -1,7 +1,9 @@
 //! Following the chain's queue of runs, voting on them and settling them.
 
 use super::{
-    DepotSettings, DevicePool, depot,
+    DepotSettings, DevicePool,
+    assembler::{Assembler, WAITING_REQUESTS},
+    depot,
     gate::DepotGate,
     run_queue::{QueuedRun, RunQueue, Stage},
     store::Store,
@@ -25,7 +27,10 @@ use std::{
 use tacit_client::{Call, Snapshot, depot::Depot};
 use tacit_programs::{Endpoint, Outcome, Plan, RunSettlement, Url};
 use tacit_protocol::{Batch, BlockNumber, ExecutorSet, Vote};
-use tokio::{sync::watch, task::block_in_place};
+use tokio::{
+    sync::{mpsc, watch},
+    task::block_in_place,
+};
 
 const SWEEP_EVERY: Duration = Duration::from_secs(600);
 
@@ -34,6 +39,7 @@ pub struct Runs {
     published: watch::Sender<Published>,
     gate: Arc<DepotGate>,
     run_queue: Arc<RunQueue>,
+    assembler: Arc<Assembler>,
     url: Url,
     /// Each vote, and the first block at which to submit it, or to submit it again.
     votes: BTreeMap<Ballot, (Vote, BlockNumber)>,
@@ -67,7 +73,19 @@ impl Runs {
         let run_queue = Arc::new(RunQueue::new(store));
         let (client, key) = (&submitter.client, submitter.key.public_key().0);
         let gate = Arc::new(DepotGate::new(client.genesis(), key, client.slot(), client.clone()));
-        let server = depot::serve(listen, gate.clone(), run_queue.clone(), published.subscribe());
+        let (requests, received) = mpsc::channel(WAITING_REQUESTS);
+        let assembler =
+            Arc::new(Assembler::new(client.clone(), submitter.key.clone(), run_queue.clone()));
+        // It ends with the depot, which sends its requests.
+        tokio::spawn(assembler.clone().serve(received));
+        let chain = Box::new(client.clone());
+        let methods = depot::Depot {
+            run_queue: run_queue.clone(),
+            published: published.subscribe(),
+            chain,
+            requests,
+        };
+        let server = depot::serve(listen, gate.clone(), methods);
         let (address, _server) = server.map_err(|e| Error::Listen(listen, e))?;
         let url = public_url(url, address).ok_or(Error::BadDepotUrl)?;
         tracing::info!("the depot listens on {address}");
@@ -91,6 +109,7 @@ impl Runs {
             published,
             gate,
             run_queue,
+            assembler,
             url,
             votes,
             next_announcement: 0,
@@ -100,7 +119,7 @@ impl Runs {
         })
     }
 
-    /// Returns when there is something new to vote on.
+    /// Returns when there is something new to evaluate, or to vote on.
     pub async fn decided(&self) {
         self.run_queue.decided.notified().await;
     }
@@ -157,7 +176,8 @@ impl Runs {
     /// Makes the run queue match the chain's `at` a block. A fork can give a run another batch, which
     /// leaves its work as it was.
     async fn sync_queue(&self, at: &Snapshot<'_>) -> Result<Vec<(Arc<QueuedRun>, Batch)>, Error> {
-        let (mut queued_runs, mut batches) = (Vec::new(), Vec::new());
+        let (mut queued_runs, mut batches): (Vec<_>, Vec<_>) =
+            self.assembler.due(at).await?.into_iter().unzip();
         for (id, run) in at.queue().await? {
             batches.push(run.batch);
             queued_runs.push(match self.run_queue.get(id) {

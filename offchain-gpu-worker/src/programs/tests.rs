@@ -17,7 +17,7 @@ use std::{
 };
 use tacit_ckks::compute::{Context, Header, Kind};
 use tacit_programs::{
-    execution::{Cpu, Machine, Processor},
+    execution::{Cpu, Machine, MemoryStore, Processor},
     *,
 };
 use tacit_protocol::{Batch, Version};
@@ -103,6 +103,53 @@ fn a_batch_goes_to_the_gpu_only_at_the_sizes_that_were_picked() {
     for (size, faults) in [(1, 0), (2, 1)] {
         device_pool.evaluate(&plan, &jobs[..size]).unwrap();
         assert_eq!(device_pool.health().faults, faults);
+    }
+}
+
+/// A run in which a seller's prices meet a buyer's quantities in `output`, and the sum of their messages.
+fn joint_run(output: &str) -> (joint::Session, Bundle) {
+    let source = format!(
+        "rows up to 100
+        role seller
+        catalogue item
+        confidential price from 0 to 100
+        role buyer
+        key item
+        confidential quantity from 0 to 10
+        output y = {output} within 1 for all"
+    );
+    let (plan, items) = (joint::compile(&source).unwrap(), vec!["a".into(), "b".into()]);
+    let rows = joint::Rows { lines: vec![2, 3], texts: vec![items], numbers: vec![vec![2.5, 7.0]] };
+    let mut session = joint::Session::new(plan.into(), [9; 32], vec![0, 1]).unwrap();
+    let catalogue = rows.catalogue(session.role(0)).unwrap();
+    session.read_catalogue(0, &catalogue.encode()).unwrap();
+
+    let parties = [0, 1].map(|at| joint::Party::new(session.clone(), at, &[at; 32]));
+    let (mut keys, mut inputs) = (joint::KeySum::default(), joint::InputSum::default());
+    for party in &parties {
+        session.add_keys(&mut keys, party.position, &party.keys().body()).unwrap();
+    }
+    for party in &parties {
+        let message = party.inputs(&keys, &session.values(party.position, &rows).unwrap());
+        session.add_inputs(&mut inputs, party.position, &message.unwrap().body()).unwrap();
+    }
+    let bundle = session.bundle(&keys, inputs).unwrap();
+    (session, bundle)
+}
+
+/// Each party evaluates on its CPU, and gives no share unless the executors' bytes are the same.
+#[test]
+fn a_gpu_gives_the_cpus_bytes_under_joint_keys() {
+    let mut device_pool = DevicePool::of(vec![card()], 1);
+    for (output, rotates) in [("sum(price * quantity)", false), ("sum(price * quantity) ^ 2", true)]
+    {
+        let (session, bundle) = joint_run(output);
+        let circuit = &session.plan.circuit;
+        assert!(circuit.relinearisation_level().is_some());
+        assert_eq!(circuit.rotation_level().is_some(), rotates);
+        let job = MemoryStore::default().job(circuit, &bundle).unwrap();
+        let results = device_pool.on_gpus(circuit, &[job]).unwrap();
+        assert_eq!(blob_hash(&results[0].encode()), session.evaluate(bundle).unwrap().hash);
     }
 }
 

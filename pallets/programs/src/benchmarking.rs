@@ -9,8 +9,10 @@ use frame_support::{
 use frame_system::RawOrigin;
 use pallet_executors::benchmarking::{largest_set, most_votes};
 use sp_runtime::traits::{AsTransactionAuthorizedOrigin, DispatchTransaction, Dispatchable};
-use tacit_programs::*;
+use tacit_programs::{joint::*, *};
 use tacit_protocol::{Batch, BoundedVec, Version};
+
+const KEY_TYPE: sp_core::crypto::KeyTypeId = sp_core::crypto::KeyTypeId(*b"prty");
 
 fn name() -> Name {
     Name::truncate_from(vec![b'a'; MAX_NAME as usize])
@@ -53,6 +55,53 @@ fn fill_queue<T: Config>(count: u32, overdue: u32) -> RunId {
 fn settlement<T: Config>(run: RunId) -> Result<RunSettlement, BenchmarkError> {
     let (batch, outcome) = (Runs::<T>::get(run).ok_or("no run")?.batch, Outcome::Done([1; 32]));
     Ok(RunSettlement { run, outcome, votes: most_votes::<T>(batch, outcome.digest())? })
+}
+
+fn longest_joint_program() -> JointProgram {
+    let text = BoundedVec::truncate_from(vec![b'a'; MAX_TEXT_BYTES as usize]);
+    JointProgram { version: Version::V1, text, digest: [1; 32] }
+}
+
+/// A run with the most parties, `first` among them, in which only its last post is lacking.
+fn store_joint_run<T: Config>(
+    first: T::AccountId,
+    deadline: BlockNumber,
+) -> JointRun<T::AccountId> {
+    let others = (1..MAX_PARTIES).map(|at| account("party", at, deadline));
+    let accounts = [first.clone()].into_iter().chain(others);
+    let party = |account| {
+        frame_system::Pallet::<T>::inc_providers(&account);
+        Participant { role: 0, account }
+    };
+    let parties = BoundedVec::truncate_from(accounts.map(party).collect());
+    let proposal = RunProposal {
+        version: Version::V1,
+        program: name(),
+        digest: [1; 32],
+        parties,
+        deadline,
+        nonce: 0,
+    };
+    let rounds = [Round::Catalogue, Round::Keys, Round::Inputs, Round::Shares].into_iter();
+    let places = rounds.flat_map(|round| (0..MAX_PARTIES as u8).map(move |party| (round, party)));
+    let posts = places.filter(|&place| place != (Round::Shares, 0));
+    let posts =
+        posts.map(|(round, party)| Post { round, party, hash: [1; 32], signature: [1; 64] });
+    let posts = BoundedVec::truncate_from(posts.collect());
+    let run = JointRun {
+        proposer: first,
+        proposal,
+        number: 0,
+        opened: 0,
+        posts,
+        results: Some([1; 32]),
+        ending: None,
+    };
+    JointRuns::<T>::insert(run.id(), &run);
+    run.proposal.parties.iter().for_each(|it| {
+        RunsOfParty::<T>::insert(&it.account, Pallet::<T>::listing_key(&run), Some(0))
+    });
+    run
 }
 
 #[benchmarks(where
@@ -121,6 +170,49 @@ mod benchmarks {
         }
 
         assert_eq!(Queue::<T>::get().len() as u32, T::MaxQueuedRuns::get() - r);
+    }
+
+    #[benchmark]
+    fn register_joint() {
+        let author: T::AccountId = account("author", 0, 0);
+
+        #[extrinsic_call]
+        _(RawOrigin::Signed(author), name(), longest_joint_program());
+
+        assert!(JointPrograms::<T>::contains_key(name()));
+    }
+
+    #[benchmark]
+    fn propose() {
+        JointPrograms::<T>::insert(
+            name(),
+            Listing { author: None, program: longest_joint_program() },
+        );
+        let [old, new] =
+            [0, 100].map(|deadline| store_joint_run::<T>(account("party", 0, deadline), deadline));
+        JointRuns::<T>::remove(new.id());
+        JointPlaces::<T>::insert((None::<MemberId>, 0), old.id());
+
+        #[extrinsic_call]
+        _(RawOrigin::Signed(new.proposer.clone()), new.proposal.clone());
+
+        assert_eq!([old, new].map(|run| JointRuns::<T>::contains_key(run.id())), [false, true]);
+    }
+
+    #[benchmark]
+    fn post() -> Result<(), BenchmarkError> {
+        let key = sp_io::crypto::sr25519_generate(KEY_TYPE, None);
+        let sender = T::AccountId::decode(&mut &key.0[..]).map_err(|_| "no account")?;
+        let run = store_joint_run::<T>(sender.clone(), 100);
+        let mut share = Post { round: Round::Shares, party: 0, hash: [1; 32], signature: [0; 64] };
+        let message = share.signed(&Executors::<T>::genesis(), &run.hash());
+        share.signature = sp_io::crypto::sr25519_sign(KEY_TYPE, &key, &message).ok_or("no key")?.0;
+
+        #[extrinsic_call]
+        _(RawOrigin::Signed(sender), run.id(), share);
+
+        assert!(JointRuns::<T>::get(run.id()).is_some_and(|run| run.posts.is_full()));
+        Ok(())
     }
 
     /// An executor's call and an account's, which bounds either.

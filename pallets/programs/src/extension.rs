@@ -102,13 +102,18 @@ fn admit<T: Config>(
         frame_system::Pallet::<T>::account_exists(signer).then_some((false, tag)).ok_or(BadSigner)
     };
     match call {
-        Call::register { name, .. } => by_account(("register", signer, name).encode()),
+        Call::register { name, .. } | Call::register_joint { name, .. } => {
+            by_account(("register", signer, name).encode())
+        }
         Call::retire { name } => by_account(("retire", signer, name).encode()),
         Call::submit { request } => by_account(("submit", request.id(signer)).encode()),
+        Call::propose { proposal } => by_account(("propose", proposal.id(signer)).encode()),
+        Call::post { run, post } => by_account(("post", signer, run, post.round).encode()),
+        Call::object { run, .. } => by_account(("object", signer, run).encode()),
         Call::settle { settlement } => {
             ensure!(Executors::<T>::is_executor(signer), BadSigner);
-            let run = Pallet::<T>::queued(settlement.run).ok_or(Stale)?;
-            Ok((true, ("settle", pallet_executors::Set::<T>::get().id, run.batch).encode()))
+            let batch = Pallet::<T>::batch_of(settlement.run).ok_or(Stale)?;
+            Ok((true, ("settle", pallet_executors::Set::<T>::get().id, batch).encode()))
         }
         Call::announce { executor, endpoint } => {
             ensure!(Executors::<T>::is_executor(signer) && signer.encode() == executor, BadSigner);

@@ -3,6 +3,8 @@
 //! The chain holds a program, the hash of a run's bytes and the hash of its results. Executors hold
 //! the bytes. Runs have a queue and a byte budget of their own, and take none of the batches or the
 //! block space that are kept for payments.
+//!
+//! For a joint run, it also holds the hash of each party's message in each round.
 
 #![cfg_attr(not(feature = "std"), no_std)]
 
@@ -14,6 +16,7 @@ mod benchmarking;
 mod extension;
 #[cfg(any(feature = "std", feature = "try-runtime"))]
 mod invariants;
+mod joint;
 mod registry;
 mod runs;
 #[cfg(test)]
@@ -61,7 +64,9 @@ pub mod pallet {
     use frame_system::{ensure_authorized, pallet_prelude::*};
     use sp_runtime::{SaturatedConversion, traits::Convert};
     use tacit_programs::{
-        Endpoint, Flaw, Listing, MAX_RUN_BYTES, Name, Outcome, Program, Request, Run, RunSettlement,
+        Endpoint, Flaw, Listing, MAX_RUN_BYTES, Name, Outcome, Program, Request, Run,
+        RunSettlement,
+        joint::{JointProgram, JointRun, Objection, Post, Round, RunProposal},
     };
 
     const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
@@ -103,6 +108,12 @@ pub mod pallet {
         /// How many ended runs are remembered. Each new one then displaces the oldest.
         #[pallet::constant]
         type KeptRuns: Get<u32>;
+        /// The most blocks for which a joint run is open.
+        #[pallet::constant]
+        type JointRunBlocks: Get<BlockNumber>;
+        /// How many of one member's joint runs are remembered, and so how many it can propose in that time.
+        #[pallet::constant]
+        type JointRunsPerMember: Get<u32>;
         /// The cost of this pallet's work.
         type WeightInfo: WeightInfo;
     }
@@ -162,6 +173,35 @@ pub mod pallet {
     pub type RunSponsors<T: Config> =
         StorageValue<_, BoundedVec<(RunId, MemberId), T::MaxQueuedRuns>, ValueQuery>;
 
+    /// Every joint program. They share their names and their limits with the others.
+    #[pallet::storage]
+    pub type JointPrograms<T: Config> =
+        CountedStorageMap<_, Blake2_128Concat, Name, Listing<T::AccountId, JointProgram>>;
+
+    /// The latest joint runs of each member.
+    #[pallet::storage]
+    pub type JointRuns<T: Config> = StorageMap<_, Blake2_128Concat, RunId, JointRun<T::AccountId>>;
+
+    /// Those runs, as a ring for each proposer's member. Accounts without one share a ring.
+    #[pallet::storage]
+    pub type JointPlaces<T> = StorageMap<_, Twox64Concat, (Option<MemberId>, u32), RunId>;
+
+    /// The next place in each of those rings.
+    #[pallet::storage]
+    pub type NextJointPlace<T> = StorageMap<_, Twox64Concat, Option<MemberId>, u32, ValueQuery>;
+
+    /// The joint runs that name each account, in the order of their big-endian deadlines. Each has its
+    /// proposer's member, so that a wallet can keep one member from crowding out the others.
+    #[pallet::storage]
+    pub type RunsOfParty<T: Config> = StorageDoubleMap<
+        _,
+        Blake2_128Concat,
+        T::AccountId,
+        Identity,
+        ([u8; 4], RunId),
+        Option<MemberId>,
+    >;
+
     #[pallet::event]
     #[pallet::generate_deposit(pub(crate) fn deposit_event)]
     pub enum Event<T: Config> {
@@ -175,6 +215,12 @@ pub mod pallet {
         Announced { executor: [u8; 32] },
         /// A program takes no new runs.
         Retired { name: Name },
+        /// A joint run awaits its parties.
+        Proposed { run: RunId, proposer: T::AccountId },
+        /// A party has committed to a message.
+        Posted { run: RunId, round: Round, party: u8 },
+        /// A joint run was ended early.
+        Objected { run: RunId, objection: Objection },
     }
 
     #[pallet::error]
@@ -215,6 +261,22 @@ pub mod pallet {
         ProgramRetired,
         /// Only a program's author, or a motion, may retire it.
         NotAuthor,
+        /// A joint run has two or more parties, each a different account of this network.
+        BadParties,
+        /// The joint run's deadline has passed, or is too far off.
+        BadDeadline,
+        /// This member has proposed the most joint runs that it may in a week.
+        TooManyJointRuns,
+        /// The joint run has ended or is past its deadline, or was never proposed.
+        NotOpen,
+        /// This account is not that party of the run.
+        NotParty,
+        /// This party has posted in that round already.
+        AlreadyPosted,
+        /// The run has not come to that round, or is past it.
+        WrongRound,
+        /// The party did not sign that message for this run.
+        BadSignature,
     }
 
     impl<T> From<Flaw> for Error<T> {
@@ -234,6 +296,8 @@ pub mod pallet {
     pub struct GenesisConfig<T: Config> {
         /// The first programs: each one's name, and its SCALE encoding.
         pub programs: Vec<(String, sp_core::Bytes)>,
+        /// The first joint programs, likewise.
+        pub joint_programs: Vec<(String, sp_core::Bytes)>,
         #[serde(skip)]
         pub _runtime: PhantomData<T>,
     }
@@ -241,11 +305,15 @@ pub mod pallet {
     #[pallet::genesis_build]
     impl<T: Config> BuildGenesisConfig for GenesisConfig<T> {
         fn build(&self) {
-            for (name, bytes) in &self.programs {
+            fn read<P: Decode>((name, bytes): &(String, sp_core::Bytes)) -> (Name, P) {
                 let name = name.clone().into_bytes().try_into().expect("a genesis name is short");
-                let program =
-                    Program::decode_all(&mut &bytes[..]).expect("a genesis program reads");
+                (name, P::decode_all(&mut &bytes[..]).expect("a genesis program reads"))
+            }
+            for (name, program) in self.programs.iter().map(read) {
                 Pallet::<T>::list(name, None, program).expect("a genesis program is sound");
+            }
+            for (name, program) in self.joint_programs.iter().map(read) {
+                Pallet::<T>::list_joint(name, None, program).expect("a genesis name is free");
             }
         }
     }
@@ -260,6 +328,7 @@ pub mod pallet {
         fn integrity_test() {
             let shares = T::QueueShares::get();
             assert!(shares > 0 && T::MaxQueuedRuns::get() >= shares && T::KeptRuns::get() > 0);
+            assert!(T::JointRunsPerMember::get() > 0);
             assert!(T::MaxQueuedBytes::get() / u64::from(shares) >= MAX_RUN_BYTES);
         }
 
@@ -313,9 +382,46 @@ pub mod pallet {
         /// Stops new runs of the program `name`. It keeps its name, and runs that are queued go on.
         /// Its author or a motion may do this.
         #[pallet::call_index(4)]
-        #[pallet::weight(Pallet::<T>::register_weight())]
+        #[pallet::weight(Pallet::<T>::retire_weight())]
         pub fn retire(origin: OriginFor<T>, name: Name) -> DispatchResult {
             Self::retire_program(frame_system::ensure_signed_or_root(origin)?, name)
+        }
+
+        /// Registers a joint program under `name`. Wallets check it, since they compile its text.
+        #[pallet::call_index(5)]
+        #[pallet::weight(Pallet::<T>::register_joint_weight())]
+        pub fn register_joint(
+            origin: OriginFor<T>,
+            name: Name,
+            program: JointProgram,
+        ) -> DispatchResult {
+            let author = ensure_signed(origin)?;
+            Self::count_program(&name, &author)?;
+            Self::list_joint(name, Some(author), program)
+        }
+
+        /// Opens a joint run. It binds no party to anything.
+        #[pallet::call_index(6)]
+        #[pallet::weight(Pallet::<T>::propose_weight())]
+        pub fn propose(
+            origin: OriginFor<T>,
+            proposal: RunProposal<T::AccountId>,
+        ) -> DispatchResult {
+            Self::open_joint_run(ensure_signed(origin)?, proposal)
+        }
+
+        /// Commits a party of a joint run to its one message of a round.
+        #[pallet::call_index(7)]
+        #[pallet::weight(<T as Config>::WeightInfo::post())]
+        pub fn post(origin: OriginFor<T>, run: RunId, post: Post) -> DispatchResult {
+            Self::add_post(ensure_signed(origin)?, run, post)
+        }
+
+        /// Ends a joint run early. Any of its parties may, and its proposer may withdraw it.
+        #[pallet::call_index(8)]
+        #[pallet::weight(<T as Config>::WeightInfo::post())]
+        pub fn object(origin: OriginFor<T>, run: RunId, objection: Objection) -> DispatchResult {
+            Self::end_early(ensure_signed(origin)?, run, objection)
         }
     }
 

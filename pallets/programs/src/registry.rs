@@ -3,7 +3,7 @@
 use crate::*;
 use frame_support::{dispatch::DispatchResult, ensure, traits::Get};
 use sp_runtime::traits::Convert;
-use tacit_programs::{Listing, Name, Plan, Program, is_name};
+use tacit_programs::{Listing, Name, Plan, Program, is_name, joint::JointProgram};
 
 impl<T: Config> Pallet<T> {
     /// Counts the new program `name` for `author` and its member, if both have room.
@@ -26,24 +26,47 @@ impl<T: Config> Pallet<T> {
         Ok(())
     }
 
+    /// Announces a program of either kind, if `name` is free and there is room.
+    fn claim(name: &Name) -> DispatchResult {
+        ensure!(is_name(name), Error::<T>::BadName);
+        ensure!(!Self::is_listed(name), Error::<T>::NameTaken);
+        let all = Programs::<T>::count().saturating_add(JointPrograms::<T>::count());
+        let live = all.saturating_sub(Retired::<T>::count());
+        ensure!(live < T::MaxPrograms::get(), Error::<T>::TooManyPrograms);
+        Self::deposit_event(Event::Registered { name: name.clone() });
+        Ok(())
+    }
+
+    pub(crate) fn is_listed(name: &Name) -> bool {
+        Programs::<T>::contains_key(name) || JointPrograms::<T>::contains_key(name)
+    }
+
     pub(crate) fn list(
         name: Name,
         author: Option<T::AccountId>,
         program: Program,
     ) -> DispatchResult {
-        ensure!(is_name(&name), Error::<T>::BadName);
-        ensure!(!Programs::<T>::contains_key(&name), Error::<T>::NameTaken);
-        let live = Programs::<T>::count().saturating_sub(Retired::<T>::count());
-        ensure!(live < T::MaxPrograms::get(), Error::<T>::TooManyPrograms);
+        Self::claim(&name)?;
         Plan::new(program.clone()).map_err(Error::<T>::from)?;
-        Programs::<T>::insert(&name, Listing { author, program });
-        Self::deposit_event(Event::Registered { name });
+        Programs::<T>::insert(name, Listing { author, program });
+        Ok(())
+    }
+
+    pub(crate) fn list_joint(
+        name: Name,
+        author: Option<T::AccountId>,
+        program: JointProgram,
+    ) -> DispatchResult {
+        Self::claim(&name)?;
+        JointPrograms::<T>::insert(name, Listing { author, program });
         Ok(())
     }
 
     /// Retires `name` for `caller`, or for a motion if there is none.
     pub(crate) fn retire_program(caller: Option<T::AccountId>, name: Name) -> DispatchResult {
-        let author = Programs::<T>::get(&name).ok_or(Error::<T>::UnknownProgram)?.author;
+        let author = Programs::<T>::get(&name).map(|it| it.author);
+        let author = author.or_else(|| JointPrograms::<T>::get(&name).map(|it| it.author));
+        let author = author.ok_or(Error::<T>::UnknownProgram)?;
         ensure!(caller.is_none() || caller == author, Error::<T>::NotAuthor);
         ensure!(!Retired::<T>::contains_key(&name), Error::<T>::ProgramRetired);
         Retired::<T>::insert(&name, ());

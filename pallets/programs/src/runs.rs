@@ -6,14 +6,21 @@ use frame_support::{dispatch::DispatchResult, ensure, traits::Get};
 use pallet_executors::QuorumError;
 use sp_runtime::{ArithmeticError, SaturatedConversion, traits::Convert};
 use tacit_programs::{MAX_UPLOAD_BLOCKS, Outcome, Plan, Request, Run, RunSettlement};
-use tacit_protocol::{Batch, Excused, Version, hash};
+use tacit_protocol::{Batch, Excused, Version, Votes, hash};
 
 /// The most runs that one block expires. The rest wait for the next.
 pub const EXPIRIES_PER_BLOCK: usize = 8;
 
 impl<T: Config> Pallet<T> {
-    fn now() -> BlockNumber {
+    pub(crate) fn now() -> BlockNumber {
         frame_system::Pallet::<T>::block_number().saturated_into()
+    }
+
+    /// Counts a new run, and returns its number.
+    pub(crate) fn next_number() -> Result<u64, ArithmeticError> {
+        let number = RunCount::<T>::get();
+        RunCount::<T>::put(number.checked_add(1).ok_or(ArithmeticError::Overflow)?);
+        Ok(number)
     }
 
     pub(crate) fn enqueue(owner: T::AccountId, request: Request) -> DispatchResult {
@@ -30,8 +37,7 @@ impl<T: Config> Pallet<T> {
         let bytes = Plan::new(program).and_then(|plan| plan.admit(&request.parts));
         let bytes = bytes.map_err(Error::<T>::from)?;
 
-        let number = RunCount::<T>::get();
-        RunCount::<T>::put(number.checked_add(1).ok_or(ArithmeticError::Overflow)?);
+        let number = Self::next_number()?;
         let batch = Batch { version: Version::V1, id: number, inputs, opened: Self::now() };
         let run = Run { owner: owner.clone(), request, batch, bytes, outcome: None };
         let deadline = run.upload_deadline().saturating_add(T::ComputeBlocks::get());
@@ -77,9 +83,28 @@ impl<T: Config> Pallet<T> {
         Runs::<T>::get(id).filter(|run| run.outcome.is_none())
     }
 
+    /// What executors sign for a run of either kind, if it awaits an outcome.
+    pub(crate) fn batch_of(id: RunId) -> Option<Batch> {
+        Self::queued(id).map(|run| run.batch).or_else(|| Self::open_run(id).ok()?.batch())
+    }
+
+    pub(crate) fn count_votes(
+        batch: Batch,
+        outcome: Outcome,
+        votes: &Votes,
+        excused: Excused,
+    ) -> Result<(), Error<T>> {
+        Executors::<T>::count_votes(batch, outcome.digest(), votes, excused).map_err(|error| {
+            match error {
+                QuorumError::BadVote => Error::<T>::BadVote,
+                QuorumError::NoMajority | QuorumError::NotOpen => Error::<T>::NoQuorum,
+            }
+        })
+    }
+
     pub(crate) fn apply(settlement: RunSettlement) -> DispatchResult {
+        let Some(run) = Self::queued(settlement.run) else { return Self::apply_joint(settlement) };
         let RunSettlement { run: id, outcome, votes } = settlement;
-        let run = Self::queued(id).ok_or(Error::<T>::NotQueued)?;
         let is_possible = match outcome {
             Outcome::Done(_) | Outcome::Malformed => true,
             Outcome::Missing => Self::now() >= run.upload_deadline(),
@@ -92,12 +117,7 @@ impl<T: Config> Pallet<T> {
             Outcome::Missing => Excused::Everything,
             _ => Excused::Results(Outcome::Missing.digest()),
         };
-        Executors::<T>::count_votes(run.batch, outcome.digest(), &votes, excused).map_err(
-            |error| match error {
-                QuorumError::BadVote => Error::<T>::BadVote,
-                QuorumError::NoMajority | QuorumError::NotOpen => Error::<T>::NoQuorum,
-            },
-        )?;
+        Self::count_votes(run.batch, outcome, &votes, excused)?;
         Queue::<T>::mutate(|queue| queue.retain(|ticket| ticket.run != id));
         Self::end(id, outcome);
         Ok(())

@@ -8,9 +8,7 @@ use serde_json::{Value, json};
 use std::fs;
 use tacit_consortium::{Profile, Specification};
 use tacit_fuzzer::{fuzz, fuzz_encoding, fuzz_file, fuzz_text, replace_file};
-use tacit_wallet::{
-    Contribution, Decimal, Home, IdempotencyKey, Invitation, Memo, Phrase, format_amount,
-};
+use tacit_wallet::{Decimal, Home, IdempotencyKey, Memo, Phrase, format_amount};
 
 const PHRASE: &str = "bottom drive obey lake curtain smoke basket hold race lonely fit walk";
 
@@ -112,22 +110,6 @@ fn keystores_and_settings() {
     fuzz_file("settings.json", 1000, &valid, |path| {
         Home::at(path.parent().unwrap()).genesis().is_ok()
     });
-}
-
-#[test]
-fn invitations_and_contributions() {
-    let (hash, blob) = ("ab".repeat(32), "AAECAwQFBgc=");
-    let terms = json!({
-        "genesis": hash, "program": "sum", "digest": hash, "reader": member().governor,
-        "salt": "cd".repeat(16), "key_hash": hash,
-    });
-    let valid =
-        json!({ "version": 1, "invitation": terms, "signature": hash.repeat(2), "key": blob });
-    fuzz_file("invitation.json", 1000, &saved(valid), |path| Invitation::read(path).is_ok());
-    let valid = json!({
-        "version": 1, "contribution": terms, "rows": 2, "blobs": [blob], "checksum": hash,
-    });
-    fuzz_file("contribution.json", 1000, &saved(valid), |path| Contribution::read(path).is_ok());
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod ceremony;
 mod chain;
 mod files;
+mod joint;
 mod parsers;
 mod programs;
 mod proofs;

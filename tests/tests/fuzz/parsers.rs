@@ -5,7 +5,10 @@
 use chrono::NaiveDate;
 use std::io::{Cursor, Write};
 use tacit_banking::{Setting, parse_payments};
-use tacit_programs::{Plan, compile};
+use tacit_programs::{
+    Plan, compile, is_joint,
+    joint::{self, JointPlan},
+};
 use tacit_tables::{Numbers, is_printable, parse_numbers};
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
@@ -54,13 +57,19 @@ pub fn is_payment_file(bytes: &[u8]) -> bool {
     file.problems.is_empty()
 }
 
-/// The text of a program.
+/// The text of a program of either kind.
 pub fn is_program(source: &str) -> bool {
-    match compile(source) {
-        Ok(plan) => {
+    let compiled = match is_joint(source) {
+        true => joint::compile(source).map(|plan| {
+            JointPlan::of(&plan.program()).expect("every party compiles what its author did");
+            assert!((0..plan.roles.len()).all(|at| !plan.disclosure(at as u8).learns.is_empty()));
+        }),
+        false => compile(source).map(|plan| {
             Plan::new(plan.program().clone()).expect("the chain takes what compiles");
-            true
-        }
+        }),
+    };
+    match compiled {
+        Ok(()) => true,
         Err(mistake) => {
             assert!((1..=source.split(['\n', '\r']).count()).contains(&mistake.place.0));
             assert!(mistake.message.chars().all(is_printable), "{mistake:?}");

@@ -80,7 +80,6 @@ fn blobs_of_a_run() {
         plan.manifest(&[2], bytes).inspect(|read| assert_eq!(read.encode(), bytes)).is_some()
     });
     fuzz("Job::new", 150, &input, |bytes| evaluate(bytes).is_some());
-    fuzz("contribute", 150, &reader.public_key(), |key| contribute(&plan, key, &columns).is_ok());
     fuzz("Reader::decrypt", 150, &evaluate(&input).unwrap()[0], |bytes| {
         reader.decrypt(&[2], &[bytes.to_vec()]).is_ok()
     });

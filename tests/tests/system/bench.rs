@@ -1,4 +1,4 @@
-use serde_json::Value;
+use serde_json::{Value, json};
 use tacit_tests::*;
 
 fn bench(machine: &Machine, options: &str) -> Value {
@@ -72,4 +72,19 @@ fn the_treasury_benchmark_pays_checks_opens_and_clears() {
     assert!(cycle["gross_per_liquidity"].as_f64() > Some(5.0), "{cycle}");
     // Each of the eight rows has seven slots, whose lines are padded to 20 KiB.
     assert!(cycle["bytes"].as_u64() > Some(8 * 7 * 20 * 1024), "{cycle}");
+}
+
+#[test]
+#[ignore = "takes minutes; `make test-slow` runs it"]
+fn the_programs_benchmark_runs_quotes_and_exposures_of_two_sizes() {
+    let report = Machine::default().run("bench programs --quick").ok();
+    let ratios = report["ratios"].as_object().unwrap();
+    assert!(ratios.len() == 4 && ratios.values().all(|it| it.as_f64() > Some(0.0)), "{report}");
+    assert_eq!(rows(&report["quotes"], "rows parties"), json!([[10_000, 2], [100_000, 2]]));
+    assert_eq!(column(&report["exposures"], "parties"), json!([4, 16]));
+
+    // A party's messages have 8 MB, and go to two depots.
+    let bytes = |name: &str| report["quotes"][0][name].as_u64().unwrap();
+    assert!((16_000_000..30_000_000).contains(&bytes("uploaded_bytes")), "{report}");
+    assert!((1..500_000_000).contains(&bytes("peak_bytes")), "{report}");
 }

@@ -3,7 +3,6 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Map, Value, json};
-use std::ops::Range;
 use tacit_programs::{
     EXAMPLES, Reader, compile,
     execution::{Cpu, MemoryStore, Processor},
@@ -66,7 +65,8 @@ fn example(name: &'static str) -> Example {
 }
 
 impl Example {
-    fn csv(&self, rows: Range<usize>) -> String {
+    fn csv(&self) -> String {
+        let rows = 0..self.inputs[0].1.len();
         let header = Vec::from_iter(self.inputs.iter().map(|input| input.0)).join(",");
         let line = |row: usize| {
             Vec::from_iter(self.inputs.iter().map(|input| input.1[row].to_string())).join(",")
@@ -74,10 +74,9 @@ impl Example {
         Vec::from_iter([header].into_iter().chain(rows.map(line))).join("\n")
     }
 
-    fn run(&self, machine: &Machine, rows: Range<usize>, more: &str) -> Value {
-        machine.write("rows.csv", &self.csv(rows));
-        let result =
-            machine.by("alice", &format!("program run {} --input rows.csv {more}", self.name));
+    fn run(&self, machine: &Machine) -> Value {
+        machine.write("rows.csv", &self.csv());
+        let result = machine.by("alice", &format!("program run {} --input rows.csv", self.name));
         for (name, exact) in &self.outputs {
             let bound = result["error_bounds"][name].as_f64().unwrap();
             assert!(bound <= result["error_bound"].as_f64().unwrap() && bound < 0.01);
@@ -101,9 +100,9 @@ fn the_examples_run_through_the_chain_and_three_executors() {
     let machine = Machine::default();
     machine.run("devnet up --executors 3").ok();
 
-    let [_, invoice, ..] = ["sum", "invoice", "interest", "receivables"].map(|name| {
+    let [_, invoice, ..] = EXAMPLES.map(|(name, _)| {
         let example = example(name);
-        let result = example.run(&machine, 0..example.inputs[0].1.len(), "");
+        let result = example.run(&machine);
         if matches!(name, "sum" | "invoice") {
             assert_eq!(result["outputs"]["total"], json!(example.outputs[0].1));
         }
@@ -116,18 +115,6 @@ fn the_examples_run_through_the_chain_and_three_executors() {
     machine.by("alice", &format!("pay bob {total:.2} EUR --run {run}"));
     let received = &machine.by("bob", "history EUR")[0];
     assert_eq!([&received["ref"], &received["amount"]], [run, &format!("{total:.2}")]);
-
-    let statistics = example("statistics");
-    machine.by("alice", "program invite statistics --output invitation");
-    for (party, rows) in [("bob", 100..9000), ("carol", 9000..12_000)] {
-        machine.write("rows.csv", &statistics.csv(rows));
-        let arguments = format!("invitation --reader alice --input rows.csv --output {party}.rows");
-        let ended = machine.run(&format!("program contribute {arguments}"));
-        assert!(ended.stderr.contains("can read every number"), "{ended:?}");
-    }
-    let result =
-        statistics.run(&machine, 0..100, "--contribution bob.rows --contribution carol.rows");
-    assert_eq!(result["parts"], json!([100, 8900, 3000]));
 }
 
 #[test]

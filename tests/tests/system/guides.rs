@@ -50,6 +50,37 @@ fn three_banks_get_through_a_days_clearing() {
     assert_eq!(shown, [true, true, true, false], "{statement}");
 }
 
+/// Follows the page of an example, and returns the outputs that `wallet` has read in the folder `name`.
+fn outputs_of_example(page: &str, name: &str, wallet: &str) -> serde_json::Value {
+    let folder = tempfile::tempdir().unwrap();
+    let home = Machine::at(folder.path().join(name).join(".tacit"));
+    follow(&format!("user/examples/{page}"), folder.path());
+    let run = &home.by(wallet, "program runs")[0]["id"];
+    home.by(wallet, &format!("program result {}", run.as_str().unwrap()))
+}
+
+#[test]
+fn a_buyer_gets_from_an_order_to_a_paid_quote() {
+    let result = outputs_of_example("quote", "firms", "alice");
+    assert_eq!(
+        (&result["outputs"]["total"][0], &result["owed"]["status"]),
+        (&487.0.into(), &"paid".into())
+    );
+}
+
+#[test]
+fn three_banks_get_from_their_loans_to_their_exposure() {
+    assert_eq!(
+        outputs_of_example("exposure", "banks", "carol")["outputs"]["average_rate"][0],
+        0.052167
+    );
+}
+
+#[test]
+fn a_company_gets_from_its_figures_to_its_score() {
+    assert_eq!(outputs_of_example("credit-score", "firms", "carol")["outputs"]["score"][0], 550.0);
+}
+
 /// With `TACIT_CEREMONY` naming a folder, the ceremony is kept there and resumes from there.
 #[test]
 #[ignore = "takes about an hour; `make test-guides` runs it"]

@@ -1,5 +1,6 @@
 //! The parachain runtime, in Wasm, with none of Tacit's host functions.
 
+use crate::joint::run_small_quote;
 use codec::Encode;
 use tacit_sandbox::*;
 use tacit_tests::*;
@@ -101,6 +102,7 @@ fn the_omni_node_pays_runs_programs_and_resumes() {
         net.by("bob", "program run invoice --input lines.csv")["outputs"]["total"][0],
         59.97
     );
+    run_small_quote(&net, ["carol", "bob"]);
 
     net.run("devnet down").ok();
     net.run("devnet up --validators 2").fails(2, "a parachain's collator");

@@ -6,6 +6,17 @@ use tacit_programs::{KeySalt, Name, Outcome, Request, RunId, blob_hash};
 use tacit_protocol::Version;
 use tacit_tests::*;
 
+/// What a development network starts with.
+const PROGRAMS: [&str; 8] = [
+    "credit_score",
+    "exposure",
+    "interest",
+    "invoice",
+    "quote",
+    "receivables",
+    "statistics",
+    "sum",
+];
 const VAT: &str = "rows up to 5
 confidential net from 0 to 1000
 public rate from 0 to 30%
@@ -42,44 +53,11 @@ fn refuse_bad_rows(machine: &Machine) {
     }
 }
 
-fn refuse_wrong_keys(machine: &Machine) {
-    machine.write("one.csv", "amount\n1");
-    let contribute = |invitation: &str, reader: &str| {
-        let files = format!("--input one.csv --output {invitation}.rows");
-        machine.run(&format!("program contribute {invitation} --reader {reader} {files}"))
-    };
-    for (reader, invitation) in [("bob", "first"), ("bob", "second"), ("carol", "hers")] {
-        machine.by(reader, &format!("program invite sum --output {invitation}"));
-        contribute(invitation, "alice").fails(2, "did not sign");
-        contribute(invitation, reader).ok();
-    }
-    let whole = std::fs::read_to_string(machine.path().join("first.rows")).unwrap();
-    machine.write("cut.rows", &whole[..whole.len() / 2]);
-    machine.write("changed.rows", &whole.replace("\"rows\": 1", "\"rows\": 2"));
-    for (name, files, cause) in [
-        ("sum", &["hers.rows"][..], "wrong key: \"hers.rows\" is encrypted for"),
-        ("sum", &["first.rows", "second.rows"], "another invitation"),
-        ("statistics", &["first.rows"], "is for the program \"sum\""),
-        ("sum", &["first.rows", "first.rows"], "given twice"),
-        ("sum", &["cut.rows"], "damaged"),
-        ("sum", &["changed.rows"], "damaged"),
-        ("sum", &["first"], "not a contribution"),
-    ] {
-        let files = String::from_iter(files.iter().map(|file| format!(" --contribution {file}")));
-        machine.run(&format!("--wallet bob program run {name}{files}")).fails(2, cause);
-    }
-}
-
 /// Bob did not write `vat`, so its public `rate` leaves only on his word.
 fn refuse_unconfirmed_public_inputs(machine: &Machine) {
     machine.write("rates.csv", "net,rate\n1,0.1");
-    machine.run("--wallet bob program run vat --input rates.csv").fails_last(2, "rate");
-    machine.by("alice", "program invite vat --output vat.invitation");
-    let contribute =
-        "program contribute vat.invitation --reader alice --input rates.csv --output vat.rows";
-    machine.run(contribute).fails_last(2, "without encryption");
-    assert!(!machine.path().join("vat.rows").exists());
-    machine.run(&format!("{contribute} --yes")).ok();
+    let refused = machine.run("--wallet bob program run vat --input rates.csv");
+    refused.says("without encryption").fails_last(2, "rate");
 }
 
 fn retire(machine: &Machine) {
@@ -87,7 +65,7 @@ fn retire(machine: &Machine) {
     for _ in 0..2 {
         assert_eq!(machine.by("alice", "program retire vat")["name"], "vat");
     }
-    assert_eq!(machine.run("program list").ok().as_array().unwrap().len(), 5);
+    assert_eq!(machine.run("program list").ok().as_array().unwrap().len(), PROGRAMS.len());
     machine.run("--wallet alice program run vat --input rates.csv").fails(3, "retired");
     machine.run("--wallet alice program register vat vat.tacit").fails(3, "retired");
 }
@@ -107,7 +85,7 @@ fn a_program_is_registered_run_and_read_and_bad_input_sends_nothing() {
     }
     let listed = machine.run("program list").ok();
     let names = listed.as_array().unwrap().iter().map(|program| &program["name"]);
-    assert!(names.eq(["interest", "invoice", "receivables", "statistics", "sum", "vat"]));
+    assert!(names.eq(PROGRAMS.into_iter().chain(["vat"])));
 
     let nonce = || {
         block_on(async {
@@ -117,7 +95,6 @@ fn a_program_is_registered_run_and_read_and_bad_input_sends_nothing() {
     let before = nonce();
     refuse_bad_programs(&machine);
     refuse_bad_rows(&machine);
-    refuse_wrong_keys(&machine);
     refuse_unconfirmed_public_inputs(&machine);
     assert_eq!(nonce(), before);
 

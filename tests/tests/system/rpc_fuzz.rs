@@ -3,6 +3,7 @@
 mod mutants;
 mod node;
 
+use crate::joint::{post_keys, propose_quote};
 use mutants::Port;
 use node::Known;
 use serde_json::{Value, json};
@@ -10,7 +11,7 @@ use tacit_client::{
     Call,
     depot::{Blob, Pass},
 };
-use tacit_programs::{KeySalt, Name, Plan, Reader, Request};
+use tacit_programs::{KeySalt, Name, Plan, Reader, Request, RunId, joint::Message};
 use tacit_protocol::{Hash, Version, hash};
 use tacit_tests::*;
 use tacit_wallet::Home;
@@ -68,14 +69,20 @@ async fn queue_run(net: &Machine) -> (Known, Port, Vec<u8>) {
     (known, Port::at(url, lines.collect()), bundle.blobs[&bundle.manifest].clone())
 }
 
-fn fuzz_depot(port: &Port, known: &Known, manifest: Vec<u8>) {
+/// The buyer of the run `joint` has posted `message`.
+fn fuzz_depot(port: &Port, known: &Known, manifest: Vec<u8>, joint: RunId, message: &Message) {
     let (run, name) = (known.run.to_string(), hex::encode(tacit_programs::blob_hash(&manifest)));
-    eventually("the depot takes the run", || {
+    let (joint, head) = (joint.to_string(), hex::encode(message.hash));
+    eventually("the depot takes the run and the message", || {
         port.ask("depot_lacking", &json!([run]))["result"].is_array()
+            && port.ask("depot_lackingOfMessage", &json!([joint, 1, head]))["result"].is_array()
     });
     let requests = [
         ("depot_put", json!([run, Blob(manifest)])),
         ("depot_lacking", json!([run])),
+        ("depot_putOfMessage", json!([joint, 1, head, Blob(message.blobs[0].1.clone())])),
+        ("depot_lackingOfMessage", json!([joint, 1, head])),
+        ("depot_evaluate", json!([joint])),
         ("depot_get", json!([known.account, name])),
         ("depot_device", json!([])),
     ];
@@ -97,7 +104,7 @@ fn fuzz_vote_port(net: &Machine, url: &str) {
     fuzz_executor(&Port::at(url, String::new()), &requests, source);
 }
 
-fn fuzz_service(net: &Machine) {
+fn fuzz_service(net: &Machine, joint: RunId) {
     let token = net.by("alice", "token add erp --daily-limit 1 EUR")["token"].take();
     let (service, token) = (Served::start(net, "alice"), text(&token));
     let cursor = service.call(token, "wallet_events", json!({ "after": "now" }))["cursor"].take();
@@ -116,6 +123,8 @@ fn fuzz_service(net: &Machine) {
         ("wallet_history", json!({ "asset": "EUR", "search": "bob 1.00", "limit": 1 })),
         ("wallet_payment", json!({ "id": "a" })),
         ("wallet_receipt", json!({ "id": "a" })),
+        ("wallet_run", json!({ "id": joint.to_string() })),
+        ("wallet_runs", json!({})),
         ("wallet_statement", period),
         ("wallet_pay", order),
         ("wallet_return", json!({ "id": "a" })),
@@ -147,11 +156,13 @@ fn no_request_stops_a_process_or_makes_one_panic() {
             client.best().await.unwrap().endpoints().await.unwrap().1[0].is_some()
         })
     });
+    let joint = propose_quote(&net, ["alice", "carol"]);
+    let (_, message) = block_on(post_keys(&net, "carol", joint, b"key shares"));
     let (known, depot, manifest) = block_on(queue_run(&net));
-    fuzz_depot(&depot, &known, manifest);
+    fuzz_depot(&depot, &known, manifest, joint, &message);
     fuzz_vote_port(&net, text(&network["executors"][0]["url"]));
     node::fuzz(text(&network["rpc"][0]), &known);
-    fuzz_service(&net);
+    fuzz_service(&net, joint);
 
     assert_eq!(net.by("alice", "pay bob 2 EUR")["status"], "settled");
     for (path, log) in net.logs() {

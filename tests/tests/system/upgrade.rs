@@ -96,7 +96,9 @@ fn it_opens_whole(net: &Machine) {
     let contact = json!(["Office rent", net.address("bob"), "DE89370400440532013000"]);
     assert_eq!(rows(&net.run("contact list").ok(), "name address iban"), json!([contact]));
     assert_eq!(column(&net.by("alice", "delegate list"), "address"), json!([net.address("carol")]));
-    let result = recorded(net, "result.json");
+    let mut result = recorded(net, "result.json");
+    // Only a joint run fills these, which the release did not print.
+    (result["groups"], result["owed"]) = (json!({}), Value::Null);
     assert_eq!(net.by("alice", &format!("program result {}", text(&result["id"]))), result);
     let receipt = net.run("receipt check files/rent.receipt").ok();
     assert_eq!(fields(&receipt, "amount ref memo"), json!(["12.50", "INV-1", "January"]));

@@ -34,16 +34,19 @@ impl Drop for Running {
 pub struct Tacit<'a>(pub &'a Programs, pub &'a Home);
 
 impl Tacit<'_> {
-    pub fn start(self, wallet: &str, arguments: &[&str], output: Stdio) -> Result<Running, Error> {
+    pub fn command(self, wallet: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(&self.0.tacit);
         command
             .env_remove("TACIT_NODE")
             .current_dir(self.1.path())
             .arg("--home")
             .arg(self.1.path());
-        Ok(Running(
-            command.args(["--json", "--wallet", wallet]).args(arguments).stdout(output).spawn()?,
-        ))
+        command.args(["--json", "--wallet", wallet]).args(arguments);
+        command
+    }
+
+    pub fn start(self, wallet: &str, arguments: &[&str], output: Stdio) -> Result<Running, Error> {
+        Ok(Running(self.command(wallet, arguments).stdout(output).spawn()?))
     }
 
     pub async fn time(self, wallet: &str, arguments: &[&str]) -> Result<Cost, Error> {

@@ -10,6 +10,7 @@ mod driver;
 mod follower;
 mod page;
 mod plots;
+pub mod programs;
 mod real;
 pub mod report;
 mod run;

@@ -7,21 +7,32 @@ use std::{convert::Infallible, fs, time::Duration};
 const TICK: Duration = Duration::from_millis(10);
 const SAMPLE_EVERY: Duration = Duration::from_millis(500);
 
-fn processor_time(pid: u32) -> Option<Duration> {
+pub fn processor_time(pid: u32) -> Option<Duration> {
     let stat = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
     // The name may hold spaces. User and system time are the twelfth and thirteenth fields after it.
     let ticks = stat.rsplit_once(')')?.1.split_whitespace().skip(11).take(2);
     Some(TICK * ticks.map(|field| field.parse::<u32>().ok()).sum::<Option<u32>>()?)
 }
 
+/// The number after `name`, which starts a line of `text`.
+fn figure(text: &str, name: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
+}
+
 /// Its own resident bytes, and those with the pages of the files that it maps.
 fn memory(pid: u32) -> Option<[u64; 2]> {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let bytes = |name: &str| {
-        let line = status.lines().find_map(|line| line.strip_prefix(name))?;
-        Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
-    };
-    Some([bytes("RssAnon:")?, bytes("VmRSS:")?])
+    Some([figure(&status, "RssAnon:")? * 1024, figure(&status, "VmRSS:")? * 1024])
+}
+
+/// The most bytes that it has had resident, with those files.
+pub fn peak_memory(pid: u32) -> Option<u64> {
+    Some(figure(&fs::read_to_string(format!("/proc/{pid}/status")).ok()?, "VmHWM:")? * 1024)
+}
+
+/// The bytes that it has handed to `write` and `writev`, for sockets and files alike.
+pub fn written_bytes(pid: u32) -> Option<u64> {
+    figure(&fs::read_to_string(format!("/proc/{pid}/io")).ok()?, "wchar:")
 }
 
 /// Watches processes of one kind.

@@ -22,9 +22,9 @@ export function FlaggedBadge({ payment }: { payment: Pick<Payment, "flagged"> })
 export function RunBadge({ payment: { matches_run } }: { payment: Payment }) {
   if (matches_run === null) return null;
   return matches_run ? (
-    <Badge tone="good">Matches its run</Badge>
+    <Badge tone="good">As its run says</Badge>
   ) : (
-    <Badge tone="warning">Differs from its run</Badge>
+    <Badge tone="warning">Not as its run says</Badge>
   );
 }
 

@@ -40,7 +40,7 @@ export function NatureNotice({ payment }: { payment: Payment }) {
       {matches_run !== null && (
         <Notice
           tone={matches_run ? "good" : "warning"}
-          title={matches_run ? "Matches its run" : "Differs from its run"}
+          title={matches_run ? "As its run says" : "Not as its run says"}
           action={<ButtonLink href={href("runs", ref)}>See the run</ButtonLink>}
         >
           This is {matches_run ? "exactly" : "not"} what the joint run that it cites says is owed.

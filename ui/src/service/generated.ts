@@ -12,6 +12,8 @@ export interface Methods {
   wallet_history: [HistoryQuery, HistoryPage];
   wallet_payment: [Id, Payment];
   wallet_receipt: [Id, Download];
+  wallet_run: [Id, RunReport];
+  wallet_runs: [Nothing, Array<JointRun>];
   wallet_statement: [StatementQuery, Download];
   wallet_pay: [Pay, Payment];
   wallet_return: [Return, Payment];
@@ -43,6 +45,12 @@ export interface Methods {
   page_programs: [Nothing, Array<Program>];
   page_read_rows: [Rows, RowsPreview];
   page_run: [RunRequest, RunResult];
+  page_propose_run: [ProposeRun, JointRun];
+  page_show_run: [Id, RunReport];
+  page_check_join: [JoinRun, RowsPreview];
+  page_join_run: [JoinRun, JointRun];
+  page_decline_run: [Id, JointRun];
+  page_pay_run: [PayRun, Payment];
   page_issue: [Issue, Payment];
   page_freeze: [Freeze, FreezeState];
   page_audit_balances: [AuditQuery, AuditedBalances];
@@ -325,6 +333,11 @@ export type CycleStage = "entering" | "asking" | "confirming" | "declining" | "e
 
 export type CycleStatus = "open" | "settled" | "failed";
 
+/**
+ * With `differs`, something is paid, but not the amount. With `nothing`, the output is not above zero.
+ */
+export type DebtStatus = "nothing" | "unpaid" | "paid" | "differs";
+
 export type Device = {
   backend: string,
   name: string,
@@ -564,6 +577,60 @@ export type JobName = {
   job: string,
 };
 
+export type JoinRun = {
+  /**
+   * If another tab has unlocked a wallet with another address, the call fails as `locked`.
+   */
+  party: string,
+  id: string,
+  /**
+   * Null for a role without columns, or to go on with the file that was given before.
+   */
+  content: Base64 | null,
+  /**
+   * For any of the role's columns, its heading in the file.
+   */
+  headings: Record<string,
+  string>,
+};
+
+/**
+ * A run of a joint program.
+ */
+export type JointRun = {
+  id: string,
+  program: string,
+  proposer: Address,
+  parties: Array<RunParty>,
+  /**
+   * This account's, if it is a party.
+   */
+  role: string | null,
+  status: RunStatus,
+  /**
+   * What it waits for, or why it failed, as the rest of a sentence that starts with "The run".
+   */
+  detail: string,
+  time: Time,
+  expires: Time,
+};
+
+/**
+ * What the parties of a joint program agree to.
+ */
+export type JointTerms = {
+  text: string,
+  roles: Array<ProgramRole>,
+  /**
+   * A sentence on who owes which output, if anyone does.
+   */
+  owed: string | null,
+  /**
+   * Sentences on what no program can rule out.
+   */
+  cautions: Array<string>,
+};
+
 export type Kind = "transfer" | "issue" | "deposit" | "withdrawal" | "burn";
 
 /**
@@ -578,6 +645,14 @@ export type LocalWallet = {
 
 export type Name = {
   name: string,
+};
+
+export type NamedParty = {
+  role: string,
+  /**
+   * An address, or the name of a contact or a local wallet.
+   */
+  account: string,
 };
 
 export type Network = {
@@ -666,6 +741,28 @@ export type Order = {
   direct?: boolean,
 };
 
+/**
+ * An output that one party owes another.
+ */
+export type Owed = {
+  output: string,
+  payer: Address,
+  payer_name: string | null,
+  payee: Address,
+  payee_name: string | null,
+  /**
+   * Whether this account is the payer.
+   */
+  is_payer: boolean,
+  amount: Amount,
+  asset: string,
+  /**
+   * The sum of the payer's payments that cite the run.
+   */
+  paid: Amount,
+  status: DebtStatus,
+};
+
 export type Participant = {
   address: Address,
   name: string | null,
@@ -711,6 +808,21 @@ export type Pay = {
    * Pays through no circle, so that every node sees the payee.
    */
   direct?: boolean,
+};
+
+/**
+ * Pays what a run's result says that this account owes, at most once.
+ */
+export type PayRun = {
+  /**
+   * If another tab has unlocked a wallet with another address, the call fails as `locked`.
+   */
+  payer: string,
+  id: string,
+  /**
+   * Answers the error `unseen`: the user says that it was not paid before.
+   */
+  assume_new: boolean,
 };
 
 /**
@@ -763,6 +875,10 @@ export type Payment = {
    * The `chain_id` of this payment's return, which has not failed but may not be paid yet.
    */
   returned_by: string | null,
+  /**
+   * Whether it is exactly what the joint run that it cites says is owed. Null if this wallet knows of no such debt.
+   */
+  matches_run: boolean | null,
 };
 
 export type PaymentEvent = {
@@ -883,6 +999,10 @@ export type Program = {
   outputs: Array<ProgramOutput>,
   error_bound: number,
   digest: string,
+  /**
+   * Null unless the program has roles.
+   */
+  joint: JointTerms | null,
 };
 
 export type ProgramInput = {
@@ -900,14 +1020,41 @@ export type ProgramKeys = {
 
 export type ProgramOutput = {
   name: string,
+  /**
+   * Whether it has a number for each row, item or group.
+   */
   per_row: boolean,
-  error_bound: number,
+  /**
+   * Null for a ratio that opens its parts, since its error depends on them.
+   */
+  error_bound: number | null,
 };
 
 export type ProgramParameters = {
   degree: number,
   primes: number,
   prime_bits: number,
+};
+
+/**
+ * A role, and in sentences what it brings and who learns what.
+ */
+export type ProgramRole = {
+  name: string,
+  least_parties: number,
+  most_parties: number,
+  /**
+   * The headings of its table. It brings none if there are none.
+   */
+  columns: Array<string>,
+  brings: string,
+  learns: Array<string>,
+  others_learn: Array<string>,
+};
+
+export type ProposeRun = {
+  program: string,
+  parties: Array<NamedParty>,
 };
 
 /**
@@ -986,6 +1133,11 @@ export type Review = {
 export type Rows = {
   program: string,
   content: Base64,
+  /**
+   * For any of the program's inputs, its heading in the file.
+   */
+  headings: Record<string,
+  string>,
 };
 
 /**
@@ -994,9 +1146,9 @@ export type Rows = {
 export type RowsPreview = {
   rows: number,
   /**
-   * Each is in the order of the program's inputs.
+   * Each is in the order of the program's inputs, or of a role's columns.
    */
-  first_rows: Array<Array<number>>,
+  first_rows: Array<Array<string>>,
   notes: Array<string>,
   /**
    * The inputs that would leave unencrypted, to which the user has yet to agree.
@@ -1004,13 +1156,51 @@ export type RowsPreview = {
   public_inputs: Array<string>,
 };
 
+export type RunParty = {
+  role: string,
+  address: Address,
+  /**
+   * A contact's or a local wallet's.
+   */
+  name: string | null,
+  /**
+   * Whether the run cannot go on without it now.
+   */
+  awaited: boolean,
+};
+
+/**
+ * One joint run, with all that this wallet knows of it.
+ */
+export type RunReport = {
+  run: JointRun,
+  terms: JointTerms,
+  /**
+   * What this service last did for it, or why it stopped.
+   */
+  progress: string | null,
+  /**
+   * Whether the service has stopped on an error, and needs the user to join again.
+   */
+  stopped: boolean,
+  /**
+   * Null until this wallet has read it.
+   */
+  result: RunResult | null,
+};
+
 export type RunRequest = {
-  program: string,
-  content: Base64,
   /**
    * The inputs that the user has agreed to send unencrypted.
    */
   public_inputs: Array<string>,
+  program: string,
+  content: Base64,
+  /**
+   * For any of the program's inputs, its heading in the file.
+   */
+  headings: Record<string,
+  string>,
 };
 
 /**
@@ -1019,15 +1209,31 @@ export type RunRequest = {
 export type RunResult = {
   id: string,
   program: string,
+  /**
+   * For a joint run, the items in its catalogue.
+   */
   rows: number,
   parts: Array<number>,
   /**
-   * By name, one number for each row, or just one.
+   * By name, one number for each row, item or group, or just one. A ratio whose divisor may be zero is null.
    */
-  outputs: { [key in string]: Array<number> },
+  outputs: { [key in string]: Array<number | null> },
+  /**
+   * By an output's name, the item or group of each of its numbers.
+   */
+  groups: { [key in string]: Array<string> },
   error_bound: number,
   error_bounds: { [key in string]: number },
+  /**
+   * Null unless the result says that this account owes or is owed something.
+   */
+  owed: Owed | null,
 };
+
+/**
+ * With `invited`, this account is a party and has not joined here.
+ */
+export type RunStatus = "invited" | "running" | "done" | "failed";
 
 export type Sample = {
   time: Time,

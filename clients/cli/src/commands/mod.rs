@@ -24,7 +24,6 @@ pub mod payment_options;
 pub mod payments;
 pub mod programs;
 pub mod recovery;
-mod runs;
 pub mod serve;
 pub mod statement;
 pub mod status;

@@ -19,13 +19,20 @@ use tacit_wallet::{
 #[derive(Args)]
 pub struct Pay {
     /// An SS58 address, or the name of a contact or a local wallet
-    pub payee: String,
+    #[arg(required_unless_present = "run", requires = "amount")]
+    pub payee: Option<String>,
+    /// In the asset's units, such as 12.50
+    #[arg(allow_negative_numbers = true, required_unless_present = "run", requires = "asset")]
+    pub amount: Option<String>,
+    /// The asset's name, such as EUR
+    #[arg(required_unless_present = "run")]
+    pub asset: Option<String>,
     #[command(flatten)]
-    pub money: Money,
+    pub sending: Sending,
     /// A reference of up to 35 characters, for the payee and the auditor
     #[arg(long = "ref", value_name = "TEXT", allow_hyphen_values = true)]
     pub reference: Option<String>,
-    /// Cite this run of a program as the reference
+    /// Cite this run as the reference; with no payee, pay what its result says that you owe
     #[arg(long, value_name = "ID", conflicts_with = "reference")]
     pub run: Option<RunId>,
     /// A text of up to 140 characters, for the payee and the auditor
@@ -45,6 +52,12 @@ pub struct Money {
     pub amount: String,
     /// The asset's name, such as EUR
     pub asset: String,
+    #[command(flatten)]
+    pub sending: Sending,
+}
+
+#[derive(Args, Clone)]
+pub struct Sending {
     /// Your name for this payment; an ID is paid at most once [default: a random one]
     #[arg(long)]
     pub id: Option<String>,
@@ -104,6 +117,14 @@ fn in_full(
         row!["cycle", payment.cycle.map(|it| it.to_string()).unwrap_or_default()],
         row!["return of", payment.return_of.clone().unwrap_or_default()],
         row!["returned by", payment.returned_by.clone().unwrap_or_default()],
+        row![
+            "run",
+            payment.matches_run.map_or("", |it| if it {
+                "it matches the result"
+            } else {
+                "it does not match the result"
+            })
+        ],
         row!["repeated", if repeated { "yes: this command moved nothing" } else { "" }],
     ];
     Output::new(table(rows.into_iter().filter(|[_, value]| !value.is_empty())), payment)
@@ -116,30 +137,62 @@ async fn order(
     action: impl FnOnce(&AssetInfo) -> Action,
 ) -> Result<(Wallet, Order), Failure> {
     let amount: Decimal = money.amount.parse()?;
-    let id = idempotency_key(money.id.as_deref())?;
+    let id = idempotency_key(money.sending.id.as_deref())?;
     let (wallet, asset) = context.wallet_in(&money.asset).await?;
-    require_id(&wallet, money.id.as_deref())?;
+    require_id(&wallet, money.sending.id.as_deref())?;
     Ok((
         wallet,
         Order { id, amount: amount.in_minor_units(&asset.terms)?, action: action(&asset), asset },
     ))
 }
 
-pub async fn pay(context: &Context, pay: Pay) -> Outcome {
-    let Pay { payee, money, reference, run, memo, prepare, route } = pay;
-    let reference = reference.or(run.map(|id| id.to_string())).unwrap_or_default();
-    let memo = Memo::new(&reference, &memo.unwrap_or_default())?;
-    let action = Action::Pay { payee: context.home().payee(&payee)?, memo };
-    let (wallet, order) = order(context, &money, |_| action).await?;
-    if let Some(run) = run {
+/// Opens the wallet, and makes an order of `pay`. What a run says is owed takes the run's ID, however it is paid.
+async fn order_to_pay(context: &Context, pay: &mut Pay) -> Result<(Wallet, Order), Failure> {
+    let text = pay.memo.as_deref().unwrap_or_default();
+    let (wallet, mut order) =
+        match (pay.payee.as_ref(), pay.amount.clone(), pay.asset.clone(), pay.run) {
+            (Some(payee), Some(amount), Some(asset), run) => {
+                let reference =
+                    pay.reference.clone().or(run.map(|id| id.to_string())).unwrap_or_default();
+                let action = Action::Pay {
+                    memo: Memo::new(&reference, text)?,
+                    payee: context.home().payee(payee)?,
+                };
+                order(context, &Money { amount, asset, sending: pay.sending.clone() }, |_| action)
+                    .await?
+            }
+            (.., Some(run)) if pay.sending.id.is_none() => {
+                let wallet = context.wallet().await?;
+                let order = wallet.run_order(run, text, pay.sending.history.assume_new).await?;
+                (wallet, order)
+            }
+            _ => {
+                return Err(Failure::input(
+                    "what a run says is owed is paid under the run's ID, so it takes no --id",
+                ));
+            }
+        };
+    if let Some(run) = pay.run {
         wallet.check_citable(run).await?;
+        if pay.sending.id.is_none()
+            && let Some(id) = wallet.run_payment_id(run, &order).await?
+        {
+            pay.sending.id = Some(id.as_str().into());
+            order.id = id;
+        }
     }
+    Ok((wallet, order))
+}
+
+pub async fn pay(context: &Context, mut pay: Pay) -> Outcome {
+    let (wallet, order) = order_to_pay(context, &mut pay).await?;
+    let Pay { sending, prepare, route, .. } = pay;
     if !prepare {
-        return carry_out(context, wallet, &order, &money, &route).await;
+        return carry_out(context, wallet, &order, &sending, &route).await;
     }
     let (circle, notes) = choose_route(&wallet, &order, &route).await?;
     let wallet = with_notes(wallet, notes);
-    let options = options(money.history.origin(money.id.as_deref()), &circle);
+    let options = options(sending.history.origin(sending.id.as_deref()), &circle);
     let call_data = format!("0x{}", hex::encode(wallet.prepare(&order, options).await?));
     let signer = wallet.address();
     tell(format_args!(
@@ -151,14 +204,14 @@ pub async fn pay(context: &Context, pay: Pay) -> Outcome {
 
 pub async fn send(context: &Context, money: Money, action: Action) -> Outcome {
     let (wallet, order) = order(context, &money, |_| action).await?;
-    carry_out(context, wallet, &order, &money, &Route::default()).await
+    carry_out(context, wallet, &order, &money.sending, &Route::default()).await
 }
 
 pub async fn redeem(context: &Context, money: Money) -> Outcome {
     let memo = Memo::new("redemption", "")?;
     let (wallet, order) =
         order(context, &money, |asset| Action::Pay { payee: asset.terms.issuer, memo }).await?;
-    carry_out(context, wallet, &order, &money, &Route::default()).await
+    carry_out(context, wallet, &order, &money.sending, &Route::default()).await
 }
 
 pub async fn refresh(context: &Context, name: &str) -> Outcome {
@@ -201,17 +254,17 @@ async fn carry_out(
     context: &Context,
     wallet: Wallet,
     order: &Order,
-    money: &Money,
+    sending: &Sending,
     route: &Route,
 ) -> Outcome {
     let (circle, mut notes) = choose_route(&wallet, order, route).await?;
     // Whoever interrupts the command needs a made-up ID to finish the payment without repeating it.
-    if money.id.is_none() {
+    if sending.id.is_none() {
         notes.insert(0, format!("sending with --id {}", order.id.as_str()));
     }
     let wallet = with_notes(wallet, notes);
-    let options = options(money.history.origin(money.id.as_deref()), &circle);
-    submit(context, &wallet, order, money.wait, options).await.map_err(|mut failure| {
+    let options = options(sending.history.origin(sending.id.as_deref()), &circle);
+    submit(context, &wallet, order, sending.wait, options).await.map_err(|mut failure| {
         if matches!(failure.cause, Cause::Unknown | Cause::Fault) {
             failure.message +=
                 &format!("; it is safe to repeat this command with --id {:?}", order.id.as_str());

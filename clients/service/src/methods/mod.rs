@@ -2,10 +2,12 @@
 
 mod paying;
 mod reading;
+mod runs;
 mod search;
 
 pub use paying::{Wait, send};
 pub use reading::Id;
+pub use runs::{RunReport, report as run_report, run_id};
 
 use crate::registry::Registry;
 
@@ -17,6 +19,8 @@ pub fn register(registry: &mut impl Registry) {
     registry.add("wallet_history", reading::history);
     registry.add("wallet_payment", reading::payment);
     registry.add("wallet_receipt", reading::receipt);
+    registry.add("wallet_run", runs::report);
+    registry.add("wallet_runs", runs::list);
     registry.add("wallet_statement", reading::statement);
     registry.add("wallet_pay", paying::pay);
     registry.add("wallet_return", paying::send_back);

@@ -120,6 +120,7 @@ fn whatever_the_list_shows_is_found_and_nothing_else() {
         repeated: false,
         forced: false,
         swap: false,
+        matches_run: None,
         return_of: None,
         returned_by: Some("0x01".into()),
     };

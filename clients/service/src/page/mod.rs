@@ -3,6 +3,7 @@
 mod circles;
 mod evidence;
 mod files;
+mod joint_runs;
 mod network;
 mod officers;
 mod paying;
@@ -40,6 +41,12 @@ pub fn register(registry: &mut impl Registry) {
     registry.add("page_programs", programs::list);
     registry.add("page_read_rows", programs::read_rows);
     registry.add("page_run", programs::run);
+    registry.add("page_propose_run", joint_runs::propose);
+    registry.add("page_show_run", joint_runs::show);
+    registry.add("page_check_join", joint_runs::check);
+    registry.add("page_join_run", joint_runs::join);
+    registry.add("page_decline_run", joint_runs::decline);
+    registry.add("page_pay_run", joint_runs::pay);
     registry.add("page_issue", officers::issue);
     registry.add("page_freeze", officers::freeze);
     registry.add("page_audit_balances", officers::audit_balances);

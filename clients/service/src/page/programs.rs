@@ -7,9 +7,8 @@ use crate::{
     views::{Program, RunResult},
 };
 use serde::{Deserialize, Serialize};
-use tacit_programs::ReaderError;
-use tacit_tables::Numbers;
-use tacit_wallet::{Error, ProgramInfo};
+use tacit_programs::{ReaderError, joint};
+use tacit_wallet::{Error, Headings};
 use ts_rs::TS;
 
 const SHOWN_ROWS: usize = 5;
@@ -18,12 +17,15 @@ const SHOWN_ROWS: usize = 5;
 pub struct Rows {
     program: String,
     content: Base64,
+    /// For any of the program's inputs, its heading in the file.
+    #[ts(type = "Record<string, string>")]
+    headings: Headings,
 }
 
 #[derive(Deserialize, TS)]
 pub struct RunRequest {
-    program: String,
-    content: Base64,
+    #[serde(flatten)]
+    rows: Rows,
     /// The inputs that the user has agreed to send unencrypted.
     public_inputs: Vec<String>,
 }
@@ -32,42 +34,46 @@ pub struct RunRequest {
 #[derive(Serialize, TS)]
 pub struct RowsPreview {
     rows: usize,
-    /// Each is in the order of the program's inputs.
-    first_rows: Vec<Vec<f64>>,
+    /// Each is in the order of the program's inputs, or of a role's columns.
+    first_rows: Vec<Vec<String>>,
     notes: Vec<String>,
     /// The inputs that would leave unencrypted, to which the user has yet to agree.
     public_inputs: Vec<String>,
 }
 
-fn numbers(program: &ProgramInfo, content: &Base64) -> Result<Numbers> {
-    let inputs = program.inputs();
-    let names = Vec::from_iter(inputs.iter().map(String::as_str));
-    tacit_tables::parse_numbers(content.bytes(), &names, program.plan.program().max_rows as usize)
-        .map_err(Failure::input)
+impl RowsPreview {
+    pub fn new(joint::Rows { lines, texts, numbers }: &joint::Rows, notes: Vec<String>) -> Self {
+        let row = |row: usize| {
+            let numbers = numbers.iter().map(|column| column[row].to_string());
+            texts.iter().map(|column| column[row].clone()).chain(numbers).collect()
+        };
+        let first_rows = (0..lines.len().min(SHOWN_ROWS)).map(row).collect();
+        Self { rows: lines.len(), first_rows, notes, public_inputs: Vec::new() }
+    }
 }
 
 pub async fn list(call: &Call, _: Nothing) -> Result<Vec<Program>> {
-    let programs = ProgramInfo::all(&call.session.client().await?).await?;
-    programs.iter().map(|program| Ok(Program::new(program)?)).collect()
+    Ok(Program::all(&call.session.client().await?).await?)
 }
 
-pub async fn read_rows(call: &Call, Rows { program, content }: Rows) -> Result<RowsPreview> {
-    let wallet = call.session.wallet().await?;
-    let program = wallet.program(&program).await?;
-    let Numbers { columns, lines, notes } = numbers(&program, &content)?;
-    let row = |row: usize| Vec::from_iter(columns.iter().map(|column| column[row]));
-    let first_rows = Vec::from_iter((0..lines.len().min(SHOWN_ROWS)).map(row));
-    let public_inputs = wallet.public_inputs_to_confirm(&program)?;
-    Ok(RowsPreview { rows: lines.len(), first_rows, notes, public_inputs })
-}
-
-pub async fn run(
+pub async fn read_rows(
     call: &Call,
-    RunRequest { program, content, public_inputs }: RunRequest,
-) -> Result<RunResult> {
+    Rows { program, content, headings }: Rows,
+) -> Result<RowsPreview> {
     let wallet = call.session.wallet().await?;
     let program = wallet.program(&program).await?;
-    let Numbers { columns, lines, .. } = numbers(&program, &content)?;
+    let (rows, notes) = program.read_table(content.bytes(), &headings)?;
+    Ok(RowsPreview {
+        public_inputs: wallet.public_inputs_to_confirm(&program)?,
+        ..RowsPreview::new(&rows, notes)
+    })
+}
+
+pub async fn run(call: &Call, RunRequest { rows, public_inputs }: RunRequest) -> Result<RunResult> {
+    let wallet = call.session.wallet().await?;
+    let program = wallet.program(&rows.program).await?;
+    let (joint::Rows { lines, numbers, .. }, _) =
+        program.read_table(rows.content.bytes(), &rows.headings)?;
     let to_confirm = wallet.public_inputs_to_confirm(&program)?;
     if !to_confirm.is_empty() {
         // By name, so that the user's word covers only the inputs that the page showed.
@@ -79,7 +85,7 @@ pub async fn run(
         }
         wallet.allow_public_inputs(&program)?;
     }
-    match wallet.run(&program, Some(columns), Vec::new()).await {
+    match wallet.run(&program, numbers).await {
         Err(error @ Error::Rows(ReaderError::OutOfRange { row, .. })) => {
             Err(Failure::input(format_args!("line {}: {error}", lines[row])))
         }

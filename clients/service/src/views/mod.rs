@@ -12,6 +12,7 @@ mod file;
 mod network;
 mod payment;
 mod programs;
+mod runs;
 mod scalars;
 
 pub use accounts::{Contact, FreezeState, Holding, LocalWallet};
@@ -21,5 +22,6 @@ pub use evidence::{FundsEvidence, PaymentEvidence};
 pub use file::{FileLine, FileReport, FileSum};
 pub use network::{Stall, StallKind, Validator};
 pub use payment::{Direction, Kind, Payment, Status};
-pub use programs::{Program, ProgramPlan, RunResult};
+pub use programs::{JointTerms, Program, ProgramPlan, ProgramRole};
+pub use runs::{DebtStatus, JointRun, Owed, RunResult, RunStatus};
 pub use scalars::{Address, Amount, Time, age_of};

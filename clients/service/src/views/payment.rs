@@ -40,6 +40,8 @@ pub struct Payment {
     pub return_of: Option<String>,
     /// The `chain_id` of this payment's return, which has not failed but may not be paid yet.
     pub returned_by: Option<String>,
+    /// Whether it is exactly what the joint run that it cites says is owed. Null if this wallet knows of no such debt.
+    pub matches_run: Option<bool>,
 }
 
 impl Payment {
@@ -75,6 +77,7 @@ impl Payment {
             flagged: entry.is_flagged(),
             return_of: entry.links.return_of.as_ref().map(chain_id),
             returned_by: entry.links.returned_by.as_ref().map(chain_id),
+            matches_run: entry.links.matches_run,
         }
     }
 
@@ -87,6 +90,8 @@ impl Payment {
             (self.return_of.is_some(), "return"),
             (self.returned_by.is_some(), "returned"),
             (self.flagged, "cleared, flagged"),
+            (self.matches_run == Some(false), "not as its run says"),
+            (self.matches_run == Some(true), "as its run says"),
             (self.cycle.is_some(), "cleared"),
         ];
         marks.into_iter().find_map(|(holds, mark)| holds.then_some(mark))

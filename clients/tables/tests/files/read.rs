@@ -1,7 +1,7 @@
 //! Files as people save them, through the public interface.
 
 use std::{fs, path::Path};
-use tacit_tables::{Error, MAX_BYTES, Numbers, parse_numbers, read_numbers};
+use tacit_tables::{Error, MAX_BYTES, Numbers, parse_numbers, read_bytes};
 
 fn read(file: impl AsRef<[u8]>, columns: &[&str]) -> Result<Numbers, String> {
     parse_numbers(file.as_ref(), columns, 100).map_err(|error| error.to_string())
@@ -205,11 +205,27 @@ fn refusals_give_the_cause_in_one_line_and_no_value() {
 fn files_are_read_up_to_the_limits() {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, format!("id;amount\r\n{}", "a;1.234,56\r\n".repeat(1_000_000))).unwrap();
-    let read = |path: &Path| read_numbers(path, &["amount"], 1_000_000);
+    let read = |path: &Path| parse_numbers(&read_bytes(path, MAX_BYTES)?, &["amount"], 1_000_000);
     assert_eq!(read(file.path()).unwrap().lines.last(), Some(&1_000_001));
 
     file.as_file().set_len(MAX_BYTES as u64 + 1).unwrap();
     assert!(matches!(read(file.path()), Err(Error::TooLarge(_))));
     #[cfg(unix)]
     assert!(matches!(read(Path::new("/dev/zero")), Err(Error::TooLarge(_))));
+}
+
+#[test]
+fn texts_are_kept_as_written_and_have_no_say_in_the_decimal_mark() {
+    let read = |file: &str| tacit_tables::parse_columns(file.as_bytes(), &["item"], &["price"], 10);
+    let (texts, numbers) = read("Price;Item\n1,250;=\"007\"\n2,5; 4.1 \n3,75;Total\n").unwrap();
+    assert_eq!(
+        (texts, numbers.columns),
+        (vec![vec!["007".to_owned(), "4.1".into()]], vec![vec![1.25, 2.5]])
+    );
+    for (file, cause) in [
+        ("item;price\n4.1;1,250\n", "ambiguous"),
+        ("item,price\na,1\n,2\n", "line 3, column \"item\": the cell is empty"),
+    ] {
+        assert!(read(file).unwrap_err().to_string().contains(cause), "{file}");
+    }
 }

@@ -3,6 +3,7 @@
 use super::Journal;
 use crate::{Address, error::Result};
 use codec::{Decode, Encode};
+use tacit_programs::{RunId, joint::Round};
 use tacit_protocol::{AssetId, CircleId, Hash, PaymentId};
 
 /// The name of a fact. It is stored in the clear, and its encoding is part of the journal's format.
@@ -23,9 +24,9 @@ pub enum Fact {
     /// The latest runs that were submitted from here.
     Runs,
     /// A run's decrypted result.
-    Result(tacit_programs::RunId),
+    Result(RunId),
     /// Why a run's result failed its check.
-    Withheld(tacit_programs::RunId),
+    Withheld(RunId),
     /// The auditor that an asset was last seen with, and the epoch of its key.
     Auditor(AssetId),
     /// The name that an asset's number was first seen with.
@@ -60,11 +61,27 @@ pub enum Fact {
     Entered(CircleId),
     /// The cycle for which payments in an asset are held back, and until when.
     Held(AssetId),
+    /// That the user agrees to the joint run with this full hash and, until that ends, the table for it.
+    Joined(Hash),
+    /// The hash of this party's one message in a round of that run.
+    Posted(Hash, Round),
+    /// What this party has read of a joint run.
+    JointResult(RunId),
+    /// What that result says is owed.
+    Owed(RunId),
+    /// That the user has been shown that result.
+    Shown(RunId),
 }
 
 impl Journal {
     pub fn fact<T: Decode>(&self, fact: &Fact) -> Result<Option<T>> {
         Ok(self.select("SELECT key, sealed FROM facts WHERE key = ?", [fact.encode()])?.pop())
+    }
+
+    pub fn has_fact(&self, fact: &Fact) -> Result<bool> {
+        self.with(|it| {
+            it.prepare_cached("SELECT 1 FROM facts WHERE key = ?")?.exists([fact.encode()])
+        })
     }
 
     /// Whether version 2 made this journal, or that of another of the wallet's signers.

@@ -1,7 +1,7 @@
-//! Finding the other leg of a swap, and the two ends of a return.
+//! Finding the other leg of a swap, the two ends of a return, and the debt that a payment cites.
 
-use super::Journal;
-use crate::{Entry, Kind, Links, Status, error::Result};
+use super::{Fact, Journal};
+use crate::{Entry, Kind, Links, Owed, Status, error::Result};
 use tacit_protocol::Hash;
 
 impl Journal {
@@ -11,11 +11,15 @@ impl Journal {
             return Ok(entry);
         }
         let links = Links {
+            matches_run: None,
             is_swap: self.has_second_leg(&entry)?,
             return_of: self.original_of(&entry)?.map(|it| it.key.id),
             returned_by: self.return_of(&entry)?.map(|it| it.key.id),
         };
-        Ok(Entry { links, ..entry })
+        let mut entry = Entry { links, ..entry };
+        let owed = entry.cited_run().map(|id| self.fact::<Owed>(&Fact::Owed(id))).transpose()?;
+        entry.links.matches_run = owed.flatten().and_then(|owed| owed.is_paid_by(&entry));
+        Ok(entry)
     }
 
     /// Only a swap admits a payment each way in one extrinsic.

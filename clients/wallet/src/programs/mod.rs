@@ -1,15 +1,19 @@
 //! Programs: finding and registering them, and running them.
 
+mod joint;
 mod runs;
-mod sharing;
+mod tables;
 mod transport;
 
+pub use joint::{
+    JoinOptions, JointProgramInfo, JointResult, JointRunInfo, OwedStatus, PartyInfo, RunStatus,
+};
 pub use runs::{RunRecord, RunResult};
-pub use sharing::{Contribution, Invitation};
+pub use tables::Headings;
 
 use crate::{Address, Error, error::Result, journal::Fact, outbox::Outbox, view::View};
-use tacit_client::{Call, Chain};
-use tacit_programs::{KeySalt, Listing, MAX_NAME, Name, Plan, Reader, is_name};
+use tacit_client::{Call, Chain, Snapshot};
+use tacit_programs::{KeySalt, Listing, MAX_NAME, Name, Plan, Reader, is_name, joint::Rows};
 use tacit_protocol::Hash;
 
 /// A program on the wallet's chain.
@@ -37,6 +41,11 @@ fn text(name: &Name) -> String {
     name.escape_ascii().to_string()
 }
 
+/// Whether a program of either kind has `name`.
+async fn is_taken(at: &Snapshot<'_>, name: &Name) -> Result<bool> {
+    Ok(at.program(name).await?.is_some() || at.joint_program(name).await?.is_some())
+}
+
 impl ProgramInfo {
     fn new(name: &Name, Listing { author, program }: Listing<Address>) -> Result<Self> {
         let unreadable = |_| tacit_client::Error::Incompatible("program".into());
@@ -51,13 +60,26 @@ impl ProgramInfo {
 
     async fn find(chain: &dyn Chain, name: &str) -> Result<Self> {
         let name = spelt(name)?;
-        let listing = chain.finalized().await?.program(&name).await?;
-        Self::new(&name, listing.ok_or_else(|| Error::UnknownProgram(text(&name)))?)
+        let at = chain.finalized().await?;
+        match at.program(&name).await? {
+            Some(listing) => Self::new(&name, listing),
+            None if at.joint_program(&name).await?.is_some() => {
+                Err(Error::JointProgram(text(&name)))
+            }
+            None => Err(Error::UnknownProgram(text(&name))),
+        }
     }
 
     /// The names of its inputs, in order.
     pub fn inputs(&self) -> Vec<String> {
         self.plan.program().inputs.iter().map(|input| text(&input.name)).collect()
+    }
+
+    /// Its inputs in the file with these `bytes`, and what the user should be told of that file.
+    pub fn read_table(&self, bytes: &[u8], headings: &Headings) -> Result<(Rows, Vec<String>)> {
+        let inputs = self.inputs();
+        let names = Vec::from_iter(inputs.iter().map(String::as_str));
+        tables::read(bytes, [&[], &names], self.plan.program().max_rows, headings)
     }
 
     /// The names of those that are sent without encryption.
@@ -113,42 +135,61 @@ impl Programs<'_> {
         Ok(program)
     }
 
+    /// Sends `call` unless `name` is taken, and returns once a final block `is_listed` with its program.
+    async fn register(
+        &self,
+        name: &Name,
+        is_listed: impl AsyncFn(&Snapshot<'_>) -> Result<bool>,
+        call: Call,
+    ) -> Result<()> {
+        let next = async |at: &Snapshot<'_>| match is_listed(at).await? {
+            true => Ok(None),
+            false if is_taken(at, name).await? => Err(Error::ProgramExists(text(name))),
+            false => Ok(Some(call.clone())),
+        };
+        let at = self.view.chain.finalized().await?;
+        if next(&at).await?.is_some() {
+            self.view.own_reader(&at).await?;
+        }
+        self.outbox.submit_until_final(next).await
+    }
+
     pub async fn register_program(&self, name: &str, plan: &Plan) -> Result<ProgramInfo> {
-        let name = spelt(name)?;
-        self.outbox
-            .drive(async |round, state| {
-                match round.finalized.program(&name).await? {
-                    Some(listing) if listing.program == *plan.program() => return Ok(Some(())),
-                    Some(_) => return Err(Error::ProgramExists(text(&name))),
-                    None if round.is_preparing() || round.best.program(&name).await?.is_some() => {
-                        return Ok(None);
-                    }
-                    None => {}
-                }
-                self.view.own_reader(&round.finalized).await?;
-                let call =
-                    Call::RegisterProgram { name: name.clone(), program: plan.program().clone() };
-                self.outbox.attempt(round, state, call, &[]).await?;
-                Ok(None)
-            })
-            .await?;
+        let (name, program) = (spelt(name)?, plan.program());
+        let is_listed = async |at: &Snapshot<'_>| {
+            Ok(at.program(&name).await?.is_some_and(|it| it.program == *program))
+        };
+        self.register(
+            &name,
+            is_listed,
+            Call::RegisterProgram { name: name.clone(), program: program.clone() },
+        )
+        .await?;
         let program = self.program(&text(&name)).await?;
         // Whoever wrote a program knows which of its inputs are public.
         self.outbox.journal.set_fact(&Fact::PublicInputs(plan.program().digest()), &())?;
         Ok(program)
     }
 
-    pub async fn retire_program(&self, name: &str) -> Result<ProgramInfo> {
-        let program = self.pinned(name).await?;
-        if program.author != Some(self.view.address()) {
-            return Err(Error::NotAuthor(program.name));
+    async fn retire(&self, name: &Name, author: Option<Address>) -> Result<()> {
+        if author != Some(self.view.address()) {
+            return Err(Error::NotAuthor(text(name)));
         }
-        let name = spelt(&program.name)?;
         let call = || Call::RetireProgram { name: name.clone() };
         self.outbox
-            .submit_until_final(async |at| Ok((!at.is_retired(&name).await?).then(call)))
-            .await?;
-        Ok(program)
+            .submit_until_final(async |at| Ok((!at.is_retired(name).await?).then(call)))
+            .await
+    }
+
+    pub async fn retire_program(&self, name: &str) -> Result<ProgramInfo> {
+        let program = self.pinned(name).await?;
+        self.retire(&spelt(name)?, program.author).await.map(|()| program)
+    }
+
+    pub async fn retire_joint_program(&self, name: &str) -> Result<JointProgramInfo> {
+        let name = spelt(name)?;
+        let program = JointProgramInfo::find(&*self.view.chain.finalized().await?, &name).await?;
+        self.retire(&name, program.author).await.map(|()| program)
     }
 
     pub fn public_inputs_to_confirm(&self, program: &ProgramInfo) -> Result<Vec<String>> {

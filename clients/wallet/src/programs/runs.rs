@@ -1,6 +1,6 @@
 //! Submitting a run, and reading its result.
 
-use super::{Contribution, ProgramInfo, Programs, spelt, text};
+use super::{ProgramInfo, Programs, spelt, text};
 use crate::{Address, Error, Progress, error::Result, journal::Fact};
 use codec::{Decode, Encode};
 use rand::{Rng, rngs::OsRng};
@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 use tacit_client::{Call, Snapshot};
-use tacit_programs::{Column, MAX_UPLOAD_BLOCKS, Outcome, Request, Run, RunId};
+use tacit_programs::{Column, KeySalt, MAX_UPLOAD_BLOCKS, Outcome, Request, Run, RunId};
 use tacit_protocol::{BlockNumber, BoundedVec, Hash, Version};
 
 /// Seconds that any run's bytes have to reach the executors, and the bytes that earn one more.
@@ -22,14 +22,14 @@ const LEAST_UPLOAD_BLOCKS: BlockNumber = 60;
 const BYTES_PER_SECOND: u64 = 1 << 20;
 const MAX_RECORDS: usize = 1000;
 
-/// A run that was submitted from this journal. Its encoding is part of the journal's format.
+/// A run that was submitted, proposed or joined from this journal. Its encoding is part of the journal's format.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct RunRecord {
     /// Its ID.
     pub id: RunId,
     /// Its program's name.
     pub program: String,
-    /// Its rows.
+    /// Its rows. Those of a joint run are secret, and count as none.
     pub rows: u32,
     /// When it was submitted, in milliseconds since 1970.
     pub time: u64,
@@ -42,7 +42,7 @@ pub struct RunResult {
     pub id: RunId,
     /// Its program's name.
     pub program: String,
-    /// How many rows each party brought.
+    /// How many rows each of its parts had.
     pub parts: Vec<u32>,
     /// Its outputs, in the program's order.
     pub outputs: Vec<Column>,
@@ -72,20 +72,12 @@ async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'sta
 }
 
 impl Programs<'_> {
-    pub async fn run(
-        &self,
-        program: &ProgramInfo,
-        own: Option<Vec<Vec<f64>>>,
-        contributions: Vec<Contribution>,
-    ) -> Result<RunResult> {
+    pub async fn run(&self, program: &ProgramInfo, columns: Vec<Vec<f64>>) -> Result<RunResult> {
         program.check_live(&*self.view.chain).await?;
         program.check_confirmed(self.public_inputs_to_confirm(program)?)?;
-        let (salt, others) = self.accept(program, contributions)?;
+        let salt = KeySalt::default();
         let reader = self.run_reader(program, &salt)?;
-        let bundle = in_background(move || {
-            let own = own.map(|columns| reader.encrypt(&columns)).transpose()?;
-            reader.bundle(own.into_iter().chain(others).collect())
-        });
+        let bundle = in_background(move || reader.bundle(vec![reader.encrypt(&columns)?]));
         let bundle = bundle.await.map_err(Error::Rows)?;
 
         let bytes: u64 = bundle.blobs.values().map(|blob| blob.len() as u64).sum();
@@ -127,11 +119,8 @@ impl Programs<'_> {
             .drive(async |round, state| {
                 if round.best.run(id).await?.is_some() {
                     let (program, rows) = (text(&request.program), request.parts.iter().sum());
-                    let mut records = self.runs()?;
-                    records
-                        .insert(0, RunRecord { id, program, rows, time: self.outbox.clock.now() });
-                    records.truncate(MAX_RECORDS);
-                    return self.outbox.journal.set_fact(&Fact::Runs, &records).map(|()| Some(id));
+                    let record = RunRecord { id, program, rows, time: self.outbox.clock.now() };
+                    return self.record(record).map(|()| Some(id));
                 }
                 if !round.is_preparing() {
                     self.view.own_reader(&round.finalized).await?;
@@ -202,16 +191,29 @@ impl Programs<'_> {
         self.decrypt_run(id, run).await
     }
 
+    pub(super) fn record(&self, new: RunRecord) -> Result<()> {
+        let mut records = self.runs()?;
+        records.retain(|old| old.id != new.id);
+        records.insert(0, new);
+        records.truncate(MAX_RECORDS);
+        self.outbox.journal.set_fact(&Fact::Runs, &records)
+    }
+
     pub fn runs(&self) -> Result<Vec<RunRecord>> {
         Ok(self.outbox.journal.fact(&Fact::Runs)?.unwrap_or_default())
     }
 
     pub async fn check_citable(&self, id: RunId) -> Result<()> {
-        if self.outbox.journal.fact::<RunResult>(&Fact::Result(id))?.is_none() {
-            let at = self.view.chain.finalized().await?;
-            let run = look_up(&at, id).await?;
-            results(id, &run.ok_or(Error::UnknownRun(id))?)?;
+        let journal = &self.outbox.journal;
+        if journal.has_fact(&Fact::Result(id))? || journal.has_fact(&Fact::JointResult(id))? {
+            return Ok(());
         }
-        Ok(())
+        match self.joint_run(id).await? {
+            Some(joint) => joint.check_is_complete(),
+            None => {
+                let run = look_up(&*self.view.chain.finalized().await?, id).await?;
+                results(id, &run.ok_or(Error::UnknownRun(id))?).map(drop)
+            }
+        }
     }
 }

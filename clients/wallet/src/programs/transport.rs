@@ -69,7 +69,7 @@ type Supplied = std::result::Result<bool, String>;
 
 impl Programs<'_> {
     /// From final state, so that a lying node cannot have a pass or a public input sent elsewhere.
-    async fn depots(&self) -> Result<Vec<Option<Depot>>> {
+    pub(super) async fn depots(&self) -> Result<Vec<Option<Depot>>> {
         let signer = self.view.account.signer()?;
         Ok(self.view.chain.finalized().await?.depots(signer).await?)
     }

@@ -2,6 +2,7 @@
 
 mod circles;
 mod evidence;
+mod joint_runs;
 mod officers;
 mod paying;
 mod programs;

@@ -1,13 +1,11 @@
 //! The wallet's methods for programs.
 
 use super::Wallet;
-use crate::{
-    Contribution, Invitation, ProgramInfo, RunRecord, RunResult, error::Result, programs::Programs,
-};
+use crate::{ProgramInfo, RunRecord, RunResult, error::Result, programs::Programs};
 use tacit_programs::{Plan, RunId};
 
 impl Wallet {
-    fn programs(&self) -> Programs<'_> {
+    pub(super) fn programs(&self) -> Programs<'_> {
         Programs { view: &self.view, outbox: &self.outbox }
     }
 
@@ -40,16 +38,10 @@ impl Wallet {
         self.programs().allow_public_inputs(program)
     }
 
-    /// Runs `program` on the wallet's `own` columns, one for each input, and then the rows of each
-    /// contribution. Nothing is sent unless all of them are sound, and
+    /// Runs `program` on `columns`, one for each input. Nothing is sent unless they are sound, and
     /// [`Self::public_inputs_to_confirm`] is empty.
-    pub async fn run(
-        &self,
-        program: &ProgramInfo,
-        own: Option<Vec<Vec<f64>>>,
-        contributions: Vec<Contribution>,
-    ) -> Result<RunResult> {
-        self.programs().run(program, own, contributions).await
+    pub async fn run(&self, program: &ProgramInfo, columns: Vec<Vec<f64>>) -> Result<RunResult> {
+        self.programs().run(program, columns).await
     }
 
     /// The result of one of the wallet's runs, from any device. It waits for one that is queued.
@@ -57,7 +49,7 @@ impl Wallet {
         self.programs().run_result(id).await
     }
 
-    /// The latest runs that were submitted from this journal, newest first.
+    /// The latest runs that were submitted, proposed or joined from this journal, newest first.
     pub fn runs(&self) -> Result<Vec<RunRecord>> {
         self.programs().runs()
     }
@@ -66,11 +58,5 @@ impl Wallet {
     /// the reference.
     pub async fn check_citable(&self, id: RunId) -> Result<()> {
         self.programs().check_citable(id).await
-    }
-
-    /// Invites others to bring rows to `program`. Each invitation has a key of its own, so what its
-    /// contributors might learn of that key opens no other run.
-    pub fn invite(&self, program: &ProgramInfo) -> Result<Invitation> {
-        self.programs().invite(program)
     }
 }

@@ -1,8 +1,9 @@
 //! The text that an analyst writes. `docs/user/programs.md` describes it.
 
-mod builder;
-mod parser;
-mod tokens;
+pub mod builder;
+pub mod line;
+pub mod parser;
+pub mod tokens;
 
 use crate::*;
 use parser::Draft;
@@ -20,10 +21,15 @@ pub struct Mistake {
     pub message: String,
 }
 
-type Place = (usize, usize);
+pub type Place = (usize, usize);
 
-fn mistake<T>(place: Place, message: impl ToString) -> Result<T, Mistake> {
+pub fn mistake<T>(place: Place, message: impl ToString) -> Result<T, Mistake> {
     Err(Mistake { place, message: message.to_string() })
+}
+
+/// Whether `source` has roles, and so is for [`joint::compile`](crate::joint::compile).
+pub fn is_joint(source: &str) -> bool {
+    line::Line::all(source).into_iter().flatten().any(|mut line| line.takes("role"))
 }
 
 /// Reads a program, and picks the cheapest parameters under which every output is within its
@@ -72,7 +78,7 @@ pub fn compile(source: &str) -> Result<Plan, Mistake> {
     }
 }
 
-fn is_size(flaw: Flaw) -> bool {
+pub fn is_size(flaw: Flaw) -> bool {
     matches!(flaw, Flaw::TooManyBytes | Flaw::TooMuchWork)
 }
 

@@ -3,22 +3,23 @@
 use super::{
     Mistake, Place,
     builder::{Builder, Term, integer, nearest},
+    line::Line,
     mistake,
-    tokens::{self, Token},
+    tokens::Token,
 };
 use crate::*;
 use num_rational::BigRational;
-use num_traits::{Signed, ToPrimitive, Zero};
+use num_traits::{ToPrimitive, Zero};
 use std::{
     collections::BTreeMap,
     mem::{replace, take},
+    ops::RangeInclusive,
 };
 use tacit_protocol::{BoundedVec, Version};
 
-const DEFAULT_ROWS: u32 = 100_000;
-const DEFAULT_TOLERANCE: f64 = 0.01;
-const MAX_NESTING: u32 = 64;
-const MAX_EXPONENT: u32 = 1024;
+pub const DEFAULT_ROWS: u32 = 100_000;
+pub const DEFAULT_TOLERANCE: f64 = 0.01;
+pub const MAX_EXPONENT: u32 = 1024;
 
 /// A program without its parameters, and where its parts were written.
 pub struct Draft {
@@ -43,9 +44,7 @@ struct Mentions {
 
 #[derive(Default)]
 struct Parser {
-    /// The rest of the line, last token first.
-    tokens: Vec<(Place, Token)>,
-    nesting: u32,
+    line: Line,
     builder: Builder,
     names: BTreeMap<String, (Expression, Mentions)>,
     /// Those of the statement so far.
@@ -59,13 +58,10 @@ struct Parser {
 
 pub fn parse(source: &str) -> Result<Draft, Mistake> {
     let (mut parser, mut end) = (Parser::default(), (1, 1));
-    for (line, number) in source.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
-        parser.tokens = tokens::split(line, number)?;
-        parser.tokens.reverse();
-        if parser.peek() != &Token::End {
-            end = parser.place();
-            parser.statement()?;
-        }
+    for line in Line::all(source) {
+        parser.line = line?;
+        end = parser.line.place();
+        parser.statement()?;
     }
     let Parser { builder, rows, inputs, outputs, used, .. } = parser;
     let (mut outputs, tolerances): (Vec<_>, _) = outputs.into_iter().unzip();
@@ -93,50 +89,32 @@ pub fn parse(source: &str) -> Result<Draft, Mistake> {
     Ok(Draft { program, rows, steps: places, outputs: tolerances })
 }
 
-impl Parser {
-    fn peek(&self) -> &Token {
-        &self.tokens[self.tokens.len() - 1].1
-    }
+/// The fewest decimal places that show a number within `tolerance`.
+pub fn decimals_within(place: Place, tolerance: f64) -> Result<i8, Mistake> {
+    let is_fine_enough =
+        |decimals: &i8| format!("1e{}", -decimals).parse().is_ok_and(|step: f64| step <= tolerance);
+    (-18..=18)
+        .find(is_fine_enough)
+        .map_or_else(|| mistake(place, "a tolerance must be above zero"), Ok)
+}
 
-    fn place(&self) -> Place {
-        self.tokens[self.tokens.len() - 1].0
-    }
-
-    /// Takes the next token if it is this word or sign.
-    fn takes(&mut self, text: &str) -> bool {
-        let is_next = match self.peek() {
-            Token::Word(word) => word == text,
-            Token::Sign(sign) => text.chars().eq([*sign]),
-            _ => false,
-        };
-        is_next && self.tokens.pop().is_some()
-    }
-
-    fn expected<T>(&self, what: &str) -> Result<T, Mistake> {
-        let found = match self.peek() {
-            Token::Word(word) => format!("`{word:.40}`"),
-            Token::Number(_) => "a number".into(),
-            Token::Sign(sign) => format!("`{sign}`"),
-            Token::End => "the end of the line".into(),
-        };
-        mistake(self.place(), format!("expected {what}, and found {found}"))
-    }
-
-    fn expect(&mut self, text: &str) -> Result<(), Mistake> {
-        if self.takes(text) { Ok(()) } else { self.expected(&format!("`{text}`")) }
-    }
-
-    fn name(&mut self) -> Result<(Place, String), Mistake> {
-        let (place, Token::Word(word)) = (self.place(), self.peek().clone()) else {
-            return self.expected("a name");
-        };
-        if word.len() > MAX_NAME as usize {
-            return mistake(place, format!("a name has at most {MAX_NAME} characters"));
+/// `exact`, which stands for `what`, if it is a whole number in `range`.
+pub fn whole(
+    place: Place,
+    exact: &BigRational,
+    range: RangeInclusive<u32>,
+    what: &str,
+) -> Result<u32, Mistake> {
+    match exact.to_u32().filter(|n| exact.is_integer() && range.contains(n)) {
+        Some(number) => Ok(number),
+        None => {
+            let (least, most) = range.into_inner();
+            mistake(place, format!("{what} must be a whole number from {least} to {most}"))
         }
-        self.tokens.pop();
-        Ok((place, word))
     }
+}
 
+impl Parser {
     fn define(
         &mut self,
         (place, name): (Place, String),
@@ -149,25 +127,25 @@ impl Parser {
     }
 
     fn statement(&mut self) -> Result<(), Mistake> {
-        let place = self.place();
+        let place = self.line.place();
         (self.builder.place, self.mentions) = (place, Mentions::default());
-        if self.takes("rows") {
-            self.expect("up").and_then(|()| self.expect("to"))?;
+        if self.line.takes("rows") {
+            self.line.expect("up").and_then(|()| self.line.expect("to"))?;
             let rows = self.whole(Self::sum, 1, MAX_ROWS, "the count of rows")?;
             if self.rows.replace((place, rows)).is_some() {
                 return mistake(place, "the most rows are stated already");
             }
-        } else if self.takes("confidential") {
+        } else if self.line.takes("confidential") {
             self.input(true)?;
-        } else if self.takes("public") {
+        } else if self.line.takes("public") {
             self.input(false)?;
-        } else if self.takes("let") {
+        } else if self.line.takes("let") {
             let (name, value) = self.assignment()?;
             self.define(name, value)?;
-        } else if self.takes("output") {
+        } else if self.line.takes("output") {
             self.output()?;
         } else {
-            return self.expected("`confidential`, `public`, `let`, `output` or `rows`");
+            return self.line.expected("`confidential`, `public`, `let`, `output` or `rows`");
         }
         if self.inputs.len().max(self.outputs.len()) > MAX_COLUMNS as usize {
             return mistake(
@@ -175,13 +153,13 @@ impl Parser {
                 format!("a program has at most {MAX_COLUMNS} inputs, and as many outputs"),
             );
         }
-        if self.peek() == &Token::End { Ok(()) } else { self.expected("the end of the line") }
+        self.line.end()
     }
 
     fn input(&mut self, is_confidential: bool) -> Result<(), Mistake> {
-        let name @ (place, _) = &self.name()?;
-        let least = self.expect("from").and_then(|()| self.constant(Self::sum))?;
-        let most = self.expect("to").and_then(|()| self.constant(Self::sum))?;
+        let name @ (place, _) = &self.line.name()?;
+        let least = self.line.expect("from").and_then(|()| self.constant(Self::sum))?;
+        let most = self.line.expect("to").and_then(|()| self.constant(Self::sum))?;
         if least > most {
             return mistake(*place, "a range goes from its least value to its greatest");
         }
@@ -196,7 +174,7 @@ impl Parser {
     }
 
     fn assignment(&mut self) -> Result<((Place, String), Expression), Mistake> {
-        Ok((self.name()?, self.expect("=").and_then(|()| self.sum())?))
+        Ok((self.line.name()?, self.line.expect("=").and_then(|()| self.sum())?))
     }
 
     fn output(&mut self) -> Result<(), Mistake> {
@@ -205,16 +183,11 @@ impl Parser {
             Term::Value(value) if value.is_secret => value,
             _ => return mistake(*place, "an output must depend on a confidential input"),
         };
-        let tolerance = match self.takes("within") {
+        let tolerance = match self.line.takes("within") {
             true => nearest(&self.constant(Self::sum)?).get(),
             false => DEFAULT_TOLERANCE,
         };
-        let is_fine_enough = |decimals: &i8| {
-            format!("1e{}", -decimals).parse().is_ok_and(|step: f64| step <= tolerance)
-        };
-        let Some(decimals) = (-18..=18).find(is_fine_enough) else {
-            return mistake(*place, "a tolerance must be above zero");
-        };
+        let decimals = decimals_within(*place, tolerance)?;
         let name = self.define(name.clone(), expression.clone())?;
         let output = Output { name, step: value.step, unit: value.unit, decimals };
         self.used |= self.mentions.all;
@@ -223,7 +196,7 @@ impl Parser {
     }
 
     fn constant(&mut self, part: Rule) -> Result<BigRational, Mistake> {
-        let place = self.place();
+        let place = self.line.place();
         match part(self)? {
             [Term::Constant(exact), _] => Ok(exact),
             _ => mistake(place, "this must be a constant, not something computed from an input"),
@@ -231,18 +204,14 @@ impl Parser {
     }
 
     fn whole(&mut self, part: Rule, least: u32, most: u32, what: &str) -> Result<u32, Mistake> {
-        let (place, exact) = (self.place(), self.constant(part)?);
-        match exact.to_u32().filter(|n| exact.is_integer() && (least..=most).contains(n)) {
-            Some(number) if !exact.is_negative() => Ok(number),
-            _ => mistake(place, format!("{what} must be a whole number from {least} to {most}")),
-        }
+        whole(self.line.place(), &self.constant(part)?, least..=most, what)
     }
 
     fn sum(&mut self) -> Result<Expression, Mistake> {
         let mut sum = self.product()?;
         loop {
-            let (place, is_difference) = (self.place(), self.takes("-"));
-            if !is_difference && !self.takes("+") {
+            let (place, is_difference) = (self.line.place(), self.line.takes("-"));
+            if !is_difference && !self.line.takes("+") {
                 return Ok(sum);
             }
             let ([a, b], [c, d]) = (sum, self.product()?);
@@ -252,12 +221,12 @@ impl Parser {
     }
 
     fn product(&mut self) -> Result<Expression, Mistake> {
-        let (place, mut factors) = (self.place(), self.factors()?);
+        let (place, mut factors) = (self.line.place(), self.factors()?);
         loop {
-            let more = if self.takes("*") {
+            let more = if self.line.takes("*") {
                 self.factors()?
-            } else if self.takes("/") {
-                let (place, divisor) = (self.place(), self.constant(Self::power)?);
+            } else if self.line.takes("/") {
+                let (place, divisor) = (self.line.place(), self.constant(Self::power)?);
                 if divisor.is_zero() {
                     return mistake(place, "this divides by zero");
                 }
@@ -279,18 +248,18 @@ impl Parser {
     }
 
     fn power(&mut self) -> Result<Expression, Mistake> {
-        let (place, factors) = (self.place(), self.factors()?);
+        let (place, factors) = (self.line.place(), self.factors()?);
         self.multiplied(place, factors)
     }
 
     /// A signed power, as the factors of a product.
     fn factors(&mut self) -> Result<[Vec<Term>; 2], Mistake> {
         let mut sign = 1;
-        while self.takes("-") {
+        while self.line.takes("-") {
             sign = -sign;
         }
-        let ([row, empty], place) = (self.atom()?, self.place());
-        let exponent = match self.takes("^") {
+        let ([row, empty], place) = (self.atom()?, self.line.place());
+        let exponent = match self.line.takes("^") {
             true => self.whole(Self::atom, 0, MAX_EXPONENT, "an exponent")?,
             false => 1,
         };
@@ -302,13 +271,13 @@ impl Parser {
     }
 
     fn atom(&mut self) -> Result<Expression, Mistake> {
-        match self.peek().clone() {
+        match self.line.peek().clone() {
             Token::Number(exact) => {
-                self.tokens.pop();
+                self.line.skip();
                 Ok([Term::Constant(exact.clone()), Term::Constant(exact)])
             }
             Token::Sign('(') => self.bracketed(),
-            Token::Word(_) => match (self.name()?, self.peek()) {
+            Token::Word(_) => match (self.line.name()?, self.line.peek()) {
                 ((place, function), Token::Sign('(')) => self.call(place, &function),
                 ((place, name), _) => match self.names.get(&name) {
                     Some((known, mentions)) => {
@@ -319,25 +288,22 @@ impl Parser {
                     None => mistake(place, format!("{name} is not defined above")),
                 },
             },
-            _ => self.expected("a number, a name or `(`"),
+            _ => self.line.expected("a number, a name or `(`"),
         }
     }
 
     fn bracketed(&mut self) -> Result<Expression, Mistake> {
-        self.nesting += 1;
-        if self.nesting > MAX_NESTING {
-            return mistake(self.place(), format!("brackets nest at most {MAX_NESTING} deep"));
-        }
-        let inner = self.expect("(").and_then(|()| self.sum())?;
-        self.nesting -= 1;
-        self.expect(")").map(|()| inner)
+        let inner = self.line.open().and_then(|()| self.sum())?;
+        self.line.close().map(|()| inner)
     }
 
     fn call(&mut self, place: Place, function: &str) -> Result<Expression, Mistake> {
         if !["sum", "mean"].contains(&function) {
             return mistake(
                 place,
-                format!("there is no function {function}; there are sum and mean"),
+                format!(
+                    "there is no function {function}; a program without roles has sum and mean"
+                ),
             );
         }
         let outside = take(&mut self.mentions.per_row);

@@ -19,6 +19,16 @@ fn the_examples_get_small_parameters() {
 }
 
 #[test]
+fn the_examples_compile_as_they_did_in_the_first_release() {
+    let digests =
+        EXAMPLES.map(|(_, text)| hex::encode(&compile(text).unwrap().program().digest()[..6]));
+    assert_eq!(
+        digests,
+        ["a5ab42339a4d", "5b5f0e6254a3", "ff583af87136", "5e515929b41f", "6406d44e4613"]
+    );
+}
+
+#[test]
 fn a_text_reads_however_it_was_typed() {
     let clean = compile("confidential x from -1 to 1000\noutput y = (x - 0.05) ^ 2 * 3").unwrap();
     for text in [

@@ -1,25 +1,29 @@
-//! Splitting a line into words, numbers and signs.
+//! Splitting a line into words, numbers, texts and signs.
 
 use super::{Mistake, Place, mistake};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 
 const MAX_DIGITS: usize = 40;
+/// A word processor curls them.
+const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
     /// In small letters, however it was written.
     Word(String),
     Number(BigRational),
+    /// What stands between quotes.
+    Text(String),
     Sign(char),
     End,
 }
 
 /// The tokens of the line `number`, with their places. The last is [`Token::End`].
 pub fn split(line: &str, number: usize) -> Result<Vec<(Place, Token)>, Mistake> {
-    let characters = Vec::from_iter(line.chars().take_while(|&c| c != '#'));
+    let characters = Vec::from_iter(line.chars());
     let (mut tokens, mut at) = (Vec::new(), 0);
-    while let Some(&first) = characters.get(at) {
+    while let Some(&first) = characters.get(at).filter(|&&first| first != '#') {
         let place = (number, at + 1);
         let run = |belongs: fn(char) -> bool| {
             String::from_iter(characters[at..].iter().take_while(|&&c| belongs(c)))
@@ -36,9 +40,20 @@ pub fn split(line: &str, number: usize) -> Result<Vec<(Place, Token)>, Mistake> 
             ('*', Some('*')) => (2, Some(Token::Sign('^'))),
             ('−' | '–', _) => (1, Some(Token::Sign('-'))),
             ('×', _) => (1, Some(Token::Sign('*'))),
-            ('+' | '-' | '*' | '/' | '^' | '(' | ')' | '=', _) => (1, Some(Token::Sign(first))),
-            (',', _) => {
+            ('<', Some('=')) => (2, Some(Token::Sign('≤'))),
+            ('>', Some('=')) => (2, Some(Token::Sign('≥'))),
+            ('!', Some('=')) | ('<', Some('>')) => (2, Some(Token::Sign('≠'))),
+            ('=', Some('=')) => (2, Some(Token::Sign('='))),
+            (',', Some('0'..='9')) if at > 0 && characters[at - 1].is_ascii_digit() => {
                 return mistake(place, "a comma is ambiguous: write numbers as 1_000_000.50");
+            }
+            _ if "+-*/^()=,<>≤≥≠".contains(first) => (1, Some(Token::Sign(first))),
+            _ if QUOTES.contains(&first) => {
+                let rest = &characters[at + 1..];
+                let Some(length) = rest.iter().position(|c| QUOTES.contains(c)) else {
+                    return mistake(place, "this quote is not closed");
+                };
+                (length + 2, Some(Token::Text(String::from_iter(&rest[..length]))))
             }
             _ if first.is_whitespace() || first == '\u{feff}' => (1, None),
             _ => return mistake(place, format!("{first:?} means nothing here")),
@@ -46,7 +61,7 @@ pub fn split(line: &str, number: usize) -> Result<Vec<(Place, Token)>, Mistake> 
         tokens.extend(token.map(|token| (place, token)));
         at += length;
     }
-    tokens.push(((number, characters.len() + 1), Token::End));
+    tokens.push(((number, at + 1), Token::End));
     Ok(tokens)
 }
 

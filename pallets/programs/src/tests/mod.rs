@@ -1,3 +1,4 @@
+mod joint;
 mod pool;
 mod registration;
 mod runs;
@@ -37,6 +38,8 @@ impl pallet_executors::Config for Test {
 
 impl Config for Test {
     type ComputeBlocks = ConstU32<10>;
+    type JointRunBlocks = ConstU32<20>;
+    type JointRunsPerMember = ConstU32<3>;
     type KeptRuns = ConstU32<12>;
     type MaxCallsPerBlock = ConstU32<2>;
     type MaxPrograms = ConstU32<70>;
@@ -140,7 +143,10 @@ fn dispatch(origin: RawOrigin<AccountId32>, call: Call<Test>) -> DispatchResult 
 
 /// A settlement as `outcome`, in which each executor from the first says what `said` lists.
 fn settlement(run: RunId, outcome: Outcome, said: &[Outcome]) -> RunSettlement {
-    let (batch, set) = (Runs::<Test>::get(run).unwrap().batch, Subject::endpoints().0.id);
+    let (batch, set) = (
+        Subject::batch_of(run).or_else(|| Some(Runs::<Test>::get(run)?.batch)).unwrap(),
+        Subject::endpoints().0.id,
+    );
     let vote = |(said, position): (&Outcome, u32)| {
         let digest = batch.digest(&Quorum::genesis(), set, &said.digest());
         let signature = executor(position).sign(&digest).0;

@@ -11,7 +11,7 @@ use tacit_circuits::{
     bench::{self, BATCH},
     keys::KeyCache,
 };
-use tacit_ckks::compute::bench::Timing;
+use tacit_ckks::compute::{bench::Timing, multiparty};
 use tacit_executor::bench as gpu;
 use tacit_protocol::StatementKind;
 use tacit_wallet::files;
@@ -23,6 +23,8 @@ struct CkksJson {
     /// By the ring's degree, as is the next.
     mul_ms: BTreeMap<String, f64>,
     mul_two_threads_ms: BTreeMap<String, f64>,
+    /// A whole run of three parties, on one thread.
+    joint_ms: f64,
     ratios: BTreeMap<String, f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     gpu: Option<gpu::Report>,
@@ -92,6 +94,8 @@ pub fn ckks(quick: bool, with_gpu: bool) -> Outcome {
     }
     rows.push(row!["two_threads_vs_one", format!("{least:.2}")]);
     json.ratios.insert("two_threads_vs_one".into(), least);
+    json.joint_ms = millis(multiparty::bench::run(rounds).map_err(Failure::fault)?);
+    rows.push(row!["a joint run of three parties", format!("{:.1} ms", json.joint_ms)]);
     if !with_gpu {
         return Ok(Output::new(table(rows), json));
     }

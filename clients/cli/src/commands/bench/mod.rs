@@ -24,6 +24,12 @@ pub enum BenchCommand {
         #[arg(long)]
         quick: bool,
     },
+    /// Measure joint runs of 10,000 rows and of 100,000, and of 4 parties and of 16, on a network of its own
+    Programs {
+        /// Make each run once, not 5 times
+        #[arg(long)]
+        quick: bool,
+    },
     /// Time proving and verifying a payment, beside ark-groth16
     Prover {
         /// Take 3 rounds, not 11
@@ -49,6 +55,7 @@ pub async fn run(command: BenchCommand) -> Outcome {
         BenchCommand::Payments(options) => network::payments(options).await,
         BenchCommand::Audit { quick } => network::audit(quick).await,
         BenchCommand::Treasury { quick } => network::treasury(quick).await,
+        BenchCommand::Programs { quick } => network::programs(quick).await,
         BenchCommand::Prover { quick, export } => cryptography::prover(quick, export.as_deref()),
         BenchCommand::Ckks { quick, gpu } => cryptography::ckks(quick, gpu),
     }

@@ -11,6 +11,7 @@ use std::{fs, ops::RangeInclusive, path::PathBuf};
 use tacit_bench::{
     Cost, Plan,
     audit::Audit,
+    programs::{self, RunCost},
     report::{self, Hardware},
     treasury::{self, Sizes},
 };
@@ -78,6 +79,13 @@ struct AuditRatios {
 struct TreasuryJson {
     #[serde(flatten)]
     report: treasury::Report,
+    hardware: Hardware,
+}
+
+#[derive(Serialize)]
+struct ProgramsJson {
+    #[serde(flatten)]
+    report: programs::Report,
     hardware: Hardware,
 }
 
@@ -194,4 +202,34 @@ pub async fn treasury(quick: bool) -> Outcome {
     ]);
     rows.extend(report.ratios.iter().map(|(name, ratio)| row![name, format!("{ratio:.2}")]));
     Ok(Output::new(table(rows), TreasuryJson { report, hardware: Hardware::detect() }))
+}
+
+pub async fn programs(quick: bool) -> Outcome {
+    let rounds = if quick { 1 } else { 5 };
+    let report = with_own_network("benchmark", async |home| {
+        programs::measure(home, rounds, |stage| tell(stage)).await.map_err(Failure::fault)
+    })
+    .await?;
+    let line = |it: &RunCost| {
+        row![
+            it.program,
+            it.parties,
+            it.rows,
+            format!("{:.2} s", it.seconds),
+            format!("{:.2} s", it.cpu_seconds),
+            format!("{:.1} MB", it.uploaded_bytes as f64 / 1e6),
+            format!("{} MB", it.peak_bytes / 1_000_000)
+        ]
+    };
+    let header =
+        row!["PROGRAM", "PARTIES", "ROWS EACH", "TIME", "CPU", "A PARTY UPLOADS", "ITS MEMORY"];
+    let runs = report.quotes.iter().chain(&report.exposures).map(line);
+    let ratios = report.ratios.iter().map(|(name, ratio)| row![name, format!("{ratio:.2}")]);
+    let text = format!(
+        "{}\n\n{}\n\n{}",
+        table([header].into_iter().chain(runs)),
+        table(ratios),
+        report.method
+    );
+    Ok(Output::new(text, ProgramsJson { report, hardware: Hardware::detect() }))
 }

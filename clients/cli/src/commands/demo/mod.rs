@@ -1,16 +1,17 @@
-//! Alice pays Bob while he is offline; Bob comes back, has an invoice totalled under
+//! Alice pays Bob while he is offline; Bob comes back, gets a quote from Carol under
 //! encryption, and pays it. Then three banks clear a ring of debts.
 
+mod quote;
 mod report;
 mod ring;
 
-use super::{devnet::with_own_network, runs};
+use super::devnet::with_own_network;
 use crate::{
     failure::Failure,
     output::{Outcome, Output, row, table, tell},
 };
 use codec::Encode;
-use report::{InvoiceRun, Phases, Report, TimedPayment, View};
+use report::{Phases, Report, TimedPayment, View};
 use std::{
     sync::{Arc, Mutex, PoisonError},
     time::Instant,
@@ -19,14 +20,12 @@ use tacit_devnet::{Devnet, Network, Options, Programs};
 use tacit_executor::backend::Choice;
 use tacit_protocol::{Amount, CellId, Slot};
 use tacit_wallet::{
-    Action, AssetInfo, Client, Decimal, Entry, Home, IdempotencyKey, Memo, Order, Status, Wallet,
+    Action, AssetInfo, Client, Entry, Home, IdempotencyKey, Memo, Order, Status, Wallet,
 };
 
 const ISSUED: Amount = 100_000;
 const TO_BOB: Amount = 25_075;
 const TO_CAROL: Amount = 9_950;
-/// The price and quantity of each line of Carol's invoice.
-const INVOICE: [[f64; 2]; 3] = [[24.75, 2.0], [12.0, 3.0], [14.0, 1.0]];
 
 pub async fn run() -> Outcome {
     with_own_network("demo", show).await
@@ -57,14 +56,13 @@ async fn show(home: &Home) -> Outcome {
         "Alice pays Bob {}. Bob's wallet is not running.",
         demo.eur.describe(TO_BOB)
     ));
-    let (entry, first) =
-        demo.pay("alice", "bob", TO_BOB, Memo::new("INV-2041", "Consulting, November")?).await?;
+    let (payee, memo) = (home.payee("bob")?, Memo::new("INV-2041", "Consulting, November")?);
+    let (entry, first) = demo.send("alice", TO_BOB, Action::Pay { payee, memo }).await?;
     let views = demo.views(&entry).await?;
-    tell("Bob comes back. The executors total Carol's invoice for him, and cannot read it.");
-    let invoice = demo.invoice().await?;
-    tell(format_args!("Bob pays Carol {}, and cites that run.", demo.eur.describe(invoice.total)));
-    let memo = Memo::new(&invoice.run, "Dinner")?;
-    let (_, second) = demo.pay("bob", "carol", invoice.total, memo).await?;
+    tell(
+        "Bob comes back, and orders from Carol. He cannot read her prices, nor she his quantities.",
+    );
+    let (quote, second) = Box::pin(demo.quote()).await?;
 
     let balances = demo
         .check_balances([
@@ -85,11 +83,7 @@ async fn show(home: &Home) -> Outcome {
         table(
             [row!["ALICE PAYS BOB", "ALICE SEES", "A NODE SEES"]].into_iter().chain(views.clone()),
         ),
-        table(
-            [row!["THE PROGRAM `invoice`", "BOB SEES", "AN EXECUTOR SEES"]]
-                .into_iter()
-                .chain(invoice.views),
-        ),
+        quote::section(&quote),
         table(
             [row!["SECONDS", "REFRESH", "PROVE", "THEN PAID", "THEN SETTLED"]]
                 .into_iter()
@@ -97,7 +91,7 @@ async fn show(home: &Home) -> Outcome {
         ),
         format!(
             "The network took {start_seconds:.1} s to start, and the run {:.1} s.",
-            invoice.seconds
+            quote.seconds
         ),
         table([row!["EXECUTOR", "RUNS", "BATCHES", "LATEST", "COMPUTED ON"]].into_iter().chain(
             executors.iter().map(|(name, status)| {
@@ -120,11 +114,7 @@ async fn show(home: &Home) -> Outcome {
     let json = Report {
         views: views.into_iter().map(|[what, alice, node]| View { what, alice, node }).collect(),
         start_seconds,
-        invoice: InvoiceRun {
-            run: invoice.run,
-            total: demo.eur.format(invoice.total),
-            seconds: invoice.seconds,
-        },
+        quote,
         phases: phases.map(|(payment, seconds)| TimedPayment { payment, seconds }).into(),
         executors: executors.into_iter().map(|(_, status)| status).collect(),
         balances: balances.map(|(name, total)| (name, demo.eur.format(total))).into(),
@@ -149,14 +139,6 @@ fn open(home: &Home, client: &Client, name: &str) -> Result<Wallet, Failure> {
     Ok(Wallet::open(home, name, home.keystore(name)?.unlock("")?, client.clone())?)
 }
 
-/// What came of running `invoice`.
-struct Invoice {
-    run: String,
-    total: Amount,
-    seconds: f64,
-    views: [[String; 3]; 3],
-}
-
 struct Demo<'a> {
     home: &'a Home,
     client: Client,
@@ -164,65 +146,26 @@ struct Demo<'a> {
 }
 
 impl Demo<'_> {
-    /// Opens the sender's wallet for this one order.
     async fn send(
         &self,
         sender: &str,
         amount: Amount,
         action: Action,
     ) -> Result<(Entry, Phases), Failure> {
+        let order = Order { id: IdempotencyKey::random(), asset: self.eur.clone(), amount, action };
+        self.carry_out(sender, &order).await
+    }
+
+    /// Opens the sender's wallet for this one order.
+    async fn carry_out(&self, sender: &str, order: &Order) -> Result<(Entry, Phases), Failure> {
         let marks = Arc::new(Mutex::new(Vec::new()));
         let recorder = marks.clone();
         let wallet = open(self.home, &self.client, sender)?.with_observer(move |stage| {
             tell(format_args!("  {stage}"));
             recorder.lock().unwrap_or_else(PoisonError::into_inner).push((stage, Instant::now()));
         });
-        let order = Order { id: IdempotencyKey::random(), asset: self.eur.clone(), amount, action };
-        let entry = wallet.send(&order, Status::Settled).await?;
+        let entry = wallet.send(order, Status::Settled).await?;
         Ok((entry, Phases::of(&marks.lock().unwrap_or_else(PoisonError::into_inner))))
-    }
-
-    async fn pay(
-        &self,
-        sender: &str,
-        payee: &str,
-        amount: Amount,
-        memo: Memo,
-    ) -> Result<(Entry, Phases), Failure> {
-        self.send(sender, amount, Action::Pay { payee: self.home.payee(payee)?, memo }).await
-    }
-
-    async fn invoice(&self) -> Result<Invoice, Failure> {
-        let wallet = open(self.home, &self.client, "bob")?;
-        let wallet = wallet.with_observer(|stage| tell(format_args!("  {stage}")));
-        let (program, start) = (wallet.program("invoice").await?, Instant::now());
-        let columns = [0, 1].map(|input| Vec::from(INVOICE.map(|line| line[input])));
-        let result = wallet.run(&program, Some(columns.to_vec()), Vec::new()).await?;
-        let (seconds, output) = (start.elapsed().as_secs_f64(), &result.outputs[0]);
-        let total = format!("{:.2}", output.values[0]).parse::<Decimal>()?;
-
-        let run = self.client.finalized().await?.run(result.id).await?;
-        let run = run.ok_or_else(|| Failure::fault("the chain lacks Bob's run"))?;
-        let lines = INVOICE.map(|[price, quantity]| format!("{quantity} x {price:.2}"));
-        let views = [
-            row!["run", result.id, format!("{}, of {} rows", result.id, INVOICE.len())],
-            row![
-                "lines",
-                lines.join(", "),
-                format!("{:.1} MB of keys and ciphertexts", run.bytes as f64 / 1e6)
-            ],
-            row![
-                "total",
-                format!("{}, within {}", runs::cell(output, 0), output.error_bound),
-                "a ciphertext"
-            ],
-        ];
-        Ok(Invoice {
-            run: result.id.to_string(),
-            total: total.in_minor_units(&self.eur.terms)?,
-            seconds,
-            views,
-        })
     }
 
     /// Alice's payment from her journal, beside the same payment from the chain.

@@ -8,7 +8,7 @@ use tacit_wallet::{Progress, Status};
 pub struct Report {
     pub views: Vec<View>,
     pub start_seconds: f64,
-    pub invoice: InvoiceRun,
+    pub quote: Quote,
     pub phases: Vec<TimedPayment>,
     pub executors: Vec<tacit_executor::Status>,
     /// By the owner's name.
@@ -45,11 +45,24 @@ pub struct View {
     pub node: String,
 }
 
+/// A run of `quote`, with Carol as its seller and Bob as its buyer.
 #[derive(Serialize)]
-pub struct InvoiceRun {
+pub struct Quote {
     pub run: String,
     pub total: String,
+    /// What Carol's wallet finds to be paid for it.
+    pub paid: String,
     pub seconds: f64,
+    pub views: Vec<QuoteView>,
+}
+
+/// One part of that run, as each party sees it and as an executor does.
+#[derive(Serialize)]
+pub struct QuoteView {
+    pub what: String,
+    pub carol: String,
+    pub bob: String,
+    pub executor: String,
 }
 
 #[derive(Serialize)]
