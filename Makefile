@@ -33,13 +33,14 @@ SYSTEM_TESTS := $(CARGO) test $(EVERYTHING) --test system --
 
 BUILT := $(CARGO_TARGET_DIR)/release
 WITH_PROGRAMS := PATH="$(BUILT):$(TACIT_CACHE)/tools/debug:$$PATH"
+PYTHON_CLIENT := --config clients/python/pyproject.toml clients/python examples/python
 RECORD_PASS := $(CURDIR)/tools/scripts/record-pass
 SIDE_BY_SIDE := --no-print-directory --jobs --keep-going $(if $(filter output-sync,$(.FEATURES)),--output-sync)
 SLOW := test-slow test-simulation test-chaos try-runtime bench-blocks bench-rival fuzz fuzz-coverage test-guides \
 	test-omni-node zombienet zombienet-relay test-install
 
-.PHONY: demo page build build-tests dist gpu-kit check test test-units test-system test-page test-all-slow $(SLOW)
-.PHONY: lint format bench metadata types instruments weights omni-node setup setup-tests
+.PHONY: demo page build build-tests dist gpu-kit check test test-units test-system test-page test-python
+.PHONY: test-all-slow $(SLOW) lint format bench metadata types instruments weights omni-node setup setup-tests
 
 demo: build
 	target/release/tacit demo
@@ -62,7 +63,7 @@ check: format
 
 test:
 	@$(MAKE) --no-print-directory --jobs setup-tests build-tests
-	@$(MAKE) $(SIDE_BY_SIDE) test-system test-page lint test-units
+	@$(MAKE) $(SIDE_BY_SIDE) test-system test-page test-python lint test-units
 
 test-units: setup
 	$(CARGO) test $(EVERYTHING) --no-fail-fast --config 'target."cfg(all())".runner=["$(RECORD_PASS)"]'
@@ -72,6 +73,9 @@ test-system: setup-tests build-tests
 
 test-page: setup-tests build-tests
 	cd ui && TACIT_BIN="$(BUILT)/tacit" npm test
+
+test-python: setup-tests build-tests
+	cd clients/python && TACIT_BIN="$(BUILT)/tacit" PYTHONPATH=src $(TACIT_PYTHON) -m unittest discover -s tests
 
 test-all-slow:
 	@TACIT_CEREMONY=$${TACIT_CEREMONY:-$(TACIT_CACHE)/slow/ceremony} tools/scripts/resume "$(TACIT_CACHE)/slow" $(SLOW)
@@ -113,6 +117,9 @@ lint: setup-tests
 	$(TACIT_PYTHON) -m ruff check tests/references tools/scripts
 	$(TACIT_PYTHON) -m ruff format --check tests/references tools/scripts
 	cd tests/references && $(TACIT_PYTHON) -m mypy --strict . ../../tools/scripts
+	$(TACIT_PYTHON) -m ruff check $(PYTHON_CLIENT)
+	$(TACIT_PYTHON) -m ruff format --check $(PYTHON_CLIENT)
+	$(TACIT_PYTHON) -m mypy --strict clients/python/src examples/python
 	$(RECORD_PASS) tests/polkadot-js node_modules/.bin/eslint .
 	$(RECORD_PASS) ui npm run --silent lint
 
@@ -120,6 +127,7 @@ format: setup-tests
 	$(CARGO) fmt --all
 	$(CARGO) fmt --manifest-path tests/coverage/Cargo.toml
 	$(TACIT_PYTHON) -m ruff format tests/references tools/scripts
+	$(TACIT_PYTHON) -m ruff format $(PYTHON_CLIENT)
 	cd ui && npm run --silent format -- --log-level warn
 
 bench: setup-tests build

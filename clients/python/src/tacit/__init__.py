@@ -1,0 +1,57 @@
+"""A client of the wallet service, `tacit serve`. docs/integrator/python.md is its manual."""
+
+from ._client import Client
+from ._errors import (
+    BadAnswer,
+    Busy,
+    CannotTell,
+    Fault,
+    Forbidden,
+    IncompleteHistory,
+    InvalidInput,
+    NeverSent,
+    OutcomeUnknown,
+    Refused,
+    TacitError,
+    Unauthorized,
+    WrongPayer,
+)
+from ._results import (
+    Balance,
+    Circle,
+    Contact,
+    Download,
+    Event,
+    EventPage,
+    Payment,
+    PinnedKey,
+    Status,
+    Wait,
+)
+
+__all__ = [
+    "BadAnswer",
+    "Balance",
+    "Busy",
+    "CannotTell",
+    "Circle",
+    "Client",
+    "Contact",
+    "Download",
+    "Event",
+    "EventPage",
+    "Fault",
+    "Forbidden",
+    "IncompleteHistory",
+    "InvalidInput",
+    "NeverSent",
+    "OutcomeUnknown",
+    "Payment",
+    "PinnedKey",
+    "Refused",
+    "Status",
+    "TacitError",
+    "Unauthorized",
+    "Wait",
+    "WrongPayer",
+]

@@ -1,0 +1,163 @@
+"""The service's `wallet_` methods."""
+
+import math
+import ssl
+from collections.abc import Iterator, Mapping
+from datetime import date
+from decimal import Decimal
+from typing import Literal, TypeVar
+
+from ._codec import decode, encode_amount, encode_day
+from ._errors import IncompleteHistory
+from ._results import Balance, Circle, Contact, Download, EventPage, HistoryPage, Payment, Wait
+from ._transport import Transport
+
+T = TypeVar("T")
+
+_MAX_WAIT_SECONDS = 50
+
+
+class Client:
+    """The wallet that `tacit serve` serves at `url`. Threads may share one client.
+
+    `timeout` is how many seconds the service may stay silent, and should exceed the service's own
+    `--timeout`. `tls` replaces the system's settings for an https:// URL.
+    """
+
+    def __init__(
+        self, url: str, *, token: str, timeout: float = 90, tls: ssl.SSLContext | None = None
+    ) -> None:
+        if not 0 < timeout < math.inf:
+            raise ValueError("the timeout must be finite and above zero")
+        self._transport = Transport(url, token, tls)
+        self._timeout = timeout
+
+    def pay(
+        self,
+        *,
+        id: str,
+        payee: str,
+        amount: Decimal | int,
+        asset: str,
+        ref: str | None = None,
+        memo: str | None = None,
+        wait: Wait = "settled",
+        payer: str | None = None,
+        circle: str | None = None,
+        direct: bool = False,
+        assume_new: bool = False,
+    ) -> Payment:
+        """Pays at most once for each `id`, and returns when the payment has the status `wait`.
+
+        Store the ID before you call. After `OutcomeUnknown`, call again with the same arguments.
+        """
+        return self._ask(
+            Payment,
+            "wallet_pay",
+            id=id,
+            payee=payee,
+            amount=encode_amount(amount),
+            asset=asset,
+            ref=ref,
+            memo=memo,
+            wait=wait,
+            payer=payer,
+            circle=circle,
+            direct=direct,
+            assume_new=assume_new,
+        )
+
+    def return_payment(
+        self,
+        id: str,
+        *,
+        wait: Wait = "settled",
+        payer: str | None = None,
+        circle: str | None = None,
+        direct: bool = False,
+        assume_new: bool = False,
+    ) -> Payment:
+        """Sends the received payment `id` back, at most once, and returns the new payment."""
+        return self._ask(
+            Payment,
+            "wallet_return",
+            id=id,
+            wait=wait,
+            payer=payer,
+            circle=circle,
+            direct=direct,
+            assume_new=assume_new,
+        )
+
+    def cancel(self, id: str, *, payer: str | None = None) -> Payment:
+        """Gives a payment up. The result has either failed for good or turned out to be paid."""
+        return self._ask(Payment, "wallet_cancel", id=id, payer=payer)
+
+    def payment(self, id: str) -> Payment:
+        """Looks a payment up, and raises `InvalidInput` if the wallet cannot find it."""
+        return self._ask(Payment, "wallet_payment", id=id)
+
+    def balances(self) -> dict[str, Balance]:
+        """The balance in each asset, by the asset's name."""
+        return {it.asset: it for it in self._ask(tuple[Balance, ...], "wallet_balances")}
+
+    def history(
+        self, asset: str, *, search: str | None = None, page_size: int = 200
+    ) -> Iterator[Payment]:
+        """Yields the payments, newest first, and fetches each page when it is needed.
+
+        If older payments are missing, it raises `IncompleteHistory` after the last one it has.
+        """
+        before, missing_until = None, None
+        while True:
+            page = self._ask(
+                HistoryPage,
+                "wallet_history",
+                asset=asset,
+                search=search,
+                before=before,
+                limit=page_size,
+            )
+            yield from page.payments
+            before, missing_until = page.next, missing_until or page.missing_until
+            if before is None:
+                break
+        if missing_until:
+            raise IncompleteHistory(missing_until)
+
+    def events(self, after: str | None = None, *, wait_seconds: int = 0) -> EventPage:
+        """The events after a cursor, after "now", or from the start. It may wait for the first."""
+        timeout = self._timeout + min(max(wait_seconds, 0), _MAX_WAIT_SECONDS)
+        params = {"after": after, "wait_seconds": wait_seconds}
+        return decode(EventPage, self._transport.call("wallet_events", params, timeout))
+
+    def statement(
+        self,
+        asset: str,
+        format: Literal["csv", "camt.053"],
+        *,
+        first_day: date | None = None,
+        last_day: date | None = None,
+    ) -> Download:
+        """The statement of a period. Its days are in UTC, and both of them count."""
+        period = {"from": encode_day(first_day), "to": encode_day(last_day)}
+        return self._ask(Download, "wallet_statement", asset=asset, format=format, **period)
+
+    def receipt(self, id: str) -> Download:
+        """A file that proves one payment to a third party."""
+        return self._ask(Download, "wallet_receipt", id=id)
+
+    def contacts(self) -> tuple[Contact, ...]:
+        """The names that can stand for a payee's address."""
+        return self._ask(tuple[Contact, ...], "wallet_contacts")
+
+    def circles(self) -> tuple[Circle, ...]:
+        """The account's circles, with those to which it is invited."""
+        return self._ask(tuple[Circle, ...], "wallet_circles")
+
+    def call(self, method: str, params: Mapping[str, object] | None = None) -> object:
+        """Calls any method of the service, and returns its result as plain JSON."""
+        return self._transport.call(method, params or {}, self._timeout)
+
+    def _ask(self, kind: type[T], method: str, /, **params: object) -> T:
+        return decode(kind, self.call(method, params))

@@ -1,0 +1,126 @@
+"""What the service answers. docs/integrator/json.md explains each field."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import Literal
+
+Status = Literal["unsent", "submitted", "paid", "settled", "failed"]
+Wait = Literal["submitted", "paid", "settled"]
+
+
+@dataclass(frozen=True)
+class Payment:
+    """One of the wallet's payments. `repeated` says that it had been paid before the call."""
+
+    id: str
+    chain_id: str
+    kind: Literal["transfer", "issue", "deposit", "withdrawal", "burn"]
+    direction: Literal["in", "out"]
+    counterparty: str
+    counterparty_name: str | None
+    amount: Decimal
+    asset: str
+    ref: str
+    memo: str
+    memo_unreadable: bool
+    status: Status
+    time: datetime
+    block: int | None
+    repeated: bool
+    forced: bool
+    swap: bool
+    circle: str | None
+    cycle: int | None
+    flagged: bool
+    return_of: str | None
+    returned_by: str | None
+    matches_run: bool | None
+
+    @property
+    def is_irrevocable(self) -> bool:
+        """Whether the money has moved for good, so that the payment can be booked."""
+        return self.status in ("paid", "settled")
+
+
+@dataclass(frozen=True)
+class Balance:
+    """The wallet's money in one asset, with that asset's terms."""
+
+    asset: str
+    total: Decimal
+    spendable: Decimal
+    pending: Decimal
+    public: Decimal
+    sending_frozen: bool
+    receiving_frozen: bool
+    under_order: bool
+    block_age_seconds: int | None
+    decimals: int
+    issuer: str
+    auditor: str | None
+
+
+@dataclass(frozen=True)
+class HistoryPage:
+    """Payments, newest first. A search may give none, and still a `next`."""
+
+    payments: tuple[Payment, ...]
+    next: str | None
+    missing_until: datetime | None
+
+
+@dataclass(frozen=True)
+class Event:
+    """A payment, as it stood when the wallet saw its status change."""
+
+    cursor: str
+    payment: Payment
+
+
+@dataclass(frozen=True)
+class EventPage:
+    """Events, oldest first. Pass `cursor` as `after` to get the following ones."""
+
+    events: tuple[Event, ...]
+    cursor: str
+    missing_until: datetime | None
+
+
+@dataclass(frozen=True)
+class Download:
+    """A statement or a receipt."""
+
+    file_name: str
+    text: str
+
+
+@dataclass(frozen=True)
+class PinnedKey:
+    """The key that the wallet has seen for a contact."""
+
+    epoch: int
+    hash: str
+
+
+@dataclass(frozen=True)
+class Contact:
+    """A name for someone else's account."""
+
+    name: str
+    address: str
+    iban: str | None
+    key: PinnedKey | None
+
+
+@dataclass(frozen=True)
+class Circle:
+    """A fixed list of accounts, among which a payment hides its payee."""
+
+    name: str
+    asset: str
+    members: tuple[str, ...]
+    invited: tuple[str, ...]
+    active: bool
+    joined: bool
+    line_bytes: int
