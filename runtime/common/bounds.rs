@@ -15,8 +15,9 @@ use tacit_programs::{
 use tacit_protocol::{
     Amount, AssetId, AssetTerms, BatchId, BlockNumber, BoundedVec, Bundle, CircleId, CircleTerms,
     Confirmation, Consent, ConstU32, CycleId, Epoch, ForcedOrder, Freeze, Handover, Hash,
-    MAX_SIGNERS, Mandate, MotionId, Offer, PaymentId, PerMember, PerSlot, Place, Proof, Refresh,
-    Registration, Row, Settlement, Signers, Transfer, Vote, Votes, Withdrawal,
+    LeafProof, LineSet, ListId, ListPart, ListTerms, ListedCall, MAX_SIGNERS, Mandate, MotionId,
+    Offer, PaymentId, PerMember, PerSlot, Place, Proof, Refresh, Registration, Row, Settlement,
+    Signers, Transfer, Vote, Votes, Withdrawal,
 };
 
 /// An extrinsic's bytes besides its call's arguments: its length and version, the signer, the longest
@@ -142,6 +143,12 @@ pub static BOUNDS: &[Bound] = bounds! {
         "post_row": of::<(Row<AccountId>, Proof)>, PerAccount;
         "confirm_position": of::<(Confirmation, Proof)>, Expires;
         "end_cycle": of::<CycleId>, Nothing;
+        "prepare_list": of::<(AccountId, ListTerms<AccountId>)>, Expires;
+        "append_to_list": of::<(AccountId, ListId, u32, ListPart)>, PerAccount;
+        "approve_list": of::<(AccountId, ListId, Hash)>, PerAccount;
+        "reject_list": of::<(AccountId, ListId)>, PerAccount;
+        "strike_lines": of::<(AccountId, ListId, LineSet)>, PerAccount;
+        "send_listed": of::<(AccountId, ListId, LeafProof, ListedCall<AccountId>)>, Expires;
     }
     "Programs" {
         "register": of::<(Name, Program)>, Capped;

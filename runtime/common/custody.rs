@@ -130,6 +130,10 @@ impl Agents<AccountId, RuntimeCall> for Wrappers {
     fn may_act(account: &AccountId) -> bool {
         Members::may_act(account)
     }
+
+    fn mandate(account: &AccountId, agent: &AccountId) -> Option<Mandate> {
+        delegates(account).into_iter().filter(|it| it.0 == *agent).map(|it| it.1).min()
+    }
 }
 
 /// Whether a call of either pallet may enter a block.

@@ -11,6 +11,8 @@ pub struct Setting<'a> {
     /// The asset of the lines that name none.
     pub asset: Option<&'a str>,
     pub today: NaiveDate,
+    /// Whether payments may be for later days.
+    pub may_schedule: bool,
     /// The decimals of a known asset, by its symbol in upper case.
     pub decimals: &'a dyn Fn(&str) -> Option<u8>,
 }
@@ -136,10 +138,12 @@ impl PaymentFile {
 }
 
 impl Setting<'_> {
-    /// Payments are sent at once, so one that is meant for a later day must wait for it.
+    /// Unless payments may be scheduled they are sent at once, so one that is meant for a later day is refused.
     pub(crate) fn check_due(&self, date: NaiveDate) -> Result<(), String> {
-        if date > self.today {
-            return Err(format!("the execution date {date} is still in the future"));
+        if date > self.today && !self.may_schedule {
+            return Err(format!(
+                "the execution date {date} is still in the future: to pay on that day, schedule the file (--schedule)"
+            ));
         }
         Ok(())
     }

@@ -136,6 +136,12 @@ typed_calls! {
         ConfirmPosition = "ConfidentialBalances" "confirm_position" { confirmation: Confirmation, proof: Proof }
         EndCycle = "ConfidentialBalances" "end_cycle" { cycle: CycleId }
 
+        PrepareList = "ConfidentialBalances" "prepare_list" { account: Address, terms: ListTerms<Address> }
+        AppendToList = "ConfidentialBalances" "append_to_list" { account: Address, list: ListId, number: u32, part: ListPart }
+        ApproveList = "ConfidentialBalances" "approve_list" { account: Address, list: ListId, terms: Hash }
+        RejectList = "ConfidentialBalances" "reject_list" { account: Address, list: ListId }
+        StrikeLines = "ConfidentialBalances" "strike_lines" { account: Address, list: ListId, lines: LineSet }
+        SendListed = "ConfidentialBalances" "send_listed" { account: Address, list: ListId, leaves: LeafProof, call: ListedCall<Address> }
         RecordDissent = "Executors" "record_dissent" { inputs: Hash, vote: Vote }
         RetireProgram = "Programs" "retire" { name: Name }
         RegisterProgram = "Programs" "register" { name: Name, program: Program }

@@ -16,6 +16,7 @@ pub mod depot;
 mod finality;
 mod joint_runs;
 mod ledger;
+mod lists;
 mod members;
 mod metadata;
 mod node;

@@ -4,6 +4,7 @@ use crate::{
     Address, AssetInfo, Error, IdempotencyKey, Memo, asset_name,
     audit::keyring,
     error::Result,
+    memo::Randomness,
     memo::{self, Envelope},
     outbox::Outbox,
     planner::{Need, check_funds},
@@ -245,6 +246,7 @@ impl Officer<'_> {
                     let reader =
                         self.view.current_counterparty(best, finalized, "payee", payee).await?;
                     let leg = Leg {
+                        randomness: Randomness::fresh(),
                         id: order.id,
                         recipient: payee,
                         payee: reader,

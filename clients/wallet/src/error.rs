@@ -1,6 +1,6 @@
 //! Every way that a wallet can fail. No message holds a secret.
 
-use crate::{Address, Missing};
+use crate::{Address, ListName, Missing};
 use std::{io, path::PathBuf};
 use tacit_programs::{ReaderError, RunId};
 use tacit_protocol::{BlockNumber, MAX_CIRCLES};
@@ -65,6 +65,24 @@ pub enum Error {
     NeverSent(String),
     #[error("this wallet has no payment with the ID {0:?}")]
     UnknownPayment(String),
+    #[error("this account has no recent list named {0}")]
+    UnknownList(ListName),
+    #[error("no list of this account has a payment with the ID {0:?}")]
+    UnknownLine(String),
+    #[error("this account has no standing order with the ID {0:?}")]
+    UnknownStandingOrder(String),
+    #[error(
+        "{1} has the ID {0:?} already, with another payee, amount, text or day; change or cancel it there"
+    )]
+    ListedOtherwise(String, ListName),
+    #[error("{1} may still pay {0:?}, so it must be cancelled there (`tacit scheduled cancel`)")]
+    StillListed(String, ListName),
+    #[error("{0} was not approved: {1}; if that is as it should be, say so (--accept-doubts)")]
+    DoubtfulList(ListName, String),
+    #[error(
+        "only an owner of the account may do that; for a joint account, name that owner's wallet with --as"
+    )]
+    NotOwner,
     #[error("there is no circle named {0:?}")]
     UnknownCircle(String),
     #[error("there is no program named {0:?}")]
@@ -171,6 +189,10 @@ pub enum Error {
     NotExactly { stated: String, held: String },
     #[error("that would pass the daily limit of {limit}: {left} is left until midnight UTC")]
     OverBudget { limit: String, left: String },
+    #[error("{0} cannot be approved, because {1}")]
+    Unapprovable(ListName, String),
+    #[error("{0} {1}")]
+    NotPayable(ListName, &'static str),
     #[error("the payment was cancelled")]
     Cancelled,
     #[error("the network refused: {0}")]
@@ -186,6 +208,14 @@ pub enum Error {
     Busy,
     #[error("this needs the owners' approvals: each runs `tacit joint approve` on {0:?}")]
     NeedsApproval(PathBuf),
+    #[error(
+        "{0} waits for approval: an owner gives it with `tacit approvals approve {0}`, or in the web wallet"
+    )]
+    AwaitsApproval(ListName, PathBuf),
+    #[error("{0} is approved, and its senders have yet to pay it")]
+    LeftToSenders(ListName),
+    #[error("the payment {0:?} is due and stays in its list, unpaid: {1}")]
+    Unpaid(String, String),
     #[error("the node has an older key for {0} than this wallet has seen")]
     OldKey(Address),
     #[error("block {0} is not final")]
@@ -291,6 +321,13 @@ impl Error {
             | Unresolved(_)
             | NeverSent(_)
             | UnknownPayment(_)
+            | UnknownList(_)
+            | UnknownLine(_)
+            | UnknownStandingOrder(_)
+            | ListedOtherwise(..)
+            | StillListed(..)
+            | DoubtfulList(..)
+            | NotOwner
             | UnknownCircle(_)
             | UnknownProgram(_)
             | PublicInputs { .. }
@@ -333,10 +370,15 @@ impl Error {
             | NoMandate(_)
             | NotExactly { .. }
             | OverBudget { .. }
+            | Unapprovable(..)
+            | NotPayable(..)
             | Cancelled
             | Refused(_) => Cause::Refused,
             NoNetwork
             | NeedsApproval(_)
+            | AwaitsApproval(..)
+            | LeftToSenders(_)
+            | Unpaid(..)
             | OldKey(_)
             | NotFinal(_)
             | NotArchive(_)

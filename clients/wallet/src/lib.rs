@@ -21,6 +21,7 @@ mod amount;
 mod asset;
 mod audit;
 mod backup;
+mod calendar;
 mod circles;
 mod clearing;
 mod clock;
@@ -42,6 +43,8 @@ mod keyring;
 mod keys;
 mod keystore;
 mod lines;
+mod list_format;
+mod lists;
 mod memo;
 mod missing;
 mod note;
@@ -77,6 +80,7 @@ pub use amount::Decimal;
 pub use asset::{AssetInfo, asset_name};
 pub use audit::{AuditedAccount, AuditedBalances, AuditedCycle, AuditedPayment, AuditedPosition};
 pub use backup::{Backup, Opened as OpenedBackup};
+pub use calendar::Frequency;
 pub use clearing::{Clearing, CycleReport, CycleTerms, NetPosition};
 pub use clock::{Clock, SystemClock};
 pub use controls::{OpenOrder, Seizure};
@@ -93,6 +97,11 @@ pub use joint::Review;
 pub use journal::{Bookmark, Cursor, Event};
 pub use keys::Keys;
 pub use keystore::Keystore;
+pub use list_format::ListName;
+pub use lists::{
+    Book, Change, Forecast, ForecastDay, LineStatus, ListInfo, ListLine, ListOptions, ListStatus,
+    ListTotal, NewStandingOrder, Pace, Role, StandingOrder,
+};
 pub use memo::Memo;
 pub use missing::Missing;
 pub use offer::{Swap, SwapOffer};
@@ -100,7 +109,10 @@ pub use order::{Action, Order};
 pub use owed::Owed;
 pub use passphrase::{Locked, Unopened};
 pub use payment::{Direction, Entry, Kind, Links, Route, Status, chain_id};
-pub use payment_file::{CheckedFile, Decision, Doubt, FileOptions, FilePayment, FileTotal, Reason};
+pub use payment_file::{
+    CheckedFile, Decision, Doubt, FileOptions, FilePayment, FileTotal, LineReview, ListReview,
+    Reason,
+};
 pub use payments::{Budget, IdOrigin, SendOptions, Sent, Stop};
 pub use phrase::Phrase;
 pub use programs::{

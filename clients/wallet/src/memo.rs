@@ -5,7 +5,7 @@ use crate::{
     error::Result,
     file_run::FileRun,
     resaving::is_same_text,
-    sealed::{self, SealingKey},
+    sealed::{self, NONCE_BYTES, SealingKey},
 };
 use codec::{Decode, Encode};
 use hpke::{
@@ -81,14 +81,14 @@ impl Annotation {
     /// Exactly `room` bytes, unless it does not fit them.
     fn seal(
         &self,
-        key: &SealingKey,
+        (key, nonce): (&SealingKey, [u8; NONCE_BYTES]),
         payment: &PaymentKey<Address>,
         room: usize,
     ) -> Option<Vec<u8>> {
         let mut plain = Zeroizing::new(self.encode());
         let size = room.checked_sub(sealed::OVERHEAD).filter(|size| *size >= plain.len())?;
         plain.resize(size, 0);
-        Some(key.seal(&plain, &(ANNOTATION, payment).encode()))
+        Some(key.seal_with(nonce, &plain, &(ANNOTATION, payment).encode()))
     }
 }
 
@@ -126,8 +126,59 @@ fn key_hash(key: &SealingKey) -> Hash {
     hash("tacit/memo-key/v1", &*key.0)
 }
 
-/// Seals `memo` and the opening of the amount commitment for the payment's `readers`. An absent
-/// reader, or one whose key is unusable, gets zeros: a memo never blocks the money.
+/// All that is random in a sealed memo, but for the wrapping of its key.
+pub struct Randomness {
+    key: SealingKey,
+    nonce: [u8; NONCE_BYTES],
+    annotation_nonce: [u8; NONCE_BYTES],
+}
+
+impl Randomness {
+    pub fn fresh() -> Self {
+        Self {
+            key: SealingKey(Zeroizing::new(OsRng.r#gen())),
+            nonce: OsRng.r#gen(),
+            annotation_nonce: OsRng.r#gen(),
+        }
+    }
+
+    pub fn from_bytes(bytes: &[u8; 32 + 2 * NONCE_BYTES]) -> Self {
+        let (key, nonce, annotation_nonce) =
+            Decode::decode(&mut &bytes[..]).expect("they have its length");
+        Self { key: SealingKey(Zeroizing::new(key)), nonce, annotation_nonce }
+    }
+
+    /// Seals `memo` and the opening of the amount commitment for the payment's `readers`. An absent
+    /// reader, or one whose key is unusable, gets zeros: a memo never blocks the money.
+    pub fn seal(
+        &self,
+        memo: &Memo,
+        amount: &Opening,
+        payment: &PaymentKey<Address>,
+        readers: [Option<[u8; 32]>; 3],
+        annotation: Option<(&Annotation, &SealingKey)>,
+    ) -> SealedMemo {
+        let mut plain = Zeroizing::new(Vec::with_capacity(PLAIN_BYTES));
+        (amount.to_bytes(), memo).encode_to(&mut *plain);
+        let room = PLAIN_BYTES - plain.len();
+        let padding =
+            annotation.and_then(|(it, key)| it.seal((key, self.annotation_nonce), payment, room));
+        plain.extend(padding.unwrap_or_else(|| vec![0; room]));
+        let body = self.key.seal_with(self.nonce, &plain, &payment.encode());
+        SealedMemo {
+            version: Version::V1,
+            key_hash: key_hash(&self.key),
+            wrapped_keys: readers.map(|reader| {
+                reader
+                    .and_then(|r| wrap(&*self.key.0, HPKE_INFO, &r))
+                    .unwrap_or([0; WRAPPED_KEY_BYTES])
+            }),
+            body: body.try_into().expect("the padding fixes its size"),
+        }
+    }
+}
+
+/// [`Randomness::seal`], under a fresh key.
 pub fn seal(
     memo: &Memo,
     amount: &Opening,
@@ -135,20 +186,7 @@ pub fn seal(
     readers: [Option<[u8; 32]>; 3],
     annotation: Option<(&Annotation, &SealingKey)>,
 ) -> SealedMemo {
-    let key = SealingKey(Zeroizing::new(OsRng.r#gen()));
-    let mut plain = Zeroizing::new(Vec::with_capacity(PLAIN_BYTES));
-    (amount.to_bytes(), memo).encode_to(&mut *plain);
-    let room = PLAIN_BYTES - plain.len();
-    let padding = annotation.and_then(|(annotation, key)| annotation.seal(key, payment, room));
-    plain.extend(padding.unwrap_or_else(|| vec![0; room]));
-    SealedMemo {
-        version: Version::V1,
-        key_hash: key_hash(&key),
-        wrapped_keys: readers.map(|reader| {
-            reader.and_then(|r| wrap(&*key.0, HPKE_INFO, &r)).unwrap_or([0; WRAPPED_KEY_BYTES])
-        }),
-        body: key.seal(&plain, &payment.encode()).try_into().expect("the padding fixes its size"),
-    }
+    Randomness::fresh().seal(memo, amount, payment, readers, annotation)
 }
 
 /// What a memo holds.

@@ -1,6 +1,6 @@
 //! Payments as a wallet's user sees them.
 
-use crate::{Address, IdempotencyKey, Memo, error::Result, file_run::FileRun};
+use crate::{Address, IdempotencyKey, ListName, Memo, error::Result, file_run::FileRun};
 use codec::{Decode, Encode};
 use serde::Serialize;
 use std::fmt;
@@ -123,6 +123,8 @@ pub struct Links {
     pub returned_by: Option<PaymentId>,
     /// Whether it is exactly what the joint run that it cites says is owed, if this wallet has read that.
     pub matches_run: Option<bool>,
+    /// The open list that it is only a line of so far.
+    pub listed_in: Option<ListName>,
 }
 
 /// One payment in a wallet's journal. Its encoding is the journal's format.
@@ -216,6 +218,19 @@ impl Entry {
     /// Whether it is the proven sum of a cycle's lines, which did not add up to it.
     pub fn is_flagged(&self) -> bool {
         matches!(self.route(), Route::Cycle { is_flagged: true, .. })
+    }
+
+    /// The zero slot that `payee` gets beside this payment through a circle.
+    pub(crate) fn into_zero_slot(self, payee: Address) -> Self {
+        let origin = Origin { route: Route::Hidden, ..Origin::default() };
+        Self {
+            idempotency_key: None,
+            recipient: payee,
+            amount: 0,
+            memo: Some(Memo::default()),
+            origin,
+            ..self
+        }
     }
 
     pub(crate) fn is_hidden(&self) -> bool {

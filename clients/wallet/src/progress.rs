@@ -15,6 +15,8 @@ pub enum Progress {
     Sealing,
     /// Making received money spendable.
     Refreshing,
+    /// Replacing a note that does not open, which this sender of a list wrote.
+    SpoiltNote(crate::Address),
     /// Encrypting and proving.
     Proving,
     /// Proving that the account can bear its position in a cycle.
@@ -39,6 +41,10 @@ impl fmt::Display for Progress {
             Self::GeneratingKeys => f.write_str("generating a proving key (once)"),
             Self::Sealing => f.write_str("sealing"),
             Self::Refreshing => f.write_str("refreshing"),
+            Self::SpoiltNote(author) => write!(
+                f,
+                "warning: {author} left the account a note that does not open; replacing it"
+            ),
             Self::Proving => f.write_str("proving"),
             Self::Confirming => f.write_str("confirming"),
             Self::OtherCycle(id) => write!(

@@ -7,7 +7,7 @@ use chacha20poly1305::{
 use rand::{Rng, rngs::OsRng};
 use zeroize::Zeroizing;
 
-const NONCE_BYTES: usize = 24;
+pub const NONCE_BYTES: usize = 24;
 /// How many bytes sealing adds: the nonce and the tag.
 pub const OVERHEAD: usize = NONCE_BYTES + 16;
 
@@ -21,7 +21,11 @@ impl SealingKey {
     }
 
     pub fn seal(&self, plain: &[u8], context: &[u8]) -> Vec<u8> {
-        let nonce: [u8; NONCE_BYTES] = OsRng.r#gen();
+        self.seal_with(OsRng.r#gen(), plain, context)
+    }
+
+    /// The same, with a `nonce` that no other text has under this key.
+    pub fn seal_with(&self, nonce: [u8; NONCE_BYTES], plain: &[u8], context: &[u8]) -> Vec<u8> {
         let body = self.cipher().encrypt(&nonce.into(), Payload { msg: plain, aad: context });
         [&nonce[..], &body.expect("the cipher takes up to 256 GiB")].concat()
     }

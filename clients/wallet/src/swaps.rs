@@ -6,6 +6,7 @@ use crate::{
     document::check_chain,
     error::Result,
     evidence::holds,
+    memo::Randomness,
     memo::{self, Annotation, Envelope},
     outbox::Outbox,
     payments::{Payments, Queue},
@@ -118,6 +119,7 @@ impl Swaps<'_> {
                 let annotation =
                     Some(Annotation { idempotency_key: request.id.clone(), run: None });
                 let leg = Leg {
+                    randomness: Randomness::fresh(),
                     id,
                     recipient: *acceptor,
                     payee,

@@ -1,15 +1,11 @@
 //! The chain's times, which are milliseconds since 1970, as dates and as text.
 
-use chrono::{DateTime, Local, NaiveDate, SecondsFormat, Utc};
+use chrono::{DateTime, SecondsFormat, Utc};
 
 pub const DAY_MILLIS: u64 = 24 * 60 * 60 * 1000;
 
 pub fn moment(millis: u64) -> DateTime<Utc> {
     i64::try_from(millis).ok().and_then(DateTime::from_timestamp_millis).unwrap_or_default()
-}
-
-pub fn local_day(millis: u64) -> NaiveDate {
-    moment(millis).with_timezone(&Local).date_naive()
 }
 
 /// Milliseconds since 1970, in RFC 3339.

@@ -4,12 +4,18 @@ use crate::{
     AssetInfo, Progress,
     error::Result,
     intake,
-    outbox::{Outbox, RetryState, Round},
+    journal::Fact,
+    outbox::{Listing, Outbox, RetryState, Round},
     planner::{self, Need, Upkeep},
     prover::Prover,
     view::{Cells, Position},
 };
-use tacit_client::Call;
+use tacit_client::{Address, Call};
+use tacit_protocol::ListedCall;
+
+fn listed(Listing { account, list, leaves, .. }: &Listing, call: ListedCall<Address>) -> Call {
+    Call::SendListed { account: *account, list: *list, leaves: leaves.clone(), call }
+}
 
 #[derive(Clone, Copy)]
 pub struct UpkeepSender<'a> {
@@ -60,19 +66,32 @@ impl UpkeepSender<'_> {
             Upkeep::Wait => return Ok(()),
             Upkeep::Seal => {
                 (self.outbox.observer)(Progress::Sealing);
-                keyring.map_or(Call::Seal { asset, page }, |_| Call::ForceSeal {
-                    owner,
-                    asset,
-                    page,
-                })
+                match (keyring, &state.listing) {
+                    (Some(_), _) => Call::ForceSeal { owner, asset, page },
+                    (None, Some(line)) => listed(line, ListedCall::Seal(asset, page, line.slots)),
+                    (None, None) => Call::Seal { asset, page },
+                }
             }
             Upkeep::Refresh => {
                 let Some(sources) = from.sources(&round.finalized).await? else { return Ok(()) };
                 state.reach_page(page);
+                if keyring.is_none()
+                    && from.allowance.is_none()
+                    && let Some(author) =
+                        round.finalized.note_author(&owner, asset, from.holding.seq).await?
+                {
+                    (self.outbox.observer)(Progress::SpoiltNote(author));
+                    self.outbox
+                        .journal
+                        .set_fact(&Fact::SpoiltNote, &(author, self.outbox.clock.now()))?;
+                }
                 let (refresh, proof) = self.prover.refresh(from, &sources).await?;
-                match keyring {
-                    None => Call::Refresh { refresh, proof },
-                    Some(_) => Call::ForceRefresh { owner, refresh, proof },
+                match (keyring, &state.listing) {
+                    (Some(_), _) => Call::ForceRefresh { owner, refresh, proof },
+                    (None, Some(line)) => {
+                        listed(line, ListedCall::Refresh(refresh, proof, line.slots))
+                    }
+                    (None, None) => Call::Refresh { refresh, proof },
                 }
             }
         };

@@ -249,6 +249,13 @@ impl<T: Config> Pallet<T> {
             Call::force_refresh { owner, refresh, proof } => {
                 for_refresh(owner, refresh.asset, proof)
             }
+            Call::send_listed { account, call, .. } => match &**call {
+                ListedCall::Transfer(transfer, proof) => for_transfer(account, transfer, proof),
+                ListedCall::Refresh(refresh, proof, _) => {
+                    for_refresh(account, refresh.asset, proof)
+                }
+                ListedCall::Bundle(..) | ListedCall::Seal(..) => {}
+            },
             _ => {}
         }
     }

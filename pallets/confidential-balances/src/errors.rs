@@ -127,5 +127,29 @@ mod errors {
         RowsMissing,
         /// A confirmation is in its cycle's asset, and takes in no page.
         BadConfirmation,
+        /// Only an owner or a delegate may prepare a list, and only its preparer may add to it.
+        NotPreparer,
+        /// Only an owner of the account may do that.
+        NotOwner,
+        /// The account is not allowed to act on this network.
+        AccountBarred,
+        /// The list's size, expiry or next part is wrong, or it is not whole or not the one that was read.
+        BadList,
+        /// The caller has as many open lists, or as many bytes in them, as the chain allows.
+        TooManyLists,
+        /// The list is finished, rejected, withdrawn or lapsed, or the account has new keys.
+        ListClosed,
+        /// The owner has answered that list already.
+        AlreadyAnswered,
+        /// The list does not have enough approvals.
+        NotApproved,
+        /// The list does not name the caller as a sender.
+        NotSender,
+        /// The payment is not exactly a line of the list.
+        NotListed,
+        /// The line's day has not come, or its time has passed.
+        NotDue,
+        /// The line was sent or struck out already.
+        LineClosed,
     }
 }

@@ -67,5 +67,17 @@ mod events {
         Confirmed { cycle: CycleId, participant: T::AccountId },
         /// A cycle settled or failed.
         CycleEnded { cycle: CycleId, asset: AssetId, outcome: CycleOutcome },
+        /// An owner or a delegate opened a list.
+        ListPrepared { account: T::AccountId, list: ListId, preparer: T::AccountId },
+        /// An owner approved a list.
+        ListApproved { account: T::AccountId, list: ListId, owner: T::AccountId },
+        /// An owner rejected a list, and took back any approval.
+        ListRejected { account: T::AccountId, list: ListId, owner: T::AccountId },
+        /// An owner voted to strike out lines of a list.
+        StrikeVoted { account: T::AccountId, list: ListId, owner: T::AccountId },
+        /// A list's sender sent some of its lines.
+        LinesSent { account: T::AccountId, list: ListId, sender: T::AccountId },
+        /// A list pays nothing more.
+        ListEnded { account: T::AccountId, list: ListId, end: ListEnd },
     }
 }

@@ -15,7 +15,7 @@ use sp_runtime::{
     traits::{DispatchInfoOf, Implication, TransactionExtension, ValidateResult},
     transaction_validity::{InvalidTransaction, TransactionSource, ValidTransaction},
 };
-use tacit_protocol::{AssetId, CellId, Settlement, Slot, Step};
+use tacit_protocol::{AssetId, CellId, ListedCall, Mandate, Settlement, Slot, Step};
 
 /// Blocks for which a settlement or a dissent may wait in a pool.
 const SETTLEMENT_LONGEVITY: u64 = 64;
@@ -33,6 +33,9 @@ pub trait Agents<AccountId, RuntimeCall> {
 
     /// Whether `account` could send a call itself.
     fn may_act(account: &AccountId) -> bool;
+
+    /// The widest mandate that `account` has given `agent`, if that is its delegate.
+    fn mandate(account: &AccountId, agent: &AccountId) -> Option<Mandate>;
 }
 
 /// Decides who may send what. It applies [`Config::OtherCalls`], and lets in the two callers that
@@ -197,7 +200,11 @@ where
         let Some(call) = call.is_sub_type() else { return Ok((Default::default(), (), origin)) };
         let mut validity = ValidTransaction::with_tag_prefix("Allowance");
         let mut chained = None;
-        if let (Some(owner), Some((asset, step))) = (caller.as_signer(), step_of(call)) {
+        let owner = match call {
+            Call::send_listed { account, .. } => Some(account),
+            _ => caller.as_signer(),
+        };
+        if let (Some(owner), Some((asset, step))) = (owner, step_of(call)) {
             validity =
                 validity.and_provides((owner, asset, step.seq.saturating_add(1), step.after));
             if step.seq > Holdings::<T>::get(asset, owner).seq {
@@ -224,6 +231,11 @@ fn terms_queued_by<T: Config>(call: &Call<T>) -> Option<u32> {
     match call {
         Call::transfer_bundle { bundle, .. } => Some(bundles::terms_of(bundle.slots.len())),
         Call::post_row { row, .. } => Some(bundles::terms_of(row.bundle.slots.len())),
+        Call::send_listed { call, .. } => match &**call {
+            ListedCall::Transfer(..) => Some(2),
+            ListedCall::Bundle(bundle, ..) => Some(bundles::terms_of(bundle.slots.len())),
+            ListedCall::Seal(..) | ListedCall::Refresh(..) => None,
+        },
         Call::swap { .. } => Some(4),
         Call::transfer { .. } | Call::force_transfer { .. } => Some(2),
         Call::issue { .. }
@@ -245,6 +257,7 @@ fn step_of<T: Config>(call: &Call<T>) -> Option<(AssetId, &Step)> {
         }
         Call::transfer_bundle { bundle, .. } => Some((bundle.asset, &bundle.step)),
         Call::refresh { refresh, .. } => Some((refresh.asset, &refresh.step)),
+        Call::send_listed { call, .. } => call.step(),
         _ => None,
     }
 }
@@ -263,7 +276,8 @@ fn screen<T: Config>(
         Holdings::<T>::mutate(asset, owner, |holding| {
             (holding.seq, holding.allowance) = (step.seq, step.before)
         });
-        if !matches!(call, Call::refresh { .. }) {
+        // Of the calls that have a step, only a refresh queues no term.
+        if terms_queued_by(&call).is_some() {
             // A refresh among its predecessors would make room in the cell.
             Cells::<T>::remove(CellId { owner: owner.clone(), asset, slot: Slot::Spendable });
         }

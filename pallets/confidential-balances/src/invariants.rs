@@ -40,10 +40,50 @@ impl<T: Config> Pallet<T> {
         Self::check_controls()?;
         Self::check_circles()?;
         Self::check_cycles()?;
+        Self::check_lists()?;
         Self::check_cells()?;
         Self::check_schedule()?;
         Self::check_ciphertexts()?;
         Self::check_payments()
+    }
+
+    fn check_lists() -> Check {
+        let listed = ListAgenda::<T>::iter()
+            .map(|(key, account)| (account, u128::from_be_bytes(key) as ListId));
+        ensure!(
+            tally(listed) == tally(Lists::<T>::iter_keys()),
+            "a list is not once on the agenda"
+        );
+        let (mut prepared, mut parts) = (Vec::new(), Vec::new());
+        for (_, id, list) in Lists::<T>::iter() {
+            let mut closed = list.sent.iter().chain(list.struck.iter());
+            ensure!(
+                closed.all(|line| line < list.terms.lines),
+                "a list has closed a line that it lacks"
+            );
+            ensure!(
+                !list.sent.iter().any(|it| list.struck.contains(it)),
+                "a sent line is struck out"
+            );
+            ensure!(list.approved_at.is_some() || list.sent.count() == 0, "a list paid unapproved");
+            let time = if list.end.is_some() { 0 } else { list.deadline() };
+            if ListAgenda::<T>::contains_key(lists::agenda_key(time, id)) {
+                parts.extend(
+                    (0..list.uploaded.div_ceil(LIST_PART_BYTES)).map(|number| (id, number)),
+                );
+                prepared.push((list.preparer, (id, list.terms.bytes)));
+            } else {
+                ensure!(list.end.is_some(), "an open list is not on the agenda at its deadline");
+                ensure!(!StrikeVotes::<T>::contains_key(id), "a deleted list has votes to strike");
+            }
+        }
+        ensure!(
+            tally(parts.into_iter()) == tally(ListParts::<T>::iter_keys()),
+            "a list's parts are miscounted"
+        );
+        let charged = pairs(PreparedLists::<T>::iter());
+        ensure!(tally(prepared.into_iter()) == tally(charged), "a preparer's lists are miscounted");
+        Ok(())
     }
 
     fn check_supply() -> Check {

@@ -29,6 +29,7 @@ mod extensions;
 mod fifo;
 #[cfg(any(feature = "std", feature = "try-runtime"))]
 mod invariants;
+mod lists;
 #[cfg(test)]
 mod mock;
 mod payments;
@@ -69,10 +70,11 @@ pub mod pallet {
     use tacit_protocol::{
         AccountKeys, Amount, Asset, AssetId, AssetName, AssetTerms, BatchId, BlockNumber, Bundle,
         BundleKey, Cell, CellId, Circle, CircleId, CircleName, CircleTerms, Confirmation, Controls,
-        Cycle, CycleId, CycleOutcome, Epoch, ForcedOrder, Freeze, Handover, Holding, KeyRef,
-        MAX_BATCH_CELLS, MAX_BATCH_TERMS, MAX_CIRCLES, MAX_CYCLES, Movement, Offer, OpenCycle,
-        Payment, PaymentId, PaymentKey, PerMember, Proof, Reason, Refresh, Registration, Rekeys,
-        Row, Settlement, Signers, Tenure, Term, Transfer, Votes, Withdrawal,
+        Cycle, CycleId, CycleOutcome, Epoch, ForcedOrder, Freeze, Handover, Hash, Holding, KeyRef,
+        LeafProof, LineSet, List, ListEnd, ListId, ListPart, ListTerms, ListedCall,
+        MAX_BATCH_CELLS, MAX_BATCH_TERMS, MAX_CIRCLES, MAX_CYCLES, MAX_OPEN_LISTS, Movement, Offer,
+        OpenCycle, Payment, PaymentId, PaymentKey, PerMember, PerOwner, Proof, Reason, Refresh,
+        Registration, Rekeys, Row, Settlement, Signers, Tenure, Term, Transfer, Votes, Withdrawal,
     };
 
     const STORAGE_VERSION: StorageVersion = StorageVersion::new(1);
@@ -158,6 +160,7 @@ pub mod pallet {
             let mut meter = WeightMeter::with_limit(limit);
             Self::cut_while_idle(&mut meter);
             Self::tend_cycles(&mut meter);
+            Self::tend_lists(&mut meter);
             Self::forget_old_payments(&mut meter);
             meter.consumed()
         }
@@ -566,6 +569,78 @@ pub mod pallet {
         #[pallet::weight(WeightOf::<T>::end_cycle())]
         pub fn end_cycle(origin: OriginFor<T>, cycle: CycleId) -> DispatchResult {
             Self::abandon_cycle(&ensure_signed(origin)?, cycle)
+        }
+
+        /// As an owner or a delegate of `account`, opens a list for its owners to approve.
+        #[pallet::call_index(33)]
+        #[pallet::weight(Pallet::<T>::preparing_weight())]
+        pub fn prepare_list(
+            origin: OriginFor<T>,
+            account: T::AccountId,
+            terms: Box<ListTerms<T::AccountId>>,
+        ) -> DispatchResult {
+            Self::add_list(ensure_signed(origin)?, account, *terms)
+        }
+
+        /// As a list's preparer, adds the next part of its sealed text.
+        #[pallet::call_index(34)]
+        #[pallet::weight(WeightOf::<T>::append_to_list())]
+        pub fn append_to_list(
+            origin: OriginFor<T>,
+            account: T::AccountId,
+            list: ListId,
+            number: u32,
+            part: ListPart,
+        ) -> DispatchResult {
+            Self::add_list_part(&ensure_signed(origin)?, &account, list, number, part)
+        }
+
+        /// As an owner of `account`, approves the list whose `terms` have this digest.
+        #[pallet::call_index(35)]
+        #[pallet::weight(WeightOf::<T>::change_list())]
+        pub fn approve_list(
+            origin: OriginFor<T>,
+            account: T::AccountId,
+            list: ListId,
+            terms: Hash,
+        ) -> DispatchResult {
+            Self::add_approval(ensure_signed(origin)?, account, list, terms)
+        }
+
+        /// As an owner, rejects a list for good. As its preparer, withdraws one that was never approved.
+        #[pallet::call_index(36)]
+        #[pallet::weight(WeightOf::<T>::change_list())]
+        pub fn reject_list(
+            origin: OriginFor<T>,
+            account: T::AccountId,
+            list: ListId,
+        ) -> DispatchResult {
+            Self::add_rejection(ensure_signed(origin)?, account, list)
+        }
+
+        /// As an owner, votes to strike out `lines`. Each is struck out once a threshold of owners have.
+        #[pallet::call_index(37)]
+        #[pallet::weight(WeightOf::<T>::change_list())]
+        pub fn strike_lines(
+            origin: OriginFor<T>,
+            account: T::AccountId,
+            list: ListId,
+            lines: LineSet,
+        ) -> DispatchResult {
+            Self::add_strike_vote(ensure_signed(origin)?, account, list, lines)
+        }
+
+        /// As a sender of an approved list, makes a `call` of its `account` for `leaves` that are due.
+        #[pallet::call_index(38)]
+        #[pallet::weight(Pallet::<T>::listed_weight(leaves, call))]
+        pub fn send_listed(
+            origin: OriginFor<T>,
+            account: T::AccountId,
+            list: ListId,
+            leaves: LeafProof,
+            call: Box<ListedCall<T::AccountId>>,
+        ) -> DispatchResultWithPostInfo {
+            Self::admit_listed(ensure_signed(origin)?, account, list, &leaves, *call)
         }
     }
 }

@@ -39,6 +39,7 @@ parameter_types! {
     pub static RealProofs: bool = false;
     pub static Now: u64 = 0;
     pub static Barred: Option<AccountId32> = None;
+    pub static Delegate: Option<(AccountId32, Mandate)> = None;
     pub static OpenRegistration: bool = true;
     pub static MaxSpendableTerms: u32 = 1_000;
     pub static MaxPageTerms: u32 = 16_000;
@@ -141,6 +142,10 @@ impl Agents<AccountId32, RuntimeCall> for Barred {
 
     fn may_act(account: &AccountId32) -> bool {
         Self::get().as_ref() != Some(account)
+    }
+
+    fn mandate(_: &AccountId32, agent: &AccountId32) -> Option<Mandate> {
+        Delegate::get().filter(|it| it.0 == *agent).map(|it| it.1)
     }
 }
 

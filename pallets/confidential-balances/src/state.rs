@@ -158,6 +158,55 @@ mod state {
     #[pallet::whitelist_storage]
     pub type WindowSpan<T> = StorageValue<_, Span, ValueQuery>;
 
+    /// Each account's lists, until the ID window has passed since their end.
+    #[pallet::storage]
+    pub type Lists<T: Config> = StorageDoubleMap<
+        _,
+        Blake2_128Concat,
+        T::AccountId,
+        Blake2_128Concat,
+        ListId,
+        List<T::AccountId>,
+    >;
+
+    /// How many lists there have ever been. They are numbered from one.
+    #[pallet::storage]
+    pub type ListCount<T> = StorageValue<_, ListId, ValueQuery>;
+
+    /// The parts of each open list's sealed text, by number.
+    #[pallet::storage]
+    pub type ListParts<T> = StorageMap<_, Twox64Concat, (ListId, u32), ListPart>;
+
+    /// The lines of each open list that each owner wants struck out.
+    #[pallet::storage]
+    pub type StrikeVotes<T: Config> =
+        StorageMap<_, Twox64Concat, ListId, PerOwner<(T::AccountId, LineSet)>, ValueQuery>;
+
+    /// The lists that each account has prepared, with their bytes, until their texts are deleted.
+    #[pallet::storage]
+    pub type PreparedLists<T: Config> = StorageMap<
+        _,
+        Blake2_128Concat,
+        T::AccountId,
+        BoundedVec<(ListId, u32), ConstU32<MAX_OPEN_LISTS>>,
+        ValueQuery,
+    >;
+
+    /// Each list's account, under the time of the list's next step toward deletion and its number.
+    #[pallet::storage]
+    pub type ListAgenda<T: Config> = StorageMap<_, Identity, [u8; 16], T::AccountId>;
+
+    /// The last sender of a list who wrote each holding's note, and the `seq` that it left.
+    #[pallet::storage]
+    pub type NoteAuthors<T: Config> = StorageDoubleMap<
+        _,
+        Blake2_128Concat,
+        T::AccountId,
+        Twox64Concat,
+        AssetId,
+        (u64, T::AccountId),
+    >;
+
     /// Every circle.
     #[pallet::storage]
     pub type Circles<T: Config> = StorageMap<_, Twox64Concat, CircleId, Circle<T::AccountId>>;

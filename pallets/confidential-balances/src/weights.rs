@@ -1,7 +1,7 @@
 use crate::{Config, Pallet, WeightOf};
 use frame_support::{dispatch::DispatchClass, traits::Get, weights::Weight};
 use sp_runtime::SaturatedConversion;
-use tacit_protocol::{Row, StatementKind};
+use tacit_protocol::{LeafProof, ListedCall, Row, StatementKind};
 
 /// The cost of this pallet's work.
 pub trait WeightInfo {
@@ -35,6 +35,15 @@ pub trait WeightInfo {
     fn settle_cycle(participants: u32) -> Weight;
     /// Ending the largest cycle, and freeing its storage.
     fn end_cycle() -> Weight;
+    /// Preparing the largest list, approving it as a replacement, striking out lines and rejecting it, one after
+    /// another, which bounds any one.
+    fn change_list() -> Weight;
+    /// Adding a part to a list.
+    fn append_to_list() -> Weight;
+    /// Deleting the text of the largest list.
+    fn tend_list() -> Weight;
+    /// Checking this many `lines` against their list, each with a skipped slot.
+    fn check_listed(lines: u32) -> Weight;
     /// Settling this many `cells` of one term each, with the most votes.
     fn settle(cells: u32) -> Weight;
     /// Settling one cell that has this many `terms` besides its first.
@@ -82,6 +91,29 @@ impl<T: Config> Pallet<T> {
     pub(crate) fn confirmation_weight(participants: u8) -> Weight {
         let settlement = WeightOf::<T>::settle_cycle(participants.into());
         WeightOf::<T>::refresh().saturating_add(settlement)
+    }
+
+    pub(crate) fn preparing_weight() -> Weight {
+        let tending = WeightOf::<T>::tend_list().saturating_mul(crate::lists::STEPS.into());
+        WeightOf::<T>::change_list().saturating_add(tending)
+    }
+
+    /// What a list adds to the account's `call`.
+    pub(crate) fn listing_weight(proof: &LeafProof, call: &ListedCall<T::AccountId>) -> Weight {
+        let slots = match call {
+            ListedCall::Bundle(bundle, _, skipped) => bundle.slots.len().max(skipped.len()),
+            _ => 1,
+        };
+        WeightOf::<T>::check_listed(slots.max(proof.leaves.len()).saturated_into())
+    }
+
+    pub(crate) fn listed_weight(proof: &LeafProof, call: &ListedCall<T::AccountId>) -> Weight {
+        Self::listing_weight(proof, call).saturating_add(match call {
+            ListedCall::Transfer(..) => Self::transfer_weight(),
+            ListedCall::Bundle(bundle, ..) => Self::bundle_weight(bundle.slots.len()),
+            ListedCall::Seal(..) => WeightOf::<T>::seal(),
+            ListedCall::Refresh(..) => WeightOf::<T>::refresh(),
+        })
     }
 
     pub(crate) fn with_control(weight: Weight) -> Weight {

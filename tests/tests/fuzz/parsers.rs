@@ -42,7 +42,10 @@ pub fn is_payment_file(bytes: &[u8]) -> bool {
         _ => None,
     };
     let today = NaiveDate::from_ymd_opt(2030, 6, 15).unwrap();
-    let file = parse_payments(bytes, &Setting { asset: Some("EUR"), today, decimals: &decimals });
+    let file = parse_payments(
+        bytes,
+        &Setting { asset: Some("EUR"), today, may_schedule: false, decimals: &decimals },
+    );
     assert!(!file.lines.is_empty() || !file.problems.is_empty());
     for line in &file.lines {
         let digits = line.amount.replacen('.', "", 1);

@@ -12,7 +12,7 @@ const FORMATS: [&str; 9] = [
 const MONTH_FIRST: usize = 2;
 const YEARS: std::ops::RangeInclusive<i32> = 1900..=9999;
 
-/// The earliest day that `cell` may mean. Refuses one that is in the future, or may be.
+/// The earliest day that `cell` may mean. Refuses one that may mean two days, unless both have come.
 pub fn earliest(cell: &str, setting: &Setting) -> Result<NaiveDate, String> {
     let readings = readings(cell);
     let (Some(&earliest), Some(&latest)) = (readings.iter().min(), readings.iter().max()) else {
@@ -22,7 +22,7 @@ pub fn earliest(cell: &str, setting: &Setting) -> Result<NaiveDate, String> {
         ));
     };
     setting.check_due(earliest)?;
-    setting.check_due(latest).map(|()| earliest).map_err(|_| {
+    (earliest == latest || latest <= setting.today).then_some(earliest).ok_or_else(|| {
         format!(
             "the execution date {} is ambiguous, as it may be {earliest} or {latest}, \
              which is still in the future: write the year first",

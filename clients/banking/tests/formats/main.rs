@@ -23,7 +23,10 @@ fn parse_in(asset: Option<&str>, file: impl AsRef<[u8]>) -> PaymentFile {
         "USDC" => Some(6),
         _ => None,
     };
-    parse_payments(file.as_ref(), &Setting { asset, today: june(15), decimals: &decimals })
+    parse_payments(
+        file.as_ref(),
+        &Setting { asset, today: june(15), may_schedule: false, decimals: &decimals },
+    )
 }
 
 fn parse(file: impl AsRef<[u8]>) -> PaymentFile {

@@ -13,6 +13,7 @@ use crate::{
     Address, AssetInfo, CheckedFile, CircleInfo, Error, FileOptions, Status, asset_name,
     error::Result,
     journal::Fact,
+    lists::BookCache,
     outbox::{Outbox, RetryState, Round},
     payment_file::{ConcurrentPayments, Files},
     prover::Prover,
@@ -61,6 +62,7 @@ pub struct Clearer<'a> {
     pub view: &'a View,
     pub outbox: &'a Outbox,
     pub prover: &'a Prover,
+    pub book: &'a BookCache,
 }
 
 impl Clearing {
@@ -71,7 +73,7 @@ impl Clearing {
 
 impl<'a> Clearer<'a> {
     fn files(&self) -> Files<'a> {
-        Files { view: self.view, outbox: self.outbox }
+        Files { view: self.view, outbox: self.outbox, book: self.book }
     }
 
     pub async fn check(

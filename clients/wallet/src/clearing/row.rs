@@ -6,6 +6,7 @@ use crate::{
     error::Result,
     lines::{self, Line, Lines, line_id},
     memo::Envelope,
+    memo::Randomness,
     outbox::Round,
     planner::Need,
     prover::Leg,
@@ -110,6 +111,7 @@ impl Clearer<'_> {
         let (view, sender, asset) = (self.view, self.view.address(), &clearing.asset);
         let leg = async |&(recipient, ref slot): &(Address, Slot)| -> Result<_> {
             Ok(Leg {
+                randomness: Randomness::fresh(),
                 id: line_id(id, &sender, &recipient, None),
                 recipient,
                 payee: view

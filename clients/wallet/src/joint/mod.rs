@@ -5,7 +5,8 @@
 mod review;
 
 use crate::{
-    Address, Error, Proposal, document::check_chain, error::Result, outbox::Outbox, view::View,
+    Address, Error, ListName, ListReview, Proposal, document::check_chain, error::Result,
+    outbox::Outbox, view::View,
 };
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use tacit_client::{Call, CallData, Snapshot};
@@ -20,6 +21,42 @@ pub struct Review {
     pub approvers: Vec<Address>,
     /// How many it needs.
     pub threshold: u16,
+}
+
+impl Review {
+    pub(crate) fn of_list(review: &ListReview) -> Self {
+        let in_words = |line: &crate::ListLine| {
+            let reference = Some(line.memo.reference()).filter(|it| !it.is_empty());
+            let reference = reference.map(|it| format!(" (ref {it:?})")).unwrap_or_default();
+            let circle = line
+                .circle
+                .as_ref()
+                .map(|it| format!(" through the circle {it}"))
+                .unwrap_or_default();
+            let day = line.due.map(|day| format!(" on {day}")).unwrap_or_default();
+            format!(
+                "{}{reference} to {}{circle}{day}",
+                line.asset.describe(line.amount),
+                line.payee
+            )
+        };
+        let (stored, order) = (&review.list.stored, review.list.standing_order());
+        let mut parts = vec![format!(
+            "pay {}",
+            Vec::from_iter(review.lines.iter().map(|it| in_words(&it.line))).join(", ")
+        )];
+        parts.extend(order.map(|it| format!("go on paying every {}", it.every.name())));
+        parts.extend(review.replaces.iter().map(|it| format!("cancel {}", in_words(it))));
+        parts.extend(
+            review
+                .question()
+                .into_iter()
+                .chain(review.fault.clone())
+                .map(|it| format!("warning: {it}")),
+        );
+        let approvers = stored.approvers().copied().filter(|_| stored.end.is_none()).collect();
+        Self { summary: parts.join("; "), approvers, threshold: stored.threshold }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -52,6 +89,17 @@ impl Joint<'_> {
         proposal: &Proposal,
     ) -> Result<Approvals<Address>> {
         at.approvals(&proposal.account, &proposal.call_data).await?.ok_or_else(review::no_call)
+    }
+
+    /// The list that `proposal` stands for, if it stands for one.
+    pub async fn list_of(&self, proposal: &Proposal) -> Result<Option<ListName>> {
+        check_chain::<Proposal>(&proposal.genesis, &*self.view.chain)?;
+        Ok(match self.view.chain.read_call(&proposal.call_data).await?.map(Call::from) {
+            Some(Call::ApproveList { account, list, .. }) if account == self.view.address() => {
+                Some(ListName(list))
+            }
+            _ => None,
+        })
     }
 
     pub async fn review(&self, proposal: &Proposal) -> Result<Review> {

@@ -45,10 +45,13 @@ impl Decode for PaymentIds {
 impl Attempt {
     pub fn new(call: Call, nonce: u32, anchor: Block) -> Self {
         let (ids, transfer, step) = match &call {
-            Call::Transfer { transfer: it, .. } | Call::Swap { transfer: it, .. } => {
+            Call::Transfer { transfer: it, .. }
+            | Call::Swap { transfer: it, .. }
+            | Call::SendListed { call: ListedCall::Transfer(it, _), .. } => {
                 (vec![it.id], Some(it.digest()), Some((it.asset, it.step.clone())))
             }
-            Call::TransferBundle { bundle: it, .. } => (
+            Call::TransferBundle { bundle: it, .. }
+            | Call::SendListed { call: ListedCall::Bundle(it, ..), .. } => (
                 it.slots.iter().map(|slot| slot.id).collect(),
                 Some(it.digest()),
                 Some((it.asset, it.step.clone())),
@@ -57,7 +60,10 @@ impl Attempt {
                 (vec![it.id], None, Some((it.asset, it.step.clone())))
             }
             Call::Issue { id, .. } | Call::Deposit { id, .. } => (vec![*id], None, None),
-            Call::Refresh { refresh: it, .. } => (vec![], None, Some((it.asset, it.step.clone()))),
+            Call::Refresh { refresh: it, .. }
+            | Call::SendListed { call: ListedCall::Refresh(it, ..), .. } => {
+                (vec![], None, Some((it.asset, it.step.clone())))
+            }
             _ => (vec![], None, None),
         };
         Self {

@@ -4,7 +4,7 @@ use super::Journal;
 use crate::{Address, error::Result};
 use codec::{Decode, Encode};
 use tacit_programs::{RunId, joint::Round};
-use tacit_protocol::{AssetId, CircleId, Hash, PaymentId};
+use tacit_protocol::{AssetId, CircleId, Hash, ListId, PaymentId};
 
 /// The name of a fact. It is stored in the clear, and its encoding is part of the journal's format.
 #[derive(Encode)]
@@ -71,6 +71,16 @@ pub enum Fact {
     Owed(RunId),
     /// That the user has been shown that result.
     Shown(RunId),
+    /// The lists that were ever read, each with the time of its end.
+    Lists,
+    /// What the chain last had of one.
+    List(ListId),
+    /// Its lines, unless they are unsound.
+    ListContent(ListId),
+    /// Which lines could not be paid, and which the user knows to be missed.
+    ListNotes,
+    /// The last sender of a list whose note the wallet had to replace, and when.
+    SpoiltNote,
 }
 
 impl Journal {
@@ -93,6 +103,12 @@ impl Journal {
 
     pub fn set_fact(&self, fact: &Fact, value: &impl Encode) -> Result<()> {
         self.set_facts(std::slice::from_ref(fact), value)
+    }
+
+    pub fn remove_facts(&self, facts: &[Fact]) -> Result<()> {
+        facts.iter().try_for_each(|fact| {
+            self.with(|it| it.execute("DELETE FROM facts WHERE key = ?", [fact.encode()]).map(drop))
+        })
     }
 
     /// Gives all of `facts` one `value`.

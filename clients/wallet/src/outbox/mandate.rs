@@ -7,7 +7,20 @@ use tacit_protocol::Mandate;
 
 /// Whether `call` is its signer's own, and not one that it makes for the account.
 fn is_signers_own(call: &RawCall) -> bool {
-    matches!(call.parts().0, "Multisig" | "System")
+    matches!(
+        call.parts(),
+        ("Multisig" | "System", ..)
+            | (
+                _,
+                "prepare_list"
+                    | "append_to_list"
+                    | "approve_list"
+                    | "reject_list"
+                    | "strike_lines"
+                    | "send_listed",
+                _
+            )
+    )
 }
 
 /// The runtime's own rule, so that a call outside it is explained and not sent.

@@ -12,7 +12,7 @@ mod reconcile;
 mod retry;
 
 pub use locks::{Locks, Sending};
-pub use retry::{Intake, RetryState, Round};
+pub use retry::{Intake, Listing, RetryState, Round};
 
 use crate::{Clock, indexer::Indexer, journal::Journal, progress::Observer, view::View};
 use std::{sync::Arc, time::Duration};

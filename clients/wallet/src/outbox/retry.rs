@@ -9,7 +9,7 @@ use crate::{
 };
 use std::{collections::BTreeMap, sync::OnceLock, time::Duration};
 use tacit_client::{Call, Final, LIFETIME, Refusal, Snapshot};
-use tacit_protocol::{AssetId, BlockNumber, Epoch, PaymentId, Step};
+use tacit_protocol::{AssetId, BlockNumber, Epoch, Hash, LeafProof, ListId, PaymentId, Step};
 
 const RESUBMIT_EVERY: Duration = Duration::from_secs(3);
 /// A pool can lag a block behind the state that a call was built on, so a refusal is final only
@@ -27,6 +27,14 @@ pub struct Intake {
     pub page: u32,
     /// The last final block when it came to that page.
     pub since: BlockNumber,
+}
+
+/// A due line of a list, for which its sender may seal and refresh.
+pub struct Listing {
+    pub account: Address,
+    pub list: ListId,
+    pub leaves: LeafProof,
+    pub slots: Hash,
 }
 
 /// What one call remembers between rounds. Its times are the clock's elapsed ones.
@@ -49,6 +57,8 @@ pub struct RetryState<'a> {
     pub is_eager: bool,
     /// Whether it takes part in a cycle.
     pub is_clearing: bool,
+    /// The line that it is paying, if that is a list's.
+    pub listing: Option<Listing>,
 }
 
 impl RetryState<'_> {
@@ -167,6 +177,7 @@ impl Outbox {
             dispatched: 0,
             is_eager: false,
             is_clearing: false,
+            listing: None,
         };
         loop {
             let failure = match self.round(&mut state, &mut step).await {
@@ -183,11 +194,12 @@ impl Outbox {
         }
     }
 
-    /// Sends the call that `next` makes of a block, until it makes none of a final one.
-    pub async fn submit_until_final(
+    async fn submit_each(
         &self,
+        has_steps: bool,
         next: impl AsyncFn(&Snapshot<'_>) -> Result<Option<Call>>,
     ) -> Result<()> {
+        let mut last = None;
         self.drive(async |round, state| {
             if round.is_preparing() {
                 return Ok(None);
@@ -196,12 +208,31 @@ impl Outbox {
             let Ok(call) = next(&round.best).await else {
                 return Err(Error::confirmed_by(next(finalized).await));
             };
-            match call {
-                Some(call) => self.attempt(round, state, call, &[]).await.map(|()| None),
-                None => Ok(next(finalized).await?.is_none().then_some(())),
+            let Some(call) = call else {
+                return Ok(next(finalized).await?.is_none().then_some(()));
+            };
+            if has_steps && last.replace(call.clone()).is_some_and(|it| it != call) {
+                state.renew();
             }
+            self.attempt(round, state, call, &[]).await.map(|()| None)
         })
         .await
+    }
+
+    /// Sends the call that `next` makes of a block, until it makes none of a final one.
+    pub async fn submit_until_final(
+        &self,
+        next: impl AsyncFn(&Snapshot<'_>) -> Result<Option<Call>>,
+    ) -> Result<()> {
+        self.submit_each(false, next).await
+    }
+
+    /// The same, for work of many calls, each of which has the whole timeout.
+    pub async fn submit_in_steps(
+        &self,
+        next: impl AsyncFn(&Snapshot<'_>) -> Result<Option<Call>>,
+    ) -> Result<()> {
+        self.submit_each(true, next).await
     }
 
     async fn round<T>(

@@ -6,8 +6,8 @@ use super::{
     run::{Decisions, Run},
 };
 use crate::{
-    Address, AssetInfo, CircleInfo, Cursor, Entry, Error, Order, Status, Stop, error::Result,
-    file_run::FileRun, resaving::normalized, routing::Routes,
+    Address, AssetInfo, CircleInfo, Cursor, Entry, Error, ListName, ListOptions, Order, Status,
+    Stop, calendar::Zone, error::Result, file_run::FileRun, resaving::normalized, routing::Routes,
 };
 use std::collections::{BTreeMap, BTreeSet};
 use tacit_banking::{Line, Remark};
@@ -34,12 +34,20 @@ pub struct FilePayment {
     pub doubts: Vec<Doubt>,
     /// What is to become of it.
     pub decision: Decision,
+    /// Its day, if that is still to come.
+    pub due: Option<chrono::NaiveDate>,
+    /// Whether a list is to pay it, on its day or once the owners approve.
+    pub is_for_list: bool,
+    /// That list, once there is one.
+    pub list: Option<ListName>,
 }
 
 impl FilePayment {
-    /// Its payee and order, if it is to be paid and no node has it yet.
+    /// Its payee and order, if it is to be paid and neither a node nor a list has it yet.
     pub(super) fn unsent(&self) -> Option<(Address, &Order)> {
-        let is_due = self.decision == Decision::Pay && self.status < Status::Submitted;
+        let is_due = self.decision == Decision::Pay
+            && self.status < Status::Submitted
+            && self.list.is_none();
         self.payee.zip(self.order.as_ref()).filter(|_| is_due)
     }
 
@@ -93,6 +101,9 @@ pub struct CheckedFile {
     pub unseen: Option<String>,
     /// Whether the file itself is sound, so that any problems are the ledger's refusals.
     pub is_sound: bool,
+    pub(super) list_options: ListOptions,
+    /// Where its lines' days are.
+    pub(super) zone: Zone,
     pub(super) run: Run,
     pub(super) routes: Routes,
     /// What to note of the run before it is paid, if anything is new.

@@ -7,9 +7,7 @@ use super::{
     run::Run,
 };
 use crate::{
-    AssetInfo, Entry, Error, IdempotencyKey, Status,
-    error::Result,
-    time::{local_day, timestamp},
+    AssetInfo, Entry, Error, IdempotencyKey, Status, calendar::Zone, error::Result, time::timestamp,
 };
 
 /// What the wallet knows of a line's ID.
@@ -33,6 +31,7 @@ pub struct LineDecider<'a> {
     pub run: &'a Run,
     pub lookalikes: &'a Lookalikes,
     pub answers: FileOptions<'a>,
+    pub zone: Zone,
 }
 
 impl LineDecider<'_> {
@@ -60,7 +59,7 @@ impl LineDecider<'_> {
         };
         // No line is paid before its execution date, so one that was may be a new payment like an old one.
         let is_due_later = |entry: &Entry| {
-            !has_own_id && payment.line.due.is_some_and(|due| local_day(entry.time) < due)
+            !has_own_id && payment.line.due.is_some_and(|due| self.zone.day(entry.time) < due)
         };
         match &used {
             Some(entry) if self.run.holds(entry) && !is_due_later(entry) => {

@@ -25,9 +25,10 @@ impl Doubt {
             .map(|(name, text)| format!(", {name} {text:?}"));
         let run = earlier.origin.run.as_ref().and_then(|run| run.name.as_ref());
         let run = run.map(|name| format!(", in the run {name:?}")).unwrap_or_default();
-        let when = match earlier.is_unresolved() {
-            true => format!("sent at {time} and may still be paid"),
-            false => format!("paid at {time}"),
+        let when = match (earlier.links.listed_in, earlier.is_unresolved()) {
+            (Some(list), _) => format!("put in {list} at {time} and may still be paid"),
+            (None, true) => format!("sent at {time} and may still be paid"),
+            (None, false) => format!("paid at {time}"),
         };
         let likeness = match reason {
             Reason::Same => "the same payment",

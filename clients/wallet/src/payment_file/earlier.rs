@@ -10,8 +10,8 @@ use super::{
     whole_file,
 };
 use crate::{
-    Entry, Kind, Order, Status, error::Result, indexer::Unseen, journal::Fact, routing::Routes,
-    time::timestamp,
+    Entry, Kind, Order, Status, calendar::Zone, error::Result, indexer::Unseen, journal::Fact,
+    lists::Book, routing::Routes, time::timestamp,
 };
 use std::{cmp::Reverse, collections::BTreeSet};
 use tacit_protocol::{Epoch, PaymentId};
@@ -21,9 +21,9 @@ impl Files<'_> {
     pub(super) async fn compare(
         &self,
         mut payments: Vec<FilePayment>,
-        name: Option<String>,
-        answers: FileOptions<'_>,
+        (name, answers): (Option<String>, FileOptions<'_>),
         routes: Routes,
+        book: &Book,
     ) -> Result<CheckedFile> {
         let (journal, own) = (&self.outbox.journal, self.view.address());
         let (_lock, at) = self.outbox.lock_and_sync().await?;
@@ -31,6 +31,7 @@ impl Files<'_> {
         let payees = BTreeSet::from_iter(payments.iter().filter_map(|it| it.payee));
         let mut earlier = journal.in_doubt_elsewhere(&at.block)?;
         earlier.retain(|entry| payees.contains(&entry.recipient));
+        earlier.extend(self.listed_entries(book, &payees)?);
         let elsewhere = BTreeSet::from_iter(earlier.iter().map(|entry| entry.key.id));
         for payee in &payees {
             earlier.extend(journal.entries_between(&own, payee)?);
@@ -61,7 +62,7 @@ impl Files<'_> {
             });
         }
 
-        // Another signer's attempt at one of these very IDs cannot be paid as well.
+        // Another signer's attempt at one of these very IDs, or a list's line, cannot be paid as well.
         let ids = payments.iter().filter_map(|it| Some(it.order.as_ref()?.id.significant()));
         let ids = BTreeSet::from_iter(ids);
         earlier.retain(|entry| {
@@ -69,7 +70,8 @@ impl Files<'_> {
                 || entry.idempotency_key.as_ref().is_none_or(|it| !ids.contains(it.significant()))
         });
         let (lookalikes, mut problems) = (lookalikes(earlier, &uses, &run, time), Vec::new());
-        let decider = LineDecider { run: &run, lookalikes: &lookalikes, answers };
+        let zone = Zone::of(&self.view.home)?;
+        let decider = LineDecider { run: &run, lookalikes: &lookalikes, answers, zone };
         for (payment, id) in payments.iter_mut().zip(uses) {
             let Some(order) = &payment.order else { continue };
             let (wanted, asset) = (self.wanted(order)?, order.asset.clone());
@@ -91,6 +93,8 @@ impl Files<'_> {
             seen: (journal.last_cursor()?, open),
             time,
             is_sound: false,
+            list_options: answers.list.cloned().unwrap_or_default(),
+            zone,
             payments,
             problems,
             run,

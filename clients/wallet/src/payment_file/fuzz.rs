@@ -35,7 +35,7 @@ fn each_line_is_a_problem_or_an_exact_order_with_an_id_of_its_own() {
     let assets = [asset(0, "EUR"), asset(1, "USD")];
     let decimals = |name: &str| named(&assets, name).map(|asset| asset.terms.decimals);
     let today = NaiveDate::from_ymd_opt(2030, 6, 15).unwrap();
-    let setting = Setting { asset: Some("EUR"), today, decimals: &decimals };
+    let setting = Setting { asset: Some("EUR"), today, may_schedule: false, decimals: &decimals };
 
     // The file's payments as a journal would hold them, if it has no problem.
     let check = |bytes: &[u8]| {

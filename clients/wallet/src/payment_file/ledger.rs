@@ -63,7 +63,10 @@ impl Files<'_> {
     /// Adds a problem at the line where the money would run out.
     pub(super) async fn check_funds(&self, file: &mut CheckedFile) -> Result<()> {
         for FileTotal { asset, .. } in file.totals() {
+            // The money for a later day may yet come in.
+            let today = file.zone.day(self.outbox.clock.now());
             let mut lines = unsent(file, &asset);
+            lines.retain(|(line, ..)| line.due.is_none_or(|day| day <= today));
             if lines.is_empty() {
                 continue;
             }

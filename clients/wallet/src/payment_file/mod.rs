@@ -1,5 +1,6 @@
 //! Checking a file of payments as a whole, asking where it may repeat earlier ones, and paying it.
 
+mod approval;
 mod checked;
 mod decider;
 mod doubts;
@@ -8,19 +9,25 @@ mod earlier;
 mod fuzz;
 mod identity;
 mod ledger;
+mod listing;
 mod lookalikes;
 mod paying;
 mod reading;
 mod run;
 
+pub use approval::{LineReview, ListReview};
 pub use checked::{CheckedFile, FilePayment, FileTotal};
 pub use doubts::{Decision, Doubt};
 pub use lookalikes::Reason;
 pub use paying::ConcurrentPayments;
 
 use crate::{
-    CircleInfo, Directory, Routing, error::Result, outbox::Outbox, routing::Routes,
-    time::local_day, view::View,
+    CircleInfo, Directory, ListOptions, Routing,
+    error::Result,
+    lists::{BookCache, Shelf},
+    outbox::Outbox,
+    routing::Routes,
+    view::View,
 };
 use reading::{Reading, named};
 use std::collections::HashSet;
@@ -45,6 +52,10 @@ pub struct FileOptions<'a> {
     pub assume_new: bool,
     /// Whether its lines go through circles.
     pub routing: Routing<'a>,
+    /// Keeps the lines for later days in a list, which pays each on its day.
+    pub schedule: bool,
+    /// What any list that it needs is to be like.
+    pub list: Option<&'a ListOptions>,
 }
 
 fn whole_file(message: impl ToString) -> Remark {
@@ -55,9 +66,14 @@ fn whole_file(message: impl ToString) -> Remark {
 pub struct Files<'a> {
     pub view: &'a View,
     pub outbox: &'a Outbox,
+    pub book: &'a BookCache,
 }
 
 impl Files<'_> {
+    fn shelf(&self) -> Shelf<'_> {
+        Shelf { view: self.view, outbox: self.outbox, cache: self.book }
+    }
+
     pub async fn check(&self, bytes: &[u8], options: FileOptions<'_>) -> Result<CheckedFile> {
         let at = self.view.chain.finalized().await?;
         let routes = Routes::read(&at, self.view.address(), options.routing).await?;
@@ -88,9 +104,11 @@ impl Files<'_> {
         let name = options.again.map(identity::run_name).transpose()?;
         let assets = self.view.assets().await?;
         let decimals = |name: &str| named(&assets, name).map(|asset| asset.terms.decimals);
+        let book = self.shelf().book().await?;
         let setting = Setting {
             asset: options.asset,
-            today: local_day(self.outbox.clock.now()),
+            today: book.today,
+            may_schedule: options.schedule,
             decimals: &decimals,
         };
         let PaymentFile { lines, problems, warnings } =
@@ -109,7 +127,8 @@ impl Files<'_> {
         let Reading { mut problems, warnings, .. } = reading;
         problems.extend(misplaced_answers(&payments, options));
 
-        let mut file = self.compare(payments, name, options, routes).await?;
+        let mut file = self.compare(payments, (name, options), routes, &book).await?;
+        self.mark_listed(&mut file, &book, options)?;
         file.problems.splice(..0, problems);
         file.warnings.splice(..0, warnings);
         file.route_lines();

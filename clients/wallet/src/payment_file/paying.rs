@@ -4,12 +4,8 @@ use super::{
     CheckedFile, Decision, FilePayment, Files, earlier::is_transfer, lookalikes::Lookalikes,
 };
 use crate::{
-    Cursor, Error, IdOrigin, Kind, Order, SendOptions, Status, Stop,
-    error::Result,
-    file_run::FileRun,
-    journal::Fact,
-    payments::{Payments, Update},
-    time::timestamp,
+    Cursor, Error, IdOrigin, Kind, Order, SendOptions, Status, Stop, error::Result,
+    file_run::FileRun, journal::Fact, lists::Lists, payments::Update, time::timestamp,
 };
 use std::collections::BTreeSet;
 use tacit_protocol::PaymentId;
@@ -64,21 +60,23 @@ impl ConcurrentPayments {
 impl Files<'_> {
     pub async fn pay(
         &self,
-        payments: Payments<'_>,
+        lists: Lists<'_>,
         file: &mut CheckedFile,
         until: Status,
         mut report: impl FnMut(usize, &FilePayment),
     ) -> std::result::Result<(), Stop> {
-        let stopped = |error| Stop { position: None, error };
+        let (payments, stopped) = (lists.payments, |error| Stop { position: None, error });
         file.check_is_payable().map_err(stopped)?;
         // The check has asked about any history that the wallet cannot see.
         let options = SendOptions { id_origin: IdOrigin::AssumedNew, ..SendOptions::default() };
         let terms = payments.terms(options, Some(file.run.id.clone())).map_err(stopped)?;
         let terms = terms.with_routes(file.routes.clone());
         self.note_decisions(file).await.map_err(stopped)?;
+        self.list(lists, file).await.map_err(stopped)?;
 
-        let is_due =
-            |it: &FilePayment| it.decision == Decision::Pay && it.status < until.max(Status::Paid);
+        let is_due = |it: &FilePayment| {
+            it.decision == Decision::Pay && !it.is_for_list && it.status < until.max(Status::Paid)
+        };
         let due = file.payments.iter().enumerate().filter(|(_, it)| is_due(it));
         let (positions, orders): (Vec<_>, Vec<_>) =
             due.filter_map(|(at, it)| Some((at, it.order.clone()?))).unzip();
@@ -91,7 +89,13 @@ impl Files<'_> {
         let outcome = payments
             .send_all(&orders, &terms, until, |order| concurrent.check(*self, order), note)
             .await;
-        outcome.map_err(|stop| Stop { position: stop.position.map(|at| positions[at]), ..stop })
+        let outcome = match outcome {
+            Ok(()) => self.pay_listed(lists, file, until).await.map_err(stopped),
+            Err(stop) => Err(Stop { position: stop.position.map(|at| positions[at]), ..stop }),
+        };
+        let listed = file.payments.iter().enumerate().filter(|(_, it)| it.list.is_some());
+        listed.for_each(|(position, payment)| report(position, payment));
+        outcome
     }
 
     pub async fn note_decisions(&self, file: &CheckedFile) -> Result<()> {

@@ -45,6 +45,9 @@ impl Reading<'_> {
             paid_before: None,
             doubts: Vec::from_iter(doubt),
             decision: Decision::Pay,
+            due: None,
+            is_for_list: false,
+            list: None,
         }
     }
 

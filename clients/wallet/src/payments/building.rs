@@ -35,6 +35,15 @@ pub struct Direct<'a> {
     payee: Option<Reader>,
 }
 
+impl<'a> Draft<'a> {
+    pub fn into_position(self) -> Option<Position<'a>> {
+        match self {
+            Self::Direct(Direct { from, .. }) => from,
+            Self::Hidden(from, _) => Some(from),
+        }
+    }
+}
+
 impl<'a> Direct<'a> {
     /// Both, if `order` is an ordinary payment.
     pub fn payment(&self, order: &Order) -> Option<(&Position<'a>, &Reader)> {
@@ -70,7 +79,7 @@ impl<'a> Payments<'a> {
         };
         let role = if matches!(order.action, Action::Accept(_)) { "proposer" } else { "payee" };
         // Asking about a hidden payee would name it.
-        let recipient = Some(recipient).filter(|_| circle.is_none());
+        let recipient = (!job.hides_payee()?).then_some(recipient);
         let payee = if recipient.is_none_or(|it| it == view.address()) {
             None
         } else {

@@ -33,7 +33,10 @@ pub struct Line {
 
 /// How many of the payments that are `ready` to put in a bundle, if any. The larger proof takes about twice as long as
 /// the smaller, which takes as long as a transfer's, so the fullest bundle is always the cheapest.
-fn bundle_size(ready: usize, can_prove: impl Fn(StatementKind) -> bool) -> Option<usize> {
+pub(super) fn bundle_size(
+    ready: usize,
+    can_prove: impl Fn(StatementKind) -> bool,
+) -> Option<usize> {
     let sizes = [LARGE_BUNDLE, SMALL_BUNDLE].map(|most| most.min(ready));
     sizes.into_iter().find(|&size| size >= FEWEST && can_prove(StatementKind::of_bundle(size)))
 }

@@ -7,11 +7,11 @@ use super::{
     job::{Companions, Guard, Job, leg},
 };
 use crate::{
-    Address, AssetInfo, CircleInfo, Entry, Error, Memo, Status,
+    Address, AssetInfo, CircleInfo, Entry, Error, Status,
     error::Result,
     journal::Fact,
     outbox::{RetryState, Round},
-    payment::{Origin, Route},
+    payment::Route,
     planner,
     prover::Leg,
     slot_id::slot_id,
@@ -122,13 +122,17 @@ impl Payments<'_> {
         outcome.map(|has_tried| id.filter(|_| has_tried))
     }
 
-    /// Whether a bundle must go out for `job`, though its payee can no longer be paid. A node may have seen an
-    /// earlier one, and would take the lack of another to mean that this member was the payee.
+    /// Whether a bundle must go out for `job`, though its payee can no longer be paid.
     fn needs_decoy(&self, job: &Job, members: &Members) -> Result<bool> {
+        Ok(!members.payees.is_empty() && self.may_have_shown_circle(job)?)
+    }
+
+    /// Whether a node may have seen a bundle for `job`, and no decoy has followed. That node would take the lack of
+    /// another to mean that the member who can no longer be paid was the payee.
+    pub(super) fn may_have_shown_circle(&self, job: &Job) -> Result<bool> {
         let (journal, decoy) = (&self.outbox.journal, job.state().decoy);
         let decoy = decoy.map(|id| journal.entry(&self.outbox.indexer.own_key(id))).transpose()?;
-        Ok(!members.payees.is_empty()
-            && decoy.flatten().is_none_or(|it| it.status < Status::Paid)
+        Ok(decoy.flatten().is_none_or(|it| it.status < Status::Paid)
             && journal
                 .entries_by_idempotency_key(&job.order.id)?
                 .iter()
@@ -214,9 +218,7 @@ impl Payments<'_> {
             let mut entry = Entry { key: self.outbox.indexer.own_key(id), ..real.clone() };
             entry.origin.route = Route::Circle(members.circle.name.clone());
             if line.is_none() {
-                (entry.idempotency_key, entry.recipient, entry.amount) = (None, *payee, 0);
-                entry.memo = Some(Memo::default());
-                entry.origin = Origin { route: Route::Hidden, ..Origin::default() };
+                entry = entry.into_zero_slot(*payee);
             }
             let real =
                 leg(&job.order, &entry, reader.clone(), Opening::random(entry.amount, &mut OsRng));

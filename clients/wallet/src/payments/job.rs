@@ -1,11 +1,12 @@
 //! One order, and what has been done about it. The call that sends it may not be the one that ordered it.
 
-use super::IdOrigin;
+use super::{IdOrigin, Listed};
 use crate::{
     Action, CircleInfo, Entry, Error, Order, Routing,
     error::Result,
     file_run::FileRun,
     memo::Annotation,
+    memo::Randomness,
     outbox::{Outbox, Round, Sending},
     prover::Leg,
     routing::Routes,
@@ -47,11 +48,17 @@ pub struct Terms {
     pub(super) routing: (Option<String>, bool),
     /// The circles that its payments may go through, once they are read.
     pub(super) routes: Arc<OnceLock<Routes>>,
+    /// The approved list that has its payments as lines.
+    pub(super) list: Option<Arc<Listed>>,
 }
 
 impl Terms {
     pub fn with_routes(self, routes: Routes) -> Self {
         Self { routes: Arc::new(routes.into()), ..self }
+    }
+
+    pub fn with_list(self, list: Listed) -> Self {
+        Self { list: Some(list.into()), ..self }
     }
 
     /// The first round that needs them does this, which may be another call's.
@@ -108,6 +115,14 @@ impl Job {
         self.terms.routes.get().ok_or(Error::Unconfirmed)?.circle_for(&self.order.asset, payee)
     }
 
+    /// Whether it goes through a circle, be that its list's or one of its routes.
+    pub fn hides_payee(&self) -> Result<bool> {
+        match &self.terms.list {
+            Some(list) => list.hides_payee(self),
+            None => Ok(self.circle()?.is_some()),
+        }
+    }
+
     /// Whether another device may have its ID. A random one is known to nobody before it is first sent.
     pub fn may_be_known(&self) -> bool {
         self.terms.id_origin != IdOrigin::Random || self.state().has_sent
@@ -136,7 +151,15 @@ pub fn leg(order: &Order, entry: &Entry, payee: Reader, amount: Opening) -> Leg 
     let annotation =
         Annotation { idempotency_key: order.id.clone(), run: entry.origin.run.clone() };
     let (id, memo) = (entry.key.id, entry.memo.clone().unwrap_or_default());
-    Leg { id, recipient: entry.recipient, payee, amount, memo, annotation: Some(annotation) }
+    Leg {
+        randomness: Randomness::fresh(),
+        id,
+        recipient: entry.recipient,
+        payee,
+        amount,
+        memo,
+        annotation: Some(annotation),
+    }
 }
 
 /// The jobs of the calls that this process is running, oldest first. Whichever call gets the wallet's lock can put the
@@ -157,9 +180,14 @@ impl Queue {
         Ticket(self, job)
     }
 
-    /// The jobs other than `job`.
+    /// The jobs other than `job` that may share its proof. A line of a list shares one only within its own call.
     pub fn besides(&self, job: &Arc<Job>) -> Vec<Arc<Job>> {
-        self.lock().iter().filter(|it| !Arc::ptr_eq(it, job)).cloned().collect()
+        let is_free = |it: &Job| it.terms.list.is_none();
+        self.lock()
+            .iter()
+            .filter(|it| !Arc::ptr_eq(it, job) && is_free(it) && is_free(job))
+            .cloned()
+            .collect()
     }
 }
 

@@ -6,6 +6,7 @@ mod bundling;
 mod cancel;
 mod hiding;
 mod job;
+mod listed;
 mod lookup;
 mod pipeline;
 mod review;
@@ -13,6 +14,7 @@ mod task;
 
 pub use cancel::give_up;
 pub use job::{Budget, Queue, Terms};
+pub use listed::Listed;
 pub use pipeline::{Stop, Update};
 
 use crate::{
@@ -85,9 +87,13 @@ impl Payments<'_> {
         until: Status,
         options: SendOptions<'_>,
     ) -> Result<Sent> {
-        let (outbox, terms) = (self.outbox, self.terms(options, None)?);
+        self.send_under(order, until, self.terms(options, None)?).await
+    }
+
+    pub async fn send_under(&self, order: &Order, until: Status, terms: Terms) -> Result<Sent> {
+        let outbox = self.outbox;
         let (job, mut reported) = (&Job::new(self.view.address(), order, &terms)?, Status::Unsent);
-        if options.id_origin != IdOrigin::Random {
+        if terms.id_origin != IdOrigin::Random {
             self.read_backlog().await?;
         }
         let ticket = self.queue.enter(job);
@@ -145,6 +151,7 @@ impl Payments<'_> {
                 routing => (None, routing == Routing::Direct),
             },
             routes: Default::default(),
+            list: None,
         })
     }
 

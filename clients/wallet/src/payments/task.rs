@@ -146,7 +146,7 @@ impl Payments<'_> {
         let id = view.keys().payment_id(round.epoch, &order.id)?;
         let mut others = outbox.journal.attempts_at(&order.id)?;
         // A slot's ID in a circle depends on the other payments of its bundle.
-        let is_direct = job.circle()?.is_none();
+        let is_direct = !job.hides_payee()?;
         others.retain(|attempt| !(is_direct && attempt.pays(&id)));
         if !others.is_empty() {
             return Ok(Due::Displacing(others));
@@ -180,6 +180,10 @@ impl Payments<'_> {
         companions: Companions<'_>,
         guard: Guard<'_>,
     ) -> Result<Option<PaymentId>> {
+        if let Some(list) = &job.terms.list {
+            let first = (job.clone(), entry);
+            return self.send_listed(list, (round, state), first, companions, guard).await;
+        }
         let (order, id) = (&job.order, entry.key.id);
         let draft = match self.draft(round, state, job, &entry).await? {
             None => return Ok(None),

@@ -1,4 +1,4 @@
-//! Building the calls that carry a proof. All their randomness comes from the operating system.
+//! Building the calls that carry a proof. Their randomness comes from the operating system, or from a list's seed.
 
 mod bundle;
 mod groth16;
@@ -9,7 +9,7 @@ use crate::{
     Address, Error, Memo, Progress,
     account::Account,
     error::Result,
-    memo::{self, Annotation},
+    memo::{Annotation, Randomness},
     progress::Observer,
     sealed::SealingKey,
     view::{Position, Reader, Sources, sum},
@@ -71,13 +71,14 @@ pub struct Leg {
     pub amount: Opening,
     pub memo: Memo,
     pub annotation: Option<Annotation>,
+    pub randomness: Randomness,
 }
 
 impl Leg {
     fn sealed_memo(&self, from: &Position<'_>, note_key: &SealingKey) -> SealedMemo {
         let readers = [&from.owner, &self.payee, &from.auditor].map(|reader| reader.memo_key);
         let payment = PaymentKey { sender: from.cells.owner, id: self.id };
-        memo::seal(
+        self.randomness.seal(
             &self.memo,
             &self.amount,
             &payment,

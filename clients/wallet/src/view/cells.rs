@@ -98,7 +98,7 @@ impl Cells<'_> {
     }
 
     /// The opening of the holding's allowance, if this reader wrote its note. `None` if the other
-    /// reader did, and then only a refresh gives one.
+    /// reader did, or a list's sender spoilt it, and then only a refresh gives one.
     pub async fn allowance(&self, at: &Final<'_>, holding: &Holding) -> Result<Option<Opening>> {
         let open = |secrets: &EpochSecrets| {
             note::open(&secrets.note(), &holding.allowance, holding.note.as_ref())
@@ -109,6 +109,7 @@ impl Cells<'_> {
         let opening = self.view.own_epochs(at).await?.iter().rev().find_map(open);
         if opening.is_none()
             && at.controls(&self.owner, self.asset).await?.forced_seq != Some(holding.seq)
+            && at.note_author(&self.owner, self.asset, holding.seq).await?.is_none()
         {
             return Err(Error::ForeignNote);
         }

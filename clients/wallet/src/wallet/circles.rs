@@ -12,7 +12,7 @@ impl Wallet {
     }
 
     fn clearer(&self) -> Clearer<'_> {
-        Clearer { view: &self.view, outbox: &self.outbox, prover: &self.prover }
+        Clearer { view: &self.view, outbox: &self.outbox, prover: &self.prover, book: &self.book }
     }
 
     /// The circles that the account is in or is invited to, by name.

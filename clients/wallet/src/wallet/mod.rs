@@ -3,6 +3,7 @@
 mod circles;
 mod evidence;
 mod joint_runs;
+mod lists;
 mod officers;
 mod paying;
 mod programs;
@@ -15,6 +16,7 @@ use crate::{
     error::Result,
     files,
     journal::{self, Journal},
+    lists::BookCache,
     outbox::{Locks, Outbox},
     payments,
     prover::{Groth16, Prover},
@@ -49,6 +51,7 @@ pub struct Wallet {
     outbox: Outbox,
     prover: Prover,
     queue: payments::Queue,
+    book: BookCache,
 }
 
 impl Wallet {
@@ -91,7 +94,14 @@ impl Wallet {
         let view = Arc::new(View::new(account, chain, home.clone(), journal.clone()));
         let outbox = Outbox::new(view.clone(), journal, locks, clock, timeout);
         let prover = Prover { system: proofs, genesis, observer: outbox.observer.clone() };
-        Ok(Self { name: name.into(), view, outbox, prover, queue: Default::default() })
+        Ok(Self {
+            name: name.into(),
+            view,
+            outbox,
+            prover,
+            queue: Default::default(),
+            book: Default::default(),
+        })
     }
 
     /// Sets how long to wait for the network. At first it is [`default_timeout`].

@@ -2,8 +2,8 @@
 
 use super::Wallet;
 use crate::{
-    Address, AssetInfo, CheckedFile, CircleInfo, Entry, FileOptions, FilePayment, Kind, Order,
-    Routing, SendOptions, Sent, Status, Stop, Swap, SwapOffer, SwapRequest,
+    Address, AssetInfo, CheckedFile, CircleInfo, Entry, Error, FileOptions, FilePayment, Kind,
+    Order, Role, Routing, SendOptions, Sent, Status, Stop, Swap, SwapOffer, SwapRequest,
     error::Result,
     payment_file::Files,
     payments::{Payments, Update},
@@ -12,7 +12,7 @@ use crate::{
 use tacit_protocol::Amount;
 
 impl Wallet {
-    fn payments(&self) -> Payments<'_> {
+    pub(super) fn payments(&self) -> Payments<'_> {
         Payments {
             view: &self.view,
             outbox: &self.outbox,
@@ -21,8 +21,8 @@ impl Wallet {
         }
     }
 
-    fn files(&self) -> Files<'_> {
-        Files { view: &self.view, outbox: &self.outbox }
+    pub(super) fn files(&self) -> Files<'_> {
+        Files { view: &self.view, outbox: &self.outbox, book: &self.book }
     }
 
     fn swaps(&self) -> Swaps<'_> {
@@ -31,6 +31,8 @@ impl Wallet {
 
     /// Carries out `order`, after taking in the inbox's pages, and returns once the payment has reached
     /// the status `until`.
+    ///
+    /// A joint account's payment goes in a list, and fails with [`Error::AwaitsApproval`] until its owners approve.
     ///
     /// An order whose ID was already paid pays nothing, and reports that payment. After an error
     /// whose cause is [`Cause::Unknown`](crate::Cause::Unknown), send the same order again, or cancel it.
@@ -45,6 +47,12 @@ impl Wallet {
         until: Status,
         options: SendOptions<'_>,
     ) -> Result<Sent> {
+        let account = &self.view.account;
+        if account.agent.is_some()
+            && Role::read(account, &*self.view.chain.finalized().await?).await?.needs_approvals()
+        {
+            return self.lists().send(order, until, options).await;
+        }
         self.payments().send(order, until, options).await
     }
 
@@ -67,7 +75,12 @@ impl Wallet {
     /// Gives up on the payment `id`, or on the return of the received payment `id`. Returns it once it has failed
     /// for good, or has turned out to be paid.
     pub async fn cancel_payment(&self, id: &str) -> Result<(Entry, AssetInfo)> {
-        let entry = self.payments().cancel(id).await?;
+        let entry = self.payments().cancel(id).await;
+        let (book, key) = (self.book().await?, self.outbox.journal.idempotency_key_for(id)?);
+        if let Some(line) = book.lines_with(&key).find(|it| it.status.is_open()) {
+            return Err(Error::StillListed(key.as_str().into(), line.list));
+        }
+        let entry = entry?;
         let at = self.view.chain.finalized().await?;
         self.history_reader().with_asset(&at, entry).await
     }
@@ -144,7 +157,7 @@ impl Wallet {
         until: Status,
         report: impl FnMut(usize, &FilePayment),
     ) -> std::result::Result<(), Stop> {
-        self.files().pay(self.payments(), file, until, report).await
+        self.files().pay(self.lists(), file, until, report).await
     }
 
     /// Makes an offer, refreshing first if it must. It lapses once the wallet makes any other call in the

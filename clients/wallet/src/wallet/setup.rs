@@ -2,7 +2,7 @@
 
 use super::Wallet;
 use crate::{
-    Address, AssetInfo, Keys, Proposal, Review, error::Result, joint::Joint, setup::Setup,
+    Address, AssetInfo, Keys, Pace, Proposal, Review, error::Result, joint::Joint, setup::Setup,
     upkeep::UpkeepSender,
 };
 use tacit_protocol::{AssetTerms, Epoch, Mandate};
@@ -24,7 +24,10 @@ impl Wallet {
     /// Replaces the wallet's keys with the next ones from its phrase, and returns their epoch once that is
     /// final. View-only copies read nothing that comes later.
     pub async fn rekey(&self) -> Result<Epoch> {
-        self.setup().rekey().await
+        let epoch = self.setup().rekey().await?;
+        // A failure must not invite a second rekey. The lines then show as missed until a later call succeeds.
+        _ = self.lists().carry_over().await;
+        Ok(epoch)
     }
 
     /// Makes all that the wallet has received in `asset` spendable, and returns once that is final. It also
@@ -52,18 +55,30 @@ impl Wallet {
 
     /// Reads `proposal` from its call alone. One that the wallet cannot explain is refused.
     pub async fn review(&self, proposal: &Proposal) -> Result<Review> {
-        self.joint().review(proposal).await
+        match self.joint().list_of(proposal).await? {
+            Some(name) => Ok(Review::of_list(&self.review_list(name).await?)),
+            None => self.joint().review(proposal).await,
+        }
     }
 
     /// Approves `proposal` as the wallet's agent, and returns once that is final. True if it waits for
     /// nothing more: its call has been sent, unless its first approver cancelled it meanwhile.
     pub async fn approve(&self, proposal: &Proposal) -> Result<bool> {
-        self.joint().approve(proposal).await
+        let Some(name) = self.joint().list_of(proposal).await? else {
+            return self.joint().approve(proposal).await;
+        };
+        // A single payment has its own ID, and its summary has its doubts.
+        self.approve_list(name, self.book().await?.list(name)?.lines.len() == 1).await?;
+        self.pay_due(Some(name), Pace::Now).await?;
+        Ok(self.book().await?.list(name)?.stored.approved_at.is_some())
     }
 
     /// Deletes the approvals of `proposal`. Only the owner who gave the first can.
     pub async fn cancel(&self, proposal: &Proposal) -> Result<()> {
-        self.joint().cancel(proposal).await
+        match self.joint().list_of(proposal).await? {
+            Some(name) => self.reject_list(name).await,
+            None => self.joint().cancel(proposal).await,
+        }
     }
 
     /// Trusts `auditor`, whom the asset's last auditor did not name. Learn its address from the

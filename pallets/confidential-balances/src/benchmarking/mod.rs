@@ -2,8 +2,10 @@
 //! the [`tacit_circuits::specimens`].
 
 mod clearing;
+mod lists;
 mod setup;
 
+use self::lists::{half, owner as list_owner};
 use crate::*;
 use alloc::{boxed::Box, vec::Vec};
 use clearing::*;
@@ -239,6 +241,71 @@ mod benchmarks {
         }
 
         assert_eq!((CircleCount::<T>::get(), Circles::<T>::iter_keys().count()), (1, 0));
+        Ok(())
+    }
+
+    #[benchmark]
+    fn change_list() -> Result<(), BenchmarkError> {
+        let fixture = Fixture::<T>::new()?;
+        let (mut terms, signer) = (fixture.list_terms(LIST_PART_BYTES), list_owner::<T>(0));
+        let replaced = [fixture.list(1, terms.clone())?, fixture.list(1, terms.clone())?];
+        terms.replaces = BoundedVec::truncate_from(replaced.map(|id| (id, half(0))).into());
+        let (id, account) = (fixture.list(1, terms.clone())?, fixture.owner);
+        let others = (1..MAX_OPEN_LISTS).map(|it| (ListId::MAX - ListId::from(it), 1));
+        PreparedLists::<T>::insert(&signer, BoundedVec::truncate_from(others.collect()));
+
+        #[block]
+        {
+            Pallet::<T>::add_list(signer.clone(), account.clone(), terms.clone())?;
+            Pallet::<T>::add_approval(signer.clone(), account.clone(), id, terms.digest())?;
+            Pallet::<T>::add_strike_vote(signer.clone(), account.clone(), id, half(1))?;
+            Pallet::<T>::add_rejection(signer, account.clone(), id)?;
+        }
+
+        assert!(Lists::<T>::get(account, id).is_some_and(|it| it.end.is_some()));
+        Ok(())
+    }
+
+    #[benchmark]
+    fn append_to_list() -> Result<(), BenchmarkError> {
+        let fixture = Fixture::<T>::new()?;
+        let terms = fixture.list_terms(LIST_PART_BYTES);
+        Pallet::<T>::add_list(list_owner::<T>(0), fixture.owner.clone(), terms)?;
+        let part = ListPart::truncate_from(alloc::vec![1; LIST_PART_BYTES as usize]);
+
+        #[extrinsic_call]
+        _(RawOrigin::Signed(list_owner::<T>(0)), fixture.owner, 1, 0, part);
+
+        assert!(ListParts::<T>::contains_key((1, 0)));
+        Ok(())
+    }
+
+    #[benchmark]
+    fn tend_list() -> Result<(), BenchmarkError> {
+        let fixture = Fixture::<T>::new()?;
+        fixture.list(0, fixture.list_terms(MAX_LIST_BYTES))?;
+        pallet_timestamp::Now::<T>::mutate(|now| *now += LIST_MILLIS);
+
+        #[block]
+        {
+            Pallet::<T>::tend_next_list();
+        }
+
+        assert_eq!(ListParts::<T>::iter_keys().count(), 0);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn check_listed(n: Linear<1, { LARGE_BUNDLE as u32 }>) -> Result<(), BenchmarkError> {
+        let fixture = Fixture::<T>::new()?;
+        let (id, proof, call) = fixture.listed_bundle(n)?;
+
+        #[block]
+        {
+            Pallet::<T>::check_listed(list_owner::<T>(0), &fixture.owner, id, &proof, &call)?;
+        }
+
+        assert!(Lists::<T>::get(fixture.owner, id).is_some_and(|it| it.end.is_some()));
         Ok(())
     }
 

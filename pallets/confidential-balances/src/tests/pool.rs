@@ -25,11 +25,11 @@ fn validate(
     extensions.validate_only(origin, &call, &info, 0, source, 0).map(|(validity, ..)| validity)
 }
 
-fn pool(signer: &AccountId32, call: &Call<Test>) -> TransactionValidity {
+pub fn pool(signer: &AccountId32, call: &Call<Test>) -> TransactionValidity {
     validate(TransactionSource::External, signer, call)
 }
 
-fn refused(error: LedgerError) -> TransactionValidityError {
+pub fn refused(error: LedgerError) -> TransactionValidityError {
     InvalidTransaction::Custom(error.encode()[0]).into()
 }
 

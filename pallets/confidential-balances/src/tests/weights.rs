@@ -47,6 +47,22 @@ impl WeightInfo for Test {
         Weight::zero()
     }
 
+    fn change_list() -> Weight {
+        Weight::zero()
+    }
+
+    fn append_to_list() -> Weight {
+        Weight::zero()
+    }
+
+    fn tend_list() -> Weight {
+        Weight::zero()
+    }
+
+    fn check_listed(_: u32) -> Weight {
+        Weight::zero()
+    }
+
     fn change_circle() -> Weight {
         Weight::zero()
     }

@@ -173,4 +173,20 @@ impl<T: frame_system::Config> pallet_confidential_balances::WeightInfo for Measu
     fn check_ledger_call() -> Weight {
         measured(16_094_000, 3_726).saturating_add(T::DbWeight::get().reads_writes(1, 0))
     }
+
+    fn change_list() -> Weight {
+        Self::open_cycle()
+    }
+
+    fn append_to_list() -> Weight {
+        Self::open_cycle()
+    }
+
+    fn tend_list() -> Weight {
+        Self::open_cycle()
+    }
+
+    fn check_listed(_: u32) -> Weight {
+        Self::open_cycle()
+    }
 }

@@ -1,0 +1,91 @@
+//! Lists: payments that wait on the chain for their owners' approvals, or for their days.
+//!
+//! The chain holds every list, so all of an account's devices see the same ones, and a wallet that is restored from
+//! its phrase finds them. It also refuses a line that is early, altered, cancelled or sent twice.
+
+mod answering;
+mod book;
+mod changing;
+mod forecast;
+mod info;
+mod paying;
+mod preparing;
+mod standing;
+mod status;
+mod store;
+
+pub use book::{Book, BookCache, Shelf};
+pub use changing::Change;
+pub use forecast::{Forecast, ForecastDay};
+pub use info::{LineStatus, ListInfo, ListLine, ListStatus, ListTotal};
+pub use paying::Pace;
+pub use preparing::{Draft, DraftLine, ListOptions};
+pub use standing::{NewStandingOrder, StandingOrder};
+
+use crate::{Address, Error, ListName, error::Result, payments::Payments};
+use std::sync::Arc;
+use tacit_client::Snapshot;
+use tacit_protocol::Mandate;
+
+#[derive(Clone, Copy)]
+pub struct Lists<'a> {
+    pub shelf: Shelf<'a>,
+    pub payments: Payments<'a>,
+}
+
+/// What the wallet's signer is to the account.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Role {
+    /// The signer, unless the wallet has none.
+    pub signer: Option<Address>,
+    /// Whether several owners control the account.
+    pub is_joint: bool,
+    /// Whether it is one of them or, if there are none, the account itself.
+    pub is_owner: bool,
+    /// What it may do as a delegate.
+    pub mandate: Option<Mandate>,
+}
+
+impl Role {
+    pub(crate) async fn read(account: &crate::account::Account, at: &Snapshot<'_>) -> Result<Self> {
+        let (own, signer) = (account.address(), account.signer().ok().map(|_| account.sender()));
+        if account.keys.signer().is_ok() && signer == Some(own) {
+            return Ok(Self { signer, is_owner: true, ..Self::default() });
+        }
+        let (owners, delegates) = (at.signers(&own).await?, at.delegates(&own).await?);
+        Ok(Self {
+            signer,
+            is_joint: owners.is_some(),
+            is_owner: owners.zip(signer).is_some_and(|(all, it)| all.accounts.contains(&it)),
+            mandate: delegates.into_iter().filter(|it| Some(it.0) == signer).map(|it| it.1).min(),
+        })
+    }
+
+    /// Whether it may prepare lists.
+    pub fn may_prepare(&self) -> bool {
+        self.is_owner || self.mandate.is_some()
+    }
+
+    /// Whether even a payment that is due now must go in a list.
+    pub fn needs_approvals(&self) -> bool {
+        self.is_joint && self.may_prepare() && self.mandate != Some(Mandate::Pay)
+    }
+
+    /// Whether it may send the lines of `list`.
+    pub fn may_send(&self, list: &ListInfo) -> bool {
+        self.mandate == Some(Mandate::Pay)
+            || self.signer.is_some_and(|it| list.stored.has_sender(&it))
+    }
+
+    fn check_is_owner(&self) -> Result<Address> {
+        self.signer.filter(|_| self.is_owner).ok_or(Error::NotOwner)
+    }
+}
+
+impl Lists<'_> {
+    async fn named(&self, name: ListName) -> Result<(Arc<Book>, Arc<ListInfo>)> {
+        let book = self.shelf.book().await?;
+        let list = book.list(name)?.clone();
+        Ok((book, list))
+    }
+}

@@ -1,0 +1,170 @@
+//! What an owner is shown before approving a list. Its lines get the checks of a payment file's.
+
+use super::{Doubt, Files, earlier::is_transfer, lookalikes::Lookalikes};
+use crate::{
+    Address, Entry, Error, Kind, ListInfo, ListLine, ListName, ListStatus, Status,
+    error::Result,
+    lists::{Book, Lists},
+};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+use tacit_protocol::{Amount, Mandate};
+
+/// How a line compares with what the account paid before.
+#[derive(Clone, Debug)]
+pub struct LineReview {
+    /// The line.
+    pub line: ListLine,
+    /// The amount of the account's last payment to its payee in its asset. `None` if the payee is new.
+    pub last_paid: Option<Amount>,
+    /// The payments that it may repeat.
+    pub doubts: Vec<Doubt>,
+}
+
+/// A list, with all that its owners should weigh.
+pub struct ListReview {
+    /// The list.
+    pub list: Arc<ListInfo>,
+    /// Its lines, as they were given.
+    pub lines: Vec<LineReview>,
+    /// The earlier list that shares most payees with it, and those lines of that one whose payees it lacks.
+    pub dropped: Option<(ListName, Vec<ListLine>)>,
+    /// The lines that approving it cancels.
+    pub replaces: Vec<ListLine>,
+    /// The delegates who can pay from the account without any approval.
+    pub unbound: Vec<Address>,
+    /// Why this wallet cannot see all the payments that a line may repeat.
+    pub unseen: Option<String>,
+    /// Why it must not be approved.
+    pub fault: Option<String>,
+}
+
+impl ListReview {
+    /// What its approver must accept, unless that is nothing.
+    pub fn question(&self) -> Option<String> {
+        let repeats = match self.lines.iter().filter(|it| !it.doubts.is_empty()).count() {
+            0 => None,
+            1 => Some("a line resembles another payment".into()),
+            count => Some(format!("{count} lines resemble other payments")),
+        };
+        repeats.or_else(|| self.unseen.clone())
+    }
+}
+
+fn dropped(book: &Book, list: &ListInfo) -> Option<(ListName, Vec<ListLine>)> {
+    let payees = BTreeSet::from_iter(list.lines.iter().map(|it| it.payee));
+    let earlier =
+        book.lists.iter().filter(|it| it.name < list.name && it.stored.approved_at.is_some());
+    let shared =
+        |other: &&Arc<ListInfo>| other.lines.iter().filter(|it| payees.contains(&it.payee)).count();
+    // Only a list that is mostly the same is its predecessor.
+    let last = earlier.filter(|it| 2 * shared(it) > it.lines.len()).max_by_key(shared)?;
+    let lines = last.lines_as_given().into_iter().filter(|it| !payees.contains(&it.payee));
+    Some((last.name, lines.cloned().collect()))
+}
+
+impl Files<'_> {
+    pub async fn review_list(&self, lists: Lists<'_>, name: ListName) -> Result<ListReview> {
+        let (book, own) = (self.shelf().book().await?, self.view.address());
+        let list = book.list(name)?.clone();
+        let is_waiting = list.status == ListStatus::Waiting;
+        let fault = match is_waiting {
+            true => lists.check_sound(&book, &list).await.err(),
+            false => None,
+        };
+        let fault =
+            fault.map(
+                |error| if let Error::Unapprovable(_, why) = error { Ok(why) } else { Err(error) },
+            );
+        let is_replaced = |line: &&ListLine| {
+            list.stored
+                .terms
+                .replaces
+                .iter()
+                .any(|(id, set)| *id == line.list.0 && set.contains(line.at))
+        };
+        let replaces =
+            book.lists.iter().flat_map(|it| &it.lines).filter(is_replaced).cloned().collect();
+
+        let ids = BTreeSet::from_iter(list.lines.iter().map(|it| it.id.significant()));
+        let (payees, mut earlier) =
+            (BTreeSet::from_iter(list.lines.iter().map(|it| it.payee)), Vec::new());
+        for payee in &payees {
+            earlier.extend(self.outbox.journal.entries_between(&own, payee)?);
+        }
+        let until = if is_waiting { u64::MAX } else { list.stored.prepared_at };
+        earlier.retain(|it| is_transfer(it) && it.status >= Status::Paid && it.time <= until);
+        earlier.sort_by_key(|it| Reverse(it.time));
+        let last_paid = BTreeMap::from_iter(
+            earlier.iter().rev().map(|it| ((it.recipient, it.asset), it.amount)),
+        );
+        earlier.extend(self.listed_entries(&book, &payees)?);
+        let order = list.standing_order().map(|it| format!("{}/", it.id.as_str()));
+        let is_its_own = |entry: &Entry| {
+            entry.idempotency_key.as_ref().is_some_and(|id| {
+                ids.contains(id.significant())
+                    || order.as_ref().is_some_and(|it| id.as_str().starts_with(it))
+            })
+        };
+        let mut lookalikes = Lookalikes::default();
+        for entry in earlier.into_iter().filter(|it| is_waiting && !is_its_own(it)) {
+            lookalikes.add(entry, false, book.time);
+        }
+
+        let mut lines = Vec::new();
+        for line in list.lines_as_given() {
+            let alike = lookalikes
+                .like(&self.wanted(&line.order())?)
+                .into_iter()
+                .filter(|_| line.status.is_open());
+            let doubts =
+                alike.map(|(reason, entry)| Doubt::about(reason, entry, &line.asset)).collect();
+            lines.push(LineReview {
+                line: line.clone(),
+                last_paid: last_paid.get(&(line.payee, line.asset.id)).copied(),
+                doubts,
+            });
+        }
+        let mut unseen = None;
+        for total in list.totals.iter().filter(|_| is_waiting) {
+            unseen = unseen.or(self.outbox.indexer.unseen(total.asset.id, Kind::Transfer)?);
+        }
+        let delegates = self.view.chain.finalized().await?.delegates(&own).await?.into_iter();
+        Ok(ListReview {
+            dropped: dropped(&book, &list).filter(|it| !it.1.is_empty()),
+            unbound: delegates.filter(|it| it.1 == Mandate::Pay).map(|it| it.0).collect(),
+            unseen: unseen.map(|why| {
+                format!("this wallet cannot tell whether a line was paid before: {why}")
+            }),
+            fault: fault.transpose()?,
+            list,
+            lines,
+            replaces,
+        })
+    }
+
+    /// Approves a list, unless it has a fault, or a question that the owner has not accepted.
+    pub async fn approve_list(
+        &self,
+        lists: Lists<'_>,
+        name: ListName,
+        accepts_doubts: bool,
+    ) -> Result<()> {
+        let (review, book) = (self.review_list(lists, name).await?, self.shelf().book().await?);
+        let has_answered =
+            review.list.stored.votes.iter().any(|it| Some(it.owner) == book.role.signer);
+        if review.list.status != ListStatus::Waiting && !has_answered {
+            return Err(Error::NotPayable(name, "waits for no approval"));
+        } else if let Some(why) = review.fault.clone().filter(|_| !has_answered) {
+            return Err(Error::Unapprovable(name, why));
+        } else if let Some(question) =
+            review.question().filter(|_| !accepts_doubts && !has_answered)
+        {
+            return Err(Error::DoubtfulList(name, question));
+        }
+        lists.add_approval(&book, &review.list).await
+    }
+}
