@@ -163,7 +163,7 @@ test("a name that is not the contact's needs confirming", async ({ page, open })
 
 // The development network's nodes are archives, so this adds the question to the service's report.
 test("a wallet that cannot see far enough back asks before it pays", async ({ page, open }) => {
-  await intercept(page, "page_check_file", async (route, { assume_new }) => {
+  await intercept(page, "wallet_check_file", async (route, { assume_new }) => {
     if (assume_new) return route.fallback();
     const { result } = (await (await route.fetch()).json()) as { result: FileReport };
     const unseen = "this node lacks the payments up to 1 March";

@@ -20,4 +20,6 @@ pub enum Error {
     Overflow(NaiveDate),
     #[error("camt.053 needs {what} of 1 to {limit} characters")]
     Length { what: &'static str, limit: usize },
+    #[error("the file holds {0} pain.001 messages, and pain.002 answers only one: split it")]
+    SeveralMessages(usize),
 }

@@ -8,6 +8,7 @@ mod amount;
 mod error;
 mod iban;
 mod pain001;
+mod pain002;
 mod payments;
 mod quote;
 mod statement;
@@ -18,6 +19,7 @@ pub use crate::{
     amount::format_amount,
     error::Error,
     iban::{Iban, InvalidIban},
+    pain002::{Original, Outcome, StatusReport},
     payments::{Line, PaymentFile, Remark, Setting, TransferPlace},
     statement::{Booking, Format, Statement},
 };

@@ -27,6 +27,7 @@ use crate::{
         statement::Statement,
         swaps::SwapCommand,
         wallets::WalletCommand,
+        webhooks::WebhookCommand,
     },
     context::Context,
 };
@@ -164,6 +165,9 @@ pub enum Command {
     /// Make and revoke the tokens that `serve` asks for
     #[command(subcommand)]
     Token(TokenCommand),
+    /// Set the addresses to which `serve` sends signed news of payments
+    #[command(subcommand)]
+    Webhook(WebhookCommand),
     /// Show the network's state
     Status,
     /// Sponsor, suspend and adopt accounts

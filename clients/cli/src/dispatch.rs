@@ -51,6 +51,7 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Ui(ui) => serve::ui(context, ui).await,
         Command::Serve(api) => serve::serve(context, api).await,
         Command::Token(command) => serve::token(context, command).await,
+        Command::Webhook(command) => webhooks::run(context, command).await,
         Command::Status => status::run(context).await,
         Command::Devnet(command) => devnet::run(context, command).await,
         Command::Executor(options) => executor::run(context, options).await,

@@ -1,13 +1,35 @@
 //! Why a call failed. The first four codes are the command line's exit statuses.
 
 use jsonrpsee::types::{ErrorObject, ErrorObjectOwned};
+use serde::Serialize;
 use std::fmt::Display;
-use tacit_wallet::Error;
+use tacit_wallet::{Cause, Error};
 
-pub const LOCKED: i32 = 5;
-pub const FORBIDDEN: i32 = 6;
-pub const CANNOT_TELL: i32 = 7;
-pub const NEVER_SENT: i32 = 8;
+const LOCKED: i32 = 5;
+const FORBIDDEN: i32 = 6;
+const CANNOT_TELL: i32 = 7;
+const NEVER_SENT: i32 = 8;
+
+/// Each error's name, code and meaning.
+pub fn codes() -> Vec<(&'static str, i32, &'static str)> {
+    let status = |cause: Cause| i32::from(cause.exit_status());
+    vec![
+        ("fault", status(Cause::Fault), "A fault in Tacit, or a check that failed."),
+        ("input", status(Cause::Input), "Bad input. Nothing was sent."),
+        ("refused", status(Cause::Refused), "The ledger's rules refuse it. Nothing moved."),
+        ("unknown", status(Cause::Unknown), "A payment may still be paid."),
+        ("locked", LOCKED, "The wallet that the call needs is not unlocked."),
+        ("forbidden", FORBIDDEN, "The token does not allow it."),
+        ("unseen", CANNOT_TELL, "The wallet cannot see far enough back to know."),
+        ("neverSent", NEVER_SENT, "This wallet never sent the payment to be cancelled."),
+    ]
+}
+
+/// An error's `data`. It tells a case apart from others whose code programs rely on.
+#[derive(Serialize)]
+struct Detail {
+    reason: &'static str,
+}
 
 #[derive(Debug)]
 pub enum Failure {
@@ -47,6 +69,8 @@ impl From<Failure> for ErrorObjectOwned {
             Failure::Locked => LOCKED,
             Failure::Forbidden(_) => FORBIDDEN,
         };
-        ErrorObject::owned(code, failure.into_error().to_string(), None::<()>)
+        let detail = matches!(failure, Failure::Wallet(Error::UnknownPayment(_)))
+            .then_some(Detail { reason: "unknown_payment" });
+        ErrorObject::owned(code, failure.into_error().to_string(), detail)
     }
 }

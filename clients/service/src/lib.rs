@@ -12,6 +12,7 @@ pub mod health;
 mod jobs;
 mod joining;
 mod methods;
+mod openrpc;
 mod page;
 mod registry;
 mod run_jobs;
@@ -22,7 +23,9 @@ pub mod tokens;
 mod traffic;
 #[cfg(test)]
 mod typescript;
+mod upload;
 pub mod views;
+pub mod webhooks;
 
 pub use schedule::Schedule;
 pub use session::{Identity, Settings};
@@ -39,7 +42,8 @@ use tacit_wallet::Error;
 use tokens::{Secret, Tokens};
 use tokio::sync::watch;
 
-const MAX_CALL_BYTES: u32 = 64 << 10;
+/// Room for a payment file of 32 MiB, in base64.
+const MAX_CALL_BYTES: u32 = 48 << 20;
 /// The page sends whole files, in base64.
 const MAX_PAGE_CALL_BYTES: u32 = 128 << 20;
 const MAX_ANSWER_BYTES: u32 = 1 << 30;
@@ -109,7 +113,8 @@ impl Service {
         registry::detach(is_stopping.subscribe(), async move || {
             joining::follow(follower, stops).await
         });
-        Ok(Self { address, session, _server: server.start(registry.finish()), is_stopping })
+        let module = registry.finish(openrpc::document());
+        Ok(Self { address, session, _server: server.start(module), is_stopping })
     }
 
     /// Has the wallet clear by `schedule` for as long as the service runs, and tells `log` each outcome.
@@ -125,6 +130,14 @@ impl Service {
             schedule.follow(&session, &log).await
         });
         Ok(())
+    }
+
+    /// Sends the unlocked wallet's webhooks for as long as the service runs, and tells `log` of failures.
+    pub fn send_webhooks(&self, log: impl Fn(String) + Send + Sync + 'static) {
+        let session = self.session.clone();
+        registry::detach(self.is_stopping.subscribe(), async move || {
+            webhooks::follow(&session, &log).await
+        });
     }
 
     /// Where it listens.

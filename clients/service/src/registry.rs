@@ -6,6 +6,7 @@ use crate::{
     session::Session,
 };
 use jsonrpsee::{RpcModule, core::RpcResult};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::value::{RawValue, to_raw_value};
 use std::sync::Arc;
@@ -23,9 +24,10 @@ pub struct Call {
 }
 
 /// The parameters of a method that has none.
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[ts(type = "Record<string, never>")]
+#[schemars(description = "")]
 pub struct Nothing {}
 
 /// Runs `work` on this thread, until it ends or the service does.
@@ -71,6 +73,35 @@ pub trait Registry {
     );
 }
 
+/// What collects the public methods. The OpenRPC document is one more, so their types need schemas too.
+pub trait PublicRegistry {
+    fn add<
+        P: DeserializeOwned + TS + JsonSchema + 'static,
+        R: Serialize + TS + JsonSchema + 'static,
+    >(
+        &mut self,
+        name: &'static str,
+        method: impl AsyncFn(&Call, P) -> Result<R> + Clone + Send + Sync + 'static,
+    ) -> &mut Self;
+
+    /// Says what the last method does. The default is the first sentence of the comment on its parameters' type.
+    fn summary(&mut self, _summary: &'static str) {}
+}
+
+impl<T: Registry> PublicRegistry for T {
+    fn add<
+        P: DeserializeOwned + TS + JsonSchema + 'static,
+        R: Serialize + TS + JsonSchema + 'static,
+    >(
+        &mut self,
+        name: &'static str,
+        method: impl AsyncFn(&Call, P) -> Result<R> + Clone + Send + Sync + 'static,
+    ) -> &mut Self {
+        Registry::add::<P, R>(self, name, method);
+        self
+    }
+}
+
 pub struct RpcMethods {
     module: RpcModule<()>,
     session: Arc<Session>,
@@ -94,7 +125,12 @@ impl RpcMethods {
         Self { module: RpcModule::new(()), session, is_stopping }
     }
 
-    pub fn finish(self) -> RpcModule<()> {
+    /// Adds `rpc.discover`, which answers with `document`.
+    pub fn finish(mut self, document: Box<RawValue>) -> RpcModule<()> {
+        let discover = self
+            .module
+            .register_method("rpc.discover", move |_, _, _| RpcResult::Ok(document.clone()));
+        discover.expect("each method has a name of its own");
         self.module
     }
 }

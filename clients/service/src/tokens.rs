@@ -61,6 +61,17 @@ struct TokenFile {
     tokens: Vec<Token>,
 }
 
+/// Fails unless `name` is plain enough for a log. `what` says whose name it is.
+pub(crate) fn check_name(what: &str, name: &str) -> Result<(), Error> {
+    let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    if !is_plain || !(1..=MAX_NAME).contains(&name.len()) {
+        return Err(Error::Invalid(format!(
+            "a {what}'s name is 1 to {MAX_NAME} letters, digits, dashes, dots and underscores"
+        )));
+    }
+    Ok(())
+}
+
 /// One wallet's tokens. A change holds from the next call on.
 pub struct Tokens(PathBuf);
 
@@ -94,14 +105,7 @@ impl Tokens {
 
     /// Makes a token. Its secret cannot be shown again.
     pub fn add(&self, grant: Grant) -> Result<Secret, Error> {
-        let name = &grant.name;
-        if !(1..=MAX_NAME).contains(&name.len())
-            || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-        {
-            return Err(Error::Invalid(format!(
-                "a token's name is 1 to {MAX_NAME} letters, digits, dashes, dots and underscores"
-            )));
-        }
+        check_name("token", &grant.name)?;
         self.change(|tokens| {
             if tokens.iter().any(|token| token.grant.name == grant.name) {
                 return Err(Error::Invalid(format!(

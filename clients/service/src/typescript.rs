@@ -7,7 +7,6 @@ use crate::{
     registry::{Call, Registry},
 };
 use std::{any::TypeId, collections::BTreeMap, env, fs};
-use tacit_wallet::Cause;
 use ts_rs::{Config, TS, TypeVisitor};
 
 const FILE: &str = "ui/src/service/generated.ts";
@@ -77,18 +76,8 @@ fn one_field_a_line(declaration: &str) -> String {
 }
 
 fn error_codes() -> String {
-    let status = |cause: Cause| i32::from(cause.exit_status());
-    let codes = [
-        ("fault", status(Cause::Fault), "A fault in Tacit, or a check that failed."),
-        ("input", status(Cause::Input), "Bad input. Nothing was sent."),
-        ("refused", status(Cause::Refused), "The ledger's rules refuse it. Nothing moved."),
-        ("unknown", status(Cause::Unknown), "A payment may still be paid."),
-        ("locked", failure::LOCKED, "The wallet that the call needs is not unlocked."),
-        ("forbidden", failure::FORBIDDEN, "The token does not allow it."),
-        ("unseen", failure::CANNOT_TELL, "The wallet cannot see far enough back to know."),
-        ("neverSent", failure::NEVER_SENT, "This wallet never sent the payment to be cancelled."),
-    ];
-    codes.map(|(name, code, meaning)| format!("  /** {meaning} */\n  {name}: {code},\n")).concat()
+    let line = |(name, code, meaning)| format!("  /** {meaning} */\n  {name}: {code},\n");
+    Vec::from_iter(failure::codes().into_iter().map(line)).concat()
 }
 
 fn generate() -> String {

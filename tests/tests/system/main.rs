@@ -44,3 +44,4 @@ mod status;
 mod tools;
 mod trust;
 mod upgrade;
+mod webhooks;

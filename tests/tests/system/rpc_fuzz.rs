@@ -115,7 +115,17 @@ fn fuzz_service(net: &Machine, joint: RunId) {
     service.call(token, "wallet_pay", order.clone());
     let period =
         json!({ "asset": "EUR", "format": "camt.053", "from": "2020-01-01", "to": "2999-12-31" });
+    // Its one line is the payment above, so that the job has nothing to send.
+    let list = "id,payee,amount,asset,ref,memo\na,bob,1.00,EUR,INV-7,Zoë\n";
+    let file = json!({ "content": Blob(list.into()), "file_name": "a.csv", "rest": true });
+    let job = service.call(token, "wallet_pay_file", file.clone())["job"].take();
     let requests = [
+        ("wallet_file_job", json!({ "job": job, "offset": 0, "limit": 1 })),
+        ("wallet_file_job_status", json!({ "job": job })),
+        ("wallet_file_jobs", json!({})),
+        ("wallet_check_file", file.clone()),
+        ("wallet_file_status", file.clone()),
+        ("wallet_pay_file", file),
         ("wallet_balances", json!({})),
         ("wallet_circles", json!({})),
         ("wallet_contacts", json!({})),
@@ -131,7 +141,7 @@ fn fuzz_service(net: &Machine, joint: RunId) {
         ("wallet_cancel", json!({ "id": "a" })),
     ];
     let source = include_str!("../../../clients/service/src/methods/mod.rs");
-    assert_covers(&requests, source, "registry.add(");
+    assert_covers(&requests, source, ".add(");
     let port = Port::at(&service.address, format!("Authorization: Bearer {token}\r\n"));
     for (method, params) in &requests {
         let answer = port.fuzz(method, params);

@@ -7,6 +7,7 @@ import {
   Scale,
   Send,
   Wallet,
+  Webhook,
 } from "lucide-react";
 import { useId } from "react";
 import { href } from "../browser/route";
@@ -33,6 +34,7 @@ export function Navigation({ section = "accounts" }: { section?: string }) {
     { path: "programs", title: "Programs", icon: Calculator, count: invited },
     ...(issues ? [{ path: "issuer", title: "Issuer", icon: Landmark }] : []),
     ...(audits ? [{ path: "audit", title: "Audit", icon: Scale }] : []),
+    { path: "webhooks", title: "Webhooks", icon: Webhook },
     { path: "network", title: "Network", icon: Activity },
   ];
   const current = PARENTS.get(section) ?? section;

@@ -9,6 +9,7 @@ import { PaymentPage } from "../payment/PaymentPage";
 import { ProgramsPage } from "../programs/ProgramsPage";
 import { RunPage } from "../runs/RunPage";
 import { VerifyPage } from "../verify/VerifyPage";
+import { WebhooksPage } from "../webhooks/WebhooksPage";
 
 export function View({ route: [section, subject, ...rest] }: { route: string[] }) {
   switch (section) {
@@ -30,6 +31,8 @@ export function View({ route: [section, subject, ...rest] }: { route: string[] }
       return <AuditPage asset={subject} />;
     case "network":
       return <NetworkPage />;
+    case "webhooks":
+      return <WebhooksPage />;
     default:
       return <AccountsPage asset={subject} />;
   }

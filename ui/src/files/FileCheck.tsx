@@ -6,6 +6,7 @@ import { Loaded } from "../components/Loaded";
 import { countOf } from "../format/numbers";
 import { RoutingChoice } from "../orders/RoutingChoice";
 import { Visibility } from "../orders/Visibility";
+import type { FileJob } from "../service/generated";
 import { useReadUpload } from "../service/queries";
 import type { FileAnswers } from "./answers";
 import { FileFindings } from "./FileFindings";
@@ -13,7 +14,7 @@ import { FileLines } from "./FileLines";
 import { countUnpaid } from "./FileTotals";
 import { GivenAnswers } from "./GivenAnswers";
 import { PayFileDialog } from "./PayFileDialog";
-import type { FileRun } from "./run";
+import { StatusReportButton } from "./StatusReportButton";
 
 interface Props {
   upload: Upload;
@@ -22,7 +23,7 @@ interface Props {
   answers: FileAnswers;
   onDirect: (direct: boolean) => void;
   onAnswers: (answers: FileAnswers) => void;
-  onStart: (run: FileRun) => void;
+  onStart: (job: FileJob) => void;
 }
 
 /** What a file would pay, and what stands in the way. */
@@ -30,7 +31,7 @@ export function FileCheck({ upload, asset, direct, answers, onDirect, onAnswers,
   const [confirming, setConfirming] = useState(false);
   const options = { ...answers, asset, direct };
   // The last report stays up while an answer is checked, but nothing can be paid from it.
-  const query = useReadUpload("page_check_file", upload, options, { keepsLast: true });
+  const query = useReadUpload("wallet_check_file", upload, options, { keepsLast: true });
 
   return (
     <Card step title="What is in the file">
@@ -56,6 +57,10 @@ export function FileCheck({ upload, asset, direct, answers, onDirect, onAnswers,
                 </div>
               )}
               {payments.length > 0 && <FileLines lines={payments} />}
+              <StatusReportButton
+                method="wallet_file_status"
+                params={{ ...options, content: upload.content, file_name: upload.name }}
+              />
               {confirming && (
                 <PayFileDialog
                   {...{ upload, options, report, onStart }}

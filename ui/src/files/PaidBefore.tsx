@@ -3,8 +3,7 @@ import { Button } from "../components/Button";
 import { Notice } from "../components/Notice";
 import { UserText } from "../components/UserText";
 import { countOf, formatNumber } from "../format/numbers";
-import type { Asking } from "./answers";
-import { wasPaidBefore } from "./run";
+import { wasPaidBefore, type Asking } from "./answers";
 import { RunNameDialog } from "./RunNameDialog";
 
 /** Says that paying a file would carry on from where an earlier attempt got to. */

@@ -6,17 +6,18 @@ import { useTabState } from "../browser/useTabState";
 import { Card } from "../components/Card";
 import { SelectField } from "../components/Field";
 import { FileDrop } from "../components/FileDrop";
+import type { FileJob } from "../service/generated";
 import type { FileAnswers } from "./answers";
 import { FileCheck } from "./FileCheck";
 import { FileProgress } from "./FileProgress";
-import type { FileRun } from "./run";
+import { RecentFiles } from "./RecentFiles";
 
 export function PayFile() {
   const { wallet } = useSession();
-  const [run, setRun] = useTabState<FileRun>(`tacit.file.${wallet.address}`);
+  const [job, setJob] = useTabState<FileJob>(`tacit.file.${wallet.address}`);
   const [upload, setUpload] = useState<Upload | null>(null);
-  const [asset, setAsset] = useState(run?.asset);
-  const [direct, setDirect] = useState(run?.direct ?? false);
+  const [asset, setAsset] = useState(job?.asset ?? undefined);
+  const [direct, setDirect] = useState(job?.direct ?? false);
   const [answers, setAnswers] = useState<FileAnswers>({});
   const assets = useBalances().data?.map((balance) => balance.asset) ?? [];
 
@@ -25,14 +26,21 @@ export function PayFile() {
     setUpload(file);
     setAsset(inAsset);
     setAnswers({});
-    setRun(null);
+    setJob(null);
   }
 
-  if (run) {
+  /** If the file turns out to be unfinished, it is chosen again with the same options. */
+  function follow(found: FileJob) {
+    setAsset(found.asset ?? undefined);
+    setDirect(found.direct);
+    setJob(found);
+  }
+
+  if (job) {
     return (
       <FileProgress
-        run={run}
-        onCheckAgain={upload ? () => setRun(null) : undefined}
+        job={job}
+        onCheckAgain={upload ? () => setJob(null) : undefined}
         onClose={(isComplete) => {
           choose(null, asset);
           // An unfinished file is chosen again, and its other lines must go the same way.
@@ -63,14 +71,16 @@ export function PayFile() {
           />
         </div>
       </Card>
-      {upload && (
+      {upload ? (
         <FileCheck
           key={upload.id}
           {...{ upload, asset, direct, answers }}
           onDirect={setDirect}
           onAnswers={setAnswers}
-          onStart={setRun}
+          onStart={setJob}
         />
+      ) : (
+        <RecentFiles onFollow={follow} />
       )}
     </>
   );

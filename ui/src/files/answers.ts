@@ -3,7 +3,7 @@
 import type { Doubt, FileLine, FileReport, PaymentFile } from "../service/generated";
 
 /** The user's answers to a file's questions. */
-export type FileAnswers = Omit<PaymentFile, "payer" | "content" | "asset" | "direct">;
+export type FileAnswers = Omit<PaymentFile, "payer" | "content" | "file_name" | "asset" | "direct">;
 
 export type Decision = "pay" | "skip";
 
@@ -51,4 +51,8 @@ export interface Asking {
   report: FileReport;
   answers: FileAnswers;
   onAnswers: (answers: FileAnswers) => void;
+}
+
+export function wasPaidBefore({ repeated, left_out, undecided }: FileLine): boolean {
+  return repeated && !left_out && !undecided;
 }

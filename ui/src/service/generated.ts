@@ -18,6 +18,12 @@ export interface Methods {
   wallet_pay: [Pay, Payment];
   wallet_return: [Return, Payment];
   wallet_cancel: [Cancel, Payment];
+  wallet_check_file: [PaymentFile, FileReport];
+  wallet_pay_file: [PaymentFile, FileJob];
+  wallet_file_job: [FileJobQuery, FileJobPage];
+  wallet_file_jobs: [Nothing, Array<FileJob>];
+  wallet_file_status: [PaymentFile, Download];
+  wallet_file_job_status: [JobName, Download];
   page_state: [Nothing, State];
   page_new_phrase: [Nothing, NewPhrase];
   page_store_wallet: [NewWallet, State];
@@ -30,9 +36,9 @@ export interface Methods {
   page_names: [Nothing, { [key in string]: string }];
   page_review: [Order, Review];
   page_review_issue: [Order, Review];
-  page_check_file: [PaymentFile, FileReport];
-  page_pay_file: [PaymentFile, JobName];
-  page_file_progress: [JobName, Job];
+  page_webhooks: [Nothing, Array<Webhook>];
+  page_add_webhook: [AddWebhook, NewWebhook];
+  page_remove_webhook: [WebhookName, Webhook];
   page_create_circle: [NewCircle, Circle];
   page_join_circle: [CircleInvitation, Circle];
   page_leave_circle: [CircleName, null];
@@ -564,13 +570,73 @@ export type Issue = {
   id_is_random?: boolean,
 };
 
-export type Job = {
-  /**
-   * In the order of the report's payments, with those that are left out.
-   */
-  statuses: Array<Status>,
+export type AddWebhook = {
+  wallet: string,
+  name: string,
+  url: string,
+};
+
+export type FileJob = {
+  job: string,
+  file_name: string | null,
+  asset: string | null,
+  direct: boolean,
+  run: string | null,
+  started: Time,
   running: boolean,
   error: string | null,
+  due: number,
+  paid: number,
+  paid_before: number,
+  left_out: number,
+};
+
+export type FileJobPage = {
+  payments: Array<FileLine>,
+  job: string,
+  file_name: string | null,
+  asset: string | null,
+  direct: boolean,
+  run: string | null,
+  started: Time,
+  running: boolean,
+  error: string | null,
+  due: number,
+  paid: number,
+  paid_before: number,
+  left_out: number,
+};
+
+export type FileJobQuery = {
+  job: string,
+  offset?: number,
+  limit?: number,
+};
+
+export type NewWebhook = {
+  secret: string,
+  name: string,
+  url: string,
+  last_delivery: Time | null,
+  failure: WebhookFailure | null,
+};
+
+export type Webhook = {
+  name: string,
+  url: string,
+  last_delivery: Time | null,
+  failure: WebhookFailure | null,
+};
+
+export type WebhookFailure = {
+  since: Time,
+  attempts: number,
+  reason: string,
+  next_attempt: Time,
+};
+
+export type WebhookName = {
+  name: string,
 };
 
 export type JobName = {
@@ -910,6 +976,7 @@ export type PaymentFile = {
    */
   payer?: string,
   content: Base64,
+  file_name?: string,
   /**
    * For lines that name none.
    */

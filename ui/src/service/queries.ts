@@ -35,7 +35,7 @@ export function useRead<M extends Method>(
 
 /** Has the service read a file. The file stays out of the cache key, which is hashed on each render. */
 export function useReadUpload<
-  M extends "page_check_file" | "page_check_clearing" | "page_read_rows" | "page_check_join",
+  M extends "wallet_check_file" | "page_check_clearing" | "page_read_rows" | "page_check_join",
 >(method: M, upload: Upload, params: Omit<Params<M>, "content">, { keepsLast = false } = {}) {
   return useQuery<Result<M>>({
     queryKey: [method, upload.id, params],

@@ -31,6 +31,12 @@ impl Element<'_> {
         let found = attributes.find(|attribute| attribute.key.local_name().as_ref() == name)?;
         found.normalized_value(XmlVersion::Implicit1_0).ok()
     }
+
+    /// The values of all its attributes, with the namespaces that it declares.
+    pub fn attribute_values(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let attributes = self.tag.attributes().map_while(Result::ok);
+        attributes.filter_map(|attribute| attribute.normalized_value(XmlVersion::Implicit1_0).ok())
+    }
 }
 
 /// Whether the first character is `<`, in any encoding.

@@ -1,6 +1,7 @@
 //! Payment files and statements, through the public interface.
 
 mod pain001;
+mod pain002;
 mod robustness;
 mod statements;
 mod tables;

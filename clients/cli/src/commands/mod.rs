@@ -29,3 +29,4 @@ pub mod statement;
 pub mod status;
 pub mod swaps;
 pub mod wallets;
+pub mod webhooks;

@@ -2,6 +2,7 @@
 
 import math
 import ssl
+import time
 from collections.abc import Iterator, Mapping
 from datetime import date
 from decimal import Decimal
@@ -9,12 +10,26 @@ from typing import Literal, TypeVar
 
 from ._codec import decode, encode_amount, encode_day
 from ._errors import IncompleteHistory
-from ._results import Balance, Circle, Contact, Download, EventPage, HistoryPage, Payment, Wait
+from ._files import PaymentFile, encode_file
+from ._results import (
+    Balance,
+    Circle,
+    Contact,
+    Download,
+    EventPage,
+    FileJob,
+    FileJobPage,
+    FileReport,
+    HistoryPage,
+    Payment,
+    Wait,
+)
 from ._transport import Transport
 
 T = TypeVar("T")
 
 _MAX_WAIT_SECONDS = 50
+_POLL_SECONDS = 0.5
 
 
 class Client:
@@ -94,7 +109,7 @@ class Client:
         return self._ask(Payment, "wallet_cancel", id=id, payer=payer)
 
     def payment(self, id: str) -> Payment:
-        """Looks a payment up, and raises `InvalidInput` if the wallet cannot find it."""
+        """Looks a payment up, and raises `UnknownPayment` if the wallet cannot find it."""
         return self._ask(Payment, "wallet_payment", id=id)
 
     def balances(self) -> dict[str, Balance]:
@@ -154,6 +169,36 @@ class Client:
     def circles(self) -> tuple[Circle, ...]:
         """The account's circles, with those to which it is invited."""
         return self._ask(tuple[Circle, ...], "wallet_circles")
+
+    def check_file(self, file: PaymentFile) -> FileReport:
+        """Finds what a file would pay, and what stands in the way. It sends nothing."""
+        return self._ask(FileReport, "wallet_check_file", **encode_file(file))
+
+    def pay_file(self, file: PaymentFile, *, payer: str | None = None) -> FileJob:
+        """Starts to pay what is unpaid of a file, and returns at once. It is safe to repeat."""
+        return self._ask(FileJob, "wallet_pay_file", payer=payer, **encode_file(file))
+
+    def file_job(self, job: str, *, offset: int = 0, limit: int = 100) -> FileJobPage:
+        """A job's progress, and up to `limit` of its lines."""
+        return self._ask(FileJobPage, "wallet_file_job", job=job, offset=offset, limit=limit)
+
+    def wait_for_file_job(self, job: str) -> FileJob:
+        """Returns once the job has ended. Its `is_complete` says whether all is paid."""
+        while (found := self._ask(FileJob, "wallet_file_job", job=job, limit=0)).running:
+            time.sleep(_POLL_SECONDS)
+        return found
+
+    def file_jobs(self) -> tuple[FileJob, ...]:
+        """The jobs that are running, and the last ones that have ended, newest first."""
+        return self._ask(tuple[FileJob, ...], "wallet_file_jobs")
+
+    def file_status(self, file: PaymentFile) -> Download:
+        """What has become of each line of a file, as ISO 20022 pain.002."""
+        return self._ask(Download, "wallet_file_status", **encode_file(file))
+
+    def file_job_status(self, job: str) -> Download:
+        """The same, as a job last saw it."""
+        return self._ask(Download, "wallet_file_job_status", job=job)
 
     def call(self, method: str, params: Mapping[str, object] | None = None) -> object:
         """Calls any method of the service, and returns its result as plain JSON."""

@@ -15,6 +15,10 @@ class InvalidInput(TacitError):
     """The input was bad, or the ID belongs to a different payment. Nothing was sent."""
 
 
+class UnknownPayment(InvalidInput):
+    """The wallet has no payment with that ID."""
+
+
 class Refused(TacitError):
     """The ledger's rules or the token's daily limit refused the call. No money moved."""
 
@@ -53,6 +57,10 @@ class Unauthorized(TacitError):
 
 class Busy(TacitError):
     """The service is handling as many calls as it can, and did not take this one."""
+
+
+class BadWebhook(TacitError):
+    """A request is not a fresh message from the wallet that has this secret. Do not act on it."""
 
 
 class IncompleteHistory(TacitError):

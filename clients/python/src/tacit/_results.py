@@ -89,7 +89,7 @@ class EventPage:
 
 @dataclass(frozen=True)
 class Download:
-    """A statement or a receipt."""
+    """A statement, a receipt or a status report."""
 
     file_name: str
     text: str
@@ -124,3 +124,124 @@ class Circle:
     active: bool
     joined: bool
     line_bytes: int
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """A payment that a line of a file may repeat."""
+
+    id: str
+    amount: Decimal
+    ref: str
+    memo: str
+    status: Status
+    time: datetime
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Why a line is not paid without an answer."""
+
+    reason: Literal["same", "reference", "amount", "text", "unchecked", "name"]
+    message: str
+    earlier: Earlier | None
+
+
+@dataclass(frozen=True)
+class FileLine:
+    """One payment of a file. Its `place` names it in the answers `pay` and `skip`."""
+
+    line: int
+    place: str
+    id: str
+    payee: str
+    address: str | None
+    contact: str | None
+    amount: Decimal
+    asset: str
+    ref: str
+    memo: str
+    circle: str | None
+    status: Status
+    repeated: bool
+    paid_at: datetime | None
+    left_out: bool
+    undecided: bool
+    doubts: tuple[Doubt, ...]
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A warning about a line or, without one, about the whole file."""
+
+    line: int | None
+    message: str
+
+
+@dataclass(frozen=True)
+class Problem(Remark):
+    """What forbids paying a file. A `question` needs an answer, and no change to the file."""
+
+    question: bool
+
+
+@dataclass(frozen=True)
+class FileSum:
+    """A file's payments in one asset."""
+
+    asset: str
+    payments: int
+    total: Decimal
+    unpaid_payments: int
+    unpaid: Decimal
+
+
+@dataclass(frozen=True)
+class FileRun:
+    """The run that paying a file belongs to. With `retry`, that run has begun."""
+
+    name: str | None
+    retry: bool
+
+
+@dataclass(frozen=True)
+class FileReport:
+    """What a file would pay. It cannot be paid while it has `problems`."""
+
+    payments: tuple[FileLine, ...]
+    problems: tuple[Problem, ...]
+    warnings: tuple[Remark, ...]
+    totals: tuple[FileSum, ...]
+    run: FileRun
+    visibility: tuple[str, ...]
+    unseen: str | None
+
+
+@dataclass(frozen=True)
+class FileJob:
+    """The paying of one file."""
+
+    job: str
+    file_name: str | None
+    asset: str | None
+    direct: bool
+    run: str | None
+    started: datetime
+    running: bool
+    error: str | None
+    due: int
+    paid: int
+    paid_before: int
+    left_out: int
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether it has ended, with every line paid that was not left out."""
+        return not self.running and self.paid == self.due
+
+
+@dataclass(frozen=True)
+class FileJobPage(FileJob):
+    """A job, and a page of its lines."""
+
+    payments: tuple[FileLine, ...]

@@ -13,7 +13,7 @@ from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from ._errors import BY_CODE, BY_HTTP_STATUS, BadAnswer, OutcomeUnknown
+from ._errors import BY_CODE, BY_HTTP_STATUS, BadAnswer, OutcomeUnknown, UnknownPayment
 
 _PRINTABLE = re.compile(r"[!-~]+")
 
@@ -62,8 +62,10 @@ class Transport:
         except ValueError:
             answer = None
         match answer:
-            case {"error": {"code": int(code), "message": str(message)}}:
+            case {"error": {"code": int(code), "message": str(message), **rest}}:
                 message = message.replace(self._token, "[token]")
+                if rest.get("data") == {"reason": "unknown_payment"}:
+                    raise UnknownPayment(message)
                 if code in BY_CODE:
                     raise BY_CODE[code](message)
                 raise BadAnswer(f"error {code}: {message}")

@@ -1,28 +1,42 @@
 //! The `wallet_` methods. Programs rely on their names and fields.
 
+mod files;
 mod paying;
 mod reading;
 mod runs;
 mod search;
 
+pub use files::FileAnswers;
 pub use paying::{Wait, send};
 pub use reading::Id;
 pub use runs::{RunReport, report as run_report, run_id};
 
-use crate::registry::Registry;
+use crate::registry::PublicRegistry;
 
-pub fn register(registry: &mut impl Registry) {
-    registry.add("wallet_balances", reading::balances);
-    registry.add("wallet_circles", reading::circles);
-    registry.add("wallet_contacts", reading::contacts);
-    registry.add("wallet_events", reading::events);
-    registry.add("wallet_history", reading::history);
-    registry.add("wallet_payment", reading::payment);
-    registry.add("wallet_receipt", reading::receipt);
-    registry.add("wallet_run", runs::report);
-    registry.add("wallet_runs", runs::list);
-    registry.add("wallet_statement", reading::statement);
-    registry.add("wallet_pay", paying::pay);
+pub fn register(registry: &mut impl PublicRegistry) {
+    registry.add("wallet_balances", reading::balances).summary("Gives the balance in each asset.");
+    registry.add("wallet_circles", reading::circles).summary("Lists the account's circles.");
+    registry.add("wallet_contacts", reading::contacts).summary("Lists the contacts.");
+    registry
+        .add("wallet_events", reading::events)
+        .summary("Gives the changes of payments after a cursor.");
+    registry
+        .add("wallet_history", reading::history)
+        .summary("Gives a page of an asset's payments.");
+    registry.add("wallet_payment", reading::payment).summary("Looks a payment up by its ID.");
+    registry.add("wallet_receipt", reading::receipt).summary("Makes a file that proves a payment.");
+    registry.add("wallet_run", runs::report).summary("Reports on one joint run.");
+    registry.add("wallet_runs", runs::list).summary("Lists the joint runs.");
+    registry
+        .add("wallet_statement", reading::statement)
+        .summary("Makes the statement of a period.");
+    registry.add("wallet_pay", paying::pay).summary("Makes a payment, at most once.");
     registry.add("wallet_return", paying::send_back);
     registry.add("wallet_cancel", paying::cancel);
+    registry.add("wallet_check_file", files::check).summary("Checks a payment file.");
+    registry.add("wallet_pay_file", files::pay).summary("Starts a job that pays a file.");
+    registry.add("wallet_file_job", files::progress);
+    registry.add("wallet_file_jobs", files::jobs).summary("Lists the jobs that pay files.");
+    registry.add("wallet_file_status", files::status).summary("Reports on a file as pain.002.");
+    registry.add("wallet_file_job_status", files::job_status);
 }

@@ -6,6 +6,7 @@ use crate::{
     registry::Call,
     views::Payment,
 };
+use schemars::JsonSchema;
 use serde::Deserialize;
 use std::sync::Arc;
 use tacit_wallet::{
@@ -14,7 +15,8 @@ use tacit_wallet::{
 };
 use ts_rs::TS;
 
-#[derive(Clone, Copy, Default, Deserialize, TS)]
+/// The status at which a call returns.
+#[derive(Clone, Copy, Default, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Wait {
     Submitted,
@@ -25,12 +27,13 @@ pub enum Wait {
 
 /// An `id` is paid at most once, however often it is sent. The answer comes once `wait` is reached.
 /// An unknown field is an error, since a misspelt one must not be dropped in silence.
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct Pay {
     /// If another tab has unlocked a wallet with another address, the call fails as `locked`.
     payer: Option<String>,
+    /// The caller's own name for this payment. Store it before the call.
     id: String,
     /// An address, or the name of a contact or a local wallet.
     payee: String,
@@ -60,7 +63,7 @@ pub struct Pay {
 }
 
 /// Sends a received payment back, at most once.
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct Return {
@@ -80,7 +83,7 @@ pub struct Return {
 }
 
 /// Gives a payment up. The answer comes once it has failed for good or turns out to be paid.
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct Cancel {
@@ -93,7 +96,14 @@ fn read_only() -> Failure {
     Failure::Forbidden("this token is read-only".into())
 }
 
-fn budget(caller: &Caller, asset: &AssetInfo) -> Result<Option<Budget>> {
+pub fn check_may_pay(caller: &Caller) -> Result<()> {
+    match caller {
+        Caller::Program(grant) if grant.daily_limits.is_empty() => Err(read_only()),
+        _ => Ok(()),
+    }
+}
+
+pub fn budget(caller: &Caller, asset: &AssetInfo) -> Result<Option<Budget>> {
     let Caller::Program(grant) = caller else { return Ok(None) };
     let name = asset_name(&asset.terms);
     let limit =
@@ -160,9 +170,7 @@ pub async fn send_back(
 }
 
 pub async fn cancel(call: &Call, Cancel { payer, id }: Cancel) -> Result<Payment> {
-    if matches!(&call.caller, Caller::Program(grant) if grant.daily_limits.is_empty()) {
-        return Err(read_only());
-    }
+    check_may_pay(&call.caller)?;
     call.session.give_up(payer.as_deref(), &id).await?;
     let (wallet, directory) =
         (call.session.wallet_of(payer.as_deref()).await?, call.session.directory()?);

@@ -7,6 +7,7 @@ use crate::{
     views::{Address, Circle, Contact, Holding, Payment, Time},
 };
 use chrono::NaiveDate;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 use tacit_banking::Format;
@@ -18,13 +19,13 @@ const DEFAULT_PAGE: usize = 50;
 const MAX_PAGE: usize = 1000;
 const MAX_WAIT_SECONDS: u64 = 50;
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Id {
     pub id: String,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct HistoryQuery {
@@ -35,7 +36,7 @@ pub struct HistoryQuery {
 }
 
 /// Waits up to `wait_seconds` for a change. `after: "now"` answers at once, with only a cursor.
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct EventQuery {
@@ -46,12 +47,13 @@ pub struct EventQuery {
 }
 
 /// `from` and `to` are days such as "2026-12-31", in UTC, and both count.
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct StatementQuery {
     asset: String,
     #[ts(type = r#""csv" | "camt.053""#)]
+    #[schemars(extend("enum" = ["csv", "camt.053"]))]
     format: String,
     #[ts(as = "Option<String>")]
     from: Option<NaiveDate>,
@@ -60,7 +62,7 @@ pub struct StatementQuery {
 }
 
 /// A wallet's money in one asset, with that asset's terms.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct Balance {
     #[serde(flatten)]
     holding: Holding,
@@ -70,7 +72,7 @@ pub struct Balance {
 }
 
 /// Newest first. A search may give few payments or none, and still a `next`.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct HistoryPage {
     payments: Vec<Payment>,
     next: Option<String>,
@@ -78,7 +80,7 @@ pub struct HistoryPage {
     missing_until: Option<Time>,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct EventPage {
     events: Vec<PaymentEvent>,
     cursor: String,
@@ -86,16 +88,16 @@ pub struct EventPage {
     missing_until: Option<Time>,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct PaymentEvent {
     cursor: String,
     payment: Payment,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct Download {
-    file_name: String,
-    text: String,
+    pub file_name: String,
+    pub text: String,
 }
 
 fn missing_until(missing: Option<Missing>) -> Option<Time> {

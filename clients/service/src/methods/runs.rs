@@ -6,13 +6,14 @@ use crate::{
     registry::{Call, Nothing},
     views::{JointRun, JointTerms, RunResult},
 };
+use schemars::JsonSchema;
 use serde::Serialize;
 use tacit_programs::RunId;
 use tacit_wallet::Error;
 use ts_rs::TS;
 
 /// One joint run, with all that this wallet knows of it.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct RunReport {
     pub run: JointRun,
     pub terms: JointTerms,

@@ -1,9 +1,10 @@
 //! Circles, and clearing. Taking part in a cycle is a job that outlives its call, so that a reload can follow it.
 
-use super::{files::FileAnswers, upload::Base64};
+use super::upload::Base64;
 use crate::{
     cycle_jobs::{CycleJob, CycleJobs, CycleStage, JobKey},
     failure::{Failure, Result},
+    methods::FileAnswers,
     registry::Call,
     views::{Circle, Cycle, FileReport},
 };

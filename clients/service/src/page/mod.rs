@@ -2,16 +2,15 @@
 
 mod circles;
 mod evidence;
-mod files;
 mod joint_runs;
 mod network;
 mod officers;
 mod paying;
 mod programs;
 mod setup;
-mod upload;
+mod webhooks;
 
-use crate::registry::Registry;
+use crate::{registry::Registry, upload};
 
 pub fn register(registry: &mut impl Registry) {
     registry.add("page_state", setup::state);
@@ -26,9 +25,9 @@ pub fn register(registry: &mut impl Registry) {
     registry.add("page_names", paying::names);
     registry.add("page_review", paying::review);
     registry.add("page_review_issue", paying::review_issue);
-    registry.add("page_check_file", files::check);
-    registry.add("page_pay_file", files::pay);
-    registry.add("page_file_progress", files::progress);
+    registry.add("page_webhooks", webhooks::list);
+    registry.add("page_add_webhook", webhooks::add);
+    registry.add("page_remove_webhook", webhooks::remove);
     registry.add("page_create_circle", circles::create);
     registry.add("page_join_circle", circles::join);
     registry.add("page_leave_circle", circles::leave);

@@ -1,6 +1,7 @@
 //! Wallets, contacts, and what an account holds.
 
 use super::scalars::{Address, Amount, age_of};
+use schemars::JsonSchema;
 use serde::Serialize;
 use tacit_protocol::{Epoch, Freeze};
 use tacit_wallet::{self as wallet, AssetInfo, Balance, Keystore, asset_name};
@@ -26,7 +27,7 @@ impl LocalWallet {
     }
 }
 
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct Contact {
     pub name: String,
     pub address: Address,
@@ -34,7 +35,7 @@ pub struct Contact {
     pub key: Option<PinnedKey>,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct PinnedKey {
     pub epoch: Epoch,
     pub hash: String,
@@ -48,7 +49,7 @@ impl From<wallet::Contact> for Contact {
 }
 
 /// A wallet's money in one asset.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct Holding {
     pub asset: String,
     pub total: Amount,

@@ -1,13 +1,14 @@
 //! A circle, and a cycle as a participant or the auditor sees it.
 
 use super::scalars::{Address, Amount};
+use schemars::JsonSchema;
 use serde::Serialize;
 use tacit_protocol::{BlockNumber, CycleId};
 use tacit_wallet::{self as wallet, AssetInfo, CircleInfo, CycleReport, Directory, asset_name};
 use ts_rs::TS;
 
 /// A fixed list of accounts, among which a payment hides its payee.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct Circle {
     pub name: String,
     pub asset: String,

@@ -4,13 +4,14 @@ use super::{
     payment::Status,
     scalars::{Address, Amount, Time},
 };
+use schemars::JsonSchema;
 use serde::Serialize;
 use tacit_wallet::{
     self as wallet, AssetInfo, CheckedFile, Decision, Entry, FilePayment, FileTotal, asset_name,
 };
 use ts_rs::TS;
 
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct FileLine {
     pub line: u32,
     /// Names it in `pay` and `skip`, since several payments can share a line.
@@ -37,7 +38,7 @@ pub struct FileLine {
 }
 
 /// Why a line is not paid without the user's word. It stays listed once it is answered.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct Doubt {
     pub reason: Reason,
     pub message: String,
@@ -45,7 +46,7 @@ pub struct Doubt {
 }
 
 /// `unchecked` is a used ID whose amount cannot be checked, and can only be left out.
-#[derive(Clone, Copy, Serialize, TS)]
+#[derive(Clone, Copy, Serialize, TS, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Reason {
     Same,
@@ -70,7 +71,7 @@ impl From<wallet::Reason> for Reason {
 }
 
 /// A payment that a line may repeat.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct Earlier {
     pub id: String,
     pub amount: Amount,
@@ -82,7 +83,7 @@ pub struct Earlier {
 }
 
 /// What is `unpaid` is neither left out, `paid` nor `settled`.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct FileSum {
     pub asset: String,
     pub payments: usize,
@@ -91,14 +92,14 @@ pub struct FileSum {
     pub unpaid: Amount,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct Remark {
     /// Null if it concerns the whole file.
     pub line: Option<u32>,
     pub message: String,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct Problem {
     #[serde(flatten)]
     pub remark: Remark,
@@ -106,7 +107,7 @@ pub struct Problem {
     pub question: bool,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct FileRun {
     pub name: Option<String>,
     /// This list was started before, and paying it finishes that run.
@@ -114,7 +115,7 @@ pub struct FileRun {
 }
 
 /// A payment file: what it would pay, and what is wrong with it.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct FileReport {
     pub payments: Vec<FileLine>,
     /// Nothing is paid while there is one.

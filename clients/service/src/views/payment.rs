@@ -1,13 +1,14 @@
 //! A payment, as its sender or its recipient sees it.
 
 use super::scalars::{Address, Amount, Time};
+use schemars::JsonSchema;
 use serde::Serialize;
 use std::fmt;
 use tacit_wallet::{self as wallet, AssetInfo, Directory, Entry, asset_name, chain_id};
 use ts_rs::TS;
 
 /// One of a wallet's payments.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct Payment {
     /// The sender's own ID if this wallet knows it, and else `chain_id`.
     pub id: String,
@@ -98,7 +99,7 @@ impl Payment {
     }
 }
 
-#[derive(Clone, Copy, Serialize, TS)]
+#[derive(Clone, Copy, Serialize, TS, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Failed,
@@ -126,7 +127,7 @@ impl fmt::Display for Status {
     }
 }
 
-#[derive(Clone, Copy, Serialize, TS)]
+#[derive(Clone, Copy, Serialize, TS, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Transfer,
@@ -154,7 +155,7 @@ impl fmt::Display for Kind {
     }
 }
 
-#[derive(Clone, Copy, Serialize, TS)]
+#[derive(Clone, Copy, Serialize, TS, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Direction {
     In,

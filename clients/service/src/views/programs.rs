@@ -1,6 +1,7 @@
 //! Programs, and all that follows from their texts.
 
 use super::scalars::Address;
+use schemars::JsonSchema;
 use serde::Serialize;
 use tacit_programs::{
     Input, Name, Plan,
@@ -66,7 +67,7 @@ pub struct ProgramOutput {
 }
 
 /// What the parties of a joint program agree to.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct JointTerms {
     pub text: String,
     pub roles: Vec<ProgramRole>,
@@ -77,7 +78,7 @@ pub struct JointTerms {
 }
 
 /// A role, and in sentences what it brings and who learns what.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct ProgramRole {
     pub name: String,
     pub least_parties: u32,

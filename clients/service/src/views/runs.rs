@@ -1,6 +1,7 @@
 //! Runs of programs, and their results.
 
 use super::scalars::{Address, Amount, Time};
+use schemars::JsonSchema;
 use serde::Serialize;
 use std::{collections::BTreeMap, fmt};
 use tacit_programs::{Column, RunId};
@@ -11,7 +12,7 @@ use tacit_wallet::{
 use ts_rs::TS;
 
 /// A run's outputs, with their error bounds.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct RunResult {
     pub id: String,
     pub program: String,
@@ -29,7 +30,7 @@ pub struct RunResult {
 }
 
 /// An output that one party owes another.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct Owed {
     pub output: String,
     pub payer: Address,
@@ -46,7 +47,7 @@ pub struct Owed {
 }
 
 /// With `differs`, something is paid, but not the amount. With `nothing`, the output is not above zero.
-#[derive(Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Clone, Copy, PartialEq, Serialize, TS, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum DebtStatus {
     Nothing,
@@ -56,7 +57,7 @@ pub enum DebtStatus {
 }
 
 /// A run of a joint program.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct JointRun {
     pub id: String,
     pub program: String,
@@ -71,7 +72,7 @@ pub struct JointRun {
     pub expires: Time,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct RunParty {
     pub role: String,
     pub address: Address,
@@ -82,7 +83,7 @@ pub struct RunParty {
 }
 
 /// With `invited`, this account is a party and has not joined here.
-#[derive(Clone, Copy, Serialize, TS)]
+#[derive(Clone, Copy, Serialize, TS, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum RunStatus {
     Invited,

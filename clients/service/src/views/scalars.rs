@@ -1,5 +1,6 @@
 //! The strings that have a fixed form.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use std::{
     fmt,
@@ -9,15 +10,20 @@ use tacit_wallet::{AssetInfo, timestamp};
 use ts_rs::TS;
 
 /// SS58.
-#[derive(Clone, Copy, Serialize, TS)]
-pub struct Address(#[ts(type = "string")] tacit_wallet::Address);
+#[derive(Clone, Copy, Serialize, TS, JsonSchema)]
+pub struct Address(
+    #[ts(type = "string")]
+    #[schemars(with = "String")]
+    tacit_wallet::Address,
+);
 
 /// In the asset's units, with all of its decimals and a point, such as "12.50".
-#[derive(Clone, Serialize, TS)]
+#[derive(Clone, Serialize, TS, JsonSchema)]
 pub struct Amount(pub(crate) String);
 
 /// RFC 3339, in UTC.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS, JsonSchema)]
+#[schemars(extend("format" = "date-time"))]
 pub struct Time(pub(crate) String);
 
 /// The age, by this computer's clock, of a block whose time is `millis`. Block zero has no time, and so no age.

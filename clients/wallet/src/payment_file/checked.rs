@@ -6,12 +6,11 @@ use super::{
     run::{Decisions, Run},
 };
 use crate::{
-    Address, AssetInfo, CircleInfo, Cursor, Entry, Error, ListName, ListOptions, Order, Status,
-    Stop, calendar::Zone, error::Result, file_run::FileRun, resaving::normalized, routing::Routes,
+Address, AssetInfo, CircleInfo, Cursor, Entry, Error, ListName, ListOptions, Order, Status, Stop, Budget, calendar::Zone, error::Result, file_run::FileRun, resaving::normalized, routing::Routes,
 };
 use std::collections::{BTreeMap, BTreeSet};
 use tacit_banking::{Line, Remark};
-use tacit_protocol::{Amount, PaymentId, hash};
+use tacit_protocol::{Amount, AssetId, PaymentId, hash};
 
 /// One payment of a file.
 #[derive(Clone, Debug)]
@@ -106,6 +105,8 @@ pub struct CheckedFile {
     pub(super) zone: Zone,
     pub(super) run: Run,
     pub(super) routes: Routes,
+    /// What its payments count against, by asset.
+    pub(super) budgets: BTreeMap<AssetId, Budget>,
     /// What to note of the run before it is paid, if anything is new.
     pub(super) decisions: Option<Decisions>,
     /// The time of the last block that its check took into account.

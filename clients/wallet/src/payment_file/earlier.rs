@@ -99,6 +99,7 @@ impl Files<'_> {
             problems,
             run,
             routes,
+            budgets: Default::default(),
         })
     }
 

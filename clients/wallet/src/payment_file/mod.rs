@@ -14,6 +14,7 @@ mod lookalikes;
 mod paying;
 mod reading;
 mod run;
+mod status_report;
 
 pub use approval::{LineReview, ListReview};
 pub use checked::{CheckedFile, FilePayment, FileTotal};

@@ -4,11 +4,10 @@ use super::{
     CheckedFile, Decision, FilePayment, Files, earlier::is_transfer, lookalikes::Lookalikes,
 };
 use crate::{
-    Cursor, Error, IdOrigin, Kind, Order, SendOptions, Status, Stop, error::Result,
-    file_run::FileRun, journal::Fact, lists::Lists, payments::Update, time::timestamp,
+Cursor, Error, IdOrigin, Kind, Order, SendOptions, Status, Stop, Budget, error::Result, file_run::FileRun, journal::Fact, lists::Lists, payments::{Update, Payments}, time::timestamp,
 };
-use std::collections::BTreeSet;
-use tacit_protocol::PaymentId;
+use std::collections::{BTreeMap, BTreeSet};
+use tacit_protocol::{AssetId, PaymentId};
 
 const EVENTS_AT_ONCE: u32 = 1000;
 
@@ -57,6 +56,22 @@ impl ConcurrentPayments {
     }
 }
 
+impl CheckedFile {
+    pub(crate) fn limit_to(
+        &mut self,
+        budgets: BTreeMap<AssetId, Budget>,
+        payments: Payments<'_>,
+    ) -> Result<()> {
+        for (asset, budget) in &budgets {
+            let unsent = self.payments.iter().filter_map(|it| Some(it.unsent()?.1));
+            let orders = Vec::from_iter(unsent.filter(|order| order.asset.id == *asset));
+            payments.check_total(budget, &orders)?;
+        }
+        self.budgets = budgets;
+        Ok(())
+    }
+}
+
 impl Files<'_> {
     pub async fn pay(
         &self,
@@ -70,7 +85,7 @@ impl Files<'_> {
         // The check has asked about any history that the wallet cannot see.
         let options = SendOptions { id_origin: IdOrigin::AssumedNew, ..SendOptions::default() };
         let terms = payments.terms(options, Some(file.run.id.clone())).map_err(stopped)?;
-        let terms = terms.with_routes(file.routes.clone());
+        let terms = terms.with_routes(file.routes.clone()).with_budgets(file.budgets.clone());
         self.note_decisions(file).await.map_err(stopped)?;
         self.list(lists, file).await.map_err(stopped)?;
 

@@ -75,7 +75,7 @@ impl<'a> Payments<'a> {
 
     /// Fails if `job` would pass its budget, of which other payments are about to take `reserved`.
     pub(super) fn check_budget(&self, job: &Job, reserved: Amount) -> Result<()> {
-        let Some(budget) = job.terms.budget.as_ref().filter(|_| !job.state().is_charged) else {
+        let Some(budget) = job.budget().filter(|_| !job.state().is_charged) else {
             return Ok(());
         };
         let budget =
@@ -84,9 +84,16 @@ impl<'a> Payments<'a> {
         self.charge(&budget, &job.order).map(|charge| job.state().is_charged = charge.is_repeat)
     }
 
+    /// Fails if `orders`, which are in one asset, would together pass `budget`. It counts none of them.
+    pub fn check_total(&self, budget: &Budget, orders: &[&Order]) -> Result<()> {
+        let Some(&first) = orders.first() else { return Ok(()) };
+        let amount = orders.iter().fold(0, |sum, order| order.amount.saturating_add(sum));
+        self.charge(budget, &Order { amount, ..first.clone() }).map(drop)
+    }
+
     /// Counts `job` against its budget, unless it is counted.
     pub(super) fn charge_once(&self, job: &Job) -> Result<()> {
-        let Some(budget) = job.terms.budget.as_ref().filter(|_| !job.state().is_charged) else {
+        let Some(budget) = job.budget().filter(|_| !job.state().is_charged) else {
             return Ok(());
         };
         self.charge(budget, &job.order)?.record().map(|()| job.state().is_charged = true)

@@ -132,7 +132,7 @@ impl Payments<'_> {
         if job.may_be_known() {
             round.check_knows_steps_to(from)?;
         }
-        let budget = |job: &Job| job.terms.budget.as_ref().map(|it| it.name.clone());
+        let budget = |job: &Job| job.budget().map(|it| it.name.clone());
         let uncharged =
             earlier.filter(|(other, _)| budget(other) == budget(job) && !other.state().is_charged);
         self.check_budget(job, total(uncharged))?;

@@ -12,10 +12,13 @@ use crate::{
     routing::Routes,
     view::Reader,
 };
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
+};
 use tacit_circuits::Opening;
 use tacit_client::Address;
-use tacit_protocol::{Amount, PaymentId};
+use tacit_protocol::{Amount, AssetId, PaymentId};
 
 /// How much may be paid in one day of UTC. The count holds for all of the wallet's processes and signers.
 #[derive(Clone, Debug)]
@@ -40,6 +43,8 @@ pub struct Companions<'a> {
 #[derive(Clone)]
 pub struct Terms {
     pub(super) budget: Option<Budget>,
+    /// For a list, the budget of each of its assets.
+    pub(super) budgets: BTreeMap<AssetId, Budget>,
     pub(super) id_origin: IdOrigin,
     pub(super) run: Option<FileRun>,
     /// The journal's count of cancellations when the call began.
@@ -53,6 +58,10 @@ pub struct Terms {
 }
 
 impl Terms {
+    pub fn with_budgets(self, budgets: BTreeMap<AssetId, Budget>) -> Self {
+        Self { budgets, ..self }
+    }
+
     pub fn with_routes(self, routes: Routes) -> Self {
         Self { routes: Arc::new(routes.into()), ..self }
     }
@@ -107,6 +116,11 @@ impl Job {
 
     pub fn state(&self) -> MutexGuard<'_, JobState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// What it counts against, if anything.
+    pub fn budget(&self) -> Option<&Budget> {
+        self.terms.budgets.get(&self.order.asset.id).or(self.terms.budget.as_ref())
     }
 
     /// The circle that it goes through, unless it is direct. Its routes must have been read.

@@ -143,6 +143,7 @@ impl Payments<'_> {
         };
         Ok(Terms {
             budget: options.budget.cloned(),
+            budgets: Default::default(),
             id_origin: options.id_origin,
             run,
             cancellations,

@@ -2,14 +2,14 @@
 
 use super::Wallet;
 use crate::{
-    Address, AssetInfo, CheckedFile, CircleInfo, Entry, Error, FileOptions, FilePayment, Kind,
-    Order, Role, Routing, SendOptions, Sent, Status, Stop, Swap, SwapOffer, SwapRequest,
+Address, AssetInfo, CheckedFile, CircleInfo, Entry, Error, FileOptions, FilePayment, Kind, Order, Role, Routing, SendOptions, Sent, Status, Stop, Swap, SwapOffer, SwapRequest, Budget,
     error::Result,
     payment_file::Files,
     payments::{Payments, Update},
     swaps::Swaps,
 };
-use tacit_protocol::Amount;
+use std::collections::BTreeMap;
+use tacit_protocol::{Amount, AssetId};
 
 impl Wallet {
     pub(super) fn payments(&self) -> Payments<'_> {
@@ -147,6 +147,16 @@ impl Wallet {
     /// that its payer must be asked. It sends nothing.
     pub async fn check_file(&self, bytes: &[u8], options: FileOptions<'_>) -> Result<CheckedFile> {
         self.files().check(bytes, options).await
+    }
+
+    /// Has each payment of `file` count against its asset's budget. Fails if the unsent ones would together pass
+    /// one, so that a list is not left half paid.
+    pub fn limit_file(
+        &self,
+        file: &mut CheckedFile,
+        budgets: BTreeMap<AssetId, Budget>,
+    ) -> Result<()> {
+        file.limit_to(budgets, self.payments())
     }
 
     /// Pays a `file` that has no problems and no open questions, as [`Self::send_all`] would. It keeps each

@@ -1,6 +1,7 @@
 //! `tacit pay-file`.
 
 pub(super) mod answers;
+mod status_report;
 
 use super::payment_options::{Route, Wait};
 use crate::{
@@ -12,6 +13,7 @@ use answers::{Answers, agrees};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+use status_report::StatusReport;
 use std::path::{Path, PathBuf};
 use tacit_service::views::{FileLine, FileReport, FileSum};
 use tacit_wallet::{
@@ -38,6 +40,9 @@ pub struct PayFile {
     /// The status to wait for
     #[arg(long, value_enum, default_value_t = Wait::Settled)]
     wait: Wait,
+    /// Write each line's outcome to this file, as ISO 20022 pain.002
+    #[arg(long, value_name = "FILE")]
+    status_report: Option<PathBuf>,
 }
 
 /// A file's report and, in the same object, the failure that ended the command.
@@ -172,8 +177,10 @@ pub(super) fn why_unpayable(file: &CheckedFile, path: &Path, is_dry_run: bool) -
 }
 
 pub async fn run(context: &Context, arguments: PayFile) -> Outcome {
-    let PayFile { file: path, asset, dry_run, yes, mut answers, route, wait } = arguments;
+    let PayFile { file: path, asset, dry_run, yes, mut answers, route, wait, status_report } =
+        arguments;
     let (bytes, wallet) = (read(&path)?, context.wallet().await?);
+    let status_report = status_report.map(|to| StatusReport::new(to, &path, &bytes)).transpose()?;
     let mut file = loop {
         let options =
             FileOptions { routing: route.routing()?, ..answers.options(asset.as_deref()) };
@@ -189,8 +196,13 @@ pub async fn run(context: &Context, arguments: PayFile) -> Outcome {
         file.visibility().iter().for_each(tell);
         if !dry_run {
             confirm(&file, yes)?;
+            // So that a report which cannot be written stops the command before anything is sent.
+            status_report.iter().try_for_each(|it| it.write(&file, None))?;
             failure = pay(wallet, &mut file, wait.into()).await;
         }
+    }
+    if let Some(status_report) = status_report {
+        failure = status_report.finish(&file, failure, file.payments.iter().any(is_sent_now));
     }
     Ok(report(context, file, failure))
 }

@@ -1,0 +1,117 @@
+import { Plus, Trash2, Webhook as WebhookIcon } from "lucide-react";
+import { useState } from "react";
+import { Badge } from "../components/Badge";
+import { Button } from "../components/Button";
+import { Card } from "../components/Card";
+import { Confirmation } from "../components/Confirmation";
+import { Empty } from "../components/Empty";
+import { Loaded } from "../components/Loaded";
+import { Page } from "../components/Page";
+import { Table, type Column } from "../components/Table";
+import { UserText } from "../components/UserText";
+import { asSentence } from "../format/text";
+import { formatMoment } from "../format/time";
+import type { Webhook } from "../service/generated";
+import { useAction, useRead } from "../service/queries";
+import { AddWebhookDialog } from "./AddWebhookDialog";
+
+const POLL_MS = 3_000;
+
+export function WebhooksPage() {
+  return (
+    <Page title="Webhooks">
+      <Webhooks />
+    </Page>
+  );
+}
+
+function Webhooks() {
+  const query = useRead("page_webhooks", {}, { refetchInterval: POLL_MS });
+  const [adding, setAdding] = useState(false);
+  const [removing, setRemoving] = useState<string | null>(null);
+
+  function close() {
+    setAdding(false);
+    setRemoving(null);
+    void query.refetch();
+  }
+
+  const columns: Column<Webhook>[] = [
+    { title: "Name", cell: ({ name }) => name },
+    { title: "Address", cell: ({ url }) => <UserText>{url}</UserText> },
+    { title: "State", cell: (webhook) => <WebhookState {...webhook} /> },
+    {
+      title: "Remove",
+      alignEnd: true,
+      cell: ({ name }) => (
+        <Button
+          variant="quiet"
+          icon={Trash2}
+          label={`Remove ${name}`}
+          onClick={() => setRemoving(name)}
+        />
+      ),
+    },
+  ];
+  return (
+    <Card
+      title="Tell other systems of your payments"
+      description="Messages are sent while this wallet is unlocked here, or while tacit serve runs."
+      actions={
+        <Button icon={Plus} onClick={() => setAdding(true)}>
+          Add a webhook
+        </Button>
+      }
+    >
+      <Loaded query={query} what="your webhooks">
+        {(webhooks) =>
+          webhooks.length === 0 ? (
+            <Empty icon={WebhookIcon} title="No webhooks yet">
+              Your accounting software can get a signed message for each payment.
+            </Empty>
+          ) : (
+            <Table label="Webhooks" columns={columns} rows={webhooks} />
+          )
+        }
+      </Loaded>
+      {adding && <AddWebhookDialog onClose={close} />}
+      {removing !== null && <RemoveWebhookDialog name={removing} onClose={close} />}
+    </Card>
+  );
+}
+
+function WebhookState({ failure, last_delivery }: Webhook) {
+  if (failure !== null) {
+    return (
+      <>
+        <Badge tone="bad">Failing</Badge>
+        <p className="hint">
+          {asSentence(failure.reason)} It has failed since {formatMoment(failure.since)}, and is
+          tried again at {formatMoment(failure.next_attempt)}.
+        </p>
+      </>
+    );
+  }
+  if (last_delivery === null) return <Badge>Nothing sent yet</Badge>;
+  return (
+    <>
+      <Badge tone="good">Working</Badge>
+      <p className="hint">Last message: {formatMoment(last_delivery)}</p>
+    </>
+  );
+}
+
+function RemoveWebhookDialog({ name, onClose }: { name: string; onClose: () => void }) {
+  const remove = useAction("page_remove_webhook", { onSuccess: onClose });
+  return (
+    <Confirmation
+      title="Remove this webhook?"
+      verb="Remove"
+      action={remove}
+      onConfirm={() => remove.mutate({ name })}
+      onClose={onClose}
+    >
+      <p>{name} gets no more messages, not even those that it has missed.</p>
+    </Confirmation>
+  );
+}
