@@ -14,7 +14,7 @@ use tacit_programs::{
 };
 use tacit_protocol::{
     Amount, AssetId, AssetTerms, BatchId, BlockNumber, BoundedVec, Bundle, CircleId, CircleTerms,
-    Confirmation, Consent, ConstU32, CycleId, Epoch, ForcedOrder, Freeze, Handover, Hash,
+    Confirmation, Consent, ConstU32, CycleId, Epoch, ForcedOrder, Freeze, Handover, Hash, Holders,
     LeafProof, LineSet, ListId, ListPart, ListTerms, ListedCall, MAX_SIGNERS, Mandate, MotionId,
     Offer, PaymentId, PerMember, PerSlot, Place, Proof, Refresh, Registration, Row, Settlement,
     Signers, Transfer, Vote, Votes, Withdrawal,
@@ -130,6 +130,8 @@ pub static BOUNDS: &[Bound] = bounds! {
         "set_auditor": of::<(AssetId, AccountId)>, Capped;
         "hand_over": of::<(AssetId, Epoch, Handover<AccountId>)>, Capped;
         "set_freeze": of::<(AssetId, AccountId, Freeze)>, PerAccount;
+        "set_approval_required": of::<(AssetId, bool)>, Capped;
+        "set_holders_approved": of::<(AssetId, Holders<AccountId>, bool)>, PerAccount;
         "order_transfer": of::<(AssetId, AccountId, ForcedOrder<AccountId>)>, PerAccount;
         "cancel_order": of::<(AssetId, AccountId)>, Nothing;
         "force_seal": of::<(AccountId, AssetId, u32)>, PerAccount;

@@ -233,7 +233,9 @@ pub fn approvals(account: &AccountId, call: &[u8]) -> Option<Approvals<AccountId
 #[cfg(test)]
 mod tests {
     use super::*;
-    use pallet_confidential_balances::{CurrentEpoch, Restrictions};
+    use pallet_confidential_balances::{
+        ApprovalRequired, ApprovedHolders, CurrentEpoch, Restrictions,
+    };
     use tacit_protocol::{BoundedVec, Freeze, Signers};
 
     const fn account(byte: u8) -> AccountId {
@@ -303,6 +305,10 @@ mod tests {
                 assert_eq!(verdicts(by_proxy(public_payment())), [false; 3]);
                 Restrictions::<Runtime>::remove(0, account(frozen));
             }
+            ApprovalRequired::<Runtime>::insert(0, ());
+            assert_eq!(verdicts(by_proxy(public_payment())), [false; 3]);
+            ApprovedHolders::<Runtime>::insert(0, account(4), ());
+            assert_eq!(verdicts(by_proxy(public_payment())), [true, false, false]);
         });
     }
 

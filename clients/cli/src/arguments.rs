@@ -16,6 +16,7 @@ use crate::{
         evidence::{FundsCommand, ReceiptCommand},
         executor::Executor,
         govern::GovernCommand,
+        holders::HoldersCommand,
         members::MemberCommand,
         network::NetworkCommand,
         pay_file::PayFile,
@@ -139,6 +140,9 @@ pub enum Command {
     /// Read an asset as its auditor, or check the chain as anyone
     #[command(subcommand)]
     Audit(AuditCommand),
+    /// Approve who may hold an asset, as the issuer
+    #[command(subcommand)]
+    Holders(HoldersCommand),
     /// Stop an account from sending or receiving, as the issuer
     Freeze(Frozen),
     /// Lift a freeze

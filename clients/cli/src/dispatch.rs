@@ -23,6 +23,7 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Receipt(command) => evidence::receipt(context, command).await,
         Command::Funds(command) => evidence::funds(context, command).await,
         Command::Audit(command) => audit::run(context, command).await,
+        Command::Holders(command) => holders::run(context, command).await,
         Command::Freeze(frozen) => controls::freeze(context, frozen, true).await,
         Command::Unfreeze(frozen) => controls::freeze(context, frozen, false).await,
         Command::Force(command) => controls::force(context, command).await,

@@ -102,8 +102,13 @@ pub fn to_json(value: impl Serialize) -> impl Display {
 
 /// The same on one line, with an escape for each character that a terminal would not show as text.
 pub fn json_line(value: impl Serialize) -> String {
+    printable_json(&to_json(value).to_string())
+}
+
+/// Adds those escapes to `json`, which has no line breaks between its values.
+pub fn printable_json(json: &str) -> String {
     let mut line = String::new();
-    for c in to_json(value).to_string().chars() {
+    for c in json.chars() {
         if tacit_tables::is_printable(c) {
             line.push(c)
         } else {

@@ -122,6 +122,8 @@ typed_calls! {
         SetAuditor = "ConfidentialBalances" "set_auditor" { asset: AssetId, auditor: Address }
         HandOver = "ConfidentialBalances" "hand_over" { asset: AssetId, tenure: Epoch, handover: Handover<Address> }
         SetFreeze = "ConfidentialBalances" "set_freeze" { asset: AssetId, account: Address, freeze: Freeze }
+        SetApprovalRequired = "ConfidentialBalances" "set_approval_required" { asset: AssetId, on: bool }
+        SetHoldersApproved = "ConfidentialBalances" "set_holders_approved" { asset: AssetId, accounts: Holders<Address>, on: bool }
         OrderTransfer = "ConfidentialBalances" "order_transfer" { asset: AssetId, owner: Address, order: ForcedOrder<Address> }
         CancelOrder = "ConfidentialBalances" "cancel_order" { asset: AssetId, owner: Address }
         ForceSeal = "ConfidentialBalances" "force_seal" { owner: Address, asset: AssetId, page: u32 }

@@ -1,8 +1,8 @@
-//! Reading freezes, orders, changes of keys, and who may act for an account.
+//! Reading freezes, approved holders, orders, changes of keys, and who may act for an account.
 
 use crate::{
     Address, Error, LEDGER, Snapshot,
-    storage::{key, required},
+    storage::{Key, decode, key, required},
 };
 use codec::Decode;
 use tacit_ckks::ledger::PublicKey;
@@ -17,11 +17,84 @@ struct Waiting {
     approvers: Vec<Address>,
 }
 
+fn approval_rule_key(asset: AssetId) -> Key {
+    key(LEDGER, "ApprovalRequired").twox(asset)
+}
+
+fn approved_holders_key(asset: AssetId) -> Key {
+    key(LEDGER, "ApprovedHolders").twox(asset)
+}
+
+fn restrictions_key(asset: AssetId) -> Key {
+    key(LEDGER, "Restrictions").twox(asset)
+}
+
 impl Snapshot<'_> {
     /// What an asset's officers have done to an account.
     pub async fn controls(&self, account: &Address, asset: AssetId) -> Result<Controls, Error> {
-        let controls = self.value(key(LEDGER, "Restrictions").twox(asset).blake2(account)).await?;
-        Ok(controls.unwrap_or_default())
+        let keys = [
+            restrictions_key(asset).blake2(account),
+            approval_rule_key(asset),
+            approved_holders_key(asset).blake2(account),
+        ];
+        // One request, since a wallet makes it for every payee.
+        let values = self.chain.storage(self.block.hash, &keys.map(Vec::from)).await?;
+        let [stored, rule, approval]: [Option<Vec<u8>>; 3] = required(values.try_into().ok())?;
+        let mut controls: Controls = stored.as_deref().map(decode).transpose()?.unwrap_or_default();
+        if rule.is_some() && approval.is_none() {
+            let found: Option<Asset<Address>> =
+                self.value(key(LEDGER, "Assets").twox(asset)).await?;
+            controls.is_unapproved = required(found)?.terms.issuer != *account;
+        }
+        Ok(controls)
+    }
+
+    /// Whether only approved accounts can be paid in an asset.
+    pub async fn requires_approval(&self, asset: AssetId) -> Result<bool, Error> {
+        Ok(self.value::<()>(approval_rule_key(asset)).await?.is_some())
+    }
+
+    /// Whether an asset's issuer has approved each of `accounts`.
+    pub async fn are_approved(
+        &self,
+        accounts: &[Address],
+        asset: AssetId,
+    ) -> Result<Vec<bool>, Error> {
+        self.are_in(approved_holders_key(asset), accounts).await
+    }
+
+    /// Whether each of `accounts` has registered.
+    pub async fn are_registered(&self, accounts: &[Address]) -> Result<Vec<bool>, Error> {
+        self.are_in(key(LEDGER, "CurrentEpoch"), accounts).await
+    }
+
+    async fn are_in(&self, map: Key, accounts: &[Address]) -> Result<Vec<bool>, Error> {
+        let keys = accounts.iter().map(|account| map.clone().blake2(account)).collect();
+        Ok(self.values::<()>(keys).await?.iter().map(Option::is_some).collect())
+    }
+
+    /// The next [`HOLDERS_PER_QUERY`] accounts that an asset's issuer has approved.
+    pub async fn approved_holders(
+        &self,
+        asset: AssetId,
+        after: Option<Address>,
+    ) -> Result<Vec<Address>, Error> {
+        let entries = self.entries(approved_holders_key(asset), after, HOLDERS_PER_QUERY).await?;
+        Ok(entries.into_iter().map(|(account, ())| account).collect())
+    }
+
+    /// The accounts against which an order in `asset` is open.
+    pub async fn under_order(&self, asset: AssetId) -> Result<Vec<Address>, Error> {
+        let (mut owners, mut after) = (Vec::new(), None);
+        loop {
+            let page: Vec<(Address, Controls)> =
+                self.entries(restrictions_key(asset), after, HOLDERS_PER_QUERY).await?;
+            owners.extend(page.iter().filter(|it| it.1.is_ordered).map(|it| it.0));
+            after = page.get(HOLDERS_PER_QUERY - 1).map(|last| last.0);
+            if after.is_none() {
+                return Ok(owners);
+            }
+        }
     }
 
     /// The open order against an account.

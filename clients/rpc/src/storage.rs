@@ -44,7 +44,7 @@ impl From<Key> for Vec<u8> {
 }
 
 /// `T` may be only the first fields of what is stored.
-fn decode<T: Decode>(mut bytes: &[u8]) -> Result<T, Error> {
+pub(crate) fn decode<T: Decode>(mut bytes: &[u8]) -> Result<T, Error> {
     T::decode(&mut bytes).map_err(|_| Error::Incompatible("state".into()))
 }
 

@@ -46,6 +46,9 @@ pub struct Grant {
     pub name: String,
     /// By asset, the most that it may pay in one day of UTC, in the asset's units. It may pay no other.
     pub daily_limits: BTreeMap<String, String>,
+    /// Whether it may audit the assets that the wallet audits, and approve holders of those that it issues.
+    #[serde(default)]
+    pub officer: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -144,7 +147,8 @@ impl Tokens {
 fn a_token_holds_until_it_is_removed_and_its_secret_is_not_kept() {
     let folder = tempfile::tempdir().unwrap();
     let tokens = Tokens(folder.path().join("tokens.json"));
-    let grant = Grant { name: "erp".into(), daily_limits: [("EUR".into(), "5.00".into())].into() };
+    let daily_limits = [("EUR".into(), "5.00".into())].into();
+    let grant = Grant { name: "erp".into(), daily_limits, officer: false };
     let secret = tokens.add(grant.clone()).unwrap();
     assert!(tokens.add(grant.clone()).is_err_and(|it| it.to_string().contains("exists already")));
     assert!(!std::fs::read_to_string(&tokens.0).unwrap().contains(secret.expose()));

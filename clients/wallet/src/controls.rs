@@ -188,6 +188,14 @@ impl Officer<'_> {
         }))
     }
 
+    pub async fn open_orders(&self, asset: &AssetInfo) -> Result<Vec<(Address, OpenOrder)>> {
+        let mut orders = Vec::new();
+        for owner in self.view.chain.finalized().await?.under_order(asset.id).await? {
+            orders.extend(self.open_order(asset, owner).await?.map(|order| (owner, order)));
+        }
+        Ok(orders)
+    }
+
     pub async fn force_transfer(&self, asset: &AssetInfo, seizure: Seizure) -> Result<PaymentId> {
         let (Seizure { owner, payee, amount }, at) = (seizure, self.view.chain.finalized().await?);
         let (keyring, no_order) = (keyring(self.view, &at, asset).await?, || Error::NoOrder(owner));

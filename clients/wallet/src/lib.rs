@@ -33,6 +33,7 @@ mod evidence;
 mod file_run;
 pub mod files;
 mod history;
+mod holders;
 mod home;
 mod idempotency_key;
 mod indexer;
@@ -78,7 +79,10 @@ mod wallet;
 
 pub use amount::Decimal;
 pub use asset::{AssetInfo, asset_name};
-pub use audit::{AuditedAccount, AuditedBalances, AuditedCycle, AuditedPayment, AuditedPosition};
+pub use audit::{
+    AuditPage, AuditPeriod, AuditedAccount, AuditedBalances, AuditedCycle, AuditedKind,
+    AuditedPayment, AuditedPosition, BlockSpan, PaymentFilter,
+};
 pub use backup::{Backup, Opened as OpenedBackup};
 pub use calendar::Frequency;
 pub use clearing::{Clearing, CycleReport, CycleTerms, NetPosition};
@@ -91,6 +95,7 @@ pub use evidence::{
     Funds, FundsProof, Particulars, PublicRecord, Receipt, Replay, Standing, replay,
 };
 pub use history::History;
+pub use holders::HolderPage;
 pub use home::{Contact, Home, Pin};
 pub use idempotency_key::IdempotencyKey;
 pub use joint::Review;

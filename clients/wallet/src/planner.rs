@@ -101,7 +101,9 @@ pub fn plan(order: &Order, state: &State<'_>) -> Result<Plan> {
         check_may_send(asset, payer.0, payer.1)?;
     }
     if credits {
-        check_may_receive(asset, payee.0, payee.1)?;
+        // A deposit is of the account's own money, so it needs no approval.
+        let is_unapproved = payee.1.is_unapproved && !matches!(order.action, Action::Deposit);
+        check_may_receive(asset, payee.0, Controls { is_unapproved, ..payee.1 })?;
     }
     if matches!(order.action, Action::Issue { .. } | Action::Burn) {
         check_issuer(payer.0, asset)?;
@@ -175,7 +177,11 @@ pub fn check_may_send(asset: &AssetInfo, payer: Address, controls: Controls) -> 
 }
 
 pub fn check_may_receive(asset: &AssetInfo, payee: Address, controls: Controls) -> Result<()> {
-    if controls.freeze.receiving { stopped(asset, payee, "frozen payments to") } else { Ok(()) }
+    match controls {
+        _ if controls.freeze.receiving => stopped(asset, payee, "frozen payments to"),
+        _ if controls.is_unapproved => stopped(asset, payee, "not approved the holder"),
+        _ => Ok(()),
+    }
 }
 
 pub fn check_issuer(account: Address, asset: &AssetInfo) -> Result<()> {

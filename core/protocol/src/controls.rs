@@ -1,4 +1,4 @@
-//! Freezes, forced transfers, and changes of keys.
+//! Freezes, approved holders, forced transfers, and changes of keys.
 
 use crate::*;
 use codec::Encode;
@@ -7,11 +7,15 @@ use codec::Encode;
 pub const MAX_EPOCHS: u32 = 256;
 /// The most holdings that one `holders` query lists.
 pub const HOLDERS_PER_QUERY: usize = 256;
+/// The most accounts that one call approves as holders.
+pub const HOLDERS_PER_CALL: u32 = 128;
 /// Bytes in a handover: the 128 of an epoch's secrets, under HPKE.
 pub const HANDOVER_BYTES: usize = 176;
 
 /// Why a transfer is forced: 140 characters of UTF-8, in public.
 pub type Reason = BoundedVec<u8, ConstU32<560>>;
+/// The accounts of one call that approves holders.
+pub type Holders<A> = BoundedVec<A, ConstU32<HOLDERS_PER_CALL>>;
 /// Where each of an account's key sets after the first took effect.
 pub type Rekeys = BoundedVec<Place, ConstU32<{ MAX_EPOCHS - 1 }>>;
 
@@ -44,6 +48,10 @@ wire_types! {
         /// The holding's `seq` after the auditor's latest call in the owner's place. While it is the
         /// current one, the owner cannot open its allowance, and must refresh.
         pub forced_seq: Option<u64>,
+        /// Whether the asset's holders need an approval that this one lacks. The chain stores that
+        /// apart, so this is false until a client's read fills it in.
+        #[codec(skip)]
+        pub is_unapproved: bool,
     }
 
     /// An issuer's order for one forced transfer, which only the auditor can carry out.
@@ -88,6 +96,11 @@ impl Controls {
     /// Whether the owner may move money out.
     pub fn may_send(&self) -> bool {
         !self.freeze.sending && !self.is_ordered
+    }
+
+    /// Whether others may pay the owner.
+    pub fn may_receive(&self) -> bool {
+        !self.freeze.receiving && !self.is_unapproved
     }
 }
 

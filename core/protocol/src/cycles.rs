@@ -78,7 +78,7 @@ wire_types! {
         RowsMissing,
         /// Its deadline passed without a current confirmation from everyone.
         Unconfirmed,
-        /// Its deadline passed while a participant was frozen, suspended or under an order.
+        /// Its deadline passed while a participant was frozen, unapproved, suspended or under an order.
         Barred,
         /// A participant changed its keys.
         Rekeyed,

@@ -51,7 +51,9 @@ impl<T: Config> Pallet<T> {
         Self::ensure_may_send(&owner, asset)?;
         Self::record_payment(&payment, asset, &owner, movement)?;
         Self::take_public(&owner, asset, amount)?;
-        Self::queue_credit(
+        // The money is the owner's already, so it needs no approval.
+        Self::ensure_may_credit(&owner, asset)?;
+        Self::queue_forced_credit(
             owner,
             asset,
             epochs(keys),

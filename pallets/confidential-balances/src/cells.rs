@@ -56,7 +56,7 @@ impl<T: Config> Pallet<T> {
         Self::queue_forced_credit(owner, asset, epochs, term)
     }
 
-    /// The same, even if the owner is frozen.
+    /// The same, even if the owner is frozen or not approved.
     pub(crate) fn queue_forced_credit(
         owner: T::AccountId,
         asset: AssetId,

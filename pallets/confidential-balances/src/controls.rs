@@ -19,6 +19,16 @@ impl<T: Config> Pallet<T> {
 
     /// Fails unless `account` may be paid, in either form.
     pub fn ensure_may_receive(account: &T::AccountId, asset: AssetId) -> Result<(), Error<T>> {
+        Self::ensure_may_credit(account, asset)?;
+        ensure!(!Self::is_unapproved(account, asset), Error::<T>::NotApproved);
+        Ok(())
+    }
+
+    /// Fails if a freeze keeps even `account`'s own money out of its inbox.
+    pub(crate) fn ensure_may_credit(
+        account: &T::AccountId,
+        asset: AssetId,
+    ) -> Result<(), Error<T>> {
         ensure!(
             !Restrictions::<T>::get(asset, account).freeze.receiving,
             Error::<T>::ReceivingFrozen

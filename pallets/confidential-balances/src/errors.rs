@@ -142,7 +142,7 @@ mod errors {
         /// The owner has answered that list already.
         AlreadyAnswered,
         /// The list does not have enough approvals.
-        NotApproved,
+        TooFewApprovals,
         /// The list does not name the caller as a sender.
         NotSender,
         /// The payment is not exactly a line of the list.
@@ -151,5 +151,7 @@ mod errors {
         NotDue,
         /// The line was sent or struck out already.
         LineClosed,
+        /// The issuer has not approved the payee as a holder of the asset.
+        NotApproved,
     }
 }

@@ -79,5 +79,9 @@ mod events {
         LinesSent { account: T::AccountId, list: ListId, sender: T::AccountId },
         /// A list pays nothing more.
         ListEnded { account: T::AccountId, list: ListId, end: ListEnd },
+        /// An issuer began or ceased to require that it approve holders.
+        ApprovalRequiredSet { asset: AssetId, on: bool },
+        /// An issuer approved holders, or revoked that.
+        HoldersApprovedSet { asset: AssetId, accounts: Holders<T::AccountId>, on: bool },
     }
 }

@@ -27,6 +27,7 @@ mod errors;
 mod events;
 mod extensions;
 mod fifo;
+mod holders;
 #[cfg(any(feature = "std", feature = "try-runtime"))]
 mod invariants;
 mod lists;
@@ -70,8 +71,8 @@ pub mod pallet {
     use tacit_protocol::{
         AccountKeys, Amount, Asset, AssetId, AssetName, AssetTerms, BatchId, BlockNumber, Bundle,
         BundleKey, Cell, CellId, Circle, CircleId, CircleName, CircleTerms, Confirmation, Controls,
-        Cycle, CycleId, CycleOutcome, Epoch, ForcedOrder, Freeze, Handover, Hash, Holding, KeyRef,
-        LeafProof, LineSet, List, ListEnd, ListId, ListPart, ListTerms, ListedCall,
+        Cycle, CycleId, CycleOutcome, Epoch, ForcedOrder, Freeze, Handover, Hash, Holders, Holding,
+        KeyRef, LeafProof, LineSet, List, ListEnd, ListId, ListPart, ListTerms, ListedCall,
         MAX_BATCH_CELLS, MAX_BATCH_TERMS, MAX_CIRCLES, MAX_CYCLES, MAX_OPEN_LISTS, Movement, Offer,
         OpenCycle, Payment, PaymentId, PaymentKey, PerMember, PerOwner, Proof, Reason, Refresh,
         Registration, Rekeys, Row, Settlement, Signers, Tenure, Term, Transfer, Votes, Withdrawal,
@@ -641,6 +642,29 @@ pub mod pallet {
             call: Box<ListedCall<T::AccountId>>,
         ) -> DispatchResultWithPostInfo {
             Self::admit_listed(ensure_signed(origin)?, account, list, &leaves, *call)
+        }
+
+        /// As the issuer, lets only approved accounts be paid in the asset, or lets all again.
+        #[pallet::call_index(39)]
+        #[pallet::weight(WeightOf::<T>::control())]
+        pub fn set_approval_required(
+            origin: OriginFor<T>,
+            asset: AssetId,
+            on: bool,
+        ) -> DispatchResult {
+            Self::replace_approval_rule(&ensure_signed(origin)?, asset, on)
+        }
+
+        /// As the issuer, approves `accounts` as holders of the asset, or revokes that.
+        #[pallet::call_index(40)]
+        #[pallet::weight(WeightOf::<T>::set_holders_approved(accounts.len() as u32))]
+        pub fn set_holders_approved(
+            origin: OriginFor<T>,
+            asset: AssetId,
+            accounts: Holders<T::AccountId>,
+            on: bool,
+        ) -> DispatchResult {
+            Self::replace_approvals(&ensure_signed(origin)?, asset, accounts, on)
         }
     }
 }

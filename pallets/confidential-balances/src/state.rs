@@ -64,6 +64,15 @@ mod state {
         ValueQuery,
     >;
 
+    /// The assets in which only the issuer and `ApprovedHolders` can be paid.
+    #[pallet::storage]
+    pub type ApprovalRequired<T> = StorageMap<_, Twox64Concat, AssetId, ()>;
+
+    /// The accounts that each asset's issuer has approved, whether or not it requires that yet.
+    #[pallet::storage]
+    pub type ApprovedHolders<T: Config> =
+        StorageDoubleMap<_, Twox64Concat, AssetId, Blake2_128Concat, T::AccountId, ()>;
+
     /// The open order against each account in each asset, with the issuer who gave it.
     #[pallet::storage]
     pub type Orders<T: Config> = StorageDoubleMap<

@@ -56,6 +56,8 @@ pub trait WeightInfo {
     fn set_issuer() -> Weight;
     /// Each step of the controls that has no proof, one after another, which bounds any one.
     fn control() -> Weight;
+    /// Approving this many `accounts` as holders.
+    fn set_holders_approved(accounts: u32) -> Weight;
     /// Cutting a batch of this many `cells`, with their share of the most terms.
     fn cut_batch(cells: u32) -> Weight;
     /// Deleting one payment that has left the ID window.

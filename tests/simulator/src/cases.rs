@@ -4,6 +4,7 @@ mod banks;
 mod bundles;
 mod circles;
 mod clearing;
+mod compliance;
 mod onlooker;
 
 use crate::{

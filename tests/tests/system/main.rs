@@ -7,6 +7,7 @@ mod cancel;
 mod ceremony;
 mod chaos;
 mod circles;
+mod compliance;
 mod compute;
 mod consensus;
 mod consortium;

@@ -5,13 +5,15 @@ import { Page } from "../components/Page";
 import { Tabs } from "../components/Tabs";
 import { AuditedBalances } from "./AuditedBalances";
 import { AuditedPayments } from "./AuditedPayments";
+import { OrderedTransfers } from "./OrderedTransfers";
 
 export function AuditPage({ asset: named }: { asset?: string }) {
   return (
-    <Page title="Audit" description="As an asset's auditor, you can read all of it and spend none.">
+    <Page title="Audit" description="As an asset's auditor, you can read all of it.">
       <RoleGate role="auditor">
         {(assets) => {
-          const chosen = (assets.find(({ asset }) => asset === named) ?? assets[0]).asset;
+          const balance = assets.find(({ asset }) => asset === named) ?? assets[0];
+          const chosen = balance.asset;
           const tabs = assets.map(({ asset }) => ({
             title: asset,
             href: href("audit", asset),
@@ -22,7 +24,8 @@ export function AuditPage({ asset: named }: { asset?: string }) {
               <Tabs label="Audited assets" tabs={tabs} />
               <Fragment key={chosen}>
                 <AuditedBalances asset={chosen} />
-                <AuditedPayments asset={chosen} />
+                <OrderedTransfers asset={chosen} />
+                <AuditedPayments balance={balance} />
               </Fragment>
             </>
           );

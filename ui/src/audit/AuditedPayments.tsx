@@ -4,46 +4,58 @@ import { Party } from "../app/Party";
 import { Button } from "../components/Button";
 import { Card } from "../components/Card";
 import { Empty } from "../components/Empty";
-import { TextField } from "../components/Field";
-import { Form } from "../components/Form";
+import { Loaded } from "../components/Loaded";
 import { Money } from "../components/Money";
-import { ErrorNotice } from "../components/Notice";
+import { Busy } from "../components/Spinner";
 import { Table, type Column } from "../components/Table";
 import { UserText } from "../components/UserText";
 import { purposeOf } from "../format/payment";
 import { formatMoment } from "../format/time";
 import { FlaggedBadge, NatureBadge } from "../payment/Marks";
-import type { AuditedPayment } from "../service/generated";
-import { useAction } from "../service/queries";
+import type { AuditedPayment, AuditQuery, Balance } from "../service/generated";
+import { ExportButtons } from "./ExportButtons";
+import { PaymentFilterForm } from "./PaymentFilterForm";
+import { useAuditedPayments } from "./useAuditedPayments";
 
-const BLOCK_FIELD = { optional: true, type: "number", min: 0, step: 1 };
-
-/** It reads every block in its range, so it waits to be asked. */
-export function AuditedPayments({ asset }: { asset: string }) {
-  const [from, setFrom] = useState("");
-  const [to, setTo] = useState("");
-  const audit = useAction("page_audit_payments");
-  const blockOf = (typed: string) => (typed === "" ? undefined : Number(typed));
-
+/** It reads every block of its period, so it waits to be asked. */
+export function AuditedPayments({ balance }: { balance: Balance }) {
+  const [search, setSearch] = useState<{ id: string; filter: AuditQuery } | null>(null);
   return (
-    <Card title="Payments" description="Read a long history in parts, by giving a range of blocks.">
-      <Form onSubmit={() => audit.mutate({ asset, from: blockOf(from), to: blockOf(to) })}>
-        <div className="columns small bottom">
-          <TextField label="First block" {...BLOCK_FIELD} value={from} onChange={setFrom} />
-          <TextField label="Last block" {...BLOCK_FIELD} value={to} onChange={setTo} />
-          <Button submit busy={audit.isPending}>
-            Read payments
-          </Button>
-        </div>
-      </Form>
-      <ErrorNotice error={audit.error} title="Could not read the payments" />
-      {audit.data &&
-        (audit.data.length === 0 ? (
-          <Empty icon={Inbox} title="No payments in these blocks" />
-        ) : (
-          <Table label="Payments" columns={columnsOf(asset)} rows={audit.data.toReversed()} />
-        ))}
+    <Card title="Payments" description="Days run in your company's time zone.">
+      <PaymentFilterForm
+        balance={balance}
+        onSubmit={(filter) => setSearch({ id: crypto.randomUUID(), filter })}
+      />
+      {search && <Found key={search.id} filter={search.filter} />}
     </Card>
+  );
+}
+
+function Found({ filter }: { filter: AuditQuery }) {
+  const { query, isSearching, stop, searchFurther } = useAuditedPayments(filter);
+  return (
+    <Loaded query={query} what="the payments">
+      {(payments) =>
+        payments.length === 0 && !query.hasNextPage ? (
+          <Empty icon={Inbox} title="No payment matches" />
+        ) : (
+          <>
+            <ExportButtons filter={filter} />
+            {payments.length > 0 && (
+              <Table label="Payments" columns={columnsOf(filter.asset)} rows={payments} />
+            )}
+            {query.hasNextPage && (
+              <div className="row">
+                <Button onClick={isSearching ? stop : searchFurther}>
+                  {isSearching ? "Stop searching" : "Search further back"}
+                </Button>
+                {isSearching && <Busy>Reading older blocks…</Busy>}
+              </div>
+            )}
+          </>
+        )
+      }
+    </Loaded>
   );
 }
 

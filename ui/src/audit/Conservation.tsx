@@ -2,10 +2,11 @@ import { Figure, Figures } from "../components/Figures";
 import { Money } from "../components/Money";
 import { Notice } from "../components/Notice";
 import { formatNumber } from "../format/numbers";
+import { formatMoment } from "../format/time";
 import type { AuditedBalances } from "../service/generated";
 
 export function Conservation({ audit }: { audit: AuditedBalances }) {
-  const { asset, conserved, block } = audit;
+  const { asset, conserved, block, time } = audit;
   const sums = {
     "In confidential accounts": audit.total,
     "In public balances": audit.public,
@@ -17,8 +18,8 @@ export function Conservation({ audit }: { audit: AuditedBalances }) {
         tone={conserved ? "good" : "bad"}
         title={conserved ? "All money is accounted for" : "The money does not add up"}
       >
-        At block {formatNumber(block)}, the balances {conserved ? "add up to" : "differ from"} the
-        supply.
+        At block {formatNumber(block)}, from {formatMoment(time)}, the balances{" "}
+        {conserved ? "add up to" : "differ from"} the supply.
         {!conserved && (
           <>
             {" "}

@@ -24,7 +24,10 @@ export async function readUpload(file: File): Promise<Upload> {
   return { id: crypto.randomUUID(), name: file.name, bytes: file.size, content };
 }
 
-export function saveDownload({ file_name, text }: Download): void {
+export function saveDownload({
+  file_name,
+  text,
+}: Download | { file_name: string; text: Blob }): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   link.download = file_name;

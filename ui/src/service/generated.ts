@@ -24,6 +24,11 @@ export interface Methods {
   wallet_file_jobs: [Nothing, Array<FileJob>];
   wallet_file_status: [PaymentFile, Download];
   wallet_file_job_status: [JobName, Download];
+  wallet_audit_balances: [AuditBalancesQuery, AuditedBalances];
+  wallet_audit_payments: [AuditQuery, AuditPage];
+  wallet_holders: [HolderQuery, HolderPage];
+  wallet_approve_holders: [ApproveHolders, HolderList];
+  wallet_require_approval: [RequireApproval, ApprovalRule];
   page_state: [Nothing, State];
   page_new_phrase: [Nothing, NewPhrase];
   page_store_wallet: [NewWallet, State];
@@ -59,8 +64,12 @@ export interface Methods {
   page_pay_run: [PayRun, Payment];
   page_issue: [Issue, Payment];
   page_freeze: [Freeze, FreezeState];
-  page_audit_balances: [AuditQuery, AuditedBalances];
-  page_audit_payments: [AuditQuery, Array<AuditedPayment>];
+  page_forced_transfers: [ForcedAsset, Array<ForcedTransfer>];
+  page_review_forced: [ForcedOrder, ForcedTransfer];
+  page_order_forced: [ForcedOrder, null];
+  page_cancel_forced: [ForcedOwner, null];
+  page_execute_forced: [ForcedTerms, null];
+  page_export_audit: [AuditPartQuery, AuditPart];
   page_network: [Nothing, Network];
 }
 
@@ -94,13 +103,109 @@ export type Address = string;
  */
 export type Amount = string;
 
-/**
- * `from` and `to` are blocks, and apply only to payments.
- */
+export type ApprovalRule = {
+  asset: string,
+  approval_required: boolean,
+};
+
+export type ApproveHolders = {
+  asset: string,
+  accounts: Array<string>,
+  approved: boolean,
+};
+
+export type AuditBalancesQuery = {
+  asset: string,
+  as_of?: string,
+};
+
+export type AuditFormat = "csv" | "json";
+
+export type AuditPage = {
+  payments: Array<AuditedPayment>,
+  next: string | null,
+};
+
+export type AuditPart = {
+  text: string,
+  written: number,
+  next: string | null,
+};
+
+export type AuditPartQuery = {
+  query: AuditQuery,
+  format: AuditFormat,
+  written: number,
+};
+
 export type AuditQuery = {
   asset: string,
+  account?: string,
+  min?: string,
+  max?: string,
+  kind?: string,
+  since?: string,
+  until?: string,
   from?: number,
   to?: number,
+  newest_first?: boolean,
+  after?: string,
+};
+
+export type ForcedAsset = {
+  asset: string,
+};
+
+export type ForcedOrder = {
+  id: string,
+  terms: ForcedTerms,
+  reason: string,
+};
+
+export type ForcedOwner = {
+  owner: string,
+  asset: string,
+};
+
+export type ForcedTerms = {
+  owner: string,
+  payee: string,
+  amount: string,
+  asset: string,
+};
+
+export type ForcedTransfer = {
+  owner: Address,
+  payee: Address,
+  amount: Amount | null,
+  asset: string,
+  reason: string,
+};
+
+export type HolderList = {
+  asset: string,
+  accounts: Array<Address>,
+  approved: boolean,
+  approval_required: boolean,
+};
+
+export type HolderPage = {
+  next: string | null,
+  asset: string,
+  accounts: Array<Address>,
+  approved: boolean,
+  approval_required: boolean,
+};
+
+export type HolderQuery = {
+  asset: string,
+  approved: boolean,
+  after?: string,
+};
+
+export type RequireApproval = {
+  asset: string,
+  approval_required: boolean,
 };
 
 export type AuditedAccount = {
@@ -115,6 +220,7 @@ export type AuditedAccount = {
 export type AuditedBalances = {
   asset: string,
   block: number,
+  time: Time,
   accounts: Array<AuditedAccount>,
   /**
    * The sum of the accounts, or the words "over 64 bits" if no asset can have that much.
@@ -168,6 +274,7 @@ export type Balance = {
   sending_frozen: boolean,
   receiving_frozen: boolean,
   under_order: boolean,
+  unapproved: boolean,
   /**
    * The age of the final block that this is from. Null for block zero.
    */

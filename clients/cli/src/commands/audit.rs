@@ -1,16 +1,19 @@
 //! `tacit audit`.
 
+use super::{
+    audit_payments::{self, PaymentQuery, Range},
+    statement::day,
+};
 use crate::{
     context::Context,
     failure::Failure,
     output::{Format, Outcome, Output, row, table, tell},
 };
-use clap::{Args, Subcommand};
+use chrono::NaiveDate;
+use clap::Subcommand;
 use serde::Serialize;
 use tacit_protocol::BlockNumber;
-use tacit_service::views::{
-    AuditedAccount, AuditedBalances, AuditedCycle, AuditedPayment, AuditedPosition,
-};
+use tacit_service::views::{AuditedAccount, AuditedBalances, AuditedCycle, AuditedPosition};
 use tacit_wallet::{Address, Replay, asset_name};
 
 #[derive(Subcommand)]
@@ -18,11 +21,14 @@ pub enum AuditCommand {
     /// As the auditor: read every balance, and check that money is conserved
     Balances {
         asset: String,
+        /// At the end of this day in the company's time zone, from an archive node [default: now]
+        #[arg(long, value_name = "DAY", value_parser = day)]
+        as_of: Option<NaiveDate>,
         #[arg(long, value_enum, default_value_t)]
         format: Format,
     },
-    /// As the auditor: read every payment, from an archive node
-    Payments(Range),
+    /// As the auditor: find or export payments, from an archive node
+    Payments(PaymentQuery),
     /// As the auditor: read each participant's position in every cycle, from an archive node
     Cycles(Range),
     /// As anyone: verify every proof and recompute every settlement, from an archive node
@@ -39,19 +45,6 @@ pub enum AuditCommand {
         #[arg(long)]
         reveal_other_assets: bool,
     },
-}
-
-#[derive(Args)]
-pub struct Range {
-    asset: String,
-    /// The first block [default: the asset's first]
-    #[arg(long, value_name = "BLOCK")]
-    from: Option<BlockNumber>,
-    /// The last block [default: the last final one]
-    #[arg(long, value_name = "BLOCK")]
-    to: Option<BlockNumber>,
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
 }
 
 #[derive(Serialize)]
@@ -73,17 +66,20 @@ struct HandedOver {
 
 pub async fn run(context: &Context, command: AuditCommand) -> Outcome {
     match command {
-        AuditCommand::Balances { asset, format } => balances(context, &asset, format).await,
-        AuditCommand::Payments(Range { asset, from, to, format }) => {
-            let (wallet, asset) = context.wallet_in(&asset).await?;
-            let read = wallet.audit_payments(&asset, from, to).await?;
-            let read = Vec::from_iter(read.iter().map(|it| AuditedPayment::new(&asset, it)));
-            Ok(payments(&read, format))
+        AuditCommand::Balances { asset, as_of, format } => {
+            balances(context, &asset, as_of, format).await
         }
-        AuditCommand::Cycles(Range { asset, from, to, format }) => {
-            let (wallet, asset) = context.wallet_in(&asset).await?;
-            let read = wallet.audit_cycles(&asset, from, to).await?;
-            Ok(cycles(&Vec::from_iter(read.iter().map(|it| AuditedCycle::new(&asset, it))), format))
+        AuditCommand::Payments(query) => audit_payments::run(context, query).await,
+        AuditCommand::Cycles(range) => {
+            let (wallet, asset) = context.wallet_in(&range.asset).await?;
+            let read = match wallet.audit_blocks(&asset, &range.period()).await? {
+                Some(span) => {
+                    wallet.audit_cycles(&asset, Some(span.first), Some(span.last)).await?
+                }
+                None => Vec::new(),
+            };
+            let read = Vec::from_iter(read.iter().map(|it| AuditedCycle::new(&asset, it)));
+            Ok(cycles(&read, range.format))
         }
         AuditCommand::Replay { from } => replay(context, from).await,
         AuditCommand::HandOver { asset, successor, reveal_other_assets } => {
@@ -92,10 +88,19 @@ pub async fn run(context: &Context, command: AuditCommand) -> Outcome {
     }
 }
 
-async fn balances(context: &Context, asset: &str, format: Format) -> Outcome {
+async fn balances(
+    context: &Context,
+    asset: &str,
+    as_of: Option<NaiveDate>,
+    format: Format,
+) -> Outcome {
     let (wallet, asset) = context.wallet_in(asset).await?;
-    let audit = AuditedBalances::new(&asset, &wallet.audit_balances(&asset).await?);
-    let AuditedBalances { asset, block, accounts, total, public, supply, conserved } = &audit;
+    let audit = match as_of {
+        Some(day) => wallet.audit_balances_on(&asset, day).await?,
+        None => wallet.audit_balances(&asset).await?,
+    };
+    let audit = AuditedBalances::new(&asset, &audit);
+    let AuditedBalances { asset, block, time, accounts, total, public, supply, conserved } = &audit;
     let cells = |it: &AuditedAccount| row![it.address, it.total, it.pending];
     let mut output = Output::listing(
         format,
@@ -104,7 +109,7 @@ async fn balances(context: &Context, asset: &str, format: Format) -> Outcome {
         &audit,
     );
     let sums = format!(
-        "at block {block}, the accounts hold {total} {asset} and public balances {public}, of a supply of {supply}"
+        "at block {block}, from {time}, the accounts hold {total} {asset} and public balances {public}, of a supply of {supply}"
     );
     if *conserved {
         tell(format_args!("conserved: {sums}"));
@@ -112,54 +117,6 @@ async fn balances(context: &Context, asset: &str, format: Format) -> Outcome {
         output.failure = Some(Failure::fault(format!("money is not conserved: {sums}")));
     }
     Ok(output)
-}
-
-fn payments(payments: &[AuditedPayment], format: Format) -> Output {
-    let unreadable = payments.iter().filter(|it| it.memo_unreadable).count();
-    if unreadable > 0 {
-        tell(format_args!(
-            "warning: {unreadable} memos are unreadable; their amounts come from the ciphertexts, and are right"
-        ));
-    }
-    let cells = |it: &AuditedPayment| {
-        let flags = [
-            it.memo_unreadable.then(|| "memo unreadable".into()),
-            it.swap.then(|| "swap".into()),
-            it.circle.as_ref().map(|circle| format!("circle {circle}")),
-            it.cycle.map(|cycle| format!("cycle {cycle}")),
-            it.flagged.then(|| "lines do not add up".into()),
-            it.forced.as_ref().map(|reason| format!("forced: {reason}")),
-        ];
-        let flags = Vec::from_iter(flags.into_iter().flatten()).join("; ");
-        let block = it.block.map_or("null".into(), |block| block.to_string());
-        row![
-            it.time,
-            block,
-            it.kind,
-            it.sender,
-            it.recipient,
-            it.amount,
-            it.status,
-            it.reference,
-            it.memo,
-            flags,
-            it.id
-        ]
-    };
-    let header = row![
-        "TIME",
-        "BLOCK",
-        "KIND",
-        "SENDER",
-        "RECIPIENT",
-        "AMOUNT",
-        "STATUS",
-        "REF",
-        "MEMO",
-        "FLAGS",
-        "ID"
-    ];
-    Output::listing(format, header, payments.iter().map(cells), payments)
 }
 
 fn cycles(cycles: &[AuditedCycle], format: Format) -> Output {

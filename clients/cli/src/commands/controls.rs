@@ -4,13 +4,13 @@ use super::payment_options::{idempotency_key, require_id};
 use crate::{
     context::Context,
     failure::Failure,
-    output::{Outcome, Output, row, table, tell},
+    output::{Format, Outcome, Output, row, table, tell},
 };
 use clap::{Args, Subcommand};
 use serde::Serialize;
 use std::fmt;
-use tacit_service::views::FreezeState;
-use tacit_wallet::{Address, AssetInfo, Decimal, Error, OpenOrder, Seizure, Wallet, asset_name};
+use tacit_service::views::{ForcedTransfer, FreezeState};
+use tacit_wallet::{Address, AssetInfo, Decimal, Error, OpenOrder, Seizure, Wallet};
 
 #[derive(Args)]
 pub struct Frozen {
@@ -39,6 +39,8 @@ pub enum ForceCommand {
     },
     /// Show the open order against an account
     Show { owner: String, asset: String },
+    /// List the open orders in an asset
+    List { asset: String },
     /// As the auditor: make the transfer, which must be the one that was ordered
     Execute(Terms),
     /// As the issuer: take back an order
@@ -66,12 +68,9 @@ impl Terms {
 }
 
 #[derive(Serialize)]
-struct ForcedTransfer {
-    owner: Address,
-    payee: Address,
-    amount: Option<String>,
-    asset: String,
-    reason: String,
+struct Forced {
+    #[serde(flatten)]
+    transfer: ForcedTransfer,
     status: Status,
 }
 
@@ -129,6 +128,7 @@ pub async fn force(context: &Context, command: ForceCommand) -> Outcome {
             wallet.force_transfer(&asset, seizure).await?;
             Ok(show(&asset, seizure, reason, Status::Settled))
         }
+        ForceCommand::List { asset } => list(context, &asset).await,
         ForceCommand::Show { ref owner, ref asset }
         | ForceCommand::Cancel { ref owner, ref asset } => {
             let (owner, (wallet, asset)) =
@@ -147,17 +147,25 @@ fn describe(asset: &AssetInfo, owner: Address, order: &OpenOrder, status: Status
     let text = table([
         row!["owner", owner],
         row!["payee", order.payee],
-        row!["amount", order.amount.map_or("(hidden)".into(), |it| asset.describe(it))],
+        row!["amount", amount_of(asset, order)],
         row!["reason", order.reason],
         row!["status", status],
     ]);
-    let json = ForcedTransfer {
-        owner,
-        payee: order.payee,
-        amount: order.amount.map(|it| asset.format(it)),
-        asset: asset_name(&asset.terms),
-        reason: order.reason.clone(),
-        status,
-    };
-    Output::new(text, json)
+    Output::new(text, Forced { transfer: ForcedTransfer::new(asset, owner, order), status })
+}
+
+async fn list(context: &Context, asset: &str) -> Outcome {
+    let (wallet, asset) = context.wallet_in(asset).await?;
+    let orders = wallet.open_orders(&asset).await?;
+    let json = Vec::from_iter(orders.iter().map(|(owner, order)| Forced {
+        transfer: ForcedTransfer::new(&asset, *owner, order),
+        status: Status::Ordered,
+    }));
+    let rows =
+        orders.iter().map(|(owner, it)| row![owner, it.payee, amount_of(&asset, it), it.reason]);
+    Ok(Output::listing(Format::Table, row!["OWNER", "PAYEE", "AMOUNT", "REASON"], rows, json))
+}
+
+fn amount_of(asset: &AssetInfo, order: &OpenOrder) -> String {
+    order.amount.map_or("(hidden)".into(), |amount| asset.describe(amount))
 }

@@ -3,6 +3,7 @@
 pub mod accounts;
 pub mod assets;
 pub mod audit;
+mod audit_payments;
 mod backups;
 pub mod bench;
 pub mod ceremony;
@@ -16,6 +17,7 @@ pub mod devnet;
 pub mod evidence;
 pub mod executor;
 pub mod govern;
+pub mod holders;
 pub mod members;
 mod motions;
 pub mod network;

@@ -350,6 +350,7 @@ async fn show_balance(wallet: &Wallet, asset: &AssetInfo) -> Outcome {
     let stops = [
         (controls.freeze.sending, "frozen this account's payments"),
         (controls.freeze.receiving, "frozen payments to this account"),
+        (controls.is_unapproved, "not approved this account as a holder, so it cannot be paid"),
         (controls.is_ordered, "ordered a forced transfer; see `tacit force show`"),
     ];
     stops

@@ -31,6 +31,9 @@ pub enum TokenCommand {
         /// Let it pay up to this much in a day of UTC; may repeat, for other assets
         #[arg(long, num_args = 2, value_names = ["AMOUNT", "ASSET"])]
         daily_limit: Vec<String>,
+        /// Let it read all that the wallet audits, and approve the holders of what it issues
+        #[arg(long)]
+        officer: bool,
     },
     /// Revoke a token, at once
     Remove { name: String },
@@ -83,8 +86,9 @@ struct Listening<'a> {
 }
 
 fn line(grant: &Grant) -> [String; 2] {
-    let limits =
+    let mut limits =
         Vec::from_iter(grant.daily_limits.iter().map(|(asset, most)| format!("{most} {asset}")));
+    limits.extend(grant.officer.then(|| String::from("officer")));
     row![grant.name, if limits.is_empty() { "read-only".into() } else { limits.join(", ") }]
 }
 
@@ -112,8 +116,9 @@ async fn daily_limits(
 pub async fn token(context: &Context, command: TokenCommand) -> Outcome {
     let tokens = Tokens::of(&context.home(), &context.wallet_name()?)?;
     match command {
-        TokenCommand::Add { name, daily_limit } => {
-            let grant = Grant { name, daily_limits: daily_limits(context, &daily_limit).await? };
+        TokenCommand::Add { name, daily_limit, officer } => {
+            let daily_limits = daily_limits(context, &daily_limit).await?;
+            let grant = Grant { name, daily_limits, officer };
             let secret = tokens.add(grant.clone())?;
             Ok(Output::new(secret.expose(), NewToken { grant, token: secret.expose() }))
         }

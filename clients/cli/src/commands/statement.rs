@@ -44,7 +44,7 @@ struct StatementJson<'a> {
 }
 
 /// The year has four digits, or 01-02-03 would be read as some day of the year 1.
-fn day(text: &str) -> Result<NaiveDate, &'static str> {
+pub fn day(text: &str) -> Result<NaiveDate, &'static str> {
     let day = text.trim().parse().ok().filter(|_| text.trim().find('-') == Some(4));
     day.ok_or("a day is written as in 2027-01-31")
 }

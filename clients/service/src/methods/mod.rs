@@ -1,11 +1,13 @@
 //! The `wallet_` methods. Programs rely on their names and fields.
 
+mod compliance;
 mod files;
 mod paying;
 mod reading;
 mod runs;
 mod search;
 
+pub use compliance::{AuditQuery, audit_payments};
 pub use files::FileAnswers;
 pub use paying::{Wait, send};
 pub use reading::Id;
@@ -39,4 +41,9 @@ pub fn register(registry: &mut impl PublicRegistry) {
     registry.add("wallet_file_jobs", files::jobs).summary("Lists the jobs that pay files.");
     registry.add("wallet_file_status", files::status).summary("Reports on a file as pain.002.");
     registry.add("wallet_file_job_status", files::job_status);
+    registry.add("wallet_audit_balances", compliance::audit_balances);
+    registry.add("wallet_audit_payments", compliance::audit_payments);
+    registry.add("wallet_holders", compliance::holders);
+    registry.add("wallet_approve_holders", compliance::approve_holders);
+    registry.add("wallet_require_approval", compliance::require_approval);
 }

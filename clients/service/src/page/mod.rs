@@ -48,7 +48,11 @@ pub fn register(registry: &mut impl Registry) {
     registry.add("page_pay_run", joint_runs::pay);
     registry.add("page_issue", officers::issue);
     registry.add("page_freeze", officers::freeze);
-    registry.add("page_audit_balances", officers::audit_balances);
-    registry.add("page_audit_payments", officers::audit_payments);
+    registry.add("page_forced_transfers", officers::forced_transfers);
+    registry.add("page_review_forced", officers::review_forced);
+    registry.add("page_order_forced", officers::order_forced);
+    registry.add("page_cancel_forced", officers::cancel_forced);
+    registry.add("page_execute_forced", officers::execute_forced);
+    registry.add("page_export_audit", officers::export_audit);
     registry.add("page_network", network::network);
 }

@@ -2,13 +2,16 @@
 
 use crate::{
     failure::Result,
-    methods::{Wait, send},
+    methods::{AuditQuery, Wait, audit_payments, send},
     registry::Call,
-    views::{AuditedBalances, AuditedPayment, FreezeState, Payment},
+    views::{AuditExport, AuditFormat, ForcedTransfer, FreezeState, Payment},
 };
-use serde::Deserialize;
-use tacit_protocol::BlockNumber;
-use tacit_wallet::{Action, Decimal, IdOrigin, Order, Routing};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use tacit_wallet::{
+    Action, AssetInfo, Decimal, IdOrigin, IdempotencyKey, OpenOrder, Order, Routing, Seizure,
+    Wallet,
+};
 use ts_rs::TS;
 
 #[derive(Deserialize, TS)]
@@ -41,13 +44,60 @@ pub struct Freeze {
     receiving: Option<bool>,
 }
 
-/// `from` and `to` are blocks, and apply only to payments.
 #[derive(Deserialize, TS)]
-#[ts(optional_fields)]
-pub struct AuditQuery {
+pub struct ForcedAsset {
     asset: String,
-    from: Option<BlockNumber>,
-    to: Option<BlockNumber>,
+}
+
+/// The auditor states them again, so that an order which was replaced meanwhile is not carried out.
+#[derive(Deserialize, TS)]
+pub struct ForcedTerms {
+    owner: String,
+    payee: String,
+    amount: String,
+    asset: String,
+}
+
+/// An `id` is ordered at most once.
+#[derive(Deserialize, TS)]
+pub struct ForcedOrder {
+    id: String,
+    terms: ForcedTerms,
+    reason: String,
+}
+
+#[derive(Deserialize, TS)]
+pub struct ForcedOwner {
+    owner: String,
+    asset: String,
+}
+
+/// Asks for one part of a file, so that the service never holds it whole.
+#[derive(Deserialize, TS)]
+pub struct AuditPartQuery {
+    query: AuditQuery,
+    format: AuditFormat,
+    /// The `written` of the part before, or zero.
+    written: usize,
+}
+
+#[derive(Serialize, TS)]
+pub struct AuditPart {
+    text: String,
+    /// How many payments the file has so far.
+    written: usize,
+    /// The query's `after` for the next part, or null if the file is complete.
+    next: Option<String>,
+}
+
+impl ForcedTerms {
+    async fn read(&self, call: &Call) -> Result<(Arc<Wallet>, AssetInfo, Seizure)> {
+        let directory = call.session.directory()?;
+        let (owner, payee) = (directory.payee(&self.owner)?, directory.payee(&self.payee)?);
+        let (wallet, asset) = call.session.wallet_in(&self.asset).await?;
+        let amount = self.amount.parse::<Decimal>()?.in_minor_units(&asset.terms)?;
+        Ok((wallet, asset, Seizure { owner, payee, amount }))
+    }
 }
 
 pub async fn issue(
@@ -77,20 +127,54 @@ pub async fn freeze(
     ))
 }
 
-pub async fn audit_balances(
+/// The open orders.
+pub async fn forced_transfers(
     call: &Call,
-    AuditQuery { asset, .. }: AuditQuery,
-) -> Result<AuditedBalances> {
+    ForcedAsset { asset }: ForcedAsset,
+) -> Result<Vec<ForcedTransfer>> {
     let (wallet, asset) = call.session.wallet_in(&asset).await?;
-    Ok(AuditedBalances::new(&asset, &wallet.audit_balances(&asset).await?))
+    let orders = wallet.open_orders(&asset).await?;
+    Ok(orders.iter().map(|(owner, order)| ForcedTransfer::new(&asset, *owner, order)).collect())
 }
 
-/// Oldest first.
-pub async fn audit_payments(
+/// The order with addresses in place of names, for the issuer to confirm. It sends nothing.
+pub async fn review_forced(
     call: &Call,
-    AuditQuery { asset, from, to }: AuditQuery,
-) -> Result<Vec<AuditedPayment>> {
-    let (wallet, asset) = call.session.wallet_in(&asset).await?;
-    let payments = wallet.audit_payments(&asset, from, to).await?;
-    Ok(payments.iter().map(|payment| AuditedPayment::new(&asset, payment)).collect())
+    ForcedOrder { terms, reason, .. }: ForcedOrder,
+) -> Result<ForcedTransfer> {
+    let (_, asset, Seizure { owner, payee, amount }) = terms.read(call).await?;
+    Ok(ForcedTransfer::new(&asset, owner, &OpenOrder { payee, amount: Some(amount), reason }))
+}
+
+pub async fn order_forced(
+    call: &Call,
+    ForcedOrder { id, terms, reason }: ForcedOrder,
+) -> Result<()> {
+    let (id, (wallet, asset, seizure)) = (id.parse::<IdempotencyKey>()?, terms.read(call).await?);
+    Ok(wallet.order_transfer(&asset, seizure, &id, &reason).await?)
+}
+
+pub async fn cancel_forced(call: &Call, ForcedOwner { owner, asset }: ForcedOwner) -> Result<()> {
+    let (owner, (wallet, asset)) =
+        (call.session.home.payee(&owner)?, call.session.wallet_in(&asset).await?);
+    Ok(wallet.cancel_order(&asset, owner).await?)
+}
+
+pub async fn execute_forced(call: &Call, terms: ForcedTerms) -> Result<()> {
+    let (wallet, asset, seizure) = terms.read(call).await?;
+    wallet.force_transfer(&asset, seizure).await?;
+    Ok(())
+}
+
+pub async fn export_audit(
+    call: &Call,
+    AuditPartQuery { query, format, written }: AuditPartQuery,
+) -> Result<AuditPart> {
+    let (page, mut export) = (audit_payments(call, query).await?, AuditExport { format, written });
+    let mut text = export.part(&page.payments);
+    if page.next.is_none() {
+        text += &export.end();
+        text.push('\n');
+    }
+    Ok(AuditPart { text, written: export.written, next: page.next })
 }

@@ -59,6 +59,8 @@ pub struct Holding {
     pub sending_frozen: bool,
     pub receiving_frozen: bool,
     pub under_order: bool,
+    /// The issuer must approve the asset's holders, and has not approved this one.
+    pub unapproved: bool,
     /// The age of the final block that this is from. Null for block zero.
     pub block_age_seconds: Option<u64>,
 }
@@ -74,6 +76,7 @@ impl Holding {
             sending_frozen: balance.controls.freeze.sending,
             receiving_frozen: balance.controls.freeze.receiving,
             under_order: balance.controls.is_ordered,
+            unapproved: balance.controls.is_unapproved,
             block_age_seconds: age_of(balance.time).map(|age| age.as_secs()),
         }
     }

@@ -6,7 +6,9 @@
 
 mod accounts;
 mod audit;
+mod audit_export;
 mod circles;
+mod controls;
 mod evidence;
 mod file;
 mod network;
@@ -17,7 +19,9 @@ mod scalars;
 
 pub use accounts::{Contact, FreezeState, Holding, LocalWallet};
 pub use audit::{AuditedAccount, AuditedBalances, AuditedPayment};
+pub use audit_export::{AuditExport, AuditFormat};
 pub use circles::{AuditedCycle, AuditedPosition, Circle, Cycle, Position};
+pub use controls::{ApprovalRule, ForcedTransfer, HolderList};
 pub use evidence::{FundsEvidence, PaymentEvidence};
 pub use file::{FileLine, FileReport, FileSum};
 pub use network::{Stall, StallKind, Validator};

@@ -1,4 +1,4 @@
-//! Every balance of an asset, from current state.
+//! Every balance of an asset, now or at the end of a day.
 
 use super::{Auditor, keyring};
 use crate::{
@@ -7,6 +7,7 @@ use crate::{
     error::Result,
     view::{Cells, sum},
 };
+use chrono::NaiveDate;
 use futures::{StreamExt, TryStreamExt, stream};
 use tacit_protocol::*;
 
@@ -29,6 +30,8 @@ pub struct AuditedAccount {
 pub struct AuditedBalances {
     /// That block.
     pub block: BlockNumber,
+    /// Its time, in milliseconds since 1970.
+    pub time: u64,
     /// Every account that has paid or been paid, by address.
     pub accounts: Vec<AuditedAccount>,
     /// What was issued, less what was burnt.
@@ -50,9 +53,19 @@ impl AuditedBalances {
 }
 
 impl Auditor<'_> {
-    pub async fn audit_balances(&self, asset: &AssetInfo) -> Result<AuditedBalances> {
-        let at = &self.view.chain.finalized().await?;
-        let keyring = Some(&keyring(self.view, at, asset).await?);
+    pub async fn audit_balances(
+        &self,
+        asset: &AssetInfo,
+        day: Option<NaiveDate>,
+    ) -> Result<AuditedBalances> {
+        let now = self.view.chain.finalized().await?;
+        // Today's, since an auditor may have been handed its secrets after that day.
+        let keyring = keyring(self.view, &now, asset).await?;
+        let at = match day {
+            Some(day) => self.end_of(day, now, &keyring).await?,
+            None => now,
+        };
+        let (at, keyring) = (&at, Some(&keyring));
         let read = async |(address, holding): (Address, Holding)| -> Result<_> {
             let cells = Cells { view: self.view, owner: address, asset: asset.id, keyring };
             let (held, inbox) =
@@ -76,6 +89,7 @@ impl Auditor<'_> {
         accounts.sort_by_cached_key(|account| account.address.to_string());
         let ((_, supply), public) =
             (asset_at(at, asset.id).await?, at.public_supply(asset.id).await?);
-        Ok(AuditedBalances { block: at.block.number, accounts, supply, public })
+        let (block, time) = (at.block.number, at.time().await?);
+        Ok(AuditedBalances { block, time, accounts, supply, public })
     }
 }

@@ -1,6 +1,6 @@
 //! An asset's cycles, with each participant's position, from an archive node.
 
-use super::{Auditor, keyring};
+use super::{Auditor, keyring, period::span};
 use crate::{
     Address, AssetInfo, Error, NetPosition,
     error::Result,
@@ -64,7 +64,8 @@ impl Auditor<'_> {
     ) -> Result<Vec<AuditedCycle>> {
         let now = self.view.chain.finalized().await?;
         let keyring = keyring(self.view, &now, asset).await?;
-        let (mut blocks, mut cycles) = (self.scan(&now, &keyring, from, to).await?, Vec::new());
+        let mut blocks = self.scan(&now, span(&now, &keyring, from, to)?).await?;
+        let mut cycles = Vec::new();
         while let Some((number, events)) = blocks.try_next().await? {
             let ended = ledger_events::<(CycleId, AssetId)>(&events, "CycleEnded")?;
             for (id, _) in ended.into_iter().filter(|it| it.1 == asset.id) {

@@ -2,13 +2,19 @@
 
 mod balances;
 mod cycles;
+mod filter;
 mod payments;
+mod period;
 mod scan;
+mod span;
 mod succession;
 
 pub use balances::{AuditedAccount, AuditedBalances};
 pub use cycles::{AuditedCycle, AuditedPosition};
-pub use payments::AuditedPayment;
+pub use filter::{AuditedKind, PaymentFilter};
+pub use payments::{AuditPage, AuditedPayment};
+pub use period::AuditPeriod;
+pub use span::BlockSpan;
 
 use crate::{
     AssetInfo, Error, asset_name, error::Result, keyring::Keyring, keys::EpochSecrets,

@@ -31,7 +31,7 @@ async fn is_ready(at: &Snapshot<'_>, cycle: &Cycle<Address>) -> Result<bool> {
     for participant @ Participant { account, .. } in &cycle.participants {
         let controls = at.controls(account, cycle.asset).await?;
         if !controls.may_send()
-            || controls.freeze.receiving
+            || !controls.may_receive()
             || !is_current(at, participant, cycle.asset).await?
             || at.bar(account, false).await?.is_some()
         {

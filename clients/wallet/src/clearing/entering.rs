@@ -225,6 +225,6 @@ impl Clearer<'_> {
         };
         let controls = at.controls(&member, asset).await?;
         let is_suspended = at.bar(&member, false).await?.is_some() && !at.is_paused().await?;
-        Ok(controls.may_send() && !controls.freeze.receiving && !is_suspended)
+        Ok(controls.may_send() && controls.may_receive() && !is_suspended)
     }
 }

@@ -109,7 +109,7 @@ impl CycleReport {
             (CycleFailure::RowsMissing, _) => format!("no row came in time from {who}"),
             (CycleFailure::Unconfirmed, _) => format!("no confirmation came in time from {who}"),
             (CycleFailure::Barred, _) if who.is_empty() => {
-                "a participant was frozen or suspended".into()
+                "a participant was frozen, unapproved or suspended".into()
             }
             (CycleFailure::Barred, _) => {
                 format!("a freeze, an order or a suspension stopped {who}")

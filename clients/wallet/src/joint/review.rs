@@ -113,6 +113,21 @@ impl Joint<'_> {
                     name_of(asset).await?
                 )
             }
+            Call::SetApprovalRequired { asset, on } => {
+                if at.requires_approval(asset).await? == on {
+                    return Err(needless());
+                }
+                let who = if on { "only approved accounts" } else { "every account" };
+                format!("let {who} be paid in {}", name_of(asset).await?)
+            }
+            Call::SetHoldersApproved { asset, accounts, on } => {
+                if !at.are_approved(&accounts, asset).await?.contains(&!on) {
+                    return Err(needless());
+                }
+                let change = if on { "approve" } else { "revoke the approval of" };
+                let accounts = Vec::from_iter(accounts.iter().map(Address::to_string)).join(", ");
+                format!("{change} these holders of {}: {accounts}", name_of(asset).await?)
+            }
             Call::OrderTransfer { asset, owner, order } => {
                 let amount = ordered_amount(self.view, at, owner, &order).await?;
                 let amount = amount.ok_or_else(|| unsound("its amount cannot be read"))?;

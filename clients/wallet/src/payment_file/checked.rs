@@ -6,7 +6,9 @@ use super::{
     run::{Decisions, Run},
 };
 use crate::{
-Address, AssetInfo, CircleInfo, Cursor, Entry, Error, ListName, ListOptions, Order, Status, Stop, Budget, calendar::Zone, error::Result, file_run::FileRun, resaving::normalized, routing::Routes,
+    Address, AssetInfo, Budget, CircleInfo, Cursor, Entry, Error, ListName, ListOptions, Order,
+    Status, Stop, calendar::Zone, error::Result, file_run::FileRun, resaving::normalized,
+    routing::Routes,
 };
 use std::collections::{BTreeMap, BTreeSet};
 use tacit_banking::{Line, Remark};

@@ -4,7 +4,13 @@ use super::{
     CheckedFile, Decision, FilePayment, Files, earlier::is_transfer, lookalikes::Lookalikes,
 };
 use crate::{
-Cursor, Error, IdOrigin, Kind, Order, SendOptions, Status, Stop, Budget, error::Result, file_run::FileRun, journal::Fact, lists::Lists, payments::{Update, Payments}, time::timestamp,
+    Budget, Cursor, Error, IdOrigin, Kind, Order, SendOptions, Status, Stop,
+    error::Result,
+    file_run::FileRun,
+    journal::Fact,
+    lists::Lists,
+    payments::{Payments, Update},
+    time::timestamp,
 };
 use std::collections::{BTreeMap, BTreeSet};
 use tacit_protocol::{AssetId, PaymentId};

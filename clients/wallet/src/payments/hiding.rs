@@ -67,7 +67,8 @@ impl Payments<'_> {
         circle.check_is_usable_by(own)?;
         let read = async |member: Address| {
             let controls = finalized.controls(&member, asset.id).await?;
-            if best.controls(&member, asset.id).await?.freeze != controls.freeze {
+            let latest = best.controls(&member, asset.id).await?;
+            if (latest.freeze, latest.is_unapproved) != (controls.freeze, controls.is_unapproved) {
                 return Err(Error::Unconfirmed);
             }
             match self.view.current_counterparty(best, finalized, "member", member).await {

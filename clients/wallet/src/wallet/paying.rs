@@ -2,7 +2,8 @@
 
 use super::Wallet;
 use crate::{
-Address, AssetInfo, CheckedFile, CircleInfo, Entry, Error, FileOptions, FilePayment, Kind, Order, Role, Routing, SendOptions, Sent, Status, Stop, Swap, SwapOffer, SwapRequest, Budget,
+    Address, AssetInfo, Budget, CheckedFile, CircleInfo, Entry, Error, FileOptions, FilePayment,
+    Kind, Order, Role, Routing, SendOptions, Sent, Status, Stop, Swap, SwapOffer, SwapRequest,
     error::Result,
     payment_file::Files,
     payments::{Payments, Update},

@@ -442,6 +442,7 @@ mod benchmarks {
         #[block]
         {
             Pallet::<T>::replace_freeze(&issuer, asset, payee.clone(), freeze)?;
+            Pallet::<T>::replace_approval_rule(&issuer, asset, true)?;
             Pallet::<T>::open_order(&issuer, asset, owner.clone(), order)?;
             Pallet::<T>::withdraw_order(&issuer, asset, owner.clone())?;
             Pallet::<T>::record_handover(&auditor, asset, 0, handover)?;
@@ -450,6 +451,21 @@ mod benchmarks {
         }
 
         assert_eq!(Pallet::<T>::tenures(asset).len(), 2);
+        Ok(())
+    }
+
+    #[benchmark]
+    fn set_holders_approved(n: Linear<1, HOLDERS_PER_CALL>) -> Result<(), BenchmarkError> {
+        let Fixture { asset, .. } = Fixture::<T>::new()?;
+        let issuer = terms::<T>(asset, None).issuer;
+        let accounts: Vec<T::AccountId> =
+            (0..n).map(|it| frame_benchmarking::account("holder", it, 0)).collect();
+        accounts.iter().for_each(|it| CurrentEpoch::<T>::insert(it, 0));
+
+        #[extrinsic_call]
+        _(RawOrigin::Signed(issuer), asset, Holders::truncate_from(accounts.clone()), true);
+
+        assert!(accounts.iter().all(|it| ApprovedHolders::<T>::contains_key(asset, it)));
         Ok(())
     }
 

@@ -76,6 +76,8 @@ impl<T: Config + pallet_timestamp::Config<Moment = u64>> Fixture<T> {
         for id in 0..=asset {
             Pallet::<T>::add_asset(terms::<T>(id, Some(auditor.clone())))?;
         }
+        ApprovalRequired::<T>::insert(asset, ());
+        [&owner, &payee].into_iter().for_each(|it| ApprovedHolders::<T>::insert(asset, it, ()));
         let fixture = Self { specimens, asset, owner, payee };
         fixture.put_cell(
             &fixture.payee,
@@ -109,6 +111,7 @@ impl<T: Config + pallet_timestamp::Config<Moment = u64>> Fixture<T> {
         let key = KeyRef { epoch: 0, hash: key_hash(&key) };
         KeySets::<T>::insert(&payee, 0, AccountKeys { key, ..keys });
         CurrentEpoch::<T>::insert(&payee, 0);
+        ApprovedHolders::<T>::insert(self.asset, &payee, ());
         Ok(payee)
     }
 
@@ -205,7 +208,7 @@ impl<T: Config + pallet_timestamp::Config<Moment = u64>> Fixture<T> {
                 BundleTotals::<T>::insert(&key, variant(total, u32::MAX - bundle)?);
                 BundleTerms::<T>::insert(&key, number - bundle + 1);
             }
-            Pallet::<T>::queue_credit(payee, self.asset, EPOCHS, term)?;
+            Pallet::<T>::queue_forced_credit(payee, self.asset, EPOCHS, term)?;
         }
         Ok(())
     }

@@ -62,8 +62,9 @@ impl<T: Config> Pallet<T> {
     /// What keeps `cycle` from settling now, and who.
     pub(super) fn why_unsettled(cycle: &CycleOf<T>) -> Option<(CycleFailure, ParticipantSet)> {
         let is_barred = |Participant { account, .. }: &Participant<T::AccountId>| {
-            let controls = Restrictions::<T>::get(cycle.asset, account);
-            !controls.may_send() || controls.freeze.receiving || !T::Agents::may_act(account)
+            Self::ensure_may_send(account, cycle.asset).is_err()
+                || Self::ensure_may_receive(account, cycle.asset).is_err()
+                || !T::Agents::may_act(account)
         };
         let is_unconfirmed = |it: &Participant<T::AccountId>| {
             it.confirmed

@@ -48,7 +48,7 @@ impl<T: Config> Pallet<T> {
         call: &ListedCall<T::AccountId>,
     ) -> DispatchResult {
         let mut list = Self::open_list(account, id)?;
-        ensure!(list.is_approved(), Error::<T>::NotApproved);
+        ensure!(list.is_approved(), Error::<T>::TooFewApprovals);
         // Such a delegate could pay the same without the list.
         let may_pay = || T::Agents::mandate(account, &sender) == Some(Mandate::Pay);
         ensure!(list.has_sender(&sender) || may_pay(), Error::<T>::NotSender);

@@ -323,6 +323,21 @@ fn a_freeze_an_order_or_a_suspension_after_a_confirmation_stops_the_settlement()
 }
 
 #[test]
+fn a_cycle_settles_only_while_every_participant_is_approved() {
+    with_ring([5, 0, 5], |banks, bank| {
+        let id = post_ring(0, banks);
+        confirm_all(&mut banks[..1], id);
+        super::holders::require_approval(bank, EUR, true);
+        assert_noop!(banks[1].confirm(id), LedgerError::NotApproved);
+        super::holders::approve(bank, EUR, &[&banks[1], &banks[2]], true);
+        confirm_all(&mut banks[1..], id);
+        assert_eq!((cycle(id).outcome, balances(banks)), (None, [5, 0, 5]));
+        pass_deadline(id);
+        assert_failed(id, CycleFailure::Barred, [0]);
+    });
+}
+
+#[test]
 fn a_rekey_or_a_new_auditor_voids_a_cycle() {
     for is_owner in [true, false] {
         with_ring([5, 0, 5], |banks, bank| {

@@ -9,26 +9,26 @@ pub fn freeze(bank: &Party, asset: AssetId, account: &Party, sending: bool, rece
 }
 
 /// Makes a fourth party the auditor of EUR.
-fn appoint_auditor() -> Party {
+pub fn appoint_auditor() -> Party {
     let auditor = Party::registered(4);
     assert_ok!(Ledger::set_auditor(RuntimeOrigin::root(), EUR, auditor.account.clone()));
     auditor
 }
 
-fn to_order(owner: &mut Party, payee: &Party, amount: Amount) -> Call<Test> {
+pub fn to_order(owner: &mut Party, payee: &Party, amount: Amount) -> Call<Test> {
     let mut call = owner.transfer_call(EUR, &payee.account, amount, None);
     transfer_of(&mut call).id = owner.new_id().for_order(EUR);
     call
 }
 
-fn order_of(owner: &Party, transfer: &Transfer<AccountId32>, reason: &[u8]) -> Call<Test> {
+pub fn order_of(owner: &Party, transfer: &Transfer<AccountId32>, reason: &[u8]) -> Call<Test> {
     let Transfer { id, asset, recipient: payee, amount_commitment, memo, .. } = transfer.clone();
     let reason = Reason::truncate_from(reason.into());
     let order = ForcedOrder { id, payee, amount_commitment, memo, reason }.into();
     Call::order_transfer { asset, owner: owner.account.clone(), order }
 }
 
-fn forced(owner: &Party, call: Call<Test>) -> Call<Test> {
+pub fn forced(owner: &Party, call: Call<Test>) -> Call<Test> {
     let owner = owner.account.clone();
     match call {
         Call::transfer { transfer, proof } => Call::force_transfer { owner, transfer, proof },

@@ -264,14 +264,14 @@ fn a_list_pays_only_while_enough_owners_approve_its_very_terms() {
         Now::set(DUE);
         assert_ok!(list.approve(ANN));
         assert_noop!(list.approve(ANN), LedgerError::AlreadyAnswered);
-        assert_noop!(list.pay(ANN), LedgerError::NotApproved);
+        assert_noop!(list.pay(ANN), LedgerError::TooFewApprovals);
         assert_ok!(list.approve(BEN));
         for sender in [CAT, STRANGER] {
             assert_noop!(list.pay(sender), LedgerError::NotSender);
         }
         assert_noop!(list.reject(STRANGER), LedgerError::NotOwner);
         assert_ok!(list.reject(BEN));
-        assert_noop!(list.pay(ANN), LedgerError::NotApproved);
+        assert_noop!(list.pay(ANN), LedgerError::TooFewApprovals);
         assert_noop!(list.approve(BEN), LedgerError::AlreadyAnswered);
         assert_ok!(list.approve(CAT));
         assert_noop!(list.pay(BEN), LedgerError::NotSender);
@@ -302,7 +302,7 @@ fn a_line_that_was_withdrawn_is_never_paid() {
             |it, _| it.strike(BEN, &[1]).and(it.strike(CAT, &[0, 1])).unwrap(),
             LedgerError::LineClosed,
         ),
-        (|it, _| it.reject(BEN).unwrap(), LedgerError::NotApproved),
+        (|it, _| it.reject(BEN).unwrap(), LedgerError::TooFewApprovals),
         (|it, _| it.reject(BEN).and(it.reject(CAT)).unwrap(), LedgerError::ListClosed),
         (|_, vault| vault.rekey().unwrap(), LedgerError::ListClosed),
     ];
@@ -429,7 +429,7 @@ fn an_account_that_is_not_joint_approves_its_own_list() {
         assert_ok!(list.prepare(own, list.terms()).and(list.append(own, 0, 3)));
         Now::set(DUE);
         Delegate::set(Some((STRANGER.clone(), Mandate::Pay)));
-        assert_noop!(list.pay(STRANGER), LedgerError::NotApproved);
+        assert_noop!(list.pay(STRANGER), LedgerError::TooFewApprovals);
         assert_ok!(list.approve(own));
         assert_ok!(list.pay(STRANGER));
         assert_eq!(bob.balance(EUR), 30);

@@ -3,6 +3,7 @@ mod bundles;
 mod circles;
 mod clearing;
 mod controls;
+mod holders;
 mod lists;
 mod model;
 mod party;

@@ -1,6 +1,10 @@
 //! Swaps, with the real circuits.
 
-use super::{controls::freeze, *};
+use super::{
+    controls::freeze,
+    holders::{approve, require_approval},
+    *,
+};
 use rand::SeedableRng;
 use sp_core::{Pair as _, sr25519::Pair};
 use tacit_circuits::{Bound, party::Ledger as _};
@@ -102,6 +106,11 @@ fn a_swap_needs_both_parties_free_and_in_time() {
                 if is_payer { LedgerError::SendingFrozen } else { LedgerError::ReceivingFrozen };
             assert_noop!(bob.send(call.clone()), error);
             freeze(bank, asset, party, false, false);
+        }
+        for (payee, asset) in [(&*ann, JPY), (&*bob, EUR)] {
+            require_approval(bank, asset, true);
+            assert_noop!(bob.send(call.clone()), LedgerError::NotApproved);
+            approve(bank, asset, &[payee], true);
         }
         Barred::set(Some(ann.account.clone()));
         assert_noop!(bob.send(call.clone()), LedgerError::ProposerBarred);

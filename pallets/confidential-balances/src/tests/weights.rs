@@ -107,6 +107,10 @@ impl WeightInfo for Test {
         Weight::zero()
     }
 
+    fn set_holders_approved(_: u32) -> Weight {
+        Weight::zero()
+    }
+
     fn cut_batch(_: u32) -> Weight {
         Weight::zero()
     }

@@ -137,6 +137,10 @@ impl<T: frame_system::Config> pallet_confidential_balances::WeightInfo for Measu
         measured(105_878_000, 9_524).saturating_add(T::DbWeight::get().reads_writes(10, 9))
     }
 
+    fn set_holders_approved(n: u32) -> Weight {
+        Self::control().saturating_mul(n.max(1).into())
+    }
+
     /// Its own proof was 0 bytes.
     fn set_recheck() -> Weight {
         measured(5_719_000, 0).saturating_add(T::DbWeight::get().reads_writes(0, 1))

@@ -24,14 +24,14 @@ fn slots(extrinsic: &Extrinsic) -> Option<Vec<(usize, PaymentId)>> {
 
 impl Case {
     /// The banks in each bundle on the chain.
-    fn bundles(&self) -> Vec<Vec<usize>> {
+    pub fn bundles(&self) -> Vec<Vec<usize>> {
         let network = self.network.lock();
         let bundles = network.chain.iter().flat_map(|it| it.body.iter()).filter_map(slots);
         bundles.map(|slots| slots.into_iter().map(|it| it.0).collect()).collect()
     }
 
     /// The first bank orders `order`, and its node loses every call.
-    fn lose_in_circle(&self, order: &Order) {
+    pub fn lose_in_circle(&self, order: &Order) {
         self.run(self.bank(0).refresh(&BANKS.asset)).unwrap();
         let link = Link { drops_calls: true, ..Link::to(&self.network) };
         let lossy = self.open("bank-0", &BANKS.keys[0], None, link);
