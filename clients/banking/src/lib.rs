@@ -7,6 +7,7 @@
 mod amount;
 mod error;
 mod iban;
+mod invoices;
 mod pain001;
 mod pain002;
 mod payments;
@@ -19,6 +20,7 @@ pub use crate::{
     amount::format_amount,
     error::Error,
     iban::{Iban, InvalidIban},
+    invoices::{InvoiceFile, InvoiceLine},
     pain002::{Original, Outcome, StatusReport},
     payments::{Line, PaymentFile, Remark, Setting, TransferPlace},
     statement::{Booking, Format, Statement},
@@ -30,6 +32,8 @@ use std::path::Path;
 pub const MAX_BYTES: usize = tacit_tables::MAX_BYTES;
 /// The most payments in one file.
 pub const MAX_PAYMENTS: usize = 500_000;
+/// The most invoices in one file.
+pub const MAX_INVOICES: usize = 100_000;
 
 /// The contents of the file or pipe at `path`, up to [`MAX_BYTES`].
 pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
@@ -49,6 +53,18 @@ pub fn parse_payments(bytes: &[u8], setting: &Setting) -> PaymentFile {
         read.unwrap_or_else(|refusal| PaymentFile { problems: vec![refusal], ..<_>::default() });
     if file.lines.is_empty() && file.problems.is_empty() {
         file.problems.push(Remark::on_file("the file holds no payments"));
+    }
+    file.problems.sort_by_key(|remark| remark.line);
+    file.warnings.sort_by_key(|remark| remark.line);
+    file
+}
+
+/// The invoices of a CSV, TSV or xlsx file, and all that is wrong with it.
+pub fn parse_invoices(bytes: &[u8], setting: &Setting) -> InvoiceFile {
+    let mut file = table::read_invoices(bytes, setting)
+        .unwrap_or_else(|refusal| InvoiceFile { problems: vec![refusal], ..<_>::default() });
+    if file.lines.is_empty() && file.problems.is_empty() {
+        file.problems.push(Remark::on_file("the file holds no invoices"));
     }
     file.problems.sort_by_key(|remark| remark.line);
     file.warnings.sort_by_key(|remark| remark.line);

@@ -24,6 +24,7 @@ use crate::{
         payments::{Money, Pay},
         programs::ProgramCommand,
         recovery::RecoveryCommand,
+        requests::RequestCommand,
         serve::{Serve, TokenCommand, Ui},
         statement::Statement,
         swaps::SwapCommand,
@@ -81,6 +82,9 @@ pub enum Command {
         #[command(flatten)]
         route: Route,
     },
+    /// Ask to be paid, and see which requests are paid
+    #[command(subcommand)]
+    Request(RequestCommand),
     /// Form circles, within which a payment hides its payee
     #[command(subcommand)]
     Circle(CircleCommand),

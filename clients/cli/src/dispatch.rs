@@ -20,6 +20,7 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Burn(money) => payments::send(context, money, Action::Burn).await,
         Command::Refresh { asset } => payments::refresh(context, &asset).await,
         Command::Swap(command) => swaps::run(context, command).await,
+        Command::Request(command) => requests::run(context, command).await,
         Command::Receipt(command) => evidence::receipt(context, command).await,
         Command::Funds(command) => evidence::funds(context, command).await,
         Command::Audit(command) => audit::run(context, command).await,

@@ -63,6 +63,7 @@ mod programs;
 mod progress;
 mod proposal;
 mod prover;
+mod requests;
 mod resaving;
 mod routing;
 mod sealed;
@@ -127,6 +128,10 @@ pub use programs::{
 pub use progress::Progress;
 pub use proposal::Proposal;
 pub use prover::{ProofSystem, ProofTask};
+pub use requests::{
+    CheckedRequest, Invoice, InvoiceChange, InvoiceFilter, InvoiceImport, InvoiceOptions,
+    InvoiceStatus, PaymentRequest, Receivable, ReceivablePage,
+};
 pub use routing::{CircleInfo, Routing};
 pub use shares::{MAX_SHARES, Share};
 pub use spelling::searchable;

@@ -37,6 +37,7 @@ mod privacy;
 mod programs;
 mod recovery;
 mod replay;
+mod requests;
 mod rival;
 mod rpc_fuzz;
 mod service;

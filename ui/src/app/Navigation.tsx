@@ -2,6 +2,7 @@ import {
   Activity,
   BadgeCheck,
   Calculator,
+  HandCoins,
   Landmark,
   Orbit,
   Scale,
@@ -18,6 +19,7 @@ import { useAssetsAs } from "./useBalances";
 
 const PARENTS = new Map([
   ["payment", "accounts"],
+  ["request", "requests"],
   ["runs", "programs"],
 ]);
 
@@ -29,6 +31,7 @@ export function Navigation({ section = "accounts" }: { section?: string }) {
   const links = [
     { path: "accounts", title: "Accounts", icon: Wallet },
     { path: "pay", title: "Pay", icon: Send },
+    { path: "requests", title: "Requests", icon: HandCoins },
     { path: "circles", title: "Circles", icon: Orbit },
     { path: "verify", title: "Verify", icon: BadgeCheck },
     { path: "programs", title: "Programs", icon: Calculator, count: invited },

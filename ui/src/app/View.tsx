@@ -7,6 +7,8 @@ import { NetworkPage } from "../network/NetworkPage";
 import { PayPage } from "../pay/PayPage";
 import { PaymentPage } from "../payment/PaymentPage";
 import { ProgramsPage } from "../programs/ProgramsPage";
+import { RequestPage } from "../requests/RequestPage";
+import { RequestsPage } from "../requests/RequestsPage";
 import { RunPage } from "../runs/RunPage";
 import { VerifyPage } from "../verify/VerifyPage";
 import { WebhooksPage } from "../webhooks/WebhooksPage";
@@ -17,6 +19,10 @@ export function View({ route: [section, subject, ...rest] }: { route: string[] }
       return <PayPage tab={subject} asset={rest[0]} payee={rest[1]} />;
     case "payment":
       return <PaymentPage key={subject} id={subject ?? ""} />;
+    case "requests":
+      return <RequestsPage tab={subject} />;
+    case "request":
+      return <RequestPage key={subject} reference={subject ?? ""} />;
     case "circles":
       return subject ? <ClearingPage key={subject} name={subject} /> : <CirclesPage />;
     case "verify":

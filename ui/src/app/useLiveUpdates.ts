@@ -46,6 +46,8 @@ async function followEvents(
           "wallet_balances",
           "wallet_history",
           "wallet_payment",
+          "wallet_request",
+          "wallet_requests",
           "page_names",
           "page_show_run",
         );

@@ -83,6 +83,10 @@ function request({ order, status }: PlacedOrder, signal: AbortSignal): Promise<P
   if (order.paysRun) {
     return call("page_pay_run", { id, payer, assume_new: assumeNew ?? false }, signal);
   }
+  if (order.request !== undefined) {
+    const how = { payer, wait: sending.wait, assume_new: assumeNew, circle, direct };
+    return call("wallet_pay_request", { ...how, request: order.request }, signal);
+  }
   if (kind === "return") return call("wallet_return", { ...sending, circle, direct }, signal);
   const params = { ...sending, payee, amount, asset, id_is_random: true };
   if (kind === "issue") return call("page_issue", params, signal);

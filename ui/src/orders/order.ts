@@ -26,6 +26,8 @@ export interface Order extends Routing {
   memo: string;
   /** It pays what a joint run says is owed, and its ID is that run's. */
   paysRun?: boolean;
+  /** The link of the request that it pays. Its ID is that request's. */
+  request?: string;
   /** It was found in the history, and only the command line can send it as it was. */
   cancelOnly?: boolean;
   /** The user says that it was not paid in the past that the wallet cannot see. */

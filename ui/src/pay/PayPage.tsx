@@ -8,9 +8,16 @@ import { Contacts } from "../contacts/Contacts";
 import { PayFile } from "../files/PayFile";
 import { OrderFlow } from "../orders/OrderFlow";
 import { useEnteredOrder } from "../orders/useOutbox";
+import { PayRequest } from "../requests/PayRequest";
 import { Receive } from "./Receive";
 
-const TABS = { send: "Send", receive: "Receive", file: "Payment file", contacts: "Contacts" };
+const TABS = {
+  send: "Send",
+  receive: "Receive",
+  request: "Pay a request",
+  file: "Payment file",
+  contacts: "Contacts",
+};
 
 interface SendProps {
   asset?: string;
@@ -28,6 +35,10 @@ export function PayPage({ tab = "send", ...send }: SendProps & { tab?: string })
       <Tabs label="Ways to pay" tabs={tabs} />
       {tab === "receive" ? (
         <Receive />
+      ) : tab === "request" ? (
+        <UnlessViewOnly>
+          <PayRequest />
+        </UnlessViewOnly>
       ) : tab === "contacts" ? (
         <Contacts />
       ) : (

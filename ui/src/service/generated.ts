@@ -12,6 +12,13 @@ export interface Methods {
   wallet_history: [HistoryQuery, HistoryPage];
   wallet_payment: [Id, Payment];
   wallet_receipt: [Id, Download];
+  wallet_request: [RequestQuery, RequestDetails];
+  wallet_requests: [RequestsQuery, RequestPage];
+  wallet_add_request: [NewRequest, RequestDetails];
+  wallet_remove_request: [RemoveRequest, RequestSummary];
+  wallet_import_invoices: [ImportInvoices, InvoiceReport];
+  wallet_inspect_request: [InspectRequest, CheckedRequest];
+  wallet_pay_request: [PayRequest, Payment];
   wallet_run: [Id, RunReport];
   wallet_runs: [Nothing, Array<JointRun>];
   wallet_statement: [StatementQuery, Download];
@@ -44,6 +51,10 @@ export interface Methods {
   page_webhooks: [Nothing, Array<Webhook>];
   page_add_webhook: [AddWebhook, NewWebhook];
   page_remove_webhook: [WebhookName, Webhook];
+  page_read_request: [RequestFile, string];
+  page_check_file: [PaymentFile, FileReport];
+  page_pay_file: [PaymentFile, JobName];
+  page_file_progress: [JobName, Job];
   page_create_circle: [NewCircle, Circle];
   page_join_circle: [CircleInvitation, Circle];
   page_leave_circle: [CircleName, null];
@@ -295,6 +306,56 @@ export type Cancel = {
    */
   payer?: string,
   id: string,
+};
+
+/**
+ * Another account's request, whose signature holds.
+ */
+export type CheckedRequest = {
+  /**
+   * The ID of its payment.
+   */
+  id: string,
+  payee: Address,
+  /**
+   * A contact's or a local wallet's. If it is null, nothing is known of who the payee is.
+   */
+  payee_name: string | null,
+  /**
+   * The payee itself, one of its owners, or its delegate.
+   */
+  signer: Address,
+  /**
+   * What paying it sends.
+   */
+  amount: Amount,
+  asset: string,
+  /**
+   * What the payee says that it has received of the invoice already, if anything.
+   */
+  received: Amount | null,
+  ref: string,
+  /**
+   * The payee's own words, which prove nothing of who it is.
+   */
+  memo: string,
+  /**
+   * A day such as "2026-12-31".
+   */
+  due: string | null,
+  expires: Time,
+  /**
+   * This account's payment of it, unless that has failed.
+   */
+  payment: Payment | null,
+  /**
+   * This account's other payments to the payee under its reference.
+   */
+  earlier: Array<Payment>,
+  /**
+   * Why the wallet will not pay it, if it will not.
+   */
+  refusal: string | null,
 };
 
 /**
@@ -663,6 +724,66 @@ export type Id = {
   id: string,
 };
 
+/**
+ * Makes a request of each invoice in a table, unless any line has a problem.
+ */
+export type ImportInvoices = {
+  /**
+   * A CSV, TSV or xlsx file, in base64.
+   */
+  content: Base64,
+  /**
+   * The asset of the lines that name none.
+   */
+  asset?: string,
+  /**
+   * Lets a line take the place of another request with its reference.
+   */
+  replace?: boolean,
+  /**
+   * Checks the file, and keeps nothing.
+   */
+  dry_run?: boolean,
+};
+
+/**
+ * Checks another account's request, and sends nothing.
+ */
+export type InspectRequest = {
+  /**
+   * Its link, or the text of its file.
+   */
+  request: string,
+};
+
+/**
+ * What importing a list of invoices did, or would do.
+ */
+export type InvoiceReport = {
+  /**
+   * False after a preview, and for a list that has problems.
+   */
+  imported: boolean,
+  /**
+   * How many lines have a new reference.
+   */
+  added: number,
+  /**
+   * How many take the place of a request with their reference.
+   */
+  replaced: number,
+  /**
+   * How many are kept already.
+   */
+  unchanged: number,
+  /**
+   * The first 1,000 of those that are added or replaced.
+   */
+  requests: Array<RequestSummary>,
+  problems: Array<Remark>,
+  warnings: Array<Remark>,
+};
+
 export type Issue = {
   /**
    * If another tab has unlocked a wallet with another address, the call fails as `locked`.
@@ -870,6 +991,41 @@ export type NewPhrase = {
 };
 
 /**
+ * Asks to be paid. Repeating the call adds no second request.
+ */
+export type NewRequest = {
+  /**
+   * Such as an invoice's number, in up to 35 characters. Payments are matched by it.
+   */
+  ref: string,
+  /**
+   * Digits with at most a decimal point.
+   */
+  amount: string,
+  asset: string,
+  /**
+   * Up to 140 characters, which the payer sees and its payment carries.
+   */
+  memo?: string,
+  /**
+   * A day such as "2026-12-31", in the company's time zone.
+   */
+  due?: string,
+  /**
+   * Who owes it. This is never sent.
+   */
+  customer?: string,
+  /**
+   * Lets it take the place of another request with its reference.
+   */
+  replace?: boolean,
+  /**
+   * For how many days its link can be paid. The default ends 90 days from now or from the due day.
+   */
+  valid_days?: number,
+};
+
+/**
  * A new or a restored wallet, to store and unlock. An empty passphrase is none.
  */
 export type NewWallet = {
@@ -973,6 +1129,33 @@ export type Pay = {
    * Old history cannot hold such an ID. The call fails while a look-alike is unresolved.
    */
   id_is_random?: boolean,
+  /**
+   * The circle to pay through. The default is the largest that has the payee, if any has.
+   */
+  circle?: string,
+  /**
+   * Pays through no circle, so that every node sees the payee.
+   */
+  direct?: boolean,
+};
+
+/**
+ * Pays another account's request, at most once.
+ */
+export type PayRequest = {
+  /**
+   * Its link, or the text of its file.
+   */
+  request: string,
+  /**
+   * If the wallet has another address, the call fails as `locked`.
+   */
+  payer?: string,
+  wait?: Wait,
+  /**
+   * Answers the error `unseen`: the user says that it was not paid before.
+   */
+  assume_new?: boolean,
   /**
    * The circle to pay through. The default is the largest that has the payee, if any has.
    */
@@ -1271,6 +1454,153 @@ export type Remark = {
 };
 
 /**
+ * Removes a request from the list. A link that was sent for it can be paid until it expires.
+ */
+export type RemoveRequest = {
+  ref: string,
+};
+
+/**
+ * A request, with its payments.
+ */
+export type RequestDetails = {
+  /**
+   * The payments that match it, oldest first, with those that were sent back.
+   */
+  payments: Array<Payment>,
+  /**
+   * Null if it is paid in full, or if this wallet has no key to sign with.
+   */
+  signed: SignedRequest | null,
+  /**
+   * A node that has pruned its blocks lacks the payments up to this time.
+   */
+  missing_until: Time | null,
+  /**
+   * Payments are matched by it, and no other request has it.
+   */
+  ref: string,
+  /**
+   * The payee's own note of who owes it.
+   */
+  customer: string,
+  memo: string,
+  /**
+   * All that was asked for.
+   */
+  amount: Amount,
+  asset: string,
+  /**
+   * A day such as "2026-12-31", in the company's time zone.
+   */
+  due: string | null,
+  status: RequestStatus,
+  /**
+   * The sum of its payments that were not sent back.
+   */
+  received: Amount,
+  /**
+   * What is still to be paid.
+   */
+  outstanding: Amount,
+  /**
+   * What was paid beyond its amount, if anything.
+   */
+  overpaid: Amount | null,
+};
+
+export type RequestFile = {
+  content: Base64,
+};
+
+/**
+ * Newest first. A filter may give few requests or none, and still a `next`.
+ */
+export type RequestPage = {
+  requests: Array<RequestSummary>,
+  /**
+   * Null at the end of the list.
+   */
+  next: string | null,
+  /**
+   * A node that has pruned its blocks lacks the payments up to this time.
+   */
+  missing_until: Time | null,
+};
+
+/**
+ * Reads one request, and signs a link for what is outstanding.
+ */
+export type RequestQuery = {
+  ref: string,
+  /**
+   * For how many days the link can be paid. The default ends 90 days from now or from the due day.
+   */
+  valid_days?: number,
+};
+
+/**
+ * Where a request stands. One that is part paid after its due day is overdue.
+ */
+export type RequestStatus = "open" | "part_paid" | "paid" | "overdue";
+
+/**
+ * One of this account's requests to be paid.
+ */
+export type RequestSummary = {
+  /**
+   * Payments are matched by it, and no other request has it.
+   */
+  ref: string,
+  /**
+   * The payee's own note of who owes it.
+   */
+  customer: string,
+  memo: string,
+  /**
+   * All that was asked for.
+   */
+  amount: Amount,
+  asset: string,
+  /**
+   * A day such as "2026-12-31", in the company's time zone.
+   */
+  due: string | null,
+  status: RequestStatus,
+  /**
+   * The sum of its payments that were not sent back.
+   */
+  received: Amount,
+  /**
+   * What is still to be paid.
+   */
+  outstanding: Amount,
+  /**
+   * What was paid beyond its amount, if anything.
+   */
+  overpaid: Amount | null,
+};
+
+/**
+ * Lists this account's requests.
+ */
+export type RequestsQuery = {
+  status?: RequestStatus,
+  /**
+   * Words to find in a request's reference, customer and memo.
+   */
+  search?: string,
+  /**
+   * The `next` of the page before.
+   */
+  before?: string,
+  /**
+   * From 1 to 1,000. The default is 50.
+   */
+  limit?: number,
+};
+
+/**
  * Sends a received payment back, at most once.
  */
 export type Return = {
@@ -1425,6 +1755,22 @@ export type Sealed = {
   ciphertext: Excerpt,
   memo: Excerpt,
   commitment: string,
+};
+
+/**
+ * A signed request for what is outstanding, in the forms that can be sent to a payer.
+ */
+export type SignedRequest = {
+  /**
+   * It is also the text of the request's QR code.
+   */
+  link: string,
+  file_name: string,
+  /**
+   * The contents of the request's file.
+   */
+  text: string,
+  expires: Time,
 };
 
 /**

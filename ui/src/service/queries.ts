@@ -35,7 +35,12 @@ export function useRead<M extends Method>(
 
 /** Has the service read a file. The file stays out of the cache key, which is hashed on each render. */
 export function useReadUpload<
-  M extends "wallet_check_file" | "page_check_clearing" | "page_read_rows" | "page_check_join",
+  M extends
+    | "wallet_check_file"
+    | "page_check_clearing"
+    | "page_read_rows"
+    | "page_check_join"
+    | "wallet_import_invoices",
 >(method: M, upload: Upload, params: Omit<Params<M>, "content">, { keepsLast = false } = {}) {
   return useQuery<Result<M>>({
     queryKey: [method, upload.id, params],

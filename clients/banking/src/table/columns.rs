@@ -22,11 +22,15 @@ pub enum Column {
     Memo,
     Id,
     Date,
+    Customer,
+    Due,
 }
 
 /// Each column's headings as [`spelling`] gives them: those that can mean nothing else, and those
 /// that count only where none of the first is present.
-const HEADINGS: [(Column, &str, &str); 8] = [
+pub type Headings = [(Column, &'static str, &'static str)];
+
+pub const HEADINGS: &Headings = &[
     (
         Column::Payee,
         "payee payeename recipient recipientname beneficiary beneficiaryname creditor creditorname \
@@ -77,6 +81,8 @@ impl fmt::Display for Column {
             Self::Memo => "memo",
             Self::Id => "id",
             Self::Date => "execution date",
+            Self::Customer => "customer",
+            Self::Due => "due date",
         })
     }
 }
@@ -89,28 +95,28 @@ struct Heading<'a> {
 
 impl<'a> Heading<'a> {
     /// Knows `Amount`, and also `Amount (EUR)`, `Amount in EUR`, `amount_eur` and `EUR amount`.
-    fn parse(cell: &'a str, setting: &Setting) -> Option<Self> {
+    fn parse(cell: &'a str, known: &Headings, setting: &Setting) -> Option<Self> {
         if cell.len() > MAX_HEADING_BYTES {
             return None;
         }
         let cell = cell.trim_end_matches([':', '*', ' ']);
         let (name, unit) = split_unit(cell);
-        Self::named(name, unit).or_else(|| {
+        Self::named(name, unit, known).or_else(|| {
             let after = cell.rsplit_once([' ', '_', '/']);
             let before = cell.split_once([' ', '_']).map(|(unit, name)| (name, unit));
             let mut splits = after.into_iter().chain(before);
             let (name, unit) = splits.find(|(_, unit)| is_unit(unit, setting))?;
             let name = name.to_lowercase();
-            let heading = Self::named(name.strip_suffix(" in").unwrap_or(&name), unit)?;
+            let heading = Self::named(name.strip_suffix(" in").unwrap_or(&name), unit, known)?;
             (heading.column == Column::Amount).then_some(heading)
         })
     }
 
-    fn named(name: &str, unit: &'a str) -> Option<Self> {
+    fn named(name: &str, unit: &'a str, known: &Headings) -> Option<Self> {
         let name = String::from_iter(spelling(name));
         let is_among =
             |headings: &str| headings.split_ascii_whitespace().any(|known| known == name);
-        HEADINGS.iter().find_map(|&(column, certain, possible)| {
+        known.iter().find_map(|&(column, certain, possible)| {
             let is_certain = is_among(certain);
             (is_certain || is_among(possible)).then_some(Self { column, is_certain, unit })
         })
@@ -118,10 +124,12 @@ impl<'a> Heading<'a> {
 }
 
 /// Whether `cell` heads the column that is `required`. An IBAN will do for a payee.
-pub fn names(cell: &str, required: &str, setting: &Setting) -> bool {
+pub fn names(cell: &str, required: &str, known: &Headings, setting: &Setting) -> bool {
     matches!(
-        (Heading::parse(cell, setting).map(|heading| heading.column), required),
-        (Some(Column::Payee | Column::Iban), "payee") | (Some(Column::Amount), "amount")
+        (Heading::parse(cell, known, setting).map(|heading| heading.column), required),
+        (Some(Column::Payee | Column::Iban), "payee")
+            | (Some(Column::Amount), "amount")
+            | (Some(Column::Reference), "reference")
     )
 }
 
@@ -135,14 +143,20 @@ pub struct Columns {
 
 impl Columns {
     /// `None` if the `header` leaves a doubt. What there is to say about it goes to `file`.
-    pub fn of(header: &Row, setting: &Setting, file: &mut PaymentFile) -> Option<Self> {
+    pub fn of(
+        header: &Row,
+        known: &Headings,
+        setting: &Setting,
+        file: &mut PaymentFile,
+    ) -> Option<Self> {
         let headings = header.cells().enumerate();
         let headings = Vec::from_iter(
-            headings.filter_map(|(index, cell)| Some((index, Heading::parse(cell, setting)?))),
+            headings
+                .filter_map(|(index, cell)| Some((index, Heading::parse(cell, known, setting)?))),
         );
         let mut columns = Self { found: Vec::new(), amount: 0, unit: None };
         let mut is_clear = true;
-        for (column, ..) in HEADINGS {
+        for &(column, ..) in known {
             let all = || headings.iter().filter(|(_, heading)| heading.column == column);
             let has_certain = all().any(|(_, heading)| heading.is_certain);
             let mut best = all().filter(|(_, heading)| heading.is_certain == has_certain);

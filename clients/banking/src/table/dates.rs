@@ -31,7 +31,7 @@ pub fn earliest(cell: &str, setting: &Setting) -> Result<NaiveDate, String> {
     })
 }
 
-fn readings(cell: &str) -> Vec<NaiveDate> {
+pub fn readings(cell: &str) -> Vec<NaiveDate> {
     let parts = cell.split(['-', '/', '.', ',', ' ']).filter(|part| !part.is_empty());
     let text = Vec::from_iter(parts.take(3)).join(" ");
     let has_points = cell.split(' ').next().is_some_and(|date| date.contains('.'));

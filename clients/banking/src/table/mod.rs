@@ -3,17 +3,21 @@
 mod columns;
 mod currencies;
 mod dates;
+mod due_dates;
 mod hidden;
+mod invoices;
 mod marks;
 mod totals;
 mod units;
+
+pub use invoices::read_invoices;
 
 use crate::{
     Iban, Line, PaymentFile, Remark, Setting,
     amount::{Sum, check_positive},
     quote::quoted,
 };
-use columns::{Column, Columns};
+use columns::{Column, Columns, HEADINGS};
 use currencies::OtherColumns;
 use marks::{Marks, Number};
 use tacit_tables::{Row, Table, Written};
@@ -23,11 +27,13 @@ use totals::Totals;
 const DIGITS_KEPT: usize = 15;
 
 pub fn read(bytes: &[u8], setting: &Setting) -> Result<PaymentFile, Remark> {
-    let names = |cell: &str, required: &str| columns::names(cell, required, setting);
+    let names = |cell: &str, required: &str| columns::names(cell, required, HEADINGS, setting);
     let table = Table::find(bytes, &columns::REQUIRED, &names)?;
     let mut file = PaymentFile::default();
     file.warnings.extend(table.notes().iter().map(Remark::on_file));
-    let Some(columns) = Columns::of(table.header(), setting, &mut file) else { return Ok(file) };
+    let Some(columns) = Columns::of(table.header(), HEADINGS, setting, &mut file) else {
+        return Ok(file);
+    };
     let marks = Marks::of(&table, &columns, setting)?;
     let others = OtherColumns::of(table.header(), &columns, setting);
     let totals = Totals::default();

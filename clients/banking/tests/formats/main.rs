@@ -1,5 +1,6 @@
 //! Payment files and statements, through the public interface.
 
+mod invoices;
 mod pain001;
 mod pain002;
 mod robustness;

@@ -1,6 +1,9 @@
 //! Making single payments, and showing payments and balances.
 
-use super::payment_options::{Route, UnseenHistory, Wait, idempotency_key, require_id};
+use super::{
+    payment_options::{Route, UnseenHistory, Wait, idempotency_key, require_id},
+    received_request,
+};
 use crate::{
     context::Context,
     failure::Failure,
@@ -19,13 +22,13 @@ use tacit_wallet::{
 #[derive(Args)]
 pub struct Pay {
     /// An SS58 address, or the name of a contact or a local wallet
-    #[arg(required_unless_present = "run", requires = "amount")]
+    #[arg(required_unless_present_any = ["run", "request"], requires = "amount")]
     pub payee: Option<String>,
     /// In the asset's units, such as 12.50
-    #[arg(allow_negative_numbers = true, required_unless_present = "run", requires = "asset")]
+    #[arg(allow_negative_numbers = true, required_unless_present_any = ["run", "request"], requires = "asset")]
     pub amount: Option<String>,
     /// The asset's name, such as EUR
-    #[arg(required_unless_present = "run")]
+    #[arg(required_unless_present_any = ["run", "request"])]
     pub asset: Option<String>,
     #[command(flatten)]
     pub sending: Sending,
@@ -38,6 +41,12 @@ pub struct Pay {
     /// A text of up to 140 characters, for the payee and the auditor
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub memo: Option<String>,
+    /// Pay what this signed request asks, at most once
+    #[arg(long, value_name = "LINK|FILE", conflicts_with_all = ["payee", "reference", "run", "memo"])]
+    pub request: Option<String>,
+    /// Pay the request without asking
+    #[arg(long, requires = "request")]
+    pub yes: bool,
     /// Do not send it: print its call data, for another tool to sign within 1,024 blocks
     #[arg(long, conflicts_with = "wait")]
     pub prepare: bool,
@@ -148,6 +157,12 @@ async fn order(
 
 /// Opens the wallet, and makes an order of `pay`. What a run says is owed takes the run's ID, however it is paid.
 async fn order_to_pay(context: &Context, pay: &mut Pay) -> Result<(Wallet, Order), Failure> {
+    if let Some(request) = &pay.request {
+        let id = pay.sending.id.as_deref();
+        let (wallet, order) = received_request::order(context, request, id, pay.yes).await?;
+        pay.sending.id = Some(order.id.as_str().into());
+        return Ok((wallet, order));
+    }
     let text = pay.memo.as_deref().unwrap_or_default();
     let (wallet, mut order) =
         match (pay.payee.as_ref(), pay.amount.clone(), pay.asset.clone(), pay.run) {

@@ -4,6 +4,7 @@ mod compliance;
 mod files;
 mod paying;
 mod reading;
+mod requests;
 mod runs;
 mod search;
 
@@ -33,6 +34,13 @@ pub fn register(registry: &mut impl PublicRegistry) {
         .add("wallet_statement", reading::statement)
         .summary("Makes the statement of a period.");
     registry.add("wallet_pay", paying::pay).summary("Makes a payment, at most once.");
+    registry.add("wallet_request", requests::show);
+    registry.add("wallet_requests", requests::list);
+    registry.add("wallet_add_request", requests::add);
+    registry.add("wallet_remove_request", requests::remove);
+    registry.add("wallet_import_invoices", requests::import);
+    registry.add("wallet_inspect_request", requests::inspect);
+    registry.add("wallet_pay_request", requests::pay);
     registry.add("wallet_return", paying::send_back);
     registry.add("wallet_cancel", paying::cancel);
     registry.add("wallet_check_file", files::check).summary("Checks a payment file.");

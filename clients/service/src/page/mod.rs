@@ -7,6 +7,7 @@ mod network;
 mod officers;
 mod paying;
 mod programs;
+mod requests;
 mod setup;
 mod webhooks;
 
@@ -28,6 +29,7 @@ pub fn register(registry: &mut impl Registry) {
     registry.add("page_webhooks", webhooks::list);
     registry.add("page_add_webhook", webhooks::add);
     registry.add("page_remove_webhook", webhooks::remove);
+    registry.add("page_read_request", requests::link);
     registry.add("page_create_circle", circles::create);
     registry.add("page_join_circle", circles::join);
     registry.add("page_leave_circle", circles::leave);

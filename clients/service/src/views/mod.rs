@@ -14,6 +14,7 @@ mod file;
 mod network;
 mod payment;
 mod programs;
+mod requests;
 mod runs;
 mod scalars;
 
@@ -27,5 +28,8 @@ pub use file::{FileLine, FileReport, FileSum};
 pub use network::{Stall, StallKind, Validator};
 pub use payment::{Direction, Kind, Payment, Status};
 pub use programs::{JointTerms, Program, ProgramPlan, ProgramRole};
+pub use requests::{
+    CheckedRequest, InvoiceReport, RequestDetails, RequestStatus, RequestSummary, SignedRequest,
+};
 pub use runs::{DebtStatus, JointRun, Owed, RunResult, RunStatus};
 pub use scalars::{Address, Amount, Time, age_of};

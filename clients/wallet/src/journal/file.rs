@@ -29,7 +29,7 @@ pub(super) const CREATE: &str = "
     CREATE TABLE events (number INTEGER PRIMARY KEY, key BLOB NOT NULL, sealed BLOB NOT NULL);
 ";
 
-/// `label`, which is the idempotency key, and `returns` hold keyed hashes. The caller fills the new columns.
+/// `label`, which is the idempotency key, `returns` and `citation` hold keyed hashes. The caller fills the new columns.
 pub(super) const FROM_2_TO_3: &str = "
     ALTER TABLE payments ADD recipient BLOB;
     ALTER TABLE payments ADD label BLOB;
@@ -40,11 +40,17 @@ pub(super) const FROM_2_TO_3: &str = "
     CREATE INDEX payments_by_label ON payments (label) WHERE label IS NOT NULL;
     CREATE INDEX unlabelled ON payments (substr(key, 1, 32), recipient) WHERE label IS NULL AND NOT is_hidden;
     CREATE INDEX returns ON payments (returns) WHERE returns IS NOT NULL;
+    ALTER TABLE payments ADD citation BLOB;
+    CREATE INDEX citations ON payments (citation) WHERE citation IS NOT NULL;
+    CREATE TABLE requests (number INTEGER PRIMARY KEY, key BLOB NOT NULL UNIQUE, sealed BLOB NOT NULL);
 ";
 
 fn keep_only_finished_payments(copy: &Connection) -> rusqlite::Result<()> {
     // One that has not been opened since an upgrade is still of version 2.
     let version: u32 = copy.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    if version > 2 {
+        copy.execute("DELETE FROM requests", [])?;
+    }
     let shown = if version > 2 { "WHERE NOT is_hidden" } else { "" };
     copy.execute_batch(&format!(
         "DELETE FROM attempts; DELETE FROM facts; DELETE FROM events; DELETE FROM payments WHERE is_open;

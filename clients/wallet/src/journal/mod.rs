@@ -11,6 +11,7 @@ mod file;
 mod links;
 mod pages;
 mod payments;
+mod requests;
 
 pub use attempt::Attempt;
 pub use facts::Fact;
@@ -84,7 +85,7 @@ impl Journal {
     pub fn check(&self) -> Result<()> {
         let verdict: String =
             self.with(|it| it.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0)))?;
-        for table in ["payments", "attempts", "facts", "events"] {
+        for table in ["payments", "attempts", "facts", "events", "requests"] {
             self.select::<Anything>(&format!("SELECT key, sealed FROM {table}"), [])?;
         }
         (verdict == "ok").then_some(()).ok_or_else(|| Error::DamagedJournal(self.path.clone()))

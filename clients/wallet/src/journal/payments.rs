@@ -157,14 +157,16 @@ impl Journal {
 
     pub(super) fn fill_indices(&self, change: &Connection) -> rusqlite::Result<()> {
         let mut keys = change.prepare("SELECT key FROM payments")?;
-        let mut update = change
-            .prepare("UPDATE payments SET recipient = ?, label = ?, returns = ? WHERE key = ?")?;
+        let mut update = change.prepare(
+            "UPDATE payments SET recipient = ?, label = ?, returns = ?, citation = ? WHERE key = ?",
+        )?;
         let keys: Vec<Vec<u8>> =
             keys.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
         for key in keys {
             for entry in self.select_in(change, BY_KEY, [&key])? {
                 let (recipient, idempotency_key, returns) = self.indices(&entry);
-                update.execute((recipient, idempotency_key, returns, &key))?;
+                let citation = self.citation_of(&entry);
+                update.execute((recipient, idempotency_key, returns, citation, &key))?;
             }
         }
         Ok(())
@@ -192,10 +194,11 @@ impl Journal {
             recipient,
             idempotency_key,
             returns,
-            entry.is_hidden()
+            entry.is_hidden(),
+            self.citation_of(entry)
         ];
         change
-            .prepare_cached("REPLACE INTO payments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+            .prepare_cached("REPLACE INTO payments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
             .execute(values)?;
         if !entry.is_hidden() && before.is_none_or(|before| before.status != entry.status) {
             change

@@ -8,6 +8,7 @@ mod officers;
 mod paying;
 mod programs;
 mod reading;
+mod requests;
 mod secrets;
 mod setup;
 
