@@ -3,9 +3,9 @@ import { writeFile } from "node:fs/promises";
 import { Code, type JointRun, type RunResult } from "../src/service/generated";
 import { expectAccessible } from "./support/accessibility";
 import { alter, intercept } from "./support/calls";
-import { tacit } from "./support/cli";
-import { addressOf, amountsUnder, HOME, runAs } from "./support/devnet";
+import { addressOf, amountsUnder, createWallets, runAs } from "./support/devnet";
 import { test } from "./support/fixtures";
+import { expectToFit, PHONE } from "./support/phone";
 import {
   activity,
   button,
@@ -18,12 +18,6 @@ import {
 } from "./support/steps";
 
 const PRICES = "item,price\nbolt,19.99\nnut,5.25\nwasher,0.10\n";
-const PHONE = { width: 360, height: 740 };
-
-async function createWallets(...names: string[]): Promise<void> {
-  for (const name of names) await tacit(HOME, "wallet", "new", name);
-  await Promise.all(names.map((name) => runAs(name, "register")));
-}
 
 async function proposeQuote(seller: string, buyer: string): Promise<string> {
   const parties = ["--party", `seller=${seller}`, "--party", `buyer=${buyer}`];
@@ -33,11 +27,6 @@ async function proposeQuote(seller: string, buyer: string): Promise<string> {
 async function join(page: Page, rows: string): Promise<void> {
   await button(page, `Join with ${rows}…`).click();
   await button(page, "Agree and join").click();
-}
-
-async function expectToFit(page: Page): Promise<void> {
-  const width = await page.evaluate(() => document.documentElement.scrollWidth);
-  expect(width).toBeLessThanOrEqual(PHONE.width);
 }
 
 test("a quote is proposed, joined and paid once", async ({ page, open }, testInfo) => {
@@ -168,6 +157,7 @@ test("an invitation is noticed, and declined", async ({ page, open }) => {
   await page.setViewportSize(PHONE);
   await open({ wallet: "masonry" });
   const programs = page.getByRole("link", { name: "Programs", exact: true });
+  await button(page, "More").click();
   await expect(programs).toHaveAccessibleDescription("1 invitation");
   await expect(page.getByRole("link", { name: "See the invitation" })).toBeVisible();
   await programs.click();
@@ -184,7 +174,10 @@ test("an invitation is noticed, and declined", async ({ page, open }) => {
   await button(page, "Decline for good").click();
   await expect(heading(page, "The run has ended without a result")).toBeFocused();
   await expect(page.getByRole("alert")).toContainText(/masonry.*declined it/);
+  await button(page, "More").click();
   await expect(programs).toHaveAccessibleDescription("");
   await expectAccessible(page);
+  await page.keyboard.press("Escape");
+  await expect(programs).toBeHidden();
   expect(await runAs("quarry", "program", "show", id)).toMatchObject({ status: "failed" });
 });

@@ -14,7 +14,7 @@ test("the network's view shows its operators, and charts a payment", async ({ pa
   await expect(card(page, "Validators").getByRole("cell")).toHaveCount(2);
   await expect(card(page, "Validators")).toContainText("Making blocks");
   await expect(card(page, "Executors").getByText("CPU", { exact: true })).toHaveCount(3);
-  await expect(card(page, "Open proposals")).toContainText("nothing to vote on");
+  await expect(card(page, "Open motions")).toContainText("nothing to vote on");
 
   const finalBlock = card(page, "Finality and the queue").getByRole("definition").first();
   const before = await finalBlock.innerText();

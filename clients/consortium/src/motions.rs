@@ -1,7 +1,7 @@
 //! Proposing, voting and upgrading.
 
 use crate::{Error, Officer, Proposal, Result, check_upgrade};
-use tacit_client::{Call, CallData, Client, RawCall, Snapshot};
+use tacit_client::{Call, CallData, Client, RawCall, Refusal, Snapshot};
 use tacit_protocol::*;
 use tacit_wallet::Address;
 
@@ -12,6 +12,26 @@ pub enum Stage {
     Open(Count<Address>),
     /// It has ended.
     Closed(Verdict),
+}
+
+impl Stage {
+    /// The word for it.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Open(_) => "open",
+            Self::Closed(Verdict::Enacted) => "enacted",
+            Self::Closed(Verdict::Failed(_)) => "failed",
+            Self::Closed(Verdict::Rejected) => "rejected",
+            Self::Closed(Verdict::Withdrawn) => "withdrawn",
+            Self::Closed(Verdict::Expired) => "expired",
+        }
+    }
+
+    /// An open motion's count, in words. A closed one has none.
+    pub fn votes(&self) -> String {
+        let Self::Open(Count { ayes, nays, needed }) = self else { return String::new() };
+        format!("{} of the {needed} needed, and {} against", ayes.len(), nays.len())
+    }
 }
 
 /// A motion, as one block shows it.
@@ -38,6 +58,20 @@ impl MotionInfo {
     pub async fn proposal(&self, client: &Client, at: &Snapshot<'_>) -> Result<Option<Proposal>> {
         let Some(call_data) = at.motion_call(self.motion.id).await? else { return Ok(None) };
         Ok(client.read_call(&call_data).await?.map(Proposal::from))
+    }
+
+    /// Tells a governor how it stands. One that passed and then failed is an error.
+    pub async fn report(&self, client: &Client) -> Result<String> {
+        let id = self.motion.id;
+        match &self.stage {
+            Stage::Closed(Verdict::Failed(error)) => {
+                let why = client.describe(*error).await?;
+                let why = format!("Motion {id} passed, and then failed. {why}");
+                Err(Error::Refused(Refusal::Invalid(why)))
+            }
+            Stage::Open(_) => Ok(format!("Motion {id} is open. Votes: {}.", self.stage.votes())),
+            closed => Ok(format!("Motion {id} is {}.", closed.name())),
+        }
     }
 
     /// Whether it needs nothing more from `governor`, who is on the side `approve`.

@@ -3,7 +3,7 @@
 use jsonrpsee::types::{ErrorObject, ErrorObjectOwned};
 use serde::Serialize;
 use std::fmt::Display;
-use tacit_wallet::{Cause, Error};
+use tacit_wallet::{Cause, Document, Error, Proposal};
 
 const LOCKED: i32 = 5;
 const FORBIDDEN: i32 = 6;
@@ -23,12 +23,6 @@ pub fn codes() -> Vec<(&'static str, i32, &'static str)> {
         ("unseen", CANNOT_TELL, "The wallet cannot see far enough back to know."),
         ("neverSent", NEVER_SENT, "This wallet never sent the payment to be cancelled."),
     ]
-}
-
-/// An error's `data`. It tells a case apart from others whose code programs rely on.
-#[derive(Serialize)]
-struct Detail {
-    reason: &'static str,
 }
 
 #[derive(Debug)]
@@ -60,6 +54,37 @@ impl<E: Into<Error>> From<E> for Failure {
     }
 }
 
+/// An error's `data`. It tells a case apart from others whose code programs rely on.
+#[derive(Serialize)]
+#[serde(tag = "reason", rename_all = "snake_case")]
+enum Detail {
+    UnknownPayment,
+    /// A joint account's owners must approve this proposal.
+    NeedsApproval {
+        file_name: String,
+        text: String,
+    },
+    /// The payment is in this list, which waits for its owners or its senders.
+    Listed {
+        list: String,
+    },
+}
+
+fn detail(failure: &Failure) -> Option<Detail> {
+    let Failure::Wallet(error) = failure else { return None };
+    Some(match error {
+        Error::UnknownPayment(_) => Detail::UnknownPayment,
+        Error::NeedsApproval(path) => Detail::NeedsApproval {
+            file_name: path.file_name()?.to_string_lossy().into_owned(),
+            text: Proposal::read(path).ok()?.to_text(),
+        },
+        Error::AwaitsApproval(list, _) | Error::LeftToSenders(list) => {
+            Detail::Listed { list: list.to_string() }
+        }
+        _ => return None,
+    })
+}
+
 impl From<Failure> for ErrorObjectOwned {
     fn from(failure: Failure) -> Self {
         let code = match &failure {
@@ -69,8 +94,7 @@ impl From<Failure> for ErrorObjectOwned {
             Failure::Locked => LOCKED,
             Failure::Forbidden(_) => FORBIDDEN,
         };
-        let detail = matches!(failure, Failure::Wallet(Error::UnknownPayment(_)))
-            .then_some(Detail { reason: "unknown_payment" });
-        ErrorObject::owned(code, failure.into_error().to_string(), detail)
+        let data = detail(&failure);
+        ErrorObject::owned(code, failure.into_error().to_string(), data)
     }
 }

@@ -20,6 +20,7 @@ pub fn start(
     id: RunId,
     rows: Option<Rows>,
 ) {
+    session.set_has_joint_runs(true);
     let key = (wallet.address(), id);
     let starting =
         rows.is_some().then(|| RunJob { progress: "starting".into(), has_stopped: false });
@@ -55,11 +56,15 @@ pub fn start(
 /// Takes up every run that is joined and not finished.
 pub async fn follow(session: Arc<Session>, is_stopping: watch::Receiver<bool>) {
     loop {
-        if let Ok(wallet) = session.wallet().await {
+        if let Ok(wallet) = session.wallet_for_joint_runs().await {
             let runs =
                 wallet.joint_runs().await.map_err(|error| session.disconnect_after(&error.into()));
+            let is_known = runs.is_ok();
             let mut runs = runs.unwrap_or_default();
             runs.retain(|run| run.has_joined && run.status == RunStatus::Running);
+            if is_known {
+                session.set_has_joint_runs(!runs.is_empty());
+            }
             // So that each gets a turn when there are too many.
             runs.shuffle(&mut OsRng);
             for run in

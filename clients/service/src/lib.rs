@@ -9,6 +9,7 @@ mod authentication;
 mod cycle_jobs;
 mod failure;
 pub mod health;
+mod idle;
 mod jobs;
 mod joining;
 mod methods;
@@ -79,7 +80,14 @@ impl Service {
         let (token, listen) = (Secret::random(), SocketAddr::from((Ipv4Addr::LOCALHOST, port)));
         let authenticator =
             Authenticator::new(Credentials::Page(token.digest()), listen.ip(), Vec::new());
-        Ok((Self::start(Session::new(settings, identity), authenticator, listen).await?, token))
+        let session = Session::new(settings, identity);
+        session.idle.load_limit(&session.home)?;
+        let service = Self::start(session, authenticator, listen).await?;
+        let session = service.session.clone();
+        registry::detach(service.is_stopping.subscribe(), async move || {
+            session.lock_when_idle().await
+        });
+        Ok((service, token))
     }
 
     async fn start(

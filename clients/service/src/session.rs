@@ -3,6 +3,7 @@
 use crate::{
     cycle_jobs::CycleJobs,
     failure::{Failure, Result},
+    idle::IdleTimer,
     jobs::Jobs,
     run_jobs::RunJobs,
     traffic::Traffic,
@@ -12,11 +13,13 @@ use std::{
     time::Duration,
 };
 use tacit_client::{Keypair, address};
+use tacit_consortium::Officer;
 use tacit_wallet::{Address, AssetInfo, Client, Directory, Error, Home, Keys, Wallet};
 use tokio::sync::broadcast;
 
 /// Calls at once. Each has a thread while it lasts.
 pub const MAX_CALLS: u32 = 128;
+const IDLE_POLL: Duration = Duration::from_secs(1);
 
 /// Where a service finds wallets and the network.
 pub struct Settings {
@@ -46,6 +49,16 @@ struct State {
     nodes: Vec<String>,
     client: Option<Client>,
     wallet: Option<Arc<Wallet>>,
+    /// The name of the wallet that was locked because its user was away.
+    locked_when_idle: Option<String>,
+    /// While it has, such a wallet keeps its `identity`, which no call can then use.
+    has_joint_runs: bool,
+}
+
+impl State {
+    fn unlocked(&self) -> Option<&Identity> {
+        self.identity.as_ref().filter(|_| self.locked_when_idle.is_none())
+    }
 }
 
 pub struct Session {
@@ -54,6 +67,7 @@ pub struct Session {
     state: Mutex<State>,
     /// Tells the calls that are about to pay an ID that its user has given up on it.
     cancelled: broadcast::Sender<String>,
+    pub idle: IdleTimer,
     pub jobs: Jobs,
     pub cycle_jobs: CycleJobs,
     pub run_jobs: RunJobs,
@@ -76,6 +90,7 @@ impl Session {
             timeout,
             state,
             cancelled,
+            idle: IdleTimer::default(),
             jobs: Jobs::default(),
             cycle_jobs: CycleJobs::default(),
             run_jobs: RunJobs::default(),
@@ -87,21 +102,78 @@ impl Session {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The unlocked wallet.
+    pub fn identity(&self) -> Option<Identity> {
+        self.state().unlocked().cloned()
+    }
+
     pub fn wallet_name(&self) -> Option<String> {
-        self.state().identity.as_ref().map(|identity| identity.name.clone())
+        self.state().unlocked().map(|identity| identity.name.clone())
     }
 
     /// The key that signs for the unlocked wallet, if it has one.
     pub fn signer(&self) -> Option<Keypair> {
         let state = self.state();
-        let Identity { keys, agent, .. } = state.identity.as_ref()?;
+        let Identity { keys, agent, .. } = state.unlocked()?;
         agent.as_ref().unwrap_or(keys).signer().ok().cloned()
+    }
+
+    /// That key's account.
+    pub fn signer_address(&self) -> Option<Address> {
+        self.signer().map(|signer| signer.public_key().to_account_id())
+    }
+
+    /// Fails if a call means another `signer`: a second tab may have unlocked this one since.
+    pub fn check_signer(&self, signer: Option<&str>) -> Result<()> {
+        let is_meant = signer.is_none_or(|it| address::parse(it) == self.signer_address());
+        is_meant.then_some(()).ok_or(Failure::Locked)
+    }
+
+    /// The unlocked wallet's signer as a member's officer, if its account is `account`.
+    pub async fn officer(&self, account: &str) -> Result<Officer> {
+        let signer = self.signer().ok_or(Failure::Locked)?;
+        let officer = Officer::new(self.client().await?, signer, self.timeout);
+        check_payer(Some(account), officer.address()).map(|()| officer)
     }
 
     /// Unlocks a wallet or, with none, forgets its keys. Calls under way finish with those that they have.
     pub fn set_identity(&self, identity: Option<Identity>) {
+        self.idle.restart();
         let mut state = self.state();
         (state.identity, state.wallet) = (identity, None);
+        (state.locked_when_idle, state.has_joint_runs) = (None, false);
+    }
+
+    pub fn locked_when_idle(&self) -> Option<String> {
+        self.state().locked_when_idle.clone()
+    }
+
+    pub fn set_has_joint_runs(&self, has_joint_runs: bool) {
+        self.state().has_joint_runs = has_joint_runs;
+    }
+
+    fn lock_if_idle(&self) {
+        let mut state = self.state();
+        if state.unlocked().is_some() && self.idle.is_due() {
+            state.locked_when_idle = state.identity.as_ref().map(|it| it.name.clone());
+        }
+        if state.locked_when_idle.is_some() && !state.has_joint_runs {
+            (state.identity, state.wallet) = (None, None);
+        }
+    }
+
+    /// Locks each wallet that its user leaves. Files and cycles go on with the keys that their jobs hold.
+    pub async fn lock_when_idle(&self) {
+        loop {
+            self.lock_if_idle();
+            tokio::time::sleep(IDLE_POLL).await;
+        }
+    }
+
+    /// Puts the lock off, unless it is due already: the key that wakes a computer must not.
+    pub fn note_input(&self) {
+        self.lock_if_idle();
+        self.idle.restart();
     }
 
     /// The first node's URL, if there is a network.
@@ -151,6 +223,14 @@ impl Session {
 
     pub async fn wallet(&self) -> Result<Arc<Wallet>> {
         self.wallet_name().ok_or(Failure::Locked)?;
+        self.wallet_for_joint_runs().await
+    }
+
+    /// The same, even if the wallet was locked because its user is away.
+    pub async fn wallet_for_joint_runs(&self) -> Result<Arc<Wallet>> {
+        if self.state().identity.is_none() {
+            return Err(Failure::Locked);
+        }
         let client = self.client().await?;
         let mut state = self.state();
         if let Some(wallet) = &state.wallet {
@@ -191,8 +271,7 @@ impl Session {
 
     /// Stops all sending of the payment `id`, even where no node answers.
     pub async fn give_up(&self, payer: Option<&str>, id: &str) -> Result<()> {
-        let Identity { name, keys, agent } =
-            self.state().identity.clone().ok_or(Failure::Locked)?;
+        let Identity { name, keys, agent } = self.identity().ok_or(Failure::Locked)?;
         check_payer(payer, keys.address())?;
         _ = self.cancelled.send(id.trim().into());
         Ok(self.home.give_up(&name, keys, agent, id).await?)

@@ -74,6 +74,11 @@ impl Keystore {
         self.contents.is_view_only
     }
 
+    /// Whether it is a joint account's wallet, and more than a view-only copy of one.
+    pub fn is_joint(&self) -> bool {
+        self.contents.version == ANY && !self.contents.is_view_only
+    }
+
     /// The wallet's keys.
     pub fn unlock(&self, passphrase: &str) -> Result<Keys> {
         let Contents { version, address, has_passphrase, secret, .. } = &self.contents;
@@ -121,6 +126,17 @@ mod tests {
         assert_eq!(unlock("new").unwrap(), address);
         let file = fs::read_to_string(&keystore.path).unwrap();
         assert!(!file.contains(&hex::encode(phrase.entropy())) && !file.contains(&*phrase.words()));
+    }
+
+    #[test]
+    fn a_locked_wallet_tells_whether_it_is_joint() {
+        let folder = tempfile::tempdir().unwrap();
+        let (home, phrase) = (Home::at(folder.path()), Phrase::generate());
+        let joint = Keys::joint(&phrase, 2, &[[1u8; 32], [2; 32]].map(Address::from)).unwrap();
+        let is_joint = |name, keys: &Keys| home.store_wallet(name, keys, "").unwrap().is_joint();
+        assert!(is_joint("joint", &joint));
+        assert!(!is_joint("own", &Keys::new(&phrase)));
+        assert!(!is_joint("copy", &joint.view(0).unwrap()));
     }
 
     #[test]

@@ -40,6 +40,11 @@ pub struct SwapRequest {
     pub lifetime: Duration,
 }
 
+impl SwapRequest {
+    /// The longest lifetime that a user is offered, which is a week.
+    pub const MAX_SECONDS: u32 = 7 * 24 * 60 * 60;
+}
+
 #[derive(Clone, Copy)]
 pub struct Swaps<'a> {
     pub view: &'a View,

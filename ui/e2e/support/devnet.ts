@@ -10,6 +10,11 @@ export function runAs<T = unknown>(wallet: string, ...words: string[]): Promise<
   return tacit<T>(HOME, "--wallet", wallet, ...words);
 }
 
+export async function createWallets(...names: string[]): Promise<void> {
+  for (const name of names) await tacit(HOME, "wallet", "new", name);
+  await Promise.all(names.map((name) => runAs(name, "register")));
+}
+
 export async function addressOf(name: string): Promise<string> {
   const wallets = await tacit<LocalWallet[]>(HOME, "wallet", "list");
   const wallet = wallets.find((each) => each.name === name);

@@ -24,8 +24,18 @@ export function activity(page: Page, text: string): Locator {
   return card(page, "Activity").getByRole("link", { name: text });
 }
 
+/** Follows links. On a phone, it first shows one that the navigation has behind its More button. */
 export async function follow(page: Page, ...links: string[]): Promise<void> {
-  for (const name of links) await page.getByRole("link", { name, exact: true }).click();
+  const navigation = page.getByRole("navigation", { name: "Main" });
+  const more = navigation.getByRole("button", { name: "More" });
+  for (const name of links) {
+    const link = page.getByRole("link", { name, exact: true });
+    await link.or(more).first().waitFor();
+    const hidden = await navigation.locator("a:not(:visible)").allTextContents();
+    // A link's text may end in the number of things that wait there.
+    if (hidden.some((text) => text.replace(/\d+$/, "") === name)) await more.click();
+    await link.click();
+  }
 }
 
 /** Types into fields, by their labels. */

@@ -11,6 +11,7 @@ import { Register } from "../setup/Register";
 import { SetupPage } from "../setup/SetupPage";
 import { SessionContext } from "./session";
 import { Shell } from "./Shell";
+import { useInputReports } from "./useInputReports";
 
 export function App() {
   const { data: state, error, errorUpdateCount } = usePolledState();
@@ -29,7 +30,10 @@ export function App() {
       </SetupPage>
     );
   }
-  if (state) return <Stage key={state.wallet?.name} state={state} serviceAnswers={!failure} />;
+  if (state) {
+    const key = [state.wallet?.name, state.acting?.name].join("/");
+    return <Stage key={key} state={state} serviceAnswers={!failure} />;
+  }
   if (failure) {
     return (
       <SetupPage title="Your wallet is not answering">
@@ -45,17 +49,28 @@ export function App() {
 /** Keyed by the wallet, so that nothing read from one is left once it is locked. */
 function Stage({ state, serviceAnswers }: { state: State; serviceAnswers: boolean }) {
   const [client] = useState(newQueryClient);
-  const { wallet, wallets, node, registered } = state;
+  const { wallet, wallets, acting, owners, node, registered } = state;
+  useInputReports();
   return (
     <QueryClientProvider client={client}>
       {!wallet ? (
-        <Entrance wallets={wallets} />
+        <Entrance {...state} />
       ) : !node ? (
         <Connect />
       ) : registered === false ? (
-        <Register wallet={wallet} stalls={node.stalls} />
+        <Register {...{ wallet, acting, owners }} stalls={node.stalls} />
       ) : (
-        <SessionContext value={{ wallet, wallets, node, serviceAnswers }}>
+        <SessionContext
+          value={{
+            wallet: { ...wallet, view_only: (wallet.view_only || wallet.joint) && !acting },
+            wallets,
+            acting,
+            owners,
+            node,
+            serviceAnswers,
+            idleLockSeconds: state.idle_lock_seconds,
+          }}
+        >
           <Shell />
         </SessionContext>
       )}

@@ -1,68 +1,87 @@
-import {
-  Activity,
-  BadgeCheck,
-  Calculator,
-  HandCoins,
-  Landmark,
-  Orbit,
-  Scale,
-  Send,
-  Wallet,
-  Webhook,
-} from "lucide-react";
-import { useId } from "react";
+import { Ellipsis } from "lucide-react";
+import { useId, useRef, useState, type FocusEvent, type KeyboardEvent } from "react";
 import { href } from "../browser/route";
 import { countOf } from "../format/numbers";
-import { useInvitations } from "../runs/useRuns";
 import "./Navigation.css";
-import { useAssetsAs } from "./useBalances";
+import { sectionOf, useSections, type Section } from "./sections";
 
-const PARENTS = new Map([
-  ["payment", "accounts"],
-  ["request", "requests"],
-  ["runs", "programs"],
-]);
+/** A phone's bar holds this many links, and a button that shows the others. */
+const LINKS_IN_THE_BAR = 4;
 
 export function Navigation({ section = "accounts" }: { section?: string }) {
-  const issues = useAssetsAs("issuer").length > 0;
-  const audits = useAssetsAs("auditor").length > 0;
-  const invited = useInvitations().length;
-  const invitedId = useId();
-  const links = [
-    { path: "accounts", title: "Accounts", icon: Wallet },
-    { path: "pay", title: "Pay", icon: Send },
-    { path: "requests", title: "Requests", icon: HandCoins },
-    { path: "circles", title: "Circles", icon: Orbit },
-    { path: "verify", title: "Verify", icon: BadgeCheck },
-    { path: "programs", title: "Programs", icon: Calculator, count: invited },
-    ...(issues ? [{ path: "issuer", title: "Issuer", icon: Landmark }] : []),
-    ...(audits ? [{ path: "audit", title: "Audit", icon: Scale }] : []),
-    { path: "webhooks", title: "Webhooks", icon: Webhook },
-    { path: "network", title: "Network", icon: Activity },
-  ];
-  const current = PARENTS.get(section) ?? section;
+  const sections = useSections();
+  const [isOpen, setOpen] = useState(false);
+  const more = useRef<HTMLButtonElement>(null);
+  const current = sectionOf(section);
+  const others = sections.slice(LINKS_IN_THE_BAR);
 
+  const close = () => setOpen(false);
+
+  function closeOnEscape({ key }: KeyboardEvent) {
+    if (key !== "Escape" || !isOpen) return;
+    close();
+    more.current?.focus();
+  }
+
+  function closeOnLeaving({ currentTarget, relatedTarget }: FocusEvent) {
+    // Safari gives a tapped link no focus, and closing at that point would lose the tap.
+    if (relatedTarget && !currentTarget.contains(relatedTarget)) close();
+  }
+
+  const link = (each: Section) => (
+    <Link key={each.path} {...each} isCurrent={each.path === current} onFollow={close} />
+  );
   return (
-    <nav className="navigation" aria-label="Main">
-      {links.map(({ path, title, icon: Icon, count = 0 }) => (
-        <a
-          key={path}
-          href={href(path)}
-          aria-current={path === current ? "page" : undefined}
-          aria-describedby={count > 0 ? invitedId : undefined}
-        >
-          <Icon />
-          {title}
-          {count > 0 && (
-            <span className="navigation-count" aria-hidden>
-              {count}
-            </span>
-          )}
-        </a>
-      ))}
-      <span id={invitedId} hidden>
-        {countOf(invited, "invitation")}
-      </span>
+    <nav className="navigation" aria-label="Main" onKeyDown={closeOnEscape} onBlur={closeOnLeaving}>
+      {sections.slice(0, LINKS_IN_THE_BAR).map(link)}
+      <button
+        ref={more}
+        type="button"
+        aria-expanded={isOpen}
+        data-current={others.some(({ path }) => path === current)}
+        onClick={() => setOpen(!isOpen)}
+      >
+        <Ellipsis />
+        More
+        <Count count={others.reduce((sum, { waiting }) => sum + (waiting?.count ?? 0), 0)} />
+      </button>
+      <div className="navigation-others" data-open={isOpen}>
+        {others.map(link)}
+      </div>
     </nav>
+  );
+}
+
+function Link(props: Section & { isCurrent: boolean; onFollow: () => void }) {
+  const { path, title, icon: Icon, waiting, isCurrent, onFollow } = props;
+  const waitingId = useId();
+  return (
+    <>
+      <a
+        href={href(path)}
+        aria-current={isCurrent ? "page" : undefined}
+        aria-describedby={waiting?.count ? waitingId : undefined}
+        onClick={onFollow}
+      >
+        <Icon />
+        {title}
+        <Count count={waiting?.count ?? 0} />
+      </a>
+      {waiting && (
+        <span id={waitingId} hidden>
+          {countOf(waiting.count, waiting.noun)}
+        </span>
+      )}
+    </>
+  );
+}
+
+function Count({ count }: { count: number }) {
+  return (
+    count > 0 && (
+      <span className="navigation-count" aria-hidden>
+        {count}
+      </span>
+    )
   );
 }

@@ -7,6 +7,7 @@ import { counterpartyOf } from "../format/payment";
 import { OrderAlerts } from "../orders/OrderAlerts";
 import { OutboxProvider } from "../orders/OutboxProvider";
 import { LockButton } from "../setup/LockButton";
+import { Acting } from "./Acting";
 import { Navigation } from "./Navigation";
 import { OutageBanner } from "./OutageBanner";
 import { useIsOnline, useSession } from "./session";
@@ -34,6 +35,7 @@ export function Shell() {
           <Avatar name={wallet.name} />
           <div className="shell-wallet-name">
             <strong className="truncated">{wallet.name}</strong>
+            <Acting />
             <span className="connection hint" data-online={online && !stalled}>
               {!online ? "Offline" : stalled ? "Stalled" : "Connected"}
             </span>

@@ -1,7 +1,9 @@
 import { AccountsPage } from "../accounts/AccountsPage";
+import { ApprovalsPage } from "../approvals/ApprovalsPage";
 import { AuditPage } from "../audit/AuditPage";
 import { CirclesPage } from "../circles/CirclesPage";
 import { ClearingPage } from "../clearing/ClearingPage";
+import { DepositsPage } from "../deposits/DepositsPage";
 import { IssuerPage } from "../issuer/IssuerPage";
 import { NetworkPage } from "../network/NetworkPage";
 import { PayPage } from "../pay/PayPage";
@@ -10,6 +12,8 @@ import { ProgramsPage } from "../programs/ProgramsPage";
 import { RequestPage } from "../requests/RequestPage";
 import { RequestsPage } from "../requests/RequestsPage";
 import { RunPage } from "../runs/RunPage";
+import { SecurityPage } from "../security/SecurityPage";
+import { SwapsPage } from "../swaps/SwapsPage";
 import { VerifyPage } from "../verify/VerifyPage";
 import { WebhooksPage } from "../webhooks/WebhooksPage";
 
@@ -23,6 +27,12 @@ export function View({ route: [section, subject, ...rest] }: { route: string[] }
       return <RequestsPage tab={subject} />;
     case "request":
       return <RequestPage key={subject} reference={subject ?? ""} />;
+    case "approvals":
+      return <ApprovalsPage />;
+    case "swaps":
+      return <SwapsPage tab={subject} />;
+    case "deposits":
+      return <DepositsPage tab={subject} />;
     case "circles":
       return subject ? <ClearingPage key={subject} name={subject} /> : <CirclesPage />;
     case "verify":
@@ -39,6 +49,8 @@ export function View({ route: [section, subject, ...rest] }: { route: string[] }
       return <NetworkPage />;
     case "webhooks":
       return <WebhooksPage />;
+    case "security":
+      return <SecurityPage />;
     default:
       return <AccountsPage asset={subject} />;
   }

@@ -1,9 +1,15 @@
 import { createContext, use } from "react";
-import type { LocalWallet, State } from "../service/generated";
+import type { LocalWallet, Owners, State } from "../service/generated";
 
 /** An unlocked wallet on a network. */
 export interface Session {
+  /** Here `view_only` means that nothing can be signed, whatever kind of wallet it is. */
   wallet: LocalWallet;
+  /** The owner's or the delegate's wallet that signs in its place. */
+  acting: LocalWallet | null;
+  /** Null unless the account is joint. */
+  owners: Owners | null;
+  idleLockSeconds: number | null;
   wallets: LocalWallet[];
   node: NonNullable<State["node"]>;
   serviceAnswers: boolean;

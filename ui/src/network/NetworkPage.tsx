@@ -8,8 +8,8 @@ import { useRead } from "../service/queries";
 import { ConnectForm } from "../setup/ConnectForm";
 import { Charts } from "./Charts";
 import { Health } from "./Health";
+import { Motions } from "./Motions";
 import { Executors, Validators } from "./Operators";
-import { Proposals } from "./Proposals";
 
 const POLL_MS = 3_000;
 
@@ -42,7 +42,7 @@ export function NetworkPage() {
               <Validators validators={network.validators} />
               <Executors executors={network.executors} />
             </div>
-            <Proposals proposals={network.proposals} />
+            <Motions />
           </>
         )}
       </Loaded>

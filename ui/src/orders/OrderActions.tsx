@@ -1,5 +1,6 @@
 import { useSession } from "../app/session";
 import { Button } from "../components/Button";
+import { DownloadButton } from "../components/DownloadButton";
 import type { PlacedOrder } from "./order";
 import type { Stage } from "./stage";
 import { useOutbox } from "./useOutbox";
@@ -8,11 +9,22 @@ import { useOutbox } from "./useOutbox";
 export function OrderActions({ placed, stage }: { placed: PlacedOrder; stage: Stage }) {
   const { wallet } = useSession();
   const outbox = useOutbox();
-  const { order } = placed;
-  const send = (sent = order) => outbox.put({ ...placed, order: sent, task: "send", reason: null });
+  const { order, proposal } = placed;
+  const send = (sent = order) =>
+    outbox.put({ ...placed, order: sent, task: "send", reason: null, proposal: undefined });
   const stop = () => outbox.put({ ...placed, task: "watch", reason: "You stopped waiting." });
   if (wallet.view_only) return null;
 
+  if (stage === "proposed" && proposal) {
+    // Only the owners can send or cancel it, so this tab may stop following it.
+    return (
+      <>
+        <DownloadButton file={proposal}>Download proposal</DownloadButton>
+        <Button onClick={() => send()}>Continue</Button>
+        <Button onClick={() => outbox.forget(order.id)}>Leave it to the owners</Button>
+      </>
+    );
+  }
   if (stage === "asking") {
     return (
       <>

@@ -1,18 +1,18 @@
 import { useState } from "react";
 import { AccountField } from "../app/AccountField";
+import { AmountFields, readTyped } from "../app/AmountFields";
 import { NoAssets } from "../app/NoAssets";
 import { useSession } from "../app/session";
 import { chooseAsset } from "../app/useBalances";
 import { Button } from "../components/Button";
 import { Card } from "../components/Card";
-import { SelectField, TextField } from "../components/Field";
+import { TextField } from "../components/Field";
 import { Form } from "../components/Form";
 import { ErrorNotice } from "../components/Notice";
-import { formatAmount, formatMoney, wholeAmount } from "../format/amount";
-import { parseAmount } from "../format/parseAmount";
+import { formatMoney } from "../format/amount";
 import type { Balance, Review } from "../service/generated";
 import { useAction } from "../service/queries";
-import { REVIEW_METHODS, type FormKind, type Order } from "./order";
+import { isOwnMove, REVIEW_METHODS, type FormKind, type Order } from "./order";
 import { FORM_WORDING } from "./wording";
 
 /** An order as it was typed. */
@@ -34,24 +34,28 @@ export function OrderForm({ kind, balances, draft, takesFocus, onChange, onRevie
 
   const balance = chooseAsset(balances, draft.asset);
   if (!balance) return <NoAssets />;
-  const { asset, decimals, total } = balance;
-  const parsed = parseAmount(draft.amount, balance);
+  const { asset } = balance;
+  const typed = { text: draft.amount, balance };
+
+  function change(fields: Partial<Draft>) {
+    // An answer that is on its way would be about what the form held before.
+    review.reset();
+    onChange({ ...draft, asset, ...fields });
+  }
 
   const bind = (field: keyof Draft) => ({
     value: draft[field],
-    onChange(value: string) {
-      // An answer that is on its way would be about what the form held before.
-      review.reset();
-      onChange({ ...draft, asset, [field]: value });
-    },
+    onChange: (value: string) => change({ [field]: value }),
   });
 
   function submit() {
     setAttempted(true);
+    const parsed = readTyped(typed);
     if ("problem" in parsed) return;
     const notes = { ref: draft.ref.trim(), memo: draft.memo.trim() };
+    const payee = isOwnMove(kind) ? wallet.address : draft.payee.trim();
     review.mutate(
-      { payee: draft.payee.trim(), amount: parsed.amount, asset, ...notes },
+      { payee, amount: parsed.amount, asset, ...notes },
       {
         onSuccess: (answer) =>
           onReviewed(
@@ -73,23 +77,16 @@ export function OrderForm({ kind, balances, draft, takesFocus, onChange, onRevie
   return (
     <Card title={FORM_WORDING[kind].form} step={takesFocus}>
       <Form onSubmit={submit}>
-        <AccountField label="To" {...bind("payee")} />
-        <div className="columns lopsided">
-          <TextField
-            label="Amount"
-            inputMode="decimal"
-            placeholder={formatAmount(wholeAmount(0, decimals))}
-            hint={kind === "payment" && `You have ${formatMoney(total, asset)}.`}
-            problem={attempted && "problem" in parsed ? parsed.problem : undefined}
-            {...bind("amount")}
-          />
-          <SelectField
-            label="Asset"
-            options={balances.map((each) => each.asset)}
-            {...bind("asset")}
-            value={asset}
-          />
-        </div>
+        {!isOwnMove(kind) && <AccountField label="To" {...bind("payee")} />}
+        <AmountFields
+          label="Amount"
+          assetLabel="Asset"
+          hint={describeFunds(kind, balance)}
+          balances={balances}
+          value={typed}
+          isChecked={attempted}
+          onChange={(chosen) => change({ amount: chosen.text, asset: chosen.balance.asset })}
+        />
         {kind === "payment" && (
           <>
             <TextField
@@ -108,4 +105,12 @@ export function OrderForm({ kind, balances, draft, takesFocus, onChange, onRevie
       </Form>
     </Card>
   );
+}
+
+/** The money that an order of this kind draws on. */
+function describeFunds(kind: FormKind, balance: Balance): string | undefined {
+  if (kind === "issue") return undefined;
+  return kind === "deposit"
+    ? `Your public balance is ${formatMoney(balance.public, balance.asset)}.`
+    : `You have ${formatMoney(balance.total, balance.asset)}.`;
 }

@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { Party } from "../app/Party";
 import { useIsOnline } from "../app/session";
 import { Notice } from "../components/Notice";
 import { UserText } from "../components/UserText";
@@ -8,6 +7,7 @@ import { notesOf } from "../format/payment";
 import { isUnresolved } from "../format/status";
 import type { PlacedOrder } from "./order";
 import { OrderActions } from "./OrderActions";
+import { OrderPayee } from "./OrderPayee";
 import { stageOf } from "./stage";
 import { newsOf } from "./wording";
 
@@ -34,7 +34,7 @@ export function OrderNotice({ placed, named, afterwards }: Props) {
       >
         {named && (
           <p className="truncated">
-            {formatMoney(order.amount, order.asset)} to <Party address={order.payee} />
+            {formatMoney(order.amount, order.asset)} to <OrderPayee order={order} />
             {notes && (
               <>
                 {" "}

@@ -8,7 +8,7 @@ import { notesOf } from "../format/payment";
 import { formatMoment } from "../format/time";
 import { useLookupId } from "../payment/useLookupId";
 import type { Payment, Review } from "../service/generated";
-import type { FormKind, Order, Routing } from "./order";
+import { isOwnMove, type FormKind, type Order, type Routing } from "./order";
 import { OrderNotice } from "./OrderNotice";
 import { OrderSummary } from "./OrderSummary";
 import { OrderRouting } from "./OrderRouting";
@@ -46,7 +46,7 @@ export function OrderReview({ kind, order, review, onConfirm, onBack }: Props) {
           <OrderNotice named placed={awaited} />
         </div>
       )}
-      {paid && <PaidLately payment={paid} />}
+      {paid && <PaidLately kind={kind} payment={paid} />}
       <ErrorNotice error={error} />
       <div className="row">
         {!mustWait && (
@@ -60,11 +60,14 @@ export function OrderReview({ kind, order, review, onConfirm, onBack }: Props) {
   );
 }
 
-function PaidLately({ payment }: { payment: Payment }) {
+function PaidLately({ kind, payment }: { kind: FormKind; payment: Payment }) {
+  const what = isOwnMove(kind)
+    ? `You made a ${kind} of the same amount`
+    : "This payee got the same amount from you";
   return (
     <Notice
       tone="warning"
-      title={`This payee got the same amount from you on ${formatMoment(payment.time)}`}
+      title={`${what} on ${formatMoment(payment.time)}`}
       action={
         <ButtonLink href={href("payment", useLookupId(payment))}>See that payment</ButtonLink>
       }

@@ -1,8 +1,8 @@
-import { Party } from "../app/Party";
 import { Fact, Facts } from "../components/Facts";
 import { Money } from "../components/Money";
 import { PaymentNotes } from "../payment/PaymentNotes";
 import type { Order } from "./order";
+import { OrderPayee } from "./OrderPayee";
 
 export function OrderSummary({ order }: { order: Order }) {
   return (
@@ -10,7 +10,7 @@ export function OrderSummary({ order }: { order: Order }) {
       <Money large amount={order.amount} asset={order.asset} />
       <Facts>
         <Fact label="To">
-          <Party inFull address={order.payee} />
+          <OrderPayee inFull order={order} />
         </Fact>
         <PaymentNotes payment={order} />
       </Facts>

@@ -5,7 +5,7 @@ import { isIrrevocable, isUnresolved } from "../format/status";
 import { describeError } from "../format/text";
 import { formatMoment } from "../format/time";
 import { call } from "../service/call";
-import { hasCode, isOutage } from "../service/errors";
+import { hasCode, isOutage, NeedsApproval } from "../service/errors";
 import { Code, type Payment, type Status, type Wait } from "../service/generated";
 import type { PlacedOrder, Progress } from "./order";
 
@@ -35,6 +35,9 @@ async function send(placed: PlacedOrder, signal: AbortSignal): Promise<Partial<P
     const reason = `That was on ${formatMoment(payment.time)}.`;
     return { ...progressOf(payment), paidBefore: true, reason };
   } catch (error) {
+    if (error instanceof NeedsApproval) {
+      return { task: "watch", reason: null, proposal: error.proposal, wasProposed: true };
+    }
     const reason = describeError(error);
     if (isPassing(error)) return { reason };
     if (isIrrevocable(placed.status)) return { task: "watch" };
@@ -77,7 +80,8 @@ async function watch(placed: PlacedOrder, signal: AbortSignal): Promise<Partial<
   return payment && !isUnresolved(payment.status) ? progressOf(payment) : {};
 }
 
-function request({ order, status }: PlacedOrder, signal: AbortSignal): Promise<Payment> {
+function request(placed: PlacedOrder, signal: AbortSignal): Promise<Payment> {
+  const { order, status, wasProposed } = placed;
   const { kind, id, payer, payee, amount, asset, ref, memo, assumeNew, circle, direct } = order;
   const sending = { id, payer, wait: NEXT_STATUS[status], assume_new: assumeNew };
   if (order.paysRun) {
@@ -88,7 +92,9 @@ function request({ order, status }: PlacedOrder, signal: AbortSignal): Promise<P
     return call("wallet_pay_request", { ...how, request: order.request }, signal);
   }
   if (kind === "return") return call("wallet_return", { ...sending, circle, direct }, signal);
-  const params = { ...sending, payee, amount, asset, id_is_random: true };
+  if (kind === "deposit") return call("page_deposit", { ...sending, amount, asset }, signal);
+  if (kind === "withdrawal") return call("page_withdraw", { ...sending, amount, asset }, signal);
+  const params = { ...sending, payee, amount, asset, id_is_random: !wasProposed };
   if (kind === "issue") return call("page_issue", params, signal);
   return call("wallet_pay", { ...params, ref, memo, circle, direct }, signal);
 }

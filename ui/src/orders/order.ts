@@ -1,10 +1,20 @@
-import type { Address, Amount, Payment, Status, Time } from "../service/generated";
+import type { Address, Amount, Download, Payment, Status, Time } from "../service/generated";
 
 /** The orders that are typed into a form. */
-export type FormKind = "payment" | "issue";
+export type FormKind = "payment" | "issue" | "deposit" | "withdrawal";
 export type OrderKind = FormKind | "return";
 
-export const REVIEW_METHODS = { payment: "page_review", issue: "page_review_issue" } as const;
+export const REVIEW_METHODS = {
+  payment: "page_review",
+  issue: "page_review_issue",
+  deposit: "page_review_deposit",
+  withdrawal: "page_review_withdrawal",
+} as const;
+
+/** Whether an order moves money between the payer's own two balances, and so is its own payee. */
+export function isOwnMove(kind: OrderKind): kind is "deposit" | "withdrawal" {
+  return kind === "deposit" || kind === "withdrawal";
+}
 
 /** Which way a payment goes. With neither field set, the service picks a circle if it can. */
 export interface Routing {
@@ -28,7 +38,7 @@ export interface Order extends Routing {
   paysRun?: boolean;
   /** The link of the request that it pays. Its ID is that request's. */
   request?: string;
-  /** It was found in the history, and only the command line can send it as it was. */
+  /** It was found in the history, and it takes more than these terms to send it as it was. */
   cancelOnly?: boolean;
   /** The user says that it was not paid in the past that the wallet cannot see. */
   assumeNew?: boolean;
@@ -44,6 +54,10 @@ export interface Progress {
   paymentId: string | null;
   /** It was paid before the user ordered it here. */
   paidBefore: boolean;
+  /** A joint account's call for it, which the owners have to approve. */
+  proposal?: Download;
+  /** Others may have sent it since, so its ID must be looked for as a chosen one is. */
+  wasProposed?: boolean;
 }
 
 export interface PlacedOrder extends Progress {
@@ -74,14 +88,14 @@ export function placeFound(payment: Payment, payer: Address): PlacedOrder {
   const hasOwnId = id !== chain_id;
   const paymentId = hasOwnId ? id : `${payer}:${chain_id}`;
   const { swap, forced, circle, cycle } = payment;
-  const isPlain = kind === "issue" || (kind === "transfer" && !swap && !forced && cycle === null);
+  const isPlain = kind !== "burn" && !swap && !forced && cycle === null;
   const routing = circle === null ? { direct: true } : { circle };
   const terms = { payer, payee, amount, asset, ref, memo, ...routing };
   const order: Order =
     return_of === null
       ? {
           ...terms,
-          kind: kind === "issue" ? "issue" : "payment",
+          kind: kind === "transfer" || kind === "burn" ? "payment" : kind,
           id: paymentId,
           cancelOnly: !hasOwnId || !isPlain,
         }
@@ -100,5 +114,6 @@ export function placeFound(payment: Payment, payer: Address): PlacedOrder {
 
 /** Whether a user could have meant the two as one payment. */
 export function looksAlike(one: Order, other: Order): boolean {
+  if (one.payee === one.payer && one.kind !== other.kind) return false;
   return one.payee === other.payee && one.amount === other.amount && one.asset === other.asset;
 }

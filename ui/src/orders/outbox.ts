@@ -1,14 +1,16 @@
 import { sleep } from "../browser/sleep";
 import { isUnresolved } from "../format/status";
+import { call } from "../service/call";
+import { isOutage } from "../service/errors";
 import type { Address } from "../service/generated";
 import { advance, canAdvance } from "./advance";
-import type { PlacedOrder } from "./order";
+import { placeFound, type PlacedOrder } from "./order";
 
 const RETRY_MS = 2_000;
 
 /**
  * Sees a wallet's orders through, whichever view is open. The tab stores each before it is first
- * sent, so a reload carries it on.
+ * sent, so a reload carries it on. The service's journal has those that other tabs began.
  */
 export class Outbox {
   private readonly key: string;
@@ -18,7 +20,7 @@ export class Outbox {
   /** Tells other tabs of a cancellation, or their next retry would order the payment again. */
   private otherTabs?: BroadcastChannel;
 
-  constructor(payer: Address) {
+  constructor(private readonly payer: Address) {
     this.key = `tacit.orders.${payer}`;
     this.placed = JSON.parse(sessionStorage.getItem(this.key) ?? "[]") as PlacedOrder[];
   }
@@ -31,7 +33,10 @@ export class Outbox {
       if (placed && isUnresolved(placed.status)) this.put(asCancelling(placed));
     };
     for (const { order } of this.placed) void this.follow(order.id);
+    const search = new AbortController();
+    void this.takeUpUnresolved(search.signal);
     return () => {
+      search.abort();
       otherTabs.close();
       for (const follower of this.followers.values()) follower.abort();
     };
@@ -71,6 +76,29 @@ export class Outbox {
   forget(id: string): void {
     this.followers.get(id)?.abort();
     this.store(this.placed.filter(({ order }) => order.id !== id));
+  }
+
+  /** Watches the journal's payments that may still be paid. Only the user sends one again. */
+  private async takeUpUnresolved(signal: AbortSignal): Promise<void> {
+    const { payer } = this;
+    // An answer can be older than an order's outcome, and must not bring it back.
+    const seen = new Set(this.placed.map(({ order }) => order.id));
+    const unsubscribe = this.subscribe(() => {
+      for (const { order } of this.placed) seen.add(order.id);
+    });
+    while (!signal.aborted) {
+      try {
+        const found = await call("page_unresolved_payments", { payer }, signal);
+        for (const placed of found.payments.map((payment) => placeFound(payment, payer))) {
+          if (!seen.has(placed.order.id)) this.put(placed);
+        }
+        if (!found.more_may_come) break;
+      } catch (error) {
+        if (!isOutage(error)) break;
+      }
+      await sleep(RETRY_MS);
+    }
+    unsubscribe();
   }
 
   private async follow(id: string): Promise<void> {

@@ -6,6 +6,7 @@ export type Stage =
   | "sending"
   | "delayed"
   | "stopped"
+  | "proposed"
   | "asking"
   | "cancelling"
   | "cancelled"
@@ -14,7 +15,8 @@ export type Stage =
   | "paidBefore"
   | "paidAnyway";
 
-export function stageOf({ status, task, reason, paidBefore }: Progress, online: boolean): Stage {
+export function stageOf(progress: Progress, online: boolean): Stage {
+  const { status, task, reason, paidBefore, proposal } = progress;
   if (status === "failed") return task === "cancel" ? "cancelled" : "failed";
   if (isIrrevocable(status)) {
     if (task === "cancel") return "paidAnyway";
@@ -24,7 +26,7 @@ export function stageOf({ status, task, reason, paidBefore }: Progress, online: 
     case "send":
       return online && reason === null ? "sending" : "delayed";
     case "watch":
-      return "stopped";
+      return proposal ? "proposed" : "stopped";
     case "ask":
       return "asking";
     case "cancel":

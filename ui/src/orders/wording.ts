@@ -1,4 +1,4 @@
-import type { FormKind, PlacedOrder } from "./order";
+import { isOwnMove, type FormKind, type PlacedOrder } from "./order";
 import type { Stage } from "./stage";
 
 const payment = {
@@ -23,6 +23,26 @@ export const FORM_WORDING: Record<FormKind, typeof payment> = {
     underWay: "Issue on its way",
     done: "Issue complete",
     another: "Issue more",
+  },
+  deposit: {
+    form: "Deposit public money",
+    review: "Review this deposit",
+    verb: "Deposit",
+    caution: "Everyone on the network can see the amount of a deposit.",
+    preparing: "Signing the deposit",
+    underWay: "Deposit on its way",
+    done: "Deposit complete",
+    another: "Make another deposit",
+  },
+  withdrawal: {
+    form: "Withdraw to your public balance",
+    review: "Review this withdrawal",
+    verb: "Withdraw",
+    caution: "Everyone on the network can see the amount of a withdrawal.",
+    preparing: "Proving that you have the amount",
+    underWay: "Withdrawal on its way",
+    done: "Withdrawal complete",
+    another: "Make another withdrawal",
   },
 };
 
@@ -49,8 +69,16 @@ export function newsOf({ order: { kind, cancelOnly }, reason }: PlacedOrder, sta
         tone: "warning",
         title: `The ${kind} may still be paid`,
         text: explained(
-          cancelOnly ? "Repeat its command to finish it." : "Trying again pays it only once.",
+          cancelOnly
+            ? "To finish it, repeat its command, or accept its offer again."
+            : "Trying again pays it only once.",
         ),
+      };
+    case "proposed":
+      return {
+        tone: "info",
+        title: `The ${kind} needs the owners' approvals`,
+        text: "Each owner who approves, you too, opens its proposal under Approvals. If that only prepares the account's money, press Continue afterwards for the next one.",
       };
     case "asking":
       return {
@@ -80,7 +108,7 @@ export function newsOf({ order: { kind, cancelOnly }, reason }: PlacedOrder, sta
       return {
         tone: "warning",
         title: `The ${kind} was paid before it could be cancelled`,
-        text: "It is final. Only its payee can return it.",
+        text: isOwnMove(kind) ? "It is final." : "It is final. Only its payee can return it.",
       };
   }
 }

@@ -1,14 +1,11 @@
 import { UnlessViewOnly } from "../app/UnlessViewOnly";
-import { useBalances } from "../app/useBalances";
 import { href } from "../browser/route";
-import { Loaded } from "../components/Loaded";
 import { Page } from "../components/Page";
 import { Tabs } from "../components/Tabs";
 import { Contacts } from "../contacts/Contacts";
 import { PayFile } from "../files/PayFile";
-import { OrderFlow } from "../orders/OrderFlow";
-import { useEnteredOrder } from "../orders/useOutbox";
 import { PayRequest } from "../requests/PayRequest";
+import { OrderEntry } from "../orders/OrderEntry";
 import { Receive } from "./Receive";
 
 const TABS = {
@@ -42,24 +39,10 @@ export function PayPage({ tab = "send", ...send }: SendProps & { tab?: string })
       ) : tab === "contacts" ? (
         <Contacts />
       ) : (
-        <UnlessViewOnly>{tab === "file" ? <PayFile /> : <Send {...send} />}</UnlessViewOnly>
+        <UnlessViewOnly>
+          {tab === "file" ? <PayFile /> : <OrderEntry kind="payment" {...send} />}
+        </UnlessViewOnly>
       )}
     </Page>
-  );
-}
-
-function Send(props: SendProps) {
-  const query = useBalances();
-  const placed = useEnteredOrder("payment");
-  return (
-    <div className="narrow stack">
-      {/* An order that is under way must show even while the balances cannot. */}
-      <Loaded
-        query={placed ? { ...query, data: query.data ?? [], error: null } : query}
-        what="your accounts"
-      >
-        {(balances) => <OrderFlow kind="payment" {...props} balances={balances} />}
-      </Loaded>
-    </div>
   );
 }

@@ -1,12 +1,13 @@
-import { BadToken, NoAnswer, ServiceError } from "./errors";
-import { Code, type Methods } from "./generated";
+import { BadToken, NeedsApproval, NoAnswer, ServiceError } from "./errors";
+import { Code, type Download, type Methods } from "./generated";
 import { storedToken } from "./token";
 
 export type Method = keyof Methods;
 export type Params<M extends Method> = Methods[M][0];
 export type Result<M extends Method> = Methods[M][1];
 
-type Reply<M extends Method> = { result: Result<M> } | { error: { code: number; message: string } };
+type Reply<M extends Method> =
+  { result: Result<M> } | { error: { code: number; message: string; data?: Download } };
 
 export async function call<M extends Method>(
   method: M,
@@ -26,8 +27,9 @@ export async function call<M extends Method>(
   if (!response.ok) throw errorOfStatus(response.status);
 
   const reply = (await response.json().catch(unanswered)) as Reply<M>;
-  if ("error" in reply) throw new ServiceError(reply.error.code, reply.error.message);
-  return reply.result;
+  if ("result" in reply) return reply.result;
+  const { code, message, data } = reply.error;
+  throw data ? new NeedsApproval(data) : new ServiceError(code, message);
 }
 
 function errorOfStatus(status: number): Error {

@@ -1,4 +1,4 @@
-import { Code } from "./generated";
+import { Code, type Download } from "./generated";
 
 /** The service answered a call with an error. */
 export class ServiceError extends Error {
@@ -7,6 +7,13 @@ export class ServiceError extends Error {
     message: string,
   ) {
     super(message);
+  }
+}
+
+/** A joint account's call was not sent. It is in this file, for the owners to approve. */
+export class NeedsApproval extends Error {
+  constructor(readonly proposal: Download) {
+    super("this needs the owners' approvals");
   }
 }
 

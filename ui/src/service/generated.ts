@@ -37,10 +37,14 @@ export interface Methods {
   wallet_approve_holders: [ApproveHolders, HolderList];
   wallet_require_approval: [RequireApproval, ApprovalRule];
   page_state: [Nothing, State];
-  page_new_phrase: [Nothing, NewPhrase];
+  page_new_phrase: [PhraseRequest, NewPhrase];
   page_store_wallet: [NewWallet, State];
   page_unlock: [Unlock, State];
   page_lock: [Nothing, State];
+  page_note_input: [Nothing, null];
+  page_set_idle_lock: [IdleLock, State];
+  page_export_wallet: [ExportWallet, Download];
+  page_import_wallet: [ImportWallet, Array<Contact>];
   page_connect: [Connect, State];
   page_register: [Nothing, State];
   page_add_contact: [NewContact, Contact];
@@ -55,6 +59,17 @@ export interface Methods {
   page_check_file: [PaymentFile, FileReport];
   page_pay_file: [PaymentFile, JobName];
   page_file_progress: [JobName, Job];
+  page_unresolved_payments: [UnresolvedQuery, UnresolvedPayments];
+  page_review_deposit: [Order, Review];
+  page_review_withdrawal: [Order, Review];
+  page_deposit: [PublicMove, Payment];
+  page_withdraw: [PublicMove, Payment];
+  page_propose_swap: [ProposeSwap, NewOffer];
+  page_inspect_swap: [OfferFile, CheckedOffer];
+  page_accept_swap: [OfferFile, Swap];
+  page_review_proposal: [ProposalFile, ProposalReview];
+  page_approve_proposal: [ProposalFile, ProposalReview];
+  page_cancel_proposal: [ProposalFile, null];
   page_create_circle: [NewCircle, Circle];
   page_join_circle: [CircleInvitation, Circle];
   page_leave_circle: [CircleName, null];
@@ -64,6 +79,7 @@ export interface Methods {
   page_answer_cycle: [CycleAnswer, null];
   page_public_view: [Id, PublicView];
   page_check_evidence: [EvidenceFile, Evidence];
+  page_prove_funds: [ProveFunds, Download];
   page_programs: [Nothing, Array<Program>];
   page_read_rows: [Rows, RowsPreview];
   page_run: [RunRequest, RunResult];
@@ -82,6 +98,8 @@ export interface Methods {
   page_execute_forced: [ForcedTerms, null];
   page_export_audit: [AuditPartQuery, AuditPart];
   page_network: [Nothing, Network];
+  page_motions: [Nothing, Motions];
+  page_vote: [Vote, string];
 }
 
 /** The `code` of a JSON-RPC error. */
@@ -103,6 +121,11 @@ export const Code = {
   /** This wallet never sent the payment to be cancelled. */
   neverSent: 8,
 } as const;
+
+export type ActingWallet = {
+  name: string,
+  passphrase: string,
+};
 
 /**
  * SS58.
@@ -306,6 +329,11 @@ export type Cancel = {
    */
   payer?: string,
   id: string,
+};
+
+export type CheckedOffer = {
+  swap: Swap,
+  seconds_left: number,
 };
 
 /**
@@ -594,6 +622,13 @@ export type Executor = {
   may_ask: boolean,
 };
 
+export type ExportWallet = {
+  name: string,
+  passphrase: string,
+  backup_passphrase: string,
+  view_only: boolean,
+};
+
 export type FileLine = {
   line: number,
   /**
@@ -701,6 +736,11 @@ export type FundsEvidence = {
   current: boolean,
 };
 
+export type Governor = {
+  address: Address,
+  member: string,
+};
+
 /**
  * Newest first. A search may give few payments or none, and still a `next`.
  */
@@ -782,6 +822,15 @@ export type InvoiceReport = {
   requests: Array<RequestSummary>,
   problems: Array<Remark>,
   warnings: Array<Remark>,
+export type IdleLock = {
+  seconds: number | null,
+};
+
+export type ImportWallet = {
+  name: string,
+  passphrase: string,
+  content: Base64,
+  backup_passphrase: string,
 };
 
 export type Issue = {
@@ -935,10 +984,21 @@ export type LocalWallet = {
   address: Address,
   has_passphrase: boolean,
   view_only: boolean,
+  joint: boolean,
+};
+
+export type Motions = {
+  governor: Governor | null,
+  open: Array<OpenMotion>,
 };
 
 export type Name = {
   name: string,
+};
+
+export type NamedOwners = {
+  threshold: number,
+  accounts: Array<string>,
 };
 
 export type NamedParty = {
@@ -968,7 +1028,6 @@ export type Network = {
    * The last minutes in equal steps, oldest first.
    */
   samples: Array<Sample>,
-  proposals: Array<OpenMotion>,
 };
 
 export type NewCircle = {
@@ -984,6 +1043,11 @@ export type NewContact = {
   name: string,
   address: string,
   iban?: string,
+};
+
+export type NewOffer = {
+  offer: CheckedOffer,
+  file: Download,
 };
 
 export type NewPhrase = {
@@ -1032,6 +1096,7 @@ export type NewWallet = {
   name: string,
   phrase: string,
   passphrase: string,
+  owners?: NamedOwners,
 };
 
 export type NodeState = {
@@ -1045,12 +1110,17 @@ export type NodeState = {
  */
 export type Nothing = Record<string, never>;
 
+export type OfferFile = {
+  content: Base64,
+};
+
 export type OpenMotion = {
   motion: number,
   proposer: string,
   proposal: string | null,
-  ayes: number,
-  nays: number,
+  risks: Array<string>,
+  ayes: Array<Address>,
+  nays: Array<Address>,
   needed: number,
   last_block: number,
 };
@@ -1090,6 +1160,11 @@ export type Owed = {
    */
   paid: Amount,
   status: DebtStatus,
+};
+
+export type Owners = {
+  threshold: number,
+  accounts: Array<Address>,
 };
 
 export type Participant = {
@@ -1299,6 +1374,10 @@ export type PaymentFile = {
   assume_new?: boolean,
 };
 
+export type PhraseRequest = {
+  owners?: NamedOwners,
+};
+
 export type PinnedKey = {
   epoch: number,
   hash: string,
@@ -1409,9 +1488,47 @@ export type ProgramRole = {
   others_learn: Array<string>,
 };
 
+export type ProposalFile = {
+  content: Base64,
+  owner?: string,
+};
+
+export type ProposalReview = {
+  summary: string,
+  approvers: Array<Address>,
+  threshold: number,
+  complete: boolean,
+};
+
 export type ProposeRun = {
   program: string,
   parties: Array<NamedParty>,
+};
+
+export type ProposeSwap = {
+  payer: string,
+  party: string,
+  give: SwapLeg,
+  take: SwapLeg,
+  ref: string,
+  seconds: number,
+};
+
+export type ProveFunds = {
+  owner: string,
+  amount: string,
+  asset: string,
+  exact: boolean,
+  challenge: string,
+};
+
+export type PublicMove = {
+  payer: string,
+  id: string,
+  amount: string,
+  asset: string,
+  wait?: Wait,
+  assume_new?: boolean,
 };
 
 /**
@@ -1793,6 +1910,10 @@ export type State = {
    * The unlocked one.
    */
   wallet: LocalWallet | null,
+  acting: LocalWallet | null,
+  owners: Owners | null,
+  idle_lock_seconds: number | null,
+  locked_when_idle: string | null,
   /**
    * Null until the home has a network.
    */
@@ -1815,6 +1936,25 @@ export type StatementQuery = {
 
 export type Status = "failed" | "unsent" | "submitted" | "paid" | "settled";
 
+export type Swap = {
+  proposer: SwapSide,
+  acceptor: SwapSide,
+  ref: string,
+  expiry: number,
+  status: "open" | "swapped" | "expired" | "void",
+};
+
+export type SwapLeg = {
+  amount: string,
+  asset: string,
+};
+
+export type SwapSide = {
+  address: Address,
+  amount: Amount,
+  asset: string,
+};
+
 /**
  * RFC 3339, in UTC.
  */
@@ -1823,6 +1963,16 @@ export type Time = string;
 export type Unlock = {
   name: string,
   passphrase: string,
+  acting?: ActingWallet,
+};
+
+export type UnresolvedPayments = {
+  payments: Array<Payment>,
+  more_may_come: boolean,
+};
+
+export type UnresolvedQuery = {
+  payer: string,
 };
 
 export type Validator = {
@@ -1836,6 +1986,12 @@ export type Validator = {
    * Null if none of the recent blocks is its own.
    */
   last_block_age_seconds: number | null,
+};
+
+export type Vote = {
+  governor: string,
+  motion: number,
+  approve: boolean,
 };
 
 export type Wait = "submitted" | "paid" | "settled";

@@ -40,7 +40,9 @@ export function useReadUpload<
     | "page_check_clearing"
     | "page_read_rows"
     | "page_check_join"
-    | "wallet_import_invoices",
+    | "wallet_import_invoices"
+    | "page_review_proposal"
+    | "page_inspect_swap",
 >(method: M, upload: Upload, params: Omit<Params<M>, "content">, { keepsLast = false } = {}) {
   return useQuery<Result<M>>({
     queryKey: [method, upload.id, params],

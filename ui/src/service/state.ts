@@ -27,3 +27,8 @@ export async function adoptState(state: State): Promise<void> {
   await client.cancelQueries({ queryKey });
   client.setQueryData(queryKey, state);
 }
+
+/** Reads the state now, after a call that has changed it. */
+export function rereadState(): Promise<void> {
+  return client.refetchQueries({ queryKey });
+}

@@ -3,30 +3,29 @@ import { Button } from "../components/Button";
 import { TextField } from "../components/Field";
 import { Form } from "../components/Form";
 import { ErrorNotice } from "../components/Notice";
-import { useAction } from "../service/queries";
-import { adoptState } from "../service/state";
-import type { Credentials } from "./CredentialsForm";
+import type { NewWallet } from "../service/generated";
 import { SetupPage } from "./SetupPage";
+import { useStoreWallet, type WayProps } from "./ways";
 
 const WORDS_ASKED = 3;
 
-interface Props {
-  credentials: Credentials;
+interface Props extends Pick<WayProps, "onStored"> {
+  wallet: Omit<NewWallet, "phrase">;
   words: string[];
   onBack: () => void;
 }
 
 /** The wallet is stored only once the user has shown that they could restore it. */
-export function ConfirmPhrase({ credentials, words, onBack }: Props) {
+export function ConfirmPhrase({ wallet, words, onStored, onBack }: Props) {
   const [positions] = useState(() => choosePositions(words.length));
   const [answers, setAnswers] = useState<Record<number, string>>({});
   const [wrong, setWrong] = useState<number[]>([]);
-  const store = useAction("page_store_wallet", { onSuccess: adoptState });
+  const store = useStoreWallet(onStored);
 
   function submit() {
     const mistakes = positions.filter((at) => answers[at]?.trim().toLowerCase() !== words[at]);
     setWrong(mistakes);
-    if (mistakes.length === 0) store.mutate({ ...credentials, phrase: words.join(" ") });
+    if (mistakes.length === 0) store.mutate({ ...wallet, phrase: words.join(" ") });
   }
 
   return (

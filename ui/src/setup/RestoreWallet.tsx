@@ -2,16 +2,17 @@ import { useState } from "react";
 import { Button } from "../components/Button";
 import { TextAreaField } from "../components/Field";
 import { ErrorNotice } from "../components/Notice";
-import type { LocalWallet } from "../service/generated";
-import { useAction } from "../service/queries";
-import { adoptState } from "../service/state";
+import type { NamedOwners } from "../service/generated";
 import { CredentialsForm } from "./CredentialsForm";
+import { OwnerFields, withoutBlanks } from "./OwnerFields";
 import { SetupPage } from "./SetupPage";
+import { useStoreWallet, type WayProps } from "./ways";
 
-export function RestoreWallet({ wallets, onBack }: { wallets: LocalWallet[]; onBack: () => void }) {
+export function RestoreWallet({ wallets, onStored, onBack }: WayProps) {
   // It goes to the service as it was typed, since the words' numbers may give their order.
   const [phrase, setPhrase] = useState("");
-  const store = useAction("page_store_wallet", { onSuccess: adoptState });
+  const [owners, setOwners] = useState<NamedOwners>();
+  const store = useStoreWallet(onStored);
 
   return (
     <SetupPage
@@ -28,8 +29,11 @@ export function RestoreWallet({ wallets, onBack }: { wallets: LocalWallet[]; onB
             onChange={setPhrase}
           />
         }
-        onSubmit={(credentials) => store.mutate({ ...credentials, phrase })}
+        onSubmit={(credentials) =>
+          store.mutate({ ...credentials, phrase, owners: withoutBlanks(owners) })
+        }
       >
+        <OwnerFields {...{ wallets, owners }} onChange={setOwners} />
         <ErrorNotice error={store.error} />
         <div className="row">
           <Button submit variant="primary" busy={store.isPending}>

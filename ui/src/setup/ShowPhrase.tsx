@@ -5,11 +5,12 @@ import "./ShowPhrase.css";
 
 interface Props {
   words: string[];
+  isJoint: boolean;
   onDone: () => void;
   onCancel: () => void;
 }
 
-export function ShowPhrase({ words, onDone, onCancel }: Props) {
+export function ShowPhrase({ words, isJoint, onDone, onCancel }: Props) {
   return (
     <SetupPage
       title="Write down your recovery phrase"
@@ -22,7 +23,9 @@ export function ShowPhrase({ words, onDone, onCancel }: Props) {
         ))}
       </ol>
       <Notice tone="warning">
-        Anyone who has these words can spend your money. Keep them on paper, in a safe place.
+        {isJoint
+          ? "Write the owners and the number of approvals down with these words, and give all of that to each owner. Anyone who has it can read the account."
+          : "Anyone who has these words can spend your money. Keep them on paper, in a safe place."}
       </Notice>
       <div className="row">
         <Button variant="primary" onClick={onDone}>

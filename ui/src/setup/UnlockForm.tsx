@@ -8,32 +8,65 @@ import type { LocalWallet } from "../service/generated";
 import { useAction } from "../service/queries";
 import { adoptState } from "../service/state";
 
-export function UnlockForm({ wallets }: { wallets: LocalWallet[] }) {
-  const [name, setName] = useState(wallets[0]?.name ?? "");
-  const [passphrase, setPassphrase] = useState("");
-  const unlock = useAction("page_unlock", { onSuccess: adoptState });
+interface Props {
+  wallets: LocalWallet[];
+  /** The name of the wallet to start with, if not the first. */
+  suggested: string | null;
+}
 
-  function choose(chosen: string) {
-    setName(chosen);
-    setPassphrase("");
+export function UnlockForm({ wallets, suggested }: Props) {
+  const find = (name: string) => wallets.find((wallet) => wallet.name === name);
+  const signers = wallets.filter((it) => !it.joint && !it.view_only).map(({ name }) => name);
+  // Where a computer has several wallets that can sign, only the user knows which is theirs.
+  const onlySigner = signers.length === 1 ? (signers[0] ?? "") : "";
+  const withUsualActing = (name: string) => ({
+    own: { name, passphrase: "" },
+    acting: { name: find(name)?.joint ? onlySigner : "", passphrase: "" },
+  });
+  const [{ own, acting }, setChoice] = useState(() =>
+    withUsualActing(suggested ?? wallets[0]?.name ?? ""),
+  );
+  const unlock = useAction("page_unlock", { onSuccess: adoptState });
+  const wallet = find(own.name);
+
+  function choose(choice: ReturnType<typeof withUsualActing>) {
+    setChoice(choice);
     unlock.reset();
   }
 
   return (
-    <Form onSubmit={() => unlock.mutate({ name, passphrase })}>
+    <Form onSubmit={() => unlock.mutate({ ...own, acting: acting.name ? acting : undefined })}>
       <SelectField
         label="Wallet"
-        options={wallets.map((wallet) => wallet.name)}
-        value={name}
-        onChange={choose}
+        options={wallets.map(({ name }) => name)}
+        value={own.name}
+        onChange={(name) => choose(withUsualActing(name))}
       />
-      {wallets.find((wallet) => wallet.name === name)?.has_passphrase && (
+      {wallet?.has_passphrase && (
         <TextField
           label="Passphrase"
           type="password"
           autoComplete="current-password"
-          value={passphrase}
-          onChange={setPassphrase}
+          value={own.passphrase}
+          onChange={(passphrase) => setChoice({ own: { ...own, passphrase }, acting })}
+        />
+      )}
+      {wallet && (wallet.joint || wallet.view_only) && (
+        <SelectField
+          label="Act as"
+          hint={`Your own wallet, if you are ${wallet.joint ? "an owner" : "a delegate"} of this account.`}
+          none="Nobody: only read"
+          options={signers.filter((name) => find(name)?.address !== wallet.address)}
+          value={acting.name}
+          onChange={(name) => choose({ own, acting: { name, passphrase: "" } })}
+        />
+      )}
+      {find(acting.name)?.has_passphrase && (
+        <TextField
+          label={`Passphrase of ${acting.name}`}
+          type="password"
+          value={acting.passphrase}
+          onChange={(passphrase) => setChoice({ own, acting: { ...acting, passphrase } })}
         />
       )}
       <ErrorNotice error={unlock.error} />

@@ -11,6 +11,7 @@ import { hasCode } from "../service/errors";
 import { Code } from "../service/generated";
 import { useAction } from "../service/queries";
 import { Finding } from "./Finding";
+import { ProveFunds } from "./ProveFunds";
 
 export function VerifyPage() {
   const [upload, setUpload] = useState<Upload | null>(null);
@@ -30,41 +31,47 @@ export function VerifyPage() {
   }
 
   return (
-    <Page title="Verify" description="Check what someone shows you against the network's record.">
-      <div className="narrow stack">
-        <Card title="A receipt, or a proof of funds">
-          <Form onSubmit={submit}>
-            <FileDrop
-              label="Receipt or proof of funds"
-              hint="The file that you were given"
-              upload={upload}
-              onUpload={change(setUpload)}
-            />
-            {upload && (
-              <>
-                <TextField
-                  label="Your challenge"
-                  optional
-                  hint="For a proof of funds: the words that you asked it to answer."
-                  value={challenge}
-                  onChange={change(setChallenge)}
-                />
-                <ErrorNotice
-                  error={check.error}
-                  title={
-                    hasCode(check.error, Code.fault)
-                      ? "Do not rely on this file"
-                      : "It could not be checked"
-                  }
-                />
-                <Button submit variant="primary" busy={check.isPending}>
-                  Check
-                </Button>
-              </>
-            )}
-          </Form>
-        </Card>
-        {check.data && <Finding evidence={check.data} />}
+    <Page
+      title="Verify"
+      description="Check what someone shows you against the network's record, or prove your own funds."
+    >
+      <div className="columns">
+        <div className="stack">
+          <Card title="A receipt, or a proof of funds">
+            <Form onSubmit={submit}>
+              <FileDrop
+                label="Receipt or proof of funds"
+                hint="The file that you were given"
+                upload={upload}
+                onUpload={change(setUpload)}
+              />
+              {upload && (
+                <>
+                  <TextField
+                    label="Your challenge"
+                    optional
+                    hint="For a proof of funds: the words that you asked it to answer."
+                    value={challenge}
+                    onChange={change(setChallenge)}
+                  />
+                  <ErrorNotice
+                    error={check.error}
+                    title={
+                      hasCode(check.error, Code.fault)
+                        ? "Do not rely on this file"
+                        : "It could not be checked"
+                    }
+                  />
+                  <Button submit variant="primary" busy={check.isPending}>
+                    Check
+                  </Button>
+                </>
+              )}
+            </Form>
+          </Card>
+          {check.data && <Finding evidence={check.data} />}
+        </div>
+        <ProveFunds />
       </div>
     </Page>
   );

@@ -1,19 +1,15 @@
 //! Showing motions, with all that a voter needs to check.
 
-use crate::{
-    failure::Failure,
-    output::{Outcome, Output, row, table},
-};
+use crate::output::{Outcome, Output, row, table};
 use serde::Serialize;
-use std::fmt;
-use tacit_client::{Address, Client, Refusal};
+use tacit_client::{Address, Client};
 use tacit_consortium::{MotionInfo, Proposal, Stage};
 use tacit_protocol::*;
 
 #[derive(Serialize)]
 struct MotionJson {
     motion: MotionId,
-    status: Status,
+    status: &'static str,
     proposer: Address,
     /// A closed motion has none of these fields.
     #[serde(flatten)]
@@ -37,40 +33,7 @@ struct ListedMotion {
 
 #[derive(Serialize)]
 struct Installed {
-    status: Status,
-}
-
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Status {
-    Open,
-    Enacted,
-    Failed,
-    Rejected,
-    Withdrawn,
-    Expired,
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-fn status(stage: &Stage) -> Status {
-    match stage {
-        Stage::Open(_) => Status::Open,
-        Stage::Closed(Verdict::Enacted) => Status::Enacted,
-        Stage::Closed(Verdict::Failed(_)) => Status::Failed,
-        Stage::Closed(Verdict::Rejected) => Status::Rejected,
-        Stage::Closed(Verdict::Withdrawn) => Status::Withdrawn,
-        Stage::Closed(Verdict::Expired) => Status::Expired,
-    }
-}
-
-fn votes(stage: &Stage) -> String {
-    let Stage::Open(Count { ayes, nays, needed }) = stage else { return String::new() };
-    format!("{} of the {needed} needed, and {} against", ayes.len(), nays.len())
+    status: &'static str,
 }
 
 impl From<&MotionInfo> for MotionJson {
@@ -84,28 +47,19 @@ impl From<&MotionInfo> for MotionJson {
             }),
             Stage::Closed(_) => None,
         };
-        Self { motion: motion.id, status: status(stage), proposer: motion.proposer, voting }
+        Self { motion: motion.id, status: stage.name(), proposer: motion.proposer, voting }
     }
 }
 
 /// What became of an upgrade whose motion had passed already.
 pub fn runtime_installed() -> Output {
-    Output::new("The authorized runtime is installed.", Installed { status: Status::Enacted })
+    let status = Stage::Closed(Verdict::Enacted).name();
+    Output::new("The authorized runtime is installed.", Installed { status })
 }
 
 /// What became of a governor's command.
 pub async fn report(client: &Client, info: &MotionInfo) -> Outcome {
-    let id = info.motion.id;
-    let text = match &info.stage {
-        Stage::Closed(Verdict::Failed(error)) => {
-            let why =
-                format!("Motion {id} passed, and then failed. {}", client.describe(*error).await?);
-            return Err(Failure::from(tacit_wallet::Error::Refused(Refusal::Invalid(why))));
-        }
-        Stage::Open(_) => format!("Motion {id} is open. Votes: {}.", votes(&info.stage)),
-        closed => format!("Motion {id} is {}.", status(closed)),
-    };
-    Ok(Output::new(text, MotionJson::from(info)))
+    Ok(Output::new(info.report(client).await?, MotionJson::from(info)))
 }
 
 pub async fn list(client: &Client) -> Outcome {
@@ -121,9 +75,9 @@ pub async fn list(client: &Client) -> Outcome {
         let proposal = info.proposal(client, &at).await?.map(Proposal::describe);
         rows.push(row![
             motion.id,
-            status(stage),
+            stage.name(),
             proposer,
-            votes(stage),
+            stage.votes(),
             proposal.as_deref().unwrap_or_default()
         ]);
         listed.push(ListedMotion { motion: MotionJson::from(&info), proposal });

@@ -7,15 +7,10 @@ use crate::{
     output::{Outcome, Output, row, table},
 };
 use clap::{Args, Subcommand, value_parser};
-use serde::Serialize;
 use std::{path::PathBuf, time::Duration};
-use tacit_protocol::{Amount, BlockNumber};
-use tacit_wallet::{
-    Address, AssetInfo, Decimal, Document, Memo, Swap, SwapOffer, SwapRequest, SwapStatus,
-    asset_name,
-};
-
-const WEEK_SECONDS: i64 = 7 * 24 * 60 * 60;
+use tacit_protocol::Amount;
+use tacit_service::views;
+use tacit_wallet::{AssetInfo, Decimal, Document, Memo, Swap, SwapOffer, SwapRequest, SwapStatus};
 
 #[derive(Subcommand)]
 pub enum SwapCommand {
@@ -41,7 +36,7 @@ pub struct Propose {
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
     /// How long the offer stands, up to a week
-    #[arg(long, value_name = "SECONDS", default_value_t = 3600, value_parser = value_parser!(u32).range(1..=WEEK_SECONDS))]
+    #[arg(long, value_name = "SECONDS", default_value_t = 3600, value_parser = value_parser!(u32).range(1..=i64::from(SwapRequest::MAX_SECONDS)))]
     expires: u32,
     /// A reference of up to 35 characters, for both legs
     #[arg(long = "ref", value_name = "TEXT", allow_hyphen_values = true, default_value = "")]
@@ -51,24 +46,6 @@ pub struct Propose {
     id: Option<String>,
     #[command(flatten)]
     history: UnseenHistory,
-}
-
-#[derive(Serialize)]
-struct SwapJson {
-    proposer: Side,
-    acceptor: Side,
-    #[serde(rename = "ref")]
-    reference: String,
-    expiry: BlockNumber,
-    status: SwapStatus,
-}
-
-/// A party to a swap, and what it gives.
-#[derive(Serialize)]
-struct Side {
-    address: Address,
-    amount: String,
-    asset: String,
 }
 
 pub async fn run(context: &Context, command: SwapCommand) -> Outcome {
@@ -98,20 +75,8 @@ pub async fn run(context: &Context, command: SwapCommand) -> Outcome {
         row!["until", format!("block {}", swap.expiry)],
         row!["status", swap.status],
     ];
-    let side = |party, (asset, amount): &(AssetInfo, Amount)| Side {
-        address: party,
-        amount: asset.format(*amount),
-        asset: asset_name(&asset.terms),
-    };
-    let json = SwapJson {
-        proposer: side(swap.proposer, &swap.gives),
-        acceptor: side(swap.acceptor, &swap.takes),
-        reference: swap.memo.reference().into(),
-        expiry: swap.expiry,
-        status: swap.status,
-    };
     let text = table(rows.into_iter().filter(|[_, value]| !value.is_empty()));
-    Ok(Output::new(text, json).after_paying(moves_money))
+    Ok(Output::new(text, views::Swap::from(&swap)).after_paying(moves_money))
 }
 
 async fn propose(context: &Context, arguments: Propose) -> Result<Swap, Failure> {

@@ -11,7 +11,7 @@ mod search;
 pub use compliance::{AuditQuery, audit_payments};
 pub use files::FileAnswers;
 pub use paying::{Wait, send};
-pub use reading::Id;
+pub use reading::{Download, Id};
 pub use runs::{RunReport, report as run_report, run_id};
 
 use crate::registry::PublicRegistry;

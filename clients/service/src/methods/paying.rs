@@ -127,6 +127,7 @@ pub async fn send(
         Wait::Paid => Status::Paid,
         Wait::Settled => Status::Settled,
     };
+    let _paying = call.session.idle.paying();
     // Before the payment, since an error after it would suggest that nothing moved.
     let directory = call.session.directory()?;
     let (wallet, order) = call.session.unless_cancelled(id, prepare).await?;

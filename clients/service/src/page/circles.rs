@@ -1,11 +1,11 @@
 //! Circles, and clearing. Taking part in a cycle is a job that outlives its call, so that a reload can follow it.
 
-use super::upload::Base64;
 use crate::{
     cycle_jobs::{CycleJob, CycleJobs, CycleStage, JobKey},
     failure::{Failure, Result},
     methods::FileAnswers,
     registry::Call,
+    upload::Base64,
     views::{Circle, Cycle, FileReport},
 };
 use serde::Deserialize;

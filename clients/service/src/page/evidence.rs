@@ -1,10 +1,10 @@
-//! What the network sees of a payment, and checking what others show.
+//! What the network sees of a payment, proving one's funds, and checking what others show.
 
-use super::upload::Base64;
 use crate::{
     failure::{Failure, Result},
-    methods::Id,
+    methods::{Download, Id},
     registry::Call,
+    upload::Base64,
     views::{Address, Amount, FundsEvidence, PaymentEvidence, Time},
 };
 use codec::Encode;
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use std::{collections::BTreeSet, time::Duration};
 use tacit_client::PaidTransfer;
 use tacit_protocol::BlockNumber;
-use tacit_wallet::{Document, FundsProof, PublicRecord, Receipt, asset_name};
+use tacit_wallet::{Decimal, Document, FundsProof, PublicRecord, Receipt, asset_name};
 use ts_rs::TS;
 
 const SHOWN_BYTES: usize = 48;
@@ -24,6 +24,18 @@ pub struct EvidenceFile {
     content: Base64,
     /// What the verifier of a proof of funds chose.
     challenge: Option<String>,
+}
+
+#[derive(Deserialize, TS)]
+pub struct ProveFunds {
+    /// If another tab has unlocked a wallet with another address, the call fails as `locked`.
+    owner: String,
+    amount: String,
+    asset: String,
+    /// Proves that the account can spend that and no more.
+    exact: bool,
+    /// What the verifier chose.
+    challenge: String,
 }
 
 #[derive(Serialize, TS)]
@@ -103,6 +115,16 @@ pub async fn public_view(call: &Call, Id { id }: Id) -> Result<PublicView> {
         public_amount: sealed.is_none().then(|| Amount::new(&asset, entry.amount)),
         sealed,
     })
+}
+
+pub async fn prove_funds(call: &Call, wanted: ProveFunds) -> Result<Download> {
+    let ProveFunds { owner, amount, asset, exact, challenge } = wanted;
+    let wallet = call.session.wallet_of(Some(owner.as_str())).await?;
+    let asset = wallet.asset(&asset).await?;
+    let amount = amount.parse::<Decimal>()?.in_minor_units(&asset.terms)?;
+    let proof = wallet.prove_funds(&asset, amount, exact, &challenge).await?;
+    let file_name = format!("proof-of-funds-{}.json", proof.funds.block);
+    Ok(Download { file_name, text: proof.to_text() })
 }
 
 /// False evidence is an error.

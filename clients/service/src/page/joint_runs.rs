@@ -1,11 +1,12 @@
 //! Proposing, joining, declining and paying joint runs.
 
-use super::{programs::RowsPreview, upload::Base64};
+use super::programs::RowsPreview;
 use crate::{
     failure::Result,
     joining,
     methods::{self, Id, RunReport, Wait, run_id},
     registry::Call,
+    upload::Base64,
     views::{JointRun, Payment},
 };
 use serde::Deserialize;

@@ -1,17 +1,24 @@
 //! The `page_` methods. They answer only the web wallet, and change with it.
 
+mod backups;
 mod circles;
 mod evidence;
 mod joint_runs;
+mod motions;
 mod network;
 mod officers;
 mod paying;
 mod programs;
+mod proposal_files;
+mod public_balance;
 mod requests;
+mod secret;
 mod setup;
+mod swaps;
+mod unresolved;
 mod webhooks;
 
-use crate::{registry::Registry, upload};
+use crate::registry::Registry;
 
 pub fn register(registry: &mut impl Registry) {
     registry.add("page_state", setup::state);
@@ -19,6 +26,10 @@ pub fn register(registry: &mut impl Registry) {
     registry.add("page_store_wallet", setup::store_wallet);
     registry.add("page_unlock", setup::unlock);
     registry.add("page_lock", setup::lock);
+    registry.add("page_note_input", setup::note_input);
+    registry.add("page_set_idle_lock", setup::set_idle_lock);
+    registry.add("page_export_wallet", backups::export);
+    registry.add("page_import_wallet", backups::import);
     registry.add("page_connect", setup::connect);
     registry.add("page_register", setup::register);
     registry.add("page_add_contact", paying::add_contact);
@@ -30,6 +41,17 @@ pub fn register(registry: &mut impl Registry) {
     registry.add("page_add_webhook", webhooks::add);
     registry.add("page_remove_webhook", webhooks::remove);
     registry.add("page_read_request", requests::link);
+    registry.add("page_unresolved_payments", unresolved::list);
+    registry.add("page_review_deposit", paying::review_deposit);
+    registry.add("page_review_withdrawal", paying::review_withdrawal);
+    registry.add("page_deposit", public_balance::deposit);
+    registry.add("page_withdraw", public_balance::withdraw);
+    registry.add("page_propose_swap", swaps::propose);
+    registry.add("page_inspect_swap", swaps::inspect);
+    registry.add("page_accept_swap", swaps::accept);
+    registry.add("page_review_proposal", proposal_files::review);
+    registry.add("page_approve_proposal", proposal_files::approve);
+    registry.add("page_cancel_proposal", proposal_files::cancel);
     registry.add("page_create_circle", circles::create);
     registry.add("page_join_circle", circles::join);
     registry.add("page_leave_circle", circles::leave);
@@ -39,6 +61,7 @@ pub fn register(registry: &mut impl Registry) {
     registry.add("page_answer_cycle", circles::answer);
     registry.add("page_public_view", evidence::public_view);
     registry.add("page_check_evidence", evidence::check);
+    registry.add("page_prove_funds", evidence::prove_funds);
     registry.add("page_programs", programs::list);
     registry.add("page_read_rows", programs::read_rows);
     registry.add("page_run", programs::run);
@@ -57,4 +80,6 @@ pub fn register(registry: &mut impl Registry) {
     registry.add("page_execute_forced", officers::execute_forced);
     registry.add("page_export_audit", officers::export_audit);
     registry.add("page_network", network::network);
+    registry.add("page_motions", motions::list);
+    registry.add("page_vote", motions::vote);
 }

@@ -1,4 +1,4 @@
-//! The network's members, load and open proposals.
+//! The network's members and its load.
 
 use crate::{
     failure::Result,
@@ -11,11 +11,10 @@ use futures::future::join_all;
 use serde::Serialize;
 use std::time::Duration;
 use tacit_client::{
-    Address, Client, Keypair, Snapshot,
+    Address, Keypair, Snapshot,
     depot::{self, Depot},
 };
-use tacit_consortium::{Proposal, Stage};
-use tacit_protocol::{BlockNumber, MotionId, Seat};
+use tacit_protocol::{BlockNumber, Seat};
 use ts_rs::TS;
 
 /// How long an executor has to name its device.
@@ -37,7 +36,6 @@ pub struct Network {
     executors: Vec<Executor>,
     /// The last minutes in equal steps, oldest first.
     samples: Vec<Sample>,
-    proposals: Vec<OpenMotion>,
 }
 
 #[derive(Serialize, TS)]
@@ -61,17 +59,6 @@ impl From<depot::Device> for Device {
     fn from(depot::Device { backend, name, software }: depot::Device) -> Self {
         Self { backend, name, software }
     }
-}
-
-#[derive(Serialize, TS)]
-pub struct OpenMotion {
-    motion: MotionId,
-    proposer: String,
-    proposal: Option<String>,
-    ayes: usize,
-    nays: usize,
-    needed: u32,
-    last_block: BlockNumber,
 }
 
 async fn executors(
@@ -101,28 +88,6 @@ async fn executors(
     Ok(keys.iter().map(describe).collect())
 }
 
-async fn proposals(
-    client: &Client,
-    at: &Snapshot<'_>,
-    roster: &[Seat<Address>],
-) -> Result<Vec<OpenMotion>> {
-    let mut open = Vec::new();
-    for info in tacit_consortium::motions(at).await? {
-        let (Stage::Open(count), motion) = (&info.stage, &info.motion) else { continue };
-        let proposer = member_that(roster, |member| member.governor == motion.proposer);
-        open.push(OpenMotion {
-            motion: motion.id,
-            proposer: proposer.unwrap_or_else(|| motion.proposer.to_string()),
-            proposal: info.proposal(client, at).await?.map(Proposal::describe),
-            ayes: count.ayes.len(),
-            nays: count.nays.len(),
-            needed: count.needed,
-            last_block: motion.end,
-        });
-    }
-    Ok(open)
-}
-
 pub async fn network(call: &Call, _: Nothing) -> Result<Network> {
     let client = call.session.client().await?;
     let (finalized, best) = (client.finalized().await?, client.best().await?);
@@ -142,6 +107,5 @@ pub async fn network(call: &Call, _: Nothing) -> Result<Network> {
         validators: validators(&client, &best, &roster).await?,
         executors: executors(&best, &set.members, &roster, call.session.signer()).await?,
         samples,
-        proposals: proposals(&client, &finalized, &roster).await?,
     })
 }

@@ -89,6 +89,14 @@ pub async fn review_issue(call: &Call, order: Order) -> Result<Review> {
     reviewed(call, order, Kind::Issue).await
 }
 
+pub async fn review_deposit(call: &Call, order: Order) -> Result<Review> {
+    reviewed(call, order, Kind::Deposit).await
+}
+
+pub async fn review_withdrawal(call: &Call, order: Order) -> Result<Review> {
+    reviewed(call, order, Kind::Withdrawal).await
+}
+
 async fn reviewed(call: &Call, order: Order, kind: Kind) -> Result<Review> {
     let directory = call.session.directory()?;
     let (payee, (wallet, asset)) =
@@ -97,6 +105,8 @@ async fn reviewed(call: &Call, order: Order, kind: Kind) -> Result<Review> {
     Memo::new(&order.reference, &order.memo)?;
     let circle = match kind {
         Kind::Issue => wallet.review_issue(&asset, payee, amount).await.map(|()| None)?,
+        Kind::Deposit => wallet.review_deposit(&asset, amount).await.map(|()| None)?,
+        Kind::Withdrawal => wallet.review_withdrawal(&asset, amount).await.map(|()| None)?,
         _ => {
             wallet.review_payment(&asset, payee, amount, Routing::new(None, order.direct)?).await?
         }

@@ -1,9 +1,9 @@
 //! Running programs on a table's rows.
 
-use super::upload::Base64;
 use crate::{
     failure::{Failure, Result},
     registry::{Call, Nothing},
+    upload::Base64,
     views::{Program, RunResult},
 };
 use serde::{Deserialize, Serialize};

@@ -14,6 +14,7 @@ pub struct LocalWallet {
     pub address: Address,
     pub has_passphrase: bool,
     pub view_only: bool,
+    pub joint: bool,
 }
 
 impl LocalWallet {
@@ -23,6 +24,7 @@ impl LocalWallet {
             address: keystore.address().into(),
             has_passphrase: keystore.has_passphrase(),
             view_only: keystore.is_view_only(),
+            joint: keystore.is_joint(),
         }
     }
 }

@@ -17,6 +17,7 @@ mod programs;
 mod requests;
 mod runs;
 mod scalars;
+mod swap;
 
 pub use accounts::{Contact, FreezeState, Holding, LocalWallet};
 pub use audit::{AuditedAccount, AuditedBalances, AuditedPayment};
@@ -33,3 +34,4 @@ pub use requests::{
 };
 pub use runs::{DebtStatus, JointRun, Owed, RunResult, RunStatus};
 pub use scalars::{Address, Amount, Time, age_of};
+pub use swap::{Swap, SwapSide};

@@ -7,10 +7,12 @@ mod lists;
 mod officers;
 mod paying;
 mod programs;
+mod public_balance;
 mod reading;
 mod requests;
 mod secrets;
 mod setup;
+mod unresolved;
 
 use crate::{
     Address, Chain, Client, Clock, Error, Home, Keys, Progress, ProofSystem, SystemClock,
