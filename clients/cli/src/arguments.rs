@@ -3,6 +3,7 @@
 use crate::{
     commands::{
         accounts::AccountCommand,
+        approvals::ApprovalsCommand,
         assets::AssetCommand,
         audit::AuditCommand,
         bench::BenchCommand,
@@ -25,7 +26,9 @@ use crate::{
         programs::ProgramCommand,
         recovery::RecoveryCommand,
         requests::RequestCommand,
+        scheduled::ScheduledCommand,
         serve::{Serve, TokenCommand, Ui},
+        standing_orders::StandingOrderCommand,
         statement::Statement,
         swaps::SwapCommand,
         wallets::WalletCommand,
@@ -70,6 +73,15 @@ pub enum Command {
     Pay(Pay),
     /// Check a file of payments, and pay what is unpaid of it
     PayFile(PayFile),
+    /// Review and approve the payments that wait for an account's owners
+    #[command(subcommand)]
+    Approvals(ApprovalsCommand),
+    /// List, change and cancel the payments that wait for their days
+    #[command(subcommand)]
+    Scheduled(ScheduledCommand),
+    /// Pay the same amount every week or month
+    #[command(subcommand)]
+    StandingOrder(StandingOrderCommand),
     /// Send a received payment back, with its reference, at most once
     Return {
         /// The ID that history shows

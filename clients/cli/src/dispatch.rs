@@ -42,6 +42,9 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Payment { id } => payments::look_up(context, &id).await,
         Command::Asset(command) => assets::run(context, command).await,
         Command::Program(command) => programs::run(context, command).await,
+        Command::Approvals(command) => approvals::run(context, command).await,
+        Command::Scheduled(command) => scheduled::run(context, command).await,
+        Command::StandingOrder(command) => standing_orders::run(context, command).await,
         Command::PayFile(file) => pay_file::run(context, file).await,
         Command::Return { id, wait, history, route } => {
             payments::send_back(context, &id, wait, history, &route).await

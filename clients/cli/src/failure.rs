@@ -2,13 +2,15 @@
 
 use serde::Serialize;
 use std::{fmt::Display, path::PathBuf};
-use tacit_wallet::Cause;
+use tacit_wallet::{Cause, Error, ListName};
 
 pub struct Failure {
     pub cause: Cause,
     pub message: String,
     /// The file that a joint account's owners must approve.
     proposal: Option<PathBuf>,
+    /// The list in which the payment waits.
+    list: Option<ListName>,
 }
 
 /// A failure, for scripts.
@@ -18,11 +20,13 @@ pub struct FailureJson {
     exit_status: u8,
     #[serde(skip_serializing_if = "Option::is_none")]
     proposal: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    list: Option<String>,
 }
 
 impl Failure {
     pub fn new(cause: Cause, message: impl Display) -> Self {
-        Self { cause, message: message.to_string(), proposal: None }
+        Self { cause, message: message.to_string(), proposal: None, list: None }
     }
 
     pub fn input(message: impl Display) -> Self {
@@ -38,6 +42,7 @@ impl Failure {
             error: self.message.clone(),
             exit_status: self.cause.exit_status(),
             proposal: self.proposal.as_ref().map(|file| file.to_string_lossy().into()),
+            list: self.list.map(|name| name.to_string()),
         }
     }
 }
@@ -55,18 +60,22 @@ impl From<clap::Error> for Failure {
     }
 }
 
-impl From<tacit_wallet::Error> for Failure {
-    fn from(error: tacit_wallet::Error) -> Self {
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
         let (cause, message) = (error.cause(), error.to_string());
-        let proposal =
-            if let tacit_wallet::Error::NeedsApproval(file) = error { Some(file) } else { None };
-        Self { cause, message, proposal }
+        let (proposal, list) = match error {
+            Error::NeedsApproval(file) => (Some(file), None),
+            Error::AwaitsApproval(list, file) => (Some(file), Some(list)),
+            Error::LeftToSenders(list) => (None, Some(list)),
+            _ => (None, None),
+        };
+        Self { cause, message, proposal, list }
     }
 }
 
 impl From<tacit_client::Error> for Failure {
     fn from(error: tacit_client::Error) -> Self {
-        tacit_wallet::Error::from(error).into()
+        Error::from(error).into()
     }
 }
 

@@ -3,7 +3,10 @@
 use crate::views::Time;
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
 use tacit_banking::Original;
 use tacit_wallet::{Address, CheckedFile, Decision, FilePayment};
 use ts_rs::TS;
@@ -26,7 +29,7 @@ pub struct Job {
     pub error: Option<String>,
 }
 
-/// The paying of one file. It is complete once it has stopped `running` and all that is `due` is `paid`.
+/// The paying of one file. It is complete once it has stopped `running` and all that is `due` is `paid` or `listed`.
 #[derive(Serialize, TS, JsonSchema)]
 pub struct FileJob {
     /// Names it in later calls, until the service stops.
@@ -47,6 +50,10 @@ pub struct FileJob {
     pub paid: usize,
     /// How many of those were paid before this job.
     pub paid_before: usize,
+    /// How many of those that are unpaid wait in lists, for approvals or for their days.
+    pub listed: usize,
+    /// The names of those lists.
+    pub lists: BTreeSet<String>,
     pub left_out: usize,
 }
 
@@ -54,6 +61,7 @@ impl Job {
     pub fn view(&self) -> FileJob {
         let is_due = |line: &&FilePayment| line.decision != Decision::LeaveOut;
         let due = || self.file.payments.iter().filter(is_due);
+        let listed = || due().filter(|line| line.is_unpaid()).filter_map(|line| line.list);
         FileJob {
             job: self.name.clone(),
             file_name: self.file_name.clone(),
@@ -66,6 +74,8 @@ impl Job {
             due: due().count(),
             paid: due().filter(|line| !line.is_unpaid()).count(),
             paid_before: due().filter(|line| line.paid_before.is_some()).count(),
+            listed: listed().count(),
+            lists: listed().map(|name| name.to_string()).collect(),
             left_out: self.file.payments.len() - due().count(),
         }
     }

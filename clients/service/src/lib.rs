@@ -7,6 +7,7 @@
 
 mod authentication;
 mod cycle_jobs;
+mod due_payments;
 mod failure;
 pub mod health;
 mod idle;
@@ -145,6 +146,14 @@ impl Service {
         let session = self.session.clone();
         registry::detach(self.is_stopping.subscribe(), async move || {
             webhooks::follow(&session, &log).await
+        });
+    }
+
+    /// Pays the unlocked wallet's listed payments as they fall due, and tells `log` of those that are late.
+    pub fn pay_when_due(&self, log: impl Fn(String) + Send + Sync + 'static) {
+        let session = self.session.clone();
+        registry::detach(self.is_stopping.subscribe(), async move || {
+            due_payments::follow(&session, &log).await
         });
     }
 

@@ -12,30 +12,12 @@ export interface Methods {
   wallet_history: [HistoryQuery, HistoryPage];
   wallet_payment: [Id, Payment];
   wallet_receipt: [Id, Download];
-  wallet_request: [RequestQuery, RequestDetails];
-  wallet_requests: [RequestsQuery, RequestPage];
-  wallet_add_request: [NewRequest, RequestDetails];
-  wallet_remove_request: [RemoveRequest, RequestSummary];
-  wallet_import_invoices: [ImportInvoices, InvoiceReport];
-  wallet_inspect_request: [InspectRequest, CheckedRequest];
-  wallet_pay_request: [PayRequest, Payment];
   wallet_run: [Id, RunReport];
   wallet_runs: [Nothing, Array<JointRun>];
   wallet_statement: [StatementQuery, Download];
   wallet_pay: [Pay, Payment];
   wallet_return: [Return, Payment];
   wallet_cancel: [Cancel, Payment];
-  wallet_check_file: [PaymentFile, FileReport];
-  wallet_pay_file: [PaymentFile, FileJob];
-  wallet_file_job: [FileJobQuery, FileJobPage];
-  wallet_file_jobs: [Nothing, Array<FileJob>];
-  wallet_file_status: [PaymentFile, Download];
-  wallet_file_job_status: [JobName, Download];
-  wallet_audit_balances: [AuditBalancesQuery, AuditedBalances];
-  wallet_audit_payments: [AuditQuery, AuditPage];
-  wallet_holders: [HolderQuery, HolderPage];
-  wallet_approve_holders: [ApproveHolders, HolderList];
-  wallet_require_approval: [RequireApproval, ApprovalRule];
   page_state: [Nothing, State];
   page_new_phrase: [PhraseRequest, NewPhrase];
   page_store_wallet: [NewWallet, State];
@@ -52,10 +34,6 @@ export interface Methods {
   page_names: [Nothing, { [key in string]: string }];
   page_review: [Order, Review];
   page_review_issue: [Order, Review];
-  page_webhooks: [Nothing, Array<Webhook>];
-  page_add_webhook: [AddWebhook, NewWebhook];
-  page_remove_webhook: [WebhookName, Webhook];
-  page_read_request: [RequestFile, string];
   page_check_file: [PaymentFile, FileReport];
   page_pay_file: [PaymentFile, JobName];
   page_file_progress: [JobName, Job];
@@ -91,12 +69,8 @@ export interface Methods {
   page_pay_run: [PayRun, Payment];
   page_issue: [Issue, Payment];
   page_freeze: [Freeze, FreezeState];
-  page_forced_transfers: [ForcedAsset, Array<ForcedTransfer>];
-  page_review_forced: [ForcedOrder, ForcedTransfer];
-  page_order_forced: [ForcedOrder, null];
-  page_cancel_forced: [ForcedOwner, null];
-  page_execute_forced: [ForcedTerms, null];
-  page_export_audit: [AuditPartQuery, AuditPart];
+  page_audit_balances: [AuditQuery, AuditedBalances];
+  page_audit_payments: [AuditQuery, Array<AuditedPayment>];
   page_network: [Nothing, Network];
   page_motions: [Nothing, Motions];
   page_vote: [Vote, string];
@@ -137,109 +111,13 @@ export type Address = string;
  */
 export type Amount = string;
 
-export type ApprovalRule = {
-  asset: string,
-  approval_required: boolean,
-};
-
-export type ApproveHolders = {
-  asset: string,
-  accounts: Array<string>,
-  approved: boolean,
-};
-
-export type AuditBalancesQuery = {
-  asset: string,
-  as_of?: string,
-};
-
-export type AuditFormat = "csv" | "json";
-
-export type AuditPage = {
-  payments: Array<AuditedPayment>,
-  next: string | null,
-};
-
-export type AuditPart = {
-  text: string,
-  written: number,
-  next: string | null,
-};
-
-export type AuditPartQuery = {
-  query: AuditQuery,
-  format: AuditFormat,
-  written: number,
-};
-
+/**
+ * `from` and `to` are blocks, and apply only to payments.
+ */
 export type AuditQuery = {
   asset: string,
-  account?: string,
-  min?: string,
-  max?: string,
-  kind?: string,
-  since?: string,
-  until?: string,
   from?: number,
   to?: number,
-  newest_first?: boolean,
-  after?: string,
-};
-
-export type ForcedAsset = {
-  asset: string,
-};
-
-export type ForcedOrder = {
-  id: string,
-  terms: ForcedTerms,
-  reason: string,
-};
-
-export type ForcedOwner = {
-  owner: string,
-  asset: string,
-};
-
-export type ForcedTerms = {
-  owner: string,
-  payee: string,
-  amount: string,
-  asset: string,
-};
-
-export type ForcedTransfer = {
-  owner: Address,
-  payee: Address,
-  amount: Amount | null,
-  asset: string,
-  reason: string,
-};
-
-export type HolderList = {
-  asset: string,
-  accounts: Array<Address>,
-  approved: boolean,
-  approval_required: boolean,
-};
-
-export type HolderPage = {
-  next: string | null,
-  asset: string,
-  accounts: Array<Address>,
-  approved: boolean,
-  approval_required: boolean,
-};
-
-export type HolderQuery = {
-  asset: string,
-  approved: boolean,
-  after?: string,
-};
-
-export type RequireApproval = {
-  asset: string,
-  approval_required: boolean,
 };
 
 export type AuditedAccount = {
@@ -254,7 +132,6 @@ export type AuditedAccount = {
 export type AuditedBalances = {
   asset: string,
   block: number,
-  time: Time,
   accounts: Array<AuditedAccount>,
   /**
    * The sum of the accounts, or the words "over 64 bits" if no asset can have that much.
@@ -308,7 +185,6 @@ export type Balance = {
   sending_frozen: boolean,
   receiving_frozen: boolean,
   under_order: boolean,
-  unapproved: boolean,
   /**
    * The age of the final block that this is from. Null for block zero.
    */
@@ -334,56 +210,6 @@ export type Cancel = {
 export type CheckedOffer = {
   swap: Swap,
   seconds_left: number,
-};
-
-/**
- * Another account's request, whose signature holds.
- */
-export type CheckedRequest = {
-  /**
-   * The ID of its payment.
-   */
-  id: string,
-  payee: Address,
-  /**
-   * A contact's or a local wallet's. If it is null, nothing is known of who the payee is.
-   */
-  payee_name: string | null,
-  /**
-   * The payee itself, one of its owners, or its delegate.
-   */
-  signer: Address,
-  /**
-   * What paying it sends.
-   */
-  amount: Amount,
-  asset: string,
-  /**
-   * What the payee says that it has received of the invoice already, if anything.
-   */
-  received: Amount | null,
-  ref: string,
-  /**
-   * The payee's own words, which prove nothing of who it is.
-   */
-  memo: string,
-  /**
-   * A day such as "2026-12-31".
-   */
-  due: string | null,
-  expires: Time,
-  /**
-   * This account's payment of it, unless that has failed.
-   */
-  payment: Payment | null,
-  /**
-   * This account's other payments to the payee under its reference.
-   */
-  earlier: Array<Payment>,
-  /**
-   * Why the wallet will not pay it, if it will not.
-   */
-  refusal: string | null,
 };
 
 /**
@@ -764,64 +590,6 @@ export type Id = {
   id: string,
 };
 
-/**
- * Makes a request of each invoice in a table, unless any line has a problem.
- */
-export type ImportInvoices = {
-  /**
-   * A CSV, TSV or xlsx file, in base64.
-   */
-  content: Base64,
-  /**
-   * The asset of the lines that name none.
-   */
-  asset?: string,
-  /**
-   * Lets a line take the place of another request with its reference.
-   */
-  replace?: boolean,
-  /**
-   * Checks the file, and keeps nothing.
-   */
-  dry_run?: boolean,
-};
-
-/**
- * Checks another account's request, and sends nothing.
- */
-export type InspectRequest = {
-  /**
-   * Its link, or the text of its file.
-   */
-  request: string,
-};
-
-/**
- * What importing a list of invoices did, or would do.
- */
-export type InvoiceReport = {
-  /**
-   * False after a preview, and for a list that has problems.
-   */
-  imported: boolean,
-  /**
-   * How many lines have a new reference.
-   */
-  added: number,
-  /**
-   * How many take the place of a request with their reference.
-   */
-  replaced: number,
-  /**
-   * How many are kept already.
-   */
-  unchanged: number,
-  /**
-   * The first 1,000 of those that are added or replaced.
-   */
-  requests: Array<RequestSummary>,
-  problems: Array<Remark>,
-  warnings: Array<Remark>,
 export type IdleLock = {
   seconds: number | null,
 };
@@ -847,73 +615,13 @@ export type Issue = {
   id_is_random?: boolean,
 };
 
-export type AddWebhook = {
-  wallet: string,
-  name: string,
-  url: string,
-};
-
-export type FileJob = {
-  job: string,
-  file_name: string | null,
-  asset: string | null,
-  direct: boolean,
-  run: string | null,
-  started: Time,
+export type Job = {
+  /**
+   * In the order of the report's payments, with those that are left out.
+   */
+  statuses: Array<Status>,
   running: boolean,
   error: string | null,
-  due: number,
-  paid: number,
-  paid_before: number,
-  left_out: number,
-};
-
-export type FileJobPage = {
-  payments: Array<FileLine>,
-  job: string,
-  file_name: string | null,
-  asset: string | null,
-  direct: boolean,
-  run: string | null,
-  started: Time,
-  running: boolean,
-  error: string | null,
-  due: number,
-  paid: number,
-  paid_before: number,
-  left_out: number,
-};
-
-export type FileJobQuery = {
-  job: string,
-  offset?: number,
-  limit?: number,
-};
-
-export type NewWebhook = {
-  secret: string,
-  name: string,
-  url: string,
-  last_delivery: Time | null,
-  failure: WebhookFailure | null,
-};
-
-export type Webhook = {
-  name: string,
-  url: string,
-  last_delivery: Time | null,
-  failure: WebhookFailure | null,
-};
-
-export type WebhookFailure = {
-  since: Time,
-  attempts: number,
-  reason: string,
-  next_attempt: Time,
-};
-
-export type WebhookName = {
-  name: string,
 };
 
 export type JobName = {
@@ -1055,41 +763,6 @@ export type NewPhrase = {
 };
 
 /**
- * Asks to be paid. Repeating the call adds no second request.
- */
-export type NewRequest = {
-  /**
-   * Such as an invoice's number, in up to 35 characters. Payments are matched by it.
-   */
-  ref: string,
-  /**
-   * Digits with at most a decimal point.
-   */
-  amount: string,
-  asset: string,
-  /**
-   * Up to 140 characters, which the payer sees and its payment carries.
-   */
-  memo?: string,
-  /**
-   * A day such as "2026-12-31", in the company's time zone.
-   */
-  due?: string,
-  /**
-   * Who owes it. This is never sent.
-   */
-  customer?: string,
-  /**
-   * Lets it take the place of another request with its reference.
-   */
-  replace?: boolean,
-  /**
-   * For how many days its link can be paid. The default ends 90 days from now or from the due day.
-   */
-  valid_days?: number,
-};
-
-/**
  * A new or a restored wallet, to store and unlock. An empty passphrase is none.
  */
 export type NewWallet = {
@@ -1215,33 +888,6 @@ export type Pay = {
 };
 
 /**
- * Pays another account's request, at most once.
- */
-export type PayRequest = {
-  /**
-   * Its link, or the text of its file.
-   */
-  request: string,
-  /**
-   * If the wallet has another address, the call fails as `locked`.
-   */
-  payer?: string,
-  wait?: Wait,
-  /**
-   * Answers the error `unseen`: the user says that it was not paid before.
-   */
-  assume_new?: boolean,
-  /**
-   * The circle to pay through. The default is the largest that has the payee, if any has.
-   */
-  circle?: string,
-  /**
-   * Pays through no circle, so that every node sees the payee.
-   */
-  direct?: boolean,
-};
-
-/**
  * Pays what a run's result says that this account owes, at most once.
  */
 export type PayRun = {
@@ -1341,7 +987,6 @@ export type PaymentFile = {
    */
   payer?: string,
   content: Base64,
-  file_name?: string,
   /**
    * For lines that name none.
    */
@@ -1571,153 +1216,6 @@ export type Remark = {
 };
 
 /**
- * Removes a request from the list. A link that was sent for it can be paid until it expires.
- */
-export type RemoveRequest = {
-  ref: string,
-};
-
-/**
- * A request, with its payments.
- */
-export type RequestDetails = {
-  /**
-   * The payments that match it, oldest first, with those that were sent back.
-   */
-  payments: Array<Payment>,
-  /**
-   * Null if it is paid in full, or if this wallet has no key to sign with.
-   */
-  signed: SignedRequest | null,
-  /**
-   * A node that has pruned its blocks lacks the payments up to this time.
-   */
-  missing_until: Time | null,
-  /**
-   * Payments are matched by it, and no other request has it.
-   */
-  ref: string,
-  /**
-   * The payee's own note of who owes it.
-   */
-  customer: string,
-  memo: string,
-  /**
-   * All that was asked for.
-   */
-  amount: Amount,
-  asset: string,
-  /**
-   * A day such as "2026-12-31", in the company's time zone.
-   */
-  due: string | null,
-  status: RequestStatus,
-  /**
-   * The sum of its payments that were not sent back.
-   */
-  received: Amount,
-  /**
-   * What is still to be paid.
-   */
-  outstanding: Amount,
-  /**
-   * What was paid beyond its amount, if anything.
-   */
-  overpaid: Amount | null,
-};
-
-export type RequestFile = {
-  content: Base64,
-};
-
-/**
- * Newest first. A filter may give few requests or none, and still a `next`.
- */
-export type RequestPage = {
-  requests: Array<RequestSummary>,
-  /**
-   * Null at the end of the list.
-   */
-  next: string | null,
-  /**
-   * A node that has pruned its blocks lacks the payments up to this time.
-   */
-  missing_until: Time | null,
-};
-
-/**
- * Reads one request, and signs a link for what is outstanding.
- */
-export type RequestQuery = {
-  ref: string,
-  /**
-   * For how many days the link can be paid. The default ends 90 days from now or from the due day.
-   */
-  valid_days?: number,
-};
-
-/**
- * Where a request stands. One that is part paid after its due day is overdue.
- */
-export type RequestStatus = "open" | "part_paid" | "paid" | "overdue";
-
-/**
- * One of this account's requests to be paid.
- */
-export type RequestSummary = {
-  /**
-   * Payments are matched by it, and no other request has it.
-   */
-  ref: string,
-  /**
-   * The payee's own note of who owes it.
-   */
-  customer: string,
-  memo: string,
-  /**
-   * All that was asked for.
-   */
-  amount: Amount,
-  asset: string,
-  /**
-   * A day such as "2026-12-31", in the company's time zone.
-   */
-  due: string | null,
-  status: RequestStatus,
-  /**
-   * The sum of its payments that were not sent back.
-   */
-  received: Amount,
-  /**
-   * What is still to be paid.
-   */
-  outstanding: Amount,
-  /**
-   * What was paid beyond its amount, if anything.
-   */
-  overpaid: Amount | null,
-};
-
-/**
- * Lists this account's requests.
- */
-export type RequestsQuery = {
-  status?: RequestStatus,
-  /**
-   * Words to find in a request's reference, customer and memo.
-   */
-  search?: string,
-  /**
-   * The `next` of the page before.
-   */
-  before?: string,
-  /**
-   * From 1 to 1,000. The default is 50.
-   */
-  limit?: number,
-};
-
-/**
  * Sends a received payment back, at most once.
  */
 export type Return = {
@@ -1872,22 +1370,6 @@ export type Sealed = {
   ciphertext: Excerpt,
   memo: Excerpt,
   commitment: string,
-};
-
-/**
- * A signed request for what is outstanding, in the forms that can be sent to a payer.
- */
-export type SignedRequest = {
-  /**
-   * It is also the text of the request's QR code.
-   */
-  link: string,
-  file_name: string,
-  /**
-   * The contents of the request's file.
-   */
-  text: string,
-  expires: Time,
 };
 
 /**

@@ -1,6 +1,7 @@
 //! One module for each command or group of commands, with its arguments and the JSON that it prints.
 
 pub mod accounts;
+pub mod approvals;
 pub mod assets;
 pub mod audit;
 mod audit_payments;
@@ -28,7 +29,9 @@ pub mod programs;
 mod received_request;
 pub mod recovery;
 pub mod requests;
+pub mod scheduled;
 pub mod serve;
+pub mod standing_orders;
 pub mod statement;
 pub mod status;
 pub mod swaps;

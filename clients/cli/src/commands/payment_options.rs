@@ -1,8 +1,8 @@
 //! The options that several commands take for a payment: its ID, its route, and how long to wait.
 
-use crate::failure::Failure;
+use crate::{context::Context, failure::Failure};
 use clap::{Args, ValueEnum};
-use tacit_wallet::{IdOrigin, IdempotencyKey, Routing, Status, Wallet};
+use tacit_wallet::{IdOrigin, IdempotencyKey, ListOptions, Routing, Status, Wallet};
 
 #[derive(Args, Clone, Copy)]
 pub struct UnseenHistory {
@@ -31,6 +31,21 @@ pub struct Route {
 impl Route {
     pub fn routing(&self) -> Result<Routing<'_>, Failure> {
         Ok(Routing::new(self.circle.as_deref(), self.direct)?)
+    }
+}
+
+#[derive(Args)]
+pub struct Senders {
+    /// Let only this account send what waits for approvals or for a later day; may repeat [default: its approvers]
+    #[arg(long = "sender", value_name = "ACCOUNT")]
+    senders: Vec<String>,
+}
+
+impl Senders {
+    pub fn list_options(&self, context: &Context, title: &str) -> Result<ListOptions, Failure> {
+        let senders =
+            self.senders.iter().map(|it| context.home().payee(it)).collect::<Result<_, _>>()?;
+        Ok(ListOptions { title: title.into(), senders, leaves_approval: false })
     }
 }
 

@@ -356,6 +356,8 @@ pub async fn look_up(context: &Context, id: &str) -> Outcome {
 
 pub async fn balance(context: &Context, asset: &str) -> Outcome {
     let (wallet, asset) = context.wallet_in(asset).await?;
+    // Whoever runs no service would otherwise not hear of a payment that nobody has sent.
+    wallet.book().await.iter().for_each(|book| super::scheduled::tell_alerts(book));
     show_balance(&wallet, &asset).await
 }
 

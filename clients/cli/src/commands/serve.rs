@@ -137,6 +137,7 @@ pub async fn token(context: &Context, command: TokenCommand) -> Outcome {
 /// Prints `url` as the command's result, and runs `service` until it is told to stop.
 async fn print_url_and_run(context: &Context, service: Service, url: &str) -> Outcome {
     service.send_webhooks(tell);
+    service.pay_when_due(tell);
     let outcome = until_stopped(async {
         Output::new(url, Listening { url }).print(context.json).map_err(Failure::fault)?;
         std::future::pending::<Result<(), _>>().await

@@ -1,8 +1,10 @@
 //! Payment files. Paying one is a job that outlives its call, so that any caller can follow it.
 
 use super::{
+    paging::page,
     paying::{budget, check_may_pay},
     reading::Download,
+    scheduled::list_options,
 };
 use crate::{
     failure::{Failure, Result},
@@ -20,12 +22,10 @@ use std::{
 };
 use tacit_banking::Original;
 use tacit_wallet::{
-    Address, CheckedFile, Decision, FileOptions, FilePayment, Routing, Status, Wallet,
+    Address, CheckedFile, Decision, Error, FileOptions, FilePayment, Routing, Status, Stop, Wallet,
 };
 use ts_rs::TS;
 
-const DEFAULT_PAGE: usize = 100;
-const MAX_PAGE: usize = 1000;
 const MAX_FILE_NAME: usize = 255;
 
 /// The file is CSV, TSV, xlsx or pain.001. Each of its lines is paid at most once, however often it is sent.
@@ -48,6 +48,14 @@ pub struct PaymentFile {
     #[serde(default)]
     #[ts(as = "Option<_>", optional)]
     hidden: HashSet<String>,
+    /// Keeps the lines for later days in a list, which pays each on its day. A token's list waits for an owner.
+    #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
+    schedule: bool,
+    /// Who alone may send the lines of any list that it needs. By default its approvers may.
+    #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
+    senders: Vec<String>,
     #[serde(flatten)]
     answers: FileAnswers,
 }
@@ -111,8 +119,17 @@ pub struct FileJobPage {
 impl FileAnswers {
     pub fn options<'a>(&'a self, asset: Option<&'a str>) -> FileOptions<'a> {
         let &Self { ref again, rest, ref pay, ref skip, accept_names, assume_new } = self;
-        let (again, routing) = (again.as_deref(), Routing::Private);
-        FileOptions { asset, again, rest, pay, skip, accept_names, assume_new, routing }
+        let again = again.as_deref();
+        FileOptions {
+            asset,
+            again,
+            rest,
+            pay,
+            skip,
+            accept_names,
+            assume_new,
+            ..FileOptions::default()
+        }
     }
 }
 
@@ -124,7 +141,13 @@ async fn checked(call: &Call, file: &PaymentFile) -> Result<(Arc<Wallet>, Checke
     }
     let wallet = call.session.wallet_of(file.payer.as_deref()).await?;
     let routing = Routing::new(None, file.direct)?;
-    let options = FileOptions { routing, ..file.answers.options(file.asset.as_deref()) };
+    let list = list_options(call, file.file_name.as_deref().unwrap_or_default(), &file.senders)?;
+    let options = FileOptions {
+        routing,
+        schedule: file.schedule,
+        list: Some(&list),
+        ..file.answers.options(file.asset.as_deref())
+    };
     let checked = wallet.check_file(file.content.bytes(), options).await?;
     Ok((wallet, checked))
 }
@@ -183,7 +206,12 @@ pub async fn pay(call: &Call, given: PaymentFile) -> Result<FileJob> {
                 jobs.update(&name, |job| job.file.payments[position] = line.clone())
             };
             let outcome = wallet.pay_file(&mut file, Status::Settled, report).await;
-            let error = outcome.err().map(|stop| file.explain(&stop));
+            // Its lines say which lists they wait in.
+            let is_listed = |stop: &Stop| {
+                matches!(stop.error, Error::AwaitsApproval(..) | Error::LeftToSenders(_))
+            };
+            let error =
+                outcome.err().filter(|stop| !is_listed(stop)).map(|stop| file.explain(&stop));
             jobs.update(&name, |job| (job.running, job.error) = (false, error));
         });
     }
@@ -210,12 +238,10 @@ pub async fn progress(
     call: &Call,
     FileJobQuery { job, offset, limit }: FileJobQuery,
 ) -> Result<FileJobPage> {
-    let limit = Some(limit.unwrap_or(DEFAULT_PAGE)).filter(|limit| *limit <= MAX_PAGE);
-    let limit = limit.ok_or_else(|| Failure::input(format_args!("a limit is 0 to {MAX_PAGE}")))?;
     read_job(call, &job, |job| {
-        let lines = job.file.payments.iter().skip(offset.unwrap_or(0)).take(limit);
-        FileJobPage { job: job.view(), payments: lines.cloned().map(Into::into).collect() }
-    })
+        let lines = page(job.file.payments.iter(), offset, limit)?;
+        Ok(FileJobPage { job: job.view(), payments: lines.cloned().map(Into::into).collect() })
+    })?
 }
 
 fn status_report(file_name: Option<&str>, text: String) -> Download {

@@ -2,14 +2,18 @@
 
 mod compliance;
 mod files;
+mod lists;
+mod paging;
 mod paying;
 mod reading;
 mod requests;
 mod runs;
+mod scheduled;
 mod search;
 
 pub use compliance::{AuditQuery, audit_payments};
 pub use files::FileAnswers;
+pub use lists::summary as list_summary;
 pub use paying::{Wait, send};
 pub use reading::{Download, Id};
 pub use runs::{RunReport, report as run_report, run_id};
@@ -49,6 +53,28 @@ pub fn register(registry: &mut impl PublicRegistry) {
     registry.add("wallet_file_jobs", files::jobs).summary("Lists the jobs that pay files.");
     registry.add("wallet_file_status", files::status).summary("Reports on a file as pain.002.");
     registry.add("wallet_file_job_status", files::job_status);
+    registry.add("wallet_lists", lists::list).summary("Lists the account's open and recent lists.");
+    registry
+        .add("wallet_list", lists::show)
+        .summary("Gives a list's payments, and what is new in it.");
+    registry.add("wallet_reject_list", lists::reject).summary("Rejects a list, or withdraws it.");
+    registry
+        .add("wallet_approval_record", lists::record)
+        .summary("Says who prepared and approved each listed payment, as CSV.");
+    registry
+        .add("wallet_scheduled", scheduled::list)
+        .summary("Gives a page of the scheduled payments.");
+    registry
+        .add("wallet_change_scheduled", scheduled::change)
+        .summary("Changes a scheduled payment.");
+    registry.add("wallet_cancel_scheduled", scheduled::cancel);
+    registry.add("wallet_forecast", scheduled::forecast).summary("Shows where the money runs out.");
+    registry.add("wallet_standing_orders", scheduled::orders).summary("Lists the standing orders.");
+    registry.add("wallet_add_standing_order", scheduled::add_order);
+    registry
+        .add("wallet_change_standing_order", scheduled::change_order)
+        .summary("Changes a standing order.");
+    registry.add("wallet_cancel_standing_order", scheduled::cancel_order);
     registry.add("wallet_audit_balances", compliance::audit_balances);
     registry.add("wallet_audit_payments", compliance::audit_payments);
     registry.add("wallet_holders", compliance::holders);

@@ -1,5 +1,6 @@
 //! The `page_` methods. They answer only the web wallet, and change with it.
 
+mod approvals;
 mod backups;
 mod circles;
 mod evidence;
@@ -49,6 +50,7 @@ pub fn register(registry: &mut impl Registry) {
     registry.add("page_propose_swap", swaps::propose);
     registry.add("page_inspect_swap", swaps::inspect);
     registry.add("page_accept_swap", swaps::accept);
+    registry.add("page_approve_list", approvals::approve);
     registry.add("page_review_proposal", proposal_files::review);
     registry.add("page_approve_proposal", proposal_files::approve);
     registry.add("page_cancel_proposal", proposal_files::cancel);

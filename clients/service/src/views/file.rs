@@ -35,6 +35,12 @@ pub struct FileLine {
     pub left_out: bool,
     pub undecided: bool,
     pub doubts: Vec<Doubt>,
+    /// Its day, if that is still to come.
+    pub due: Option<String>,
+    /// Whether a list is to pay it, on its day or once the owners approve.
+    pub for_list: bool,
+    /// The name of that list, once there is one.
+    pub list: Option<String>,
 }
 
 /// Why a line is not paid without the user's word. It stays listed once it is answered.
@@ -161,6 +167,9 @@ impl From<FilePayment> for FileLine {
             paid_before,
             doubts,
             decision,
+            due,
+            is_for_list,
+            list,
         } = payment;
         let doubt = |wallet::Doubt { reason, message, earlier }| {
             let earlier = earlier
@@ -191,6 +200,9 @@ impl From<FilePayment> for FileLine {
             left_out: decision == Decision::LeaveOut,
             undecided: decision == Decision::Undecided,
             doubts,
+            due: due.map(|day| day.to_string()),
+            for_list: is_for_list,
+            list: list.map(|name| name.to_string()),
         }
     }
 }

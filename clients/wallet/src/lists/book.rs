@@ -1,7 +1,7 @@
 //! All of an account's recent lists at one final block.
 
 use super::{
-    LineStatus, ListInfo, ListLine, Role,
+    LineStatus, ListInfo, ListLine, ListStatus, Role,
     forecast::{DaySums, day_sums},
     status::{Judge, Source},
     store::Index,
@@ -63,6 +63,18 @@ impl Book {
     /// The lines that are still to be paid or that have a problem: the latter first, and then by their days.
     pub fn upcoming(&self) -> impl ExactSizeIterator<Item = &ListLine> {
         self.upcoming.iter().map(|&(list, line)| &self.lists[list].lines[line])
+    }
+
+    /// Its lists: those that wait for approvals, and then the others, each with the newest first.
+    pub fn waiting_first(&self) -> Vec<&ListInfo> {
+        let mut lists = Vec::from_iter(self.lists.iter().rev().map(|it| &**it));
+        lists.sort_by_key(|it| it.status != ListStatus::Waiting);
+        lists
+    }
+
+    /// A `line` of an earlier book, as this one has it.
+    pub fn latest<'a>(&'a self, line: &'a ListLine) -> &'a ListLine {
+        self.list(line.list).ok().and_then(|it| it.lines.get(line.at as usize)).unwrap_or(line)
     }
 
     /// The lines that a list may yet pay.

@@ -155,11 +155,6 @@ impl ListInfo {
         matches!(self.status, ListStatus::Waiting | ListStatus::Approved)
     }
 
-    /// Whether it waits for `owner` to answer.
-    pub fn waits_for(&self, owner: &Address) -> bool {
-        self.status == ListStatus::Waiting && self.stored.votes.iter().all(|it| it.owner != *owner)
-    }
-
     /// Its lines in the order in which they were given.
     pub fn lines_as_given(&self) -> Vec<&ListLine> {
         let mut lines = Vec::from_iter(&self.lines);

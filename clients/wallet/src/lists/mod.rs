@@ -77,6 +77,21 @@ impl Role {
             || self.signer.is_some_and(|it| list.stored.has_sender(&it))
     }
 
+    /// Whether `list` waits for it to approve.
+    pub fn may_approve(&self, list: &ListInfo) -> bool {
+        let has_answered = list.stored.votes.iter().any(|it| Some(it.owner) == self.signer);
+        self.is_owner && list.status == ListStatus::Waiting && !has_answered
+    }
+
+    /// Whether it can reject `list`, or withdraw it.
+    pub fn may_reject(&self, list: &ListInfo) -> bool {
+        let stored = &list.stored;
+        let has_rejected =
+            stored.votes.iter().any(|it| Some(it.owner) == self.signer && it.rejected_at.is_some());
+        let may_withdraw = self.signer == Some(stored.preparer) && stored.approved_at.is_none();
+        list.is_open() && (self.is_owner && !has_rejected || may_withdraw)
+    }
+
     fn check_is_owner(&self) -> Result<Address> {
         self.signer.filter(|_| self.is_owner).ok_or(Error::NotOwner)
     }

@@ -30,8 +30,8 @@ pub struct ListReview {
     pub list: Arc<ListInfo>,
     /// Its lines, as they were given.
     pub lines: Vec<LineReview>,
-    /// The earlier list that shares most payees with it, and those lines of that one whose payees it lacks.
-    pub dropped: Option<(ListName, Vec<ListLine>)>,
+    /// Those lines of the last list like it whose payees it lacks.
+    pub dropped: Vec<ListLine>,
     /// The lines that approving it cancels.
     pub replaces: Vec<ListLine>,
     /// The delegates who can pay from the account without any approval.
@@ -54,7 +54,7 @@ impl ListReview {
     }
 }
 
-fn dropped(book: &Book, list: &ListInfo) -> Option<(ListName, Vec<ListLine>)> {
+fn dropped(book: &Book, list: &ListInfo) -> Option<Vec<ListLine>> {
     let payees = BTreeSet::from_iter(list.lines.iter().map(|it| it.payee));
     let earlier =
         book.lists.iter().filter(|it| it.name < list.name && it.stored.approved_at.is_some());
@@ -63,7 +63,7 @@ fn dropped(book: &Book, list: &ListInfo) -> Option<(ListName, Vec<ListLine>)> {
     // Only a list that is mostly the same is its predecessor.
     let last = earlier.filter(|it| 2 * shared(it) > it.lines.len()).max_by_key(shared)?;
     let lines = last.lines_as_given().into_iter().filter(|it| !payees.contains(&it.payee));
-    Some((last.name, lines.cloned().collect()))
+    Some(lines.cloned().collect())
 }
 
 impl Files<'_> {
@@ -134,7 +134,7 @@ impl Files<'_> {
         }
         let delegates = self.view.chain.finalized().await?.delegates(&own).await?.into_iter();
         Ok(ListReview {
-            dropped: dropped(&book, &list).filter(|it| !it.1.is_empty()),
+            dropped: dropped(&book, &list).unwrap_or_default(),
             unbound: delegates.filter(|it| it.1 == Mandate::Pay).map(|it| it.0).collect(),
             unseen: unseen.map(|why| {
                 format!("this wallet cannot tell whether a line was paid before: {why}")

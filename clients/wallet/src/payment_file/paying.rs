@@ -69,7 +69,11 @@ impl CheckedFile {
         payments: Payments<'_>,
     ) -> Result<()> {
         for (asset, budget) in &budgets {
-            let unsent = self.payments.iter().filter_map(|it| Some(it.unsent()?.1));
+            let unsent = self
+                .payments
+                .iter()
+                .filter(|it| !it.is_for_list)
+                .filter_map(|it| Some(it.unsent()?.1));
             let orders = Vec::from_iter(unsent.filter(|order| order.asset.id == *asset));
             payments.check_total(budget, &orders)?;
         }

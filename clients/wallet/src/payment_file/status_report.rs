@@ -3,7 +3,7 @@
 //! Accounting software offers to pay a rejected line again. So a line that may still be paid is never called rejected.
 
 use super::{CheckedFile, Decision, FilePayment, Reason, identity::line_and_run};
-use crate::{Entry, Status, error::Result, time::local_day};
+use crate::{Entry, Status, error::Result};
 use std::collections::HashMap;
 use tacit_banking::{Original, Outcome, StatusReport};
 
@@ -44,6 +44,7 @@ impl CheckedFile {
     fn is_untouched(&self) -> bool {
         let is_new = |it: &FilePayment| {
             it.status == Status::Unsent
+                && it.list.is_none()
                 && it.doubts.iter().all(|doubt| doubt.reason == Reason::Name)
         };
         !self.is_retry() && self.unseen.is_none() && self.payments.iter().all(is_new)
@@ -55,7 +56,7 @@ impl CheckedFile {
         let has_own_id = payment.line.id.is_some();
         let is_this_line = |entry: &&Entry| {
             // One that was made before the line's execution date is an earlier file's.
-            let is_in_time = payment.line.due.is_none_or(|due| due <= local_day(entry.time));
+            let is_in_time = payment.line.due.is_none_or(|due| due <= self.zone.day(entry.time));
             entry.idempotency_key.as_ref().is_some_and(|id| line_and_run(id).0 == line)
                 && (has_own_id || (is_in_time && self.run.is_answered_by(entry)))
         };
@@ -68,6 +69,11 @@ impl CheckedFile {
             Decision::Pay => Some(payment.status).filter(|status| *status != Status::Unsent),
             _ => self.made_before(payment).map(|entry| entry.status),
         };
+        if let Some(list) = payment.list.filter(|_| status < Some(Status::Paid)) {
+            return Some(Outcome::Pending(format!(
+                "it waits in {list}, for approvals or for its day"
+            )));
+        }
         let doubt = payment.doubts.iter().find(|doubt| doubt.reason != Reason::Name);
         Some(match (status, payment.decision, doubt) {
             (Some(Status::Settled), ..) => Outcome::Settled,

@@ -51,7 +51,12 @@ impl Book {
 
     pub fn import(&self, bytes: &[u8], options: InvoiceOptions<'_>) -> Result<InvoiceImport> {
         let decimals = |name: &str| self.asset_named(name).map(|asset| asset.terms.decimals);
-        let setting = Setting { asset: options.asset, today: self.today, decimals: &decimals };
+        let setting = Setting {
+            asset: options.asset,
+            today: self.today,
+            may_schedule: false,
+            decimals: &decimals,
+        };
         let InvoiceFile { lines: read, mut problems, warnings } =
             tacit_banking::parse_invoices(bytes, &setting);
 

@@ -7,7 +7,7 @@ use crate::{
 use clap::Args;
 use std::io::{self, Write};
 use tacit_banking::Remark;
-use tacit_wallet::{CheckedFile, Decision, FileOptions, FilePayment, Reason, Routing};
+use tacit_wallet::{CheckedFile, Decision, FileOptions, FilePayment, Reason};
 
 #[derive(Args)]
 pub struct Answers {
@@ -84,7 +84,7 @@ impl Answers {
             skip,
             accept_names,
             assume_new: history.assume_new,
-            routing: Routing::Private,
+            ..FileOptions::default()
         }
     }
 

@@ -3,7 +3,7 @@
 pub(super) mod answers;
 mod status_report;
 
-use super::payment_options::{Route, Wait};
+use super::payment_options::{Route, Senders, Wait};
 use crate::{
     context::Context,
     failure::{Failure, FailureJson},
@@ -15,7 +15,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use status_report::StatusReport;
 use std::path::{Path, PathBuf};
-use tacit_service::views::{FileLine, FileReport, FileSum};
+use tacit_service::views::{self, FileLine, FileReport, FileSum};
 use tacit_wallet::{
     Cause, CheckedFile, Decision, FileOptions, FilePayment, Progress, Status, Wallet,
 };
@@ -33,6 +33,11 @@ pub struct PayFile {
     /// Do not ask before paying; this answers no question about a doubtful line
     #[arg(long, short)]
     yes: bool,
+    /// Keep the lines for later days, so that each is paid on its day
+    #[arg(long)]
+    schedule: bool,
+    #[command(flatten)]
+    senders: Senders,
     #[command(flatten)]
     answers: Answers,
     #[command(flatten)]
@@ -76,7 +81,14 @@ fn status(line: &FileLine) -> String {
         Some(time) => format!("paid before, at {time}"),
         None if line.undecided => "undecided".into(),
         None if line.left_out => "left out".into(),
-        None => line.status.to_string(),
+        None => match (&line.list, &line.due) {
+            (Some(list), Some(day)) => format!("in {list}, for {day}"),
+            (None, Some(day)) => format!("for {day}"),
+            (Some(list), None) if matches!(line.status, views::Status::Unsent) => {
+                format!("in {list}")
+            }
+            _ => line.status.to_string(),
+        },
     }
 }
 
@@ -115,6 +127,12 @@ fn confirm(file: &CheckedFile, is_agreed: bool) -> Result<(), Failure> {
     {
         tell("the totals omit the lines that are left out; to pay one after all, pass --pay LINE");
     }
+    let later = file.payments.iter().filter(|it| it.is_unpaid() && it.due.is_some()).count();
+    if later > 0 {
+        tell(format_args!(
+            "{later} of these are for later days, when `tacit serve`, an unlocked `tacit ui` or `tacit scheduled pay` must run"
+        ));
+    }
     let is_agreed = is_agreed || sums.iter().all(|sum| sum.unpaid_payments == 0) || agrees("Pay?");
     is_agreed
         .then_some(())
@@ -123,7 +141,7 @@ fn confirm(file: &CheckedFile, is_agreed: bool) -> Result<(), Failure> {
 
 async fn pay(wallet: Wallet, file: &mut CheckedFile, until: Status) -> Option<Failure> {
     let mut reached = Vec::from_iter(file.payments.iter().map(|line| line.status));
-    let due = file.payments.iter().filter(|line| line.is_unpaid());
+    let due = file.payments.iter().filter(|line| line.is_unpaid() && line.due.is_none());
     let style = ProgressStyle::with_template("{wide_bar} {pos} of {len} sent, {msg}, {eta} left");
     let bar = ProgressBar::new(due.clone().count() as u64)
         .with_style(style.expect("the template is sound"));
@@ -177,13 +195,29 @@ pub(super) fn why_unpayable(file: &CheckedFile, path: &Path, is_dry_run: bool) -
 }
 
 pub async fn run(context: &Context, arguments: PayFile) -> Outcome {
-    let PayFile { file: path, asset, dry_run, yes, mut answers, route, wait, status_report } =
-        arguments;
+    let PayFile {
+        file: path,
+        asset,
+        dry_run,
+        yes,
+        schedule,
+        senders,
+        mut answers,
+        route,
+        wait,
+        status_report,
+    } = arguments;
     let (bytes, wallet) = (read(&path)?, context.wallet().await?);
     let status_report = status_report.map(|to| StatusReport::new(to, &path, &bytes)).transpose()?;
+    let list =
+        senders.list_options(context, &path.file_name().unwrap_or_default().to_string_lossy())?;
     let mut file = loop {
-        let options =
-            FileOptions { routing: route.routing()?, ..answers.options(asset.as_deref()) };
+        let options = FileOptions {
+            routing: route.routing()?,
+            schedule,
+            list: Some(&list),
+            ..answers.options(asset.as_deref())
+        };
         let file = wallet.check_file(&bytes, options).await?;
         if !answers.go_through(&file, !yes && !dry_run) {
             break file;
