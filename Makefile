@@ -40,7 +40,7 @@ SLOW := test-slow test-simulation test-chaos try-runtime bench-blocks bench-riva
 	test-omni-node zombienet zombienet-relay test-install
 
 .PHONY: demo page build build-tests dist gpu-kit check test test-units test-system test-page test-python
-.PHONY: test-all-slow $(SLOW) lint format bench metadata types instruments weights omni-node setup setup-tests
+.PHONY: test-all-slow $(SLOW) lint format bench bench-views metadata types instruments weights omni-node setup setup-tests
 
 demo: build
 	target/release/tacit demo
@@ -139,6 +139,9 @@ bench: setup-tests build
 
 bench-blocks: build-tests
 	"$(BUILT)/examples/full_blocks"
+
+bench-views: setup-tests build-tests
+	cd ui && TACIT_BIN="$(BUILT)/tacit" npx playwright test --config bench.config.ts
 
 bench-rival: setup-tests build-tests
 	$(SYSTEM_TESTS) --ignored --nocapture beside_a_rival

@@ -23,7 +23,7 @@ pub use crate::{
     invoices::{InvoiceFile, InvoiceLine},
     pain002::{Original, Outcome, StatusReport},
     payments::{Line, PaymentFile, Remark, Setting, TransferPlace},
-    statement::{Booking, Format, Statement},
+    statement::{Booking, Format, Statement, start_of_day},
 };
 
 use std::path::Path;

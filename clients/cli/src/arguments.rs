@@ -3,6 +3,7 @@
 use crate::{
     commands::{
         accounts::AccountCommand,
+        activity::{DailyBalances, Filter},
         approvals::ApprovalsCommand,
         assets::AssetCommand,
         audit::AuditCommand,
@@ -139,6 +140,15 @@ pub enum Command {
     History {
         /// The asset's name, such as EUR
         asset: String,
+        #[command(flatten)]
+        filter: Filter,
+    },
+    /// List the balance at the end of each day
+    DailyBalances(DailyBalances),
+    /// Show or set the company's time zone, in which days start and end
+    TimeZone {
+        /// UTC, or a zone such as Europe/Berlin
+        zone: Option<String>,
     },
     /// Print a period's bookings, between its opening and closing balances
     Statement(Statement),

@@ -38,7 +38,11 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Deposit(money) => payments::send(context, money, Action::Deposit).await,
         Command::Withdraw(money) => payments::send(context, money, Action::Withdraw).await,
         Command::Balance { asset } => payments::balance(context, &asset).await,
-        Command::History { asset } => payments::history(context, &asset).await,
+        Command::History { asset, filter } => {
+            payments::history(context, &asset, filter.resolve(context)?).await
+        }
+        Command::DailyBalances(days) => activity::daily_balances(context, days).await,
+        Command::TimeZone { zone } => activity::time_zone(context, zone.as_deref()),
         Command::Payment { id } => payments::look_up(context, &id).await,
         Command::Asset(command) => assets::run(context, command).await,
         Command::Program(command) => programs::run(context, command).await,

@@ -106,14 +106,20 @@ impl Home {
         }
         let keystore = self.store_wallet(name, &backup.keys, passphrase)?;
         let mut left_out = Vec::new();
-        for contact in backup.contacts {
-            match self.add_contact(&contact) {
-                Err(Error::Invalid(_) | Error::Untrusted(_)) => left_out.push(contact),
-                // The home has pinned a later key than the backup.
-                Ok(_) | Err(Error::OldKey(_)) => {}
-                Err(error) => return Err(error),
-            }
+        if backup.contacts.is_empty() {
+            return Ok((keystore, left_out));
         }
+        self.change_contacts(|draft| {
+            for contact in backup.contacts {
+                match draft.add(&contact) {
+                    Err(Error::Invalid(_) | Error::Untrusted(_)) => left_out.push(contact),
+                    // The home has pinned a later key than the backup.
+                    Ok(_) | Err(Error::OldKey(_)) => {}
+                    Err(error) => return Err(error),
+                }
+            }
+            Ok(())
+        })?;
         Ok((keystore, left_out))
     }
 }

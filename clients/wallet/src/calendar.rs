@@ -5,10 +5,11 @@ use crate::{
     error::Result,
     time::{DAY_MILLIS, moment},
 };
-use chrono::{Datelike, Days, Local, Months, NaiveDate, NaiveTime, TimeDelta, TimeZone};
+use chrono::{Datelike, Days, Local, Months, NaiveDate, NaiveTime};
 use chrono_tz::Tz;
 use codec::{Decode, Encode};
 use std::str::FromStr;
+use tacit_banking::start_of_day;
 
 /// A day, in a form that lists can hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,13 +61,6 @@ impl Decode for Zone {
     }
 }
 
-/// Where summer time begins at midnight, the day begins later.
-fn start_in(zone: &impl TimeZone, day: NaiveDate) -> Option<u64> {
-    let times = (0..=24 * 4).map(|it| day.and_time(NaiveTime::MIN) + TimeDelta::minutes(15 * it));
-    let start = times.filter_map(|it| zone.from_local_datetime(&it).earliest()).next()?;
-    start.timestamp_millis().try_into().ok()
-}
-
 impl Zone {
     pub fn of(home: &Home) -> Result<Self> {
         home.chosen_time_zone().map(Self)
@@ -81,8 +75,9 @@ impl Zone {
     }
 
     pub fn due(self, day: NaiveDate) -> Result<Due> {
-        let start = self.0.map_or_else(|| start_in(&Local, day), |zone| start_in(&zone, day));
-        let start = start.ok_or_else(|| Error::Invalid(format!("nothing can be due on {day}")))?;
+        let start = self.0.map_or_else(|| start_of_day(day, Local), |zone| start_of_day(day, zone));
+        let start = start.timestamp_millis().try_into();
+        let start = start.map_err(|_| Error::Invalid(format!("nothing can be due on {day}")))?;
         Ok(Due { day: Day(day), start })
     }
 }

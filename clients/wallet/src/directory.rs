@@ -1,67 +1,47 @@
-//! A home's contacts and wallets, read once, to turn names into addresses and back.
+//! A home's contacts and wallets, to turn names into addresses and back.
 
 use crate::{
     Address, Error, Home, Iban,
     error::Result,
-    home::MAX_NAME,
+    home::{ContactIndex, MAX_NAME},
     spelling::{self, folded},
 };
-use std::collections::{BTreeMap, HashMap};
+use std::{collections::BTreeMap, sync::Arc};
 use tacit_client::address;
 
-/// The accounts that a home has names for.
+/// The accounts that a home had names for at one moment.
 #[derive(Default)]
 pub struct Directory {
     /// By their exact names, since two may differ only in case.
     wallets: BTreeMap<String, Address>,
-    /// By their folded names.
-    contacts: HashMap<String, Address>,
-    /// By each of the two keys of their names' spelling.
-    by_spelling: [HashMap<String, Vec<Address>>; 2],
-    by_iban: HashMap<Iban, Address>,
-    names: BTreeMap<Address, String>,
-    ibans: BTreeMap<Address, Iban>,
+    /// The one name that each wallet's account is shown by.
+    wallet_names: BTreeMap<Address, String>,
+    /// Each wallet's account, after the two keys of its name's spelling.
+    wallet_spellings: Vec<([String; 2], Address)>,
+    contacts: Arc<ContactIndex>,
 }
 
 impl Directory {
-    /// Reads `home`'s.
+    /// Reads `home`'s. That takes no longer for many contacts, once `home` has read them.
     pub fn of(home: &Home) -> Result<Self> {
-        let mut directory = Self::default();
-        for contact in home.contacts()? {
-            directory.contacts.insert(folded(&contact.name), contact.address);
-            directory.add_name(contact.address, contact.name);
-            if let Some(iban) = contact.iban {
-                directory.by_iban.insert(iban.clone(), contact.address);
-                directory.ibans.insert(contact.address, iban);
-            }
-        }
+        let mut directory = Self { contacts: home.contact_index()?, ..Self::default() };
         let wallets = home.wallets()?.into_iter();
         let mut wallets =
             Vec::from_iter(wallets.filter_map(|name| Some((home.keystore(&name).ok()?, name))));
         // A view-only copy goes by the name of the wallet that it views.
         wallets.sort_by_key(|(keystore, _)| !keystore.is_view_only());
         for (keystore, name) in wallets {
+            directory.wallet_spellings.push((spelling::keys(&name), keystore.address()));
             directory.wallets.insert(name.clone(), keystore.address());
-            directory.add_name(keystore.address(), name);
+            directory.wallet_names.insert(keystore.address(), name);
         }
         Ok(directory)
     }
 
-    fn add_name(&mut self, address: Address, name: String) {
-        for (map, key) in self.by_spelling.iter_mut().zip(spelling::keys(&name)) {
-            map.entry(key).or_default().push(address);
-        }
-        self.names.insert(address, name);
-    }
-
-    /// The one name that each account is shown by.
-    pub fn names(&self) -> &BTreeMap<Address, String> {
-        &self.names
-    }
-
-    /// The name of the contact or the wallet that has `address`.
+    /// The name of the wallet or the contact that has `address`. Of several, it is always the same one.
     pub fn name(&self, address: &Address) -> Option<&str> {
-        self.names.get(address).map(String::as_str)
+        let contact = || self.contacts.of(address).next_back().map(|contact| &contact.name);
+        self.wallet_names.get(address).or_else(contact).map(String::as_str)
     }
 
     /// That name, or else the address.
@@ -70,7 +50,7 @@ impl Directory {
     }
 
     pub(crate) fn iban(&self, address: &Address) -> Option<&Iban> {
-        self.ibans.get(address)
+        self.contacts.of(address).rev().find_map(|contact| contact.iban.as_ref())
     }
 
     /// The address that `payee` stands for: an SS58 address, the name of a contact or a local wallet, or a
@@ -98,11 +78,7 @@ impl Directory {
         };
         // An invoice with a known name and a new IBAN is how payments get diverted.
         let holder = self.holder(iban).or_else(|unknown| address::parse(payee).ok_or(unknown))?;
-        let spelt = || {
-            let mut keys = self.by_spelling.iter().zip(spelling::keys(payee));
-            keys.find_map(|(map, key)| map.get(&key).filter(|_| !key.is_empty())).cloned()
-        };
-        match self.find(payee.trim())?.map(|named| vec![named]).or_else(spelt) {
+        match self.find(payee.trim())?.map(|named| vec![named]).or_else(|| self.spelt_like(payee)) {
             Some(named) if !named.contains(&holder) => Err(Error::Invalid(format!(
                 "the IBAN {iban} is that of {:?}, not of {payee:?}",
                 self.name_or_address(&holder)
@@ -111,8 +87,19 @@ impl Directory {
         }
     }
 
+    /// The accounts whose names are spelt like `name`: with its legal form if there are any, and else without.
+    fn spelt_like(&self, name: &str) -> Option<Vec<Address>> {
+        let keys = spelling::keys(name).into_iter().enumerate();
+        keys.filter(|(_, key)| !key.is_empty()).find_map(|(level, key)| {
+            let wallets = self.wallet_spellings.iter().filter(|(keys, _)| keys[level] == key);
+            let mut found = Vec::from_iter(wallets.map(|(_, address)| *address));
+            found.extend_from_slice(self.contacts.spelt(level, &key));
+            (!found.is_empty()).then_some(found)
+        })
+    }
+
     fn holder(&self, iban: &Iban) -> Result<Address> {
-        self.by_iban.get(iban).copied().ok_or_else(|| {
+        self.contacts.holder(iban).ok_or_else(|| {
             Error::Invalid(format!("no contact has the IBAN {iban}; add one with `tacit contact add NAME ADDRESS --iban {iban}`"))
         })
     }
@@ -127,7 +114,7 @@ impl Directory {
         if alike.any(|other| Some(other) != wallet) {
             return ambiguous("the name of several wallets, in different letter cases");
         }
-        match (wallet, self.contacts.get(&name)) {
+        match (wallet, self.contacts.named(payee).map(|contact| &contact.address)) {
             (Some(wallet), Some(contact)) if wallet != contact => {
                 ambiguous("both a wallet and another account's contact")
             }

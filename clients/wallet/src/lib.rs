@@ -25,6 +25,7 @@ mod calendar;
 mod circles;
 mod clearing;
 mod clock;
+mod contact_import;
 mod controls;
 mod directory;
 mod document;
@@ -86,8 +87,10 @@ pub use audit::{
 };
 pub use backup::{Backup, Opened as OpenedBackup};
 pub use calendar::Frequency;
+pub use chrono_tz::Tz;
 pub use clearing::{Clearing, CycleReport, CycleTerms, NetPosition};
 pub use clock::{Clock, SystemClock};
+pub use contact_import::{ContactFile, ContactLine, ContactOutcome};
 pub use controls::{OpenOrder, Seizure};
 pub use directory::Directory;
 pub use document::{Document, scale};
@@ -95,9 +98,9 @@ pub use error::{Cause, Error};
 pub use evidence::{
     Funds, FundsProof, Particulars, PublicRecord, Receipt, Replay, Standing, replay,
 };
-pub use history::History;
+pub use history::{DailyBalances, History, HistoryFilter};
 pub use holders::HolderPage;
-pub use home::{Contact, Home, Pin};
+pub use home::{Contact, Home, Pin, parse_time_zone};
 pub use idempotency_key::IdempotencyKey;
 pub use joint::Review;
 pub use journal::{Bookmark, Cursor, Event};

@@ -2,6 +2,7 @@ mod audit;
 mod bad_input;
 mod bench;
 mod blocks;
+mod books;
 mod bundles;
 mod cancel;
 mod ceremony;

@@ -8,6 +8,7 @@ import { Page } from "../components/Page";
 import { Invitations } from "../runs/Invitations";
 import { AccountCards } from "./AccountCards";
 import { Activity } from "./Activity";
+import { BalanceOverTime } from "./BalanceOverTime";
 import { Restrictions } from "./Restrictions";
 
 export function AccountsPage({ asset }: { asset?: string }) {
@@ -34,6 +35,7 @@ export function AccountsPage({ asset }: { asset?: string }) {
             <>
               <AccountCards balances={balances} chosen={chosen.asset} />
               <Restrictions balance={chosen} />
+              <BalanceOverTime asset={chosen.asset} />
               <Activity key={chosen.asset} asset={chosen.asset} />
             </>
           ) : (

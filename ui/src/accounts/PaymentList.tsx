@@ -8,10 +8,13 @@ import { formatClock, formatDay } from "../format/time";
 import { FlaggedBadge, NatureBadge, ReturnedBadge, RunBadge } from "../payment/Marks";
 import { useLookupId } from "../payment/useLookupId";
 import type { Payment } from "../service/generated";
+import { formatsIn } from "./days";
 import "./PaymentList.css";
 
-export function PaymentList({ payments }: { payments: Payment[] }) {
-  const days = Map.groupBy(payments, ({ time }) => formatDay(time));
+/** Its days and times are in `timeZone` if there is one, and else in the browser's. */
+export function PaymentList({ payments, timeZone }: { payments: Payment[]; timeZone?: string }) {
+  const formats = timeZone ? formatsIn(timeZone) : { formatDay, formatClock };
+  const days = Map.groupBy(payments, ({ time }) => formats.formatDay(time));
   return [...days].map(([day, ofDay]) => (
     <div key={day} className="stack tight">
       <h3 className="hint">{day}</h3>
@@ -20,6 +23,7 @@ export function PaymentList({ payments }: { payments: Payment[] }) {
           <PaymentRow
             key={payment.chain_id + payment.counterparty + payment.direction}
             payment={payment}
+            clock={formats.formatClock(payment.time)}
           />
         ))}
       </ul>
@@ -27,8 +31,8 @@ export function PaymentList({ payments }: { payments: Payment[] }) {
   ));
 }
 
-function PaymentRow({ payment }: { payment: Payment }) {
-  const { amount, asset, status, time } = payment;
+function PaymentRow({ payment, clock }: { payment: Payment; clock: string }) {
+  const { amount, asset, status } = payment;
   const purpose = purposeOf(payment);
   const id = useLookupId(payment);
   return (
@@ -56,7 +60,7 @@ function PaymentRow({ payment }: { payment: Payment }) {
         <span className="payment-row-amount">
           <Money {...{ amount, asset }} direction={effectOf(payment)} />
           {status === "settled" ? (
-            <span className="hint">{formatClock(time)}</span>
+            <span className="hint">{clock}</span>
           ) : (
             <StatusBadge status={status} />
           )}

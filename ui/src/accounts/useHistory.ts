@@ -1,17 +1,18 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { call } from "../service/call";
+import type { Filter } from "./filter";
 
 const PAGE_SIZE = 50;
 
 /** An asset's payments, newest first. It reads a page at a time, however long the history is. */
-export function useHistory(asset: string, search: string) {
+export function useHistory(asset: string, search: string, filter: Filter) {
   const query = useInfiniteQuery({
-    queryKey: ["wallet_history", asset, search],
+    queryKey: ["wallet_history", asset, search, filter],
     queryFn: ({ pageParam: before, signal }) =>
       call(
         "wallet_history",
-        { asset, search: search || undefined, before, limit: PAGE_SIZE },
+        { asset, search: search || undefined, ...filter, before, limit: PAGE_SIZE },
         signal,
       ),
     initialPageParam: undefined as string | undefined,

@@ -1,8 +1,12 @@
+import { keepPreviousData } from "@tanstack/react-query";
 import { useId } from "react";
+import { useDebounced } from "../browser/useDebounced";
 import { TextField } from "../components/Field";
 import { abbreviate } from "../format/text";
 import { useRead } from "../service/queries";
 import { useSession } from "./session";
+
+const MOST_SUGGESTIONS = 20;
 
 interface Props {
   label: string;
@@ -16,7 +20,12 @@ interface Props {
 export function AccountField(props: Props) {
   const listId = useId();
   const { wallet, wallets } = useSession();
-  const contacts = useRead("wallet_contacts", {}).data ?? [];
+  const search = useDebounced(props.value.trim());
+  const { data: contacts = [] } = useRead(
+    "wallet_contacts",
+    { search, limit: MOST_SUGGESTIONS },
+    { placeholderData: keepPreviousData },
+  );
   const others = [...contacts, ...wallets].filter(({ address }) => address !== wallet.address);
   return (
     <>

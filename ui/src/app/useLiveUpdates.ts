@@ -45,6 +45,7 @@ async function followEvents(
           client,
           "wallet_balances",
           "wallet_history",
+          "wallet_daily_balances",
           "wallet_payment",
           "wallet_request",
           "wallet_requests",

@@ -1,8 +1,9 @@
 //! A statement as ISO 20022 camt.053.001.08. The schema fixes the order of the elements.
 
 use super::{
-    Booking, END_OF_DAY, Statement,
+    Booking, Statement,
     currency::Currency,
+    days::end_of_day,
     rounding::{Amount, Rounded},
 };
 use crate::{Error, Iban, format_amount, xml::Writer};
@@ -29,7 +30,7 @@ pub fn write(statement: &Statement) -> Result<String, Error> {
     xml.group("BkToCstmrStmt", |xml| {
         xml.group("GrpHdr", |xml| {
             xml.text("MsgId", &statement.id);
-            xml.text("CreDtTm", &timestamp(statement.created));
+            xml.text("CreDtTm", &timestamp(statement, statement.created));
         });
         xml.group("Stmt", |xml| report.write(xml))
     })?;
@@ -48,10 +49,10 @@ impl Report<'_> {
         let Statement { id, account, asset, owner, from, opening, bookings, .. } = self.statement;
         let end = self.statement.end();
         xml.text("Id", id);
-        xml.text("CreDtTm", &timestamp(self.statement.created));
+        xml.text("CreDtTm", &timestamp(self.statement, self.statement.created));
         xml.group("FrToDt", |xml| {
-            xml.text("FrDtTm", &timestamp(self.statement.start()));
-            xml.text("ToDtTm", &timestamp(end));
+            xml.text("FrDtTm", &timestamp(self.statement, self.statement.start()));
+            xml.text("ToDtTm", &timestamp(self.statement, end));
         });
         xml.group("Acct", |xml| {
             account_id(xml, account, None);
@@ -62,9 +63,11 @@ impl Report<'_> {
         });
         self.balance(xml, "OPBD", self.amounts.opening, ("Dt/Dt", from.to_string()));
         // A date alone would claim the balance for all of that day.
-        let closed = match end.time() {
-            END_OF_DAY => ("Dt/Dt", end.date_naive().to_string()),
-            _ => ("Dt/DtTm", timestamp(end)),
+        let last_day = self.statement.local(end).date_naive();
+        let closed = if end == end_of_day(last_day, self.statement.time_zone) {
+            ("Dt/Dt", last_day.to_string())
+        } else {
+            ("Dt/DtTm", timestamp(self.statement, end))
         };
         self.balance(xml, "CLBD", self.amounts.closing, closed);
         xml.group("TxsSummry", |xml| {
@@ -124,7 +127,7 @@ impl Report<'_> {
         let Booking { reference, memo, id, is_credit, .. } = booking;
         let end_to_end_id = if reference.is_empty() { "NOTPROVIDED" } else { reference };
         check_length("a reference", end_to_end_id, MAX_ID)?;
-        let date = booking.time.date_naive().to_string();
+        let date = self.statement.local(booking.time).date_naive().to_string();
         let direction = if *is_credit { "CRDT" } else { "DBIT" };
         let is_return = booking.kind == "return";
         self.amount(xml, amount);
@@ -153,7 +156,7 @@ impl Report<'_> {
             xml.text("CdtDbtInd", direction);
             counterparty(xml, booking);
             remittance(xml, booking);
-            xml.text("RltdDts/AccptncDtTm", &timestamp(booking.time));
+            xml.text("RltdDts/AccptncDtTm", &timestamp(self.statement, booking.time));
             if is_return {
                 xml.text("RtrInf/Rsn/Cd", RETURNED_BY_CUSTOMER);
             }
@@ -262,6 +265,6 @@ fn start(text: &str, characters: usize) -> &str {
     text.char_indices().nth(characters).map_or(text, |(end, _)| &text[..end])
 }
 
-fn timestamp(time: DateTime<Utc>) -> String {
-    time.to_rfc3339_opts(SecondsFormat::Secs, true)
+fn timestamp(statement: &Statement, time: DateTime<Utc>) -> String {
+    statement.local(time).to_rfc3339_opts(SecondsFormat::Secs, true)
 }

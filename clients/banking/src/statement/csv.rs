@@ -3,6 +3,7 @@
 use super::{Booking, Statement};
 use crate::{Error, format_amount};
 use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
 
 const HEADER: [&str; 15] = [
     "date",
@@ -30,7 +31,10 @@ pub fn write(statement: &Statement) -> Result<String, Error> {
         rows.push(booking_row(statement, booking, balance).into());
     }
     rows.push(balance_row(statement, statement.end(), "closing balance", balance));
-    Ok(tacit_tables::write_csv(&HEADER, &rows) + "\n")
+    // A program that expects UTC must not find its column, and take local times for that.
+    let is_local = statement.time_zone != Tz::UTC;
+    let header = HEADER.map(|name| if is_local && name == "time_utc" { "time" } else { name });
+    Ok(tacit_tables::write_csv(&header, &rows) + "\n")
 }
 
 /// It has no amount, so that the column of amounts adds up to the change of the balance.
@@ -40,7 +44,8 @@ fn balance_row(
     kind: &str,
     balance: u64,
 ) -> Vec<String> {
-    let ([date, time], balance) = (date_and_time(time), format_amount(balance, statement.decimals));
+    let ([date, time], balance) =
+        (date_and_time(statement.local(time)), format_amount(balance, statement.decimals));
     let mut row = Vec::from([&date, &time, kind, "", &balance, &statement.asset].map(String::from));
     row.resize(HEADER.len(), String::new());
     row
@@ -49,7 +54,7 @@ fn balance_row(
 fn booking_row(statement: &Statement, booking: &Booking, balance: u64) -> [String; HEADER.len()] {
     let sign = if booking.is_credit || booking.amount == 0 { "" } else { "-" };
     let (block, index) = booking.place.unzip();
-    let [date, time] = date_and_time(booking.time);
+    let [date, time] = date_and_time(statement.local(booking.time));
     [
         date,
         time,
@@ -69,8 +74,10 @@ fn booking_row(statement: &Statement, booking: &Booking, balance: u64) -> [Strin
     ]
 }
 
-fn date_and_time(time: DateTime<Utc>) -> [String; 2] {
-    [time.date_naive().to_string(), time.format("%H:%M:%S").to_string()]
+/// A local time has its offset, since an hour comes twice when the clocks go back.
+fn date_and_time(time: DateTime<Tz>) -> [String; 2] {
+    let format = if time.timezone() == Tz::UTC { "%H:%M:%S" } else { "%H:%M:%S%:z" };
+    [time.date_naive().to_string(), time.format(format).to_string()]
 }
 
 fn or_empty(value: Option<impl ToString>) -> String {

@@ -3,12 +3,14 @@
 mod camt053;
 mod csv;
 mod currency;
+mod days;
 mod rounding;
 
-use crate::{Error, Iban};
-use chrono::{DateTime, NaiveDate, NaiveTime, Utc};
+pub use days::start_of_day;
 
-const END_OF_DAY: NaiveTime = NaiveTime::from_hms_opt(23, 59, 59).unwrap();
+use crate::{Error, Iban};
+use chrono::{DateTime, NaiveDate, Utc};
+use chrono_tz::Tz;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -32,6 +34,8 @@ pub struct Statement {
     pub from: NaiveDate,
     /// The last day of the period.
     pub to: NaiveDate,
+    /// That of its days, and of the times that it shows.
+    pub time_zone: Tz,
     /// The time of the last final block that it was read from. It covers nothing later.
     pub as_of: DateTime<Utc>,
     pub opening: u64,
@@ -67,12 +71,16 @@ pub struct Booking {
 impl Statement {
     /// When the period starts.
     pub fn start(&self) -> DateTime<Utc> {
-        self.from.and_time(NaiveTime::MIN).and_utc()
+        start_of_day(self.from, self.time_zone)
     }
 
     /// When it ends: with the day `to`, or at `as_of` if that is earlier.
     pub fn end(&self) -> DateTime<Utc> {
-        self.as_of.min(self.to.and_time(END_OF_DAY).and_utc())
+        self.as_of.min(days::end_of_day(self.to, self.time_zone))
+    }
+
+    fn local(&self, time: DateTime<Utc>) -> DateTime<Tz> {
+        time.with_timezone(&self.time_zone)
     }
 
     /// The balance after the last booking.

@@ -5,7 +5,8 @@ use tacit_banking::{InvoiceFile, Setting, parse_invoices};
 
 fn parse(file: impl AsRef<[u8]>) -> InvoiceFile {
     let decimals = |asset: &str| (asset == "EUR").then_some(2);
-    let setting = Setting { asset: Some("EUR"), today: june(15), decimals: &decimals };
+    let setting =
+        Setting { may_schedule: false, asset: Some("EUR"), today: june(15), decimals: &decimals };
     parse_invoices(file.as_ref(), &setting)
 }
 

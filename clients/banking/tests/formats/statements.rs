@@ -1,4 +1,5 @@
 use crate::{IBAN, june};
+use chrono_tz::Tz;
 use tacit_banking::{Booking, Error, Format, Statement, format_amount};
 
 fn statement() -> Statement {
@@ -40,6 +41,7 @@ fn statement() -> Statement {
         decimals: 2,
         from: june(1),
         to: june(30),
+        time_zone: Tz::UTC,
         as_of: time(30) + chrono::Days::new(1),
         opening: 10_000,
         bookings: vec![received, sent],
@@ -182,4 +184,34 @@ fn amounts_have_all_of_their_decimals() {
         [format_amount(5, 2), format_amount(0, 2), format_amount(5, 0)],
         ["0.05", "0.00", "5"]
     );
+}
+
+#[test]
+fn a_local_statement_tells_apart_the_hour_that_comes_twice() {
+    let day = "2027-10-31".parse().unwrap();
+    let booking =
+        |time: &str| Booking { time: time.parse().unwrap(), ..statement().bookings.remove(0) };
+    let times = ["2027-10-30T22:10:00Z", "2027-10-31T00:30:00Z", "2027-10-31T01:30:00Z"];
+    let (time_zone, bookings) = (Tz::Europe__Berlin, times.map(booking).into());
+    let local = Statement { from: day, to: day, time_zone, bookings, ..statement() };
+
+    let csv = local.write(Format::Csv).unwrap().replace('"', "");
+    let starts = csv.lines().map(|line| Vec::from_iter(line.split(',').take(2)).join(" "));
+    assert_eq!(
+        Vec::from_iter(starts),
+        [
+            "date time",
+            "2027-10-31 00:00:00+02:00",
+            "2027-10-31 00:10:00+02:00",
+            "2027-10-31 02:30:00+02:00",
+            "2027-10-31 02:30:00+01:00",
+            "2027-10-31 23:59:59+01:00",
+        ]
+    );
+    let xml = camt(&local);
+    let period =
+        "<FrDtTm>2027-10-31T00:00:00+02:00</FrDtTm><ToDtTm>2027-10-31T23:59:59+01:00</ToDtTm>";
+    assert!(xml.contains(period), "{xml}");
+    assert_eq!(xml.matches("<BookgDt><Dt>2027-10-31</Dt>").count(), 3);
+    assert_eq!(xml.matches("<Dt><Dt>2027-10-31</Dt></Dt>").count(), 2);
 }

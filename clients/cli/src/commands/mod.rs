@@ -1,6 +1,7 @@
 //! One module for each command or group of commands, with its arguments and the JSON that it prints.
 
 pub mod accounts;
+pub mod activity;
 pub mod approvals;
 pub mod assets;
 pub mod audit;

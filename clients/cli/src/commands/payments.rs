@@ -384,9 +384,13 @@ async fn show_balance(wallet: &Wallet, asset: &AssetInfo) -> Outcome {
     Ok(Output::new(text, Holding::new(asset, &balance)))
 }
 
-pub async fn history(context: &Context, asset: &str) -> Outcome {
+pub async fn history(
+    context: &Context,
+    asset: &str,
+    filter: tacit_wallet::HistoryFilter,
+) -> Outcome {
     let (wallet, asset) = context.wallet_in(asset).await?;
-    let history = wallet.history(&asset).await?;
+    let history = wallet.filtered_history(&asset, &filter).await?;
     if let Some(missing) = history.missing {
         tell(format_args!("warning: {missing}"));
     }
@@ -415,7 +419,9 @@ pub async fn history(context: &Context, asset: &str) -> Outcome {
         ]
     };
     let header = row!["TIME", asset_name(&asset.terms), "MOVEMENT", "STATUS", "REF", "MEMO", "ID"];
-    let text = if shown.is_empty() {
+    let text = if shown.is_empty() && filter != Default::default() {
+        "No payment matches.".into()
+    } else if shown.is_empty() {
         "No payments yet.".into()
     } else {
         table([header].into_iter().chain(shown.iter().map(line)))

@@ -7,7 +7,7 @@ use crate::{
 use chrono::NaiveDate;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
-use tacit_wallet::{Error, timestamp};
+use tacit_wallet::{Error, Tz, parse_time_zone, timestamp};
 
 #[derive(Args)]
 pub struct Statement {
@@ -15,12 +15,15 @@ pub struct Statement {
     asset: String,
     #[arg(long, value_enum, default_value_t = Format::Csv, ignore_case = true)]
     format: Format,
-    /// The first day, in UTC, such as 2027-01-01 [default: that of the first payment]
+    /// The first day, such as 2027-01-01 [default: that of the first payment]
     #[arg(long, value_name = "DAY", value_parser = day)]
     from: Option<NaiveDate>,
     /// The last day [default: today]
     #[arg(long, value_name = "DAY", value_parser = day)]
     to: Option<NaiveDate>,
+    /// UTC, or a zone such as Europe/Berlin, for the days and times [default: the home's]
+    #[arg(long, value_name = "ZONE", value_parser = zone)]
+    time_zone: Option<Tz>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -36,6 +39,7 @@ struct StatementJson<'a> {
     asset: &'a str,
     from: NaiveDate,
     to: NaiveDate,
+    time_zone: &'a str,
     as_of: String,
     opening: String,
     closing: String,
@@ -49,9 +53,17 @@ pub fn day(text: &str) -> Result<NaiveDate, &'static str> {
     day.ok_or("a day is written as in 2027-01-31")
 }
 
-pub async fn run(context: &Context, Statement { asset, format, from, to }: Statement) -> Outcome {
+fn zone(name: &str) -> Result<Tz, String> {
+    parse_time_zone(name).map_err(|why| why.to_string())
+}
+
+pub async fn run(
+    context: &Context,
+    Statement { asset, format, from, to, time_zone }: Statement,
+) -> Outcome {
+    let zone = time_zone.map_or_else(|| context.home().time_zone(), Ok)?;
     let (wallet, asset) = context.wallet_in(&asset).await?;
-    let statement = wallet.statement(&asset, from, to).await?;
+    let statement = wallet.statement_in(zone, &asset, from, to).await?;
     let format = match format {
         Format::Csv => tacit_banking::Format::Csv,
         Format::Camt053 => tacit_banking::Format::Camt053,
@@ -61,6 +73,7 @@ pub async fn run(context: &Context, Statement { asset, format, from, to }: State
         asset: &statement.asset,
         from: statement.from,
         to: statement.to,
+        time_zone: zone.name(),
         as_of: timestamp(statement.as_of.timestamp_millis().unsigned_abs()),
         opening: asset.format(statement.opening),
         closing: asset.format(statement.closing().map_err(Error::from)?),

@@ -1,6 +1,7 @@
 //! The `wallet_` methods. Programs rely on their names and fields.
 
 mod compliance;
+mod days;
 mod files;
 mod lists;
 mod paging;
@@ -45,6 +46,8 @@ pub fn register(registry: &mut impl PublicRegistry) {
     registry.add("wallet_import_invoices", requests::import);
     registry.add("wallet_inspect_request", requests::inspect);
     registry.add("wallet_pay_request", requests::pay);
+    registry.add("wallet_daily_balances", days::balances);
+    registry.add("wallet_time_zone", days::time_zone).summary("Gives the company's time zone.");
     registry.add("wallet_return", paying::send_back);
     registry.add("wallet_cancel", paying::cancel);
     registry.add("wallet_check_file", files::check).summary("Checks a payment file.");

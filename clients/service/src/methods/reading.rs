@@ -11,7 +11,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 use tacit_banking::Format;
-use tacit_wallet::{Cursor, Document, Entry, Event, Missing};
+use tacit_wallet::{
+    Cursor, Direction, Document, Entry, Event, HistoryFilter, Missing, parse_time_zone,
+};
 use tokio::time::{Instant, timeout_at};
 use ts_rs::TS;
 
@@ -22,17 +24,55 @@ const MAX_WAIT_SECONDS: u64 = 50;
 #[derive(Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Id {
+    /// The ID of a payment or of a run.
     pub id: String,
 }
 
+/// Which contacts to list. With no parameters, it is all of them.
+#[derive(Deserialize, TS, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ContactQuery {
+    /// Words of a name, or the start of an address or an IBAN.
+    search: Option<String>,
+    /// The last name of the page before.
+    after: Option<String>,
+    /// The most contacts to list, from 1 to 1,000.
+    limit: Option<usize>,
+}
+
+/// Which payments to list. A payment must meet every condition that is given.
 #[derive(Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct HistoryQuery {
+    /// The asset's name, such as "EUR".
     asset: String,
+    /// Words of a name, a reference or a memo, or an ID, a status, a day or an amount.
     search: Option<String>,
+    /// The first day, such as "2026-12-01", in the company's time zone.
+    #[schemars(with = "Option<String>")]
+    #[ts(as = "Option<String>")]
+    from: Option<NaiveDate>,
+    /// The last day.
+    #[schemars(with = "Option<String>")]
+    #[ts(as = "Option<String>")]
+    to: Option<NaiveDate>,
+    /// Whether the money came in or went out.
+    direction: Option<DirectionFilter>,
+    /// The other party: an address, a name or a contact's IBAN.
+    party: Option<String>,
+    /// The `next` of the page before.
     before: Option<String>,
+    /// The most payments on the page, from 1 to 1,000. The default is 50.
     limit: Option<usize>,
+}
+
+#[derive(Clone, Copy, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum DirectionFilter {
+    In,
+    Out,
 }
 
 /// Waits up to `wait_seconds` for a change. `after: "now"` answers at once, with only a cursor.
@@ -40,25 +80,36 @@ pub struct HistoryQuery {
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct EventQuery {
+    /// The last cursor that you have handled. Without it, the events start with the first.
     after: Option<String>,
+    /// The service waits for 50 seconds at most.
     #[serde(default)]
     #[ts(as = "Option<_>", optional)]
     wait_seconds: u64,
 }
 
-/// `from` and `to` are days such as "2026-12-31", in UTC, and both count.
+/// `from` and `to` are days such as "2026-12-31", and both count.
 #[derive(Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct StatementQuery {
+    /// The asset's name, such as "EUR".
     asset: String,
+    /// The format of the file.
+    #[schemars(extend("enum" = ["csv", "camt.053"]))]
     #[ts(type = r#""csv" | "camt.053""#)]
     #[schemars(extend("enum" = ["csv", "camt.053"]))]
     format: String,
+    /// The default is the day of the first payment.
+    #[schemars(with = "Option<String>")]
     #[ts(as = "Option<String>")]
     from: Option<NaiveDate>,
+    /// The default is today.
+    #[schemars(with = "Option<String>")]
     #[ts(as = "Option<String>")]
     to: Option<NaiveDate>,
+    /// "UTC", or a name such as "Europe/Berlin". The default is the company's time zone.
+    time_zone: Option<String>,
 }
 
 /// A wallet's money in one asset, with that asset's terms.
@@ -66,8 +117,11 @@ pub struct StatementQuery {
 pub struct Balance {
     #[serde(flatten)]
     holding: Holding,
+    /// How many digits the asset's amounts have after the point.
     decimals: u8,
+    /// The account that issues the asset.
     issuer: Address,
+    /// The account that can read all of the asset's amounts, if there is one.
     auditor: Option<Address>,
 }
 
@@ -75,29 +129,42 @@ pub struct Balance {
 #[derive(Serialize, TS, JsonSchema)]
 pub struct HistoryPage {
     payments: Vec<Payment>,
+    /// Pass it as `before` for the following page. It is null at the end.
     next: Option<String>,
     /// A node that has pruned its blocks lacks the payments up to this time.
     missing_until: Option<Time>,
 }
 
+/// Changes of payments' statuses, oldest first.
 #[derive(Serialize, TS, JsonSchema)]
 pub struct EventPage {
     events: Vec<PaymentEvent>,
+    /// Pass it as `after` for the following events.
     cursor: String,
     /// A node that has pruned its blocks lacks the payments up to this time.
     missing_until: Option<Time>,
 }
 
+/// A payment, as it was when it reached a status.
 #[derive(Serialize, TS, JsonSchema)]
 pub struct PaymentEvent {
+    /// The place just after this event.
     cursor: String,
     payment: Payment,
 }
 
+/// A file.
 #[derive(Serialize, TS, JsonSchema)]
 pub struct Download {
+    /// A name to save it under.
     pub file_name: String,
+    /// Its contents.
     pub text: String,
+}
+
+fn checked(limit: usize) -> Result<usize> {
+    let limit = Some(limit).filter(|limit| (1..=MAX_PAGE).contains(limit));
+    limit.ok_or_else(|| Failure::input(format_args!("a limit is 1 to {MAX_PAGE}")))
 }
 
 fn missing_until(missing: Option<Missing>) -> Option<Time> {
@@ -122,8 +189,13 @@ pub async fn circles(call: &Call, _: Nothing) -> Result<Vec<Circle>> {
     Ok(Circle::all(&wallet, &wallet.circles().await?).await?)
 }
 
-pub async fn contacts(call: &Call, _: Nothing) -> Result<Vec<Contact>> {
-    Ok(call.session.home.contacts()?.into_iter().map(Into::into).collect())
+pub async fn contacts(
+    call: &Call,
+    ContactQuery { search, after, limit }: ContactQuery,
+) -> Result<Vec<Contact>> {
+    let (search, most) = (search.unwrap_or_default(), limit.map_or(Ok(usize::MAX), checked)?);
+    let found = call.session.home.find_contacts(&search, after.as_deref(), most)?;
+    Ok(found.into_iter().map(Into::into).collect())
 }
 
 pub async fn payment(call: &Call, Id { id }: Id) -> Result<Payment> {
@@ -134,19 +206,24 @@ pub async fn payment(call: &Call, Id { id }: Id) -> Result<Payment> {
 
 pub async fn history(
     call: &Call,
-    HistoryQuery { asset, search, before, limit }: HistoryQuery,
+    HistoryQuery { asset, search, from, to, direction, party, before, limit }: HistoryQuery,
 ) -> Result<HistoryPage> {
-    let limit = Some(limit.unwrap_or(DEFAULT_PAGE)).filter(|limit| (1..=MAX_PAGE).contains(limit));
-    let limit = limit.ok_or_else(|| Failure::input(format_args!("a limit is 1 to {MAX_PAGE}")))?;
+    let limit = checked(limit.unwrap_or(DEFAULT_PAGE))?;
     let (before, search) =
         (before.map(|it| it.parse()).transpose()?, Search::new(&search.unwrap_or_default()));
     let ((wallet, asset), directory) =
         (call.session.wallet_in(&asset).await?, call.session.directory()?);
+    let direction = direction.map(|direction| match direction {
+        DirectionFilter::In => Direction::In,
+        DirectionFilter::Out => Direction::Out,
+    });
+    let party = party.map(|party| directory.payee(&party)).transpose()?;
+    let filter = HistoryFilter { from, to, direction, party };
     let missing = wallet.catch_up(std::slice::from_ref(&asset)).await?;
 
     let show = |entry: &Entry| Payment::new(entry, &asset, &wallet.address(), &directory);
     let is_wanted = |entry: &Entry| search.is_empty() || search.finds(&show(entry));
-    let (entries, next) = wallet.history_page(&asset, before, limit, is_wanted)?;
+    let (entries, next) = wallet.filtered_page(&asset, &filter, before, limit, is_wanted)?;
     Ok(HistoryPage {
         payments: entries.iter().map(show).collect(),
         next: next.map(|next| next.to_string()),
@@ -190,15 +267,17 @@ pub async fn events(
 
 pub async fn statement(
     call: &Call,
-    StatementQuery { asset, format, from, to }: StatementQuery,
+    StatementQuery { asset, format, from, to, time_zone }: StatementQuery,
 ) -> Result<Download> {
     let (format, extension) = match format.as_str() {
         "csv" => (Format::Csv, "csv"),
         "camt.053" => (Format::Camt053, "xml"),
         _ => return Err(Failure::input("a format is csv or camt.053")),
     };
+    let zone =
+        time_zone.map_or_else(|| call.session.home.time_zone(), |it| parse_time_zone(&it))?;
     let (wallet, asset) = call.session.wallet_in(&asset).await?;
-    let statement = wallet.statement(&asset, from, to).await?;
+    let statement = wallet.statement_in(zone, &asset, from, to).await?;
     let file_name =
         format!("statement-{}-{}-{}.{extension}", statement.asset, statement.from, statement.to);
     Ok(Download { file_name, text: statement.write(format)? })

@@ -2,6 +2,7 @@
 
 mod approvals;
 mod backups;
+mod books;
 mod circles;
 mod evidence;
 mod joint_runs;
@@ -35,7 +36,10 @@ pub fn register(registry: &mut impl Registry) {
     registry.add("page_register", setup::register);
     registry.add("page_add_contact", paying::add_contact);
     registry.add("page_remove_contact", paying::remove_contact);
-    registry.add("page_names", paying::names);
+    registry.add("page_preview_contacts", books::preview_contacts);
+    registry.add("page_import_contacts", books::import_contacts);
+    registry.add("page_names", books::names);
+    registry.add("page_set_time_zone", books::set_time_zone);
     registry.add("page_review", paying::review);
     registry.add("page_review_issue", paying::review_issue);
     registry.add("page_webhooks", webhooks::list);

@@ -2,11 +2,10 @@
 
 use crate::{
     failure::{Failure, Result},
-    registry::{Call, Nothing},
+    registry::Call,
     views::{Address, Amount, Contact, Payment},
 };
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use tacit_wallet::{CircleInfo, Decimal, Iban, Kind, Memo, Pin, Routing, asset_name};
 use ts_rs::TS;
 
@@ -69,16 +68,6 @@ pub async fn add_contact(
 
 pub async fn remove_contact(call: &Call, Name { name }: Name) -> Result<Contact> {
     Ok(call.session.home.remove_contact(&name)?.into())
-}
-
-/// The one name of each known account, by its address.
-pub async fn names(call: &Call, _: Nothing) -> Result<BTreeMap<String, String>> {
-    let directory = call.session.directory()?;
-    Ok(directory
-        .names()
-        .iter()
-        .map(|(address, name)| (address.to_string(), name.clone()))
-        .collect())
 }
 
 pub async fn review(call: &Call, order: Order) -> Result<Review> {

@@ -1,6 +1,13 @@
 //! A wallet's payments, as final blocks have them.
 
+mod balances;
+mod filter;
 mod statement;
+#[cfg(feature = "synthetic-history")]
+mod synthetic;
+
+pub use balances::DailyBalances;
+pub use filter::HistoryFilter;
 
 use crate::{
     AssetInfo, Entry, Error, Missing, error::Result, outbox::Outbox, payment::parse_chain_id,

@@ -1,19 +1,18 @@
 //! A period's bookings, between balances that are checked against the chain.
 
-use super::HistoryReader;
+use super::{
+    HistoryReader,
+    filter::{day_of, start_of},
+};
 use crate::{
     AssetInfo, Direction, Directory, Entry, Error, Kind, Status, asset_name,
     error::Result,
     time::{moment, timestamp},
 };
-use chrono::{Days, NaiveDate, NaiveTime};
+use chrono::{Days, NaiveDate};
+use chrono_tz::Tz;
 use tacit_banking::{Booking, Statement};
 use tacit_protocol::*;
-
-/// The first millisecond of `day`, in UTC.
-fn start_of(day: NaiveDate) -> u64 {
-    day.and_time(NaiveTime::MIN).and_utc().timestamp_millis().try_into().unwrap_or(0)
-}
 
 impl HistoryReader<'_> {
     pub async fn statement(
@@ -22,11 +21,12 @@ impl HistoryReader<'_> {
         asset: &AssetInfo,
         from: Option<NaiveDate>,
         to: Option<NaiveDate>,
+        zone: Tz,
     ) -> Result<Statement> {
-        let start = from.map_or(0, start_of);
+        let start = from.map_or(0, |from| start_of(from, zone));
         let (journal, (lock, at)) = (&self.outbox.journal, self.outbox.lock_and_sync().await?);
         let (time, balance) = (at.time().await?, self.view.balance_at(&at, asset).await?.total);
-        let today = moment(time).date_naive();
+        let today = day_of(time, zone);
         if let Some(from) = from.filter(|from| *from > today) {
             return Err(Error::Invalid(format!(
                 "a period from {from} has not begun: the books reach until {}",
@@ -35,7 +35,7 @@ impl HistoryReader<'_> {
         }
         if let Some(missing) = self.outbox.indexer.missing(asset.id)?.filter(|it| it.until >= start)
         {
-            let first_whole = moment(missing.until).date_naive() + Days::new(1);
+            let first_whole = day_of(missing.until, zone) + Days::new(1);
             return Err(Error::Incomplete { missing, first_whole });
         }
         let is_booked = |it: &Entry| {
@@ -46,7 +46,7 @@ impl HistoryReader<'_> {
         drop(lock);
 
         let to = to.map_or(today, |to| to.min(today));
-        let first = from.or(entries.first().map(|it| moment(it.time).date_naive().min(to)));
+        let first = from.or(entries.first().map(|it| day_of(it.time, zone).min(to)));
         let first = first.unwrap_or(to);
         if first > to {
             return Err(Error::Invalid(format!("the first day, {first}, is after the last, {to}")));
@@ -66,10 +66,11 @@ impl HistoryReader<'_> {
             Amount::try_from(opening).ok().filter(|&opening| from.is_some() || opening == 0);
         let opening = opening
             .ok_or_else(|| Error::Untrusted("payments that do not add up to the balance".into()))?;
-        bookings.retain(|it| it.time.date_naive() <= to);
+        bookings.retain(|it| it.time.with_timezone(&zone).date_naive() <= to);
 
         // Accounting software takes a known ID for a repeat, so it changes when a day gains bookings.
-        let period = (first.to_string(), to.to_string(), bookings.len() as u64);
+        let last = if zone == Tz::UTC { to.to_string() } else { format!("{to} {zone}") };
+        let period = (first.to_string(), last, bookings.len() as u64);
         let id = hash(
             "tacit/statement/v1",
             &(self.view.chain.genesis(), self.view.address(), asset.id, period),
@@ -84,6 +85,7 @@ impl HistoryReader<'_> {
             decimals: asset.terms.decimals,
             from: first,
             to,
+            time_zone: zone,
             opening,
             bookings,
         })

@@ -1,13 +1,19 @@
 //! Names for other people's accounts. All of a home's wallets share them.
 
-use crate::{Address, Error, Home, Iban, error::Result, files, spelling::folded};
+mod cache;
+mod draft;
+mod index;
+
+pub(crate) use cache::ContactCache;
+pub(crate) use draft::Draft;
+pub(crate) use index::ContactIndex;
+
+use crate::{Address, Error, Home, Iban, error::Result, files};
 use serde::{Deserialize, Serialize};
-use std::cmp::Ordering;
+use std::{cmp::Ordering, path::PathBuf, sync::Arc};
 use tacit_protocol::{Epoch, Hash, KeyRef};
 
 const VERSION: u32 = 1;
-/// As in an ISO 20022 party's name.
-const MAX_NAME: usize = 140;
 
 /// A name for an account.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,12 +65,11 @@ impl Contact {
         Self { name: name.trim().into(), address, iban: None, key: None }
     }
 
-    /// Takes on `served`, unless it has pinned that already.
-    fn pin(&mut self, served: Pin) -> Result<bool> {
-        let is_new =
-            self.key.map_or(Ok(true), |pinned| pinned.gives_way_to(served, &self.address))?;
+    /// Takes on `served`, unless it has pinned a key that rules that out.
+    fn pin(&mut self, served: Pin) -> Result<()> {
+        self.key.map(|pinned| pinned.gives_way_to(served, &self.address)).transpose()?;
         self.key = Some(served);
-        Ok(is_new)
+        Ok(())
     }
 }
 
@@ -75,89 +80,66 @@ struct ContactsFile {
 }
 
 impl Home {
+    fn contacts_path(&self) -> PathBuf {
+        self.path().join("contacts.json")
+    }
+
+    /// The contacts, which are read again only if their file has changed.
+    pub(crate) fn contact_index(&self) -> Result<Arc<ContactIndex>> {
+        let path = self.contacts_path();
+        self.1.get(&path, || {
+            let file = files::read_json::<ContactsFile>(&path, VERSION)?;
+            Ok(ContactIndex::new(file.map(|file| file.contacts).unwrap_or_default()))
+        })
+    }
+
     /// The contacts, by name.
     pub fn contacts(&self) -> Result<Vec<Contact>> {
-        let file = files::read_json::<ContactsFile>(&self.path().join("contacts.json"), VERSION)?;
-        Ok(file.map(|file| file.contacts).unwrap_or_default())
+        Ok(self.contact_index()?.all().to_vec())
+    }
+
+    /// Up to `most` contacts, by name, from `after` a name on. Each has all the words of `search` in its name, or
+    /// has an address or an IBAN that starts with `search`.
+    pub fn find_contacts(
+        &self,
+        search: &str,
+        after: Option<&str>,
+        most: usize,
+    ) -> Result<Vec<Contact>> {
+        Ok(self.contact_index()?.find(search, after, most))
     }
 
     /// Adds `new`, or what it has that its namesake lacks, and returns the contact as it is kept. A name never
     /// changes its account or its IBAN: remove it first.
     pub fn add_contact(&self, new: &Contact) -> Result<Contact> {
-        let name = new.name.trim();
-        let is_name = (1..=MAX_NAME).contains(&name.chars().count())
-            && !name.contains(char::is_control)
-            && tacit_client::address::parse(name).is_none();
-        if !is_name {
-            return Err(Error::Invalid(format!(
-                "a contact's name is 1 to {MAX_NAME} characters, with no control characters, and is no address"
-            )));
-        }
-        let taken = |address| Error::Invalid(format!("{name:?} stands for {address} already"));
-        for wallet in self.wallets()?.iter().filter(|wallet| folded(wallet) == folded(name)) {
-            let address = self.keystore(wallet)?.address();
-            if address != new.address {
-                return Err(taken(address));
-            }
-        }
-        self.change_contacts(|contacts| {
-            if let Some(iban) = &new.iban
-                && let Some(other) = contacts.iter().find(|it| it.iban == new.iban && it.address != new.address)
-            {
-                return Err(Error::Invalid(format!("{iban} is the IBAN of {:?} already", other.name)));
-            }
-            let found = contacts.binary_search_by_key(&folded(name), |contact| folded(&contact.name));
-            let at = found.unwrap_or_else(|at| {
-                contacts.insert(at, Contact::new(name, new.address));
-                at
-            });
-            let contact = &mut contacts[at];
-            if contact.address != new.address {
-                return Err(taken(contact.address));
-            }
-            match (&contact.iban, &new.iban) {
-                (Some(old), Some(new)) if old != new => {
-                    return Err(Error::Invalid(format!(
-                        "{name:?} has the IBAN {old}; remove the contact first, or add the new IBAN under another name"
-                    )));
-                }
-                (None, iban) => contact.iban.clone_from(iban),
-                _ => {}
-            }
-            new.key.map(|key| contact.pin(key)).transpose()?;
-            Ok(contact.clone())
-        })
+        self.change_contacts(|draft| draft.add(new).cloned())
     }
 
     /// Fails if a contact has pinned another key for `account` than `served`, and else has them all pin it.
     pub(crate) fn pin_contacts(&self, account: &Address, served: Pin) -> Result<()> {
-        let pin_all = |contacts: &mut Vec<Contact>| {
-            let mut own = contacts.iter_mut().filter(|contact| contact.address == *account);
-            own.try_fold(false, |is_changed, contact| Ok(contact.pin(served)? || is_changed))
-        };
-        if pin_all(&mut self.contacts()?)? {
-            self.change_contacts(pin_all)?;
+        if self.contact_index()?.of(account).all(|contact| contact.key == Some(served)) {
+            return Ok(());
         }
-        Ok(())
+        self.change_contacts(|draft| draft.pin(account, served))
     }
 
     /// Removes the contact `name`, and returns it.
     pub fn remove_contact(&self, name: &str) -> Result<Contact> {
-        self.change_contacts(|contacts| {
-            let found = contacts.extract_if(.., |it| folded(&it.name) == folded(name)).next();
-            found.ok_or_else(|| Error::Invalid(format!("there is no contact named {name:?}")))
-        })
+        self.change_contacts(|draft| draft.remove(name))
     }
 
-    fn change_contacts<T>(&self, change: impl FnOnce(&mut Vec<Contact>) -> Result<T>) -> Result<T> {
+    /// Makes all of `change` in one write or, if it fails, none of it.
+    pub(crate) fn change_contacts<T>(
+        &self,
+        change: impl FnOnce(&mut Draft<'_>) -> Result<T>,
+    ) -> Result<T> {
         let _lock = files::lock(&self.path().join("contacts.lock"))?;
-        let mut contacts = self.contacts()?;
-        contacts.sort_by_cached_key(|contact| folded(&contact.name));
-        let result = change(&mut contacts)?;
-        files::write_json(
-            &self.path().join("contacts.json"),
-            &ContactsFile { version: VERSION, contacts },
-        )?;
+        let mut draft = Draft::of(self)?;
+        let result = change(&mut draft)?;
+        let contacts = draft.finish();
+        if contacts != self.contact_index()?.all() {
+            files::write_json(&self.contacts_path(), &ContactsFile { version: VERSION, contacts })?;
+        }
         Ok(result)
     }
 }
@@ -204,4 +186,20 @@ fn an_iban_means_one_account_and_a_pin_moves_only_forward() {
     pin(1, 2).unwrap();
     assert!(matches!(pin(0, 1), Err(Error::OldKey(_))));
     assert_eq!(home.contacts().unwrap()[0].key, Some(Pin { epoch: 1, hash: [2; 32] }));
+}
+
+#[cfg(test)]
+#[test]
+fn contacts_are_read_once_until_another_process_changes_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let [home, other] = [Home::at(folder.path()), Home::at(folder.path())];
+    assert_eq!(home.contacts().unwrap(), []);
+    for byte in 1..=3 {
+        other.add_contact(&Contact::new("supplier", [byte; 32].into())).unwrap();
+        assert_eq!(home.payee("supplier").unwrap(), Address::from([byte; 32]));
+        assert!(Arc::ptr_eq(&home.contact_index().unwrap(), &home.contact_index().unwrap()));
+        other.remove_contact("supplier").unwrap();
+    }
+    std::fs::write(home.contacts_path(), "{").unwrap();
+    assert!(matches!(home.contacts(), Err(Error::Damaged(..))));
 }

@@ -2,8 +2,11 @@
 
 mod contacts;
 mod finality;
+mod time_zone;
 
 pub use contacts::{Contact, Pin};
+pub(crate) use contacts::{ContactIndex, Draft};
+pub use time_zone::parse_time_zone;
 
 use crate::{
     Address, Client, Error, Keys, Keystore, Phrase, error::Result, files, spelling::folded,
@@ -13,6 +16,7 @@ use std::{
     fs,
     io::ErrorKind,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 use tacit_protocol::Hash;
 
@@ -31,7 +35,7 @@ struct Settings {
 
 /// The folder that holds wallets and settings. It is created on the first write.
 #[derive(Clone, Debug)]
-pub struct Home(PathBuf);
+pub struct Home(PathBuf, Arc<contacts::ContactCache>);
 
 fn is_name(name: &str) -> bool {
     name.len() <= MAX_NAME
@@ -42,7 +46,7 @@ fn is_name(name: &str) -> bool {
 impl Home {
     /// The home at `path`.
     pub fn at(path: impl Into<PathBuf>) -> Self {
-        Self(path.into())
+        Self(path.into(), Arc::default())
     }
 
     /// Where it is.

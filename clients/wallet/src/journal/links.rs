@@ -11,6 +11,7 @@ impl Journal {
             return Ok(entry);
         }
         let links = Links {
+            listed_in: None,
             matches_run: None,
             is_swap: self.has_second_leg(&entry)?,
             return_of: self.original_of(&entry)?.map(|it| it.key.id),

@@ -5,6 +5,7 @@
 
 mod attempt;
 mod cancellation;
+mod day_sums;
 mod facts;
 mod feed;
 mod file;
@@ -14,10 +15,11 @@ mod payments;
 mod requests;
 
 pub use attempt::Attempt;
+pub use day_sums::change_of;
 pub use facts::Fact;
 pub use feed::{Cursor, Event};
 pub use file::{copy, file_name, is_file_name, set_aside};
-pub use pages::Bookmark;
+pub use pages::{Bookmark, End, Selection};
 
 use crate::{Error, error::Result, sealed::SealingKey};
 use codec::{Decode, DecodeAll, Encode};
@@ -76,6 +78,8 @@ impl Journal {
                 _ => return Ok(()),
             }
             change.execute_batch(file::FROM_2_TO_3)?;
+            change.execute_batch(pages::CREATE)?;
+            change.execute_batch(day_sums::CREATE)?;
             self.fill_indices(change)?;
             change.pragma_update(None, "user_version", file::VERSION)
         })

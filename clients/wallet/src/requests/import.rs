@@ -52,6 +52,7 @@ impl Book {
     pub fn import(&self, bytes: &[u8], options: InvoiceOptions<'_>) -> Result<InvoiceImport> {
         let decimals = |name: &str| self.asset_named(name).map(|asset| asset.terms.decimals);
         let setting = Setting {
+            may_schedule: false,
             asset: options.asset,
             today: self.today,
             may_schedule: false,

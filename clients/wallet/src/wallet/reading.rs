@@ -2,10 +2,11 @@
 
 use super::Wallet;
 use crate::{
-    AssetInfo, Balance, Bookmark, Cursor, Entry, Event, History, Missing, error::Result,
-    history::HistoryReader,
+    AssetInfo, Balance, Bookmark, Cursor, DailyBalances, Entry, Event, History, HistoryFilter,
+    Missing, error::Result, history::HistoryReader,
 };
 use chrono::NaiveDate;
+use chrono_tz::Tz;
 use tacit_banking::Statement;
 
 impl Wallet {
@@ -38,6 +39,26 @@ impl Wallet {
         self.history_reader().history(asset).await
     }
 
+    /// Those of them that pass `filter`.
+    pub async fn filtered_history(
+        &self,
+        asset: &AssetInfo,
+        filter: &HistoryFilter,
+    ) -> Result<History> {
+        self.history_reader().filtered(asset, filter).await
+    }
+
+    /// The confidential balance in `asset` at the end of each of the `days` up to `to`, or else up to today, in the
+    /// home's time zone.
+    pub async fn daily_balances(
+        &self,
+        asset: &AssetInfo,
+        days: u32,
+        to: Option<NaiveDate>,
+    ) -> Result<DailyBalances> {
+        self.history_reader().daily_balances(asset, days, to).await
+    }
+
     /// Up to `most` wanted payments from the journal, newest first, and where to go on if there may be
     /// more. It asks no node, so [`Self::catch_up`] first.
     pub fn history_page(
@@ -48,6 +69,18 @@ impl Wallet {
         is_wanted: impl Fn(&Entry) -> bool,
     ) -> Result<(Vec<Entry>, Option<Bookmark>)> {
         self.outbox.journal.page(asset.id, before, most, is_wanted)
+    }
+
+    /// The same, of the payments that pass `filter`. The others cost it no time.
+    pub fn filtered_page(
+        &self,
+        asset: &AssetInfo,
+        filter: &HistoryFilter,
+        before: Option<Bookmark>,
+        most: usize,
+        is_wanted: impl Fn(&Entry) -> bool,
+    ) -> Result<(Vec<Entry>, Option<Bookmark>)> {
+        self.history_reader().page(asset, filter, before, most, is_wanted)
     }
 
     /// Up to `most` of the journal's events `after` a place, oldest first. It asks no node either.
@@ -68,14 +101,37 @@ impl Wallet {
         self.history_reader().payment(id).await
     }
 
-    /// The statement of the wallet's confidential balance in `asset`, for the days `from` to `to` in UTC.
-    /// They default to the day of its first payment, and today.
+    /// The statement of the wallet's confidential balance in `asset`, for the days `from` to `to` in the
+    /// home's time zone. They default to the day of its first payment, and today.
     pub async fn statement(
         &self,
         asset: &AssetInfo,
         from: Option<NaiveDate>,
         to: Option<NaiveDate>,
     ) -> Result<Statement> {
-        self.history_reader().statement(&self.name, asset, from, to).await
+        self.statement_in(self.view.home.time_zone()?, asset, from, to).await
+    }
+
+    /// The same, in any time `zone`.
+    pub async fn statement_in(
+        &self,
+        zone: Tz,
+        asset: &AssetInfo,
+        from: Option<NaiveDate>,
+        to: Option<NaiveDate>,
+    ) -> Result<Statement> {
+        self.history_reader().statement(&self.name, asset, from, to, zone).await
+    }
+
+    /// For benchmarks alone: writes `count` payments with `parties` into the journal, though nobody made them.
+    /// They lie in the year that ended a day ago, and add up to nothing.
+    #[cfg(feature = "synthetic-history")]
+    pub fn add_synthetic_history(
+        &self,
+        asset: &AssetInfo,
+        parties: &[crate::Address],
+        count: u64,
+    ) -> Result<()> {
+        self.history_reader().add_synthetic(asset, parties, count)
     }
 }

@@ -96,8 +96,10 @@ impl Programs<'_> {
     /// The part of the history that cites the run `id` toward `owed`, and has not failed or been sent back.
     async fn payments_toward(&self, id: RunId, owed: &Owed) -> Result<(AssetInfo, History)> {
         let asset = self.view.pinned_at(&*self.view.chain.finalized().await?, owed.asset).await?;
-        let mut history =
-            HistoryReader { view: self.view, outbox: self.outbox }.history(&asset).await?;
+        let party = if owed.payer == self.view.address() { owed.payee } else { owed.payer };
+        let filter = crate::HistoryFilter { party: Some(party), ..Default::default() };
+        let reader = HistoryReader { view: self.view, outbox: self.outbox };
+        let mut history = reader.filtered(&asset, &filter).await?;
         let stands = |it: &Entry| it.status != Status::Failed && it.links.returned_by.is_none();
         history.entries.retain(|entry| {
             owed.is_between(entry) && entry.cited_run() == Some(id) && stands(entry)
