@@ -108,6 +108,7 @@ lint: setup-tests
 	$(CARGO) fmt --all --check
 	$(CARGO) fmt --manifest-path tests/coverage/Cargo.toml --check
 	$(CARGO) update --quiet --workspace --locked --manifest-path tests/coverage/Cargo.toml
+	! grep -rnE 'json!|\bMap\b' clients/service/src
 	$(TACIT_PYTHON) tools/scripts/import_cycles.py
 	$(TACIT_PYTHON) tools/scripts/broken_links.py
 	shellcheck .ci/run $(filter-out %.py,$(wildcard tools/scripts/*)) tests/guides/follow zombienet/{check,collator,run}

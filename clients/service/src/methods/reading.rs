@@ -96,7 +96,6 @@ pub struct StatementQuery {
     /// The asset's name, such as "EUR".
     asset: String,
     /// The format of the file.
-    #[schemars(extend("enum" = ["csv", "camt.053"]))]
     #[ts(type = r#""csv" | "camt.053""#)]
     #[schemars(extend("enum" = ["csv", "camt.053"]))]
     format: String,

@@ -1,10 +1,10 @@
 //! Importing contacts, naming accounts, and setting the time zone. No token may do the first or the last: one would
 //! redirect payments, and the other would move their days.
 
-use super::upload::Base64;
 use crate::{
     failure::Result,
     registry::Call,
+    upload::Base64,
     views::{ContactImport, TimeZone},
 };
 use serde::Deserialize;

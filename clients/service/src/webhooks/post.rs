@@ -51,6 +51,10 @@ fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
 }
 
 impl Poster {
+    #[expect(
+        deprecated,
+        reason = "connections to nodes use ring too; it lacks only post-quantum key exchange"
+    )]
     pub fn new() -> Self {
         let tls = ClientConfig::builder_with_provider(Arc::new(ring::default_provider()))
             .with_safe_default_protocol_versions()

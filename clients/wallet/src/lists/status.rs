@@ -66,7 +66,7 @@ impl Judge<'_> {
         let content =
             list.content.clone().filter(|it| it.lines.iter().all(|line| asset(line).is_some()));
         let (mut lines, mut totals) = (Vec::new(), BTreeMap::new());
-        for content in &content {
+        if let Some(content) = &content {
             for ((line, at), asset) in
                 content.lines.iter().zip(0..).filter_map(|it| Some((it, asset(it.0)?)))
             {

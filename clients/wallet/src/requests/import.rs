@@ -55,7 +55,6 @@ impl Book {
             may_schedule: false,
             asset: options.asset,
             today: self.today,
-            may_schedule: false,
             decimals: &decimals,
         };
         let InvoiceFile { lines: read, mut problems, warnings } =
