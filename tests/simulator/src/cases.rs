@@ -1,11 +1,13 @@
 //! Fixed histories with their right outcomes, for what takes months or a pruned node to show.
 
+mod approvals;
 mod banks;
 mod bundles;
 mod circles;
 mod clearing;
 mod compliance;
 mod onlooker;
+mod scheduled;
 
 use crate::{
     link::{Link, Shared},

@@ -3,7 +3,7 @@
 use crate::{
     commands::Command,
     link::{Link, Shared},
-    lists::List,
+    files::List,
     model::{JournalId, Model, VERSIONS},
     network::MAX_LAG,
     observer::choices,

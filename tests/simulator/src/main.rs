@@ -10,18 +10,20 @@ mod cases;
 mod commands;
 mod history;
 mod link;
-mod lists;
+mod files;
 mod model;
 mod network;
 mod observer;
 mod reads;
+mod schedules;
 mod setup;
 mod state;
+mod vault;
 
 use history::History;
 use std::{
     collections::BTreeMap,
-    panic::{AssertUnwindSafe, catch_unwind},
+    panic::catch_unwind,
     sync::{
         Mutex,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
@@ -68,11 +70,11 @@ fn histories_that_once_failed_hold() {
     }
 }
 
-#[test]
-fn every_intent_moves_money_at_most_once_and_every_report_is_true() {
+/// Runs a `history` for each seed, or for one `share` of them. What is `covered` must happen often.
+fn run_histories(share: u64, covered: &[&str], history: fn(u64, bool) -> BTreeMap<&'static str, u64>) {
     let (first, count) =
         (setting("TACIT_SEED").unwrap_or(0), setting("TACIT_HISTORIES").unwrap_or(HISTORIES));
-    let (start, began) = (&*setup::START, Instant::now());
+    let (rounds, count, began) = (count / HISTORIES, count.div_ceil(share), Instant::now());
     let (next, has_failed, totals) =
         (AtomicU64::new(first), AtomicBool::new(false), Mutex::new(BTreeMap::new()));
     let work = || {
@@ -81,7 +83,7 @@ fn every_intent_moves_money_at_most_once_and_every_report_is_true() {
             && !has_failed.load(Relaxed)
         {
             let Ok(counts) =
-                catch_unwind(AssertUnwindSafe(|| History::new(start, seed, count == 1).run()))
+                catch_unwind(|| history(seed, count == 1))
             else {
                 has_failed.store(true, Relaxed);
                 panic!(
@@ -99,10 +101,20 @@ fn every_intent_moves_money_at_most_once_and_every_report_is_true() {
 
     let totals: BTreeMap<&str, u64> = totals.into_inner().unwrap();
     println!("{count} histories in {:.0?}: {totals:#?}", began.elapsed());
-    for what in COVERED {
+    for what in covered {
         assert!(
-            totals.get(what).unwrap_or(&0) * 50 >= count / HISTORIES * HISTORIES,
+            totals.get(what).unwrap_or(&0) * 50 >= rounds * HISTORIES / share,
             "too few histories have: {what}"
         );
     }
+}
+
+#[test]
+fn every_intent_moves_money_at_most_once_and_every_report_is_true() {
+    run_histories(1, &COVERED, |seed, is_verbose| History::new(&setup::START, seed, is_verbose).run());
+}
+
+#[test]
+fn every_listed_line_is_paid_at_most_once_never_early_and_never_after_its_cancellation() {
+    run_histories(4, &schedules::COVERED, schedules::run);
 }

@@ -23,7 +23,7 @@ pub struct Head {
     pub time: u64,
     pub body: Arc<[Extrinsic]>,
     /// The amounts that the observed account paid in it.
-    paid: Vec<Amount>,
+    pub paid: Vec<Amount>,
 }
 
 #[derive(Clone)]

@@ -35,6 +35,9 @@ impl Observer {
             RuntimeCall::Proxy(pallet_proxy::Call::proxy { call, .. }) => {
                 self.own(&self.payer, call)
             }
+            RuntimeCall::ConfidentialBalances(call @ LedgerCall::send_listed { account, .. }) => {
+                Some(call).filter(|_| *account == self.payer.0.into())
+            }
             RuntimeCall::ConfidentialBalances(call) if *caller == self.payer => Some(call),
             _ => None,
         }
@@ -51,7 +54,11 @@ impl Observer {
 
     /// The amounts that `call` pays, if the account makes it.
     pub fn amounts_in(&self, caller: &Address, call: &RuntimeCall) -> Vec<Amount> {
-        match self.own(caller, call) {
+        let call = self.own(caller, call).cloned().map(|call| match call {
+            LedgerCall::send_listed { call, .. } => (*call).into(),
+            call => call,
+        });
+        match &call {
             Some(LedgerCall::transfer { transfer, .. }) if transfer.recipient == self.payee => {
                 let part = transfer.ciphertext.part(PaymentReader::Recipient);
                 vec![self.payee_secret.decrypt(part).unwrap()]

@@ -1,0 +1,188 @@
+//! Payments for later days, and standing orders, from an ordinary account. The histories begin on 2027-01-01.
+
+use super::{banks::*, *};
+use tacit_wallet::{
+    Change, Frequency, IdempotencyKey, LineStatus::{self, *}, ListOptions, NewStandingOrder, Pace, Routing, Tz, format_amount,
+};
+
+pub fn id(text: &str) -> IdempotencyKey {
+    text.parse().unwrap()
+}
+
+/// A file of Bob's amounts, each with its reference and its day.
+pub fn dated(lines: &[(Amount, &str, &str)]) -> String {
+    let row = |(amount, name, day): &(Amount, &str, &str)| {
+        format!("{},{},EUR,{name},{name},{day}\n", START.bob.address(), format_amount(*amount, 2))
+    };
+    format!("payee,amount,asset,ref,id,date\n{}", String::from_iter(lines.iter().map(row)))
+}
+
+impl Case {
+    pub fn in_zone(self, zone: Tz) -> Self {
+        Home::at(self.folder.path()).set_time_zone(zone).unwrap();
+        self
+    }
+
+    pub fn schedule(&self, wallet: &Wallet, text: &str) -> Result<CheckedFile, Error> {
+        let options = FileOptions { schedule: true, ..FileOptions::default() };
+        let mut file = self.run(wallet.check_file(text.as_bytes(), options))?;
+        self.run(wallet.pay_file(&mut file, Status::Paid, |_, _| {})).map(|()| file).map_err(|stop| stop.error)
+    }
+
+    pub fn pay_due(&self, wallet: &Wallet) {
+        self.run(wallet.renew_lists()).and(self.run(wallet.pay_due(None, Pace::Now))).unwrap();
+    }
+
+    pub fn upcoming(&self, wallet: &Wallet) -> Vec<(Amount, LineStatus)> {
+        self.run(wallet.book()).unwrap().upcoming().map(|it| (it.amount, it.status)).collect()
+    }
+
+    fn standing_order(&self, wallet: &Wallet, every: Frequency, first: &str) -> IdempotencyKey {
+        let order = NewStandingOrder {
+            id: None,
+            payee: START.bob.address(),
+            asset: START.asset.clone(),
+            amount: 7,
+            memo: Memo::new("RENT", "").unwrap(),
+            every,
+            first: first.parse().unwrap(),
+            until: None,
+            routing: Routing::Private,
+        };
+        self.run(wallet.add_standing_order(order, ListOptions::default())).unwrap().id
+    }
+}
+
+#[test]
+fn a_line_is_paid_once_when_its_day_begins_in_the_companys_zone_by_whichever_device() {
+    let case = Case::new().in_zone(Tz::Asia__Tokyo);
+    let text = dated(&[(10, "a", "2027-01-01"), (20, "b", "2027-01-03"), (30, "c", "2027-01-09")]);
+    for device in ["first", "first", "second"] {
+        case.schedule(&case.device(device), &text).unwrap();
+    }
+    assert_eq!(case.run(case.device("first").book()).unwrap().lists.len(), 1);
+    case.wait(DAY + 14 * 60 * MINUTE);
+    case.pay_due(&case.device("first"));
+    assert_eq!(case.paid(), [10]);
+
+    case.wait(60 * MINUTE);
+    assert_eq!(case.upcoming(&case.device("restored")), [(20, Due), (30, Scheduled)]);
+    let devices = ["first", "second"].map(|name| case.device(name));
+    case.run(futures::future::join_all(devices.iter().map(|it| it.pay_due(None, Pace::Now))));
+    case.pay_due(&case.device("restored"));
+    assert_eq!((case.paid(), case.upcoming(&devices[0])), (vec![10, 20], vec![(30, Scheduled)]));
+}
+
+#[test]
+fn another_file_is_asked_about_what_is_scheduled_and_cannot_move_its_day() {
+    let (case, scheduled) = (Case::new().in_zone(Tz::UTC), dated(&[(20, "b", "2027-01-03")]));
+    let wallet = case.device("first");
+    case.schedule(&wallet, &scheduled).unwrap();
+    let refusal = |text: String| case.schedule(&wallet, &text).unwrap_err().to_string();
+    assert!(refusal(scheduled.replace("01-03", "01-01")).contains("list-1 has the ID \"b\" already"));
+    assert!(refusal(scheduled.replace("b,b", "b,other")).contains("was put in list-1"));
+    assert!(refusal(dated(&[(9, "far", "2028-01-05")])).contains("more than a year ahead"));
+    assert!(matches!(case.run(wallet.cancel_payment("b")), Err(Error::StillListed(..))));
+    assert_eq!(case.paid(), [0; 0]);
+}
+
+#[test]
+fn a_line_that_cannot_be_paid_says_why_holds_up_no_other_and_is_missed_after_two_weeks() {
+    let case = Case::new().in_zone(Tz::UTC);
+    let wallet = case.device("first");
+    case.schedule(&wallet, &dated(&[(FUNDS, "large", "2027-01-02"), (5, "small", "2027-01-02")])).unwrap();
+    let forecast = case.run(wallet.forecasts()).unwrap().remove(0);
+    let short = forecast.runs_out().map(|it| (it.day.to_string(), it.short));
+    assert_eq!(short, Some(("2027-01-02".into(), FUNDS / 2 + 5)));
+
+    case.wait(DAY + 61 * MINUTE);
+    assert_eq!(case.run(wallet.book()).unwrap().problems, 2);
+    case.pay_due(&wallet);
+    let problem = || case.run(wallet.book()).unwrap().upcoming().next().unwrap().problem.clone().unwrap();
+    assert_eq!((case.paid(), case.upcoming(&wallet)), (vec![5], vec![(FUNDS, Late)]));
+    assert!(problem().contains("does not cover it"), "{}", problem());
+
+    // Long after the chain has forgotten the list.
+    case.wait(50 * DAY);
+    case.wait(31 * DAY);
+    assert_eq!(case.upcoming(&wallet), [(FUNDS, Missed)]);
+    let change = Change { amount: Some("0.40".parse().unwrap()), ..Change::default() };
+    case.run(wallet.change_line(&id("large"), &change)).unwrap();
+    case.pay_due(&wallet);
+    assert_eq!((case.paid(), case.upcoming(&wallet)), (vec![5, 40], vec![]));
+}
+
+#[test]
+fn a_cancellation_and_a_change_hold_on_a_device_that_never_heard_of_them() {
+    let case = Case::new().in_zone(Tz::UTC);
+    let [first, second] = ["first", "second"].map(|name| case.device(name));
+    let lines = [(10, "a", "2027-01-02"), (20, "b", "2027-01-02"), (30, "c", "2027-01-02")];
+    case.schedule(&first, &dated(&lines)).unwrap();
+    assert_eq!(case.upcoming(&second).len(), 3);
+    assert_eq!(case.run(first.cancel_lines(&[id("a")])).unwrap()[0].status, Cancelled);
+    let change = Change { amount: Some("0.21".parse().unwrap()), day: "2027-02-20".parse().ok(), ..Change::default() };
+    for _ in 0..2 {
+        assert_eq!(case.run(first.change_line(&id("b"), &change)).unwrap().list.0, 2);
+    }
+    case.wait(DAY);
+    case.pay_due(&second);
+    assert_eq!(case.run(first.cancel_lines(&[id("c")])).unwrap()[0].status, Paid);
+    assert!(case.run(first.change_line(&id("c"), &change)).is_err());
+    case.wait(49 * DAY);
+    case.pay_due(&second);
+    assert_eq!(case.paid(), [30, 21]);
+}
+
+#[test]
+fn a_standing_order_pays_each_month_end_for_years_through_a_rekey_until_it_is_cancelled() {
+    let case = Case::new().in_zone(Tz::Europe__Berlin);
+    let order = case.standing_order(&case.device("first"), Frequency::Monthly, "2027-01-31");
+    assert_eq!(case.standing_order(&case.device("second"), Frequency::Monthly, "2027-01-31"), order);
+    for step in 0..44 {
+        case.wait(10 * DAY);
+        let wallet = case.device(["first", "second"][step % 2]);
+        case.pay_due(&wallet);
+        match step {
+            10 => drop(case.run(wallet.rekey()).unwrap()),
+            20 => {
+                let change = Change { amount: Some("0.08".parse().unwrap()), ..Change::default() };
+                case.run(wallet.change_standing_order(&order, &change)).unwrap();
+            }
+            _ => {}
+        }
+    }
+    assert_eq!(case.paid(), [vec![7; 6], vec![8; 8]].concat());
+    let wallet = case.device("first");
+    let history = case.run(wallet.history(&START.asset)).unwrap().entries;
+    let days = history.iter().filter_map(|it| Some(it.id().split_once('/')?.1.to_owned()));
+    assert!(days.take(3).eq(["2028-02-29", "2028-01-31", "2027-12-31"]));
+
+    assert_eq!(case.run(wallet.book()).unwrap().standing_orders().len(), 1);
+    assert!(case.run(wallet.cancel_standing_order(&order)).unwrap().is_empty());
+    case.wait(20 * DAY);
+    case.pay_due(&case.device("second"));
+    assert_eq!((case.paid().len(), case.upcoming(&wallet)), (14, vec![]));
+}
+
+#[test]
+fn a_scheduled_line_goes_through_its_circle_whole_and_leaves_out_a_frozen_member() {
+    for frozen in [None, Some(1), Some(2)] {
+        let case = Case::of_banks([100, 0, 0]).in_zone(Tz::UTC);
+        let text = format!("payee,amount,asset,date\n{},0.30,CHF,2027-01-02\n", address(1));
+        case.schedule(&case.bank(0), &text).unwrap();
+        if let Some(bank) = frozen {
+            case.run(case.issuer().set_freeze(&BANKS.asset, address(bank), None, Some(true))).unwrap();
+        }
+        case.wait(DAY);
+        case.pay_due(&case.bank(0));
+        if frozen == Some(1) {
+            assert_eq!((case.upcoming(&case.bank(0)), case.balances()), (vec![(30, Late)], [100, 0, 0]));
+            continue;
+        }
+        let restored = case.wallet("restored", &BANKS.keys[0]);
+        assert_eq!((case.books(&restored), case.balances()), (vec![-30], [70, 30, 0]));
+        let paid = case.run(restored.history(&BANKS.asset)).unwrap().entries.remove(0);
+        assert_eq!(paid.circle(), Some(CIRCLE));
+        assert_eq!(case.books(&case.bank(2)), [0; 0]);
+    }
+}
