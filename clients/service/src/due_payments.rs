@@ -1,4 +1,4 @@
-//! Paying the lines of approved lists as they fall due, for as long as the wallet is unlocked.
+//! Paying the lines of approved lists as they fall due, until the user locks the wallet.
 
 use crate::{failure::Failure, session::Session, views::alerts};
 use std::time::{Duration, Instant};
@@ -21,7 +21,8 @@ pub async fn follow(session: &Session, log: &dyn Fn(String)) {
     let (mut renewed, mut reminded, mut told) = (None, None, Vec::new());
     loop {
         let look = async {
-            let wallet = session.wallet().await?;
+            let wallet = session.wallet_in_background().await?;
+            session.set_has_lines_to_send(wallet.book().await?.has_lines_to_send());
             wallet.pay_due(None, Pace::Unattended).await?;
             if is_due(&mut renewed, RENEW_EVERY) {
                 wallet.renew_lists().await?;

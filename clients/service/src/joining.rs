@@ -56,7 +56,7 @@ pub fn start(
 /// Takes up every run that is joined and not finished.
 pub async fn follow(session: Arc<Session>, is_stopping: watch::Receiver<bool>) {
     loop {
-        if let Ok(wallet) = session.wallet_for_joint_runs().await {
+        if let Ok(wallet) = session.wallet_in_background().await {
             let runs =
                 wallet.joint_runs().await.map_err(|error| session.disconnect_after(&error.into()));
             let is_known = runs.is_ok();

@@ -51,8 +51,9 @@ struct State {
     wallet: Option<Arc<Wallet>>,
     /// The name of the wallet that was locked because its user was away.
     locked_when_idle: Option<String>,
-    /// While it has, such a wallet keeps its `identity`, which no call can then use.
+    /// While it has either, such a wallet keeps its `identity`, which no call can then use.
     has_joint_runs: bool,
+    has_lines_to_send: bool,
 }
 
 impl State {
@@ -111,6 +112,12 @@ impl Session {
         self.state().unlocked().map(|identity| identity.name.clone())
     }
 
+    /// The name of [`Self::wallet_in_background`], and the account that signs for it.
+    pub fn name_in_background(&self) -> Option<(String, Address)> {
+        let Identity { name, keys, agent } = self.state().identity.clone()?;
+        Some((name, agent.unwrap_or(keys).address()))
+    }
+
     /// The key that signs for the unlocked wallet, if it has one.
     pub fn signer(&self) -> Option<Keypair> {
         let state = self.state();
@@ -141,7 +148,8 @@ impl Session {
         self.idle.restart();
         let mut state = self.state();
         (state.identity, state.wallet) = (identity, None);
-        (state.locked_when_idle, state.has_joint_runs) = (None, false);
+        state.locked_when_idle = None;
+        (state.has_joint_runs, state.has_lines_to_send) = (false, false);
     }
 
     pub fn locked_when_idle(&self) -> Option<String> {
@@ -152,12 +160,16 @@ impl Session {
         self.state().has_joint_runs = has_joint_runs;
     }
 
+    pub fn set_has_lines_to_send(&self, has_lines_to_send: bool) {
+        self.state().has_lines_to_send = has_lines_to_send;
+    }
+
     fn lock_if_idle(&self) {
         let mut state = self.state();
         if state.unlocked().is_some() && self.idle.is_due() {
             state.locked_when_idle = state.identity.as_ref().map(|it| it.name.clone());
         }
-        if state.locked_when_idle.is_some() && !state.has_joint_runs {
+        if state.locked_when_idle.is_some() && !state.has_joint_runs && !state.has_lines_to_send {
             (state.identity, state.wallet) = (None, None);
         }
     }
@@ -223,11 +235,11 @@ impl Session {
 
     pub async fn wallet(&self) -> Result<Arc<Wallet>> {
         self.wallet_name().ok_or(Failure::Locked)?;
-        self.wallet_for_joint_runs().await
+        self.wallet_in_background().await
     }
 
     /// The same, even if the wallet was locked because its user is away.
-    pub async fn wallet_for_joint_runs(&self) -> Result<Arc<Wallet>> {
+    pub async fn wallet_in_background(&self) -> Result<Arc<Wallet>> {
         if self.state().identity.is_none() {
             return Err(Failure::Locked);
         }

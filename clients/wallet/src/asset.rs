@@ -19,6 +19,11 @@ pub fn asset_name<A>(terms: &AssetTerms<A>) -> String {
 }
 
 impl AssetInfo {
+    /// The one of `assets` that has this `name`, in any letter case.
+    pub(crate) fn named<'a>(assets: &'a [Self], name: &str) -> Option<&'a Self> {
+        assets.iter().find(|asset| asset.terms.name.eq_ignore_ascii_case(name.trim().as_bytes()))
+    }
+
     /// `amount` minor units as a decimal, such as `12.50`.
     pub fn format(&self, amount: Amount) -> String {
         format_amount(amount, self.terms.decimals)

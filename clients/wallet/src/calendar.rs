@@ -3,16 +3,20 @@
 use crate::{
     Error, Home,
     error::Result,
-    time::{DAY_MILLIS, moment},
+    time::{DAY_MILLIS, day_of},
 };
-use chrono::{Datelike, Days, Local, Months, NaiveDate, NaiveTime};
+use chrono::{Datelike, Days, Local, Months, NaiveDate, NaiveTime, Utc};
 use chrono_tz::Tz;
 use codec::{Decode, Encode};
+use serde::{Deserialize, Serialize};
 use std::str::FromStr;
 use tacit_banking::start_of_day;
 
-/// A day, in a form that lists can hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// No time zone is further ahead of UTC.
+const MOST_AHEAD_MILLIS: u64 = 14 * DAY_MILLIS / 24;
+
+/// A day, in a form that can be stored and signed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Day(pub NaiveDate);
 
 impl Encode for Day {
@@ -24,7 +28,7 @@ impl Encode for Day {
 impl Decode for Day {
     fn decode<I: codec::Input>(input: &mut I) -> std::result::Result<Self, codec::Error> {
         let day = NaiveDate::from_num_days_from_ce_opt(i32::decode(input)?);
-        day.filter(|it| (1970..=9999).contains(&it.year())).map(Self).ok_or("no such day".into())
+        day.map(Self).ok_or("no such day".into())
     }
 }
 
@@ -40,7 +44,9 @@ impl Due {
     /// Whether its day begins at that moment somewhere. The owners read the day, and the chain holds to the moment.
     pub fn is_sound(&self) -> bool {
         let midnight = self.day.0.and_time(NaiveTime::MIN).and_utc().timestamp_millis();
-        u64::try_from(midnight).is_ok_and(|it| it.abs_diff(self.start) < DAY_MILLIS)
+        u64::try_from(midnight).is_ok_and(|it| {
+            (it.saturating_sub(MOST_AHEAD_MILLIS)..it + DAY_MILLIS).contains(&self.start)
+        })
     }
 }
 
@@ -69,13 +75,17 @@ impl Zone {
     /// The day that it is at a `time`.
     pub fn day(self, time: u64) -> NaiveDate {
         match self.0 {
-            Some(zone) => moment(time).with_timezone(&zone).date_naive(),
-            None => moment(time).with_timezone(&Local).date_naive(),
+            Some(zone) => day_of(time, zone),
+            None => day_of(time, Local),
         }
     }
 
     pub fn due(self, day: NaiveDate) -> Result<Due> {
-        let start = self.0.map_or_else(|| start_of_day(day, Local), |zone| start_of_day(day, zone));
+        let start = match self.0 {
+            Some(zone) => start_of_day(day, zone),
+            // Statements then count in UTC, and must not show a payment before its day.
+            None => start_of_day(day, Local).max(start_of_day(day, Utc)),
+        };
         let start = start.timestamp_millis().try_into();
         let start = start.map_err(|_| Error::Invalid(format!("nothing can be due on {day}")))?;
         Ok(Due { day: Day(day), start })
@@ -169,6 +179,7 @@ mod tests {
             let due = zone.due(day).unwrap();
             assert_eq!(timestamp(due.start), start);
             assert!(due.is_sound() && zone.day(due.start) == day && zone.day(due.start - 1) < day);
+            assert!(!Due { start: due.start - DAY_MILLIS, ..due }.is_sound());
             assert!(!Due { start: due.start + 2 * DAY_MILLIS, ..due }.is_sound());
         }
     }

@@ -80,7 +80,12 @@ fn json(path: &Path, value: &impl Serialize) -> Result<String> {
 
 /// Writes or replaces a file.
 pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    publish(path, json(path, value)?.as_bytes(), PRIVATE, replace).map(drop)
+    write_secret(path, json(path, value)?.as_bytes())
+}
+
+/// The same, for any format.
+pub fn write_secret(path: &Path, bytes: &[u8]) -> Result<()> {
+    publish(path, bytes, PRIVATE, replace).map(drop)
 }
 
 /// Writes a new file. False if there is one already.

@@ -2,8 +2,8 @@
 
 use crate::{
     commands::Command,
-    link::{Link, Shared},
     files::List,
+    link::{Link, Shared},
     model::{JournalId, Model, VERSIONS},
     network::MAX_LAG,
     observer::choices,

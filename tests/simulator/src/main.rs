@@ -8,9 +8,9 @@
 mod blocks;
 mod cases;
 mod commands;
+mod files;
 mod history;
 mod link;
-mod files;
 mod model;
 mod network;
 mod observer;
@@ -71,7 +71,11 @@ fn histories_that_once_failed_hold() {
 }
 
 /// Runs a `history` for each seed, or for one `share` of them. What is `covered` must happen often.
-fn run_histories(share: u64, covered: &[&str], history: fn(u64, bool) -> BTreeMap<&'static str, u64>) {
+fn run_histories(
+    share: u64,
+    covered: &[&str],
+    history: fn(u64, bool) -> BTreeMap<&'static str, u64>,
+) {
     let (first, count) =
         (setting("TACIT_SEED").unwrap_or(0), setting("TACIT_HISTORIES").unwrap_or(HISTORIES));
     let (rounds, count, began) = (count / HISTORIES, count.div_ceil(share), Instant::now());
@@ -82,9 +86,7 @@ fn run_histories(share: u64, covered: &[&str], history: fn(u64, bool) -> BTreeMa
             && seed < first + count
             && !has_failed.load(Relaxed)
         {
-            let Ok(counts) =
-                catch_unwind(|| history(seed, count == 1))
-            else {
+            let Ok(counts) = catch_unwind(|| history(seed, count == 1)) else {
                 has_failed.store(true, Relaxed);
                 panic!(
                     "to see this history: TACIT_SEED={seed} TACIT_HISTORIES=1 make test-simulation"
@@ -111,7 +113,9 @@ fn run_histories(share: u64, covered: &[&str], history: fn(u64, bool) -> BTreeMa
 
 #[test]
 fn every_intent_moves_money_at_most_once_and_every_report_is_true() {
-    run_histories(1, &COVERED, |seed, is_verbose| History::new(&setup::START, seed, is_verbose).run());
+    run_histories(1, &COVERED, |seed, is_verbose| {
+        History::new(&setup::START, seed, is_verbose).run()
+    });
 }
 
 #[test]

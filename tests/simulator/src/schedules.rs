@@ -21,11 +21,20 @@ use std::{
 };
 use tacit_protocol::Amount;
 use tacit_wallet::{
-    Cause, Change, Error, FileOptions, Home, IdempotencyKey, Keys, LineStatus, Pace, Status, Tz, Wallet, format_amount,
+    Cause, Change, Error, FileOptions, Home, IdempotencyKey, Keys, LineStatus, Pace, Status, Tz,
+    Wallet, format_amount,
 };
 use tempfile::TempDir;
 
-pub const COVERED: [&str; 7] = ["line paid", "line cancelled", "line missed", "line changed", "list approved", "kill", "restore"];
+pub const COVERED: [&str; 7] = [
+    "line paid",
+    "line cancelled",
+    "line missed",
+    "line changed",
+    "list approved",
+    "kill",
+    "restore",
+];
 
 const ACTIONS: usize = 16;
 const HOUR: u64 = 60 * 60 * 1000;
@@ -83,16 +92,26 @@ impl Schedules {
     /// Each payment of `line`, with the day of its block.
     fn payments(&self, line: usize) -> Vec<(Amount, NaiveDate)> {
         let network = self.network.lock();
-        let all = network.chain[..network.finals].iter().flat_map(|head| head.paid.iter().map(|&it| (it, day_of(head.time))));
+        let all = network.chain[..network.finals]
+            .iter()
+            .flat_map(|head| head.paid.iter().map(|&it| (it, day_of(head.time))));
         all.filter(|it| it.0 / VERSIONS == first_amount(line) / VERSIONS).collect()
     }
 
     async fn schedule(&self, wallet: &Wallet, file: usize) -> Result<(), Error> {
         let row = |&line: &usize| {
             let (amount, payee) = (first_amount(line), START.bob.address());
-            format!("{payee},{},EUR,{},{}\n", format_amount(amount, 2), id(line).as_str(), self.days.borrow()[&amount])
+            format!(
+                "{payee},{},EUR,{},{}\n",
+                format_amount(amount, 2),
+                id(line).as_str(),
+                self.days.borrow()[&amount]
+            )
         };
-        let text = format!("payee,amount,asset,id,date\n{}", String::from_iter(self.files.borrow()[file].iter().map(row)));
+        let text = format!(
+            "payee,amount,asset,id,date\n{}",
+            String::from_iter(self.files.borrow()[file].iter().map(row))
+        );
         let options = FileOptions { schedule: true, rest: true, ..FileOptions::default() };
         let mut file = wallet.check_file(text.as_bytes(), options).await?;
         wallet.pay_file(&mut file, Status::Paid, |_, _| {}).await.map_err(|stop| stop.error)
@@ -108,7 +127,9 @@ impl Schedules {
                     wallet.approve_list(list.name, true).await.map(|()| count("list approved"))?;
                 }
             }
-            Action::PayDue(pace) => wallet.renew_lists().await.and(wallet.pay_due(None, pace).await)?,
+            Action::PayDue(pace) => {
+                wallet.renew_lists().await.and(wallet.pay_due(None, pace).await)?
+            }
             Action::Cancel(line) => {
                 if wallet.cancel_lines(&[id(line)]).await?[0].status == LineStatus::Cancelled {
                     count("line cancelled");
@@ -116,7 +137,11 @@ impl Schedules {
                 }
             }
             Action::Change(line, amount, day) => {
-                let change = Change { amount: Some(format_amount(amount, 2).parse()?), day: Some(day), ..Change::default() };
+                let change = Change {
+                    amount: Some(format_amount(amount, 2).parse()?),
+                    day: Some(day),
+                    ..Change::default()
+                };
                 wallet.change_line(&id(line), &change).await.map(|_| count("line changed"))?;
             }
             Action::Rekey => drop(wallet.rekey().await?),
@@ -125,9 +150,11 @@ impl Schedules {
     }
 
     fn choose(&self, rng: &mut ChaCha8Rng) -> Action {
-        let (mut files, mut days, today) = (self.files.borrow_mut(), self.days.borrow_mut(), day_of(self.network.lock().now));
+        let (mut files, mut days, today) =
+            (self.files.borrow_mut(), self.days.borrow_mut(), day_of(self.network.lock().now));
         let lines = files.concat().len();
-        let day = |rng: &mut ChaCha8Rng| today + Days::new(*[0, 1, 1, 2, 5, 12].choose(rng).unwrap());
+        let day =
+            |rng: &mut ChaCha8Rng| today + Days::new(*[0, 1, 1, 2, 5, 12].choose(rng).unwrap());
         match if lines == 0 { 0 } else { rng.gen_range(0..100) } {
             0..12 => {
                 let new = Vec::from_iter(lines..lines + *[1, 2, 6].choose(rng).unwrap());
@@ -173,8 +200,14 @@ impl Schedules {
         for line in self.files.borrow().concat() {
             let paid = self.payments(line);
             assert!(paid.len() <= 1, "line {line} was paid as {paid:?}");
-            assert!(paid.iter().all(|(amount, day)| *day >= self.days.borrow()[amount]), "{paid:?} is early");
-            assert!(paid.is_empty() || !self.cancelled.borrow().contains(&line), "line {line} was cancelled, and is paid");
+            assert!(
+                paid.iter().all(|(amount, day)| *day >= self.days.borrow()[amount]),
+                "{paid:?} is early"
+            );
+            assert!(
+                paid.is_empty() || !self.cancelled.borrow().contains(&line),
+                "line {line} was cancelled, and is paid"
+            );
         }
     }
 
@@ -192,7 +225,11 @@ impl Schedules {
             for line in book.lists.iter().flat_map(|it| &it.lines) {
                 let paid = self.payments((line.amount / VERSIONS - 1) as usize);
                 let is_paid = paid.iter().any(|it| it.0 == line.amount);
-                assert_eq!(matches!(line.status, LineStatus::Paid | LineStatus::Superseded), is_paid, "{line:?}");
+                assert_eq!(
+                    matches!(line.status, LineStatus::Paid | LineStatus::Superseded),
+                    is_paid,
+                    "{line:?}"
+                );
                 assert!(!line.status.is_payable(), "{line:?}");
                 match line.status {
                     LineStatus::Paid => self.network.lock().count("line paid"),
@@ -207,16 +244,27 @@ impl Schedules {
 /// Returns how often each kind of event happened. It panics where a check fails.
 pub fn run(seed: u64, is_verbose: bool) -> BTreeMap<&'static str, u64> {
     let (mut rng, is_joint) = (ChaCha8Rng::seed_from_u64(seed), seed % 3 == 2);
-    let mut network = [&START.network, &START.with_circle, &VAULT.network][seed as usize % 3].clone();
+    let mut network =
+        [&START.network, &START.with_circle, &VAULT.network][seed as usize % 3].clone();
     (network.rng, network.is_faulty) = (ChaCha8Rng::seed_from_u64(rng.r#gen()), true);
     network.counts.clear();
     let (days, files, cancelled) = Default::default();
-    let it = &Schedules { network: Shared::new(network), folder: scratch(), is_joint, is_verbose, days, files, cancelled };
+    let it = &Schedules {
+        network: Shared::new(network),
+        folder: scratch(),
+        is_joint,
+        is_verbose,
+        days,
+        files,
+        cancelled,
+    };
     let mut generations = [0; 3];
     for _ in 0..ACTIONS {
         let (action, device) = (it.choose(&mut rng), rng.gen_range(0..3));
         match action {
-            Action::Schedule(file) => it.cancelled.borrow_mut().retain(|line| !it.files.borrow()[file].contains(line)),
+            Action::Schedule(file) => {
+                it.cancelled.borrow_mut().retain(|line| !it.files.borrow()[file].contains(line))
+            }
             Action::Change(line, ..) => _ = it.cancelled.borrow_mut().remove(&line),
             _ => {}
         }
@@ -225,16 +273,24 @@ pub fn run(seed: u64, is_verbose: bool) -> BTreeMap<&'static str, u64> {
             Action::Approve | Action::Cancel(_) if is_joint => action,
             _ => Action::PayDue(Pace::Now),
         };
-        let commands = [(device, action), ((device + 1) % 3, other)].into_iter().take(rng.gen_range(1..=2));
+        let commands =
+            [(device, action), ((device + 1) % 3, other)].into_iter().take(rng.gen_range(1..=2));
         let commands = Vec::from_iter(commands.map(|(device, action)| {
             let lag = if rng.gen_ratio(1, 5) { rng.gen_range(1..=MAX_LAG) } else { 0 };
-            let wallet = it.wallet(device, generations[device], Link { lag, ..Link::to(&it.network) });
+            let wallet =
+                it.wallet(device, generations[device], Link { lag, ..Link::to(&it.network) });
             async move {
                 let outcome = it.act(wallet, action).await;
                 if it.is_verbose {
-                    println!("{}, device {device}: {action:?} gives {outcome:?}", day_of(it.network.lock().now));
+                    println!(
+                        "{}, device {device}: {action:?} gives {outcome:?}",
+                        day_of(it.network.lock().now)
+                    );
                 }
-                assert!(outcome.is_ok() || outcome.as_ref().is_err_and(|it| it.cause() != Cause::Fault), "{outcome:?}");
+                assert!(
+                    outcome.is_ok() || outcome.as_ref().is_err_and(|it| it.cause() != Cause::Fault),
+                    "{outcome:?}"
+                );
             }
             .boxed_local()
         }));

@@ -28,7 +28,8 @@ pub async fn approve_proposal<T>(outcome: Result<T, Error>, wallets: &[Wallet]) 
 
 pub static VAULT: LazyLock<Vault> = LazyLock::new(|| {
     let phrase = "void come effort suffer camp survey warrior heavy shoot primary clutch crush open amazing screen patrol group space point ten exist slush involve unfold";
-    let keys = Keys::joint(&Phrase::parse(phrase).unwrap(), 2, &owners().map(Keys::address)).unwrap();
+    let keys =
+        Keys::joint(&Phrase::parse(phrase).unwrap(), 2, &owners().map(Keys::address)).unwrap();
     let (network, folder) = (Shared::new(START.network.clone()), scratch());
     let open = |name: &str, keys: &Keys, agent: Option<&Keys>| {
         let (home, environment) = (Home::at(folder.path()), Link::to(&network).environment());

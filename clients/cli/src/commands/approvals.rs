@@ -141,7 +141,11 @@ async fn approve(
     (yes, mut accepts): (bool, bool),
 ) -> Outcome {
     let before = details(context, wallet, name).await?;
-    if before.summary.can_approve && before.fault.is_none() {
+    if before.summary.can_approve {
+        // Even a fault that passes must stop it, or the list would be approved unseen.
+        if let Some(why) = before.fault {
+            return Err(Error::Unapprovable(name, why).into());
+        }
         in_full(&before).lines().for_each(tell);
         if before.question.is_some() && !yes && !accepts {
             accepts = agrees("Have you checked those doubts?");
@@ -153,13 +157,9 @@ async fn approve(
     wallet.approve_list(name, accepts).await?;
     let paid = wallet.pay_due(Some(name), Pace::Now).await;
     let (after, book) = (details(context, wallet, name).await?, wallet.book().await?);
-    let unpaid =
-        book.list(name)?.lines.iter().find(|it| it.status.is_payable() && it.problem.is_some());
-    let unpaid = unpaid
-        .map(|it| Error::Unpaid(it.id.as_str().into(), it.problem.clone().unwrap_or_default()));
     let mut output =
         Output::new(overview(std::slice::from_ref(&after.summary)), after).after_paying(true);
-    output.failure = paid.err().or(unpaid).map(Failure::from);
+    output.failure = paid.and(book.list(name)?.check_is_paid_up()).err().map(Failure::from);
     Ok(output)
 }
 

@@ -214,6 +214,11 @@ async fn rebuild(context: &Context) -> Outcome {
     if let Some(missing) = wallet.catch_up(&wallet.assets().await?).await? {
         tell(format_args!("warning: {missing}"));
     }
+    if set_aside.is_some() {
+        tell(
+            "warning: the chain has no requests or imported invoices, and no record of old approvals; a backup has them",
+        );
+    }
     let text = match &set_aside {
         Some(path) => {
             format!("The history was read from the chain. The damaged journal is now {path:?}.")

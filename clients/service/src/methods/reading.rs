@@ -1,6 +1,9 @@
 //! The methods that any token may call.
 
-use super::search::Search;
+use super::{
+    paging::{MAX_PAGE, page_size},
+    search::Search,
+};
 use crate::{
     failure::{Failure, Result},
     registry::{Call, Nothing},
@@ -17,8 +20,6 @@ use tacit_wallet::{
 use tokio::time::{Instant, timeout_at};
 use ts_rs::TS;
 
-const DEFAULT_PAGE: usize = 50;
-const MAX_PAGE: usize = 1000;
 const MAX_WAIT_SECONDS: u64 = 50;
 
 #[derive(Deserialize, TS, JsonSchema)]
@@ -161,11 +162,6 @@ pub struct Download {
     pub text: String,
 }
 
-fn checked(limit: usize) -> Result<usize> {
-    let limit = Some(limit).filter(|limit| (1..=MAX_PAGE).contains(limit));
-    limit.ok_or_else(|| Failure::input(format_args!("a limit is 1 to {MAX_PAGE}")))
-}
-
 fn missing_until(missing: Option<Missing>) -> Option<Time> {
     missing.map(|missing| Time::new(missing.until))
 }
@@ -207,7 +203,7 @@ pub async fn history(
     call: &Call,
     HistoryQuery { asset, search, from, to, direction, party, before, limit }: HistoryQuery,
 ) -> Result<HistoryPage> {
-    let limit = checked(limit.unwrap_or(DEFAULT_PAGE))?;
+    let limit = page_size(limit)?;
     let (before, search) =
         (before.map(|it| it.parse()).transpose()?, Search::new(&search.unwrap_or_default()));
     let ((wallet, asset), directory) =

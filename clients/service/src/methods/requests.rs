@@ -1,5 +1,6 @@
 //! The methods that ask to be paid, and that pay another account's request.
 
+use super::paging::page_size;
 use super::paying::{Wait, check_may_pay, send};
 use crate::{
     failure::{Failure, Result},
@@ -16,9 +17,6 @@ use tacit_wallet::{
     Decimal, IdOrigin, Invoice, InvoiceFilter, InvoiceOptions, Memo, PaymentRequest, Routing,
 };
 use ts_rs::TS;
-
-const DEFAULT_PAGE: usize = 50;
-const MAX_PAGE: usize = 1000;
 
 /// Asks to be paid. Repeating the call adds no second request.
 #[derive(Deserialize, TS, JsonSchema)]
@@ -143,7 +141,13 @@ pub async fn add(call: &Call, new: NewRequest) -> Result<RequestDetails> {
 
 pub async fn show(call: &Call, query: RequestQuery) -> Result<RequestDetails> {
     let (wallet, directory) = (call.session.wallet().await?, call.session.directory()?);
-    Ok(RequestDetails::read(&wallet, &query.reference, query.valid_days, &directory).await?)
+    let details =
+        RequestDetails::read(&wallet, &query.reference, query.valid_days, &directory).await?;
+    // A signed request speaks for the account.
+    Ok(RequestDetails {
+        signed: details.signed.filter(|_| check_may_pay(&call.caller).is_ok()),
+        ..details
+    })
 }
 
 pub async fn remove(
@@ -156,10 +160,7 @@ pub async fn remove(
 }
 
 pub async fn list(call: &Call, query: RequestsQuery) -> Result<RequestPage> {
-    let limit = query.limit.unwrap_or(DEFAULT_PAGE);
-    if !(1..=MAX_PAGE).contains(&limit) {
-        return Err(Failure::input(format_args!("a limit is 1 to {MAX_PAGE}")));
-    }
+    let limit = page_size(query.limit)?;
     let before = query.before.map(|it| it.parse::<i64>()).transpose();
     let before = before.map_err(|_| Failure::input("that is no place in a list of requests"))?;
     let search = query.search.unwrap_or_default();

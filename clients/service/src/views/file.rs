@@ -60,6 +60,7 @@ pub enum Reason {
     Amount,
     Text,
     Unchecked,
+    Cancelled,
     Name,
 }
 
@@ -71,6 +72,7 @@ impl From<wallet::Reason> for Reason {
             wallet::Reason::Amount => Self::Amount,
             wallet::Reason::Text => Self::Text,
             wallet::Reason::Unchecked => Self::Unchecked,
+            wallet::Reason::Cancelled => Self::Cancelled,
             wallet::Reason::Name => Self::Name,
         }
     }

@@ -130,7 +130,10 @@ pub fn alerts(book: &Book) -> Vec<String> {
             Time::new(time)
         )
     });
-    problems.into_iter().chain(note).collect()
+    let unread = book.lists.iter().filter(|it| it.has_lapsed_unread()).map(|it| {
+        format!("{} has lapsed with payments unsent, and this wallet never read them", it.name)
+    });
+    problems.into_iter().chain(note).chain(unread).collect()
 }
 
 impl ScheduledPayment {

@@ -39,18 +39,19 @@ pub async fn follow(session: &Session, log: Log<'_>) {
 
 /// Returns once the wallet is locked or its endpoints have changed, or at once if there is nothing to do.
 async fn send_until_changed(session: &Session, log: Log<'_>) -> Result<()> {
-    let Some(name) = session.wallet_name() else { return Ok(()) };
+    let Some((name, signer)) = session.name_in_background() else { return Ok(()) };
     let store = Webhooks::of(&session.home, &name)?;
     if store.read()?.is_empty() {
         return Ok(());
     }
-    let wallet = session.wallet().await?;
-    if session.wallet_name() != Some(name) {
+    let wallet = session.wallet_in_background().await?;
+    if session.name_in_background() != Some((name, signer)) {
         return Ok(());
     }
     let Some(_lock) = store.try_lock_sending()? else { return Ok(()) };
     let endpoints = store.read()?;
-    let sender = Sender { session, wallet, store, poster: Poster::new(), log };
+    let sender =
+        Sender { session, wallet, signer: signer.to_string(), store, poster: Poster::new(), log };
     let deliveries = endpoints.iter().map(|endpoint| sender.serve(endpoint.clone()));
     tokio::select! {
         outcome = try_join_all(deliveries) => outcome.map(drop),
@@ -70,6 +71,7 @@ fn delay(attempts: u32) -> u64 {
 struct Sender<'a> {
     session: &'a Session,
     wallet: Arc<Wallet>,
+    signer: String,
     store: Webhooks,
     poster: Poster,
     log: Log<'a>,
@@ -119,7 +121,7 @@ impl Sender<'_> {
                     let payment = Payment::new(entry, asset, &self.wallet.address(), &directory);
                     self.deliver(&mut endpoint, &Message::new(&event, &payment)).await?;
                 }
-                endpoint.cursor = event.cursor.to_string();
+                endpoint.cursors.insert(self.signer.clone(), event.cursor.to_string());
                 if is_news {
                     self.store.save(&endpoint)?;
                 }
@@ -129,14 +131,16 @@ impl Sender<'_> {
 
     /// The next events. After a restore or a rebuild, the cursor is another journal's, and they start again.
     fn events_for(&self, endpoint: &mut Endpoint) -> Result<Vec<Event>> {
-        let cursor = endpoint.cursor.parse::<Cursor>();
+        let cursor =
+            endpoint.cursors.get(&self.signer).map_or("", String::as_str).parse::<Cursor>();
         match cursor.and_then(|cursor| self.wallet.events(cursor, EVENTS_AT_ONCE)) {
             Err(Error::Invalid(_)) => {
                 (self.log)(format!(
-                    "note: the journal was replaced, so the webhook {} is told again of the payments since it was added",
+                    "note: the journal is another one, so the webhook {} is told again of the payments since it was added",
                     endpoint.name
                 ));
-                (endpoint.cursor, endpoint.has_restarted) = (Cursor::default().to_string(), true);
+                endpoint.cursors.insert(self.signer.clone(), Cursor::default().to_string());
+                endpoint.has_restarted = true;
                 self.store.save(endpoint)?;
                 Ok(Vec::new())
             }

@@ -5,6 +5,7 @@ use crate::{tokens::check_name, views::Time};
 use rand::{Rng, rngs::OsRng};
 use serde::{Deserialize, Serialize};
 use std::{
+    collections::BTreeMap,
     fs::{File, TryLockError},
     path::PathBuf,
 };
@@ -60,8 +61,8 @@ pub(super) struct Endpoint {
     #[serde(with = "hex")]
     pub sealed_key: Vec<u8>,
     pub added: u64,
-    /// The place after the last event that it has taken.
-    pub cursor: String,
+    /// The place after the last event that it has taken, by signer, since each has a journal of its own.
+    pub cursors: BTreeMap<String, String>,
     /// Whether its cursor once fitted no journal, so that it had to start again.
     pub has_restarted: bool,
     pub last_delivery: Option<u64>,
@@ -149,7 +150,7 @@ impl Webhooks {
             sealed_key: wallet.seal_secret(&purpose(&url), key.as_slice()),
             url,
             added: now(),
-            cursor: wallet.last_cursor()?.to_string(),
+            cursors: [(wallet.sender().to_string(), wallet.last_cursor()?.to_string())].into(),
             has_restarted: false,
             last_delivery: None,
             retry: None,
@@ -212,7 +213,7 @@ fn progress_is_kept_but_never_for_an_endpoint_that_was_replaced() {
         url: "https://erp.example/".into(),
         sealed_key: vec![key],
         added: 0,
-        cursor: cursor.into(),
+        cursors: [(String::new(), cursor.into())].into(),
         has_restarted: false,
         last_delivery: None,
         retry: None,
@@ -224,7 +225,7 @@ fn progress_is_kept_but_never_for_an_endpoint_that_was_replaced() {
     .unwrap();
     store.save(&endpoint(2, "b")).unwrap();
     store.save(&endpoint(1, "c")).unwrap();
-    assert_eq!(store.read().unwrap()[0].cursor, "b");
+    assert_eq!(store.read().unwrap()[0].cursors[""], "b");
     store.remove("erp").unwrap();
     store.save(&endpoint(2, "d")).unwrap();
     assert!(store.list().unwrap().is_empty());

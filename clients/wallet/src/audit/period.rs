@@ -1,7 +1,7 @@
 //! Finding the blocks of a period, whose days are those of the company's time zone.
 
 use super::{Auditor, BlockSpan, keyring};
-use crate::{AssetInfo, Error, error::Result, evidence::archived, keyring::Keyring, time::moment};
+use crate::{AssetInfo, Error, error::Result, evidence::archived, keyring::Keyring, time::day_of};
 use chrono::NaiveDate;
 use std::ops::Range;
 use tacit_client::{Final, Snapshot};
@@ -83,8 +83,7 @@ impl<'a> Auditor<'a> {
     }
 
     async fn day_of(&self, at: &Snapshot<'_>) -> Result<NaiveDate> {
-        let (time, zone) = (moment(at.time().await?), self.view.home.time_zone()?);
-        Ok(time.with_timezone(&zone).date_naive())
+        Ok(day_of(at.time().await?, self.view.home.time_zone()?))
     }
 
     /// A node that lags would otherwise show a day without payments.

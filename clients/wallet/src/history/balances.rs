@@ -1,10 +1,7 @@
 //! The balance at the end of each day, counted back from the balance on the chain.
 
-use super::{
-    HistoryReader,
-    filter::{day_of, end_of},
-};
-use crate::{AssetInfo, Error, Missing, error::Result, journal::change_of};
+use super::{HistoryReader, filter::end_of};
+use crate::{AssetInfo, Error, Missing, error::Result, journal::change_of, time::day_of};
 use chrono::{Days, NaiveDate};
 use chrono_tz::Tz;
 use std::collections::BTreeMap;

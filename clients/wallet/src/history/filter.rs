@@ -5,7 +5,6 @@ use crate::{
     Address, AssetInfo, Bookmark, Direction, Entry, Error,
     error::Result,
     journal::{End, Selection},
-    time::moment,
 };
 use chrono::NaiveDate;
 use chrono_tz::Tz;
@@ -32,10 +31,6 @@ pub(super) fn start_of(day: NaiveDate, zone: Tz) -> u64 {
 /// The first millisecond after `day`.
 pub(super) fn end_of(day: NaiveDate, zone: Tz) -> u64 {
     day.succ_opt().map_or(u64::MAX, |next| start_of(next, zone))
-}
-
-pub(super) fn day_of(millis: u64, zone: Tz) -> NaiveDate {
-    moment(millis).with_timezone(&zone).date_naive()
 }
 
 impl HistoryFilter {
@@ -141,7 +136,8 @@ fn the_pages_of_any_filter_hold_what_a_plain_scan_finds() {
                 }
                 let days = from.unwrap_or(NaiveDate::MIN)..=to.unwrap_or(NaiveDate::MAX);
                 let mut expected = journal.entries(0).unwrap();
-                expected.retain(|it| passes(it) && days.contains(&day_of(it.time, zone)));
+                expected
+                    .retain(|it| passes(it) && days.contains(&crate::time::day_of(it.time, zone)));
                 assert_eq!(read, expected, "{filter:?}");
             }
         }

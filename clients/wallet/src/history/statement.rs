@@ -1,12 +1,10 @@
 //! A period's bookings, between balances that are checked against the chain.
 
-use super::{
-    HistoryReader,
-    filter::{day_of, start_of},
-};
+use super::{HistoryReader, filter::start_of};
 use crate::{
     AssetInfo, Direction, Directory, Entry, Error, Kind, Status, asset_name,
     error::Result,
+    time::day_of,
     time::{moment, timestamp},
 };
 use chrono::{Days, NaiveDate};

@@ -47,6 +47,10 @@ impl Review {
         )];
         parts.extend(order.map(|it| format!("go on paying every {}", it.every.name())));
         parts.extend(review.replaces.iter().map(|it| format!("cancel {}", in_words(it))));
+        parts.extend(stored.terms.senders.iter().map(|it| format!("let {it} send it")));
+        parts.extend(
+            review.unbound.iter().map(|it| format!("note: {it} can pay without approvals")),
+        );
         parts.extend(
             review
                 .question()

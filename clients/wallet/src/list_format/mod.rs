@@ -26,6 +26,8 @@ use zeroize::Zeroizing;
 pub const MAX_TITLE: usize = 140;
 /// The most slots of all a list's lines. Each owner's wallet computes every one.
 const MAX_SLOTS: usize = 1 << 16;
+/// More than a weekly order has in a year. Checking each line counts the order's days from its first.
+const MAX_ORDER_LINES: usize = 64;
 /// A text's length tells nodes little of its lines' memos.
 const PADDING: usize = 4 << 10;
 const CONTEXT: &str = "tacit/list/v1";
@@ -112,6 +114,7 @@ impl Standing {
     fn has(&self, line: &Line) -> bool {
         line.due.is_some_and(|Due { day: Day(day), .. }| {
             line.pays == self.pays
+                && self.first.0 >= NaiveDate::default()
                 && line.id == self.id_on(day)
                 && self.days().find(|it| *it >= day) == Some(day)
         })
@@ -128,6 +131,8 @@ pub struct Content {
     pub time: u64,
     pub run: Option<FileRun>,
     pub standing: Option<Standing>,
+    /// The last day that the order's earlier lists had. One that was cancelled there must not come back.
+    pub through: Option<Day>,
     pub circles: Vec<ListedCircle>,
     pub lines: Vec<Line>,
 }
@@ -144,10 +149,11 @@ impl Content {
         note_key.seal(&plain, &(CONTEXT, account).encode())
     }
 
-    /// What `text` says, if it is sound. Its preparer may have written anything.
-    pub fn open(text: &[u8], note_key: &SealingKey, account: &Address) -> Option<Self> {
+    /// What `text` says, if it is sound for a list that was prepared at `time`. Its preparer may have written
+    /// anything.
+    pub fn open(text: &[u8], note_key: &SealingKey, account: &Address, time: u64) -> Option<Self> {
         let plain = note_key.open(text, &(CONTEXT, account).encode())?;
-        Self::decode(&mut &plain[..]).ok().filter(|it| it.check(account).is_ok())
+        Self::decode(&mut &plain[..]).ok().filter(|it| it.time <= time && it.check(account).is_ok())
     }
 
     pub fn circle_of(&self, line: &Line) -> Option<&ListedCircle> {
@@ -183,6 +189,7 @@ impl Content {
         };
         let mut ids = HashSet::new();
         let is_sound = self.title.chars().count() <= MAX_TITLE
+            && (self.standing.is_none() || self.lines.len() <= MAX_ORDER_LINES)
             && self.circles.iter().all(is_circle)
             && self
                 .lines
@@ -199,7 +206,9 @@ impl Content {
             && payee != account
             && Memo::new(memo.reference(), memo.text()).is_ok()
             && line.id.as_str().parse().is_ok_and(|id: IdempotencyKey| id == line.id)
-            && line.due.is_none_or(|due| due.is_sound())
+            && line.due.is_none_or(|due| {
+                due.is_sound() && due.start <= self.time.saturating_add(LIST_MILLIS)
+            })
             && (line.circle.is_none()
                 || self.circle_of(line).is_some_and(|it| it.payees.contains(payee)))
             && self.standing.as_ref().is_none_or(|order| order.has(line))

@@ -28,6 +28,7 @@ fn content() -> Content {
         time: 1_798_761_600_000,
         run: None,
         standing: None,
+        through: None,
         circles: vec![ListedCircle { id: 4, name: "banks".into(), payees }],
         lines: vec![line("a", 1, None, None), line("b", 3, Some(due), Some(0))],
     }
@@ -44,13 +45,14 @@ fn a_list_has_a_pinned_encoding_and_a_pinned_root_which_a_view_only_copy_shares(
 #[test]
 fn a_text_opens_only_for_its_account_and_only_if_every_line_is_sound() {
     let (account, key) = (keys().address(), SealingKey([1; 32].into()));
+    let time = content().time;
     let opens = |change: &dyn Fn(&mut Content)| {
         let mut content = content();
         change(&mut content);
-        Content::open(&content.seal(&key, &account), &key, &account) == Some(content)
+        Content::open(&content.seal(&key, &account), &key, &account, time) == Some(content)
     };
     assert!(opens(&|_| {}));
-    assert!(Content::open(&content().seal(&key, &account), &key, &[9; 32].into()).is_none());
+    assert!(Content::open(&content().seal(&key, &account), &key, &[9; 32].into(), time).is_none());
     let long = Memo::decode(&mut &("", "x".repeat(2000)).encode()[..]).unwrap();
     let order = |content: &Content| Standing {
         id: "a".parse().unwrap(),
@@ -60,7 +62,9 @@ fn a_text_opens_only_for_its_account_and_only_if_every_line_is_sound() {
         until: None,
         zone: Zone::decode(&mut &[0][..]).unwrap(),
     };
-    let changes: [&dyn Fn(&mut Content); 9] = [
+    let changes: [&dyn Fn(&mut Content); 11] = [
+        &|it| it.time += 1,
+        &|it| it.time -= LIST_MILLIS,
         &|it| it.lines[1].id = it.lines[0].id.clone(),
         &|it| it.lines[0].pays.amount = 0,
         &|it| it.lines[0].pays.payee = account,

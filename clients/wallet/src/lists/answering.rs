@@ -22,9 +22,8 @@ impl Lists<'_> {
                 false => unsound(list, "its lines cannot be read"),
             })?;
         let payable = Payable::new(content, self.shelf.view.keys(), stored.epoch)?;
-        let is_as_shown = (payable.root(), payable.expiry())
-            == (stored.terms.root, stored.terms.expiry)
-            && payable.content.time <= stored.prepared_at;
+        let is_as_shown =
+            (payable.root(), payable.expiry()) == (stored.terms.root, stored.terms.expiry);
         is_as_shown
             .then_some(payable)
             .ok_or_else(|| unsound(list, "it would pay other lines than it shows"))
@@ -46,27 +45,17 @@ impl Lists<'_> {
             }
         }
 
-        let replaces = &list.stored.terms.replaces;
-        let is_replaced = |it: &ListLine| {
-            replaces.iter().any(|(id, set)| *id == it.list.0 && set.contains(it.at))
+        // Of two lists with the same line, the older has the right, unless the newer has more than its preparer's word.
+        let has_right = |other: &ListInfo| {
+            let is_backed = other.stored.approvers().any(|it| *it != other.stored.preparer);
+            other.name < list.name || is_backed || other.was_approved()
         };
-        let mut rivals = HashMap::new();
-        // Of two lists with the same line, the older has the right, unless an owner has approved the newer.
-        for other in book.lists.iter().filter(|it| it.name != list.name) {
-            if other.name < list.name || other.stored.approvers().next().is_some() {
-                let lines = other.open_lines().filter(|it| !is_replaced(it));
-                rivals.extend(lines.map(|it| (it.id.significant(), other.name)));
-            }
-        }
+        let others = book.lists.iter().filter(|it| it.name != list.name && has_right(it));
+        let rivals = others.flat_map(|it| it.open_lines()).filter(|it| !list.replaces(it));
+        let rivals = HashMap::<_, _>::from_iter(rivals.map(|it| (it.id.significant(), it.list)));
         for line in list.lines.iter().filter(|it| list.stored.has_open(it.at)) {
             let id = line.id.as_str();
-            let is_used = self
-                .shelf
-                .outbox
-                .indexer
-                .find(book.epoch, &line.id)?
-                .is_some_and(|it| it.status >= crate::Status::Paid);
-            if is_used || self.shelf.outbox.indexer.is_unread(book.epoch, &line.id)? {
+            if self.is_used(book, &line.id)? {
                 return Err(unsound(list, format!("its payment {id:?} was made already")));
             } else if let Some(other) = rivals.get(line.id.significant()) {
                 return Err(unsound(list, format!("its payment {id:?} is in {other} too")));
@@ -76,7 +65,7 @@ impl Lists<'_> {
             let old = book.list(ListName(*id)).ok().filter(|it| it.is_open());
             old.is_none_or(|old| lines.iter().any(|line| !old.stored.has_open(line)))
         };
-        match list.stored.approved_at.is_none() && replaces.iter().any(is_gone) {
+        match !list.was_approved() && list.stored.terms.replaces.iter().any(is_gone) {
             true => {
                 Err(unsound(list, "a payment that it replaces was made or cancelled meanwhile"))
             }
@@ -143,7 +132,7 @@ impl Lists<'_> {
     /// Cancels the lines with these `ids`, or votes to. One that was missed stops being a problem. Returns each as it
     /// stands once that is final.
     pub async fn cancel(&self, ids: &[IdempotencyKey]) -> Result<Vec<ListLine>> {
-        self.carry_over().await?;
+        self.try_carry_over().await?;
         let (book, wanted) = (
             self.shelf.book().await?,
             HashSet::<&str>::from_iter(ids.iter().map(|it| it.significant())),

@@ -12,7 +12,8 @@ use crate::{
 };
 use chrono::NaiveDate;
 use std::{
-    collections::{BTreeMap, HashSet},
+    cmp::Reverse,
+    collections::{BTreeMap, HashMap, HashSet},
     sync::{Arc, Mutex, PoisonError},
 };
 use tacit_client::Final;
@@ -80,6 +81,14 @@ impl Book {
     /// The lines that a list may yet pay.
     pub(crate) fn open_lines(&self) -> impl Iterator<Item = &ListLine> {
         self.upcoming().filter(|it| it.status.is_open())
+    }
+
+    /// Those of them for which `is_meant` holds, by ID. Where several share one, an approved list's comes first,
+    /// and then the oldest.
+    pub(crate) fn listed(&self, is_meant: impl Fn(&ListLine) -> bool) -> HashMap<&str, &ListLine> {
+        let mut lines = Vec::from_iter(self.open_lines().filter(|it| is_meant(it)));
+        lines.sort_by_key(|it| Reverse((it.status == LineStatus::Waiting, it.list)));
+        lines.into_iter().map(|it| (it.id.significant(), it)).collect()
     }
 
     /// The lines that have this `id`, in the order of their lists.

@@ -1,7 +1,8 @@
 //! Lists that take the place of others: after a change, and after a rekey.
 
 use super::{
-    Draft, DraftLine, LineStatus, ListInfo, ListLine, ListOptions, Lists, StandingOrder, standing,
+    Book, Draft, DraftLine, LineStatus, ListInfo, ListLine, ListOptions, Lists, StandingOrder,
+    standing,
 };
 use crate::{
     CircleInfo, Decimal, Error, IdempotencyKey, Memo,
@@ -81,10 +82,10 @@ impl Lists<'_> {
     /// Prepares a list with the line `id` as it is to be. The chain strikes out the old line in the step that approves
     /// the new one, and refuses that step if the old one was paid.
     pub async fn change(&self, id: &IdempotencyKey, change: &Change) -> Result<ListLine> {
-        self.carry_over().await?;
+        self.try_carry_over().await?;
         let book = self.shelf.book().await?;
-        let old =
-            book.lines_with(id).rfind(|it| it.status.is_open()).or(book.lines_with(id).next_back());
+        let was_approved = |it: &ListLine| book.list(it.list).is_ok_and(|it| it.was_approved());
+        let old = book.lines_with(id).max_by_key(|it| (it.status.is_open(), was_approved(it)));
         let old = old.ok_or_else(|| Error::UnknownLine(id.as_str().into()))?;
         if !old.status.is_open() && old.status != LineStatus::Missed {
             return Err(Error::Invalid(format!(
@@ -109,7 +110,8 @@ impl Lists<'_> {
             circle: self.circle_now(list, old).await?,
         };
         let mut draft = Draft::after(list);
-        draft.options.leaves_approval = change.leaves_approval;
+        // A change must not approve what its author may never have seen, such as a line that a token prepared.
+        draft.options.leaves_approval = change.leaves_approval || !list.was_approved();
         let is_as_wanted = old.status.is_open()
             && line.pays.memo == old.memo
             && line.check_is(old, book.time).is_ok();
@@ -118,6 +120,7 @@ impl Lists<'_> {
             false => book
                 .lists
                 .iter()
+                .filter(|it| it.was_approved() == list.was_approved())
                 .filter_map(|it| replaceable(it, |it| it.id.significant() == id.significant()))
                 .collect(),
         };
@@ -133,10 +136,12 @@ impl Lists<'_> {
         id: &IdempotencyKey,
         change: &Change,
     ) -> Result<StandingOrder> {
-        self.carry_over().await?;
+        self.try_carry_over().await?;
         let (book, unknown) =
             (self.shelf.book().await?, || Error::UnknownStandingOrder(id.as_str().into()));
-        let lists = Vec::from_iter(book.lists_of(id).filter(|it| it.is_open()));
+        let mut lists = Vec::from_iter(book.lists_of(id).filter(|it| it.is_open()));
+        let was_approved = lists.iter().any(|it| it.was_approved());
+        lists.retain(|it| it.was_approved() == was_approved);
         let latest = lists.last().ok_or_else(unknown)?;
         let (old, sample) = (latest.standing().ok_or_else(unknown)?, &latest.lines[0]);
         let order = Standing {
@@ -147,14 +152,14 @@ impl Lists<'_> {
         if order == *old {
             return latest.standing_order().ok_or_else(unknown);
         }
-        let lines = || lists.iter().flat_map(|it| &it.lines);
-        let (open, last) =
-            (lines().filter(|it| it.status.is_open()), lines().filter_map(|it| it.due).max());
+        let open = lists.iter().flat_map(|it| it.open_lines());
+        let last = lists.iter().filter_map(|it| it.last_day()).max();
         let open = HashSet::<NaiveDate>::from_iter(open.filter_map(|it| it.due));
         let circle = self.circle_now(latest, sample).await?;
         let is_wanted = |day| open.contains(&day) || Some(day) > last && day >= book.today;
         let mut draft = Draft {
             lines: standing::lines(&order, book.today, circle.as_ref(), is_wanted)?,
+            through: last.map(|day| Day(order.until.map_or(day, |until| until.0.min(day)))),
             ..Draft::after(latest)
         };
         if draft.lines.is_empty() {
@@ -163,42 +168,44 @@ impl Lists<'_> {
             ));
         }
         draft.replaces = lists.iter().filter_map(|it| replaceable(it, |_| true)).collect();
-        (draft.standing, draft.options.leaves_approval) = (Some(order), change.leaves_approval);
+        draft.standing = Some(order);
+        draft.options.leaves_approval = change.leaves_approval || !was_approved;
         let name = self.ensure(&draft).await?.pop_last().ok_or(Error::Unconfirmed)?;
         self.named(name).await?.1.standing_order().ok_or_else(unknown)
     }
 
     /// Prepares anew, under the account's present keys, what approved lists had left to pay when a rekey closed them.
     pub async fn carry_over(&self) -> Result<()> {
-        let book = self.shelf.book().await?;
-        for list in
-            book.lists.iter().filter(|it| it.stored.end.is_none() && it.stored.epoch != book.epoch)
-        {
-            let (Some(content), true) =
-                (&list.content, book.role.is_owner && list.stored.is_approved())
-            else {
-                continue;
-            };
-            let mut draft = Draft { standing: content.standing.clone(), ..Draft::after(list) };
-            for (shown, line) in list.lines.iter().zip(&content.lines) {
-                let is_left = shown.status == LineStatus::Missed
-                    && list.stored.has_open(shown.at)
-                    && shown.problem.is_some();
-                let is_used = self
-                    .shelf
-                    .outbox
-                    .indexer
-                    .find(book.epoch, &line.id)?
-                    .is_some_and(|it| it.status >= crate::Status::Paid);
-                if is_left && !is_used && book.time < content.end_of(line) {
-                    let (id, pays, circle) =
-                        (line.id.clone(), line.pays.clone(), self.circle_now(list, shown).await?);
-                    draft.lines.push(DraftLine { id, pays, due: line.due, circle });
-                }
+        let (book, mut outcome) = (self.shelf.book().await?, Ok(()));
+        for list in book.lists.iter().filter(|it| it.stored.end.is_none() && book.role.is_owner) {
+            if list.stored.epoch != book.epoch && list.stored.is_approved() {
+                outcome = outcome.and(self.carry(&book, list).await);
             }
-            self.ensure(&draft).await?;
-            self.reject(list.name).await?;
         }
-        Ok(())
+        outcome
+    }
+
+    async fn carry(&self, book: &Book, list: &ListInfo) -> Result<()> {
+        let Some(content) = &list.content else { return Ok(()) };
+        let through = list.last_day().map(Day);
+        let mut draft = Draft { standing: content.standing.clone(), through, ..Draft::after(list) };
+        for (shown, line) in list.lines.iter().zip(&content.lines) {
+            let is_left = shown.status == LineStatus::Missed
+                && list.stored.has_open(shown.at)
+                && shown.problem.is_some()
+                && book.time < content.end_of(line);
+            if is_left && !self.is_used(book, &line.id)? {
+                let (id, pays) = (line.id.clone(), line.pays.clone());
+                let circle = self.circle_now(list, shown).await?;
+                draft.lines.push(DraftLine { id, pays, due: line.due, circle });
+            }
+        }
+        self.ensure(&draft).await?;
+        self.reject(list.name).await
+    }
+
+    /// The same, before a change. A list that cannot be carried over shows its lines as missed, and holds up no other.
+    pub(super) async fn try_carry_over(&self) -> Result<()> {
+        self.carry_over().await.or_else(|why| if why.is_transient() { Err(why) } else { Ok(()) })
     }
 }

@@ -1,12 +1,13 @@
 //! Lists and their lines, as a wallet's user sees them.
 
 use crate::{
-    Action, Address, AssetInfo, IdempotencyKey, ListName, Memo, Order, Status, list_format::Content,
+    Action, Address, AssetInfo, Error, IdempotencyKey, ListName, Memo, Order, Status,
+    list_format::Content,
 };
 use chrono::NaiveDate;
 use serde::Serialize;
 use std::{fmt, sync::Arc};
-use tacit_protocol::{Amount, List};
+use tacit_protocol::{Amount, LineSet, List, ListId};
 
 /// Where a list stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -112,6 +113,10 @@ pub struct ListLine {
 }
 
 impl ListLine {
+    pub(crate) fn is_among(&self, sets: &[(ListId, LineSet)]) -> bool {
+        sets.iter().any(|(id, set)| *id == self.list.0 && set.contains(self.at))
+    }
+
     pub(crate) fn order(&self) -> Order {
         let action = Action::Pay { payee: self.payee, memo: self.memo.clone() };
         Order { id: self.id.clone(), asset: self.asset.clone(), amount: self.amount, action }
@@ -155,11 +160,34 @@ impl ListInfo {
         matches!(self.status, ListStatus::Waiting | ListStatus::Approved)
     }
 
+    /// Whether it was approved and left lines unpaid, which nothing else shows since this wallet never read them.
+    pub fn has_lapsed_unread(&self) -> bool {
+        let is_unread = self.lines.is_empty() && self.was_approved();
+        is_unread && self.status == ListStatus::Lapsed
+    }
+
+    /// Fails if a line that is due could not be paid.
+    pub fn check_is_paid_up(&self) -> Result<(), Error> {
+        let due = self.lines.iter().filter(|it| it.status.is_payable());
+        let mut unpaid = due.filter_map(|it| Some((it.id.as_str().into(), it.problem.clone()?)));
+        unpaid.next().map_or(Ok(()), |(id, why)| Err(Error::Unpaid(id, why)))
+    }
+
     /// Its lines in the order in which they were given.
     pub fn lines_as_given(&self) -> Vec<&ListLine> {
         let mut lines = Vec::from_iter(&self.lines);
         lines.sort_by_key(|it| it.position);
         lines
+    }
+
+    /// Whether it ever had enough approvals. Until then, its lines are only its preparer's word.
+    pub(crate) fn was_approved(&self) -> bool {
+        self.stored.approved_at.is_some()
+    }
+
+    /// Whether approving it strikes out `line`.
+    pub(crate) fn replaces(&self, line: &ListLine) -> bool {
+        line.is_among(&self.stored.terms.replaces)
     }
 
     pub(crate) fn open_lines(&self) -> impl Iterator<Item = &ListLine> {

@@ -22,7 +22,7 @@ pub use paying::Pace;
 pub use preparing::{Draft, DraftLine, ListOptions};
 pub use standing::{NewStandingOrder, StandingOrder};
 
-use crate::{Address, Error, ListName, error::Result, payments::Payments};
+use crate::{Address, Error, IdempotencyKey, ListName, Status, error::Result, payments::Payments};
 use std::sync::Arc;
 use tacit_client::Snapshot;
 use tacit_protocol::Mandate;
@@ -98,6 +98,13 @@ impl Role {
 }
 
 impl Lists<'_> {
+    /// Whether the account has paid `id`, by a list or otherwise.
+    fn is_used(&self, book: &Book, id: &IdempotencyKey) -> Result<bool> {
+        let indexer = &self.shelf.outbox.indexer;
+        Ok(indexer.find(book.epoch, id)?.is_some_and(|it| it.status >= Status::Paid)
+            || indexer.is_unread(book.epoch, id)?)
+    }
+
     async fn named(&self, name: ListName) -> Result<(Arc<Book>, Arc<ListInfo>)> {
         let book = self.shelf.book().await?;
         let list = book.list(name)?.clone();

@@ -25,6 +25,11 @@ pub enum Pace {
 }
 
 impl Book {
+    /// Whether the wallet's signer is to send any line, now or later.
+    pub fn has_lines_to_send(&self) -> bool {
+        self.lists.iter().any(|it| it.is_open() && self.role.may_send(it))
+    }
+
     /// How many of the senders of `list` come before the wallet's signer. Two that sent at once would spoil each
     /// other's proofs. Whoever approved last is the likeliest to be there.
     pub(super) fn senders_ahead(&self, list: &ListInfo) -> u64 {
@@ -95,16 +100,16 @@ impl Lists<'_> {
         mut lines: Vec<&ListLine>,
         until: Status,
     ) -> Result<()> {
+        let terms = match self.terms(list) {
+            Ok(terms) => terms,
+            Err(error) => return self.give_way(book, list, &lines, error).await,
+        };
         while !lines.is_empty() {
             let orders = Vec::from_iter(lines.iter().map(|it| it.order()));
-            let outcome = match self.terms(list) {
-                Ok(terms) => self.payments.send_all(&orders, &terms, until, |_| Ok(()), drop).await,
-                Err(error) => Err(Stop { position: None, error }),
-            };
+            let outcome = self.payments.send_all(&orders, &terms, until, |_| Ok(()), drop).await;
             let Err(Stop { position, error }) = outcome else { break };
             let Some(position) = position else {
-                self.note_failure(book, list, &lines, &error).await?;
-                return if error.cause() == Cause::Unknown { Err(error) } else { Ok(()) };
+                return self.give_way(book, list, &lines, error).await;
             };
             // The later lines in its asset would meet the same, one slow round after another.
             let (first, own) = (lines[position], self.shelf.view.address());
@@ -120,6 +125,18 @@ impl Lists<'_> {
             self.note_failure(book, list, &stopped, &error).await?;
         }
         Ok(())
+    }
+
+    /// Notes an `error` that stops all of a list's `lines`. The next list has its turn, unless the network is lost.
+    async fn give_way(
+        &self,
+        book: &Book,
+        list: &ListInfo,
+        lines: &[&ListLine],
+        error: Error,
+    ) -> Result<()> {
+        self.note_failure(book, list, lines, &error).await?;
+        if error.cause() == Cause::Unknown { Err(error) } else { Ok(()) }
     }
 
     async fn note_failure(
@@ -155,9 +172,7 @@ impl Lists<'_> {
         let mut circle = None;
         if !book.lines_with(&order.id).any(|it| it.status.is_open()) {
             self.shelf.outbox.catch_up([order.asset.id]).await?;
-            let is_paid =
-                indexer.find(book.epoch, &order.id)?.is_some_and(|it| it.status >= Status::Paid);
-            if is_paid || indexer.is_unread(book.epoch, &order.id)? {
+            if self.is_used(&book, &order.id)? {
                 return self.payments.send(order, until, options).await;
             }
             let unseen =
@@ -189,7 +204,13 @@ impl Lists<'_> {
                 Err(self.awaits_approval(&list).await)
             }
             (book, list) if book.role.may_send(&list) => {
-                self.payments.send_under(order, until, self.terms(&list)?).await
+                match self.payments.send_under(order, until, self.terms(&list)?).await {
+                    // Such an error promises that the ID is not paid, but the list may yet pay it.
+                    Err(why) if matches!(why.cause(), Cause::Input | Cause::Refused) => {
+                        Err(Error::Unpaid(order.id.as_str().into(), why.to_string()))
+                    }
+                    outcome => outcome,
+                }
             }
             _ => Err(Error::LeftToSenders(name)),
         }

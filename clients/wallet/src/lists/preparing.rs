@@ -3,7 +3,7 @@
 use super::{Book, ListInfo, ListLine, ListStatus, Lists};
 use crate::{
     Action, Address, CircleInfo, Error, IdempotencyKey, ListName, Order, Status,
-    calendar::Due,
+    calendar::{Day, Due},
     error::Result,
     file_run::FileRun,
     list_format::{
@@ -13,7 +13,7 @@ use crate::{
 };
 use rand::{Rng, rngs::OsRng};
 use std::{
-    collections::{BTreeSet, HashMap, HashSet},
+    collections::{BTreeSet, HashMap},
     sync::Arc,
 };
 use tacit_client::{Call, Snapshot};
@@ -43,6 +43,7 @@ pub struct Draft {
     pub options: ListOptions,
     pub run: Option<FileRun>,
     pub standing: Option<Standing>,
+    pub through: Option<Day>,
     pub lines: Vec<DraftLine>,
     /// The lines that approving it strikes out, by rising list.
     pub replaces: Vec<(ListId, LineSet)>,
@@ -87,11 +88,20 @@ impl CircleInfo {
 impl Draft {
     /// Whether approving `list` grants nothing that this draft does not ask for.
     fn covers(&self, list: &ListInfo) -> bool {
-        let ids = HashSet::<&str>::from_iter(self.lines.iter().map(|it| it.id.significant()));
+        let Some(content) = &list.content else { return false };
+        let asked =
+            HashMap::<_, _>::from_iter(self.lines.iter().map(|it| (it.id.significant(), it)));
+        let is_asked_for = |open: &ListLine| {
+            let line = &content.lines[open.at as usize];
+            asked.get(line.id.significant()).is_some_and(|it| {
+                (&it.pays, it.due, it.circle.as_ref())
+                    == (&line.pays, line.due, content.circle_of(line))
+            })
+        };
         let ListTerms { senders, replaces, .. } = &list.stored.terms;
-        list.content.as_ref().is_some_and(|it| it.standing == self.standing)
+        (&content.standing, content.through) == (&self.standing, self.through)
             && (senders[..] == self.options.senders[..] && replaces[..] == self.replaces[..])
-            && list.open_lines().all(|it| ids.contains(it.id.significant()))
+            && list.open_lines().all(is_asked_for)
     }
 
     fn content(&self, lines: &[&DraftLine], time: u64) -> Content {
@@ -118,8 +128,8 @@ impl Draft {
             )
         });
         let title = self.options.title.trim().chars().take(MAX_TITLE).collect();
-        let (run, standing) = (self.run.clone(), self.standing.clone());
-        Content { version: Version::V1, seed, title, time, run, standing, circles, lines }
+        let (run, standing, through) = (self.run.clone(), self.standing.clone(), self.through);
+        Content { version: Version::V1, seed, title, time, run, standing, through, circles, lines }
     }
 }
 
@@ -131,12 +141,7 @@ impl Lists<'_> {
         if !book.role.may_prepare() {
             return Err(book.role.signer.map_or(Error::ViewOnly, Error::NoMandate));
         }
-        let is_replaced = |it: &&ListLine| {
-            draft.replaces.iter().any(|(id, set)| *id == it.list.0 && set.contains(it.at))
-        };
-        let listed = book.open_lines().filter(|it| !is_replaced(it));
-        let listed =
-            HashMap::<&str, &ListLine>::from_iter(listed.map(|it| (it.id.significant(), it)));
+        let listed = book.listed(|it| !it.is_among(&draft.replaces));
         let (mut names, mut new) = (BTreeSet::new(), Vec::new());
         for line in &draft.lines {
             match listed.get(line.id.significant()) {
@@ -187,7 +192,6 @@ impl Lists<'_> {
         let (view, own) = (self.shelf.view, self.shelf.view.address());
         let time = view.chain.finalized().await?.time().await?;
         let content = Arc::new(draft.content(lines, time));
-        content.check(&own)?;
         if let Some(due) = lines
             .iter()
             .filter_map(|it| it.due)
@@ -195,6 +199,7 @@ impl Lists<'_> {
         {
             return Err(Error::Invalid(format!("{} is more than a year ahead", due.day.0)));
         }
+        content.check(&own)?;
         let text = content.seal(&view.keys().epoch(book.epoch)?.note(), &own);
         let payable = Payable::new(content, view.keys(), book.epoch)?;
         let too_many =

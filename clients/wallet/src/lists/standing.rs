@@ -67,8 +67,10 @@ impl ListInfo {
         self.content.as_ref()?.standing.as_ref()
     }
 
-    fn last_day(&self) -> Option<NaiveDate> {
-        self.lines.iter().filter_map(|it| it.due).max()
+    /// The last day of its standing order that it, or a list before it, has decided on.
+    pub(super) fn last_day(&self) -> Option<NaiveDate> {
+        let through = self.content.as_ref().filter(|it| it.standing.is_some())?.through;
+        self.lines.iter().filter_map(|it| it.due).chain(through.map(|it| it.0)).max()
     }
 
     /// The standing order that its lines come from, if they do.
@@ -196,6 +198,18 @@ impl Lists<'_> {
         for list in book.lists_of(id).filter(|it| it.stored.end.is_none()) {
             self.reject(list.name).await?;
         }
+        // A day that was changed by itself is in a list of its own.
+        let orders = Vec::from_iter(book.lists_of(id).filter_map(|it| it.standing()));
+        let is_its_day = |line: &&ListLine| {
+            let day = line.id.as_str().rsplit_once('/').and_then(|it| it.1.parse().ok());
+            day.is_some_and(|day| orders.iter().any(|it| it.id_on(day) == line.id))
+        };
+        let moved =
+            book.open_lines().filter(|it| it.standing_order.is_none() && book.role.is_owner);
+        let moved = Vec::from_iter(moved.filter(is_its_day).map(|it| it.id.clone()));
+        if !moved.is_empty() {
+            self.cancel(&moved).await?;
+        }
         let mut left = self.shelf.book().await?.standing_orders();
         left.retain(|it| it.id.significant() == id.significant());
         Ok(left)
@@ -203,26 +217,28 @@ impl Lists<'_> {
 
     /// Prepares the next list of each standing order that is running out of lines.
     pub async fn renew(&self) -> Result<()> {
-        let book = self.shelf.book().await?;
-        for list in book
-            .lists
-            .iter()
-            .filter(|it| it.status == ListStatus::Approved && book.role.may_prepare())
-        {
-            let Some((order, last)) = list.standing().zip(list.last_day()) else { continue };
-            let goes_further =
-                |it: &Arc<ListInfo>| it.status != ListStatus::Lapsed && it.last_day() > Some(last);
-            // Its senders' wallets take turns by the day, so that the owners are not asked twice.
-            let soon = book.today + RENEWAL - Days::new(book.senders_ahead(list));
-            if last > soon || book.lists_of(&order.id).any(goes_further) {
-                continue;
+        let (book, mut outcome) = (self.shelf.book().await?, Ok(()));
+        for list in book.lists.iter().filter(|it| it.status == ListStatus::Approved) {
+            if book.role.may_prepare() {
+                outcome = outcome.and(self.renew_order(&book, list).await);
             }
-            let circle = self.circle_now(list, &list.lines[0]).await?;
-            let lines =
-                lines(order, book.today, circle.as_ref(), |day| day > last && day >= book.today)?;
-            self.ensure(&Draft { standing: Some(order.clone()), lines, ..Draft::after(list) })
-                .await?;
         }
-        Ok(())
+        outcome
+    }
+
+    async fn renew_order(&self, book: &Book, list: &ListInfo) -> Result<()> {
+        let Some((order, last)) = list.standing().zip(list.last_day()) else { return Ok(()) };
+        let goes_further =
+            |it: &Arc<ListInfo>| it.status != ListStatus::Lapsed && it.last_day() > Some(last);
+        // Its senders' wallets take turns by the day, so that the owners are not asked twice.
+        let soon = book.today + RENEWAL - Days::new(book.senders_ahead(list));
+        if last > soon || book.lists_of(&order.id).any(goes_further) {
+            return Ok(());
+        }
+        let circle = self.circle_now(list, &list.lines[0]).await?;
+        let lines =
+            lines(order, book.today, circle.as_ref(), |day| day > last && day >= book.today)?;
+        let draft = Draft { standing: Some(order.clone()), lines, ..Draft::after(list) };
+        self.ensure(&draft).await.map(drop)
     }
 }

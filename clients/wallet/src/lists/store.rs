@@ -60,7 +60,7 @@ impl Shelf<'_> {
                     at.list_text(*id, &list.terms).await?,
                     self.view.keys().epoch(list.epoch)?.note(),
                 );
-                let content = Content::open(&text, &key, &own).filter(|it| {
+                let content = Content::open(&text, &key, &own, list.prepared_at).filter(|it| {
                     text_hash(&text) == list.terms.content
                         && it.lines.len() == list.terms.lines as usize
                 });

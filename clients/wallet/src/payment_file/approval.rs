@@ -56,8 +56,7 @@ impl ListReview {
 
 fn dropped(book: &Book, list: &ListInfo) -> Option<Vec<ListLine>> {
     let payees = BTreeSet::from_iter(list.lines.iter().map(|it| it.payee));
-    let earlier =
-        book.lists.iter().filter(|it| it.name < list.name && it.stored.approved_at.is_some());
+    let earlier = book.lists.iter().filter(|it| it.name < list.name && it.was_approved());
     let shared =
         |other: &&Arc<ListInfo>| other.lines.iter().filter(|it| payees.contains(&it.payee)).count();
     // Only a list that is mostly the same is its predecessor.
@@ -79,15 +78,13 @@ impl Files<'_> {
             fault.map(
                 |error| if let Error::Unapprovable(_, why) = error { Ok(why) } else { Err(error) },
             );
-        let is_replaced = |line: &&ListLine| {
-            list.stored
-                .terms
-                .replaces
-                .iter()
-                .any(|(id, set)| *id == line.list.0 && set.contains(line.at))
-        };
-        let replaces =
-            book.lists.iter().flat_map(|it| &it.lines).filter(is_replaced).cloned().collect();
+        let replaces = book
+            .lists
+            .iter()
+            .flat_map(|it| &it.lines)
+            .filter(|it| list.replaces(it))
+            .cloned()
+            .collect();
 
         let ids = BTreeSet::from_iter(list.lines.iter().map(|it| it.id.significant()));
         let (payees, mut earlier) =

@@ -33,7 +33,8 @@ fn each_line_is_a_problem_or_an_exact_order_with_an_id_of_its_own() {
     home.add_contact(&Contact { iban, ..Contact::new("Zoë", [2; 32].into()) }).unwrap();
     home.add_contact(&Contact::new("bob", [3; 32].into())).unwrap();
     let assets = [asset(0, "EUR"), asset(1, "USD")];
-    let decimals = |name: &str| named(&assets, name).map(|asset| asset.terms.decimals);
+    let decimals =
+        |name: &str| crate::AssetInfo::named(&assets, name).map(|asset| asset.terms.decimals);
     let today = NaiveDate::from_ymd_opt(2030, 6, 15).unwrap();
     let setting = Setting { asset: Some("EUR"), today, may_schedule: false, decimals: &decimals };
 

@@ -1,8 +1,8 @@
 //! The lines of a file that go in a list: those for later days and, where owners must approve, all.
 
-use super::{CheckedFile, Decision, FileOptions, FilePayment, Files};
+use super::{CheckedFile, Decision, Doubt, FileOptions, FilePayment, Files, Reason};
 use crate::{
-    Address, Entry, Error, Links, ListStatus, Pace, Status,
+    Address, Entry, Error, LineStatus, Links, ListInfo, ListStatus, Pace, Status,
     error::Result,
     lists::{Book, Draft, DraftLine, ListLine, Lists},
     payment::Origin,
@@ -18,9 +18,41 @@ impl FilePayment {
         DraftLine::new(payer, order, due, circle).map(Some)
     }
 
+    /// Running a file again, to finish it, must not undo a cancellation.
+    fn ask_if_cancelled(
+        &mut self,
+        cancelled: &HashMap<&str, &ListInfo>,
+        run: Option<&str>,
+        answers: FileOptions<'_>,
+    ) {
+        let list = self.order.as_ref().and_then(|it| cancelled.get(it.id.significant()));
+        let Some(list) = list.filter(|_| self.status == Status::Unsent) else { return };
+        let message = format!("the same payment was cancelled in {}", list.name);
+        self.doubts.push(Doubt { reason: Reason::Cancelled, message, earlier: None });
+        let its_run = list.content.as_ref().and_then(|it| it.run.as_ref()?.name.as_deref());
+        let is_wanted = answers.pay.contains(&self.line.place()) || run.is_some() && run != its_run;
+        if self.decision == Decision::Pay && !is_wanted {
+            self.decision = if answers.rest { Decision::LeaveOut } else { Decision::Undecided };
+        }
+    }
+
     fn is_to_be_listed(&self) -> bool {
         self.is_for_list && self.decision == Decision::Pay && self.status < Status::Paid
     }
+}
+
+/// The IDs that were approved and then cancelled, each with its last such list.
+fn cancelled(book: &Book) -> HashMap<&str, &ListInfo> {
+    let mut found = HashMap::new();
+    for list in book.lists.iter().filter(|it| it.was_approved()) {
+        for line in &list.lines {
+            match line.status {
+                LineStatus::Cancelled => found.insert(line.id.significant(), &**list),
+                _ => found.remove(line.id.significant()),
+            };
+        }
+    }
+    found
 }
 
 impl Files<'_> {
@@ -50,21 +82,28 @@ impl Files<'_> {
         book: &Book,
         options: FileOptions<'_>,
     ) -> Result<()> {
-        let listed = HashMap::<&str, &ListLine>::from_iter(
-            book.open_lines().map(|it| (it.id.significant(), it)),
-        );
+        let (listed, cancelled) = (book.listed(|_| true), cancelled(book));
         let (mut payments, horizon) =
             (std::mem::take(&mut file.payments), book.time + LIST_MILLIS - LINE_MILLIS);
         for payment in payments.iter_mut().filter(|it| it.status < Status::Paid) {
             payment.due = payment.line.due.filter(|day| *day > book.today);
             payment.is_for_list = payment.due.is_some() || book.role.needs_approvals();
             let known = payment.order.as_ref().and_then(|it| listed.get(it.id.significant()));
+            match known {
+                // Its day has begun on this machine, but not yet where it was listed.
+                Some(it) if it.due == payment.line.due && it.start > book.time => {
+                    payment.due = it.due
+                }
+                Some(_) => {}
+                None => payment.ask_if_cancelled(&cancelled, file.run.id.name.as_deref(), options),
+            }
             if !payment.is_for_list && known.is_none() {
                 continue;
             }
             let Some(line) = payment.draft_line(self.view.address(), file)? else { continue };
             let problem = match known {
                 Some(known) if options.skip.contains(&payment.line.place()) => {
+                    payment.list = Some(known.list);
                     Some(format!("it is in {} already, so it must be cancelled there", known.list))
                 }
                 Some(known) => {

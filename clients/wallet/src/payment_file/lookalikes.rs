@@ -29,6 +29,8 @@ pub enum Reason {
     Text,
     /// Its ID was used, and the node no longer has that payment's amount.
     Unchecked,
+    /// It was approved or scheduled before, and then cancelled.
+    Cancelled,
     /// The name beside its IBAN is not that of the contact who would be paid.
     Name,
 }

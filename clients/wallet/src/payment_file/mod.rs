@@ -23,14 +23,14 @@ pub use lookalikes::Reason;
 pub use paying::ConcurrentPayments;
 
 use crate::{
-    CircleInfo, Directory, ListOptions, Routing,
+    AssetInfo, CircleInfo, Directory, ListOptions, Routing,
     error::Result,
     lists::{BookCache, Shelf},
     outbox::Outbox,
     routing::Routes,
     view::View,
 };
-use reading::{Reading, named};
+use reading::Reading;
 use std::collections::HashSet;
 use tacit_banking::{PaymentFile, Remark, Setting};
 
@@ -104,7 +104,8 @@ impl Files<'_> {
     ) -> Result<CheckedFile> {
         let name = options.again.map(identity::run_name).transpose()?;
         let assets = self.view.assets().await?;
-        let decimals = |name: &str| named(&assets, name).map(|asset| asset.terms.decimals);
+        let decimals =
+            |name: &str| AssetInfo::named(&assets, name).map(|asset| asset.terms.decimals);
         let book = self.shelf().book().await?;
         let setting = Setting {
             asset: options.asset,

@@ -16,10 +16,6 @@ pub struct Reading<'a> {
     pub warnings: Vec<Remark>,
 }
 
-pub fn named<'a>(assets: &'a [AssetInfo], name: &str) -> Option<&'a AssetInfo> {
-    assets.iter().find(|asset| asset.terms.name.eq_ignore_ascii_case(name.trim().as_bytes()))
-}
-
 impl Reading<'_> {
     fn sound<T>(&mut self, line: &Line, outcome: Result<T>) -> Option<T> {
         outcome.inspect_err(|error| self.problems.push(line.remark(error.to_string()))).ok()
@@ -53,8 +49,8 @@ impl Reading<'_> {
 
     /// Notes every problem of the line, not only its first.
     fn order(&mut self, line: &Line, payee: Option<Address>) -> Option<Order> {
-        let asset =
-            named(self.assets, &line.asset).ok_or_else(|| Error::UnknownAsset(line.asset.clone()));
+        let asset = AssetInfo::named(self.assets, &line.asset)
+            .ok_or_else(|| Error::UnknownAsset(line.asset.clone()));
         let (asset, number) =
             (self.sound(line, asset), self.sound(line, line.amount.parse::<Decimal>()));
         let amount = asset

@@ -35,7 +35,7 @@ impl CheckedFile {
             original,
             table_id: list,
             lines: lines.collect(),
-            unread: unpaid(&of_file),
+            unread: Outcome::Pending(of_file.clone()),
         };
         Ok(report.write()?)
     }
@@ -43,7 +43,8 @@ impl CheckedFile {
     /// Whether it is sure that none of its lines was ever sent.
     fn is_untouched(&self) -> bool {
         let is_new = |it: &FilePayment| {
-            it.status == Status::Unsent
+            it.order.is_some()
+                && it.status == Status::Unsent
                 && it.list.is_none()
                 && it.doubts.iter().all(|doubt| doubt.reason == Reason::Name)
         };
@@ -81,6 +82,9 @@ impl CheckedFile {
             (Some(Status::Failed), ..) => Outcome::Rejected(stop.unwrap_or("it failed").into()),
             (Some(_), ..) => Outcome::Pending("it is on its way, and may still be paid".into()),
             (None, Decision::LeaveOut, None) => Outcome::Rejected("its payer left it out".into()),
+            (None, Decision::LeaveOut, Some(doubt)) if doubt.reason == Reason::Cancelled => {
+                Outcome::Rejected(doubt.message.clone())
+            }
             (None, Decision::LeaveOut, Some(doubt)) if doubt.reason != Reason::Unchecked => {
                 Outcome::Duplicate(doubt.message.clone())
             }

@@ -130,7 +130,7 @@ impl Payments<'_> {
 
     /// Whether a node may have seen a bundle for `job`, and no decoy has followed. That node would take the lack of
     /// another to mean that the member who can no longer be paid was the payee.
-    pub(super) fn may_have_shown_circle(&self, job: &Job) -> Result<bool> {
+    fn may_have_shown_circle(&self, job: &Job) -> Result<bool> {
         let (journal, decoy) = (&self.outbox.journal, job.state().decoy);
         let decoy = decoy.map(|id| journal.entry(&self.outbox.indexer.own_key(id))).transpose()?;
         Ok(decoy.flatten().is_none_or(|it| it.status < Status::Paid)

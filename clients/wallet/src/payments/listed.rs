@@ -128,7 +128,8 @@ impl Payments<'_> {
         }
     }
 
-    /// Reads all who get a slot of `job` alike. Fails if its own payee may not be paid, unless a decoy is due.
+    /// Reads all who get a slot of `job` alike. Fails if none may be paid. A line through a circle goes
+    /// out even without its payee's slot, since holding it back would name the payee.
     async fn read_payees(
         &self,
         round: &Round<'_>,
@@ -158,10 +159,7 @@ impl Payments<'_> {
             refusal = refusal.or(now.err().filter(|_| payee == job.wanted.recipient));
         }
         let has_slot = list.lines.payees(at).iter().any(|it| known[it].is_some());
-        match refusal {
-            Some(_) if has_slot && self.may_have_shown_circle(job)? => Ok(()),
-            refusal => refusal.map_or(Ok(()), Err),
-        }
+        refusal.filter(|_| !has_slot).map_or(Ok(()), Err)
     }
 
     /// The call that pays `lines`, and an entry for each of its slots.

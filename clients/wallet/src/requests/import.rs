@@ -1,8 +1,8 @@
 //! Keeping a list of invoices, all or none.
 
 use super::{
-    book::{Book, InvoiceChange},
     invoice::{Invoice, Receivable},
+    receivables::{InvoiceChange, Receivables},
 };
 use crate::{AssetInfo, Decimal, Error, Memo, error::Result, resaving::normalized};
 use std::collections::HashMap;
@@ -32,13 +32,9 @@ pub struct InvoiceImport {
     pub is_imported: bool,
 }
 
-impl Book {
-    fn asset_named(&self, name: &str) -> Option<&AssetInfo> {
-        self.assets.iter().find(|asset| asset.terms.name.eq_ignore_ascii_case(name.as_bytes()))
-    }
-
+impl Receivables {
     fn invoice_of(&self, line: &InvoiceLine) -> Result<Invoice> {
-        let asset = self.asset_named(&line.asset).cloned();
+        let asset = AssetInfo::named(&self.assets, &line.asset).cloned();
         let asset = asset.ok_or_else(|| Error::UnknownAsset(line.asset.clone()))?;
         Ok(Invoice {
             amount: line.amount.parse::<Decimal>()?.in_minor_units(&asset.terms)?,
@@ -50,7 +46,8 @@ impl Book {
     }
 
     pub fn import(&self, bytes: &[u8], options: InvoiceOptions<'_>) -> Result<InvoiceImport> {
-        let decimals = |name: &str| self.asset_named(name).map(|asset| asset.terms.decimals);
+        let decimals =
+            |name: &str| AssetInfo::named(&self.assets, name).map(|asset| asset.terms.decimals);
         let setting = Setting {
             may_schedule: false,
             asset: options.asset,

@@ -2,12 +2,12 @@
 
 use crate::{
     AssetInfo, Entry, Error, Kind, Memo, Status,
+    calendar::Day,
     error::Result,
     resaving::{is_same_text, normalized},
 };
 use chrono::NaiveDate;
-use codec::{Decode, Encode, Input, Output};
-use serde::{Deserialize, Serialize};
+use codec::{Decode, Encode};
 use tacit_protocol::{Amount, AssetId, BlockNumber};
 
 /// As in an ISO 20022 party's name.
@@ -26,22 +26,6 @@ pub struct Invoice {
     pub due: Option<NaiveDate>,
     /// Who owes it. This is a note for the payee, which is never sent and plays no part in matching.
     pub customer: String,
-}
-
-/// A day, which SCALE encodes as its text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Day(pub NaiveDate);
-
-impl Encode for Day {
-    fn encode_to<T: Output + ?Sized>(&self, output: &mut T) {
-        self.0.to_string().encode_to(output);
-    }
-}
-
-impl Decode for Day {
-    fn decode<I: Input>(input: &mut I) -> std::result::Result<Self, codec::Error> {
-        String::decode(input)?.parse().map(Self).map_err(|_| "that is no day".into())
-    }
 }
 
 /// An invoice in the journal. Its encoding is the journal's format.

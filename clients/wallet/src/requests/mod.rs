@@ -1,25 +1,26 @@
 //! Asking to be paid: the payee's invoices, the signed requests that it sends for them, and paying such a request.
 
-mod book;
 mod import;
 mod invoice;
 mod paying;
+mod receivables;
 mod signed;
 
-pub use book::{InvoiceChange, InvoiceFilter};
 pub use import::{InvoiceImport, InvoiceOptions};
 pub use invoice::{Invoice, InvoiceStatus, Receivable};
 pub use paying::{CheckedRequest, inspect};
+pub use receivables::{InvoiceChange, InvoiceFilter};
 pub use signed::PaymentRequest;
 
 use crate::{
     Error, Missing,
     error::Result,
     outbox::Outbox,
-    time::{DAY_MILLIS, moment},
+    time::{DAY_MILLIS, day_of},
     view::View,
 };
-use book::Book;
+use chrono::Utc;
+use receivables::Receivables;
 use signed::{Terms, check_signer};
 
 /// For how long a request can be paid, after it was signed or after its due day.
@@ -44,42 +45,42 @@ pub struct Requests<'a> {
 }
 
 impl Requests<'_> {
-    async fn book(&self) -> Result<Book> {
+    async fn read(&self) -> Result<Receivables> {
         let (view, journal) = (self.view, &self.outbox.journal);
         let (assets, zone) = (view.assets().await?, view.home.time_zone()?);
-        Ok(Book {
+        Ok(Receivables {
             payee: view.address(),
             invoices: journal.of_account(&view.chain.genesis())?,
             payments: journal.clone(),
             assets,
-            today: moment(self.outbox.clock.now()).with_timezone(&zone).date_naive(),
+            today: day_of(self.outbox.clock.now(), zone),
         })
     }
 
     pub async fn add(&self, invoice: &Invoice, may_replace: bool) -> Result<Receivable> {
-        let (book, _lock) = (self.book().await?, self.outbox.lock_and_sync().await?);
-        if book.change(invoice, may_replace)? != InvoiceChange::Unchanged {
-            book.save(std::iter::once(invoice))?;
+        let (receivables, _lock) = (self.read().await?, self.outbox.lock_and_sync().await?);
+        if receivables.change(invoice, may_replace)? != InvoiceChange::Unchanged {
+            receivables.save(std::iter::once(invoice))?;
         }
-        book.get(invoice.memo.reference())
+        receivables.get(invoice.memo.reference())
     }
 
     pub async fn import(&self, bytes: &[u8], options: InvoiceOptions<'_>) -> Result<InvoiceImport> {
-        let (book, _lock) = (self.book().await?, self.outbox.lock_and_sync().await?);
-        book.import(bytes, options)
+        let (receivables, _lock) = (self.read().await?, self.outbox.lock_and_sync().await?);
+        receivables.import(bytes, options)
     }
 
     pub async fn remove(&self, reference: &str) -> Result<Receivable> {
-        let (book, _lock) = (self.book().await?, self.outbox.lock_and_sync().await?);
-        let receivable = book.get(reference)?;
-        book.invoices.remove_request(reference).map(|()| receivable)
+        let (receivables, _lock) = (self.read().await?, self.outbox.lock_and_sync().await?);
+        let receivable = receivables.get(reference)?;
+        receivables.invoices.remove_request(reference).map(|()| receivable)
     }
 
     pub async fn get(&self, reference: &str) -> Result<(Receivable, Option<Missing>)> {
-        let book = self.book().await?;
-        let asset = book.get(reference)?.invoice.asset.id;
+        let receivables = self.read().await?;
+        let asset = receivables.get(reference)?.invoice.asset.id;
         let missing = self.outbox.catch_up([asset]).await?;
-        Ok((book.get(reference)?, missing))
+        Ok((receivables.get(reference)?, missing))
     }
 
     pub async fn page(
@@ -88,10 +89,10 @@ impl Requests<'_> {
         before: Option<i64>,
         most: usize,
     ) -> Result<ReceivablePage> {
-        let book = self.book().await?;
-        let assets = Vec::from_iter(book.assets.iter().map(|asset| asset.id));
+        let receivables = self.read().await?;
+        let assets = Vec::from_iter(receivables.assets.iter().map(|asset| asset.id));
         let missing = self.outbox.catch_up(assets).await?;
-        let (receivables, next) = book.page(filter, before, most)?;
+        let (receivables, next) = receivables.page(filter, before, most)?;
         Ok(ReceivablePage { receivables, next, missing })
     }
 
@@ -112,7 +113,7 @@ impl Requests<'_> {
                 return Err(Error::Invalid(why));
             }
             None => {
-                let today = moment(now).date_naive();
+                let today = day_of(now, Utc);
                 let until_due = receivable.invoice.due.map_or(0, |due| (due - today).num_days());
                 DEFAULT_VALID_DAYS + u64::try_from(until_due).unwrap_or(0)
             }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Action, Address, AssetInfo, Decimal, Entry, Error, IdempotencyKey, Memo, Order, Status,
-    error::Result, outbox::Outbox, timestamp, view::View,
+    error::Result, lists::Shelf, resaving::normalized, timestamp,
 };
 use chrono::NaiveDate;
 use tacit_protocol::{Amount, BlockNumber, Epoch};
@@ -111,11 +111,8 @@ impl CheckedRequest {
     }
 }
 
-pub async fn inspect(
-    view: &View,
-    outbox: &Outbox,
-    request: &PaymentRequest,
-) -> Result<CheckedRequest> {
+pub async fn inspect(shelf: Shelf<'_>, request: &PaymentRequest) -> Result<CheckedRequest> {
+    let (Shelf { view, outbox, .. }, book) = (shelf, shelf.book().await?);
     let (own, (_lock, at)) = (view.address(), outbox.lock_and_sync().await?);
     request.check(&*view.chain, &at).await?;
     let mut checked = CheckedRequest::new(request, view.asset(&request.terms.asset).await?)?;
@@ -127,6 +124,17 @@ pub async fn inspect(
     let (journal, epoch) = (&outbox.journal, at.rekeys(&own).await?.len() as Epoch);
     let payment = outbox.indexer.find(epoch, &checked.id)?.filter(|it| it.status != Status::Failed);
     let mut earlier = journal.entries_citing(&checked.payee, checked.memo.reference())?;
+    let reference = normalized(checked.memo.reference());
+    let cites_it = |payee: Address, memo: &Memo| {
+        payee == checked.payee && normalized(memo.reference()) == reference
+    };
+    earlier.extend(journal.in_doubt_elsewhere(&at.block)?.into_iter().filter(|it| {
+        it.idempotency_key.as_ref() != Some(&checked.id)
+            && it.memo.as_ref().is_some_and(|memo| cites_it(it.recipient, memo))
+    }));
+    let listed = book.open_lines().find(|it| {
+        it.id != checked.id && it.asset.id == checked.asset.id && cites_it(it.payee, &it.memo)
+    });
     earlier.retain(|it| {
         is_payment_in(it, checked.asset.id)
             && it.links.returned_by.is_none()
@@ -135,5 +143,13 @@ pub async fn inspect(
     checked.earlier = earlier;
     checked.payment = payment.map(|it| journal.linked(it)).transpose()?;
     checked.refusal = checked.find_refusal(outbox.clock.now());
+    let is_paid = checked.payment.as_ref().is_some_and(|it| it.status >= Status::Paid);
+    if let Some(line) = listed.filter(|_| !is_paid) {
+        checked.refusal = Some(format!(
+            "{} holds another payment to the payee under this reference, {:?}; cancel that first",
+            line.list,
+            line.id.as_str()
+        ));
+    }
     Ok(checked)
 }

@@ -1,9 +1,9 @@
 //! A signed request to be paid, as a link and as a file.
 
-use super::invoice::{Day, Receivable};
+use super::invoice::Receivable;
 use crate::{
-    Address, Document, Error, IdempotencyKey, asset_name, document::check_chain, error::Result,
-    files, is_signed, resaving::normalized,
+    Address, Document, Error, IdempotencyKey, asset_name, calendar::Day, document::check_chain,
+    error::Result, files, is_signed, resaving::normalized,
 };
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use codec::{Decode, DecodeAll, Encode};

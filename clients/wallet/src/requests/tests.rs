@@ -55,10 +55,10 @@ fn return_of(original: &Entry, block: u8) -> Entry {
     reversed(Entry { key, memo, place: Some((block.into(), 0)), ..original.clone() })
 }
 
-fn empty_book() -> Book {
+fn no_receivables() -> Receivables {
     let journal = Arc::new(Journal::open(":memory:".into(), SealingKey([1; 32].into())).unwrap());
     let assets = vec![asset(0, "EUR"), asset(1, "USD")];
-    Book {
+    Receivables {
         payee: PAYEE.into(),
         invoices: journal.clone(),
         payments: journal,
@@ -77,25 +77,25 @@ fn request(invoice: Invoice, payments: &[Entry]) -> PaymentRequest {
 
 #[test]
 fn an_invoice_follows_its_payments_its_returns_and_its_due_day() {
-    let mut book = empty_book();
-    book.save([invoice("INV-007", 100)].iter()).unwrap();
-    let after = |book: &Book, entries: &[Entry]| {
-        book.payments.save(entries, &[]).unwrap();
-        let it = book.get("inv7").unwrap();
+    let mut receivables = no_receivables();
+    receivables.save([invoice("INV-007", 100)].iter()).unwrap();
+    let after = |receivables: &Receivables, entries: &[Entry]| {
+        receivables.payments.save(entries, &[]).unwrap();
+        let it = receivables.get("inv7").unwrap();
         (it.status, it.outstanding(), it.overpaid())
     };
-    assert_eq!(after(&book, &[]), (Open, 100, 0));
-    assert_eq!(after(&book, &[payment(1, "inv 7", 40)]), (PartPaid, 60, 0));
-    book.today = june(16);
-    assert_eq!(after(&book, &[]), (Overdue, 60, 0));
+    assert_eq!(after(&receivables, &[]), (Open, 100, 0));
+    assert_eq!(after(&receivables, &[payment(1, "inv 7", 40)]), (PartPaid, 60, 0));
+    receivables.today = june(16);
+    assert_eq!(after(&receivables, &[]), (Overdue, 60, 0));
     let rest = payment(2, "INV-007", 70);
-    assert_eq!(after(&book, std::slice::from_ref(&rest)), (Paid, 0, 10));
-    assert_eq!(after(&book, &[return_of(&rest, 3)]), (Overdue, 60, 0));
+    assert_eq!(after(&receivables, std::slice::from_ref(&rest)), (Paid, 0, 10));
+    assert_eq!(after(&receivables, &[return_of(&rest, 3)]), (Overdue, 60, 0));
 }
 
 #[test]
 fn only_money_that_came_in_for_the_invoice_counts() {
-    let (book, outgoing) = (empty_book(), reversed(payment(1, "INV-7", 100)));
+    let (receivables, outgoing) = (no_receivables(), reversed(payment(1, "INV-7", 100)));
     let others = [
         return_of(&outgoing, 2),
         outgoing,
@@ -104,23 +104,23 @@ fn only_money_that_came_in_for_the_invoice_counts() {
         Entry { status: Status::Submitted, place: None, ..payment(5, "INV-7", 100) },
         Entry { memo: None, ..payment(6, "INV-7", 100) },
     ];
-    book.payments.save(&others, &[]).unwrap();
-    assert_eq!(book.matched(invoice("INV-7", 100)).unwrap().payments, []);
+    receivables.payments.save(&others, &[]).unwrap();
+    assert_eq!(receivables.matched(invoice("INV-7", 100)).unwrap().payments, []);
 }
 
 #[test]
 fn pages_hold_each_wanted_invoice_once() {
-    let book = empty_book();
+    let receivables = no_receivables();
     let invoices = Vec::from_iter((1..=150).map(|number| invoice(&format!("A-{number}"), 1)));
-    book.save(invoices.iter()).unwrap();
-    book.payments.save(&[payment(1, "A-3", 1)], &[]).unwrap();
+    receivables.save(invoices.iter()).unwrap();
+    receivables.payments.save(&[payment(1, "A-3", 1)], &[]).unwrap();
     let all = InvoiceFilter::default();
-    let (first, next) = book.page(all, None, 100).unwrap();
-    let (second, end) = book.page(all, next, 100).unwrap();
+    let (first, next) = receivables.page(all, None, 100).unwrap();
+    let (second, end) = receivables.page(all, next, 100).unwrap();
     assert!(first.iter().chain(&second).map(|it| &it.invoice).eq(invoices.iter().rev()));
     assert_eq!(end, None);
 
-    let count = |filter: InvoiceFilter<'_>| book.page(filter, None, 200).unwrap().0.len();
+    let count = |filter: InvoiceFilter<'_>| receivables.page(filter, None, 200).unwrap().0.len();
     assert_eq!(count(InvoiceFilter { status: Some(Paid), ..all }), 1);
     assert_eq!(count(InvoiceFilter { search: "mueller a-15", ..all }), 2);
 }
@@ -128,9 +128,10 @@ fn pages_hold_each_wanted_invoice_once() {
 #[test]
 fn a_list_is_kept_once_and_whole_or_not_at_all() {
     use InvoiceChange::*;
-    let (book, plain) = (empty_book(), InvoiceOptions { asset: Some("EUR"), ..<_>::default() });
+    let (receivables, plain) =
+        (no_receivables(), InvoiceOptions { asset: Some("EUR"), ..<_>::default() });
     let import = |rows: &str, options: InvoiceOptions<'_>| {
-        book.import(format!("invoice,amount\n{rows}").as_bytes(), options).unwrap()
+        receivables.import(format!("invoice,amount\n{rows}").as_bytes(), options).unwrap()
     };
     let changes = |import: InvoiceImport| Vec::from_iter(import.lines.iter().map(|it| it.1));
     assert!(!import("A-01,5.00", InvoiceOptions { is_preview: true, ..plain }).is_imported);
@@ -144,10 +145,10 @@ fn a_list_is_kept_once_and_whole_or_not_at_all() {
     ] {
         let refused = import(rows, plain);
         assert!(!refused.is_imported && refused.problems[0].message.contains(cause), "{refused:?}");
-        assert!(book.get("C").is_err());
+        assert!(receivables.get("C").is_err());
     }
     assert_eq!(changes(import("B,7", InvoiceOptions { may_replace: true, ..plain })), [Replaced]);
-    assert_eq!(book.get("B").unwrap().invoice.amount, 700);
+    assert_eq!(receivables.get("B").unwrap().invoice.amount, 700);
 }
 
 #[test]

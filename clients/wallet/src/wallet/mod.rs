@@ -135,6 +135,11 @@ impl Wallet {
     pub fn address(&self) -> Address {
         self.view.address()
     }
+
+    /// The account that signs for it: itself, an owner or a delegate.
+    pub fn sender(&self) -> Address {
+        self.view.account.sender()
+    }
 }
 
 impl Home {

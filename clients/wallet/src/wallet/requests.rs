@@ -61,6 +61,6 @@ impl Wallet {
     /// Checks another account's `request`, and finds what this one has paid of it. [`CheckedRequest::order`] then
     /// gives the order to send.
     pub async fn inspect_request(&self, request: &PaymentRequest) -> Result<CheckedRequest> {
-        inspect(&self.view, &self.outbox, request).await
+        inspect(self.lists().shelf, request).await
     }
 }

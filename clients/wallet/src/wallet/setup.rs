@@ -70,7 +70,8 @@ impl Wallet {
         // A single payment has its own ID, and its summary has its doubts.
         self.approve_list(name, self.book().await?.list(name)?.lines.len() == 1).await?;
         self.pay_due(Some(name), Pace::Now).await?;
-        Ok(self.book().await?.list(name)?.stored.approved_at.is_some())
+        let list = self.book().await?.list(name)?.clone();
+        list.check_is_paid_up().map(|()| list.was_approved())
     }
 
     /// Deletes the approvals of `proposal`. Only the owner who gave the first can.

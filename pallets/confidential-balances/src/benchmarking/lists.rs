@@ -54,17 +54,18 @@ impl<T: Config + pallet_timestamp::Config<Moment = u64>> Fixture<T> {
     ) -> Outcome<(ListId, LeafProof, ListedCall<T::AccountId>)> {
         let (bundle, proof) = self.bundle(lines)?;
         let (now, mut nodes) = (T::Time::now(), vec![[0; 32]; MAX_LIST_LINES as usize]);
+        // To find a payee unapproved takes more reads than to find it frozen.
+        ApprovalRequired::<T>::insert(self.asset, ());
         let (mut leaves, mut skipped) = (Vec::new(), Vec::new());
         for (slot, number) in bundle.slots.iter().zip(0..) {
             let line = (number + 1) * (MAX_LIST_LINES / lines) - 1;
-            let (leaf, frozen) =
+            let (leaf, barred) =
                 (Leaf { line, first: now, last: now, slots: 2 }, owner::<T>(number));
-            Restrictions::<T>::mutate(self.asset, &frozen, |it| it.freeze.receiving = true);
             let digest = slot_digest(&slot.id, &slot.amount_commitment, &slot.memo);
-            let slots = slots_digest(&[(&slot.recipient, digest), (&frozen, digest)]);
+            let slots = slots_digest(&[(&slot.recipient, digest), (&barred, digest)]);
             nodes[line as usize] = leaf.node(self.asset, &slots);
             leaves.push(leaf);
-            skipped.push(SkippedSlot { position: 2 * number as u8 + 1, payee: frozen, digest });
+            skipped.push(SkippedSlot { position: 2 * number as u8 + 1, payee: barred, digest });
         }
         let tree = ListTree::new(nodes);
         let terms = ListTerms { root: tree.root(), ..self.list_terms(LIST_PART_BYTES) };
@@ -72,9 +73,9 @@ impl<T: Config + pallet_timestamp::Config<Moment = u64>> Fixture<T> {
         Pallet::<T>::add_approval(owner::<T>(0), self.owner.clone(), id, terms.digest())?;
         // The bundle thus ends the list.
         let is_other = |line: &u32| leaves.iter().all(|leaf| leaf.line != *line);
-        Lists::<T>::mutate_extant(&self.owner, id, |list| {
-            list.struck = (0..MAX_LIST_LINES).filter(is_other).collect();
-        });
+        let mut list = Lists::<T>::get(&self.owner, id).ok_or("no list")?;
+        list.struck = (0..MAX_LIST_LINES).filter(is_other).collect();
+        Lists::<T>::insert(&self.owner, id, list);
         let call = ListedCall::Bundle(bundle, proof, PerSlot::truncate_from(skipped));
         Ok((id, tree.prove(leaves).ok_or("too many leaves")?, call))
     }

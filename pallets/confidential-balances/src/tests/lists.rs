@@ -197,7 +197,7 @@ fn a_line_that_is_altered_in_any_way_is_refused() {
             &|it| it.bundle.slots[0].memo.body[0] ^= 1,
             &|it| it.bundle.slots[0].memo.key_hash[0] ^= 1,
             &|it| it.bundle.asset = JPY,
-            &|it| it.bundle.slots.swap(0, 1),
+            &|it| AsMut::<[_]>::as_mut(&mut it.bundle.slots).swap(0, 1),
             &|it| it.bundle.slots.try_push(it.bundle.slots[0].clone()).unwrap(),
             &|it| it.bundle.slots.truncate(1),
             &|it| it.leaves.truncate(1),

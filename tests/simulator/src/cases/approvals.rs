@@ -1,6 +1,9 @@
 //! A joint account's lists, with an owner who does its worst.
 
-use super::{scheduled::{dated, id}, *};
+use super::{
+    scheduled::{dated, id},
+    *,
+};
 use crate::vault::{VAULT, approve_proposal, owners};
 use pallet_confidential_balances::{Holdings, ListParts, Lists, NoteAuthors};
 use sp_runtime::AccountId32;
@@ -17,8 +20,16 @@ fn vault() -> AccountId32 {
 impl Case {
     /// The vault's network, and its owners' wallets.
     fn of_vault() -> (Self, [Wallet; 3]) {
-        let case = Self { network: Shared::new(VAULT.network.clone()), folder: scratch() }.in_zone(Tz::UTC);
-        let open = |at: usize| case.open(&format!("vault-{at}"), &VAULT.keys, Some(owners()[at]), Link::to(&case.network));
+        let case = Self { network: Shared::new(VAULT.network.clone()), folder: scratch() }
+            .in_zone(Tz::UTC);
+        let open = |at: usize| {
+            case.open(
+                &format!("vault-{at}"),
+                &VAULT.keys,
+                Some(owners()[at]),
+                Link::to(&case.network),
+            )
+        };
         let wallets = [0, 1, 2].map(open);
         (case, wallets)
     }
@@ -49,19 +60,27 @@ fn a_clerk_prepares_a_file_two_owners_approve_it_once_and_it_is_paid_with_no_oth
     let keys = Keys::new(&Phrase::generate());
     case.run(async {
         case.wallet("clerk", &keys).register().await.unwrap();
-        approve_proposal(owners[0].set_delegate(keys.address(), Some(Mandate::Upkeep)).await, &owners).await;
+        approve_proposal(
+            owners[0].set_delegate(keys.address(), Some(Mandate::Upkeep)).await,
+            &owners,
+        )
+        .await;
     });
     let copy = case.run(owners[0].viewing_keys()).unwrap();
     let clerk = case.open("copy", &copy, Some(&keys), Link::to(&case.network));
     let names = Vec::from_iter((1..=60).map(|it| format!("pay-{it}")));
-    let text = dated(&Vec::from_iter((1..).zip(&names).map(|(amount, name)| (amount, &**name, ""))));
+    let text =
+        dated(&Vec::from_iter((1..).zip(&names).map(|(amount, name)| (amount, &**name, ""))));
     assert_eq!([case.prepare(&clerk, &text), case.prepare(&clerk, &text)], [FIRST; 2]);
     assert!(matches!(case.run(clerk.approve_list(FIRST, false)), Err(Error::NotOwner)));
 
     let review = case.run(owners[1].review_list(FIRST)).unwrap();
     assert!(review.lines.iter().map(|it| it.line.amount).eq(1..=60));
     assert!(review.lines.iter().all(|it| it.last_paid.is_none()) && review.question().is_none());
-    assert!(!review.list.lines.is_sorted_by_key(|it| it.amount), "nodes could tell the file's order");
+    assert!(
+        !review.list.lines.is_sorted_by_key(|it| it.amount),
+        "nodes could tell the file's order"
+    );
     case.approve(&owners[..1], FIRST);
     case.pay_due(&owners[0]);
     assert_eq!(case.paid(), [0; 0]);
@@ -71,7 +90,9 @@ fn a_clerk_prepares_a_file_two_owners_approve_it_once_and_it_is_paid_with_no_oth
     let mut paid = case.paid();
     paid.sort();
     assert!(paid.into_iter().eq(1..=60));
-    assert!(case.schedule(&clerk, &text).unwrap().payments.iter().all(|it| it.paid_before.is_some()));
+    assert!(
+        case.schedule(&clerk, &text).unwrap().payments.iter().all(|it| it.paid_before.is_some())
+    );
 
     // The record outlasts the chain's.
     case.run(owners[0].book()).unwrap();
@@ -104,9 +125,18 @@ fn a_single_payment_is_a_list_and_the_next_one_shows_what_is_new_and_what_it_may
 fn no_owner_approves_a_list_that_would_pay_other_lines_or_a_line_again() {
     let text = dated(&[(30, "a", "2027-03-01")]);
     let tamperings: [(fn(), &str); 4] = [
-        (|| Lists::<Runtime>::mutate_extant(vault(), 1, |it| it.terms.root[0] ^= 1), "other lines than it shows"),
-        (|| Lists::<Runtime>::mutate_extant(vault(), 1, |it| it.terms.expiry += 1), "other lines than it shows"),
-        (|| Lists::<Runtime>::mutate_extant(vault(), 1, |it| it.terms.lines += 1), "cannot be read"),
+        (
+            || Lists::<Runtime>::mutate(vault(), 1, |it| it.as_mut().unwrap().terms.root[0] ^= 1),
+            "other lines than it shows",
+        ),
+        (
+            || Lists::<Runtime>::mutate(vault(), 1, |it| it.as_mut().unwrap().terms.expiry += 1),
+            "other lines than it shows",
+        ),
+        (
+            || Lists::<Runtime>::mutate(vault(), 1, |it| it.as_mut().unwrap().terms.lines += 1),
+            "cannot be read",
+        ),
         (|| ListParts::<Runtime>::mutate_extant((1, 0), |it| it[40] ^= 1), "cannot be read"),
     ];
     for (tamper, fault) in tamperings {
@@ -140,7 +170,9 @@ fn a_sender_who_spoils_the_note_stops_no_other_and_is_named() {
     case.pay_due(&owners[0]);
     case.tamper(|| {
         assert!(NoteAuthors::<Runtime>::contains_key(vault(), START.asset.id));
-        Holdings::<Runtime>::mutate(START.asset.id, vault(), |it| it.note.as_mut().unwrap().sealed[30] ^= 1);
+        Holdings::<Runtime>::mutate(START.asset.id, vault(), |it| {
+            it.note.as_mut().unwrap().sealed[30] ^= 1
+        });
     });
     assert_eq!(case.run(owners[2].balance(&START.asset)).unwrap().total, FUNDS - 10);
     case.wait(DAY);
@@ -155,7 +187,10 @@ fn a_line_stands_until_enough_owners_cancel_it_and_an_approval_can_be_taken_back
     case.prepare(&owners[0], &dated(&[(10, "a", "2027-01-02"), (20, "b", "2027-01-02")]));
     case.approve(&owners[..2], FIRST);
     let cancel = |at: usize| case.run(owners[at].cancel_lines(&[id("a")])).unwrap().remove(0);
-    assert_eq!((cancel(2).status, cancel(2).cancelled_by), (LineStatus::Scheduled, vec![START.carol.address()]));
+    assert_eq!(
+        (cancel(2).status, cancel(2).cancelled_by),
+        (LineStatus::Scheduled, vec![START.carol.address()])
+    );
     assert_eq!(cancel(1).status, LineStatus::Cancelled);
 
     case.run(owners[1].reject_list(FIRST)).unwrap();

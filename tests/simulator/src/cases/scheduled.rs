@@ -2,7 +2,9 @@
 
 use super::{banks::*, *};
 use tacit_wallet::{
-    Change, Frequency, IdempotencyKey, LineStatus::{self, *}, ListOptions, NewStandingOrder, Pace, Routing, Tz, format_amount,
+    Change, Frequency, IdempotencyKey,
+    LineStatus::{self, *},
+    ListOptions, NewStandingOrder, Pace, Routing, Tz, format_amount,
 };
 
 pub fn id(text: &str) -> IdempotencyKey {
@@ -26,7 +28,9 @@ impl Case {
     pub fn schedule(&self, wallet: &Wallet, text: &str) -> Result<CheckedFile, Error> {
         let options = FileOptions { schedule: true, ..FileOptions::default() };
         let mut file = self.run(wallet.check_file(text.as_bytes(), options))?;
-        self.run(wallet.pay_file(&mut file, Status::Paid, |_, _| {})).map(|()| file).map_err(|stop| stop.error)
+        self.run(wallet.pay_file(&mut file, Status::Paid, |_, _| {}))
+            .map(|()| file)
+            .map_err(|stop| stop.error)
     }
 
     pub fn pay_due(&self, wallet: &Wallet) {
@@ -79,7 +83,9 @@ fn another_file_is_asked_about_what_is_scheduled_and_cannot_move_its_day() {
     let wallet = case.device("first");
     case.schedule(&wallet, &scheduled).unwrap();
     let refusal = |text: String| case.schedule(&wallet, &text).unwrap_err().to_string();
-    assert!(refusal(scheduled.replace("01-03", "01-01")).contains("list-1 has the ID \"b\" already"));
+    assert!(
+        refusal(scheduled.replace("01-03", "01-01")).contains("list-1 has the ID \"b\" already")
+    );
     assert!(refusal(scheduled.replace("b,b", "b,other")).contains("was put in list-1"));
     assert!(refusal(dated(&[(9, "far", "2028-01-05")])).contains("more than a year ahead"));
     assert!(matches!(case.run(wallet.cancel_payment("b")), Err(Error::StillListed(..))));
@@ -90,7 +96,8 @@ fn another_file_is_asked_about_what_is_scheduled_and_cannot_move_its_day() {
 fn a_line_that_cannot_be_paid_says_why_holds_up_no_other_and_is_missed_after_two_weeks() {
     let case = Case::new().in_zone(Tz::UTC);
     let wallet = case.device("first");
-    case.schedule(&wallet, &dated(&[(FUNDS, "large", "2027-01-02"), (5, "small", "2027-01-02")])).unwrap();
+    case.schedule(&wallet, &dated(&[(FUNDS, "large", "2027-01-02"), (5, "small", "2027-01-02")]))
+        .unwrap();
     let forecast = case.run(wallet.forecasts()).unwrap().remove(0);
     let short = forecast.runs_out().map(|it| (it.day.to_string(), it.short));
     assert_eq!(short, Some(("2027-01-02".into(), FUNDS / 2 + 5)));
@@ -98,7 +105,8 @@ fn a_line_that_cannot_be_paid_says_why_holds_up_no_other_and_is_missed_after_two
     case.wait(DAY + 61 * MINUTE);
     assert_eq!(case.run(wallet.book()).unwrap().problems, 2);
     case.pay_due(&wallet);
-    let problem = || case.run(wallet.book()).unwrap().upcoming().next().unwrap().problem.clone().unwrap();
+    let problem =
+        || case.run(wallet.book()).unwrap().upcoming().next().unwrap().problem.clone().unwrap();
     assert_eq!((case.paid(), case.upcoming(&wallet)), (vec![5], vec![(FUNDS, Late)]));
     assert!(problem().contains("does not cover it"), "{}", problem());
 
@@ -120,7 +128,11 @@ fn a_cancellation_and_a_change_hold_on_a_device_that_never_heard_of_them() {
     case.schedule(&first, &dated(&lines)).unwrap();
     assert_eq!(case.upcoming(&second).len(), 3);
     assert_eq!(case.run(first.cancel_lines(&[id("a")])).unwrap()[0].status, Cancelled);
-    let change = Change { amount: Some("0.21".parse().unwrap()), day: "2027-02-20".parse().ok(), ..Change::default() };
+    let change = Change {
+        amount: Some("0.21".parse().unwrap()),
+        day: "2027-02-20".parse().ok(),
+        ..Change::default()
+    };
     for _ in 0..2 {
         assert_eq!(case.run(first.change_line(&id("b"), &change)).unwrap().list.0, 2);
     }
@@ -137,7 +149,10 @@ fn a_cancellation_and_a_change_hold_on_a_device_that_never_heard_of_them() {
 fn a_standing_order_pays_each_month_end_for_years_through_a_rekey_until_it_is_cancelled() {
     let case = Case::new().in_zone(Tz::Europe__Berlin);
     let order = case.standing_order(&case.device("first"), Frequency::Monthly, "2027-01-31");
-    assert_eq!(case.standing_order(&case.device("second"), Frequency::Monthly, "2027-01-31"), order);
+    assert_eq!(
+        case.standing_order(&case.device("second"), Frequency::Monthly, "2027-01-31"),
+        order
+    );
     for step in 0..44 {
         case.wait(10 * DAY);
         let wallet = case.device(["first", "second"][step % 2]);
@@ -171,12 +186,16 @@ fn a_scheduled_line_goes_through_its_circle_whole_and_leaves_out_a_frozen_member
         let text = format!("payee,amount,asset,date\n{},0.30,CHF,2027-01-02\n", address(1));
         case.schedule(&case.bank(0), &text).unwrap();
         if let Some(bank) = frozen {
-            case.run(case.issuer().set_freeze(&BANKS.asset, address(bank), None, Some(true))).unwrap();
+            case.run(case.issuer().set_freeze(&BANKS.asset, address(bank), None, Some(true)))
+                .unwrap();
         }
         case.wait(DAY);
         case.pay_due(&case.bank(0));
         if frozen == Some(1) {
-            assert_eq!((case.upcoming(&case.bank(0)), case.balances()), (vec![(30, Late)], [100, 0, 0]));
+            assert_eq!(
+                (case.upcoming(&case.bank(0)), case.balances()),
+                (vec![(30, Missed)], [100, 0, 0])
+            );
             continue;
         }
         let restored = case.wallet("restored", &BANKS.keys[0]);

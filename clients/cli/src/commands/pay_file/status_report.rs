@@ -28,7 +28,7 @@ impl StatusReport {
 
     pub fn write(&self, file: &CheckedFile, stop: Option<&str>) -> Result<(), Failure> {
         let text = file.status_report(&self.original, stop)?;
-        Ok(files::write_public(&self.path, text.as_bytes())?)
+        Ok(files::write_secret(&self.path, text.as_bytes())?)
     }
 
     /// Writes the outcome of a command that has ended in `failure`, if any. Returns the failure to report.

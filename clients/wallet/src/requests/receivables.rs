@@ -29,7 +29,7 @@ pub enum InvoiceChange {
     Unchanged,
 }
 
-pub struct Book {
+pub struct Receivables {
     pub payee: Address,
     /// The journal that has the invoices, and the one that has the payments.
     pub invoices: Arc<Journal>,
@@ -38,7 +38,7 @@ pub struct Book {
     pub today: NaiveDate,
 }
 
-impl Book {
+impl Receivables {
     pub fn matched(&self, invoice: Invoice) -> Result<Receivable> {
         let payments = self.payments.entries_citing(&self.payee, invoice.memo.reference())?;
         Ok(Receivable::new(invoice, payments, self.today))
