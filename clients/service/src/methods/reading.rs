@@ -188,7 +188,8 @@ pub async fn contacts(
     call: &Call,
     ContactQuery { search, after, limit }: ContactQuery,
 ) -> Result<Vec<Contact>> {
-    let (search, most) = (search.unwrap_or_default(), limit.map_or(Ok(usize::MAX), checked)?);
+    let (search, most) =
+        (search.unwrap_or_default(), limit.map_or(Ok(usize::MAX), |it| page_size(Some(it)))?);
     let found = call.session.home.find_contacts(&search, after.as_deref(), most)?;
     Ok(found.into_iter().map(Into::into).collect())
 }
