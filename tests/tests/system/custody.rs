@@ -102,32 +102,33 @@ fn no_owner_of_a_joint_account_acts_alone(net: &Machine) {
         .fails(2, "so already");
     net.run("--wallet vault pay bob 6 EUR").fails(2, "needs an --id");
 
-    // Carol seals and refreshes by herself, and her payment is only a proposal.
+    // Carol's payment is a list, which needs no round for sealing or refreshing.
     let payment = "--as carol pay bob 6 EUR --id wages --ref W-1";
-    propose(net, payment);
-    // Money that arrives before the payment is made does not start the refreshing again.
-    net.by("bob", "pay vault 1 EUR");
+    let withdrawn = propose(net, payment);
+    net.by("vault", &format!("--as carol joint cancel {withdrawn}"));
     let file = propose(net, payment);
-    assert_eq!(net.by("vault", "balance EUR")["spendable"], "9.00");
-    net.run(&format!("--wallet vault --as issuer joint approve {file}"))
-        .fails_last(2, "joint account");
+    net.by("bob", "pay vault 1 EUR");
+    assert_eq!(propose(net, payment), file);
+    net.run(&format!("--wallet vault --as issuer joint approve {file}")).fails_last(2, "owner");
+    let list = net.by("vault", "approvals list")[0]["list"].take();
     for _ in 0..2 {
-        let review = net.by("vault", &format!("--as carol joint approve {file}"));
-        assert_eq!(review["approvers"], json!([net.address("carol")]));
+        let approved =
+            net.by("vault", &format!("--as carol approvals approve {} --yes", text(&list)));
+        assert_eq!((&approved["status"], &approved["approvals"]), (&json!("waiting"), &json!(1)));
     }
     assert_eq!(net.total("vault", "EUR"), "10.00");
-    net.by("vault", &format!("--as carol joint cancel {file}"));
-    assert_eq!(
-        approve(net, &file),
-        format!("pay 6.00 EUR (ref \"W-1\") to {}", net.address("bob"))
-    );
+    let last = net.by("vault", &format!("--as bob joint approve {file}"));
+    assert_eq!(last["status"], "sent");
+    assert_eq!(last["summary"], format!("pay 6.00 EUR (ref \"W-1\") to {}", net.address("bob")));
     assert_eq!(net.by("vault", payment)["status"], "settled");
     assert_eq!(net.total("vault", "EUR"), "4.00");
     // Carol's command had a journal of its own.
     assert_eq!(net.by("vault", "history EUR")[0]["id"], "wages");
     assert!(text(&net.by("vault", "statement EUR")["text"]).contains(r#","wages","#));
     net.run(&format!("--wallet vault --as alice joint approve {file}"))
-        .fails_last(3, "used this payment ID");
+        .fails_last(3, "waits for no approval");
+    let record = net.by("vault", "approvals export");
+    assert!(text(&record["text"]).contains(&net.address("carol").to_string()), "{record}");
 }
 
 fn shares_and_backups_restore_a_wallet(net: &Machine, network: &Value) {

@@ -2,7 +2,7 @@
 
 use super::{banks::*, *};
 use tacit_wallet::{
-    Change, Frequency, IdempotencyKey,
+    Change, Decision, Frequency, IdempotencyKey,
     LineStatus::{self, *},
     ListOptions, NewStandingOrder, Pace, Routing, Tz, format_amount,
 };
@@ -143,6 +143,60 @@ fn a_cancellation_and_a_change_hold_on_a_device_that_never_heard_of_them() {
     case.wait(49 * DAY);
     case.pay_due(&second);
     assert_eq!(case.paid(), [30, 21]);
+}
+
+#[test]
+fn running_a_file_again_asks_before_it_brings_back_a_cancelled_line() {
+    let case = Case::new().in_zone(Tz::UTC);
+    let (wallet, text) =
+        (case.device("first"), dated(&[(10, "a", "2027-01-02"), (20, "b", "2027-01-02")]));
+    case.schedule(&wallet, &text).unwrap();
+    case.run(wallet.cancel_lines(&[id("a")])).unwrap();
+    let decision = |options: FileOptions<'_>| {
+        let options = FileOptions { schedule: true, ..options };
+        case.run(wallet.check_file(text.as_bytes(), options)).unwrap().payments[0].decision
+    };
+    // Before its day, and on it.
+    for wait in [0, DAY] {
+        case.wait(wait);
+        assert!(case.schedule(&wallet, &text).is_err());
+        assert_eq!(decision(FileOptions::default()), Decision::Undecided);
+        assert_eq!(decision(FileOptions { rest: true, ..<_>::default() }), Decision::LeaveOut);
+        assert_eq!(decision(FileOptions { pay: &["2".into()], ..<_>::default() }), Decision::Pay);
+    }
+    case.pay_due(&wallet);
+    assert_eq!(case.paid(), [20]);
+}
+
+#[test]
+fn a_change_approves_nothing_that_only_a_token_has_prepared() {
+    let case = Case::new().in_zone(Tz::UTC);
+    let (wallet, text) = (case.device("first"), dated(&[(10, "a", "2027-01-02")]));
+    let list = ListOptions { leaves_approval: true, ..ListOptions::default() };
+    let options = FileOptions { schedule: true, list: Some(&list), ..FileOptions::default() };
+    let mut file = case.run(wallet.check_file(text.as_bytes(), options)).unwrap();
+    assert!(case.run(wallet.pay_file(&mut file, Status::Paid, |_, _| {})).is_err());
+    let change = Change { amount: Some("0.11".parse().unwrap()), ..Change::default() };
+    assert_eq!(case.run(wallet.change_line(&id("a"), &change)).unwrap().status, Waiting);
+}
+
+#[test]
+fn a_day_of_a_standing_order_stays_cancelled_and_one_that_was_moved_ends_with_the_order() {
+    let case = Case::new().in_zone(Tz::UTC);
+    let wallet = case.device("first");
+    let order = case.standing_order(&wallet, Frequency::Monthly, "2027-01-15");
+    let [first, last] =
+        ["01", "12"].map(|month| id(&format!("{}/2027-{month}-15", order.as_str())));
+    case.run(wallet.cancel_lines(std::slice::from_ref(&last))).unwrap();
+    for amount in ["0.08", "0.09"] {
+        let change = Change { amount: amount.parse().ok(), ..Change::default() };
+        case.run(wallet.change_standing_order(&order, &change)).unwrap();
+        assert_eq!(case.upcoming(&wallet).len(), 11);
+    }
+    let change = Change { day: "2027-01-20".parse().ok(), ..Change::default() };
+    case.run(wallet.change_line(&first, &change)).unwrap();
+    case.run(wallet.cancel_standing_order(&order)).unwrap();
+    assert_eq!(case.upcoming(&wallet), []);
 }
 
 #[test]
