@@ -83,6 +83,16 @@ pub enum Error {
         "only an owner of the account may do that; for a joint account, name that owner's wallet with --as"
     )]
     NotOwner,
+    /// A request's signer does not speak for its payee.
+    #[error(
+        "{signer} cannot sign a request for {payee}: the network shows it as neither an owner of that account nor a delegate that may pay"
+    )]
+    CannotSignRequest {
+        /// That signer.
+        signer: Address,
+        /// That payee.
+        payee: Address,
+    },
     #[error("there is no circle named {0:?}")]
     UnknownCircle(String),
     #[error("there is no program named {0:?}")]
@@ -328,6 +338,7 @@ impl Error {
             | StillListed(..)
             | DoubtfulList(..)
             | NotOwner
+            | CannotSignRequest { .. }
             | UnknownCircle(_)
             | UnknownProgram(_)
             | PublicInputs { .. }

@@ -1,5 +1,6 @@
 //! Execution dates, as people write them.
 
+use super::date_order::DateOrder;
 use crate::{Setting, quote::quoted};
 use chrono::{Datelike, NaiveDate};
 
@@ -13,8 +14,8 @@ const MONTH_FIRST: usize = 2;
 const YEARS: std::ops::RangeInclusive<i32> = 1900..=9999;
 
 /// The earliest day that `cell` may mean. Refuses one that may mean two days, unless both have come.
-pub fn earliest(cell: &str, setting: &Setting) -> Result<NaiveDate, String> {
-    let readings = readings(cell);
+pub fn earliest(cell: &str, order: &DateOrder, setting: &Setting) -> Result<NaiveDate, String> {
+    let readings = order.readings(cell);
     let (Some(&earliest), Some(&latest)) = (readings.iter().min(), readings.iter().max()) else {
         return Err(format!(
             "the execution date {} is not a date such as 2030-01-31",
@@ -24,8 +25,8 @@ pub fn earliest(cell: &str, setting: &Setting) -> Result<NaiveDate, String> {
     setting.check_due(earliest)?;
     (earliest == latest || latest <= setting.today).then_some(earliest).ok_or_else(|| {
         format!(
-            "the execution date {} is ambiguous, as it may be {earliest} or {latest}, \
-             which is still in the future: write the year first",
+            "the execution date {} is ambiguous, as it may be {earliest} or {latest}: \
+             write the year first",
             quoted(cell)
         )
     })

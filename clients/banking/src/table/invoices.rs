@@ -4,7 +4,7 @@ use super::{
     Reader,
     columns::{self, Column, Columns, Headings},
     currencies::OtherColumns,
-    due_dates::DateOrder,
+    date_order::DateOrder,
     hidden,
     marks::Marks,
     totals::Totals,
@@ -125,8 +125,9 @@ impl Reader<'_> {
         let [reference, customer, memo, due] =
             [Column::Reference, Column::Customer, Column::Memo, Column::Due]
                 .map(|column| self.file.check(line, self.text(row, column)));
-        let due =
-            due.filter(|due| !due.is_empty()).and_then(|due| self.file.check(line, order.day(due)));
+        let due = due
+            .filter(|due| !due.is_empty())
+            .and_then(|due| self.file.check(line, order.due_date(due)));
         if let (Some((amount, asset)), Some(reference), Some(customer), Some(memo)) =
             (amount, reference, customer, memo)
         {

@@ -2,8 +2,8 @@
 
 mod columns;
 mod currencies;
+mod date_order;
 mod dates;
-mod due_dates;
 mod hidden;
 mod invoices;
 mod marks;
@@ -19,6 +19,7 @@ use crate::{
 };
 use columns::{Column, Columns, HEADINGS};
 use currencies::OtherColumns;
+use date_order::DateOrder;
 use marks::{Marks, Number};
 use tacit_tables::{Row, Table, Written};
 use totals::Totals;
@@ -36,13 +37,18 @@ pub fn read(bytes: &[u8], setting: &Setting) -> Result<PaymentFile, Remark> {
     };
     let marks = Marks::of(&table, &columns, setting)?;
     let others = OtherColumns::of(table.header(), &columns, setting);
-    let totals = Totals::default();
+    let (totals, mut order, mut rows) = (Totals::default(), DateOrder::default(), table.rows());
+    if columns.index(Column::Date).is_some() {
+        while let Ok(Some(row)) = rows.next_after(table.header().line) {
+            order.note(columns.cell(row, Column::Date));
+        }
+    }
     let mut reader =
         Reader { setting, table: &table, columns, others, marks, totals, short_rows: 0, file };
     let mut rows = table.rows();
     loop {
         match rows.next_after(0) {
-            Ok(Some(row)) => reader.visit(row),
+            Ok(Some(row)) => reader.visit(row, &order),
             Ok(None) => break reader.totals.finish(&mut reader.file),
             Err(error) => break reader.file.problems.push(error.into()),
         }
@@ -65,7 +71,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn visit(&mut self, row: &Row) {
+    fn visit(&mut self, row: &Row, order: &DateOrder) {
         let header = self.table.header();
         let has = |column| !self.columns.cell(row, column).is_empty();
         let has_payee = has(Column::Payee) || has(Column::Iban);
@@ -81,7 +87,7 @@ impl Reader<'_> {
         } else if !has_payee && !has(Column::Amount) {
             self.warn(row, "the row has neither a payee nor an amount, and was left out");
         } else if !self.totals.take(row, &self.columns, self.setting, &mut self.file) {
-            self.payment(row);
+            self.payment(row, order);
         }
     }
 
@@ -118,7 +124,7 @@ impl Reader<'_> {
         self.table.sheet().is_none() && row.cells().count() < self.table.header().width
     }
 
-    fn payment(&mut self, row: &Row) {
+    fn payment(&mut self, row: &Row, order: &DateOrder) {
         if self.is_short(row) {
             self.short_rows += 1;
             if self.short_rows == 1 {
@@ -137,7 +143,7 @@ impl Reader<'_> {
                 .map(|column| self.file.check(line, self.text(row, column)));
         let due = date
             .filter(|date| !date.is_empty())
-            .and_then(|date| self.file.check(line, dates::earliest(date, self.setting)));
+            .and_then(|date| self.file.check(line, dates::earliest(date, order, self.setting)));
         if let (Some((payee, iban)), Some((amount, asset)), Some(reference), Some(memo), Some(id)) =
             (payee, amount, reference, memo, id)
         {

@@ -73,6 +73,14 @@ fn a_doubtful_mark_is_settled_by_the_file_or_the_asset() {
 }
 
 #[test]
+fn the_other_execution_dates_settle_whether_the_day_comes_first() {
+    let file = |other: &str| parse(format!("payee,amount,date\na,5,06/07/2030\nb,5,{other}"));
+    assert_eq!(file("05/13/2030").lines[0].due, Some(crate::june(7)));
+    assert_remarks(&file("13/05/2030").problems, &[(2, "2030-07-06 is still in the future")]);
+    assert_remarks(&file("2030-05-13").problems, &[(2, "ambiguous")]);
+}
+
+#[test]
 fn an_amount_may_name_its_asset_but_a_dollar_sign_does_not() {
     let file = parse_in(None, "payee;amount\na;5 €\nb;USDC 6\nc;$7 USD");
     assert_eq!(paid(&file), ["a 5 EUR", "b 6 USDC", "c 7 USD"]);

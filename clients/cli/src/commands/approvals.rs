@@ -88,7 +88,7 @@ fn in_full(details: &ListDetails) -> String {
     let header = row!["PAYEE", "AMOUNT", "ASSET", "DUE", "STATUS", "NEW", "CIRCLE", "REF", "MEMO"];
     let (it, mut facts) = (&details.summary, Vec::new());
     facts.extend([row!["list", format!("{} {}", it.list, it.title)], row!["status", it.status]]);
-    facts.push(row!["total", format!("{} in {} payments", sums(it), it.lines)]);
+    facts.extend([row!["payments", it.lines], row!["total", sums(it)]]);
     facts.extend(details.standing_order.iter().map(|it| row!["repeats", scheduled::rule(it)]));
     facts.push(row!["prepared", format!("by {} at {}", it.preparer, it.prepared_at)]);
     facts.push(row!["approvals", format!("{} of {}", it.approvals, it.threshold)]);
@@ -199,7 +199,14 @@ pub async fn run(context: &Context, command: ApprovalsCommand) -> Outcome {
             Ok(Output::new(overview(std::slice::from_ref(&summary)), summary))
         }
         ApprovalsCommand::Export => {
-            let text = approval_record(&wallet.all_lists().await?, &names);
+            let lists = wallet.all_lists().await?;
+            for list in lists.iter().filter(|it| it.lines.is_empty()) {
+                tell(format_args!(
+                    "warning: this wallet never read the payments of {}; a wallet that approved it has them",
+                    list.name
+                ));
+            }
+            let text = approval_record(&lists, &names);
             Ok(Output::new(text.trim_end(), Record { text: &text }))
         }
     }

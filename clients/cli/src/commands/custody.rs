@@ -92,7 +92,7 @@ pub async fn joint(context: &Context, command: JointCommand) -> Outcome {
     if matches!(command, JointCommand::Cancel { .. }) {
         wallet.cancel(&proposal).await?;
         return Ok(Output::new(
-            "The proposal has no approvals.",
+            "The proposal is cancelled.",
             Cancelled { status: Status::Cancelled },
         ));
     }
@@ -101,9 +101,7 @@ pub async fn joint(context: &Context, command: JointCommand) -> Outcome {
     if matches!(command, JointCommand::Approve { .. }) {
         tell(format_args!("approving: {}", review.summary));
         if wallet.approve(&proposal).await? {
-            tell(
-                "That was the last approval. To go on with a payment, repeat its command with the same --id.",
-            );
+            tell("That was the last approval. If a command waits for it, repeat that command.");
             (status, review.approvers) = (Status::Sent, Vec::new());
         } else {
             review = wallet.review(&proposal).await?;

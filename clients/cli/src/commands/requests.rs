@@ -150,9 +150,7 @@ async fn show(context: &Context, wallet: &Wallet, reference: &str, sharing: &Sha
     }
     let why_unsigned = match details.summary.status {
         RequestStatus::Paid => "it is paid in full",
-        _ => {
-            "this wallet has no key to sign with; name an owner's or a delegate's wallet with --as"
-        }
+        _ => "only an owner or a delegate that may pay can sign one; name such a wallet with --as",
     };
     match &details.signed {
         Some(signed) => sharing.write(signed)?,

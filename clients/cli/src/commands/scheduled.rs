@@ -95,7 +95,7 @@ fn listing<'a>(context: &Context, lines: impl Iterator<Item = &'a ListLine>) -> 
     let line = |it: &ScheduledPayment| {
         let remark = match it.cancelled_by.len() {
             0 => it.problem.clone().unwrap_or_default(),
-            votes => format!("{votes} of its owners voted to cancel it, and it still stands"),
+            votes => format!("it stands until more owners cancel it; {votes} voted to"),
         };
         row![
             it.due.as_deref().unwrap_or("now"),

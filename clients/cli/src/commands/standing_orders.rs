@@ -98,7 +98,11 @@ fn listing(context: &Context, orders: &[StandingOrder]) -> Output {
 /// Shows an order that was set up or changed, once any payment of today's is made.
 async fn single(context: &Context, wallet: &Wallet, order: StandingOrder) -> Outcome {
     wallet.pay_due(Some(order.list), Pace::Now).await?;
-    let order = wallet.book().await?.list(order.list)?.standing_order().unwrap_or(order);
+    let book = wallet.book().await?;
+    if book.latest(&order.next).payment.is_some() {
+        tell("Today's payment is made.");
+    }
+    let order = book.list(order.list)?.standing_order().unwrap_or(order);
     tell_next_step(&order.next);
     order
         .next

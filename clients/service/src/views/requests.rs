@@ -199,7 +199,7 @@ impl RequestDetails {
         let signed = match receivable.status {
             InvoiceStatus::Paid => None,
             _ => match wallet.sign_request(&receivable, valid_days).await {
-                Err(Error::ViewOnly | Error::Joint) => None,
+                Err(Error::ViewOnly | Error::Joint | Error::CannotSignRequest { .. }) => None,
                 signed => Some(SignedRequest::from(signed?)),
             },
         };

@@ -48,7 +48,7 @@ fn one_conflict_keeps_the_whole_file_out_and_names_its_line_and_cause() {
         (format!("Di,{d}x"), "mistyped"),
         (format!("Di,{d},,12ab"), "64 hexadecimal digits"),
         (format!("Di,{d},,{}", "ab".repeat(32)), "no key with that hash"),
-        (format!(",{d}"), "1 to 140 characters"),
+        (format!(",{d}"), "has no name"),
         ("Di,".into(), "address is missing"),
     ] {
         let file = read(&home, &format!("name,address,iban,key_hash\nCy,{c},{IBAN}\n{line}\n"));

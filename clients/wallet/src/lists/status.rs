@@ -35,7 +35,9 @@ pub struct Source {
 
 impl Source {
     fn late_from(&self, start: u64) -> u64 {
-        start.max(self.stored.approved_at.unwrap_or(0)).saturating_add(GRACE_MILLIS)
+        start
+            .max(self.stored.approved_at.unwrap_or(self.stored.prepared_at))
+            .saturating_add(GRACE_MILLIS)
     }
 
     /// The moments at which one of its statuses can change with no call.

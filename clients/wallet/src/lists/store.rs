@@ -8,7 +8,7 @@ use crate::{
     list_format::{Content, text_hash},
 };
 use codec::{Decode, Encode};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 use tacit_client::Final;
 use tacit_protocol::{LineSet, List, ListId};
 
@@ -67,6 +67,15 @@ impl Shelf<'_> {
                 journal.set_fact(&Fact::ListContent(*id), &content)?;
             }
             if journal.list(*id)?.as_ref() != Some(list) {
+                // The chain drops the text of a list that has ended, but another signer may have read it.
+                if list.end.is_some() && !journal.has_fact(&Fact::ListContent(*id))? {
+                    let read = |other: Arc<Journal>| {
+                        other.list(*id).ok()?.filter(|it| it.terms == list.terms)?;
+                        other.list_content(*id).ok()?
+                    };
+                    let content = journal.siblings().into_iter().find_map(read);
+                    journal.set_fact(&Fact::ListContent(*id), &content)?;
+                }
                 journal.set_fact(&Fact::List(*id), list)?;
             }
             index.insert(*id, list.end.map_or(list.deadline(), |end| end.1));

@@ -154,7 +154,13 @@ impl Files<'_> {
         let has_answered =
             review.list.stored.votes.iter().any(|it| Some(it.owner) == book.role.signer);
         if review.list.status != ListStatus::Waiting && !has_answered {
-            return Err(Error::NotPayable(name, "waits for no approval"));
+            let why = match review.list.status {
+                ListStatus::Rejected => "was rejected",
+                ListStatus::Withdrawn => "was withdrawn",
+                ListStatus::Lapsed => "has lapsed",
+                _ => "waits for no approval",
+            };
+            return Err(Error::NotPayable(name, why));
         } else if let Some(why) = review.fault.clone().filter(|_| !has_answered) {
             return Err(Error::Unapprovable(name, why));
         } else if let Some(question) =

@@ -111,6 +111,7 @@ impl Files<'_> {
                         (Some(known.list), true, Decision::Pay);
                     payment.circle.clone_from(&known.circle);
                     payment.doubts.clear();
+                    payment.due = payment.due.and(known.due);
                     line.check_is(known, book.time).err().map(|why| why.to_string())
                 }
                 None => line

@@ -80,9 +80,7 @@ pub async fn check_signer(at: &Snapshot<'_>, payee: &Address, signer: &Address) 
     {
         return Ok(());
     }
-    Err(Error::Invalid(format!(
-        "{signer} cannot sign a request for {payee}: the network shows it as neither an owner of that account nor a delegate that may pay"
-    )))
+    Err(Error::CannotSignRequest { signer: *signer, payee: *payee })
 }
 
 /// A payee's signed request to be paid. Nothing that it says is known until a wallet has inspected it.

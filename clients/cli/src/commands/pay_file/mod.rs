@@ -167,7 +167,10 @@ async fn pay(wallet: Wallet, file: &mut CheckedFile, until: Status) -> Option<Fa
     let outcome = wallet.pay_file(file, until, note).await;
     bar.finish_and_clear();
     outcome.err().map(|stop| {
-        let message = format!("{}; the same command pays only what is unpaid", file.explain(&stop));
+        let message = match stop.error {
+            tacit_wallet::Error::AwaitsApproval(..) => file.explain(&stop),
+            _ => format!("{}; the same command pays only what is unpaid", file.explain(&stop)),
+        };
         let mut failure = Failure::from(stop.error);
         // The other statuses promise that nothing moved.
         if file.payments.iter().any(is_sent_now) {

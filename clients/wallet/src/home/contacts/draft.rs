@@ -82,6 +82,9 @@ impl<'a> Draft<'a> {
     }
 
     fn check_name(&self, name: &str, address: Address) -> Result<()> {
+        if name.is_empty() {
+            return Err(Error::Invalid("the contact has no name".into()));
+        }
         let is_name = (1..=MAX_NAME).contains(&name.chars().count())
             && !name.contains(char::is_control)
             && tacit_client::address::parse(name).is_none();

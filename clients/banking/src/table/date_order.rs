@@ -1,5 +1,4 @@
-//! Due dates. Unlike an execution date, one may lie on either side of today, so only its column can
-//! settle whether the day or the month comes first.
+//! Whether a column of dates has the day or the month first.
 
 use super::dates::readings;
 use crate::quote::quoted;
@@ -22,20 +21,25 @@ impl DateOrder {
         }
     }
 
-    pub fn day(&self, cell: &str) -> Result<NaiveDate, String> {
+    /// The days that `cell` may mean in this column. More than one only if the column leaves that open.
+    pub fn readings(&self, cell: &str) -> Vec<NaiveDate> {
         // The readings with the day first come first.
         let readings = readings(cell);
+        match (self.has_day_first, self.has_month_first) {
+            (true, false) => Vec::from_iter(readings.first().copied()),
+            (false, true) => Vec::from_iter(readings.last().copied()),
+            _ => readings,
+        }
+    }
+
+    pub fn due_date(&self, cell: &str) -> Result<NaiveDate, String> {
+        let readings = self.readings(cell);
         let (Some(&first), Some(&last)) = (readings.first(), readings.last()) else {
             return Err(format!("the due date {} is not a date such as 2030-01-31", quoted(cell)));
         };
-        match (self.has_day_first, self.has_month_first) {
-            _ if first == last => Ok(first),
-            (true, false) => Ok(first),
-            (false, true) => Ok(last),
-            _ => Err(format!(
-                "the due date {} is ambiguous, as it may be {first} or {last}: write the year first",
-                quoted(cell)
-            )),
-        }
+        (first == last).then_some(first).ok_or_else(|| {
+            let cell = quoted(cell);
+            format!("the due date {cell} is ambiguous, as it may be {first} or {last}: write the year first")
+        })
     }
 }
