@@ -1,6 +1,8 @@
 """Converts between Python's values and the service's JSON."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import is_dataclass
 from datetime import date, datetime
 from decimal import Decimal
@@ -32,8 +34,15 @@ def encode_amount(amount: Decimal | int) -> str:
 
 def encode_day(day: date | None) -> str | None:
     if isinstance(day, datetime):
-        raise TypeError("a day is a date in UTC, not a datetime")
+        raise TypeError("a day is a date, not a datetime")
     return None if day is None else day.isoformat()
+
+
+def encode_texts(texts: Sequence[str], name: str) -> list[str]:
+    # "12" would otherwise mean "1" and "2".
+    if isinstance(texts, str):
+        raise TypeError(f"`{name}` is a list of strings, not one string")
+    return list(texts)
 
 
 def decode(kind: type[T], value: object) -> T:
@@ -64,6 +73,9 @@ def _decode(kind: object, value: object, path: str) -> object:
         return Decimal(value)
     if kind is datetime and isinstance(value, str) and (time := _parse_time(value)):
         return time
+    if kind is date and isinstance(value, str):
+        with suppress(ValueError):
+            return date.fromisoformat(value)
     if type(value) is kind:
         return value
     raise BadAnswer(f"the answer's {path} is malformed")

@@ -35,6 +35,17 @@ class BadAnswer(OutcomeUnknown):
     """The answer is not one that the service documents, so it says nothing about the outcome."""
 
 
+class Listed(OutcomeUnknown):
+    """A joint account's payment waits in the list of this `name`, for its owners or its senders."""
+
+    def __init__(self, message: str, name: str) -> None:
+        super().__init__(message, name)
+        self.name = name
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
 class WrongPayer(TacitError):
     """The service's wallet does not have the address that was given as `payer`."""
 

@@ -4,6 +4,8 @@ from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
+from ._codec import encode_texts
+
 
 @dataclass(frozen=True)
 class PaymentFile:
@@ -14,6 +16,8 @@ class PaymentFile:
     file_name: str | None = None
     asset: str | None = None
     direct: bool = False
+    schedule: bool = False
+    senders: Sequence[str] = ()
     again: str | None = None
     rest: bool = False
     pay: Sequence[str] = ()
@@ -23,8 +27,5 @@ class PaymentFile:
 
 
 def encode_file(file: PaymentFile) -> dict[str, object]:
-    # "12" would otherwise mean lines 1 and 2.
-    if isinstance(file.pay, str) or isinstance(file.skip, str):
-        raise TypeError("`pay` and `skip` are lists of places, such as ['12']")
-    content = b64encode(file.content).decode()
-    return {**vars(file), "content": content, "pay": list(file.pay), "skip": list(file.skip)}
+    lists = {name: encode_texts(getattr(file, name), name) for name in ("senders", "pay", "skip")}
+    return {**vars(file), **lists, "content": b64encode(file.content).decode()}

@@ -1,7 +1,7 @@
 """What the service answers. docs/integrator/json.md explains each field."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal
 
@@ -55,6 +55,7 @@ class Balance:
     sending_frozen: bool
     receiving_frozen: bool
     under_order: bool
+    unapproved: bool
     block_age_seconds: int | None
     decimals: int
     issuer: str
@@ -89,7 +90,7 @@ class EventPage:
 
 @dataclass(frozen=True)
 class Download:
-    """A statement, a receipt or a status report."""
+    """A statement, a receipt, a status report or the record of approvals."""
 
     file_name: str
     text: str
@@ -168,6 +169,8 @@ class FileLine:
     left_out: bool
     undecided: bool
     doubts: tuple[Doubt, ...]
+    due: date | None
+    list: str | None
 
 
 @dataclass(frozen=True)
@@ -219,7 +222,7 @@ class FileReport:
 
 @dataclass(frozen=True)
 class FileJob:
-    """The paying of one file."""
+    """The paying of one file. Its `listed` lines wait in `lists`, for approvals or for their days."""
 
     job: str
     file_name: str | None
@@ -232,12 +235,14 @@ class FileJob:
     due: int
     paid: int
     paid_before: int
+    listed: int
+    lists: tuple[str, ...]
     left_out: int
 
     @property
     def is_complete(self) -> bool:
-        """Whether it has ended, with every line paid that was not left out."""
-        return not self.running and self.paid == self.due
+        """Whether it has ended, with every line paid, listed or left out."""
+        return not self.running and self.paid + self.listed == self.due
 
 
 @dataclass(frozen=True)

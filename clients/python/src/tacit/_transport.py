@@ -13,7 +13,7 @@ from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from ._errors import BY_CODE, BY_HTTP_STATUS, BadAnswer, OutcomeUnknown, UnknownPayment
+from ._errors import BY_CODE, BY_HTTP_STATUS, BadAnswer, Listed, OutcomeUnknown, UnknownPayment
 
 _PRINTABLE = re.compile(r"[!-~]+")
 
@@ -64,8 +64,11 @@ class Transport:
         match answer:
             case {"error": {"code": int(code), "message": str(message), **rest}}:
                 message = message.replace(self._token, "[token]")
-                if rest.get("data") == {"reason": "unknown_payment"}:
-                    raise UnknownPayment(message)
+                match rest.get("data"):
+                    case {"reason": "unknown_payment"}:
+                        raise UnknownPayment(message)
+                    case {"reason": "listed", "list": str(name)}:
+                        raise Listed(message, name)
                 if code in BY_CODE:
                     raise BY_CODE[code](message)
                 raise BadAnswer(f"error {code}: {message}")
