@@ -36,6 +36,28 @@ fn a_treasurer_gets_from_a_spreadsheet_to_a_statement() {
 }
 
 #[test]
+fn a_finance_team_gets_through_a_month() {
+    let folder = tempfile::tempdir().unwrap();
+    let company = folder.path().join("company");
+    let home = Machine::at(company.join(".tacit"));
+    follow("user/month", folder.path());
+    assert_eq!(
+        ["staff", "landlord", "vault"].map(|it| home.total(it, "EUR")),
+        ["420100.00", "12000.00", "72700.00"]
+    );
+    assert_eq!(home.by("vault", "request list")[0]["status"], "paid");
+    let waiting = home.by("vault", "scheduled list");
+    assert_eq!([&waiting[0]["ref"], &waiting[1]["ref"]], ["HEATING-1", "RENT"]);
+    assert!(waiting.as_array().unwrap().iter().all(|it| it["status"] == "scheduled"));
+
+    let read = |name: &str| fs::read_to_string(company.join(name)).unwrap();
+    assert!(read("statement.csv").lines().last().unwrap().contains("72700.00"));
+    let is_approved_salary =
+        |row: &&str| ["carol (", "alice (", "bob (", "SALARY-"].iter().all(|it| row.contains(it));
+    assert_eq!(read("approvals.csv").lines().filter(is_approved_salary).count(), 200);
+}
+
+#[test]
 fn three_banks_get_through_a_days_clearing() {
     let folder = tempfile::tempdir().unwrap();
     let banks = folder.path().join("banks");
