@@ -46,6 +46,7 @@ mod keys;
 mod keystore;
 mod lines;
 mod list_format;
+mod list_name;
 mod lists;
 mod memo;
 mod missing;
@@ -106,7 +107,7 @@ pub use joint::Review;
 pub use journal::{Bookmark, Cursor, Event};
 pub use keys::Keys;
 pub use keystore::Keystore;
-pub use list_format::ListName;
+pub use list_name::ListName;
 pub use lists::{
     Book, Change, Forecast, ForecastDay, LineStatus, ListInfo, ListLine, ListOptions, ListStatus,
     ListTotal, NewStandingOrder, Pace, Role, StandingOrder,
@@ -120,7 +121,7 @@ pub use passphrase::{Locked, Unopened};
 pub use payment::{Direction, Entry, Kind, Links, Route, Status, chain_id};
 pub use payment_file::{
     CheckedFile, Decision, Doubt, FileOptions, FilePayment, FileTotal, LineReview, ListReview,
-    Reason,
+    Novelty, Reason,
 };
 pub use payments::{Budget, IdOrigin, SendOptions, Sent, Stop};
 pub use phrase::Phrase;

@@ -1,6 +1,5 @@
 //! Execution dates, as people write them.
 
-use super::date_order::DateOrder;
 use crate::{Setting, quote::quoted};
 use chrono::{Datelike, NaiveDate};
 
@@ -13,9 +12,12 @@ const FORMATS: [&str; 9] = [
 const MONTH_FIRST: usize = 2;
 const YEARS: std::ops::RangeInclusive<i32> = 1900..=9999;
 
-/// The earliest day that `cell` may mean. Refuses one that may mean two days, unless both have come.
-pub fn earliest(cell: &str, order: &DateOrder, setting: &Setting) -> Result<NaiveDate, String> {
-    let readings = order.readings(cell);
+/// The earliest of the `readings` of `cell`. Refuses one that may mean two days, unless both have come.
+pub fn earliest(
+    cell: &str,
+    readings: &[NaiveDate],
+    setting: &Setting,
+) -> Result<NaiveDate, String> {
     let (Some(&earliest), Some(&latest)) = (readings.iter().min(), readings.iter().max()) else {
         return Err(format!(
             "the execution date {} is not a date such as 2030-01-31",

@@ -38,7 +38,8 @@ pub fn read(bytes: &[u8], setting: &Setting) -> Result<PaymentFile, Remark> {
     let marks = Marks::of(&table, &columns, setting)?;
     let others = OtherColumns::of(table.header(), &columns, setting);
     let (totals, mut order, mut rows) = (Totals::default(), DateOrder::default(), table.rows());
-    if columns.index(Column::Date).is_some() {
+    // A file that is all due needs no order, and is safer without.
+    if setting.may_schedule && columns.index(Column::Date).is_some() {
         while let Ok(Some(row)) = rows.next_after(table.header().line) {
             order.note(columns.cell(row, Column::Date));
         }
@@ -141,9 +142,9 @@ impl Reader<'_> {
         let [reference, memo, id, date] =
             [Column::Reference, Column::Memo, Column::Id, Column::Date]
                 .map(|column| self.file.check(line, self.text(row, column)));
-        let due = date
-            .filter(|date| !date.is_empty())
-            .and_then(|date| self.file.check(line, dates::earliest(date, order, self.setting)));
+        let due = date.filter(|date| !date.is_empty()).and_then(|date| {
+            self.file.check(line, dates::earliest(date, &order.readings(date), self.setting))
+        });
         if let (Some((payee, iban)), Some((amount, asset)), Some(reference), Some(memo), Some(id)) =
             (payee, amount, reference, memo, id)
         {

@@ -1,5 +1,5 @@
-use crate::{IBAN, assert_remarks, latin1, paid, parse, parse_in, utf16};
-use tacit_banking::{Iban, Line};
+use crate::{IBAN, assert_remarks, june, latin1, paid, parse, parse_in, utf16};
+use tacit_banking::{Iban, Line, Setting, parse_payments};
 
 #[test]
 fn every_way_of_saving_reads_as_the_clean_file() {
@@ -73,10 +73,15 @@ fn a_doubtful_mark_is_settled_by_the_file_or_the_asset() {
 }
 
 #[test]
-fn the_other_execution_dates_settle_whether_the_day_comes_first() {
-    let file = |other: &str| parse(format!("payee,amount,date\na,5,06/07/2030\nb,5,{other}"));
-    assert_eq!(file("05/13/2030").lines[0].due, Some(crate::june(7)));
-    assert_remarks(&file("13/05/2030").problems, &[(2, "2030-07-06 is still in the future")]);
+fn a_schedules_other_dates_settle_whether_the_day_comes_first() {
+    let (asset, today) = (Some("EUR"), june(15));
+    let setting = Setting { asset, today, may_schedule: true, decimals: &|_| Some(2) };
+    let file = |other: &str| {
+        let text = format!("payee,amount,date\na,5,06/07/2030\nb,5,{other}");
+        parse_payments(text.as_bytes(), &setting)
+    };
+    assert_eq!(file("05/13/2030").lines[0].due, Some(june(7)));
+    assert_eq!(file("13/05/2030").lines[0].due, "2030-07-06".parse().ok());
     assert_remarks(&file("2030-05-13").problems, &[(2, "ambiguous")]);
 }
 

@@ -131,7 +131,7 @@ async fn details(
     name: ListName,
 ) -> Result<ListDetails, Failure> {
     let review = wallet.review_list(name).await?;
-    Ok(ListDetails::new(review, &wallet.book().await?.role, &context.names()))
+    Ok(ListDetails::new(&review, &wallet.book().await?.role, &context.names()))
 }
 
 async fn approve(

@@ -4,6 +4,7 @@
 use super::{
     paging::page,
     paying::{budget, check_may_pay},
+    search::line_search,
 };
 use crate::{
     authentication::Caller,
@@ -14,9 +15,7 @@ use crate::{
 use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tacit_wallet::{
-    Change, Decimal, ListLine, ListOptions, Memo, NewStandingOrder, Routing, searchable,
-};
+use tacit_wallet::{Change, Decimal, ListOptions, Memo, NewStandingOrder, Routing};
 use ts_rs::TS;
 
 #[derive(Deserialize, TS, JsonSchema)]
@@ -141,18 +140,8 @@ pub async fn list(
     ScheduledQuery { search, offset, limit }: ScheduledQuery,
 ) -> Result<ScheduledPage> {
     let (book, names) = (call.session.wallet().await?.book().await?, call.session.directory()?);
-    let wanted = searchable(search.as_deref().unwrap_or_default().trim());
-    let is_wanted = |line: &&ListLine| {
-        let (payee, day) = (
-            names.name_or_address(&line.payee),
-            line.due.map(|it| it.to_string()).unwrap_or_default(),
-        );
-        [&*payee, line.memo.reference(), line.memo.text(), line.id.as_str(), &day]
-            .iter()
-            .any(|it| searchable(it).contains(&wanted))
-    };
-    let lines =
-        Vec::from_iter(views::scheduled(&book).filter(|line| wanted.is_empty() || is_wanted(line)));
+    let finds = line_search(search.as_deref(), &names);
+    let lines = Vec::from_iter(views::scheduled(&book).filter(|line| finds(line)));
     Ok(ScheduledPage {
         payments: page(lines.iter(), offset, limit)?
             .map(|it| ScheduledPayment::new(it, &names))

@@ -1,8 +1,8 @@
-//! Searching a history for whatever its list shows.
+//! Searching payments for whatever a view shows of them.
 
 use crate::views::{Kind, Payment, Status};
 use chrono::DateTime;
-use tacit_wallet::searchable;
+use tacit_wallet::{Directory, ListLine, searchable};
 
 /// Marks that group digits in some locale, beside the point and the comma.
 const GROUP_MARKS: [char; 2] = ['\'', '_'];
@@ -92,6 +92,20 @@ impl Search {
                         && long_day.split(' ').any(|part| part == word.trim_end_matches(',')))
             })
         })
+    }
+}
+
+/// Whether a list's line has `text` in its payee, reference, memo, ID or day.
+pub fn line_search(text: Option<&str>, names: &Directory) -> impl Fn(&ListLine) -> bool {
+    let wanted = searchable(text.unwrap_or_default().trim());
+    move |line| {
+        wanted.is_empty() || {
+            let (payee, day) =
+                (names.name_or_address(&line.payee), line.due.map(|it| it.to_string()));
+            let (memo, day) = (&line.memo, day.unwrap_or_default());
+            let texts = [&*payee, memo.reference(), memo.text(), line.id.as_str(), &day];
+            texts.iter().any(|it| searchable(it).contains(&wanted))
+        }
     }
 }
 

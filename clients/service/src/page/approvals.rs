@@ -1,6 +1,11 @@
 //! Approving a list, which only the account's owner does.
 
-use crate::{failure::Result, methods::list_summary, registry::Call, views::ListSummary};
+use crate::{
+    failure::{Failure, Result},
+    methods::list_summary,
+    registry::Call,
+    views::ListSummary,
+};
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -19,7 +24,7 @@ pub async fn approve(
     call: &Call,
     ApproveList { owner, list, accept_doubts }: ApproveList,
 ) -> Result<Option<ListSummary>> {
-    let (wallet, name) = (call.session.wallet().await?, list.parse()?);
+    let (wallet, name) = (call.session.wallet().await?, list.parse().map_err(Failure::input)?);
     call.session.check_signer(Some(&owner))?;
     wallet.approve_list(name, accept_doubts).await?;
     list_summary(call, &wallet, name).await

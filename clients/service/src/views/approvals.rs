@@ -8,7 +8,7 @@ use super::{
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::sync::Arc;
-use tacit_wallet::{Directory, ListInfo, ListLine, ListReview, Role};
+use tacit_wallet::{Directory, LineReview, ListInfo, ListLine, ListReview, Novelty, Role};
 use ts_rs::TS;
 
 /// A line, beside what the account paid before.
@@ -22,13 +22,29 @@ pub struct ReviewedPayment {
     pub doubts: Vec<String>,
 }
 
+/// How much of a whole list is new.
+#[derive(Serialize, TS, JsonSchema)]
+pub struct ListNovelty {
+    /// The payees whom the account has not paid before.
+    pub new_payees: usize,
+    /// The lines to them.
+    pub new: usize,
+    /// The lines whose payees were last paid other amounts.
+    pub changed: usize,
+    /// The lines that may repeat other payments.
+    pub doubtful: usize,
+}
+
 /// A list with its lines.
 #[derive(Serialize, TS, JsonSchema)]
 pub struct ListDetails {
     #[serde(flatten)]
     pub summary: ListSummary,
-    /// In the order in which they were given.
+    /// Those that were asked for, in the order in which they were given.
     pub payments: Vec<ReviewedPayment>,
+    /// How many pass the search and the filter, on all pages.
+    pub matches: usize,
+    pub novelty: ListNovelty,
     /// The standing order that they come from. Approving them does not approve its later years.
     pub standing_order: Option<StandingOrder>,
     /// The lines of the last list like it whose payees it lacks.
@@ -44,10 +60,22 @@ pub struct ListDetails {
 }
 
 impl ListDetails {
-    pub fn new(review: ListReview, role: &Role, names: &Directory) -> Self {
+    /// With all of its lines.
+    pub fn new(review: &ListReview, role: &Role, names: &Directory) -> Self {
+        Self::with_page(review, (review.lines.iter(), review.lines.len()), role, names)
+    }
+
+    /// With a `page` of the lines that match, and how many do.
+    pub fn with_page<'a>(
+        review: &ListReview,
+        (page, matches): (impl Iterator<Item = &'a LineReview>, usize),
+        role: &Role,
+        names: &Directory,
+    ) -> Self {
+        let Novelty { new_payees, new, changed, doubtful } = review.novelty;
         let payments =
             |lines: &[ListLine]| lines.iter().map(|it| ScheduledPayment::new(it, names)).collect();
-        let reviewed = review.lines.iter().map(|it| ReviewedPayment {
+        let reviewed = page.map(|it| ReviewedPayment {
             payment: ScheduledPayment::new(&it.line, names),
             last_paid: it.last_paid.map(|amount| Amount::new(&it.line.asset, amount)),
             doubts: it.doubts.iter().map(|doubt| doubt.message.clone()).collect(),
@@ -55,12 +83,14 @@ impl ListDetails {
         Self {
             summary: ListSummary::new(&review.list, role, names),
             payments: reviewed.collect(),
+            matches,
+            novelty: ListNovelty { new_payees, new, changed, doubtful },
             standing_order: review.list.standing_order().map(|it| StandingOrder::new(&it, names)),
             dropped: payments(&review.dropped),
             replaces: payments(&review.replaces),
             unbound_delegates: review.unbound.iter().map(|it| Person::new(it, names)).collect(),
             question: review.question(),
-            fault: review.fault,
+            fault: review.fault.clone(),
         }
     }
 }

@@ -14,11 +14,7 @@ use crate::{
 };
 use chrono::NaiveDate;
 use codec::{Decode, Encode};
-use std::{
-    collections::{BTreeSet, HashSet},
-    fmt,
-    str::FromStr,
-};
+use std::collections::{BTreeSet, HashSet};
 use tacit_protocol::*;
 use zeroize::Zeroizing;
 
@@ -31,26 +27,6 @@ const MAX_ORDER_LINES: usize = 64;
 /// A text's length tells nodes little of its lines' memos.
 const PADDING: usize = 4 << 10;
 const CONTEXT: &str = "tacit/list/v1";
-
-/// A list's number, as users see it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
-pub struct ListName(pub ListId);
-
-impl fmt::Display for ListName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "list-{}", self.0)
-    }
-}
-
-impl FromStr for ListName {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let text = text.trim().to_ascii_lowercase();
-        let number = text.strip_prefix("list-").unwrap_or(&text).parse();
-        number.map(Self).map_err(|_| Error::Invalid("a list has a name such as list-7".into()))
-    }
-}
 
 /// Who is paid what.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]

@@ -37,7 +37,10 @@ fn content() -> Content {
 #[test]
 fn a_list_has_a_pinned_encoding_and_a_pinned_root_which_a_view_only_copy_shares() {
     let root = |keys: &Keys| hex::encode(Payable::new(content().into(), keys, 0).unwrap().root());
-    assert_eq!(hex::encode(text_hash(&content().encode())), "PINNED_TEXT");
+    assert_eq!(
+        hex::encode(text_hash(&content().encode())),
+        "a82d7a8de38507654f2a72378f97cab44f559e046db195808e7f49287e366333"
+    );
     assert_eq!(root(&keys()), "PINNED_ROOT");
     assert_eq!(root(&keys().view(0).unwrap()), root(&keys()));
 }

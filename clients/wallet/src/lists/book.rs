@@ -1,14 +1,14 @@
 //! All of an account's recent lists at one final block.
 
 use super::{
-    LineStatus, ListInfo, ListLine, ListStatus, Role,
-    forecast::{DaySums, day_sums},
+    LineStatus, ListInfo, ListLine, ListStatus, Role, Shelf,
+    day_sums::{DaySums, day_sums},
     status::{Judge, Source},
     store::Index,
 };
 use crate::{
     Address, Error, IdempotencyKey, ListName, calendar::Zone, error::Result, journal::Fact,
-    outbox::Outbox, time::DAY_MILLIS, view::View,
+    time::DAY_MILLIS,
 };
 use chrono::NaiveDate;
 use std::{
@@ -46,14 +46,6 @@ pub struct Book {
 /// The last book, with a digest of all that it was made from. Making one reads every line.
 #[derive(Default)]
 pub struct BookCache(Mutex<Option<(Hash, Arc<Book>)>>);
-
-/// Reads books.
-#[derive(Clone, Copy)]
-pub struct Shelf<'a> {
-    pub view: &'a View,
-    pub outbox: &'a Outbox,
-    pub cache: &'a BookCache,
-}
 
 impl Book {
     /// The list of this `name`.

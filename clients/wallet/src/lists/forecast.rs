@@ -1,13 +1,9 @@
 //! Where the money runs out if every open line is paid on its day, and nothing comes in.
 
-use super::{Book, ListLine, Shelf};
+use super::{Book, Shelf};
 use crate::{AssetInfo, error::Result};
 use chrono::NaiveDate;
-use std::collections::{BTreeMap, HashSet};
-use tacit_protocol::{Amount, AssetId};
-
-/// How many lines are due in each asset on each day, and their sum.
-pub type DaySums = BTreeMap<(AssetId, NaiveDate), (usize, Amount)>;
+use tacit_protocol::Amount;
 
 /// One day on which payments are due.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,19 +36,6 @@ impl Forecast {
     pub fn runs_out(&self) -> Option<&ForecastDay> {
         self.days.iter().find(|it| it.short > 0)
     }
-}
-
-/// An ID is paid once, so a line that waits to replace another counts in its place.
-pub fn day_sums<'a>(lines: impl Iterator<Item = &'a ListLine>, today: NaiveDate) -> DaySums {
-    let mut lines = Vec::from_iter(lines.filter(|it| it.status.is_open()));
-    lines.sort_by_key(|it| std::cmp::Reverse(it.list));
-    let (mut seen, mut sums) = (HashSet::new(), DaySums::new());
-    for line in lines.into_iter().filter(|it| seen.insert(it.id.significant())) {
-        let sum =
-            sums.entry((line.asset.id, line.due.map_or(today, |day| day.max(today)))).or_default();
-        *sum = (sum.0 + 1, sum.1.saturating_add(line.amount));
-    }
-    sums
 }
 
 impl Book {

@@ -6,6 +6,7 @@
 mod answering;
 mod book;
 mod changing;
+mod day_sums;
 mod forecast;
 mod info;
 mod paying;
@@ -14,7 +15,7 @@ mod standing;
 mod status;
 mod store;
 
-pub use book::{Book, BookCache, Shelf};
+pub use book::{Book, BookCache};
 pub use changing::Change;
 pub use forecast::{Forecast, ForecastDay};
 pub use info::{LineStatus, ListInfo, ListLine, ListStatus, ListTotal};
@@ -22,10 +23,21 @@ pub use paying::Pace;
 pub use preparing::{Draft, DraftLine, ListOptions};
 pub use standing::{NewStandingOrder, StandingOrder};
 
-use crate::{Address, Error, IdempotencyKey, ListName, Status, error::Result, payments::Payments};
+use crate::{
+    Address, Error, IdempotencyKey, ListName, Status, error::Result, outbox::Outbox,
+    payments::Payments, view::View,
+};
 use std::sync::Arc;
 use tacit_client::Snapshot;
 use tacit_protocol::Mandate;
+
+/// Reads books.
+#[derive(Clone, Copy)]
+pub struct Shelf<'a> {
+    pub view: &'a View,
+    pub outbox: &'a Outbox,
+    pub cache: &'a BookCache,
+}
 
 #[derive(Clone, Copy)]
 pub struct Lists<'a> {

@@ -9,7 +9,7 @@ use crate::{
 use std::{
     cmp::Reverse,
     collections::{BTreeMap, BTreeSet},
-    sync::Arc,
+    sync::{Arc, Mutex, PoisonError},
 };
 use tacit_protocol::{Amount, Mandate};
 
@@ -24,12 +24,50 @@ pub struct LineReview {
     pub doubts: Vec<Doubt>,
 }
 
+impl LineReview {
+    /// Whether its payee was last paid another amount.
+    pub fn is_changed(&self) -> bool {
+        self.last_paid.is_some_and(|last| last != self.line.amount)
+    }
+}
+
+/// How much of a list is new.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Novelty {
+    /// The payees whom the account has not paid before.
+    pub new_payees: usize,
+    /// The lines to them.
+    pub new: usize,
+    /// The lines whose payees were last paid other amounts.
+    pub changed: usize,
+    /// The lines that may repeat other payments.
+    pub doubtful: usize,
+}
+
+impl Novelty {
+    fn of(lines: &[LineReview]) -> Self {
+        let new = || lines.iter().filter(|it| it.last_paid.is_none());
+        Self {
+            new_payees: BTreeSet::from_iter(new().map(|it| it.line.payee)).len(),
+            new: new().count(),
+            changed: lines.iter().filter(|it| it.is_changed()).count(),
+            doubtful: lines.iter().filter(|it| !it.doubts.is_empty()).count(),
+        }
+    }
+}
+
+/// The last review that was shown. A page asks again for every few lines, and making one reads them all.
+#[derive(Default)]
+pub struct ReviewCache(Mutex<Option<Arc<ListReview>>>);
+
 /// A list, with all that its owners should weigh.
 pub struct ListReview {
     /// The list.
     pub list: Arc<ListInfo>,
     /// Its lines, as they were given.
     pub lines: Vec<LineReview>,
+    /// How many of them are new.
+    pub novelty: Novelty,
     /// Those lines of the last list like it whose payees it lacks.
     pub dropped: Vec<ListLine>,
     /// The lines that approving it cancels.
@@ -45,7 +83,7 @@ pub struct ListReview {
 impl ListReview {
     /// What its approver must accept, unless that is nothing.
     pub fn question(&self) -> Option<String> {
-        let repeats = match self.lines.iter().filter(|it| !it.doubts.is_empty()).count() {
+        let repeats = match self.novelty.doubtful {
             0 => None,
             1 => Some("a line resembles another payment".into()),
             count => Some(format!("{count} lines resemble other payments")),
@@ -66,7 +104,31 @@ fn dropped(book: &Book, list: &ListInfo) -> Option<Vec<ListLine>> {
 }
 
 impl Files<'_> {
-    pub async fn review_list(&self, lists: Lists<'_>, name: ListName) -> Result<ListReview> {
+    /// A review for display. It holds for as long as its book does.
+    pub async fn show_list(
+        &self,
+        lists: Lists<'_>,
+        name: ListName,
+        cache: &ReviewCache,
+    ) -> Result<Arc<ListReview>> {
+        let (list, unbound) =
+            (self.shelf().book().await?.list(name)?.clone(), self.unbound().await?);
+        let cache = || cache.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_current =
+            |it: &Arc<ListReview>| Arc::ptr_eq(&it.list, &list) && it.unbound == unbound;
+        if let Some(review) = cache().clone().filter(is_current) {
+            return Ok(review);
+        }
+        let review = self.review_list(lists, name).await?;
+        Ok(cache().insert(review.into()).clone())
+    }
+
+    async fn unbound(&self) -> Result<Vec<Address>> {
+        let delegates = self.view.chain.finalized().await?.delegates(&self.view.address()).await?;
+        Ok(delegates.into_iter().filter(|it| it.1 == Mandate::Pay).map(|it| it.0).collect())
+    }
+
+    async fn review_list(&self, lists: Lists<'_>, name: ListName) -> Result<ListReview> {
         let (book, own) = (self.shelf().book().await?, self.view.address());
         let list = book.list(name)?.clone();
         let is_waiting = list.status == ListStatus::Waiting;
@@ -129,10 +191,10 @@ impl Files<'_> {
         for total in list.totals.iter().filter(|_| is_waiting) {
             unseen = unseen.or(self.outbox.indexer.unseen(total.asset.id, Kind::Transfer)?);
         }
-        let delegates = self.view.chain.finalized().await?.delegates(&own).await?.into_iter();
         Ok(ListReview {
             dropped: dropped(&book, &list).unwrap_or_default(),
-            unbound: delegates.filter(|it| it.1 == Mandate::Pay).map(|it| it.0).collect(),
+            unbound: self.unbound().await?,
+            novelty: Novelty::of(&lines),
             unseen: unseen.map(|why| {
                 format!("this wallet cannot tell whether a line was paid before: {why}")
             }),

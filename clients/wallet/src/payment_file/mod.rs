@@ -16,7 +16,7 @@ mod reading;
 mod run;
 mod status_report;
 
-pub use approval::{LineReview, ListReview};
+pub use approval::{LineReview, ListReview, Novelty, ReviewCache};
 pub use checked::{CheckedFile, FilePayment, FileTotal};
 pub use doubts::{Decision, Doubt};
 pub use lookalikes::Reason;

@@ -1,10 +1,11 @@
 //! One order, and what has been done about it. The call that sends it may not be the one that ordered it.
 
-use super::{IdOrigin, Listed};
+use super::IdOrigin;
 use crate::{
-    Action, CircleInfo, Entry, Error, Order, Routing,
+    Action, CircleInfo, Entry, Error, ListName, Order, Routing,
     error::Result,
     file_run::FileRun,
+    list_format::Payable,
     memo::Annotation,
     memo::Randomness,
     outbox::{Outbox, Round, Sending},
@@ -19,6 +20,12 @@ use std::{
 use tacit_circuits::Opening;
 use tacit_client::Address;
 use tacit_protocol::{Amount, AssetId, PaymentId};
+
+/// A list whose lines a call pays.
+pub struct Listed {
+    pub name: ListName,
+    pub lines: Payable,
+}
 
 /// How much may be paid in one day of UTC. The count holds for all of the wallet's processes and signers.
 #[derive(Clone, Debug)]

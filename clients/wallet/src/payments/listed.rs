@@ -3,12 +3,12 @@
 use super::{
     Payments,
     bundling::bundle_size,
-    job::{Companions, Guard, Job},
+    job::{Companions, Guard, Job, Listed},
 };
 use crate::{
-    Address, Entry, Error, ListName, Route,
+    Address, Entry, Error, Route,
     error::Result,
-    list_format::{Payable, Slot},
+    list_format::Slot,
     outbox::{Listing, RetryState, Round},
     planner,
     prover::Leg,
@@ -17,12 +17,6 @@ use crate::{
 use std::{collections::BTreeMap, sync::Arc};
 use tacit_client::{Call, Snapshot};
 use tacit_protocol::{ListedCall, PaymentId, PerSlot, SkippedSlot};
-
-/// A list whose lines a call pays.
-pub struct Listed {
-    pub name: ListName,
-    pub lines: Payable,
-}
 
 /// The key of each payee that has been read, unless the payee may not be paid.
 type Payees = BTreeMap<Address, Option<Reader>>;

@@ -13,8 +13,8 @@ mod review;
 mod task;
 
 pub use cancel::give_up;
+pub use job::Listed;
 pub use job::{Budget, Queue, Terms};
-pub use listed::Listed;
 pub use pipeline::{Stop, Update};
 
 use crate::{

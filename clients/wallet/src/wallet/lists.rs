@@ -31,8 +31,8 @@ impl Wallet {
     }
 
     /// A list, with what is new in it and what it may repeat.
-    pub async fn review_list(&self, name: ListName) -> Result<ListReview> {
-        self.files().review_list(self.lists(), name).await
+    pub async fn review_list(&self, name: ListName) -> Result<Arc<ListReview>> {
+        self.files().show_list(self.lists(), name, &self.review).await
     }
 
     /// As an owner, approves a list, and returns once that is final. It pays nothing: see [`Self::pay_due`].

@@ -22,6 +22,7 @@ use crate::{
     journal::{self, Journal},
     lists::BookCache,
     outbox::{Locks, Outbox},
+    payment_file::ReviewCache,
     payments,
     prover::{Groth16, Prover},
     view::View,
@@ -56,6 +57,7 @@ pub struct Wallet {
     prover: Prover,
     queue: payments::Queue,
     book: BookCache,
+    review: ReviewCache,
 }
 
 impl Wallet {
@@ -104,7 +106,8 @@ impl Wallet {
             outbox,
             prover,
             queue: Default::default(),
-            book: Default::default(),
+            book: BookCache::default(),
+            review: ReviewCache::default(),
         })
     }
 

@@ -56,7 +56,7 @@ impl Wallet {
     /// Reads `proposal` from its call alone. One that the wallet cannot explain is refused.
     pub async fn review(&self, proposal: &Proposal) -> Result<Review> {
         match self.joint().list_of(proposal).await? {
-            Some(name) => Ok(Review::of_list(&self.review_list(name).await?)),
+            Some(name) => Ok(Review::of_list(&*self.review_list(name).await?)),
             None => self.joint().review(proposal).await,
         }
     }

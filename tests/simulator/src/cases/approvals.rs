@@ -115,7 +115,7 @@ fn a_single_payment_is_a_list_and_the_next_one_shows_what_is_new_and_what_it_may
     assert_eq!((repeats, case.paid()), ([false, true], vec![30]));
 
     let Err(Error::AwaitsApproval(name, _)) = case.pay(&owners[0], "two", 30) else { panic!() };
-    let line = case.run(owners[2].review_list(name)).unwrap().lines.remove(0);
+    let line = case.run(owners[2].review_list(name)).unwrap().lines[0].clone();
     assert_eq!((line.last_paid, line.doubts.len()), (Some(30), 1));
     assert!(matches!(case.run(owners[2].approve_list(name, false)), Err(Error::DoubtfulList(..))));
     case.run(owners[2].approve_list(name, true)).unwrap();
