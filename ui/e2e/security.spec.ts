@@ -66,7 +66,7 @@ test("a backup restores a wallet, which locks when it is left", async ({ page, o
 
   await test.step("it locks though the page polls, and a file goes on", async () => {
     const lines = `payee,amount,asset,ref\n${await addressOf("bob")},2.25,EUR,while-locked\n`;
-    const paying = await call(service, "page_pay_file", { content: btoa(lines) });
+    const paying = await call(service, "wallet_pay_file", { content: btoa(lines) });
     expect(paying.error).toBeUndefined();
     await call(service, "page_set_idle_lock", { seconds: 1 });
     await expect(page.getByText("nobody was using it")).toBeVisible();

@@ -11,6 +11,7 @@ const MOST_SUGGESTIONS = 20;
 interface Props {
   label: string;
   optional?: boolean;
+  hint?: string;
   autoFocus?: boolean;
   value: string;
   onChange: (value: string) => void;

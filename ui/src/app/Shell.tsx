@@ -6,6 +6,7 @@ import { formatMoney } from "../format/amount";
 import { counterpartyOf } from "../format/payment";
 import { OrderAlerts } from "../orders/OrderAlerts";
 import { OutboxProvider } from "../orders/OutboxProvider";
+import { ScheduleAlerts } from "../scheduled/ScheduleAlerts";
 import { LockButton } from "../setup/LockButton";
 import { Acting } from "./Acting";
 import { Navigation } from "./Navigation";
@@ -45,6 +46,7 @@ export function Shell() {
       </header>
       <main ref={main} className="shell-main stack" tabIndex={-1}>
         <OutageBanner />
+        <ScheduleAlerts />
         <OutboxProvider>
           <OrderAlerts />
           <View route={route} />

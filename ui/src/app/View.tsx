@@ -1,5 +1,6 @@
 import { AccountsPage } from "../accounts/AccountsPage";
 import { ApprovalsPage } from "../approvals/ApprovalsPage";
+import { ListPage } from "../approvals/ListPage";
 import { AuditPage } from "../audit/AuditPage";
 import { CirclesPage } from "../circles/CirclesPage";
 import { ClearingPage } from "../clearing/ClearingPage";
@@ -12,6 +13,7 @@ import { ProgramsPage } from "../programs/ProgramsPage";
 import { RequestPage } from "../requests/RequestPage";
 import { RequestsPage } from "../requests/RequestsPage";
 import { RunPage } from "../runs/RunPage";
+import { ScheduledPage } from "../scheduled/ScheduledPage";
 import { SecurityPage } from "../security/SecurityPage";
 import { SwapsPage } from "../swaps/SwapsPage";
 import { VerifyPage } from "../verify/VerifyPage";
@@ -28,7 +30,9 @@ export function View({ route: [section, subject, ...rest] }: { route: string[] }
     case "request":
       return <RequestPage key={subject} reference={subject ?? ""} />;
     case "approvals":
-      return <ApprovalsPage />;
+      return subject ? <ListPage key={subject} name={subject} /> : <ApprovalsPage />;
+    case "scheduled":
+      return <ScheduledPage tab={subject} />;
     case "swaps":
       return <SwapsPage tab={subject} />;
     case "deposits":

@@ -4,6 +4,7 @@ import {
   ArrowLeftRight,
   BadgeCheck,
   Calculator,
+  CalendarClock,
   HandCoins,
   Landmark,
   Orbit,
@@ -15,6 +16,7 @@ import {
   Webhook,
   type LucideIcon,
 } from "lucide-react";
+import { useListCounts } from "../approvals/useLists";
 import { useInvitations } from "../runs/useRuns";
 import { useSession } from "./session";
 import { useAssetsAs } from "./useBalances";
@@ -47,10 +49,19 @@ export function useSections(): Section[] {
   const issues = useAssetsAs("issuer").length > 0;
   const audits = useAssetsAs("auditor").length > 0;
   const invitations = { count: useInvitations().length, noun: "invitation" };
+  const { total = 0, to_approve = 0 } = useListCounts() ?? {};
+  const lists = { count: to_approve, noun: "waiting list" };
   const sections: Section[] = [
     { path: "accounts", title: "Accounts", icon: Wallet },
     { path: "pay", title: "Pay", icon: Send },
-    { path: "approvals", title: "Approvals", icon: Stamp, applies: isJoint },
+    {
+      path: "approvals",
+      title: "Approvals",
+      icon: Stamp,
+      applies: isJoint || total > 0,
+      waiting: lists,
+    },
+    { path: "scheduled", title: "Scheduled", icon: CalendarClock },
     { path: "requests", title: "Requests", icon: HandCoins },
     { path: "issuer", title: "Issuer", icon: Landmark, applies: issues },
     { path: "audit", title: "Audit", icon: Scale, applies: audits },

@@ -1,5 +1,5 @@
 import { createContext, use } from "react";
-import type { LocalWallet, Owners, State } from "../service/generated";
+import type { Address, LocalWallet, Owners, State } from "../service/generated";
 
 /** An unlocked wallet on a network. */
 export interface Session {
@@ -26,4 +26,12 @@ export function useSession(): Session {
 export function useIsOnline(): boolean {
   const { node, serviceAnswers } = useSession();
   return serviceAnswers && node.reachable;
+}
+
+/** The account whose key signs, and whether that is an owner's: only owners approve and cancel. */
+export function useSigner(): { signer: Address; isOwner: boolean } {
+  const { wallet, acting, owners } = useSession();
+  const signer = (acting ?? wallet).address;
+  const isOwner = !wallet.view_only && (owners?.accounts ?? [wallet.address]).includes(signer);
+  return { signer, isOwner };
 }

@@ -47,6 +47,7 @@ async function followEvents(
           "wallet_history",
           "wallet_daily_balances",
           "wallet_payment",
+          "wallet_forecast",
           "wallet_request",
           "wallet_requests",
           "page_names",

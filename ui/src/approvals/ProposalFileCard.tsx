@@ -12,7 +12,7 @@ export function ProposalFileCard(props: { owners: Owners; acting: LocalWallet | 
   return (
     <Card
       title="Approve a proposal"
-      description="Your wallet reads what the proposal does from the call in its file."
+      description="Anything but a payment, such as adding a delegate, comes as a file. Your wallet reads what it does."
     >
       <FileDrop
         label="Proposal file"

@@ -7,6 +7,8 @@ interface Props {
   title: string;
   /** The text of the button that goes ahead. */
   verb: string;
+  /** The text of the button that goes back, where "Cancel" would be ambiguous. */
+  backVerb?: string;
   /** The call that going ahead makes, if the dialog waits for one. */
   action?: { isPending: boolean; error: Error | null };
   /** Holds the button back while something that the user must read first is loading. */
@@ -18,13 +20,22 @@ interface Props {
 
 /** Asks before an action. Cancelling comes first, so that a key held down confirms nothing. */
 export function Confirmation(props: Props) {
-  const { title, verb, action, isLoading = false, onConfirm, onClose, children } = props;
+  const {
+    title,
+    verb,
+    backVerb = "Cancel",
+    action,
+    isLoading = false,
+    onConfirm,
+    onClose,
+    children,
+  } = props;
   return (
     <Dialog title={title} onClose={onClose}>
       {children}
       <ErrorNotice error={action?.error ?? null} />
       <div className="row end">
-        <Button onClick={onClose}>{action?.isPending ? "Close" : "Cancel"}</Button>
+        <Button onClick={onClose}>{action?.isPending ? "Close" : backVerb}</Button>
         <Button variant="primary" busy={isLoading || action?.isPending} onClick={onConfirm}>
           {verb}
         </Button>

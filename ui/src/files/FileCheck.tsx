@@ -1,19 +1,21 @@
 import { useState } from "react";
+import { useNeedsApprovals } from "../approvals/useLists";
 import type { Upload } from "../browser/files";
 import { Button } from "../components/Button";
 import { Card } from "../components/Card";
 import { Loaded } from "../components/Loaded";
-import { countOf } from "../format/numbers";
 import { RoutingChoice } from "../orders/RoutingChoice";
 import { Visibility } from "../orders/Visibility";
 import type { FileJob } from "../service/generated";
 import { useReadUpload } from "../service/queries";
 import type { FileAnswers } from "./answers";
+import { areDatesAnswered, DatedLines } from "./DatedLines";
 import { FileFindings } from "./FileFindings";
 import { FileLines } from "./FileLines";
-import { countUnpaid } from "./FileTotals";
 import { GivenAnswers } from "./GivenAnswers";
+import { ListedLines } from "./ListedLines";
 import { PayFileDialog } from "./PayFileDialog";
+import { planOf } from "./plan";
 import { StatusReportButton } from "./StatusReportButton";
 
 interface Props {
@@ -29,7 +31,9 @@ interface Props {
 /** What a file would pay, and what stands in the way. */
 export function FileCheck({ upload, asset, direct, answers, onDirect, onAnswers, onStart }: Props) {
   const [confirming, setConfirming] = useState(false);
-  const options = { ...answers, asset, direct };
+  const needsApprovals = useNeedsApprovals();
+  // The service lets later days pass, because `DatedLines` asks about them before anything is paid.
+  const options = { ...answers, asset, direct, schedule: true };
   // The last report stays up while an answer is checked, but nothing can be paid from it.
   const query = useReadUpload("wallet_check_file", upload, options, { keepsLast: true });
 
@@ -38,21 +42,24 @@ export function FileCheck({ upload, asset, direct, answers, onDirect, onAnswers,
       <Loaded query={query} what="the file">
         {(report) => {
           const { payments, problems } = report;
-          const unpaid = countUnpaid(report);
+          const plan = planOf(payments, needsApprovals);
+          const lists = new Set(payments.flatMap(({ list }) => list ?? []));
           const hasCircle = payments.some(({ circle }) => circle !== null);
           return (
             <>
               <FileFindings {...{ report, answers, onAnswers }} />
-              {unpaid > 0 && (direct || hasCircle) && <RoutingChoice {...{ direct, onDirect }} />}
+              <DatedLines {...{ report, answers, onAnswers }} />
+              <ListedLines lists={[...lists]} />
+              {plan && (direct || hasCircle) && <RoutingChoice {...{ direct, onDirect }} />}
               <Visibility sentences={report.visibility} />
-              {problems.length === 0 && unpaid > 0 && (
+              {problems.length === 0 && areDatesAnswered({ report, answers }) && plan && (
                 <div className="row">
                   <Button
                     variant="primary"
                     busy={query.isPlaceholderData}
                     onClick={() => setConfirming(true)}
                   >
-                    Pay {countOf(unpaid, "payment")}
+                    {plan.action}
                   </Button>
                 </div>
               )}
@@ -61,9 +68,9 @@ export function FileCheck({ upload, asset, direct, answers, onDirect, onAnswers,
                 method="wallet_file_status"
                 params={{ ...options, content: upload.content, file_name: upload.name }}
               />
-              {confirming && (
+              {confirming && plan && (
                 <PayFileDialog
-                  {...{ upload, options, report, onStart }}
+                  {...{ upload, options, report, plan, onStart }}
                   onClose={() => setConfirming(false)}
                 />
               )}

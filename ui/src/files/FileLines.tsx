@@ -1,3 +1,4 @@
+import { formatDate } from "../accounts/days";
 import { href } from "../browser/route";
 import { Badge, StatusBadge } from "../components/Badge";
 import { Money } from "../components/Money";
@@ -40,6 +41,7 @@ function LineStatus({ line, stopped }: { line: FileLine; stopped?: boolean }) {
   const { id, status, repeated, paid_at } = line;
   if (line.left_out) return <Badge>Left out</Badge>;
   if (line.undecided) return <Badge tone="warning">To decide</Badge>;
+  if (line.for_list && status === "unsent") return <ListedStatus line={line} />;
   // The status does not tell a line that was never started from one whose answer was lost.
   if (status === "unsent") return <Badge>{stopped ? "Unfinished" : "To pay"}</Badge>;
   if (status === "failed") return <StatusBadge status={status} />;
@@ -49,6 +51,21 @@ function LineStatus({ line, stopped }: { line: FileLine; stopped?: boolean }) {
         {repeated ? <Badge tone="good">Paid before</Badge> : <StatusBadge status={status} />}
       </a>
       {repeated && paid_at !== null && <p className="hint">{formatMoment(paid_at)}</p>}
+    </>
+  );
+}
+
+function ListedStatus({ line: { list, due } }: { line: FileLine }) {
+  return (
+    <>
+      {list === null ? (
+        <Badge>{due === null ? "To approve" : "To schedule"}</Badge>
+      ) : (
+        <a href={href("approvals", list)} title="See this list">
+          <Badge>{`In ${list}`}</Badge>
+        </a>
+      )}
+      {due !== null && <p className="hint unbroken">{formatDate(due)}</p>}
     </>
   );
 }

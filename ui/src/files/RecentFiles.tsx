@@ -51,5 +51,6 @@ export function RecentFiles({ onFollow }: { onFollow: (job: FileJob) => void }) 
 
 function JobStatus({ job }: { job: FileJob }) {
   if (job.running) return <Badge tone="warning">Under way</Badge>;
-  return isComplete(job) ? <Badge tone="good">Complete</Badge> : <Badge tone="bad">Stopped</Badge>;
+  if (!isComplete(job)) return <Badge tone="bad">Stopped</Badge>;
+  return <Badge tone="good">{job.listed > 0 ? "Accepted" : "Complete"}</Badge>;
 }

@@ -23,3 +23,9 @@ export function isZero(amount: Amount): boolean {
 export function wholeAmount(whole: number, decimals: number): Amount {
   return whole.toFixed(decimals);
 }
+
+/** Pads an amount that has at most that many decimals. */
+export function withDecimals(amount: string, decimals: number): Amount {
+  const [whole = "", fraction = ""] = amount.split(".");
+  return decimals === 0 ? whole : `${whole}.${fraction.padEnd(decimals, "0")}`;
+}

@@ -1,4 +1,5 @@
 import { useSession } from "../app/session";
+import { ListLink } from "../approvals/ListLink";
 import { Button } from "../components/Button";
 import { DownloadButton } from "../components/DownloadButton";
 import type { PlacedOrder } from "./order";
@@ -9,10 +10,11 @@ import { useOutbox } from "./useOutbox";
 export function OrderActions({ placed, stage }: { placed: PlacedOrder; stage: Stage }) {
   const { wallet } = useSession();
   const outbox = useOutbox();
-  const { order, proposal } = placed;
+  const { order, proposal, list } = placed;
   const send = (sent = order) =>
     outbox.put({ ...placed, order: sent, task: "send", reason: null, proposal: undefined });
   const stop = () => outbox.put({ ...placed, task: "watch", reason: "You stopped waiting." });
+  if (list !== undefined) return <ListLink list={list} />;
   if (wallet.view_only) return null;
 
   if (stage === "proposed" && proposal) {

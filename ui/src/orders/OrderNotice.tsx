@@ -5,7 +5,7 @@ import { UserText } from "../components/UserText";
 import { formatMoney } from "../format/amount";
 import { notesOf } from "../format/payment";
 import { isUnresolved } from "../format/status";
-import type { PlacedOrder } from "./order";
+import { needsFollowing, type PlacedOrder } from "./order";
 import { OrderActions } from "./OrderActions";
 import { OrderPayee } from "./OrderPayee";
 import { stageOf } from "./stage";
@@ -25,13 +25,15 @@ export function OrderNotice({ placed, named, afterwards }: Props) {
   const stage = stageOf(placed, useIsOnline());
   const { tone, title, text } = newsOf(placed, stage);
   const notes = notesOf(order);
+  const actions = (
+    <>
+      <OrderActions {...{ placed, stage }} />
+      {!needsFollowing(placed) && afterwards}
+    </>
+  );
   return (
     <div aria-live="polite">
-      <Notice
-        tone={tone}
-        title={title}
-        action={isUnresolved(status) ? <OrderActions {...{ placed, stage }} /> : afterwards}
-      >
+      <Notice tone={tone} title={title} action={isUnresolved(status) ? actions : afterwards}>
         {named && (
           <p className="truncated">
             {formatMoney(order.amount, order.asset)} to <OrderPayee order={order} />

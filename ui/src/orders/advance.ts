@@ -5,7 +5,7 @@ import { isIrrevocable, isUnresolved } from "../format/status";
 import { describeError } from "../format/text";
 import { formatMoment } from "../format/time";
 import { call } from "../service/call";
-import { hasCode, isOutage, NeedsApproval } from "../service/errors";
+import { hasCode, isOutage, Listed, NeedsApproval } from "../service/errors";
 import { Code, type Payment, type Status, type Wait } from "../service/generated";
 import type { PlacedOrder, Progress } from "./order";
 
@@ -35,6 +35,7 @@ async function send(placed: PlacedOrder, signal: AbortSignal): Promise<Partial<P
     const reason = `That was on ${formatMoment(payment.time)}.`;
     return { ...progressOf(payment), paidBefore: true, reason };
   } catch (error) {
+    if (error instanceof Listed) return { task: "watch", reason: null, list: error.list };
     if (error instanceof NeedsApproval) {
       return { task: "watch", reason: null, proposal: error.proposal, wasProposed: true };
     }

@@ -1,3 +1,4 @@
+import { isUnresolved } from "../format/status";
 import type { Address, Amount, Download, Payment, Status, Time } from "../service/generated";
 
 /** The orders that are typed into a form. */
@@ -58,6 +59,8 @@ export interface Progress {
   proposal?: Download;
   /** Others may have sent it since, so its ID must be looked for as a chosen one is. */
   wasProposed?: boolean;
+  /** The list that has it. The network keeps that, so the tab need not. */
+  list?: string;
 }
 
 export interface PlacedOrder extends Progress {
@@ -65,6 +68,11 @@ export interface PlacedOrder extends Progress {
   placedAt: Time;
   /** It stands in the place of the form that it was entered in. */
   holdsForm: boolean;
+}
+
+/** Whether it may still be paid, and would be lost from sight if the tab forgot it. */
+export function needsFollowing({ status, list }: Progress): boolean {
+  return isUnresolved(status) && list === undefined;
 }
 
 /** An order that the user has just confirmed. */

@@ -4,7 +4,7 @@ import { call } from "../service/call";
 import { isOutage } from "../service/errors";
 import type { Address } from "../service/generated";
 import { advance, canAdvance } from "./advance";
-import { placeFound, type PlacedOrder } from "./order";
+import { needsFollowing, placeFound, type PlacedOrder } from "./order";
 
 const RETRY_MS = 2_000;
 
@@ -66,10 +66,10 @@ export class Outbox {
     this.put(asCancelling(placed));
   }
 
-  /** Frees an order's form for the next one. An order that may still be paid is never dropped. */
+  /** Frees an order's form for the next one. One that needs following is never dropped. */
   dismiss(id: string): void {
     const placed = this.find(id);
-    if (placed && isUnresolved(placed.status)) this.amend(id, { holdsForm: false });
+    if (placed && needsFollowing(placed)) this.amend(id, { holdsForm: false });
     else this.forget(id);
   }
 

@@ -7,6 +7,7 @@ export type Stage =
   | "delayed"
   | "stopped"
   | "proposed"
+  | "listed"
   | "asking"
   | "cancelling"
   | "cancelled"
@@ -16,7 +17,7 @@ export type Stage =
   | "paidAnyway";
 
 export function stageOf(progress: Progress, online: boolean): Stage {
-  const { status, task, reason, paidBefore, proposal } = progress;
+  const { status, task, reason, paidBefore, proposal, list } = progress;
   if (status === "failed") return task === "cancel" ? "cancelled" : "failed";
   if (isIrrevocable(status)) {
     if (task === "cancel") return "paidAnyway";
@@ -26,6 +27,7 @@ export function stageOf(progress: Progress, online: boolean): Stage {
     case "send":
       return online && reason === null ? "sending" : "delayed";
     case "watch":
+      if (list !== undefined) return "listed";
       return proposal ? "proposed" : "stopped";
     case "ask":
       return "asking";

@@ -1,6 +1,5 @@
 import { createContext, use, useLayoutEffect, useSyncExternalStore } from "react";
-import { isUnresolved } from "../format/status";
-import type { FormKind, PlacedOrder } from "./order";
+import { needsFollowing, type FormKind, type PlacedOrder } from "./order";
 import type { Outbox } from "./outbox";
 
 export const OutboxContext = createContext<{
@@ -48,7 +47,7 @@ export function useShowing(id: string | undefined): void {
     return () => {
       setShown((shown) => shown.filter((other) => other !== id));
       const placed = outbox.find(id);
-      if (placed && !isUnresolved(placed.status)) outbox.forget(id);
+      if (placed && !needsFollowing(placed)) outbox.forget(id);
     };
   }, [id, outbox, setShown]);
 }

@@ -80,6 +80,12 @@ export function newsOf({ order: { kind, cancelOnly }, reason }: PlacedOrder, sta
         title: `The ${kind} needs the owners' approvals`,
         text: "Each owner who approves, you too, opens its proposal under Approvals. If that only prepares the account's money, press Continue afterwards for the next one.",
       };
+    case "listed":
+      return {
+        tone: "info",
+        title: `The ${kind} waits for approvals`,
+        text: "Each owner finds it under Approvals. It is paid once enough of them have approved it there.",
+      };
     case "asking":
       return {
         tone: "warning",

@@ -1,4 +1,4 @@
-import { BadToken, NeedsApproval, NoAnswer, ServiceError } from "./errors";
+import { BadToken, Listed, NeedsApproval, NoAnswer, ServiceError } from "./errors";
 import { Code, type Download, type Methods } from "./generated";
 import { storedToken } from "./token";
 
@@ -6,8 +6,16 @@ export type Method = keyof Methods;
 export type Params<M extends Method> = Methods[M][0];
 export type Result<M extends Method> = Methods[M][1];
 
-type Reply<M extends Method> =
-  { result: Result<M> } | { error: { code: number; message: string; data?: Download } };
+interface Failure {
+  code: number;
+  message: string;
+  data?:
+    | ({ reason: "needs_approval" } & Download)
+    | { reason: "listed"; list: string }
+    | { reason: "unknown_payment" };
+}
+
+type Reply<M extends Method> = { result: Result<M> } | { error: Failure };
 
 export async function call<M extends Method>(
   method: M,
@@ -28,8 +36,18 @@ export async function call<M extends Method>(
 
   const reply = (await response.json().catch(unanswered)) as Reply<M>;
   if ("result" in reply) return reply.result;
-  const { code, message, data } = reply.error;
-  throw data ? new NeedsApproval(data) : new ServiceError(code, message);
+  throw errorOf(reply.error);
+}
+
+function errorOf({ code, message, data }: Failure): Error {
+  switch (data?.reason) {
+    case "needs_approval":
+      return new NeedsApproval(data);
+    case "listed":
+      return new Listed(data.list, message);
+    default:
+      return new ServiceError(code, message);
+  }
 }
 
 function errorOfStatus(status: number): Error {

@@ -17,6 +17,16 @@ export class NeedsApproval extends Error {
   }
 }
 
+/** The payment is in this list, which waits for its owners or its senders. */
+export class Listed extends Error {
+  constructor(
+    readonly list: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
 /** The service did not answer, so the call may or may not have taken effect. */
 export class NoAnswer extends Error {
   constructor() {

@@ -7,7 +7,7 @@
 export interface Methods {
   wallet_balances: [Nothing, Array<Balance>];
   wallet_circles: [Nothing, Array<Circle>];
-  wallet_contacts: [Nothing, Array<Contact>];
+  wallet_contacts: [ContactQuery, Array<Contact>];
   wallet_events: [EventQuery, EventPage];
   wallet_history: [HistoryQuery, HistoryPage];
   wallet_payment: [Id, Payment];
@@ -16,8 +16,40 @@ export interface Methods {
   wallet_runs: [Nothing, Array<JointRun>];
   wallet_statement: [StatementQuery, Download];
   wallet_pay: [Pay, Payment];
+  wallet_request: [RequestQuery, RequestDetails];
+  wallet_requests: [RequestsQuery, RequestPage];
+  wallet_add_request: [NewRequest, RequestDetails];
+  wallet_remove_request: [RemoveRequest, RequestSummary];
+  wallet_import_invoices: [ImportInvoices, InvoiceReport];
+  wallet_inspect_request: [InspectRequest, CheckedRequest];
+  wallet_pay_request: [PayRequest, Payment];
+  wallet_daily_balances: [DailyBalancesQuery, DailyBalances];
+  wallet_time_zone: [Nothing, TimeZone];
   wallet_return: [Return, Payment];
   wallet_cancel: [Cancel, Payment];
+  wallet_check_file: [PaymentFile, FileReport];
+  wallet_pay_file: [PaymentFile, FileJob];
+  wallet_file_job: [FileJobQuery, FileJobPage];
+  wallet_file_jobs: [Nothing, Array<FileJob>];
+  wallet_file_status: [PaymentFile, Download];
+  wallet_file_job_status: [JobName, Download];
+  wallet_lists: [ListsQuery, ListsPage];
+  wallet_list: [NamedList, ListDetails];
+  wallet_reject_list: [NamedList, ListSummary | null];
+  wallet_approval_record: [Nothing, Download];
+  wallet_scheduled: [ScheduledQuery, ScheduledPage];
+  wallet_change_scheduled: [ScheduleChange, ScheduledPayment];
+  wallet_cancel_scheduled: [CancelScheduled, Array<ScheduledPayment>];
+  wallet_forecast: [Nothing, Array<Forecast>];
+  wallet_standing_orders: [Nothing, Array<StandingOrder>];
+  wallet_add_standing_order: [AddStandingOrder, StandingOrder];
+  wallet_change_standing_order: [ScheduleChange, StandingOrder];
+  wallet_cancel_standing_order: [CancelStandingOrder, Array<StandingOrder>];
+  wallet_audit_balances: [AuditBalancesQuery, AuditedBalances];
+  wallet_audit_payments: [AuditQuery, AuditPage];
+  wallet_holders: [HolderQuery, HolderPage];
+  wallet_approve_holders: [ApproveHolders, HolderList];
+  wallet_require_approval: [RequireApproval, ApprovalRule];
   page_state: [Nothing, State];
   page_new_phrase: [PhraseRequest, NewPhrase];
   page_store_wallet: [NewWallet, State];
@@ -31,12 +63,16 @@ export interface Methods {
   page_register: [Nothing, State];
   page_add_contact: [NewContact, Contact];
   page_remove_contact: [Name, Contact];
-  page_names: [Nothing, { [key in string]: string }];
+  page_preview_contacts: [ContactTable, ContactImport];
+  page_import_contacts: [ContactTable, ContactImport];
+  page_names: [Addresses, { [key in string]: string }];
+  page_set_time_zone: [TimeZone, TimeZone];
   page_review: [Order, Review];
   page_review_issue: [Order, Review];
-  page_check_file: [PaymentFile, FileReport];
-  page_pay_file: [PaymentFile, JobName];
-  page_file_progress: [JobName, Job];
+  page_webhooks: [Nothing, Array<Webhook>];
+  page_add_webhook: [AddWebhook, NewWebhook];
+  page_remove_webhook: [WebhookName, Webhook];
+  page_read_request: [RequestFile, string];
   page_unresolved_payments: [UnresolvedQuery, UnresolvedPayments];
   page_review_deposit: [Order, Review];
   page_review_withdrawal: [Order, Review];
@@ -45,6 +81,7 @@ export interface Methods {
   page_propose_swap: [ProposeSwap, NewOffer];
   page_inspect_swap: [OfferFile, CheckedOffer];
   page_accept_swap: [OfferFile, Swap];
+  page_approve_list: [ApproveList, ListSummary | null];
   page_review_proposal: [ProposalFile, ProposalReview];
   page_approve_proposal: [ProposalFile, ProposalReview];
   page_cancel_proposal: [ProposalFile, null];
@@ -69,8 +106,12 @@ export interface Methods {
   page_pay_run: [PayRun, Payment];
   page_issue: [Issue, Payment];
   page_freeze: [Freeze, FreezeState];
-  page_audit_balances: [AuditQuery, AuditedBalances];
-  page_audit_payments: [AuditQuery, Array<AuditedPayment>];
+  page_forced_transfers: [ForcedAsset, Array<ForcedTransfer>];
+  page_review_forced: [ForcedOrder, ForcedTransfer];
+  page_order_forced: [ForcedOrder, null];
+  page_cancel_forced: [ForcedOwner, null];
+  page_execute_forced: [ForcedTerms, null];
+  page_export_audit: [AuditPartQuery, AuditPart];
   page_network: [Nothing, Network];
   page_motions: [Nothing, Motions];
   page_vote: [Vote, string];
@@ -96,9 +137,52 @@ export const Code = {
   neverSent: 8,
 } as const;
 
+/**
+ * The wallet that signs in another's place: an owner's or a delegate's.
+ */
 export type ActingWallet = {
   name: string,
   passphrase: string,
+};
+
+/**
+ * Sets up a standing order, unless it exists.
+ */
+export type AddStandingOrder = {
+  /**
+   * If the unlocked wallet has another address, the call fails as `locked`.
+   */
+  payer?: string,
+  /**
+   * The default follows from the other parameters.
+   */
+  id?: string,
+  payee: string,
+  amount: string,
+  asset: string,
+  ref?: string,
+  memo?: string,
+  /**
+   * `week`, `month` or `month-end`.
+   */
+  every: string,
+  first: string,
+  until?: string,
+  circle?: string,
+  direct?: boolean,
+  /**
+   * Who alone may send its payments. By default its approvers may.
+   */
+  senders?: Array<string>,
+};
+
+export type AddWebhook = {
+  /**
+   * If another tab has unlocked a wallet with another address, the call fails as `locked`.
+   */
+  wallet: string,
+  name: string,
+  url: string,
 };
 
 /**
@@ -106,23 +190,163 @@ export type ActingWallet = {
  */
 export type Address = string;
 
+export type Addresses = {
+  addresses: Array<string>,
+};
+
 /**
  * In the asset's units, with all of its decimals and a point, such as "12.50".
  */
 export type Amount = string;
 
 /**
- * `from` and `to` are blocks, and apply only to payments.
+ * Whether an asset's issuer must approve its holders.
+ */
+export type ApprovalRule = {
+  asset: string,
+  /**
+   * If true, only the issuer and the accounts that it has approved can be paid.
+   */
+  approval_required: boolean,
+};
+
+/**
+ * Approves holders of an asset that the wallet issues, or revokes that. It is safe to repeat.
+ */
+export type ApproveHolders = {
+  asset: string,
+  /**
+   * Addresses, or the names of contacts or local wallets.
+   */
+  accounts: Array<string>,
+  /**
+   * False revokes their approval.
+   */
+  approved: boolean,
+};
+
+/**
+ * The service then pays what is due, if its signer is a sender of the list.
+ */
+export type ApproveList = {
+  /**
+   * The call fails as `locked` if another tab has unlocked the wallet for another owner.
+   */
+  owner: string,
+  list: string,
+  /**
+   * The owner has read the list's `question`, and approves all the same.
+   */
+  accept_doubts: boolean,
+};
+
+/**
+ * Asks for every balance of an asset that the wallet audits.
+ */
+export type AuditBalancesQuery = {
+  asset: string,
+  /**
+   * A day such as "2026-12-31", which ends in the company's time zone. The default is now.
+   */
+  as_of?: string,
+};
+
+export type AuditFormat = "csv" | "json";
+
+/**
+ * The payments of some blocks.
+ */
+export type AuditPage = {
+  /**
+   * There may be none, and still a `next`.
+   */
+  payments: Array<AuditedPayment>,
+  /**
+   * The `after` of the next page, or null if this is the last.
+   */
+  next: string | null,
+};
+
+export type AuditPart = {
+  text: string,
+  /**
+   * How many payments the file has so far.
+   */
+  written: number,
+  /**
+   * The query's `after` for the next part, or null if the file is complete.
+   */
+  next: string | null,
+};
+
+/**
+ * Asks for one part of a file, so that the service never holds it whole.
+ */
+export type AuditPartQuery = {
+  query: AuditQuery,
+  format: AuditFormat,
+  /**
+   * The `written` of the part before, or zero.
+   */
+  written: number,
+};
+
+/**
+ * Asks for the payments of an asset that the wallet audits. Every limit counts as inside.
  */
 export type AuditQuery = {
   asset: string,
+  /**
+   * The sender or the recipient, by its address or the name of a contact or a local wallet.
+   */
+  account?: string,
+  /**
+   * The least amount.
+   */
+  min?: string,
+  /**
+   * The greatest amount.
+   */
+  max?: string,
+  /**
+   * One of transfer, issue, deposit, withdrawal, burn, swap, forced and cleared.
+   */
+  kind?: string,
+  /**
+   * The first day, such as "2026-12-01", in the company's time zone.
+   */
+  since?: string,
+  /**
+   * The last day.
+   */
+  until?: string,
+  /**
+   * The first block.
+   */
   from?: number,
+  /**
+   * The last block.
+   */
   to?: number,
+  /**
+   * The default is the oldest first.
+   */
+  newest_first?: boolean,
+  /**
+   * The `next` of the page before, which fixes the period and the order. Repeat the other filters.
+   */
+  after?: string,
 };
 
+/**
+ * One account's confidential balance.
+ */
 export type AuditedAccount = {
   address: Address,
   total: Amount,
+  /**
+   * The part of the total that is paid in and not yet settled.
+   */
   pending: Amount,
 };
 
@@ -131,14 +355,30 @@ export type AuditedAccount = {
  */
 export type AuditedBalances = {
   asset: string,
+  /**
+   * The final block that the balances are from.
+   */
   block: number,
+  /**
+   * That block's time.
+   */
+  time: Time,
   accounts: Array<AuditedAccount>,
   /**
    * The sum of the accounts, or the words "over 64 bits" if no asset can have that much.
    */
   total: Amount,
+  /**
+   * The sum of the public balances.
+   */
   public: Amount,
+  /**
+   * What was issued, less what was burnt.
+   */
   supply: Amount,
+  /**
+   * Whether `total` and `public` add up to `supply`.
+   */
   conserved: boolean,
 };
 
@@ -146,6 +386,9 @@ export type AuditedBalances = {
  * A payment, as its auditor reads it.
  */
 export type AuditedPayment = {
+  /**
+   * Its ID on the chain.
+   */
   id: string,
   time: Time,
   block: number | null,
@@ -165,7 +408,7 @@ export type AuditedPayment = {
    */
   flagged: boolean,
   /**
-   * The issuer's reason.
+   * The issuer's reason, if it was forced.
    */
   forced: string | null,
 };
@@ -174,8 +417,17 @@ export type AuditedPayment = {
  * A wallet's money in one asset, with that asset's terms.
  */
 export type Balance = {
+  /**
+   * How many digits the asset's amounts have after the point.
+   */
   decimals: number,
+  /**
+   * The account that issues the asset.
+   */
   issuer: Address,
+  /**
+   * The account that can read all of the asset's amounts, if there is one.
+   */
   auditor: Address | null,
   asset: string,
   total: Amount,
@@ -186,13 +438,17 @@ export type Balance = {
   receiving_frozen: boolean,
   under_order: boolean,
   /**
+   * The issuer must approve the asset's holders, and has not approved this one.
+   */
+  unapproved: boolean,
+  /**
    * The age of the final block that this is from. Null for block zero.
    */
   block_age_seconds: number | null,
 };
 
 /**
- * A file's bytes.
+ * A file's bytes, in base64.
  */
 export type Base64 = string;
 
@@ -207,9 +463,84 @@ export type Cancel = {
   id: string,
 };
 
+/**
+ * Cancels scheduled payments or, in a joint account, votes to. One may turn out to be paid.
+ */
+export type CancelScheduled = {
+  /**
+   * If the unlocked wallet has another address, the call fails as `locked`.
+   */
+  payer?: string,
+  ids: Array<string>,
+};
+
+/**
+ * Ends a standing order or, in a joint account, votes to. The answer has what is left of it.
+ */
+export type CancelStandingOrder = {
+  /**
+   * If the unlocked wallet has another address, the call fails as `locked`.
+   */
+  payer?: string,
+  id: string,
+};
+
 export type CheckedOffer = {
   swap: Swap,
+  /**
+   * An estimate, from the blocks that are left.
+   */
   seconds_left: number,
+};
+
+/**
+ * Another account's request, whose signature holds.
+ */
+export type CheckedRequest = {
+  /**
+   * The ID of its payment.
+   */
+  id: string,
+  payee: Address,
+  /**
+   * A contact's or a local wallet's. If it is null, nothing is known of who the payee is.
+   */
+  payee_name: string | null,
+  /**
+   * The payee itself, one of its owners, or its delegate.
+   */
+  signer: Address,
+  /**
+   * What paying it sends.
+   */
+  amount: Amount,
+  asset: string,
+  /**
+   * What the payee says that it has received of the invoice already, if anything.
+   */
+  received: Amount | null,
+  ref: string,
+  /**
+   * The payee's own words, which prove nothing of who it is.
+   */
+  memo: string,
+  /**
+   * A day such as "2026-12-31".
+   */
+  due: string | null,
+  expires: Time,
+  /**
+   * This account's payment of it, unless that has failed.
+   */
+  payment: Payment | null,
+  /**
+   * This account's other payments to the payee under its reference.
+   */
+  earlier: Array<Payment>,
+  /**
+   * Why the wallet will not pay it, if it will not.
+   */
+  refusal: string | null,
 };
 
 /**
@@ -269,14 +600,20 @@ export type Clear = {
    */
   rest?: boolean,
   /**
-   * The places of single lines. This and `skip` win over every other answer.
+   * The places of single lines to pay. This and `skip` win over every other answer.
    */
   pay?: Array<string>,
+  /**
+   * The places of single lines to leave out.
+   */
   skip?: Array<string>,
   /**
    * Pays each IBAN's contact, whatever the file calls it.
    */
   accept_names?: boolean,
+  /**
+   * Answers a report's `unseen`: no line was paid in the history that the wallet cannot see.
+   */
   assume_new?: boolean,
 };
 
@@ -289,6 +626,46 @@ export type Contact = {
   address: Address,
   iban: string | null,
   key: PinnedKey | null,
+};
+
+/**
+ * What a table of contacts has done, or would do.
+ */
+export type ContactImport = {
+  imported: boolean,
+  new: number,
+  updated: number,
+  unchanged: number,
+  conflicts: number,
+  lines: Array<ImportedContact>,
+  /**
+   * What was left out of the file.
+   */
+  notes: Array<string>,
+};
+
+export type ContactOutcome = "new" | "updated" | "unchanged" | "conflict";
+
+/**
+ * Which contacts to list. With no parameters, it is all of them.
+ */
+export type ContactQuery = {
+  /**
+   * Words of a name, or the start of an address or an IBAN.
+   */
+  search?: string,
+  /**
+   * The last name of the page before.
+   */
+  after?: string,
+  /**
+   * The most contacts to list, from 1 to 1,000.
+   */
+  limit?: number,
+};
+
+export type ContactTable = {
+  content: Base64,
 };
 
 /**
@@ -361,6 +738,57 @@ export type CycleStage = "entering" | "asking" | "confirming" | "declining" | "e
 
 export type CycleStatus = "open" | "settled" | "failed";
 
+export type DailyBalance = {
+  /**
+   * A day such as "2026-12-31".
+   */
+  day: string,
+  /**
+   * The balance at the end of that day. For today, it is the present balance.
+   */
+  balance: Amount,
+};
+
+/**
+ * A wallet's confidential balance in one asset over time.
+ */
+export type DailyBalances = {
+  /**
+   * The asset's name.
+   */
+  asset: string,
+  /**
+   * The company's time zone, which the days are in.
+   */
+  time_zone: string,
+  /**
+   * Oldest first.
+   */
+  days: Array<DailyBalance>,
+  /**
+   * The wallet lacks the payments up to this time, so the days before it are left out.
+   */
+  missing_until: Time | null,
+};
+
+/**
+ * Which days' closing balances to list.
+ */
+export type DailyBalancesQuery = {
+  /**
+   * The asset's name, such as "EUR".
+   */
+  asset: string,
+  /**
+   * How many days, from 1 to 3,660. The default is 30.
+   */
+  days?: number,
+  /**
+   * The last day, such as "2026-12-31", in the company's time zone. The default is today.
+   */
+  to?: string,
+};
+
 /**
  * With `differs`, something is paid, but not the amount. With `nothing`, the output is not above zero.
  */
@@ -374,6 +802,8 @@ export type Device = {
 
 export type Direction = "in" | "out";
 
+export type DirectionFilter = "in" | "out";
+
 /**
  * Why a line is not paid without the user's word. It stays listed once it is answered.
  */
@@ -383,8 +813,17 @@ export type Doubt = {
   earlier: Earlier | null,
 };
 
+/**
+ * A file.
+ */
 export type Download = {
+  /**
+   * A name to save it under.
+   */
   file_name: string,
+  /**
+   * Its contents.
+   */
   text: string,
 };
 
@@ -400,8 +839,14 @@ export type Earlier = {
   time: Time,
 };
 
+/**
+ * Changes of payments' statuses, oldest first.
+ */
 export type EventPage = {
   events: Array<PaymentEvent>,
+  /**
+   * Pass it as `after` for the following events.
+   */
   cursor: string,
   /**
    * A node that has pruned its blocks lacks the payments up to this time.
@@ -413,7 +858,13 @@ export type EventPage = {
  * Waits up to `wait_seconds` for a change. `after: "now"` answers at once, with only a cursor.
  */
 export type EventQuery = {
+  /**
+   * The last cursor that you have handled. Without it, the events start with the first.
+   */
   after?: string,
+  /**
+   * The service waits for 50 seconds at most.
+   */
   wait_seconds?: number,
 };
 
@@ -449,10 +900,132 @@ export type Executor = {
 };
 
 export type ExportWallet = {
+  /**
+   * If another tab has unlocked another wallet, the call fails as `locked`.
+   */
   name: string,
+  /**
+   * The wallet's own. A backup outlasts the lock, so an unlocked page alone must not give one.
+   */
   passphrase: string,
   backup_passphrase: string,
+  /**
+   * Leaves out the phrase and the contacts.
+   */
   view_only: boolean,
+};
+
+/**
+ * The paying of one file. It is complete once it has stopped `running` and all that is `due` is `paid` or `listed`.
+ */
+export type FileJob = {
+  /**
+   * Names it in later calls, until the service stops.
+   */
+  job: string,
+  /**
+   * This, `asset` and `direct` are as its caller gave them.
+   */
+  file_name: string | null,
+  asset: string | null,
+  direct: boolean,
+  /**
+   * The name of its run, if that has one.
+   */
+  run: string | null,
+  started: Time,
+  running: boolean,
+  /**
+   * Why it stopped early. Lines that were on their way may still be paid.
+   */
+  error: string | null,
+  /**
+   * How many lines are not left out.
+   */
+  due: number,
+  /**
+   * How many of those are paid or settled.
+   */
+  paid: number,
+  /**
+   * How many of those were paid before this job.
+   */
+  paid_before: number,
+  /**
+   * How many of those that are unpaid wait in lists, for approvals or for their days.
+   */
+  listed: number,
+  /**
+   * The names of those lists.
+   */
+  lists: Array<string>,
+  left_out: number,
+};
+
+/**
+ * A job, and a page of its lines.
+ */
+export type FileJobPage = {
+  /**
+   * In the file's order, with those that are left out.
+   */
+  payments: Array<FileLine>,
+  /**
+   * Names it in later calls, until the service stops.
+   */
+  job: string,
+  /**
+   * This, `asset` and `direct` are as its caller gave them.
+   */
+  file_name: string | null,
+  asset: string | null,
+  direct: boolean,
+  /**
+   * The name of its run, if that has one.
+   */
+  run: string | null,
+  started: Time,
+  running: boolean,
+  /**
+   * Why it stopped early. Lines that were on their way may still be paid.
+   */
+  error: string | null,
+  /**
+   * How many lines are not left out.
+   */
+  due: number,
+  /**
+   * How many of those are paid or settled.
+   */
+  paid: number,
+  /**
+   * How many of those were paid before this job.
+   */
+  paid_before: number,
+  /**
+   * How many of those that are unpaid wait in lists, for approvals or for their days.
+   */
+  listed: number,
+  /**
+   * The names of those lists.
+   */
+  lists: Array<string>,
+  left_out: number,
+};
+
+/**
+ * Gives a job's progress, and a page of its lines.
+ */
+export type FileJobQuery = {
+  job: string,
+  /**
+   * How many lines to pass over.
+   */
+  offset?: number,
+  /**
+   * The most lines to give: 100 by default, and up to 1,000.
+   */
+  limit?: number,
 };
 
 export type FileLine = {
@@ -485,6 +1058,18 @@ export type FileLine = {
   left_out: boolean,
   undecided: boolean,
   doubts: Array<Doubt>,
+  /**
+   * Its day, if that is still to come.
+   */
+  due: string | null,
+  /**
+   * Whether a list is to pay it, on its day or once the owners approve.
+   */
+  for_list: boolean,
+  /**
+   * The name of that list, once there is one.
+   */
+  list: string | null,
 };
 
 /**
@@ -526,6 +1111,78 @@ export type FileSum = {
   total: Amount,
   unpaid_payments: number,
   unpaid: Amount,
+};
+
+export type ForcedAsset = {
+  asset: string,
+};
+
+/**
+ * An `id` is ordered at most once.
+ */
+export type ForcedOrder = {
+  id: string,
+  terms: ForcedTerms,
+  reason: string,
+};
+
+export type ForcedOwner = {
+  owner: string,
+  asset: string,
+};
+
+/**
+ * The auditor states them again, so that an order which was replaced meanwhile is not carried out.
+ */
+export type ForcedTerms = {
+  owner: string,
+  payee: string,
+  amount: string,
+  asset: string,
+};
+
+/**
+ * An issuer's order to move an account's money.
+ */
+export type ForcedTransfer = {
+  owner: Address,
+  payee: Address,
+  /**
+   * Null unless the wallet can read it, as the issuer's and the auditor's can.
+   */
+  amount: Amount | null,
+  asset: string,
+  reason: string,
+};
+
+/**
+ * What is left of a balance if every listed payment is made on its day, and nothing comes in.
+ */
+export type Forecast = {
+  asset: string,
+  balance: Amount,
+  /**
+   * The first day whose payments the balance does not cover.
+   */
+  runs_out: string | null,
+  days: Array<ForecastDay>,
+};
+
+/**
+ * A day on which payments are due.
+ */
+export type ForecastDay = {
+  day: string,
+  payments: number,
+  amount: Amount,
+  /**
+   * What is left afterwards.
+   */
+  left: Amount,
+  /**
+   * What is lacking by then, if anything is.
+   */
+  short: Amount | null,
 };
 
 /**
@@ -572,6 +1229,9 @@ export type Governor = {
  */
 export type HistoryPage = {
   payments: Array<Payment>,
+  /**
+   * Pass it as `before` for the following page. It is null at the end.
+   */
   next: string | null,
   /**
    * A node that has pruned its blocks lacks the payments up to this time.
@@ -579,26 +1239,189 @@ export type HistoryPage = {
   missing_until: Time | null,
 };
 
+/**
+ * Which payments to list. A payment must meet every condition that is given.
+ */
 export type HistoryQuery = {
+  /**
+   * The asset's name, such as "EUR".
+   */
   asset: string,
+  /**
+   * Words of a name, a reference or a memo, or an ID, a status, a day or an amount.
+   */
   search?: string,
+  /**
+   * The first day, such as "2026-12-01", in the company's time zone.
+   */
+  from?: string,
+  /**
+   * The last day.
+   */
+  to?: string,
+  /**
+   * Whether the money came in or went out.
+   */
+  direction?: DirectionFilter,
+  /**
+   * The other party: an address, a name or a contact's IBAN.
+   */
+  party?: string,
+  /**
+   * The `next` of the page before.
+   */
   before?: string,
+  /**
+   * The most payments on the page, from 1 to 1,000. The default is 50.
+   */
   limit?: number,
 };
 
+/**
+ * Accounts that an asset's issuer has approved as holders, or has not.
+ */
+export type HolderList = {
+  asset: string,
+  accounts: Array<Address>,
+  /**
+   * Whether these accounts are approved.
+   */
+  approved: boolean,
+  /**
+   * If true, only the issuer and the accounts that it has approved can be paid.
+   */
+  approval_required: boolean,
+};
+
+/**
+ * Some of an asset's holders.
+ */
+export type HolderPage = {
+  /**
+   * The `after` of the next page, or null if this is the last. Even an empty page may have one.
+   */
+  next: string | null,
+  asset: string,
+  accounts: Array<Address>,
+  /**
+   * Whether these accounts are approved.
+   */
+  approved: boolean,
+  /**
+   * If true, only the issuer and the accounts that it has approved can be paid.
+   */
+  approval_required: boolean,
+};
+
+/**
+ * Asks for a page of an asset's holders.
+ */
+export type HolderQuery = {
+  asset: string,
+  /**
+   * True for the approved accounts. False for the others that have had a confidential balance.
+   */
+  approved: boolean,
+  /**
+   * The `next` of the page before.
+   */
+  after?: string,
+};
+
 export type Id = {
+  /**
+   * The ID of a payment or of a run.
+   */
   id: string,
 };
 
 export type IdleLock = {
+  /**
+   * With null, the wallet stays unlocked.
+   */
   seconds: number | null,
+};
+
+/**
+ * Makes a request of each invoice in a table, unless any line has a problem.
+ */
+export type ImportInvoices = {
+  /**
+   * A CSV, TSV or xlsx file, in base64.
+   */
+  content: Base64,
+  /**
+   * The asset of the lines that name none.
+   */
+  asset?: string,
+  /**
+   * Lets a line take the place of another request with its reference.
+   */
+  replace?: boolean,
+  /**
+   * Checks the file, and keeps nothing.
+   */
+  dry_run?: boolean,
 };
 
 export type ImportWallet = {
   name: string,
+  /**
+   * The new wallet's. An empty one is none.
+   */
   passphrase: string,
   content: Base64,
   backup_passphrase: string,
+};
+
+export type ImportedContact = {
+  line: number,
+  name: string,
+  address: Address | null,
+  iban: string | null,
+  outcome: ContactOutcome,
+  /**
+   * Why it is a conflict.
+   */
+  cause: string | null,
+};
+
+/**
+ * Checks another account's request, and sends nothing.
+ */
+export type InspectRequest = {
+  /**
+   * Its link, or the text of its file.
+   */
+  request: string,
+};
+
+/**
+ * What importing a list of invoices did, or would do.
+ */
+export type InvoiceReport = {
+  /**
+   * False after a preview, and for a list that has problems.
+   */
+  imported: boolean,
+  /**
+   * How many lines have a new reference.
+   */
+  added: number,
+  /**
+   * How many take the place of a request with their reference.
+   */
+  replaced: number,
+  /**
+   * How many are kept already.
+   */
+  unchanged: number,
+  /**
+   * The first 1,000 of those that are added or replaced.
+   */
+  requests: Array<RequestSummary>,
+  problems: Array<Remark>,
+  warnings: Array<Remark>,
 };
 
 export type Issue = {
@@ -615,15 +1438,9 @@ export type Issue = {
   id_is_random?: boolean,
 };
 
-export type Job = {
-  /**
-   * In the order of the report's payments, with those that are left out.
-   */
-  statuses: Array<Status>,
-  running: boolean,
-  error: string | null,
-};
-
+/**
+ * Reports on a job as pain.002.
+ */
 export type JobName = {
   job: string,
 };
@@ -685,6 +1502,170 @@ export type JointTerms = {
 export type Kind = "transfer" | "issue" | "deposit" | "withdrawal" | "burn";
 
 /**
+ * A list with its lines.
+ */
+export type ListDetails = {
+  /**
+   * In the order in which they were given.
+   */
+  payments: Array<ReviewedPayment>,
+  /**
+   * The standing order that they come from. Approving them does not approve its later years.
+   */
+  standing_order: StandingOrder | null,
+  /**
+   * The lines of the last list like it whose payees it lacks.
+   */
+  dropped: Array<ScheduledPayment>,
+  /**
+   * The lines that approving it cancels.
+   */
+  replaces: Array<ScheduledPayment>,
+  /**
+   * The delegates who can pay from the account without any approval.
+   */
+  unbound_delegates: Array<Person>,
+  /**
+   * What an owner must accept in order to approve it.
+   */
+  question: string | null,
+  /**
+   * Why it cannot be approved.
+   */
+  fault: string | null,
+  /**
+   * Its name, such as `list-7`.
+   */
+  list: string,
+  /**
+   * What its preparer calls it.
+   */
+  title: string,
+  status: ListStatus,
+  preparer: Person,
+  prepared_at: Time,
+  /**
+   * When it lapses, if it is open and its status stays as it is.
+   */
+  lapses_at: Time | null,
+  /**
+   * How many approvals it has, and how many it needs.
+   */
+  approvals: number,
+  threshold: number,
+  votes: Array<ListVote>,
+  /**
+   * Who alone may send its payments. If it names nobody, its approvers may.
+   */
+  senders: Array<Person>,
+  lines: number,
+  /**
+   * Empty if this wallet has not read its lines.
+   */
+  totals: Array<ListSum>,
+  /**
+   * Whether it waits for this wallet's signer to approve it.
+   */
+  can_approve: boolean,
+  /**
+   * Whether that signer can reject it, or withdraw it as its preparer.
+   */
+  can_reject: boolean,
+};
+
+/**
+ * Only a list that is `waiting` for approvals, or `approved`, may yet pay.
+ */
+export type ListStatus = "waiting" | "approved" | "finished" | "rejected" | "withdrawn" | "lapsed";
+
+/**
+ * What is `open` may yet be paid.
+ */
+export type ListSum = {
+  asset: string,
+  payments: number,
+  total: Amount,
+  open_payments: number,
+  open: Amount,
+};
+
+/**
+ * Payments that the account's owners approve together.
+ */
+export type ListSummary = {
+  /**
+   * Its name, such as `list-7`.
+   */
+  list: string,
+  /**
+   * What its preparer calls it.
+   */
+  title: string,
+  status: ListStatus,
+  preparer: Person,
+  prepared_at: Time,
+  /**
+   * When it lapses, if it is open and its status stays as it is.
+   */
+  lapses_at: Time | null,
+  /**
+   * How many approvals it has, and how many it needs.
+   */
+  approvals: number,
+  threshold: number,
+  votes: Array<ListVote>,
+  /**
+   * Who alone may send its payments. If it names nobody, its approvers may.
+   */
+  senders: Array<Person>,
+  lines: number,
+  /**
+   * Empty if this wallet has not read its lines.
+   */
+  totals: Array<ListSum>,
+  /**
+   * Whether it waits for this wallet's signer to approve it.
+   */
+  can_approve: boolean,
+  /**
+   * Whether that signer can reject it, or withdraw it as its preparer.
+   */
+  can_reject: boolean,
+};
+
+/**
+ * A rejection takes back an earlier approval.
+ */
+export type ListVote = {
+  owner: Person,
+  approved_at: Time | null,
+  rejected_at: Time | null,
+};
+
+/**
+ * The lists that are open or ended in the last 90 days: those that wait first, and then the newest.
+ */
+export type ListsPage = {
+  lists: Array<ListSummary>,
+  total: number,
+  /**
+   * How many wait for this wallet's signer to approve them.
+   */
+  to_approve: number,
+};
+
+export type ListsQuery = {
+  /**
+   * How many to pass over.
+   */
+  offset?: number,
+  /**
+   * The most to give: 100 by default, and up to 1,000.
+   */
+  limit?: number,
+};
+
+/**
  * One of the wallets in a home.
  */
 export type LocalWallet = {
@@ -696,6 +1677,9 @@ export type LocalWallet = {
 };
 
 export type Motions = {
+  /**
+   * Null unless the wallet signs with a governor's key.
+   */
   governor: Governor | null,
   open: Array<OpenMotion>,
 };
@@ -704,8 +1688,22 @@ export type Name = {
   name: string,
 };
 
+export type NamedList = {
+  /**
+   * If the unlocked wallet has another address, the call fails as `locked`.
+   */
+  payer?: string,
+  /**
+   * Such as `list-7`.
+   */
+  list: string,
+};
+
 export type NamedOwners = {
   threshold: number,
+  /**
+   * Each an address, or the name of a contact or a local wallet.
+   */
   accounts: Array<string>,
 };
 
@@ -763,13 +1761,77 @@ export type NewPhrase = {
 };
 
 /**
- * A new or a restored wallet, to store and unlock. An empty passphrase is none.
+ * Asks to be paid. Repeating the call adds no second request.
+ */
+export type NewRequest = {
+  /**
+   * Such as an invoice's number, in up to 35 characters. Payments are matched by it.
+   */
+  ref: string,
+  /**
+   * Digits with at most a decimal point.
+   */
+  amount: string,
+  asset: string,
+  /**
+   * Up to 140 characters, which the payer sees and its payment carries.
+   */
+  memo?: string,
+  /**
+   * A day such as "2026-12-31", in the company's time zone.
+   */
+  due?: string,
+  /**
+   * Who owes it. This is never sent.
+   */
+  customer?: string,
+  /**
+   * Lets it take the place of another request with its reference.
+   */
+  replace?: boolean,
+  /**
+   * For how many days its link can be paid. The default ends 90 days from now or from the due day.
+   */
+  valid_days?: number,
+};
+
+/**
+ * A new or a restored wallet. An empty passphrase is none.
  */
 export type NewWallet = {
   name: string,
   phrase: string,
   passphrase: string,
+  /**
+   * For a joint account.
+   */
   owners?: NamedOwners,
+};
+
+/**
+ * A webhook that was just added.
+ */
+export type NewWebhook = {
+  /**
+   * Checks its signatures. It cannot be shown again.
+   */
+  secret: string,
+  /**
+   * The owner's name for it.
+   */
+  name: string,
+  /**
+   * Where its messages go.
+   */
+  url: string,
+  /**
+   * When it last took a message.
+   */
+  last_delivery: Time | null,
+  /**
+   * Null unless the last attempt failed.
+   */
+  failure: WebhookFailure | null,
 };
 
 export type NodeState = {
@@ -791,6 +1853,9 @@ export type OpenMotion = {
   motion: number,
   proposer: string,
   proposal: string | null,
+  /**
+   * What single members could do afterwards, and cannot now.
+   */
   risks: Array<string>,
   ayes: Array<Address>,
   nays: Array<Address>,
@@ -856,6 +1921,9 @@ export type Pay = {
    * If another tab has unlocked a wallet with another address, the call fails as `locked`.
    */
   payer?: string,
+  /**
+   * The caller's own name for this payment. Store it before the call.
+   */
   id: string,
   /**
    * An address, or the name of a contact or a local wallet.
@@ -877,6 +1945,33 @@ export type Pay = {
    * Old history cannot hold such an ID. The call fails while a look-alike is unresolved.
    */
   id_is_random?: boolean,
+  /**
+   * The circle to pay through. The default is the largest that has the payee, if any has.
+   */
+  circle?: string,
+  /**
+   * Pays through no circle, so that every node sees the payee.
+   */
+  direct?: boolean,
+};
+
+/**
+ * Pays another account's request, at most once.
+ */
+export type PayRequest = {
+  /**
+   * Its link, or the text of its file.
+   */
+  request: string,
+  /**
+   * If the wallet has another address, the call fails as `locked`.
+   */
+  payer?: string,
+  wait?: Wait,
+  /**
+   * Answers the error `unseen`: the user says that it was not paid before.
+   */
+  assume_new?: boolean,
   /**
    * The circle to pay through. The default is the largest that has the payee, if any has.
    */
@@ -958,7 +2053,13 @@ export type Payment = {
   matches_run: boolean | null,
 };
 
+/**
+ * A payment, as it was when it reached a status.
+ */
 export type PaymentEvent = {
+  /**
+   * The place just after this event.
+   */
   cursor: string,
   payment: Payment,
 };
@@ -981,12 +2082,19 @@ export type PaymentEvidence = {
   proven: boolean,
 };
 
+/**
+ * The file is CSV, TSV, xlsx or pain.001. Each of its lines is paid at most once, however often it is sent.
+ */
 export type PaymentFile = {
   /**
-   * If another tab has unlocked a wallet with another address, the call fails as `locked`.
+   * If the unlocked wallet has another address, the call fails as `locked`.
    */
   payer?: string,
   content: Base64,
+  /**
+   * What to call it in the list of jobs.
+   */
+  file_name?: string,
   /**
    * For lines that name none.
    */
@@ -996,9 +2104,17 @@ export type PaymentFile = {
    */
   direct?: boolean,
   /**
-   * The places of the lines whose payees its user was told are hidden.
+   * The places of lines that must go through a circle, as a check has said. Nothing is paid if one cannot.
    */
   hidden?: Array<string>,
+  /**
+   * Keeps the lines for later days in a list, which pays each on its day. A token's list waits for an owner.
+   */
+  schedule?: boolean,
+  /**
+   * Who alone may send the lines of any list that it needs. By default its approvers may.
+   */
+  senders?: Array<string>,
   /**
    * Also pays the lines that repeat or resemble an earlier payment, as the run of this name.
    */
@@ -1008,18 +2124,35 @@ export type PaymentFile = {
    */
   rest?: boolean,
   /**
-   * The places of single lines. This and `skip` win over every other answer.
+   * The places of single lines to pay. This and `skip` win over every other answer.
    */
   pay?: Array<string>,
+  /**
+   * The places of single lines to leave out.
+   */
   skip?: Array<string>,
   /**
    * Pays each IBAN's contact, whatever the file calls it.
    */
   accept_names?: boolean,
+  /**
+   * Answers a report's `unseen`: no line was paid in the history that the wallet cannot see.
+   */
   assume_new?: boolean,
 };
 
+/**
+ * An account, with its name here if it has one.
+ */
+export type Person = {
+  address: Address,
+  name: string | null,
+};
+
 export type PhraseRequest = {
+  /**
+   * They are checked now, so that nobody writes down the phrase of a wallet that cannot be made.
+   */
   owners?: NamedOwners,
 };
 
@@ -1135,13 +2268,25 @@ export type ProgramRole = {
 
 export type ProposalFile = {
   content: Base64,
+  /**
+   * If another tab has unlocked the wallet for another owner, the call fails as `locked`.
+   */
   owner?: string,
 };
 
 export type ProposalReview = {
+  /**
+   * What it does, in words. It may quote another party's text.
+   */
   summary: string,
+  /**
+   * The approvals that wait on the chain.
+   */
   approvers: Array<Address>,
   threshold: number,
+  /**
+   * Whether this call gave the last approval.
+   */
   complete: boolean,
 };
 
@@ -1151,23 +2296,47 @@ export type ProposeRun = {
 };
 
 export type ProposeSwap = {
+  /**
+   * If another tab has unlocked a wallet with another address, the call fails as `locked`.
+   */
   payer: string,
+  /**
+   * An address, or the name of a contact or a local wallet.
+   */
   party: string,
   give: SwapLeg,
   take: SwapLeg,
   ref: string,
+  /**
+   * How long the offer stands.
+   */
   seconds: number,
 };
 
 export type ProveFunds = {
+  /**
+   * If another tab has unlocked a wallet with another address, the call fails as `locked`.
+   */
   owner: string,
   amount: string,
   asset: string,
+  /**
+   * Proves that the account can spend that and no more.
+   */
   exact: boolean,
+  /**
+   * What the verifier chose.
+   */
   challenge: string,
 };
 
+/**
+ * A deposit or a withdrawal. Its `id` is random, and is paid at most once.
+ */
 export type PublicMove = {
+  /**
+   * If another tab has unlocked a wallet with another address, the call fails as `locked`.
+   */
   payer: string,
   id: string,
   amount: string,
@@ -1216,6 +2385,164 @@ export type Remark = {
 };
 
 /**
+ * Removes a request from the list. A link that was sent for it can be paid until it expires.
+ */
+export type RemoveRequest = {
+  ref: string,
+};
+
+/**
+ * A request, with its payments.
+ */
+export type RequestDetails = {
+  /**
+   * The payments that match it, oldest first, with those that were sent back.
+   */
+  payments: Array<Payment>,
+  /**
+   * Null if it is paid in full, or if this wallet has no key to sign with.
+   */
+  signed: SignedRequest | null,
+  /**
+   * A node that has pruned its blocks lacks the payments up to this time.
+   */
+  missing_until: Time | null,
+  /**
+   * Payments are matched by it, and no other request has it.
+   */
+  ref: string,
+  /**
+   * The payee's own note of who owes it.
+   */
+  customer: string,
+  memo: string,
+  /**
+   * All that was asked for.
+   */
+  amount: Amount,
+  asset: string,
+  /**
+   * A day such as "2026-12-31", in the company's time zone.
+   */
+  due: string | null,
+  status: RequestStatus,
+  /**
+   * The sum of its payments that were not sent back.
+   */
+  received: Amount,
+  /**
+   * What is still to be paid.
+   */
+  outstanding: Amount,
+  /**
+   * What was paid beyond its amount, if anything.
+   */
+  overpaid: Amount | null,
+};
+
+export type RequestFile = {
+  content: Base64,
+};
+
+/**
+ * Newest first. A filter may give few requests or none, and still a `next`.
+ */
+export type RequestPage = {
+  requests: Array<RequestSummary>,
+  /**
+   * Null at the end of the list.
+   */
+  next: string | null,
+  /**
+   * A node that has pruned its blocks lacks the payments up to this time.
+   */
+  missing_until: Time | null,
+};
+
+/**
+ * Reads one request, and signs a link for what is outstanding.
+ */
+export type RequestQuery = {
+  ref: string,
+  /**
+   * For how many days the link can be paid. The default ends 90 days from now or from the due day.
+   */
+  valid_days?: number,
+};
+
+/**
+ * Where a request stands. One that is part paid after its due day is overdue.
+ */
+export type RequestStatus = "open" | "part_paid" | "paid" | "overdue";
+
+/**
+ * One of this account's requests to be paid.
+ */
+export type RequestSummary = {
+  /**
+   * Payments are matched by it, and no other request has it.
+   */
+  ref: string,
+  /**
+   * The payee's own note of who owes it.
+   */
+  customer: string,
+  memo: string,
+  /**
+   * All that was asked for.
+   */
+  amount: Amount,
+  asset: string,
+  /**
+   * A day such as "2026-12-31", in the company's time zone.
+   */
+  due: string | null,
+  status: RequestStatus,
+  /**
+   * The sum of its payments that were not sent back.
+   */
+  received: Amount,
+  /**
+   * What is still to be paid.
+   */
+  outstanding: Amount,
+  /**
+   * What was paid beyond its amount, if anything.
+   */
+  overpaid: Amount | null,
+};
+
+/**
+ * Lists this account's requests.
+ */
+export type RequestsQuery = {
+  status?: RequestStatus,
+  /**
+   * Words to find in a request's reference, customer and memo.
+   */
+  search?: string,
+  /**
+   * The `next` of the page before.
+   */
+  before?: string,
+  /**
+   * From 1 to 1,000. The default is 50.
+   */
+  limit?: number,
+};
+
+/**
+ * Says whether the holders of an asset that the wallet issues need its approval.
+ */
+export type RequireApproval = {
+  asset: string,
+  /**
+   * If true, only the issuer and the accounts that it has approved can be paid.
+   */
+  approval_required: boolean,
+};
+
+/**
  * Sends a received payment back, at most once.
  */
 export type Return = {
@@ -1247,6 +2574,53 @@ export type Review = {
    * Who would be able to see the payee, in words.
    */
   visibility: string,
+};
+
+/**
+ * A line, beside what the account paid before.
+ */
+export type ReviewedPayment = {
+  /**
+   * The account's last payment to this payee in this asset. Null if the payee is new.
+   */
+  last_paid: Amount | null,
+  /**
+   * The payments that it may repeat, each in a sentence.
+   */
+  doubts: Array<string>,
+  id: string,
+  /**
+   * The name of its list, such as `list-7`.
+   */
+  list: string,
+  /**
+   * The payee's name here or, if it has none, its address.
+   */
+  payee: string,
+  address: Address,
+  amount: Amount,
+  asset: string,
+  ref: string,
+  memo: string,
+  circle: string | null,
+  /**
+   * Its day, such as 2027-01-31. Null if it is due once its list is approved.
+   */
+  due: string | null,
+  /**
+   * The ID of the standing order that it belongs to.
+   */
+  standing_order: string | null,
+  status: ScheduledStatus,
+  paid_at: Time | null,
+  /**
+   * Why it needs attention.
+   */
+  problem: string | null,
+  /**
+   * The owners who have voted to cancel it, while too few have.
+   */
+  cancelled_by: Array<Address>,
 };
 
 export type Rows = {
@@ -1364,12 +2738,126 @@ export type Sample = {
 };
 
 /**
+ * What is left out stays as it is.
+ */
+export type ScheduleChange = {
+  /**
+   * If the unlocked wallet has another address, the call fails as `locked`.
+   */
+  payer?: string,
+  id: string,
+  amount?: string,
+  ref?: string,
+  memo?: string,
+  /**
+   * A payment's new day, or the last day on which a standing order may pay.
+   */
+  day?: string,
+};
+
+/**
+ * The payments that have a problem come first, and the others by their days.
+ */
+export type ScheduledPage = {
+  payments: Array<ScheduledPayment>,
+  total: number,
+  /**
+   * How many of the account's listed payments are late or were missed.
+   */
+  problems: number,
+  /**
+   * Sentences that the account's user must see.
+   */
+  alerts: Array<string>,
+  /**
+   * The day that it is in the time zone of due days.
+   */
+  today: string,
+};
+
+/**
+ * One line of a list.
+ */
+export type ScheduledPayment = {
+  id: string,
+  /**
+   * The name of its list, such as `list-7`.
+   */
+  list: string,
+  /**
+   * The payee's name here or, if it has none, its address.
+   */
+  payee: string,
+  address: Address,
+  amount: Amount,
+  asset: string,
+  ref: string,
+  memo: string,
+  circle: string | null,
+  /**
+   * Its day, such as 2027-01-31. Null if it is due once its list is approved.
+   */
+  due: string | null,
+  /**
+   * The ID of the standing order that it belongs to.
+   */
+  standing_order: string | null,
+  status: ScheduledStatus,
+  paid_at: Time | null,
+  /**
+   * Why it needs attention.
+   */
+  problem: string | null,
+  /**
+   * The owners who have voted to cancel it, while too few have.
+   */
+  cancelled_by: Array<Address>,
+};
+
+export type ScheduledQuery = {
+  /**
+   * Keeps the payments whose payee, reference, memo, ID or day has this text.
+   */
+  search?: string,
+  /**
+   * How many to pass over.
+   */
+  offset?: number,
+  /**
+   * The most to give: 100 by default, and up to 1,000.
+   */
+  limit?: number,
+};
+
+/**
+ * `waiting` lacks approvals, `scheduled` waits for its day, and `due` and `late` can be paid now. `superseded` was
+ * paid under its ID in another way. `missed` was not paid, and `unknown` may have been: the list can pay neither.
+ */
+export type ScheduledStatus = "waiting" | "scheduled" | "due" | "late" | "paid" | "superseded" | "cancelled" | "missed" | "unknown";
+
+/**
  * What a transfer holds in place of its amount and its memo.
  */
 export type Sealed = {
   ciphertext: Excerpt,
   memo: Excerpt,
   commitment: string,
+};
+
+/**
+ * A signed request for what is outstanding, in the forms that can be sent to a payer.
+ */
+export type SignedRequest = {
+  /**
+   * It is also the text of the request's QR code.
+   */
+  link: string,
+  file_name: string,
+  /**
+   * The contents of the request's file.
+   */
+  text: string,
+  expires: Time,
 };
 
 /**
@@ -1386,15 +2874,51 @@ export type Stall = {
 
 export type StallKind = "finality" | "settlement";
 
+/**
+ * A payment that repeats.
+ */
+export type StandingOrder = {
+  id: string,
+  /**
+   * That of the list which has its next payment.
+   */
+  status: ListStatus,
+  /**
+   * `week`, `month` or `month-end`.
+   */
+  every: string,
+  first: string,
+  /**
+   * The last day on which it may pay.
+   */
+  until: string | null,
+  /**
+   * Its next payment.
+   */
+  next: ScheduledPayment,
+};
+
 export type State = {
   wallets: Array<LocalWallet>,
   /**
    * The unlocked one.
    */
   wallet: LocalWallet | null,
+  /**
+   * The wallet that signs in its place.
+   */
   acting: LocalWallet | null,
+  /**
+   * Null unless the unlocked wallet is joint.
+   */
   owners: Owners | null,
+  /**
+   * How long a wallet stays unlocked without input. Null is for ever.
+   */
   idle_lock_seconds: number | null,
+  /**
+   * The wallet that was locked for want of input, until any is unlocked.
+   */
   locked_when_idle: string | null,
   /**
    * Null until the home has a network.
@@ -1407,17 +2931,36 @@ export type State = {
 };
 
 /**
- * `from` and `to` are days such as "2026-12-31", in UTC, and both count.
+ * `from` and `to` are days such as "2026-12-31", and both count.
  */
 export type StatementQuery = {
+  /**
+   * The asset's name, such as "EUR".
+   */
   asset: string,
+  /**
+   * The format of the file.
+   */
   format: "csv" | "camt.053",
+  /**
+   * The default is the day of the first payment.
+   */
   from?: string,
+  /**
+   * The default is today.
+   */
   to?: string,
+  /**
+   * "UTC", or a name such as "Europe/Berlin". The default is the company's time zone.
+   */
+  time_zone?: string,
 };
 
 export type Status = "failed" | "unsent" | "submitted" | "paid" | "settled";
 
+/**
+ * An offer that one of its parties has read and checked.
+ */
 export type Swap = {
   proposer: SwapSide,
   acceptor: SwapSide,
@@ -1431,6 +2974,9 @@ export type SwapLeg = {
   asset: string,
 };
 
+/**
+ * A party to a swap, and what it gives.
+ */
 export type SwapSide = {
   address: Address,
   amount: Amount,
@@ -1442,6 +2988,16 @@ export type SwapSide = {
  */
 export type Time = string;
 
+/**
+ * The company's time zone, in which days start and end.
+ */
+export type TimeZone = {
+  /**
+   * "UTC", or a name such as "Europe/Berlin".
+   */
+  time_zone: string,
+};
+
 export type Unlock = {
   name: string,
   passphrase: string,
@@ -1449,11 +3005,20 @@ export type Unlock = {
 };
 
 export type UnresolvedPayments = {
+  /**
+   * Oldest first.
+   */
   payments: Array<Payment>,
+  /**
+   * A call is making a payment, which may not have reached the journal yet.
+   */
   more_may_come: boolean,
 };
 
 export type UnresolvedQuery = {
+  /**
+   * If another tab has unlocked a wallet with another address, the call fails as `locked`.
+   */
   payer: string,
 };
 
@@ -1471,9 +3036,63 @@ export type Validator = {
 };
 
 export type Vote = {
+  /**
+   * If another tab has unlocked a wallet with another address, the call fails as `locked`.
+   */
   governor: string,
   motion: number,
   approve: boolean,
 };
 
+/**
+ * The status at which a call returns.
+ */
 export type Wait = "submitted" | "paid" | "settled";
+
+/**
+ * An address that is told of the wallet's payments.
+ */
+export type Webhook = {
+  /**
+   * The owner's name for it.
+   */
+  name: string,
+  /**
+   * Where its messages go.
+   */
+  url: string,
+  /**
+   * When it last took a message.
+   */
+  last_delivery: Time | null,
+  /**
+   * Null unless the last attempt failed.
+   */
+  failure: WebhookFailure | null,
+};
+
+/**
+ * Why a webhook's next message has not arrived. All later ones wait for it.
+ */
+export type WebhookFailure = {
+  /**
+   * The time of the first attempt.
+   */
+  since: Time,
+  /**
+   * How many attempts have failed.
+   */
+  attempts: number,
+  /**
+   * Why the last one did.
+   */
+  reason: string,
+  /**
+   * When the next one is due.
+   */
+  next_attempt: Time,
+};
+
+export type WebhookName = {
+  name: string,
+};
