@@ -2,9 +2,10 @@ import { expect, type Page } from "@playwright/test";
 import { writeFile } from "node:fs/promises";
 import type { Balance } from "../src/service/generated";
 import { expectAccessible } from "./support/accessibility";
-import { createWallets, runAs } from "./support/devnet";
+import { amountsUnder, createWallets, runAs } from "./support/devnet";
 import { test } from "./support/fixtures";
-import { button, card, chooseFile, download, fill, follow, heading } from "./support/steps";
+import { confirm } from "./support/lists";
+import { button, card, chooseFile, download, fill, follow, heading, review } from "./support/steps";
 
 async function unlockAs(page: Page, owner: string): Promise<void> {
   await page.getByLabel("Wallet", { exact: true }).selectOption("strongbox");
@@ -93,5 +94,40 @@ test("a joint account is created, and its owners approve its calls", async ({
       .poll(() => runAs<Balance>("strongbox", "balance", "EUR"))
       .toMatchObject({ total: "20.00", public: "10.00" });
     await expect(button(page, "Download proposal")).toBeHidden();
+  });
+
+  async function submitPayment(ref: string): Promise<string> {
+    await review(page, { To: "bob", Amount: "4", Reference: ref });
+    await button(page, "Pay 4.00 EUR").click();
+    await expect(heading(page, "The payment waits for approvals")).toBeVisible();
+    await expectAccessible(page);
+    await page.getByRole("link", { name: /^See list-\d+ in Approvals$/ }).click();
+    await expect(card(page, ref)).toContainText("Waits for you");
+    return page.url().replace(/.*\//, "");
+  }
+
+  await test.step("a payment that one of the two owners rejects is not made", async () => {
+    const list = await submitPayment("refused-fee");
+    await runAs("strongbox", "--as", "ines", "approvals", "reject", list);
+    await expect(card(page, "refused-fee")).toContainText(/Rejected by\s*ines/);
+    await expect(card(page, "Its payments")).toContainText("Cancelled");
+    await expect(button(page, "Approve…")).toBeHidden();
+  });
+
+  await test.step("its preparer withdraws another", async () => {
+    await submitPayment("withdrawn-fee");
+    await confirm(page, "Withdraw…", "Withdraw");
+    await expect(page.getByText("Nothing waits for your approval")).toBeVisible();
+  });
+
+  await test.step("a payment that both approve is made, with no file", async () => {
+    const list = await submitPayment("agreed-fee");
+    await runAs("strongbox", "--as", "ines", "approvals", "approve", list, "--yes");
+    await expect(card(page, "agreed-fee")).toContainText("1 of 2");
+    await confirm(page, "Approve…", "Approve");
+    await expect(card(page, "agreed-fee")).toContainText("Finished");
+    expect(await amountsUnder("bob", "agreed-fee")).toEqual(["4.00"]);
+    expect(await amountsUnder("bob", "refused-fee")).toEqual([]);
+    expect(await amountsUnder("bob", "withdrawn-fee")).toEqual([]);
   });
 });

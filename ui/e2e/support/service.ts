@@ -16,16 +16,23 @@ export interface Service {
 export interface ServiceOptions {
   home: string;
   wallet?: string;
+  /** The wallet that signs in its place. */
+  as?: string;
   node?: string;
   /** How many seconds a call waits for the network. */
   timeout?: number;
+  /** The machine's time zone, as the variable TZ has it. */
+  zone?: string;
 }
 
-/** Runs `tacit ui`. */
-export async function startService(options: ServiceOptions): Promise<Service> {
+/** Runs `tacit ui`, or the `command` that starts another service. */
+export async function startService(
+  { zone, ...options }: ServiceOptions,
+  command = ["ui", "--no-open"],
+): Promise<Service> {
   const flags = Object.entries(options).map(([name, value]) => `--${name}=${String(value)}`);
-  const child = spawn(PROGRAM, [...flags, "--json", "ui", "--no-open"], {
-    env: ENVIRONMENT,
+  const child = spawn(PROGRAM, [...flags, "--json", ...command], {
+    env: { ...ENVIRONMENT, TZ: zone ?? process.env.TZ },
     stdio: ["ignore", "pipe", "pipe"],
   });
   const complaints = text(child.stderr);
