@@ -4,7 +4,7 @@ import type { Balance } from "../src/service/generated";
 import { expectAccessible } from "./support/accessibility";
 import { amountsUnder, createWallets, runAs } from "./support/devnet";
 import { test } from "./support/fixtures";
-import { confirm } from "./support/lists";
+import { confirm, expectUsable, finishDialog } from "./support/lists";
 import { button, card, chooseFile, download, fill, follow, heading, review } from "./support/steps";
 
 async function unlockAs(page: Page, owner: string): Promise<void> {
@@ -129,5 +129,15 @@ test("a joint account is created, and its owners approve its calls", async ({
     expect(await amountsUnder("bob", "agreed-fee")).toEqual(["4.00"]);
     expect(await amountsUnder("bob", "refused-fee")).toEqual([]);
     expect(await amountsUnder("bob", "withdrawn-fee")).toEqual([]);
+  });
+
+  await test.step("an owner is warned of a payment like that one", async () => {
+    await submitPayment("agreed-fee");
+    await expect(card(page, "Its payments")).toContainText("Doubtful");
+    await button(page, "Approve…").click();
+    await expect(page.getByRole("dialog")).toContainText("It may pay something twice");
+    await expectUsable(page);
+    await finishDialog(page, "Approve all the same");
+    await expect(card(page, "agreed-fee")).toContainText("1 of 2");
   });
 });

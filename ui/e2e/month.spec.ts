@@ -20,8 +20,8 @@ const WAGES = Array.from({ length: 200 }, (_, number) => ({
 const PAYROLL = sum(WAGES.map(({ cents }) => cents));
 const [CAPITAL, PREMIUM, RENT, INVOICE] = [4_000_000, 45_050, 70_000, 123_456];
 
-/** Time enough to prepare and approve two short lists. The payroll is paid in what is left of it. */
-const UNTIL_TOMORROW_MS = 150_000;
+/** Several times what it takes to approve the dated payments. The payroll is paid in the rest. */
+const UNTIL_TOMORROW_MS = 90_000;
 const PAYING = { timeout: 600_000 };
 
 function sum(numbers: number[]): number {
@@ -70,6 +70,11 @@ async function approve(page: Page, title: string, approvals: string): Promise<vo
   await confirm(page, "Approve…", "Approve");
   await expect(card(page, title)).toContainText(approvals);
   await expect(button(page, "Approve…")).toBeHidden();
+}
+
+/** The rows of a CSV file, without their quotes. No cell here has a comma. */
+async function downloadRows(page: Page, name: string): Promise<string[]> {
+  return (await download(page, name)).replaceAll('"', "").trim().split("\n");
 }
 
 function received(contact: string): Promise<Payment[]> {
@@ -206,7 +211,7 @@ test("a finance team's month", async ({ page, open }, testInfo) => {
 
   await test.step("the record says who prepared and approved each wage", async () => {
     await follow(page, "Approvals");
-    const record = (await download(page, "Export the record")).split("\n");
+    const record = await downloadRows(page, "Export the record");
     const wages = record.filter((line) => /clara.*olga.*omar.*,WAGE-\d+,.*,paid,/.test(line));
     expect(wages).toHaveLength(200);
   });
@@ -217,7 +222,7 @@ test("a finance team's month", async ({ page, open }, testInfo) => {
     await expect(account(page, "EUR")).toContainText(euros(closing));
     await expect(account(page, "EUR")).toContainText("Nothing pending");
     await button(page, "Statement").click();
-    const [, ...rows] = (await download(page, "Download")).trim().split("\n");
+    const [, ...rows] = await downloadRows(page, "Download");
     const entries = rows.map((line) => {
       const [, , , amount = "", balance = "", , , , , ref] = line.split(",");
       return { ref, cents: Number(amount.replace(".", "")), balance };

@@ -1,4 +1,5 @@
 import { expect } from "@playwright/test";
+import type { Method, Params } from "../src/service/call";
 import { dayThatBeginsAt, daysAfter, written } from "./support/days";
 import { amountsUnder, createWallets, HOME, runAs } from "./support/devnet";
 import { test } from "./support/fixtures";
@@ -104,31 +105,41 @@ test("what a token schedules waits for the account's owner", async ({ page, open
   await expect(account(page, "EUR")).toBeVisible();
   await expect(link).toBeHidden();
 
-  const day = daysAfter(new Date().toISOString().slice(0, 10), 5);
-  const lines = [`bob,3,EUR,token-second,${day}`, `carol,4,EUR,token-third,${day}`];
-  const content = btoa(["payee,amount,asset,ref,payment date", ...lines].join("\n"));
-  const params = { content, file_name: "erp.csv", schedule: true };
-  const api = await startService({ home: HOME, wallet: "automated" }, [
-    "serve",
-    "--listen=127.0.0.1:0",
-  ]);
-  try {
-    await page.request.post(api.origin, {
+  const serve = ["serve", "--listen=127.0.0.1:0"];
+  const api = await startService({ home: HOME, wallet: "automated" }, serve);
+  const callAsProgram = <M extends Method>(method: M, params: Params<M>) =>
+    page.request.post(api.origin, {
       headers: { Authorization: `Bearer ${token}` },
-      data: { jsonrpc: "2.0", id: 1, method: "wallet_pay_file", params },
+      data: { jsonrpc: "2.0", id: 1, method, params },
     });
-    await expect(link).toHaveAccessibleDescription("1 waiting list");
+  try {
+    await test.step("its file is reviewed and approved", async () => {
+      const day = daysAfter(new Date().toISOString().slice(0, 10), 5);
+      const lines = [`a,bob,3,token-second,${day}`, `b,carol,4,token-third,${day}`];
+      const content = btoa(["id,payee,amount,ref,payment date", ...lines].join("\n"));
+      const file = { content, asset: "EUR", file_name: "erp.csv" };
+      await callAsProgram("wallet_pay_file", { ...file, schedule: true });
+      await expect(link).toHaveAccessibleDescription("1 waiting list");
+      await follow(page, "Approvals", "erp.csv");
+      await expect(row(page, "token-third")).toContainText("New payee");
+      await page.getByLabel("Changed (1)").check();
+      await expect(row(page, "token-")).toHaveText([/token-second.*Last paid 2\.00.EUR/]);
+      await expectUsable(page);
+      await confirm(page, "Approve…", "Approve");
+      await expect(row(page, "token-")).toContainText("Scheduled");
+    });
+
+    await test.step("its change is rejected, and the old line stays", async () => {
+      await callAsProgram("wallet_change_scheduled", { id: "a", amount: "9" });
+      await follow(page, "Scheduled");
+      await page.getByRole("link", { name: /^Review 9\.00/ }).click();
+      await expect(card(page, "Payments that it replaces")).toContainText("3.00 EUR");
+      await expectUsable(page);
+      await confirm(page, "Reject…", "Reject");
+      await follow(page, "Scheduled");
+      await expect(row(page, "token-second")).toHaveText([/3\.00.EUR.*Scheduled/]);
+    });
   } finally {
     await api.stop();
   }
-
-  await follow(page, "Approvals", "erp.csv");
-  await expect(row(page, "token-third")).toContainText("New payee");
-  await page.getByLabel("Changed (1)").check();
-  await expect(row(page, "token-")).toHaveText([/token-second.*Last paid 2\.00.EUR/]);
-  await expectUsable(page);
-  await confirm(page, "Approve…", "Approve");
-  await expect(row(page, "token-")).toContainText("Scheduled");
-  await confirm(page, "Reject…", "Reject");
-  await expect(row(page, "token-")).toContainText("Cancelled");
 });

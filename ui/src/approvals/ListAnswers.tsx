@@ -9,7 +9,7 @@ import { countOf } from "../format/numbers";
 import { asSentence } from "../format/text";
 import type { ListDetails, ListSummary } from "../service/generated";
 import { ListTotals } from "./ListTotals";
-import { useListChange } from "./useLists";
+import { useListChange, useNeedsApprovals } from "./useLists";
 
 interface DialogProps {
   /** As it stood when the dialog opened, so that the owner accepts only what they have read. */
@@ -21,10 +21,12 @@ interface DialogProps {
 /** Approving a list, and rejecting or withdrawing it. */
 export function ListAnswers({ list }: { list: ListDetails }) {
   const { signer } = useSigner();
+  const needsApprovals = useNeedsApprovals();
   const [asked, setAsked] = useState<{ approves: boolean; list: ListDetails } | null>(null);
   const [news, setNews] = useState<string | null>(null);
   const canApprove = list.can_approve && list.fault === null;
-  const withdraws = list.status === "waiting" && list.preparer.address === signer;
+  // A token prepares lists in the account's own name, and the owner rejects those.
+  const withdraws = needsApprovals && list.status === "waiting" && list.preparer.address === signer;
   const ends = {
     onClose: () => setAsked(null),
     onDone(outcome: string) {
@@ -59,7 +61,7 @@ export function ListAnswers({ list }: { list: ListDetails }) {
 
 function ApproveDialog({ list, onDone, onClose }: DialogProps) {
   const { signer } = useSigner();
-  const approve = useListChange("page_approve_list", (after) => onDone(afterApproving(after)));
+  const approve = useListChange("page_approve_list", () => onDone("You have approved this list."));
   const { question, approvals, threshold } = list;
   return (
     <Confirmation
@@ -86,14 +88,8 @@ function ApproveDialog({ list, onDone, onClose }: DialogProps) {
   );
 }
 
-function afterApproving(list: ListSummary | null): string {
-  if (list?.status !== "waiting")
-    return "You have approved this list, and it needs no more approvals.";
-  return `You have approved this list. It needs ${countOf(list.threshold - list.approvals, "more approval")}.`;
-}
-
 function RejectDialog({ list, withdraws, onDone, onClose }: DialogProps & { withdraws: boolean }) {
-  const { wallet } = useSession();
+  const { wallet, owners } = useSession();
   const reject = useListChange("wallet_reject_list", (after) => {
     // The network keeps nothing of a list that is withdrawn before any owner has answered it.
     if (after === null) navigate("approvals");
@@ -109,9 +105,9 @@ function RejectDialog({ list, withdraws, onDone, onClose }: DialogProps & { with
       onClose={onClose}
     >
       <p>
-        {withdraws
-          ? "None of its payments will be made."
-          : "It stops once too few owners are left to approve it. What it has paid stays paid."}{" "}
+        {withdraws || owners === null
+          ? "It will make no more payments."
+          : "It stops once too few owners are left to approve it."}{" "}
         You cannot take this back.
       </p>
     </Confirmation>

@@ -1,4 +1,5 @@
 import { Party } from "../app/Party";
+import { useSession } from "../app/session";
 import { Fact, Facts } from "../components/Facts";
 import { formatMoment } from "../format/time";
 import { describeRhythm } from "../scheduled/wording";
@@ -7,6 +8,7 @@ import type { Address, ListDetails, Time } from "../service/generated";
 /** Who prepared a list, who has answered it, and who sends it. */
 export function ListFacts({ list }: { list: ListDetails }) {
   const { status, votes, senders, standing_order, lapses_at } = list;
+  const isJoint = useSession().owners !== null;
   const rejections = votes.flatMap(({ owner, rejected_at }) =>
     rejected_at === null ? [] : <Act key={owner.address} by={owner.address} at={rejected_at} />,
   );
@@ -31,7 +33,7 @@ export function ListFacts({ list }: { list: ListDetails }) {
       </Fact>
       {rejections.length > 0 && <Fact label="Rejected by">{rejections}</Fact>}
       <Fact label="Sent by">
-        {senders.length === 0 && "Any owner who approves it"}
+        {senders.length === 0 && (isJoint ? "Any owner who approves it" : "This wallet")}
         {senders.map(({ address }) => (
           <div key={address}>
             <Party address={address} />

@@ -84,7 +84,7 @@ export function newsOf({ order: { kind, cancelOnly }, reason }: PlacedOrder, sta
       return {
         tone: "info",
         title: `The ${kind} waits for approvals`,
-        text: "Each owner finds it under Approvals. It is paid once enough of them have approved it there.",
+        text: "It is paid once enough owners have approved it under Approvals. Preparing it does not count as an approval.",
       };
     case "asking":
       return {

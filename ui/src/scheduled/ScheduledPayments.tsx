@@ -54,7 +54,7 @@ export function ScheduledPayments() {
     cell: (line) => (
       <RowActions
         name={nameOf(line)}
-        canChange={line.status !== "unknown"}
+        line={line}
         canCancel={isOver(line) || (isOwner && !line.cancelled_by.includes(signer))}
         cancelVerb={isOver(line) ? "Dismiss" : "Cancel"}
         onAsk={(action) => ask(action, line)}

@@ -51,9 +51,8 @@ export function StandingOrders() {
     cell: (order) => (
       <RowActions
         name={`the order of ${nameOf({ ...order.next, due: null })}`}
-        canChange
+        line={order.next}
         canCancel={isOwner}
-        cancelVerb="Cancel"
         onAsk={(action) => ask(action, order)}
       />
     ),
