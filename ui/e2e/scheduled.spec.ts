@@ -68,6 +68,10 @@ test("scheduled payments are forecast, changed and cancelled", async ({ page, op
       "First day": today,
     });
     await expectUsable(page);
+    await button(page, "Change").click();
+    await expect(page.getByLabel("To", { exact: true })).toBeFocused();
+    await expectUsable(page);
+    await button(page, "Review").click();
     await finishDialog(page, "Set it up");
     await follow(page, "Accounts");
     await banner.getByRole("link", { name: "See what is wrong" }).click();
