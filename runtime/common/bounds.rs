@@ -212,6 +212,7 @@ mod tests {
         traits::DispatchTransaction,
         transaction_validity::{InvalidTransaction, TransactionSource},
     };
+    use tacit_protocol::{PerSlot, SkippedSlot};
 
     /// The calls that no signer may send: a motion's, a block author's, and those that Tacit has no use for.
     const UNSIGNED: &[(&str, &str)] = &[
@@ -287,13 +288,18 @@ mod tests {
 
     #[test]
     fn no_client_has_a_call_much_longer_than_a_bundle_and_the_lines_of_a_row() {
+        type Listing = (AccountId, ListId, LeafProof, PerSlot<SkippedSlot<AccountId>>);
         let by_others = ["Sudo", "Governance"];
         for Bound { pallet, call, arguments, .. } in BOUNDS {
             let is_exempt =
                 by_others.contains(pallet) || ["settle", "apply_authorized_upgrade"].contains(call);
             let may_hold_a_row = ["post_row", "as_multi", "proxy"].contains(call);
             let lines = usize::from(may_hold_a_row) * tacit_protocol::MAX_ROW_LINE_BYTES as usize;
-            assert!(is_exempt || arguments() < 6 * BYTES_PER_CALL + lines, "{pallet}.{call}");
+            let leaves = usize::from(*call == "send_listed") * of::<Listing>();
+            assert!(
+                is_exempt || arguments() < 6 * BYTES_PER_CALL + lines + leaves,
+                "{pallet}.{call}"
+            );
         }
     }
 

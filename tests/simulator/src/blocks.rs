@@ -46,6 +46,13 @@ pub fn call_data(call: &RawCall) -> Vec<u8> {
     [&[pallet.index, variant(pallet.fields[0].ty, |it| it.name == name).index], arguments].concat()
 }
 
+pub fn read_call(data: &[u8]) -> Option<RawCall> {
+    <RuntimeCall as codec::DecodeAll>::decode_all(&mut &*data).ok()?;
+    let pallet = variant(scale_info::meta_type::<RuntimeCall>(), |it| it.index == data[0]);
+    let call = variant(pallet.fields[0].ty, |it| it.index == data[1]);
+    Some(RawCall::wrapping(pallet.name, call.name, data[2..].into()))
+}
+
 pub fn sign(
     genesis: Hash,
     signer: &Keypair,

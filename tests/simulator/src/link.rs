@@ -148,11 +148,8 @@ impl Link {
 
 /// The block `number` or, if the chain has left that out, the one before, which has the same state.
 fn numbered(network: &Network, number: BlockNumber) -> Option<&Head> {
-    network
-        .chain
-        .iter()
-        .rfind(|head| head.block.number <= number)
-        .filter(|_| number <= network.best().block.number)
+    let after = network.chain.partition_point(|head| head.block.number <= number);
+    network.chain[..after].last().filter(|_| number <= network.best().block.number)
 }
 
 #[async_trait]
@@ -247,8 +244,8 @@ impl Chain for Link {
         Ok(blocks::call_data(&call))
     }
 
-    async fn read_call(&self, _: &[u8]) -> Result<Option<RawCall>, Error> {
-        unreachable!("only joint accounts read calls")
+    async fn read_call(&self, data: &[u8]) -> Result<Option<RawCall>, Error> {
+        Ok(blocks::read_call(data))
     }
 
     async fn extrinsic(

@@ -178,7 +178,9 @@ impl Lists<'_> {
             |day| book.lists_of(&id).flat_map(|it| it.open_lines()).any(|it| it.due == Some(day));
         let lines = lines(&order, book.today, circle.as_ref(), |day| is_new || is_open(day))?;
         if options.title.is_empty() {
-            options.title = "Standing order".into();
+            let texts = [order.pays.memo.reference(), order.pays.memo.text()];
+            let purpose = texts.into_iter().find(|it| !it.is_empty()).map(|it| format!(": {it}"));
+            options.title = format!("Standing order{}", purpose.unwrap_or_default());
         }
         let names = self
             .ensure(&Draft { options, standing: Some(order), lines, ..Draft::default() })

@@ -93,6 +93,8 @@ impl ListReview {
 }
 
 fn dropped(book: &Book, list: &ListInfo) -> Option<Vec<ListLine>> {
+    // A change names what it cancels, and leaves the rest.
+    list.stored.terms.replaces.is_empty().then_some(())?;
     let payees = BTreeSet::from_iter(list.lines.iter().map(|it| it.payee));
     let earlier = book.lists.iter().filter(|it| it.name < list.name && it.was_approved());
     let shared =

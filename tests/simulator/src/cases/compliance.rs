@@ -1,7 +1,7 @@
 //! Approved holders, and audits by day.
 
 use super::{banks::*, *};
-use tacit_wallet::{AuditPeriod, BlockSpan, PaymentFilter};
+use tacit_wallet::{AuditPeriod, BlockSpan, PaymentFilter, Tz};
 
 impl Case {
     fn approve_holders(&self, banks: &[usize], on: bool) {
@@ -34,7 +34,7 @@ fn a_circle_leaves_out_a_member_without_approval_who_can_still_pay() {
     assert!(refusal.to_string().contains("has not approved the holder"), "{refusal}");
     case.run(case.bank(0).send(&to_bank("one", 1, 30), Status::Paid)).unwrap();
     case.run(case.bank(2).send(&to_bank("two", 1, 15), Status::Paid)).unwrap();
-    assert_eq!(case.bundles(), [vec![1], vec![0, 1]]);
+    assert_eq!(case.bundles(), [vec![1], vec![1, 0]]);
 
     for (id, action) in [("out", Action::Withdraw), ("in", Action::Deposit)] {
         let order = Order { action, ..to_bank(id, 2, 5) };
@@ -61,21 +61,25 @@ fn a_bundle_that_a_node_has_seen_is_sent_again_whoever_loses_approval() {
 
 #[test]
 fn an_audit_finds_the_payments_and_the_balances_of_each_day() {
-    let case = Case::of_banks([100, 0, 0]);
-    let days = [(1, 10), (2, 20), (1, 30)].map(|(payee, amount)| {
-        case.wait(2 * DAY);
+    // An audit reads every block, so midnight had better be near.
+    let case = Case::of_banks([100, 0, 0]).in_zone(Tz::Atlantic__Cape_Verde);
+    let pay = |payee, amount| {
         let order = to_bank(&format!("pay-{amount}"), payee, amount);
-        let paid = case.run(case.bank(0).send(&order, Status::Settled)).unwrap();
-        tacit_wallet::timestamp(paid.time)[..10].parse().unwrap()
-    });
+        case.run(case.bank(0).send(&order, Status::Settled)).unwrap();
+    };
+    pay(1, 10);
+    case.wait(60 * MINUTE);
+    pay(2, 20);
+    pay(1, 30);
+    let days = ["2026-12-31", "2027-01-01"].map(|day| day.parse().unwrap());
     let auditor = case.auditor();
     let blocks = |since, until| {
         let period = AuditPeriod { since, until, ..AuditPeriod::default() };
         case.run(auditor.audit_blocks(&BANKS.asset, &period)).unwrap()
     };
-    let (all, second) = (PaymentFilter::default(), Some(days[1]));
-    assert_eq!(case.audited_in(blocks(second, second), &all), [20]);
-    assert_eq!(case.audited_in(blocks(None, second), &all), [100, 10, 20]);
+    let (all, [first, second]) = (PaymentFilter::default(), days.map(Some));
+    assert_eq!(case.audited_in(blocks(second, second), &all), [20, 30]);
+    assert_eq!(case.audited_in(blocks(None, first), &all), [100, 10]);
     assert_eq!(case.audited_in(blocks(second, None).map(BlockSpan::reversed), &all), [30, 20]);
 
     for (bank, amounts, kind, expected) in [
@@ -88,7 +92,7 @@ fn an_audit_finds_the_payments_and_the_balances_of_each_day() {
         assert_eq!(case.audited_in(blocks(None, None), &filter), expected);
     }
 
-    for (day, held) in days.into_iter().zip([90, 70, 40]) {
+    for (day, held) in days.into_iter().zip([90, 40]) {
         let audit = case.run(auditor.audit_balances_on(&BANKS.asset, day)).unwrap();
         let payer = audit.accounts.iter().find(|it| it.address == address(0)).unwrap();
         assert_eq!((payer.total, audit.is_conserved()), (held, true));

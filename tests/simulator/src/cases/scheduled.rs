@@ -157,7 +157,7 @@ fn running_a_file_again_asks_before_it_brings_back_a_cancelled_line() {
         case.run(wallet.check_file(text.as_bytes(), options)).unwrap().payments[0].decision
     };
     // Before its day, and on it.
-    for wait in [0, DAY] {
+    for wait in [MINUTE, DAY] {
         case.wait(wait);
         assert!(case.schedule(&wallet, &text).is_err());
         assert_eq!(decision(FileOptions::default()), Decision::Undecided);
