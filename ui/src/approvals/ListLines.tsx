@@ -1,24 +1,46 @@
 import { useState } from "react";
+import { useDebounced } from "../browser/useDebounced";
 import { Badge } from "../components/Badge";
 import { Card } from "../components/Card";
 import { Choice } from "../components/Choice";
 import { SearchField } from "../components/Field";
+import { Loaded } from "../components/Loaded";
 import { Money } from "../components/Money";
-import { PAGE_SIZE, Pager } from "../components/Pager";
+import { Pager } from "../components/Pager";
 import { Table, type Column } from "../components/Table";
 import { formatMoney } from "../format/amount";
 import { formatNumber } from "../format/numbers";
 import { asSentence } from "../format/text";
 import { AMOUNT, DAY, PAYEE, PURPOSE, STATUS } from "../scheduled/columns";
-import type { ReviewedPayment, ScheduledPayment } from "../service/generated";
-import { hasNewAmount, hasNewPayee, isDoubtful } from "./novelty";
+import type {
+  LineFilter,
+  ListDetails,
+  ReviewedPayment,
+  ScheduledPayment,
+} from "../service/generated";
+import { useList } from "./useLists";
 
-const FILTERS = {
-  all: { title: "All", keeps: () => true },
-  new: { title: "New payee", keeps: hasNewPayee },
-  changed: { title: "Changed", keeps: hasNewAmount },
-  doubtful: { title: "Doubtful", keeps: isDoubtful },
-};
+type Filter = LineFilter | "all";
+
+const FILTERS: [Filter, string][] = [
+  ["all", "All"],
+  ["new", "New payee"],
+  ["changed", "Changed"],
+  ["doubtful", "Doubtful"],
+];
+
+function hasNewPayee({ last_paid }: ReviewedPayment): boolean {
+  return last_paid === null;
+}
+
+/** Both amounts are written with their asset's decimals, so equal ones are the same text. */
+function hasNewAmount({ last_paid, amount }: ReviewedPayment): boolean {
+  return last_paid !== null && last_paid !== amount;
+}
+
+function isDoubtful({ doubts }: ReviewedPayment): boolean {
+  return doubts.length > 0;
+}
 
 const COLUMNS: Column<ReviewedPayment>[] = [
   {
@@ -60,57 +82,48 @@ const COLUMNS: Column<ReviewedPayment>[] = [
 ];
 
 /** A list's lines, beside what the account paid before. */
-export function ListLines({ lines }: { lines: ReviewedPayment[] }) {
-  const [view, setView] = useState({
-    filter: "all" as keyof typeof FILTERS,
-    search: "",
-    offset: 0,
-  });
-  const { filter, search, offset } = view;
-  const wanted = search.trim().toLowerCase();
-  const shown = lines
-    .filter(FILTERS[filter].keeps)
-    .filter(({ payee, address, ref, memo }) =>
-      [payee, address, ref, memo].some((text) => text.toLowerCase().includes(wanted)),
-    );
-  const options = Object.entries(FILTERS).flatMap(([name, { title, keeps }]) => {
-    const count = lines.filter(keeps).length;
-    return count > 0 || name === filter
-      ? [[name, `${title} (${formatNumber(count)})`] as const]
-      : [];
-  });
+export function ListLines({ list }: { list: ListDetails }) {
+  const [typed, setTyped] = useState("");
+  const search = useDebounced(typed.trim());
+  const [filter, setFilter] = useState<Filter>("all");
+  const [page, setPage] = useState({ search, filter, offset: 0 });
+  const offset = page.search === search && page.filter === filter ? page.offset : 0;
+  const query = useList(list.list, { search, offset, ...(filter !== "all" && { only: filter }) });
+
+  const counts = { ...list.novelty, all: list.lines };
+  const options = FILTERS.filter(([name]) => counts[name] > 0 || name === filter).map(
+    ([name, title]) => [name, `${title} (${formatNumber(counts[name])})`] as const,
+  );
   return (
     <Card title="Its payments">
-      {lines.length > 1 && (
+      {list.lines > 1 && (
         <>
-          <SearchField
-            label="Search this list"
-            value={search}
-            onChange={(typed) => setView({ filter, search: typed, offset: 0 })}
-          />
-          <Choice<typeof filter>
+          <SearchField label="Search this list" value={typed} onChange={setTyped} />
+          <Choice<Filter>
             label="Show"
             options={Object.fromEntries(options)}
             value={filter}
-            onChange={(chosen) => setView({ filter: chosen, search, offset: 0 })}
+            onChange={setFilter}
           />
         </>
       )}
-      {shown.length > 0 ? (
-        <Table
-          label="Its payments"
-          columns={COLUMNS}
-          rows={shown.slice(offset, offset + PAGE_SIZE)}
-        />
-      ) : (
-        <p className="muted">No payment matches.</p>
-      )}
-      <Pager
-        noun="Payments"
-        offset={offset}
-        count={shown.length}
-        onOffset={(next) => setView({ ...view, offset: next })}
-      />
+      <Loaded query={query} what="its payments">
+        {({ payments, matches }) => (
+          <>
+            {matches > 0 ? (
+              <Table label="Its payments" columns={COLUMNS} rows={payments} />
+            ) : (
+              <p className="muted">No payment matches.</p>
+            )}
+            <Pager
+              noun="Payments"
+              offset={offset}
+              count={matches}
+              onOffset={(next) => setPage({ search, filter, offset: next })}
+            />
+          </>
+        )}
+      </Loaded>
     </Card>
   );
 }

@@ -45,7 +45,7 @@ export function ListPage({ name }: { name: string }) {
               description="The last list like this one paid them, and this one does not."
               lines={list.dropped}
             />
-            {list.payments.length > 0 && <ListLines lines={list.payments} />}
+            {list.matches > 0 && <ListLines list={list} />}
           </>
         )}
       </Loaded>

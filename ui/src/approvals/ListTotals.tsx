@@ -3,12 +3,10 @@ import { Money } from "../components/Money";
 import { formatMoney } from "../format/amount";
 import { countOf, formatNumber } from "../format/numbers";
 import type { ListDetails, ListSum } from "../service/generated";
-import { hasNewAmount, hasNewPayee } from "./novelty";
 
 /** A list's sums and, while it waits, how much of it is new. */
-export function ListTotals({ list: { totals, payments, status } }: { list: ListDetails }) {
+export function ListTotals({ list: { totals, novelty, status } }: { list: ListDetails }) {
   if (totals.length === 0) return null;
-  const newPayees = new Set(payments.filter(hasNewPayee).map(({ address }) => address));
   return (
     <Figures>
       {totals.map((sum) => (
@@ -19,10 +17,10 @@ export function ListTotals({ list: { totals, payments, status } }: { list: ListD
       {status === "waiting" && (
         <>
           <Figure label="New payees" note="Not paid before">
-            {formatNumber(newPayees.size)}
+            {formatNumber(novelty.new_payees)}
           </Figure>
           <Figure label="Changed amounts" note="Since their last payment">
-            {formatNumber(payments.filter(hasNewAmount).length)}
+            {formatNumber(novelty.changed)}
           </Figure>
         </>
       )}

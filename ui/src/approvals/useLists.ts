@@ -2,13 +2,12 @@ import { keepPreviousData, useQueryClient } from "@tanstack/react-query";
 import { useIsOnline, useSession, useSigner } from "../app/session";
 import { PAGE_SIZE } from "../components/Pager";
 import type { Method, Result } from "../service/call";
+import type { ListQuery } from "../service/generated";
 import { reread, useAction, useRead } from "../service/queries";
 
 // No event announces a list, an approval or the start of a day.
 export const POLL_MS = 3_000;
 export const BACKGROUND_POLL_MS = 5_000;
-/** A list comes whole, so each this many lines add a pause between its readings. */
-const LINES_PER_PAUSE = 1_000;
 
 export function useLists(offset = 0) {
   return useRead(
@@ -24,13 +23,14 @@ export function useListCounts() {
   return useRead("wallet_lists", { limit: 0 }, options).data;
 }
 
-export function useList(list: string) {
+/** A list, with one page of its lines. */
+export function useList(list: string, lines: Pick<ListQuery, "search" | "only" | "offset"> = {}) {
   return useRead(
     "wallet_list",
-    { list },
+    { list, search: "", offset: 0, limit: PAGE_SIZE, ...lines },
     {
-      refetchInterval: ({ state }) =>
-        POLL_MS * Math.ceil((state.data?.lines ?? 1) / LINES_PER_PAUSE),
+      refetchInterval: POLL_MS,
+      placeholderData: (last) => (last?.list === list ? last : undefined),
       gcTime: 0,
     },
   );

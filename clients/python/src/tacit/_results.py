@@ -143,7 +143,7 @@ class Earlier:
 class Doubt:
     """Why a line is not paid without an answer."""
 
-    reason: Literal["same", "reference", "amount", "text", "unchecked", "name"]
+    reason: Literal["same", "reference", "amount", "text", "unchecked", "cancelled", "name"]
     message: str
     earlier: Earlier | None
 

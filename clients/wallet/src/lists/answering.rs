@@ -177,7 +177,15 @@ impl Lists<'_> {
             let best = outcomes.entry(line.id.significant()).or_insert(line);
             *best = std::cmp::max_by_key(*best, line, |it| rank(it));
         }
-        Ok(ids.iter().filter_map(|id| outcomes.remove(id.significant()).cloned()).collect())
+        let mut lines =
+            Vec::from_iter(ids.iter().filter_map(|id| outcomes.remove(id.significant()).cloned()));
+        // A list that replaced it may have paid it, and ended before this wallet read that list.
+        for line in lines.iter_mut().filter(|it| it.status == LineStatus::Cancelled) {
+            if self.is_used(&book, &line.id)? {
+                line.status = LineStatus::Superseded;
+            }
+        }
+        Ok(lines)
     }
 
     /// Says that `list` needs its owners, and writes the proposal by which `joint approve` can name it.

@@ -146,6 +146,18 @@ fn a_cancellation_and_a_change_hold_on_a_device_that_never_heard_of_them() {
 }
 
 #[test]
+fn a_line_that_was_changed_and_paid_is_not_called_cancelled_by_a_device_that_saw_neither() {
+    let case = Case::new().in_zone(Tz::UTC);
+    let [first, second] = ["first", "second"].map(|name| case.device(name));
+    case.schedule(&first, &dated(&[(10, "a", "2027-01-02")])).unwrap();
+    let change = Change { amount: Some("0.11".parse().unwrap()), ..Change::default() };
+    case.run(second.change_line(&id("a"), &change)).unwrap();
+    case.wait(DAY);
+    case.pay_due(&second);
+    assert_eq!(case.run(first.cancel_lines(&[id("a")])).unwrap()[0].status, Superseded);
+}
+
+#[test]
 fn running_a_file_again_asks_before_it_brings_back_a_cancelled_line() {
     let case = Case::new().in_zone(Tz::UTC);
     let (wallet, text) =
