@@ -56,7 +56,8 @@ export async function timeOpening(page: Page, url: string): Promise<number> {
   // Otherwise only the fragment would change, and the page would keep what it has read.
   await page.goto("about:blank");
   await page.goto(url);
-  await expect(page.locator("main h1")).toBeVisible();
+  // The unlock form has a heading too, but no navigation.
+  await expect(page.locator("header:has(nav) + main h1")).toBeVisible();
   const opened = await page.waitForFunction((quiet) => {
     const { start, end, pending } = window.opening;
     return start !== undefined && pending === 0 && performance.now() - end > quiet && end - start;

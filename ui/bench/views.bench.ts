@@ -1,6 +1,7 @@
 // Times every view of the web wallet in a large home, and in one with a tenth as much.
 
-import { test, type Page } from "@playwright/test";
+import { expect, test, type Page } from "@playwright/test";
+import { call } from "../e2e/support/calls";
 import { startService, type Service } from "../e2e/support/service";
 import { installClock, timeOpening } from "./opening";
 import { seed, WALLET, type Sizes } from "./seed";
@@ -9,6 +10,19 @@ const SMALL: Sizes = { contacts: 1_000, scheduled: 1_000, payments: 10_000 };
 const LARGE: Sizes = { contacts: 10_000, scheduled: 10_000, payments: 100_000 };
 const ROUNDS = 9;
 const AIM = 2;
+
+/** The views that no navigation links to. Each is the first such link of another view. */
+const DETAILS = [
+  { name: "a payment", from: "#/accounts", link: "a.payment-row" },
+  { name: "the list of scheduled lines", from: "#/approvals", link: "td a[href^='#/approvals/']" },
+];
+/** The views that read what the homes are filled with, so none of them may be missed. */
+const REQUIRED = [
+  "#/pay/contacts",
+  "#/scheduled/payments",
+  "#/scheduled/forecast",
+  ...DETAILS.map(({ name }) => name),
+];
 
 /** Each view's URL, by its name. It follows every link of the navigation, and of any view's tabs. */
 async function discoverViews(page: Page, service: Service): Promise<Map<string, string>> {
@@ -23,9 +37,12 @@ async function discoverViews(page: Page, service: Service): Promise<Map<string, 
     for (const fragment of await fragmentsOf("nav a[href^='#/']")) {
       views.set(fragment, `${service.origin}/${fragment}`);
     }
-    const [newest] = name === "#/accounts" ? await fragmentsOf("a.payment-row") : [];
-    if (newest) views.set("a payment", `${service.origin}/${newest}`);
+    for (const detail of DETAILS.filter(({ from }) => from === name)) {
+      const [first] = await fragmentsOf(detail.link);
+      if (first) views.set(detail.name, `${service.origin}/${first}`);
+    }
   }
+  expect([...views.keys()]).toEqual(expect.arrayContaining(REQUIRED));
   return views;
 }
 
@@ -44,6 +61,8 @@ test("each view, in a large home and in a small one", async ({ page }, testInfo)
       await seed(home, sizes);
       const service = await startService({ home, wallet: WALLET });
       services.push(service);
+      // Opening a view is no input, so the wallet would lock part of the way through.
+      expect((await call(service, "page_set_idle_lock", { seconds: null })).error).toBeUndefined();
       homes.push(await discoverViews(page, service));
     }
 

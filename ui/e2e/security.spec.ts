@@ -1,22 +1,11 @@
 import { expect } from "@playwright/test";
-import type { Method, Params, Result } from "../src/service/call";
 import { expectAccessible } from "./support/accessibility";
+import { call } from "./support/calls";
 import { addressOf, amountsUnder, createWallets, NODE, runAs } from "./support/devnet";
 import { test } from "./support/fixtures";
-import type { Service } from "./support/service";
 import { account, button, chooseFile, download, fill, follow, heading } from "./support/steps";
 
 const PASSPHRASE = "nine quiet vaults";
-
-/** Calls the service as a page would, with no page open. */
-async function call<M extends Method>({ origin, token }: Service, method: M, params: Params<M>) {
-  const response = await fetch(origin, {
-    method: "POST",
-    headers: { "Content-Type": "application/json", Authorization: `Bearer ${token}` },
-    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
-  });
-  return (await response.json()) as { result?: Result<M>; error?: { message: string } };
-}
 
 test("a backup restores a wallet, which locks when it is left", async ({ page, open }, info) => {
   await createWallets("keeper");

@@ -1,5 +1,20 @@
 import type { Page, Route } from "@playwright/test";
 import type { Method, Params, Result } from "../../src/service/call";
+import type { Service } from "./service";
+
+/** Calls the service as a page would, with no page open. */
+export async function call<M extends Method>(
+  { origin, token }: Service,
+  method: M,
+  params: Params<M>,
+) {
+  const response = await fetch(origin, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", Authorization: `Bearer ${token}` },
+    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
+  });
+  return (await response.json()) as { result?: Result<M>; error?: { message: string } };
+}
 
 /** Stands between the page and the service, for one method. */
 export async function intercept<M extends Method>(
