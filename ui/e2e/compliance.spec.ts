@@ -43,6 +43,7 @@ test("an issuer approves a holder and orders a transfer, which the auditor makes
   await button(page, "Cancel order").click();
   await button(page, "Take it back").click();
   await expect(forced).toContainText("No order is open in JPY.");
+  await expect(page.locator(":focus")).toHaveText("The order is taken back.");
   await order("900", "<i>Case 17</i>");
 
   await open({ wallet: "auditor" });
@@ -50,7 +51,8 @@ test("an issuer approves a holder and orders a transfer, which the auditor makes
   await button(page, "Carry out").click();
   await expect(page.getByRole("dialog")).toContainText("<i>Case 17</i>");
   await button(page, "Move the money").click();
-  await expect(forced).toContainText("The forced transfer has settled.");
+  await expect(forced.locator(":focus")).toHaveText("The forced transfer has settled.");
+  await expect(card(page, "Balances").getByRole("row", { name: "alice" })).toContainText("900 JPY");
 
   await fill(page, { Account: "alice", "Least amount": "900" });
   await page.getByLabel("Kind").selectOption("Forced");

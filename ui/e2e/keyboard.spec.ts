@@ -1,6 +1,8 @@
 import { expect, type Locator, type Page } from "@playwright/test";
+import { expectAccessible } from "./support/accessibility";
 import { amountsUnder } from "./support/devnet";
 import { test } from "./support/fixtures";
+import { PHONE } from "./support/phone";
 import { account, button, card, heading } from "./support/steps";
 
 const MOST_STOPS = 80;
@@ -67,4 +69,23 @@ test("the keyboard alone unlocks, pays, opens a dialog and locks", async ({ page
 
   await press(page, button(page, "Lock wallet"), "Shift+Tab");
   await expect(heading(page, "Unlock your wallet")).toBeFocused();
+});
+
+test("at a phone's width, the keyboard reaches the views behind More", async ({ page, open }) => {
+  await page.setViewportSize(PHONE);
+  await open({ wallet: "bob" });
+  await press(page, button(page, "More"), "Shift+Tab");
+  await tabTo(page, link(page, "Swaps"));
+  await expectAccessible(page);
+  await page.keyboard.press("Escape");
+  await expect(link(page, "Swaps")).toBeHidden();
+  await expect(button(page, "More")).toBeFocused();
+
+  await page.keyboard.press("Enter");
+  await press(page, link(page, "Webhooks"));
+  await expect(heading(page, "Webhooks")).toBeFocused();
+  await press(page, button(page, "Add a webhook"));
+  await expect(page.getByLabel("Name")).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(button(page, "Add a webhook")).toBeFocused();
 });

@@ -50,6 +50,7 @@ test("a webhook shows its secret once, and says when it fails", async ({ page, o
     await button(page, "Remove erp").click();
     await button(page, /^Remove$/).click();
     await expect(page.getByText("No webhooks yet")).toBeVisible();
+    await expect(page.locator(":focus")).toHaveText("The webhook erp is removed.");
   } finally {
     receiver.close();
   }

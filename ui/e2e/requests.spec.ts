@@ -16,6 +16,12 @@ test("a request is made, imported, and matched as its payments arrive", async ({
   expect(await download(page, "Download file")).not.toContain("Alice Ltd");
   await expectAccessible(page);
 
+  await button(page, "Change").click();
+  await fill(page, { Memo: "Two chairs" });
+  await button(page, "Save").click();
+  await expect(summary).toContainText("Two chairs");
+  await expect(button(page, "Change")).toBeFocused();
+
   await runAs("alice", "pay", "bob", "2.50", "EUR", "--ref", "req 1");
   await expect(summary).toContainText("Part paid");
   const rest = await page.getByLabel("Link", { exact: true }).inputValue();
@@ -33,6 +39,11 @@ test("a request is made, imported, and matched as its payments arrive", async ({
   await page.getByLabel("Overdue").check();
   await expect(page.getByRole("row", { name: "REQ/" })).toHaveText(/REQ\/2.*Overdue/);
   await expectAccessible(page);
+
+  await follow(page, "REQ/2");
+  await button(page, "Remove").click();
+  await button(page, "Remove request").click();
+  await expect(page.getByRole("row", { name: "REQ/" })).toHaveText([/REQ\/1/]);
 });
 
 test("a request fills in a payment, which is made once", async ({ page, open }) => {

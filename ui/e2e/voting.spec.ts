@@ -39,6 +39,7 @@ test("a governor with no account reads a motion's risks, and votes", async ({ pa
   await button(page, "Vote").click();
   await expect(card(page, "Open motions")).toContainText("Your voteAgainst");
   await expect(button(page, "Vote against")).toBeHidden();
+  await expect(page.locator(":focus")).toHaveText("Motion 7 is open.");
   expect(votes).toEqual([{ governor: address, motion: 7, approve: false }]);
   await page.unrouteAll({ behavior: "ignoreErrors" });
 });

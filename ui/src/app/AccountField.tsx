@@ -30,7 +30,7 @@ export function AccountField(props: Props) {
   const others = [...contacts, ...wallets].filter(({ address }) => address !== wallet.address);
   return (
     <>
-      <TextField {...props} list={listId} placeholder="A contact's name, or an address" />
+      <TextField {...props} list={listId} placeholder="A contact, or an address" />
       <datalist id={listId}>
         {others.map(({ name, address }, position) => (
           <option key={position} value={name} label={abbreviate(address)} />

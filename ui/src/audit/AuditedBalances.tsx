@@ -28,7 +28,7 @@ export function AuditedBalances({ asset }: { asset: string }) {
           </Button>
         </div>
       </Form>
-      <Loaded query={query} what="every balance">
+      <Loaded query={query} what="the balances">
         {(audit) => (
           <>
             <Conservation audit={audit} />

@@ -3,7 +3,7 @@ import { useSession } from "../app/session";
 import { Button } from "../components/Button";
 import { Card } from "../components/Card";
 import { Confirmation } from "../components/Confirmation";
-import { Notice } from "../components/Notice";
+import { Outcome } from "../components/Outcome";
 import { ForcedFacts } from "../issuer/ForcedFacts";
 import { OpenOrders } from "../issuer/OpenOrders";
 import { useForcedChange } from "../issuer/useForcedTransfers";
@@ -33,9 +33,7 @@ export function OrderedTransfers({ asset }: { asset: string }) {
   return (
     <Card title="Forced transfers" description="The issuer orders one, and you carry it out.">
       <OpenOrders asset={asset} action={action} />
-      <div role="status">
-        {isDone && <Notice tone="good">The forced transfer has settled.</Notice>}
-      </div>
+      <Outcome>{isDone ? "The forced transfer has settled." : null}</Outcome>
       {chosen && (
         <ExecuteDialog transfer={chosen} onDone={finish} onClose={() => setChosen(null)} />
       )}

@@ -1,5 +1,5 @@
 import { Search } from "lucide-react";
-import { useId, type ComponentProps, type ReactNode } from "react";
+import { useId, type ComponentProps, type ReactNode, type Ref } from "react";
 import "./Field.css";
 
 interface Described {
@@ -52,11 +52,13 @@ export function SearchField({ label, value, onChange }: { label: string } & Cont
   );
 }
 
-export function TextAreaField({ value, onChange, ...described }: Described & Controlled) {
+export function TextAreaField(props: Described & Controlled & { ref?: Ref<HTMLTextAreaElement> }) {
+  const { ref, value, onChange, ...described } = props;
   return (
     <Field {...described}>
       {(control) => (
         <textarea
+          ref={ref}
           {...PRIVATE_TYPING}
           {...control}
           required={!described.optional}

@@ -4,6 +4,7 @@ import { Card } from "../components/Card";
 import { Confirmation } from "../components/Confirmation";
 import { SelectField } from "../components/Field";
 import { Notice } from "../components/Notice";
+import { Outcome } from "../components/Outcome";
 import type { Balance, ForcedTransfer } from "../service/generated";
 import { ForcedFacts } from "./ForcedFacts";
 import { ForcedOrderForm } from "./ForcedOrderForm";
@@ -13,8 +14,20 @@ import { useForcedChange } from "./useForcedTransfers";
 export function ForcedTransfers({ assets }: { assets: [Balance, ...Balance[]] }) {
   const [named, setNamed] = useState(assets[0].asset);
   const [chosen, setChosen] = useState<ForcedTransfer | null>(null);
+  const [isCancelled, setCancelled] = useState(false);
   const balance = assets.find(({ asset }) => asset === named) ?? assets[0];
   const { asset, issuer, auditor } = balance;
+
+  function choose(transfer: ForcedTransfer) {
+    setCancelled(false);
+    setChosen(transfer);
+  }
+
+  function finish() {
+    setChosen(null);
+    setCancelled(true);
+  }
+
   return (
     <Card title="Forced transfers" description="You order one, and the auditor carries it out.">
       <SelectField
@@ -30,15 +43,21 @@ export function ForcedTransfers({ assets }: { assets: [Balance, ...Balance[]] })
       )}
       <OpenOrders
         asset={asset}
-        action={(transfer) => <Button onClick={() => setChosen(transfer)}>Cancel order</Button>}
+        action={(transfer) => <Button onClick={() => choose(transfer)}>Cancel order</Button>}
       />
-      {chosen && <CancelDialog transfer={chosen} onClose={() => setChosen(null)} />}
+      <Outcome>{isCancelled ? "The order is taken back." : null}</Outcome>
+      {chosen && <CancelDialog transfer={chosen} onDone={finish} onClose={() => setChosen(null)} />}
     </Card>
   );
 }
 
-function CancelDialog({ transfer, onClose }: { transfer: ForcedTransfer; onClose: () => void }) {
-  const cancel = useForcedChange("page_cancel_forced", onClose);
+function CancelDialog(props: {
+  transfer: ForcedTransfer;
+  onDone: () => void;
+  onClose: () => void;
+}) {
+  const { transfer, onDone, onClose } = props;
+  const cancel = useForcedChange("page_cancel_forced", onDone);
   return (
     <Confirmation
       title="Take this order back?"

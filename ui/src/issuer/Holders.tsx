@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { Party } from "../app/Party";
 import { Button } from "../components/Button";
 import { Card } from "../components/Card";
@@ -35,6 +35,7 @@ function HoldersOf({ asset }: { asset: string }) {
   const [list, setList] = useState<keyof typeof LISTS>("approved");
   const [change, setChange] = useState<keyof typeof CHANGES>("approve");
   const [typed, setTyped] = useState("");
+  const field = useRef<HTMLTextAreaElement>(null);
   const approved = useHolders(asset, true);
   const others = useHolders(asset, false);
   const approval = useHolderChange("wallet_approve_holders", () => setTyped(""));
@@ -51,6 +52,7 @@ function HoldersOf({ asset }: { asset: string }) {
   function fillIn() {
     setChange("approve");
     setTyped(accounts.join("\n"));
+    field.current?.focus();
   }
 
   return (
@@ -58,6 +60,7 @@ function HoldersOf({ asset }: { asset: string }) {
       {isRequired !== undefined && <ApprovalRule asset={asset} isRequired={isRequired} />}
       <Form onSubmit={submit}>
         <TextAreaField
+          ref={field}
           label="Accounts"
           hint="Put one contact's name or one address on each line."
           value={typed}

@@ -19,6 +19,8 @@ export function useForcedChange<
   const client = useQueryClient();
   return useAction(method, {
     async onSuccess() {
+      // An audit can take long, so the dialog does not wait for it.
+      void reread(client, "wallet_audit_balances");
       await reread(client, "page_forced_transfers");
       onDone();
     },

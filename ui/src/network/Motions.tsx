@@ -3,7 +3,7 @@ import { useState } from "react";
 import { Card } from "../components/Card";
 import { Empty } from "../components/Empty";
 import { Loaded } from "../components/Loaded";
-import { Notice } from "../components/Notice";
+import { Outcome } from "../components/Outcome";
 import { UserText } from "../components/UserText";
 import { Motion } from "./Motion";
 import { useMotions } from "./useMotions";
@@ -13,8 +13,19 @@ import { VoteDialog, type Ballot } from "./VoteDialog";
 export function Motions() {
   const query = useMotions();
   const [ballot, setBallot] = useState<Ballot | null>(null);
-  const [outcome, setOutcome] = useState("");
+  const [outcome, setOutcome] = useState<string | null>(null);
   const governor = query.data?.governor ?? null;
+
+  function ask(chosen: Ballot) {
+    setOutcome(null);
+    setBallot(chosen);
+  }
+
+  function finish(news: string) {
+    setBallot(null);
+    setOutcome(news);
+  }
+
   return (
     <Card
       title="Open motions"
@@ -26,7 +37,7 @@ export function Motions() {
         )
       }
     >
-      <div role="status">{outcome && <Notice tone="info">{outcome}</Notice>}</div>
+      <Outcome>{outcome}</Outcome>
       <Loaded query={query} what="the motions">
         {({ open }) =>
           open.length === 0 ? (
@@ -36,18 +47,14 @@ export function Motions() {
               <Motion
                 key={motion.motion}
                 {...{ motion, governor }}
-                onVote={(approve) => setBallot({ motion, approve })}
+                onVote={(approve) => ask({ motion, approve })}
               />
             ))
           )
         }
       </Loaded>
       {ballot && governor && (
-        <VoteDialog
-          {...{ ballot, governor }}
-          onVoted={setOutcome}
-          onClose={() => setBallot(null)}
-        />
+        <VoteDialog {...{ ballot, governor }} onVoted={finish} onClose={() => setBallot(null)} />
       )}
     </Card>
   );

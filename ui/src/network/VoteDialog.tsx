@@ -30,7 +30,7 @@ export function VoteDialog({ ballot: { motion, approve }, governor, onVoted, onC
       title={`Vote ${approve ? "for" : "against"} motion ${motion.motion}?`}
       verb="Vote"
       action={vote}
-      onConfirm={() => vote.mutate(params, { onSuccess: onClose })}
+      onConfirm={() => vote.mutate(params)}
       onClose={onClose}
     >
       <MotionTerms {...motion} />

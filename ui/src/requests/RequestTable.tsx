@@ -22,7 +22,7 @@ export function RequestTable({ requests, preview }: Props) {
         return preview ? text : <a href={href("request", ref)}>{text}</a>;
       },
     },
-    { title: "Customer", cell: ({ customer }) => <UserText>{customer}</UserText> },
+    { title: "Customer", cell: ({ customer }) => customer && <UserText>{customer}</UserText> },
     { title: "Due", cell: ({ due }) => due !== null && formatDue(due) },
     { title: "Status", cell: ({ status }) => <RequestBadge status={status} /> },
     {

@@ -79,14 +79,14 @@ export function MakeOffer({ balances, given, taken }: Props) {
         <AccountField label="Other party" value={party} onChange={setParty} />
         <AmountFields
           label="You give"
-          assetLabel="Asset given"
+          assetLabel="Given in"
           {...{ balances, isChecked }}
           value={give}
           onChange={setGive}
         />
         <AmountFields
           label="You get"
-          assetLabel="Asset received"
+          assetLabel="Received in"
           {...{ balances, isChecked }}
           value={take}
           onChange={setTake}

@@ -6,6 +6,7 @@ import { Card } from "../components/Card";
 import { Confirmation } from "../components/Confirmation";
 import { Empty } from "../components/Empty";
 import { Loaded } from "../components/Loaded";
+import { Outcome } from "../components/Outcome";
 import { Page } from "../components/Page";
 import { Table, type Column } from "../components/Table";
 import { UserText } from "../components/UserText";
@@ -29,16 +30,18 @@ function Webhooks() {
   const query = useRead("page_webhooks", {}, { refetchInterval: POLL_MS });
   const [adding, setAdding] = useState(false);
   const [removing, setRemoving] = useState<string | null>(null);
+  const [removed, setRemoved] = useState<string | null>(null);
 
-  function close() {
+  function close(gone: string | null) {
     setAdding(false);
     setRemoving(null);
+    setRemoved(gone);
     void query.refetch();
   }
 
   const columns: Column<Webhook>[] = [
     { title: "Name", cell: ({ name }) => name },
-    { title: "Address", cell: ({ url }) => <UserText>{url}</UserText> },
+    { title: "URL", cell: ({ url }) => <UserText>{url}</UserText> },
     { title: "State", cell: (webhook) => <WebhookState {...webhook} /> },
     {
       title: "Remove",
@@ -63,6 +66,7 @@ function Webhooks() {
         </Button>
       }
     >
+      <Outcome>{removed && `The webhook ${removed} is removed.`}</Outcome>
       <Loaded query={query} what="your webhooks">
         {(webhooks) =>
           webhooks.length === 0 ? (
@@ -74,8 +78,14 @@ function Webhooks() {
           )
         }
       </Loaded>
-      {adding && <AddWebhookDialog onClose={close} />}
-      {removing !== null && <RemoveWebhookDialog name={removing} onClose={close} />}
+      {adding && <AddWebhookDialog onClose={() => close(null)} />}
+      {removing !== null && (
+        <RemoveWebhookDialog
+          name={removing}
+          onRemoved={() => close(removing)}
+          onClose={() => close(null)}
+        />
+      )}
     </Card>
   );
 }
@@ -85,10 +95,9 @@ function WebhookState({ failure, last_delivery }: Webhook) {
     return (
       <>
         <Badge tone="bad">Failing</Badge>
-        <p className="hint">
-          {asSentence(failure.reason)} It has failed since {formatMoment(failure.since)}, and is
-          tried again at {formatMoment(failure.next_attempt)}.
-        </p>
+        <p className="hint">{asSentence(failure.reason)}</p>
+        <p className="hint">Since: {formatMoment(failure.since)}</p>
+        <p className="hint">Next try: {formatMoment(failure.next_attempt)}</p>
       </>
     );
   }
@@ -101,8 +110,9 @@ function WebhookState({ failure, last_delivery }: Webhook) {
   );
 }
 
-function RemoveWebhookDialog({ name, onClose }: { name: string; onClose: () => void }) {
-  const remove = useAction("page_remove_webhook", { onSuccess: onClose });
+function RemoveWebhookDialog(props: { name: string; onRemoved: () => void; onClose: () => void }) {
+  const { name, onRemoved, onClose } = props;
+  const remove = useAction("page_remove_webhook", { onSuccess: onRemoved });
   return (
     <Confirmation
       title="Remove this webhook?"
