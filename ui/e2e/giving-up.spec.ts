@@ -118,7 +118,7 @@ test("a new tab finds a stranded payment, and finishes it", async ({ page, open,
   await page.close();
 
   await tab.goto(url);
-  await expect(tab.getByText(/14.00 EUR to.*new-tab/)).toBeVisible();
+  await expect(tab.getByText(/14\.00\sEUR to.*new-tab/)).toBeVisible();
   await expect(button(tab, "Cancel payment")).toBeVisible();
   await button(tab, "Try again").click();
   await expect(tab.getByText("The payment is paid")).toBeVisible();
