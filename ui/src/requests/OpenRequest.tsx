@@ -33,6 +33,7 @@ export function OpenRequest({ takesFocus, onOpened }: Props) {
       title="Open a request"
       description="Its signature is checked first, and nothing is paid until you confirm."
     >
+      <ErrorNotice error={open.error} title="This request cannot be opened" />
       <Form onSubmit={() => open.mutate({ link })}>
         <TextAreaField
           label="Link"
@@ -50,7 +51,6 @@ export function OpenRequest({ takesFocus, onOpened }: Props) {
         upload={null}
         onUpload={({ content }) => open.mutate({ content })}
       />
-      <ErrorNotice error={open.error} title="This request cannot be opened" />
     </Card>
   );
 }
