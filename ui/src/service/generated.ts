@@ -34,7 +34,7 @@ export interface Methods {
   wallet_file_status: [PaymentFile, Download];
   wallet_file_job_status: [JobName, Download];
   wallet_lists: [ListsQuery, ListsPage];
-  wallet_list: [NamedList, ListDetails];
+  wallet_list: [ListQuery, ListDetails];
   wallet_reject_list: [NamedList, ListSummary | null];
   wallet_approval_record: [Nothing, Download];
   wallet_scheduled: [ScheduledQuery, ScheduledPage];
@@ -1502,13 +1502,23 @@ export type JointTerms = {
 export type Kind = "transfer" | "issue" | "deposit" | "withdrawal" | "burn";
 
 /**
+ * Some of a list's lines, as its `novelty` counts them.
+ */
+export type LineFilter = "new" | "changed" | "doubtful";
+
+/**
  * A list with its lines.
  */
 export type ListDetails = {
   /**
-   * In the order in which they were given.
+   * Those that were asked for, in the order in which they were given.
    */
   payments: Array<ReviewedPayment>,
+  /**
+   * How many pass the search and the filter, on all pages.
+   */
+  matches: number,
+  novelty: ListNovelty,
   /**
    * The standing order that they come from. Approving them does not approve its later years.
    */
@@ -1571,6 +1581,55 @@ export type ListDetails = {
    * Whether that signer can reject it, or withdraw it as its preparer.
    */
   can_reject: boolean,
+};
+
+/**
+ * How much of a whole list is new.
+ */
+export type ListNovelty = {
+  /**
+   * The payees whom the account has not paid before.
+   */
+  new_payees: number,
+  /**
+   * The lines to them.
+   */
+  new: number,
+  /**
+   * The lines whose payees were last paid other amounts.
+   */
+  changed: number,
+  /**
+   * The lines that may repeat other payments.
+   */
+  doubtful: number,
+};
+
+export type ListQuery = {
+  /**
+   * If the unlocked wallet has another address, the call fails as `locked`.
+   */
+  payer?: string,
+  /**
+   * Such as `list-7`.
+   */
+  list: string,
+  /**
+   * Keeps the lines whose payee, reference, memo, ID or day has this text.
+   */
+  search?: string,
+  /**
+   * Keeps only these lines.
+   */
+  only?: LineFilter,
+  /**
+   * How many lines to pass over.
+   */
+  offset?: number,
+  /**
+   * The most lines to give: all by default.
+   */
+  limit?: number,
 };
 
 /**

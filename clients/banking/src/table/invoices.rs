@@ -3,11 +3,7 @@
 use super::{
     Reader,
     columns::{self, Column, Columns, Headings},
-    currencies::OtherColumns,
     date_order::DateOrder,
-    hidden,
-    marks::Marks,
-    totals::Totals,
 };
 use crate::{
     InvoiceFile, InvoiceLine, Line, MAX_INVOICES, PaymentFile, Remark, Setting, amount::Sum,
@@ -51,23 +47,9 @@ pub fn read_invoices(bytes: &[u8], setting: &Setting) -> Result<InvoiceFile, Rem
     let Some(columns) = Columns::of(table.header(), HEADINGS, setting, &mut file) else {
         return Ok(into_invoices(file));
     };
-    let (order, marks) = (date_order(&table, &columns)?, Marks::of(&table, &columns, setting)?);
-    let others = OtherColumns::of(table.header(), &columns, setting);
-    let totals = Totals::default();
-    let mut reader =
-        Reader { setting, table: &table, columns, others, marks, totals, short_rows: 0, file };
-    let mut rows = table.rows();
-    loop {
-        match rows.next_after(0) {
-            Ok(Some(row)) => reader.visit_invoice(row, &order),
-            Ok(None) => break reader.totals.finish(&mut reader.file),
-            Err(error) => break reader.file.problems.push(error.into()),
-        }
-    }
-    if let Some(sheet) = table.sheet() {
-        hidden::check(bytes, sheet, reader.columns.amount, &mut reader.file)?;
-    }
-    Ok(into_invoices(reader.file))
+    let order = date_order(&table, &columns)?;
+    let reader = Reader::new(&table, columns, setting, file)?;
+    reader.read(bytes, |it, row| it.visit_invoice(row, &order)).map(into_invoices)
 }
 
 /// As the first pass over the `table`, this also refuses one that is too long.

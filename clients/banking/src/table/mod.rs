@@ -35,29 +35,14 @@ pub fn read(bytes: &[u8], setting: &Setting) -> Result<PaymentFile, Remark> {
     let Some(columns) = Columns::of(table.header(), HEADINGS, setting, &mut file) else {
         return Ok(file);
     };
-    let marks = Marks::of(&table, &columns, setting)?;
-    let others = OtherColumns::of(table.header(), &columns, setting);
-    let (totals, mut order, mut rows) = (Totals::default(), DateOrder::default(), table.rows());
+    let (mut order, mut rows) = (DateOrder::default(), table.rows());
     // A file that is all due needs no order, and is safer without.
     if setting.may_schedule && columns.index(Column::Date).is_some() {
         while let Ok(Some(row)) = rows.next_after(table.header().line) {
             order.note(columns.cell(row, Column::Date));
         }
     }
-    let mut reader =
-        Reader { setting, table: &table, columns, others, marks, totals, short_rows: 0, file };
-    let mut rows = table.rows();
-    loop {
-        match rows.next_after(0) {
-            Ok(Some(row)) => reader.visit(row, &order),
-            Ok(None) => break reader.totals.finish(&mut reader.file),
-            Err(error) => break reader.file.problems.push(error.into()),
-        }
-    }
-    if let Some(sheet) = table.sheet() {
-        hidden::check(bytes, sheet, reader.columns.amount, &mut reader.file)?;
-    }
-    Ok(reader.file)
+    Reader::new(&table, columns, setting, file)?.read(bytes, |it, row| it.visit(row, &order))
 }
 
 struct Reader<'a> {
@@ -71,7 +56,39 @@ struct Reader<'a> {
     file: PaymentFile,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(
+        table: &'a Table,
+        columns: Columns,
+        setting: &'a Setting<'a>,
+        file: PaymentFile,
+    ) -> Result<Self, Remark> {
+        let marks = Marks::of(table, &columns, setting)?;
+        let others = OtherColumns::of(table.header(), &columns, setting);
+        let totals = Totals::default();
+        Ok(Self { setting, table, columns, others, marks, totals, short_rows: 0, file })
+    }
+
+    /// Has `visit` take each row of the table, which was found in `bytes`.
+    fn read(
+        mut self,
+        bytes: &[u8],
+        visit: impl Fn(&mut Self, &Row),
+    ) -> Result<PaymentFile, Remark> {
+        let mut rows = self.table.rows();
+        loop {
+            match rows.next_after(0) {
+                Ok(Some(row)) => visit(&mut self, row),
+                Ok(None) => break self.totals.finish(&mut self.file),
+                Err(error) => break self.file.problems.push(error.into()),
+            }
+        }
+        if let Some(sheet) = self.table.sheet() {
+            hidden::check(bytes, sheet, self.columns.amount, &mut self.file)?;
+        }
+        Ok(self.file)
+    }
+
     fn visit(&mut self, row: &Row, order: &DateOrder) {
         let header = self.table.header();
         let has = |column| !self.columns.cell(row, column).is_empty();

@@ -41,7 +41,7 @@ fn a_list_has_a_pinned_encoding_and_a_pinned_root_which_a_view_only_copy_shares(
         hex::encode(text_hash(&content().encode())),
         "a82d7a8de38507654f2a72378f97cab44f559e046db195808e7f49287e366333"
     );
-    assert_eq!(root(&keys()), "PINNED_ROOT");
+    assert_eq!(root(&keys()), "9319cd8ae8f2a97c3a79d3b6506e703668e6171969bc6edb898c93560412299f");
     assert_eq!(root(&keys().view(0).unwrap()), root(&keys()));
 }
 

@@ -134,7 +134,7 @@ impl Payments<'_> {
         let (at, asset) = (list.position(job)?, &job.order.asset);
         let (best, finalized, mut refusal) = (&round.best, &round.finalized, None);
         for &payee in list.lines.payees(at) {
-            if known.get(&payee).is_some_and(Option::is_some) {
+            if known.get(&payee).and_then(|it| it.as_ref()?.memo_key).is_some() {
                 continue;
             }
             let verdict = async |at: &Snapshot<'_>| {
@@ -148,9 +148,18 @@ impl Payments<'_> {
             if now.is_ok() != soon.is_ok() {
                 return Err(Error::Unconfirmed);
             }
-            let reader = self.view.current_counterparty(best, finalized, "payee", payee).await?;
+            let is_real = payee == job.wanted.recipient;
+            let reader = match self.view.current_counterparty(best, finalized, "payee", payee).await
+            {
+                // The chain lets no such slot be skipped, so a member with an unsigned key could stop the circle.
+                Err(why @ Error::Untrusted(_)) if !is_real => {
+                    let (keys, key) = finalized.account_keys(&payee).await?.ok_or(why)?;
+                    Reader { name: keys.key, key, memo_key: None }
+                }
+                reader => reader?,
+            };
             known.insert(payee, now.is_ok().then_some(reader));
-            refusal = refusal.or(now.err().filter(|_| payee == job.wanted.recipient));
+            refusal = refusal.or(now.err().filter(|_| is_real));
         }
         let has_slot = list.lines.payees(at).iter().any(|it| known[it].is_some());
         refusal.filter(|_| !has_slot).map_or(Ok(()), Err)

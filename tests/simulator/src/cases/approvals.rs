@@ -46,7 +46,7 @@ impl Case {
     }
 
     /// Changes the state as a call that no honest wallet makes would have.
-    fn tamper(&self, change: impl FnOnce()) {
+    pub fn tamper(&self, change: impl FnOnce()) {
         let mut network = self.network.lock();
         let root = network.best().root;
         network.chain.last_mut().unwrap().root = network.states.change(root, change).1;

@@ -1,6 +1,8 @@
 //! Payments for later days, and standing orders, from an ordinary account. The histories begin on 2027-01-01.
 
 use super::{banks::*, *};
+use pallet_confidential_balances::KeySets;
+use tacit_runtime::Runtime;
 use tacit_wallet::{
     Change, Decision, Frequency, IdempotencyKey,
     LineStatus::{self, *},
@@ -270,4 +272,20 @@ fn a_scheduled_line_goes_through_its_circle_whole_and_leaves_out_a_frozen_member
         assert_eq!(paid.circle(), Some(CIRCLE));
         assert_eq!(case.books(&case.bank(2)), [0; 0]);
     }
+}
+
+#[test]
+fn a_member_whose_keys_are_unsigned_holds_up_only_the_lines_to_itself() {
+    let case = Case::of_banks([100, 0, 0]).in_zone(Tz::UTC);
+    let line = |bank, amount| format!("{},{amount},CHF,2027-01-02\n", address(bank));
+    let text = format!("payee,amount,asset,date\n{}{}", line(1, "0.30"), line(2, "0.20"));
+    case.schedule(&case.bank(0), &text).unwrap();
+    case.tamper(|| {
+        let member = sp_runtime::AccountId32::from(address(2).0);
+        KeySets::<Runtime>::mutate(member, 0, |it| it.as_mut().unwrap().endorsement[0] ^= 1);
+    });
+    case.wait(DAY);
+    case.pay_due(&case.bank(0));
+    assert_eq!(case.upcoming(&case.bank(0)), [(20, Late)]);
+    assert_eq!(case.books(&case.bank(1)), [30]);
 }
