@@ -72,7 +72,7 @@ fn an_imported_invoice_is_paid_in_two_parts(net: &Machine) {
 fn a_delegates_signature_holds_while_it_is_one(net: &Machine) {
     net.copy_for_viewing("bob", "books");
     assert_eq!(net.by("books", "request new 1 EUR --ref INV-4")["signed"], Value::Null);
-    net.run("--wallet books --as carol request show INV-4").fails(2, "cannot sign");
+    assert_eq!(net.by("books", "--as carol request show INV-4")["signed"], Value::Null);
     net.by("bob", "delegate add carol");
     let inspect =
         format!("request inspect {}", link(&net.by("books", "--as carol request show INV-4")));

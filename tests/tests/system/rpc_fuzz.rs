@@ -2,6 +2,7 @@
 
 mod mutants;
 mod node;
+mod service;
 
 use crate::joint::{post_keys, propose_quote};
 use mutants::Port;
@@ -104,58 +105,6 @@ fn fuzz_vote_port(net: &Machine, url: &str) {
     fuzz_executor(&Port::at(url, String::new()), &requests, source);
 }
 
-fn fuzz_service(net: &Machine, joint: RunId) {
-    let token = net.by("alice", "token add erp --daily-limit 1 EUR")["token"].take();
-    let (service, token) = (Served::start(net, "alice"), text(&token));
-    let cursor = service.call(token, "wallet_events", json!({ "after": "now" }))["cursor"].take();
-    let order = json!({
-        "id": "a", "payee": "bob", "amount": "1.00", "asset": "EUR", "ref": "INV-7", "memo": "Zoë",
-    });
-    // It uses up the day's limit, so that no mutant of it waits for a payment.
-    service.call(token, "wallet_pay", order.clone());
-    let period =
-        json!({ "asset": "EUR", "format": "camt.053", "from": "2020-01-01", "to": "2999-12-31" });
-    // Its one line is the payment above, so that the job has nothing to send.
-    let list = "id,payee,amount,asset,ref,memo\na,bob,1.00,EUR,INV-7,Zoë\n";
-    let file = json!({ "content": Blob(list.into()), "file_name": "a.csv", "rest": true });
-    let job = service.call(token, "wallet_pay_file", file.clone())["job"].take();
-    let requests = [
-        ("wallet_file_job", json!({ "job": job, "offset": 0, "limit": 1 })),
-        ("wallet_file_job_status", json!({ "job": job })),
-        ("wallet_file_jobs", json!({})),
-        ("wallet_check_file", file.clone()),
-        ("wallet_file_status", file.clone()),
-        ("wallet_pay_file", file),
-        ("wallet_balances", json!({})),
-        ("wallet_circles", json!({})),
-        ("wallet_contacts", json!({ "search": "bob", "after": "a", "limit": 1 })),
-        ("wallet_daily_balances", json!({ "asset": "EUR", "days": 3, "to": "2999-12-31" })),
-        ("wallet_events", json!({ "after": cursor })),
-        ("wallet_history", json!({ "asset": "EUR", "search": "bob 1.00", "limit": 1 })),
-        ("wallet_payment", json!({ "id": "a" })),
-        ("wallet_receipt", json!({ "id": "a" })),
-        ("wallet_run", json!({ "id": joint.to_string() })),
-        ("wallet_runs", json!({})),
-        ("wallet_statement", period),
-        ("wallet_time_zone", json!({})),
-        ("wallet_pay", order),
-        ("wallet_return", json!({ "id": "a" })),
-        ("wallet_cancel", json!({ "id": "a" })),
-    ];
-    let source = include_str!("../../../clients/service/src/methods/mod.rs");
-    assert_covers(&requests, source, ".add(");
-    let port = Port::at(&service.address, format!("Authorization: Bearer {token}\r\n"));
-    for (method, params) in &requests {
-        let answer = port.fuzz(method, params);
-        // A payment that was sent can be neither returned nor cancelled.
-        let is_refused = matches!(*method, "wallet_return" | "wallet_cancel")
-            && answer["error"]["message"].as_str().is_some_and(|it| !it.contains("bad parameters"));
-        assert!(answer.get("result").is_some() || is_refused, "{method}: {answer}");
-    }
-    service.call(token, "wallet_balances", json!({}));
-    assert_eq!(net.total("alice", "EUR"), "99.00");
-}
-
 #[test]
 fn no_request_stops_a_process_or_makes_one_panic() {
     let net = Machine::default();
@@ -174,7 +123,7 @@ fn no_request_stops_a_process_or_makes_one_panic() {
     fuzz_depot(&depot, &known, manifest, joint, &message);
     fuzz_vote_port(&net, text(&network["executors"][0]["url"]));
     node::fuzz(text(&network["rpc"][0]), &known);
-    fuzz_service(&net, joint);
+    service::fuzz(&net, joint);
 
     assert_eq!(net.by("alice", "pay bob 2 EUR")["status"], "settled");
     for (path, log) in net.logs() {
