@@ -113,14 +113,14 @@ test("a payment that no call has reached is cancelled in every tab", async ({ pa
 
 test("a new tab finds a stranded payment, and finishes it", async ({ page, open, relay }) => {
   const { url } = await open({ wallet: "alice", node: relay.url, timeout: 8 });
-  await strand(page, relay, "14.00", "new-tab");
+  await strand(page, relay, "14.37", "new-tab");
   const tab = await page.context().newPage();
   await page.close();
 
   await tab.goto(url);
-  await expect(tab.getByText(/14\.00\sEUR to.*new-tab/)).toBeVisible();
+  await expect(tab.getByText(/14\.37\sEUR to.*new-tab/)).toBeVisible();
   await expect(button(tab, "Cancel payment")).toBeVisible();
   await button(tab, "Try again").click();
   await expect(tab.getByText("The payment is paid")).toBeVisible();
-  expect(await amountsUnder("bob", "new-tab")).toEqual(["14.00"]);
+  expect(await amountsUnder("bob", "new-tab")).toEqual(["14.37"]);
 });

@@ -144,7 +144,7 @@ test("a finance team's month", async ({ page, open }, testInfo) => {
     await startAs("olga", zone);
     const link = page.getByRole("link", { name: "Approvals", exact: true });
     await expect(link).toHaveAccessibleDescription("3 waiting lists");
-    for (const title of ["premium.csv", "Standing order", "payroll.csv"]) {
+    for (const title of ["premium.csv", "Standing order: RENT", "payroll.csv"]) {
       await approve(page, title, "1 of 2");
     }
     await expect(link).not.toHaveAccessibleDescription(/waiting/);
@@ -152,7 +152,8 @@ test("a finance team's month", async ({ page, open }, testInfo) => {
 
   await test.step("Omar approves the dated payments, which wait for their day", async () => {
     await startAs("omar", zone);
-    for (const title of ["premium.csv", "Standing order"]) await approve(page, title, "2 of 2");
+    for (const title of ["premium.csv", "Standing order: RENT"])
+      await approve(page, title, "2 of 2");
     await follow(page, "Scheduled");
     await expect(row(page, written(day))).toContainText(["Scheduled", "Scheduled"]);
     for (const payments of await Promise.all(["Insurer", "Landlord", "Amara"].map(received))) {

@@ -54,11 +54,11 @@ impl Payments<'_> {
         };
         let (leaves, slots) = (list.lines.prove([at].into_iter()), list.lines.slots_digest(at));
         state.listing = Some(Listing { account, list: list.name.0, leaves, slots });
+        let mut payees = Payees::new();
+        self.read_payees(round, list, &job, &mut payees).await?;
         let draft = self.draft(round, state, &job, &entry).await?;
         let Some(from) = draft.and_then(|it| it.into_position()) else { return Ok(None) };
 
-        let mut payees = Payees::new();
-        self.read_payees(round, list, &job, &mut payees).await?;
         let (overview, mut slots) = (&from.overview, list.lines.payees(at).len());
         let can_prove = |kind| self.prover.system.can_prove(kind, overview);
         let room =
@@ -155,6 +155,12 @@ impl Payments<'_> {
                 Err(why @ Error::Untrusted(_)) if !is_real => {
                     let (keys, key) = finalized.account_keys(&payee).await?.ok_or(why)?;
                     Reader { name: keys.key, key, memo_key: None }
+                }
+                Err(Error::Untrusted(_)) => {
+                    return Err(Error::NotPayable(
+                        list.name,
+                        "has a payee whose keys cannot be verified",
+                    ));
                 }
                 reader => reader?,
             };

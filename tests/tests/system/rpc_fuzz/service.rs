@@ -15,9 +15,8 @@ fn refused(link: &Value) -> Vec<(&'static str, Value)> {
     let change = json!({ "id": "rent", "amount": "2.00", "memo": "Zoë", "day": "2030-01-31" });
     let audit = json!({ "asset": "EUR", "account": "bob", "min": "1", "since": "2020-01-01" });
     vec![
-        // A payment that was sent can be neither returned nor cancelled.
+        // A payment by this account cannot be returned.
         ("wallet_return", json!({ "id": "a" })),
-        ("wallet_cancel", json!({ "id": "a" })),
         ("wallet_pay_request", json!({ "request": link })),
         ("wallet_list", json!({ "list": "list-99", "search": "a", "only": "new", "limit": 1 })),
         ("wallet_reject_list", json!({ "list": "list-99" })),
@@ -86,6 +85,7 @@ pub fn fuzz(net: &Machine, joint: RunId) {
         ("wallet_statement", period),
         ("wallet_time_zone", json!({})),
         ("wallet_pay", order),
+        ("wallet_cancel", json!({ "id": "a" })),
     ];
     let refused = refused(&link);
     let source = include_str!("../../../../clients/service/src/methods/mod.rs");
