@@ -40,7 +40,7 @@ SLOW := test-slow test-simulation test-chaos try-runtime bench-blocks bench-riva
 	test-omni-node zombienet zombienet-relay test-install
 
 .PHONY: demo page build build-tests dist gpu-kit check test test-units test-system test-page test-python
-.PHONY: test-all-slow $(SLOW) lint format bench metadata types instruments weights omni-node setup setup-tests
+.PHONY: test-all-slow $(SLOW) lint format bench bench-views metadata types instruments weights omni-node setup setup-tests
 
 demo: build
 	target/release/tacit demo
@@ -108,6 +108,7 @@ lint: setup-tests
 	$(CARGO) fmt --all --check
 	$(CARGO) fmt --manifest-path tests/coverage/Cargo.toml --check
 	$(CARGO) update --quiet --workspace --locked --manifest-path tests/coverage/Cargo.toml
+	! grep -rnE 'json!|\bMap\b' clients/service/src
 	$(TACIT_PYTHON) tools/scripts/import_cycles.py
 	$(TACIT_PYTHON) tools/scripts/broken_links.py
 	shellcheck .ci/run $(filter-out %.py,$(wildcard tools/scripts/*)) tests/guides/follow zombienet/{check,collator,run}
@@ -139,6 +140,9 @@ bench: setup-tests build
 
 bench-blocks: build-tests
 	"$(BUILT)/examples/full_blocks"
+
+bench-views: setup-tests build-tests
+	cd ui && TACIT_BIN="$(BUILT)/tacit" npx playwright test --config bench.config.ts
 
 bench-rival: setup-tests build-tests
 	$(SYSTEM_TESTS) --ignored --nocapture beside_a_rival

@@ -14,9 +14,10 @@ use tacit_programs::{
 };
 use tacit_protocol::{
     Amount, AssetId, AssetTerms, BatchId, BlockNumber, BoundedVec, Bundle, CircleId, CircleTerms,
-    Confirmation, Consent, ConstU32, CycleId, Epoch, ForcedOrder, Freeze, Handover, Hash,
-    MAX_SIGNERS, Mandate, MotionId, Offer, PaymentId, PerMember, PerSlot, Place, Proof, Refresh,
-    Registration, Row, Settlement, Signers, Transfer, Vote, Votes, Withdrawal,
+    Confirmation, Consent, ConstU32, CycleId, Epoch, ForcedOrder, Freeze, Handover, Hash, Holders,
+    LeafProof, LineSet, ListId, ListPart, ListTerms, ListedCall, MAX_SIGNERS, Mandate, MotionId,
+    Offer, PaymentId, PerMember, PerSlot, Place, Proof, Refresh, Registration, Row, Settlement,
+    Signers, Transfer, Vote, Votes, Withdrawal,
 };
 
 /// An extrinsic's bytes besides its call's arguments: its length and version, the signer, the longest
@@ -129,6 +130,8 @@ pub static BOUNDS: &[Bound] = bounds! {
         "set_auditor": of::<(AssetId, AccountId)>, Capped;
         "hand_over": of::<(AssetId, Epoch, Handover<AccountId>)>, Capped;
         "set_freeze": of::<(AssetId, AccountId, Freeze)>, PerAccount;
+        "set_approval_required": of::<(AssetId, bool)>, Capped;
+        "set_holders_approved": of::<(AssetId, Holders<AccountId>, bool)>, PerAccount;
         "order_transfer": of::<(AssetId, AccountId, ForcedOrder<AccountId>)>, PerAccount;
         "cancel_order": of::<(AssetId, AccountId)>, Nothing;
         "force_seal": of::<(AccountId, AssetId, u32)>, PerAccount;
@@ -142,6 +145,12 @@ pub static BOUNDS: &[Bound] = bounds! {
         "post_row": of::<(Row<AccountId>, Proof)>, PerAccount;
         "confirm_position": of::<(Confirmation, Proof)>, Expires;
         "end_cycle": of::<CycleId>, Nothing;
+        "prepare_list": of::<(AccountId, ListTerms<AccountId>)>, Expires;
+        "append_to_list": of::<(AccountId, ListId, u32, ListPart)>, PerAccount;
+        "approve_list": of::<(AccountId, ListId, Hash)>, PerAccount;
+        "reject_list": of::<(AccountId, ListId)>, PerAccount;
+        "strike_lines": of::<(AccountId, ListId, LineSet)>, PerAccount;
+        "send_listed": of::<(AccountId, ListId, LeafProof, ListedCall<AccountId>)>, Expires;
     }
     "Programs" {
         "register": of::<(Name, Program)>, Capped;
@@ -203,6 +212,7 @@ mod tests {
         traits::DispatchTransaction,
         transaction_validity::{InvalidTransaction, TransactionSource},
     };
+    use tacit_protocol::{PerSlot, SkippedSlot};
 
     /// The calls that no signer may send: a motion's, a block author's, and those that Tacit has no use for.
     const UNSIGNED: &[(&str, &str)] = &[
@@ -278,13 +288,18 @@ mod tests {
 
     #[test]
     fn no_client_has_a_call_much_longer_than_a_bundle_and_the_lines_of_a_row() {
+        type Listing = (AccountId, ListId, LeafProof, PerSlot<SkippedSlot<AccountId>>);
         let by_others = ["Sudo", "Governance"];
         for Bound { pallet, call, arguments, .. } in BOUNDS {
             let is_exempt =
                 by_others.contains(pallet) || ["settle", "apply_authorized_upgrade"].contains(call);
             let may_hold_a_row = ["post_row", "as_multi", "proxy"].contains(call);
             let lines = usize::from(may_hold_a_row) * tacit_protocol::MAX_ROW_LINE_BYTES as usize;
-            assert!(is_exempt || arguments() < 6 * BYTES_PER_CALL + lines, "{pallet}.{call}");
+            let leaves = usize::from(*call == "send_listed") * of::<Listing>();
+            assert!(
+                is_exempt || arguments() < 6 * BYTES_PER_CALL + lines + leaves,
+                "{pallet}.{call}"
+            );
         }
     }
 

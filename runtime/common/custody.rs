@@ -130,6 +130,10 @@ impl Agents<AccountId, RuntimeCall> for Wrappers {
     fn may_act(account: &AccountId) -> bool {
         Members::may_act(account)
     }
+
+    fn mandate(account: &AccountId, agent: &AccountId) -> Option<Mandate> {
+        delegates(account).into_iter().filter(|it| it.0 == *agent).map(|it| it.1).min()
+    }
 }
 
 /// Whether a call of either pallet may enter a block.
@@ -229,7 +233,9 @@ pub fn approvals(account: &AccountId, call: &[u8]) -> Option<Approvals<AccountId
 #[cfg(test)]
 mod tests {
     use super::*;
-    use pallet_confidential_balances::{CurrentEpoch, Restrictions};
+    use pallet_confidential_balances::{
+        ApprovalRequired, ApprovedHolders, CurrentEpoch, Restrictions,
+    };
     use tacit_protocol::{BoundedVec, Freeze, Signers};
 
     const fn account(byte: u8) -> AccountId {
@@ -299,6 +305,10 @@ mod tests {
                 assert_eq!(verdicts(by_proxy(public_payment())), [false; 3]);
                 Restrictions::<Runtime>::remove(0, account(frozen));
             }
+            ApprovalRequired::<Runtime>::insert(0, ());
+            assert_eq!(verdicts(by_proxy(public_payment())), [false; 3]);
+            ApprovedHolders::<Runtime>::insert(0, account(4), ());
+            assert_eq!(verdicts(by_proxy(public_payment())), [true, false, false]);
         });
     }
 

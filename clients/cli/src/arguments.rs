@@ -3,6 +3,8 @@
 use crate::{
     commands::{
         accounts::AccountCommand,
+        activity::{DailyBalances, Filter},
+        approvals::ApprovalsCommand,
         assets::AssetCommand,
         audit::AuditCommand,
         bench::BenchCommand,
@@ -16,6 +18,7 @@ use crate::{
         evidence::{FundsCommand, ReceiptCommand},
         executor::Executor,
         govern::GovernCommand,
+        holders::HoldersCommand,
         members::MemberCommand,
         network::NetworkCommand,
         pay_file::PayFile,
@@ -23,10 +26,14 @@ use crate::{
         payments::{Money, Pay},
         programs::ProgramCommand,
         recovery::RecoveryCommand,
+        requests::RequestCommand,
+        scheduled::ScheduledCommand,
         serve::{Serve, TokenCommand, Ui},
+        standing_orders::StandingOrderCommand,
         statement::Statement,
         swaps::SwapCommand,
         wallets::WalletCommand,
+        webhooks::WebhookCommand,
     },
     context::Context,
 };
@@ -67,6 +74,15 @@ pub enum Command {
     Pay(Pay),
     /// Check a file of payments, and pay what is unpaid of it
     PayFile(PayFile),
+    /// Review and approve the payments that wait for an account's owners
+    #[command(subcommand)]
+    Approvals(ApprovalsCommand),
+    /// List, change and cancel the payments that wait for their days
+    #[command(subcommand)]
+    Scheduled(ScheduledCommand),
+    /// Pay the same amount every week or month
+    #[command(subcommand)]
+    StandingOrder(StandingOrderCommand),
     /// Send a received payment back, with its reference, at most once
     Return {
         /// The ID that history shows
@@ -79,6 +95,9 @@ pub enum Command {
         #[command(flatten)]
         route: Route,
     },
+    /// Ask to be paid, and see which requests are paid
+    #[command(subcommand)]
+    Request(RequestCommand),
     /// Form circles, within which a payment hides its payee
     #[command(subcommand)]
     Circle(CircleCommand),
@@ -121,6 +140,15 @@ pub enum Command {
     History {
         /// The asset's name, such as EUR
         asset: String,
+        #[command(flatten)]
+        filter: Filter,
+    },
+    /// List the balance at the end of each day
+    DailyBalances(DailyBalances),
+    /// Show or set the company's time zone, in which days start and end
+    TimeZone {
+        /// UTC, or a zone such as Europe/Berlin
+        zone: Option<String>,
     },
     /// Print a period's bookings, between its opening and closing balances
     Statement(Statement),
@@ -138,6 +166,9 @@ pub enum Command {
     /// Read an asset as its auditor, or check the chain as anyone
     #[command(subcommand)]
     Audit(AuditCommand),
+    /// Approve who may hold an asset, as the issuer
+    #[command(subcommand)]
+    Holders(HoldersCommand),
     /// Stop an account from sending or receiving, as the issuer
     Freeze(Frozen),
     /// Lift a freeze
@@ -164,6 +195,9 @@ pub enum Command {
     /// Make and revoke the tokens that `serve` asks for
     #[command(subcommand)]
     Token(TokenCommand),
+    /// Set the addresses to which `serve` sends signed news of payments
+    #[command(subcommand)]
+    Webhook(WebhookCommand),
     /// Show the network's state
     Status,
     /// Sponsor, suspend and adopt accounts

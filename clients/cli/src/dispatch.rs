@@ -20,9 +20,11 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Burn(money) => payments::send(context, money, Action::Burn).await,
         Command::Refresh { asset } => payments::refresh(context, &asset).await,
         Command::Swap(command) => swaps::run(context, command).await,
+        Command::Request(command) => requests::run(context, command).await,
         Command::Receipt(command) => evidence::receipt(context, command).await,
         Command::Funds(command) => evidence::funds(context, command).await,
         Command::Audit(command) => audit::run(context, command).await,
+        Command::Holders(command) => holders::run(context, command).await,
         Command::Freeze(frozen) => controls::freeze(context, frozen, true).await,
         Command::Unfreeze(frozen) => controls::freeze(context, frozen, false).await,
         Command::Force(command) => controls::force(context, command).await,
@@ -36,10 +38,17 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Deposit(money) => payments::send(context, money, Action::Deposit).await,
         Command::Withdraw(money) => payments::send(context, money, Action::Withdraw).await,
         Command::Balance { asset } => payments::balance(context, &asset).await,
-        Command::History { asset } => payments::history(context, &asset).await,
+        Command::History { asset, filter } => {
+            payments::history(context, &asset, filter.resolve(context)?).await
+        }
+        Command::DailyBalances(days) => activity::daily_balances(context, days).await,
+        Command::TimeZone { zone } => activity::time_zone(context, zone.as_deref()),
         Command::Payment { id } => payments::look_up(context, &id).await,
         Command::Asset(command) => assets::run(context, command).await,
         Command::Program(command) => programs::run(context, command).await,
+        Command::Approvals(command) => approvals::run(context, command).await,
+        Command::Scheduled(command) => scheduled::run(context, command).await,
+        Command::StandingOrder(command) => standing_orders::run(context, command).await,
         Command::PayFile(file) => pay_file::run(context, file).await,
         Command::Return { id, wait, history, route } => {
             payments::send_back(context, &id, wait, history, &route).await
@@ -51,6 +60,7 @@ pub async fn run(context: &Context, command: Command) -> Outcome {
         Command::Ui(ui) => serve::ui(context, ui).await,
         Command::Serve(api) => serve::serve(context, api).await,
         Command::Token(command) => serve::token(context, command).await,
+        Command::Webhook(command) => webhooks::run(context, command).await,
         Command::Status => status::run(context).await,
         Command::Devnet(command) => devnet::run(context, command).await,
         Command::Executor(options) => executor::run(context, options).await,

@@ -122,6 +122,8 @@ typed_calls! {
         SetAuditor = "ConfidentialBalances" "set_auditor" { asset: AssetId, auditor: Address }
         HandOver = "ConfidentialBalances" "hand_over" { asset: AssetId, tenure: Epoch, handover: Handover<Address> }
         SetFreeze = "ConfidentialBalances" "set_freeze" { asset: AssetId, account: Address, freeze: Freeze }
+        SetApprovalRequired = "ConfidentialBalances" "set_approval_required" { asset: AssetId, on: bool }
+        SetHoldersApproved = "ConfidentialBalances" "set_holders_approved" { asset: AssetId, accounts: Holders<Address>, on: bool }
         OrderTransfer = "ConfidentialBalances" "order_transfer" { asset: AssetId, owner: Address, order: ForcedOrder<Address> }
         CancelOrder = "ConfidentialBalances" "cancel_order" { asset: AssetId, owner: Address }
         ForceSeal = "ConfidentialBalances" "force_seal" { owner: Address, asset: AssetId, page: u32 }
@@ -136,6 +138,12 @@ typed_calls! {
         ConfirmPosition = "ConfidentialBalances" "confirm_position" { confirmation: Confirmation, proof: Proof }
         EndCycle = "ConfidentialBalances" "end_cycle" { cycle: CycleId }
 
+        PrepareList = "ConfidentialBalances" "prepare_list" { account: Address, terms: ListTerms<Address> }
+        AppendToList = "ConfidentialBalances" "append_to_list" { account: Address, list: ListId, number: u32, part: ListPart }
+        ApproveList = "ConfidentialBalances" "approve_list" { account: Address, list: ListId, terms: Hash }
+        RejectList = "ConfidentialBalances" "reject_list" { account: Address, list: ListId }
+        StrikeLines = "ConfidentialBalances" "strike_lines" { account: Address, list: ListId, lines: LineSet }
+        SendListed = "ConfidentialBalances" "send_listed" { account: Address, list: ListId, leaves: LeafProof, call: ListedCall<Address> }
         RecordDissent = "Executors" "record_dissent" { inputs: Hash, vote: Vote }
         RetireProgram = "Programs" "retire" { name: Name }
         RegisterProgram = "Programs" "register" { name: Name, program: Program }

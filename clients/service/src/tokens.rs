@@ -46,6 +46,9 @@ pub struct Grant {
     pub name: String,
     /// By asset, the most that it may pay in one day of UTC, in the asset's units. It may pay no other.
     pub daily_limits: BTreeMap<String, String>,
+    /// Whether it may audit the assets that the wallet audits, and approve holders of those that it issues.
+    #[serde(default)]
+    pub officer: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,6 +62,17 @@ struct Token {
 struct TokenFile {
     version: u32,
     tokens: Vec<Token>,
+}
+
+/// Fails unless `name` is plain enough for a log. `what` says whose name it is.
+pub(crate) fn check_name(what: &str, name: &str) -> Result<(), Error> {
+    let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    if !is_plain || !(1..=MAX_NAME).contains(&name.len()) {
+        return Err(Error::Invalid(format!(
+            "a {what}'s name is 1 to {MAX_NAME} letters, digits, dashes, dots and underscores"
+        )));
+    }
+    Ok(())
 }
 
 /// One wallet's tokens. A change holds from the next call on.
@@ -94,14 +108,7 @@ impl Tokens {
 
     /// Makes a token. Its secret cannot be shown again.
     pub fn add(&self, grant: Grant) -> Result<Secret, Error> {
-        let name = &grant.name;
-        if !(1..=MAX_NAME).contains(&name.len())
-            || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-        {
-            return Err(Error::Invalid(format!(
-                "a token's name is 1 to {MAX_NAME} letters, digits, dashes, dots and underscores"
-            )));
-        }
+        check_name("token", &grant.name)?;
         self.change(|tokens| {
             if tokens.iter().any(|token| token.grant.name == grant.name) {
                 return Err(Error::Invalid(format!(
@@ -140,7 +147,8 @@ impl Tokens {
 fn a_token_holds_until_it_is_removed_and_its_secret_is_not_kept() {
     let folder = tempfile::tempdir().unwrap();
     let tokens = Tokens(folder.path().join("tokens.json"));
-    let grant = Grant { name: "erp".into(), daily_limits: [("EUR".into(), "5.00".into())].into() };
+    let daily_limits = [("EUR".into(), "5.00".into())].into();
+    let grant = Grant { name: "erp".into(), daily_limits, officer: false };
     let secret = tokens.add(grant.clone()).unwrap();
     assert!(tokens.add(grant.clone()).is_err_and(|it| it.to_string().contains("exists already")));
     assert!(!std::fs::read_to_string(&tokens.0).unwrap().contains(secret.expose()));

@@ -4,6 +4,7 @@ use crate::{
     Address, AssetInfo, Error, IdempotencyKey, Memo, asset_name,
     audit::keyring,
     error::Result,
+    memo::Randomness,
     memo::{self, Envelope},
     outbox::Outbox,
     planner::{Need, check_funds},
@@ -187,6 +188,14 @@ impl Officer<'_> {
         }))
     }
 
+    pub async fn open_orders(&self, asset: &AssetInfo) -> Result<Vec<(Address, OpenOrder)>> {
+        let mut orders = Vec::new();
+        for owner in self.view.chain.finalized().await?.under_order(asset.id).await? {
+            orders.extend(self.open_order(asset, owner).await?.map(|order| (owner, order)));
+        }
+        Ok(orders)
+    }
+
     pub async fn force_transfer(&self, asset: &AssetInfo, seizure: Seizure) -> Result<PaymentId> {
         let (Seizure { owner, payee, amount }, at) = (seizure, self.view.chain.finalized().await?);
         let (keyring, no_order) = (keyring(self.view, &at, asset).await?, || Error::NoOrder(owner));
@@ -245,6 +254,7 @@ impl Officer<'_> {
                     let reader =
                         self.view.current_counterparty(best, finalized, "payee", payee).await?;
                     let leg = Leg {
+                        randomness: Randomness::fresh(),
                         id: order.id,
                         recipient: payee,
                         payee: reader,

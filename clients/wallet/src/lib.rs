@@ -21,9 +21,11 @@ mod amount;
 mod asset;
 mod audit;
 mod backup;
+mod calendar;
 mod circles;
 mod clearing;
 mod clock;
+mod contact_import;
 mod controls;
 mod directory;
 mod document;
@@ -32,6 +34,7 @@ mod evidence;
 mod file_run;
 pub mod files;
 mod history;
+mod holders;
 mod home;
 mod idempotency_key;
 mod indexer;
@@ -42,6 +45,9 @@ mod keyring;
 mod keys;
 mod keystore;
 mod lines;
+mod list_format;
+mod list_name;
+mod lists;
 mod memo;
 mod missing;
 mod note;
@@ -59,6 +65,7 @@ mod programs;
 mod progress;
 mod proposal;
 mod prover;
+mod requests;
 mod resaving;
 mod routing;
 mod sealed;
@@ -75,10 +82,16 @@ mod wallet;
 
 pub use amount::Decimal;
 pub use asset::{AssetInfo, asset_name};
-pub use audit::{AuditedAccount, AuditedBalances, AuditedCycle, AuditedPayment, AuditedPosition};
+pub use audit::{
+    AuditPage, AuditPeriod, AuditedAccount, AuditedBalances, AuditedCycle, AuditedKind,
+    AuditedPayment, AuditedPosition, BlockSpan, PaymentFilter,
+};
 pub use backup::{Backup, Opened as OpenedBackup};
+pub use calendar::Frequency;
+pub use chrono_tz::Tz;
 pub use clearing::{Clearing, CycleReport, CycleTerms, NetPosition};
 pub use clock::{Clock, SystemClock};
+pub use contact_import::{ContactFile, ContactLine, ContactOutcome};
 pub use controls::{OpenOrder, Seizure};
 pub use directory::Directory;
 pub use document::{Document, scale};
@@ -86,13 +99,19 @@ pub use error::{Cause, Error};
 pub use evidence::{
     Funds, FundsProof, Particulars, PublicRecord, Receipt, Replay, Standing, replay,
 };
-pub use history::History;
-pub use home::{Contact, Home, Pin};
+pub use history::{DailyBalances, History, HistoryFilter};
+pub use holders::HolderPage;
+pub use home::{Contact, Home, Pin, parse_time_zone};
 pub use idempotency_key::IdempotencyKey;
 pub use joint::Review;
 pub use journal::{Bookmark, Cursor, Event};
 pub use keys::Keys;
 pub use keystore::Keystore;
+pub use list_name::ListName;
+pub use lists::{
+    Book, Change, Forecast, ForecastDay, LineStatus, ListInfo, ListLine, ListOptions, ListStatus,
+    ListTotal, NewStandingOrder, Pace, Role, StandingOrder,
+};
 pub use memo::Memo;
 pub use missing::Missing;
 pub use offer::{Swap, SwapOffer};
@@ -100,7 +119,10 @@ pub use order::{Action, Order};
 pub use owed::Owed;
 pub use passphrase::{Locked, Unopened};
 pub use payment::{Direction, Entry, Kind, Links, Route, Status, chain_id};
-pub use payment_file::{CheckedFile, Decision, Doubt, FileOptions, FilePayment, FileTotal, Reason};
+pub use payment_file::{
+    CheckedFile, Decision, Doubt, FileOptions, FilePayment, FileTotal, LineReview, ListReview,
+    Novelty, Reason,
+};
 pub use payments::{Budget, IdOrigin, SendOptions, Sent, Stop};
 pub use phrase::Phrase;
 pub use programs::{
@@ -110,6 +132,10 @@ pub use programs::{
 pub use progress::Progress;
 pub use proposal::Proposal;
 pub use prover::{ProofSystem, ProofTask};
+pub use requests::{
+    CheckedRequest, Invoice, InvoiceChange, InvoiceFilter, InvoiceImport, InvoiceOptions,
+    InvoiceStatus, PaymentRequest, Receivable, ReceivablePage,
+};
 pub use routing::{CircleInfo, Routing};
 pub use shares::{MAX_SHARES, Share};
 pub use spelling::searchable;

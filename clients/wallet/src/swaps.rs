@@ -6,6 +6,7 @@ use crate::{
     document::check_chain,
     error::Result,
     evidence::holds,
+    memo::Randomness,
     memo::{self, Annotation, Envelope},
     outbox::Outbox,
     payments::{Payments, Queue},
@@ -37,6 +38,11 @@ pub struct SwapRequest {
     pub memo: Memo,
     /// How long the other party has.
     pub lifetime: Duration,
+}
+
+impl SwapRequest {
+    /// The longest lifetime that a user is offered, which is a week.
+    pub const MAX_SECONDS: u32 = 7 * 24 * 60 * 60;
 }
 
 #[derive(Clone, Copy)]
@@ -118,6 +124,7 @@ impl Swaps<'_> {
                 let annotation =
                     Some(Annotation { idempotency_key: request.id.clone(), run: None });
                 let leg = Leg {
+                    randomness: Randomness::fresh(),
                     id,
                     recipient: *acceptor,
                     payee,

@@ -51,7 +51,9 @@ impl<T: Config> Pallet<T> {
         Self::ensure_may_send(&owner, asset)?;
         Self::record_payment(&payment, asset, &owner, movement)?;
         Self::take_public(&owner, asset, amount)?;
-        Self::queue_credit(
+        // The money is the owner's already, so it needs no approval.
+        Self::ensure_may_credit(&owner, asset)?;
+        Self::queue_forced_credit(
             owner,
             asset,
             epochs(keys),
@@ -249,6 +251,13 @@ impl<T: Config> Pallet<T> {
             Call::force_refresh { owner, refresh, proof } => {
                 for_refresh(owner, refresh.asset, proof)
             }
+            Call::send_listed { account, call, .. } => match &**call {
+                ListedCall::Transfer(transfer, proof) => for_transfer(account, transfer, proof),
+                ListedCall::Refresh(refresh, proof, _) => {
+                    for_refresh(account, refresh.asset, proof)
+                }
+                ListedCall::Bundle(..) | ListedCall::Seal(..) => {}
+            },
             _ => {}
         }
     }

@@ -2,8 +2,8 @@
 
 use crate::{
     commands::Command,
+    files::List,
     link::{Link, Shared},
-    lists::List,
     model::{JournalId, Model, VERSIONS},
     network::MAX_LAG,
     observer::choices,

@@ -6,7 +6,9 @@ import { formatMoney } from "../format/amount";
 import { counterpartyOf } from "../format/payment";
 import { OrderAlerts } from "../orders/OrderAlerts";
 import { OutboxProvider } from "../orders/OutboxProvider";
+import { ScheduleAlerts } from "../scheduled/ScheduleAlerts";
 import { LockButton } from "../setup/LockButton";
+import { Acting } from "./Acting";
 import { Navigation } from "./Navigation";
 import { OutageBanner } from "./OutageBanner";
 import { useIsOnline, useSession } from "./session";
@@ -34,6 +36,7 @@ export function Shell() {
           <Avatar name={wallet.name} />
           <div className="shell-wallet-name">
             <strong className="truncated">{wallet.name}</strong>
+            <Acting />
             <span className="connection hint" data-online={online && !stalled}>
               {!online ? "Offline" : stalled ? "Stalled" : "Connected"}
             </span>
@@ -43,6 +46,7 @@ export function Shell() {
       </header>
       <main ref={main} className="shell-main stack" tabIndex={-1}>
         <OutageBanner />
+        <ScheduleAlerts />
         <OutboxProvider>
           <OrderAlerts />
           <View route={route} />

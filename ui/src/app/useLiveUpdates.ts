@@ -45,7 +45,11 @@ async function followEvents(
           client,
           "wallet_balances",
           "wallet_history",
+          "wallet_daily_balances",
           "wallet_payment",
+          "wallet_forecast",
+          "wallet_request",
+          "wallet_requests",
           "page_names",
           "page_show_run",
         );

@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
-import { Party } from "../app/Party";
 import { useIsOnline } from "../app/session";
 import { Notice } from "../components/Notice";
 import { UserText } from "../components/UserText";
 import { formatMoney } from "../format/amount";
 import { notesOf } from "../format/payment";
 import { isUnresolved } from "../format/status";
-import type { PlacedOrder } from "./order";
+import { needsFollowing, type PlacedOrder } from "./order";
 import { OrderActions } from "./OrderActions";
+import { OrderPayee } from "./OrderPayee";
 import { stageOf } from "./stage";
 import { newsOf } from "./wording";
 
@@ -25,16 +25,18 @@ export function OrderNotice({ placed, named, afterwards }: Props) {
   const stage = stageOf(placed, useIsOnline());
   const { tone, title, text } = newsOf(placed, stage);
   const notes = notesOf(order);
+  const actions = (
+    <>
+      <OrderActions {...{ placed, stage }} />
+      {!needsFollowing(placed) && afterwards}
+    </>
+  );
   return (
     <div aria-live="polite">
-      <Notice
-        tone={tone}
-        title={title}
-        action={isUnresolved(status) ? <OrderActions {...{ placed, stage }} /> : afterwards}
-      >
+      <Notice tone={tone} title={title} action={isUnresolved(status) ? actions : afterwards}>
         {named && (
           <p className="truncated">
-            {formatMoney(order.amount, order.asset)} to <Party address={order.payee} />
+            {formatMoney(order.amount, order.asset)} to <OrderPayee order={order} />
             {notes && (
               <>
                 {" "}

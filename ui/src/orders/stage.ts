@@ -6,6 +6,8 @@ export type Stage =
   | "sending"
   | "delayed"
   | "stopped"
+  | "proposed"
+  | "listed"
   | "asking"
   | "cancelling"
   | "cancelled"
@@ -14,7 +16,8 @@ export type Stage =
   | "paidBefore"
   | "paidAnyway";
 
-export function stageOf({ status, task, reason, paidBefore }: Progress, online: boolean): Stage {
+export function stageOf(progress: Progress, online: boolean): Stage {
+  const { status, task, reason, paidBefore, proposal, list } = progress;
   if (status === "failed") return task === "cancel" ? "cancelled" : "failed";
   if (isIrrevocable(status)) {
     if (task === "cancel") return "paidAnyway";
@@ -24,7 +27,8 @@ export function stageOf({ status, task, reason, paidBefore }: Progress, online: 
     case "send":
       return online && reason === null ? "sending" : "delayed";
     case "watch":
-      return "stopped";
+      if (list !== undefined) return "listed";
+      return proposal ? "proposed" : "stopped";
     case "ask":
       return "asking";
     case "cancel":

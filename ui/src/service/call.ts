@@ -1,12 +1,21 @@
-import { BadToken, NoAnswer, ServiceError } from "./errors";
-import { Code, type Methods } from "./generated";
+import { BadToken, Listed, NeedsApproval, NoAnswer, ServiceError } from "./errors";
+import { Code, type Download, type Methods } from "./generated";
 import { storedToken } from "./token";
 
 export type Method = keyof Methods;
 export type Params<M extends Method> = Methods[M][0];
 export type Result<M extends Method> = Methods[M][1];
 
-type Reply<M extends Method> = { result: Result<M> } | { error: { code: number; message: string } };
+interface Failure {
+  code: number;
+  message: string;
+  data?:
+    | ({ reason: "needs_approval" } & Download)
+    | { reason: "listed"; list: string }
+    | { reason: "unknown_payment" };
+}
+
+type Reply<M extends Method> = { result: Result<M> } | { error: Failure };
 
 export async function call<M extends Method>(
   method: M,
@@ -26,8 +35,19 @@ export async function call<M extends Method>(
   if (!response.ok) throw errorOfStatus(response.status);
 
   const reply = (await response.json().catch(unanswered)) as Reply<M>;
-  if ("error" in reply) throw new ServiceError(reply.error.code, reply.error.message);
-  return reply.result;
+  if ("result" in reply) return reply.result;
+  throw errorOf(reply.error);
+}
+
+function errorOf({ code, message, data }: Failure): Error {
+  switch (data?.reason) {
+    case "needs_approval":
+      return new NeedsApproval(data);
+    case "listed":
+      return new Listed(data.list, message);
+    default:
+      return new ServiceError(code, message);
+  }
 }
 
 function errorOfStatus(status: number): Error {

@@ -1,9 +1,26 @@
-import { Code } from "./generated";
+import { Code, type Download } from "./generated";
 
 /** The service answered a call with an error. */
 export class ServiceError extends Error {
   constructor(
     readonly code: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A joint account's call was not sent. It is in this file, for the owners to approve. */
+export class NeedsApproval extends Error {
+  constructor(readonly proposal: Download) {
+    super("this needs the owners' approvals");
+  }
+}
+
+/** The payment is in this list, which waits for its owners or its senders. */
+export class Listed extends Error {
+  constructor(
+    readonly list: string,
     message: string,
   ) {
     super(message);

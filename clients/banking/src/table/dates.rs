@@ -12,9 +12,12 @@ const FORMATS: [&str; 9] = [
 const MONTH_FIRST: usize = 2;
 const YEARS: std::ops::RangeInclusive<i32> = 1900..=9999;
 
-/// The earliest day that `cell` may mean. Refuses one that is in the future, or may be.
-pub fn earliest(cell: &str, setting: &Setting) -> Result<NaiveDate, String> {
-    let readings = readings(cell);
+/// The earliest of the `readings` of `cell`. Refuses one that may mean two days, unless both have come.
+pub fn earliest(
+    cell: &str,
+    readings: &[NaiveDate],
+    setting: &Setting,
+) -> Result<NaiveDate, String> {
     let (Some(&earliest), Some(&latest)) = (readings.iter().min(), readings.iter().max()) else {
         return Err(format!(
             "the execution date {} is not a date such as 2030-01-31",
@@ -22,16 +25,16 @@ pub fn earliest(cell: &str, setting: &Setting) -> Result<NaiveDate, String> {
         ));
     };
     setting.check_due(earliest)?;
-    setting.check_due(latest).map(|()| earliest).map_err(|_| {
+    (earliest == latest || latest <= setting.today).then_some(earliest).ok_or_else(|| {
         format!(
-            "the execution date {} is ambiguous, as it may be {earliest} or {latest}, \
-             which is still in the future: write the year first",
+            "the execution date {} is ambiguous, as it may be {earliest} or {latest}: \
+             write the year first",
             quoted(cell)
         )
     })
 }
 
-fn readings(cell: &str) -> Vec<NaiveDate> {
+pub fn readings(cell: &str) -> Vec<NaiveDate> {
     let parts = cell.split(['-', '/', '.', ',', ' ']).filter(|part| !part.is_empty());
     let text = Vec::from_iter(parts.take(3)).join(" ");
     let has_points = cell.split(' ').next().is_some_and(|date| date.contains('.'));

@@ -2,19 +2,24 @@
 
 mod columns;
 mod currencies;
+mod date_order;
 mod dates;
 mod hidden;
+mod invoices;
 mod marks;
 mod totals;
 mod units;
+
+pub use invoices::read_invoices;
 
 use crate::{
     Iban, Line, PaymentFile, Remark, Setting,
     amount::{Sum, check_positive},
     quote::quoted,
 };
-use columns::{Column, Columns};
+use columns::{Column, Columns, HEADINGS};
 use currencies::OtherColumns;
+use date_order::DateOrder;
 use marks::{Marks, Number};
 use tacit_tables::{Row, Table, Written};
 use totals::Totals;
@@ -23,28 +28,21 @@ use totals::Totals;
 const DIGITS_KEPT: usize = 15;
 
 pub fn read(bytes: &[u8], setting: &Setting) -> Result<PaymentFile, Remark> {
-    let names = |cell: &str, required: &str| columns::names(cell, required, setting);
+    let names = |cell: &str, required: &str| columns::names(cell, required, HEADINGS, setting);
     let table = Table::find(bytes, &columns::REQUIRED, &names)?;
     let mut file = PaymentFile::default();
     file.warnings.extend(table.notes().iter().map(Remark::on_file));
-    let Some(columns) = Columns::of(table.header(), setting, &mut file) else { return Ok(file) };
-    let marks = Marks::of(&table, &columns, setting)?;
-    let others = OtherColumns::of(table.header(), &columns, setting);
-    let totals = Totals::default();
-    let mut reader =
-        Reader { setting, table: &table, columns, others, marks, totals, short_rows: 0, file };
-    let mut rows = table.rows();
-    loop {
-        match rows.next_after(0) {
-            Ok(Some(row)) => reader.visit(row),
-            Ok(None) => break reader.totals.finish(&mut reader.file),
-            Err(error) => break reader.file.problems.push(error.into()),
+    let Some(columns) = Columns::of(table.header(), HEADINGS, setting, &mut file) else {
+        return Ok(file);
+    };
+    let (mut order, mut rows) = (DateOrder::default(), table.rows());
+    // A file that is all due needs no order, and is safer without.
+    if setting.may_schedule && columns.index(Column::Date).is_some() {
+        while let Ok(Some(row)) = rows.next_after(table.header().line) {
+            order.note(columns.cell(row, Column::Date));
         }
     }
-    if let Some(sheet) = table.sheet() {
-        hidden::check(bytes, sheet, reader.columns.amount, &mut reader.file)?;
-    }
-    Ok(reader.file)
+    Reader::new(&table, columns, setting, file)?.read(bytes, |it, row| it.visit(row, &order))
 }
 
 struct Reader<'a> {
@@ -58,8 +56,40 @@ struct Reader<'a> {
     file: PaymentFile,
 }
 
-impl Reader<'_> {
-    fn visit(&mut self, row: &Row) {
+impl<'a> Reader<'a> {
+    fn new(
+        table: &'a Table,
+        columns: Columns,
+        setting: &'a Setting<'a>,
+        file: PaymentFile,
+    ) -> Result<Self, Remark> {
+        let marks = Marks::of(table, &columns, setting)?;
+        let others = OtherColumns::of(table.header(), &columns, setting);
+        let totals = Totals::default();
+        Ok(Self { setting, table, columns, others, marks, totals, short_rows: 0, file })
+    }
+
+    /// Has `visit` take each row of the table, which was found in `bytes`.
+    fn read(
+        mut self,
+        bytes: &[u8],
+        visit: impl Fn(&mut Self, &Row),
+    ) -> Result<PaymentFile, Remark> {
+        let mut rows = self.table.rows();
+        loop {
+            match rows.next_after(0) {
+                Ok(Some(row)) => visit(&mut self, row),
+                Ok(None) => break self.totals.finish(&mut self.file),
+                Err(error) => break self.file.problems.push(error.into()),
+            }
+        }
+        if let Some(sheet) = self.table.sheet() {
+            hidden::check(bytes, sheet, self.columns.amount, &mut self.file)?;
+        }
+        Ok(self.file)
+    }
+
+    fn visit(&mut self, row: &Row, order: &DateOrder) {
         let header = self.table.header();
         let has = |column| !self.columns.cell(row, column).is_empty();
         let has_payee = has(Column::Payee) || has(Column::Iban);
@@ -75,7 +105,7 @@ impl Reader<'_> {
         } else if !has_payee && !has(Column::Amount) {
             self.warn(row, "the row has neither a payee nor an amount, and was left out");
         } else if !self.totals.take(row, &self.columns, self.setting, &mut self.file) {
-            self.payment(row);
+            self.payment(row, order);
         }
     }
 
@@ -112,7 +142,7 @@ impl Reader<'_> {
         self.table.sheet().is_none() && row.cells().count() < self.table.header().width
     }
 
-    fn payment(&mut self, row: &Row) {
+    fn payment(&mut self, row: &Row, order: &DateOrder) {
         if self.is_short(row) {
             self.short_rows += 1;
             if self.short_rows == 1 {
@@ -129,9 +159,9 @@ impl Reader<'_> {
         let [reference, memo, id, date] =
             [Column::Reference, Column::Memo, Column::Id, Column::Date]
                 .map(|column| self.file.check(line, self.text(row, column)));
-        let due = date
-            .filter(|date| !date.is_empty())
-            .and_then(|date| self.file.check(line, dates::earliest(date, self.setting)));
+        let due = date.filter(|date| !date.is_empty()).and_then(|date| {
+            self.file.check(line, dates::earliest(date, &order.readings(date), self.setting))
+        });
         if let (Some((payee, iban)), Some((amount, asset)), Some(reference), Some(memo), Some(id)) =
             (payee, amount, reference, memo, id)
         {

@@ -1,6 +1,8 @@
 //! Payment files and statements, through the public interface.
 
+mod invoices;
 mod pain001;
+mod pain002;
 mod robustness;
 mod statements;
 mod tables;
@@ -23,7 +25,10 @@ fn parse_in(asset: Option<&str>, file: impl AsRef<[u8]>) -> PaymentFile {
         "USDC" => Some(6),
         _ => None,
     };
-    parse_payments(file.as_ref(), &Setting { asset, today: june(15), decimals: &decimals })
+    parse_payments(
+        file.as_ref(),
+        &Setting { asset, today: june(15), may_schedule: false, decimals: &decimals },
+    )
 }
 
 fn parse(file: impl AsRef<[u8]>) -> PaymentFile {

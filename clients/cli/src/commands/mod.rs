@@ -1,8 +1,11 @@
 //! One module for each command or group of commands, with its arguments and the JSON that it prints.
 
 pub mod accounts;
+pub mod activity;
+pub mod approvals;
 pub mod assets;
 pub mod audit;
+mod audit_payments;
 mod backups;
 pub mod bench;
 pub mod ceremony;
@@ -16,6 +19,7 @@ pub mod devnet;
 pub mod evidence;
 pub mod executor;
 pub mod govern;
+pub mod holders;
 pub mod members;
 mod motions;
 pub mod network;
@@ -23,9 +27,14 @@ pub mod pay_file;
 pub mod payment_options;
 pub mod payments;
 pub mod programs;
+mod received_request;
 pub mod recovery;
+pub mod requests;
+pub mod scheduled;
 pub mod serve;
+pub mod standing_orders;
 pub mod statement;
 pub mod status;
 pub mod swaps;
 pub mod wallets;
+pub mod webhooks;

@@ -15,6 +15,10 @@ class InvalidInput(TacitError):
     """The input was bad, or the ID belongs to a different payment. Nothing was sent."""
 
 
+class UnknownPayment(InvalidInput):
+    """The wallet has no payment with that ID."""
+
+
 class Refused(TacitError):
     """The ledger's rules or the token's daily limit refused the call. No money moved."""
 
@@ -29,6 +33,17 @@ class OutcomeUnknown(TacitError):
 
 class BadAnswer(OutcomeUnknown):
     """The answer is not one that the service documents, so it says nothing about the outcome."""
+
+
+class Listed(OutcomeUnknown):
+    """A joint account's payment waits in the list of this `name`, for its owners or its senders."""
+
+    def __init__(self, message: str, name: str) -> None:
+        super().__init__(message, name)
+        self.name = name
+
+    def __str__(self) -> str:
+        return str(self.args[0])
 
 
 class WrongPayer(TacitError):
@@ -53,6 +68,10 @@ class Unauthorized(TacitError):
 
 class Busy(TacitError):
     """The service is handling as many calls as it can, and did not take this one."""
+
+
+class BadWebhook(TacitError):
+    """A request is not a fresh message from the wallet that has this secret. Do not act on it."""
 
 
 class IncompleteHistory(TacitError):

@@ -2,11 +2,10 @@
 
 use crate::{
     failure::{Failure, Result},
-    registry::{Call, Nothing},
+    registry::Call,
     views::{Address, Amount, Contact, Payment},
 };
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use tacit_wallet::{CircleInfo, Decimal, Iban, Kind, Memo, Pin, Routing, asset_name};
 use ts_rs::TS;
 
@@ -71,22 +70,20 @@ pub async fn remove_contact(call: &Call, Name { name }: Name) -> Result<Contact>
     Ok(call.session.home.remove_contact(&name)?.into())
 }
 
-/// The one name of each known account, by its address.
-pub async fn names(call: &Call, _: Nothing) -> Result<BTreeMap<String, String>> {
-    let directory = call.session.directory()?;
-    Ok(directory
-        .names()
-        .iter()
-        .map(|(address, name)| (address.to_string(), name.clone()))
-        .collect())
-}
-
 pub async fn review(call: &Call, order: Order) -> Result<Review> {
     reviewed(call, order, Kind::Transfer).await
 }
 
 pub async fn review_issue(call: &Call, order: Order) -> Result<Review> {
     reviewed(call, order, Kind::Issue).await
+}
+
+pub async fn review_deposit(call: &Call, order: Order) -> Result<Review> {
+    reviewed(call, order, Kind::Deposit).await
+}
+
+pub async fn review_withdrawal(call: &Call, order: Order) -> Result<Review> {
+    reviewed(call, order, Kind::Withdrawal).await
 }
 
 async fn reviewed(call: &Call, order: Order, kind: Kind) -> Result<Review> {
@@ -97,6 +94,8 @@ async fn reviewed(call: &Call, order: Order, kind: Kind) -> Result<Review> {
     Memo::new(&order.reference, &order.memo)?;
     let circle = match kind {
         Kind::Issue => wallet.review_issue(&asset, payee, amount).await.map(|()| None)?,
+        Kind::Deposit => wallet.review_deposit(&asset, amount).await.map(|()| None)?,
+        Kind::Withdrawal => wallet.review_withdrawal(&asset, amount).await.map(|()| None)?,
         _ => {
             wallet.review_payment(&asset, payee, amount, Routing::new(None, order.direct)?).await?
         }

@@ -1,6 +1,7 @@
 //! Wallets, contacts, and what an account holds.
 
 use super::scalars::{Address, Amount, age_of};
+use schemars::JsonSchema;
 use serde::Serialize;
 use tacit_protocol::{Epoch, Freeze};
 use tacit_wallet::{self as wallet, AssetInfo, Balance, Keystore, asset_name};
@@ -13,6 +14,7 @@ pub struct LocalWallet {
     pub address: Address,
     pub has_passphrase: bool,
     pub view_only: bool,
+    pub joint: bool,
 }
 
 impl LocalWallet {
@@ -22,11 +24,12 @@ impl LocalWallet {
             address: keystore.address().into(),
             has_passphrase: keystore.has_passphrase(),
             view_only: keystore.is_view_only(),
+            joint: keystore.is_joint(),
         }
     }
 }
 
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct Contact {
     pub name: String,
     pub address: Address,
@@ -34,7 +37,7 @@ pub struct Contact {
     pub key: Option<PinnedKey>,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct PinnedKey {
     pub epoch: Epoch,
     pub hash: String,
@@ -48,7 +51,7 @@ impl From<wallet::Contact> for Contact {
 }
 
 /// A wallet's money in one asset.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct Holding {
     pub asset: String,
     pub total: Amount,
@@ -58,6 +61,8 @@ pub struct Holding {
     pub sending_frozen: bool,
     pub receiving_frozen: bool,
     pub under_order: bool,
+    /// The issuer must approve the asset's holders, and has not approved this one.
+    pub unapproved: bool,
     /// The age of the final block that this is from. Null for block zero.
     pub block_age_seconds: Option<u64>,
 }
@@ -73,6 +78,7 @@ impl Holding {
             sending_frozen: balance.controls.freeze.sending,
             receiving_frozen: balance.controls.freeze.receiving,
             under_order: balance.controls.is_ordered,
+            unapproved: balance.controls.is_unapproved,
             block_age_seconds: age_of(balance.time).map(|age| age.as_secs()),
         }
     }

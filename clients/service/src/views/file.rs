@@ -4,13 +4,14 @@ use super::{
     payment::Status,
     scalars::{Address, Amount, Time},
 };
+use schemars::JsonSchema;
 use serde::Serialize;
 use tacit_wallet::{
     self as wallet, AssetInfo, CheckedFile, Decision, Entry, FilePayment, FileTotal, asset_name,
 };
 use ts_rs::TS;
 
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct FileLine {
     pub line: u32,
     /// Names it in `pay` and `skip`, since several payments can share a line.
@@ -34,10 +35,16 @@ pub struct FileLine {
     pub left_out: bool,
     pub undecided: bool,
     pub doubts: Vec<Doubt>,
+    /// Its day, if that is still to come.
+    pub due: Option<String>,
+    /// Whether a list is to pay it, on its day or once the owners approve.
+    pub for_list: bool,
+    /// The name of that list, once there is one.
+    pub list: Option<String>,
 }
 
 /// Why a line is not paid without the user's word. It stays listed once it is answered.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct Doubt {
     pub reason: Reason,
     pub message: String,
@@ -45,7 +52,7 @@ pub struct Doubt {
 }
 
 /// `unchecked` is a used ID whose amount cannot be checked, and can only be left out.
-#[derive(Clone, Copy, Serialize, TS)]
+#[derive(Clone, Copy, Serialize, TS, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Reason {
     Same,
@@ -53,6 +60,7 @@ pub enum Reason {
     Amount,
     Text,
     Unchecked,
+    Cancelled,
     Name,
 }
 
@@ -64,13 +72,14 @@ impl From<wallet::Reason> for Reason {
             wallet::Reason::Amount => Self::Amount,
             wallet::Reason::Text => Self::Text,
             wallet::Reason::Unchecked => Self::Unchecked,
+            wallet::Reason::Cancelled => Self::Cancelled,
             wallet::Reason::Name => Self::Name,
         }
     }
 }
 
 /// A payment that a line may repeat.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct Earlier {
     pub id: String,
     pub amount: Amount,
@@ -82,7 +91,7 @@ pub struct Earlier {
 }
 
 /// What is `unpaid` is neither left out, `paid` nor `settled`.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct FileSum {
     pub asset: String,
     pub payments: usize,
@@ -91,14 +100,14 @@ pub struct FileSum {
     pub unpaid: Amount,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct Remark {
     /// Null if it concerns the whole file.
     pub line: Option<u32>,
     pub message: String,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct Problem {
     #[serde(flatten)]
     pub remark: Remark,
@@ -106,7 +115,7 @@ pub struct Problem {
     pub question: bool,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct FileRun {
     pub name: Option<String>,
     /// This list was started before, and paying it finishes that run.
@@ -114,7 +123,7 @@ pub struct FileRun {
 }
 
 /// A payment file: what it would pay, and what is wrong with it.
-#[derive(Serialize, TS)]
+#[derive(Serialize, TS, JsonSchema)]
 pub struct FileReport {
     pub payments: Vec<FileLine>,
     /// Nothing is paid while there is one.
@@ -160,6 +169,9 @@ impl From<FilePayment> for FileLine {
             paid_before,
             doubts,
             decision,
+            due,
+            is_for_list,
+            list,
         } = payment;
         let doubt = |wallet::Doubt { reason, message, earlier }| {
             let earlier = earlier
@@ -190,6 +202,9 @@ impl From<FilePayment> for FileLine {
             left_out: decision == Decision::LeaveOut,
             undecided: decision == Decision::Undecided,
             doubts,
+            due: due.map(|day| day.to_string()),
+            for_list: is_for_list,
+            list: list.map(|name| name.to_string()),
         }
     }
 }

@@ -5,18 +5,21 @@
 
 mod attempt;
 mod cancellation;
+mod day_sums;
 mod facts;
 mod feed;
 mod file;
 mod links;
 mod pages;
 mod payments;
+mod requests;
 
 pub use attempt::Attempt;
+pub use day_sums::change_of;
 pub use facts::Fact;
 pub use feed::{Cursor, Event};
 pub use file::{copy, file_name, is_file_name, set_aside};
-pub use pages::Bookmark;
+pub use pages::{Bookmark, End, Selection};
 
 use crate::{Error, error::Result, sealed::SealingKey};
 use codec::{Decode, DecodeAll, Encode};
@@ -75,6 +78,8 @@ impl Journal {
                 _ => return Ok(()),
             }
             change.execute_batch(file::FROM_2_TO_3)?;
+            change.execute_batch(pages::CREATE)?;
+            change.execute_batch(day_sums::CREATE)?;
             self.fill_indices(change)?;
             change.pragma_update(None, "user_version", file::VERSION)
         })
@@ -84,7 +89,7 @@ impl Journal {
     pub fn check(&self) -> Result<()> {
         let verdict: String =
             self.with(|it| it.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0)))?;
-        for table in ["payments", "attempts", "facts", "events"] {
+        for table in ["payments", "attempts", "facts", "events", "requests"] {
             self.select::<Anything>(&format!("SELECT key, sealed FROM {table}"), [])?;
         }
         (verdict == "ok").then_some(()).ok_or_else(|| Error::DamagedJournal(self.path.clone()))

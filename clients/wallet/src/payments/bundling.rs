@@ -33,7 +33,10 @@ pub struct Line {
 
 /// How many of the payments that are `ready` to put in a bundle, if any. The larger proof takes about twice as long as
 /// the smaller, which takes as long as a transfer's, so the fullest bundle is always the cheapest.
-fn bundle_size(ready: usize, can_prove: impl Fn(StatementKind) -> bool) -> Option<usize> {
+pub(super) fn bundle_size(
+    ready: usize,
+    can_prove: impl Fn(StatementKind) -> bool,
+) -> Option<usize> {
     let sizes = [LARGE_BUNDLE, SMALL_BUNDLE].map(|most| most.min(ready));
     sizes.into_iter().find(|&size| size >= FEWEST && can_prove(StatementKind::of_bundle(size)))
 }
@@ -129,7 +132,7 @@ impl Payments<'_> {
         if job.may_be_known() {
             round.check_knows_steps_to(from)?;
         }
-        let budget = |job: &Job| job.terms.budget.as_ref().map(|it| it.name.clone());
+        let budget = |job: &Job| job.budget().map(|it| it.name.clone());
         let uncharged =
             earlier.filter(|(other, _)| budget(other) == budget(job) && !other.state().is_charged);
         self.check_budget(job, total(uncharged))?;

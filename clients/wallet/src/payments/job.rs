@@ -2,19 +2,30 @@
 
 use super::IdOrigin;
 use crate::{
-    Action, CircleInfo, Entry, Error, Order, Routing,
+    Action, CircleInfo, Entry, Error, ListName, Order, Routing,
     error::Result,
     file_run::FileRun,
+    list_format::Payable,
     memo::Annotation,
+    memo::Randomness,
     outbox::{Outbox, Round, Sending},
     prover::Leg,
     routing::Routes,
     view::Reader,
 };
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
+};
 use tacit_circuits::Opening;
 use tacit_client::Address;
-use tacit_protocol::{Amount, PaymentId};
+use tacit_protocol::{Amount, AssetId, PaymentId};
+
+/// A list whose lines a call pays.
+pub struct Listed {
+    pub name: ListName,
+    pub lines: Payable,
+}
 
 /// How much may be paid in one day of UTC. The count holds for all of the wallet's processes and signers.
 #[derive(Clone, Debug)]
@@ -39,6 +50,8 @@ pub struct Companions<'a> {
 #[derive(Clone)]
 pub struct Terms {
     pub(super) budget: Option<Budget>,
+    /// For a list, the budget of each of its assets.
+    pub(super) budgets: BTreeMap<AssetId, Budget>,
     pub(super) id_origin: IdOrigin,
     pub(super) run: Option<FileRun>,
     /// The journal's count of cancellations when the call began.
@@ -47,11 +60,21 @@ pub struct Terms {
     pub(super) routing: (Option<String>, bool),
     /// The circles that its payments may go through, once they are read.
     pub(super) routes: Arc<OnceLock<Routes>>,
+    /// The approved list that has its payments as lines.
+    pub(super) list: Option<Arc<Listed>>,
 }
 
 impl Terms {
+    pub fn with_budgets(self, budgets: BTreeMap<AssetId, Budget>) -> Self {
+        Self { budgets, ..self }
+    }
+
     pub fn with_routes(self, routes: Routes) -> Self {
         Self { routes: Arc::new(routes.into()), ..self }
+    }
+
+    pub fn with_list(self, list: Listed) -> Self {
+        Self { list: Some(list.into()), ..self }
     }
 
     /// The first round that needs them does this, which may be another call's.
@@ -102,10 +125,23 @@ impl Job {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// What it counts against, if anything.
+    pub fn budget(&self) -> Option<&Budget> {
+        self.terms.budgets.get(&self.order.asset.id).or(self.terms.budget.as_ref())
+    }
+
     /// The circle that it goes through, unless it is direct. Its routes must have been read.
     pub fn circle(&self) -> Result<Option<&CircleInfo>> {
         let Action::Pay { payee, .. } = self.order.action else { return Ok(None) };
         self.terms.routes.get().ok_or(Error::Unconfirmed)?.circle_for(&self.order.asset, payee)
+    }
+
+    /// Whether it goes through a circle, be that its list's or one of its routes.
+    pub fn hides_payee(&self) -> Result<bool> {
+        match &self.terms.list {
+            Some(list) => list.hides_payee(self),
+            None => Ok(self.circle()?.is_some()),
+        }
     }
 
     /// Whether another device may have its ID. A random one is known to nobody before it is first sent.
@@ -136,7 +172,15 @@ pub fn leg(order: &Order, entry: &Entry, payee: Reader, amount: Opening) -> Leg 
     let annotation =
         Annotation { idempotency_key: order.id.clone(), run: entry.origin.run.clone() };
     let (id, memo) = (entry.key.id, entry.memo.clone().unwrap_or_default());
-    Leg { id, recipient: entry.recipient, payee, amount, memo, annotation: Some(annotation) }
+    Leg {
+        randomness: Randomness::fresh(),
+        id,
+        recipient: entry.recipient,
+        payee,
+        amount,
+        memo,
+        annotation: Some(annotation),
+    }
 }
 
 /// The jobs of the calls that this process is running, oldest first. Whichever call gets the wallet's lock can put the
@@ -157,9 +201,14 @@ impl Queue {
         Ticket(self, job)
     }
 
-    /// The jobs other than `job`.
+    /// The jobs other than `job` that may share its proof. A line of a list shares one only within its own call.
     pub fn besides(&self, job: &Arc<Job>) -> Vec<Arc<Job>> {
-        self.lock().iter().filter(|it| !Arc::ptr_eq(it, job)).cloned().collect()
+        let is_free = |it: &Job| it.terms.list.is_none();
+        self.lock()
+            .iter()
+            .filter(|it| !Arc::ptr_eq(it, job) && is_free(it) && is_free(job))
+            .cloned()
+            .collect()
     }
 }
 

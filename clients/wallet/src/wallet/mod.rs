@@ -3,11 +3,16 @@
 mod circles;
 mod evidence;
 mod joint_runs;
+mod lists;
 mod officers;
 mod paying;
 mod programs;
+mod public_balance;
 mod reading;
+mod requests;
+mod secrets;
 mod setup;
+mod unresolved;
 
 use crate::{
     Address, Chain, Client, Clock, Error, Home, Keys, Progress, ProofSystem, SystemClock,
@@ -15,7 +20,9 @@ use crate::{
     error::Result,
     files,
     journal::{self, Journal},
+    lists::BookCache,
     outbox::{Locks, Outbox},
+    payment_file::ReviewCache,
     payments,
     prover::{Groth16, Prover},
     view::View,
@@ -49,6 +56,8 @@ pub struct Wallet {
     outbox: Outbox,
     prover: Prover,
     queue: payments::Queue,
+    book: BookCache,
+    review: ReviewCache,
 }
 
 impl Wallet {
@@ -91,7 +100,15 @@ impl Wallet {
         let view = Arc::new(View::new(account, chain, home.clone(), journal.clone()));
         let outbox = Outbox::new(view.clone(), journal, locks, clock, timeout);
         let prover = Prover { system: proofs, genesis, observer: outbox.observer.clone() };
-        Ok(Self { name: name.into(), view, outbox, prover, queue: Default::default() })
+        Ok(Self {
+            name: name.into(),
+            view,
+            outbox,
+            prover,
+            queue: Default::default(),
+            book: BookCache::default(),
+            review: ReviewCache::default(),
+        })
     }
 
     /// Sets how long to wait for the network. At first it is [`default_timeout`].
@@ -120,6 +137,11 @@ impl Wallet {
     /// The wallet's address.
     pub fn address(&self) -> Address {
         self.view.address()
+    }
+
+    /// The account that signs for it: itself, an owner or a delegate.
+    pub fn sender(&self) -> Address {
+        self.view.account.sender()
     }
 }
 
