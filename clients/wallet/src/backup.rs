@@ -1,7 +1,8 @@
-//! A wallet in one encrypted file: its keys, its journals, and the home's contacts.
+//! A wallet in one encrypted file: its keys, its journals, and the home's contacts and time zone.
 
 use crate::{
     Contact, Document, Error, Home, Keys, Keystore, Wallet,
+    calendar::Zone,
     error::Result,
     files, journal,
     passphrase::{Locked, Unopened},
@@ -23,6 +24,7 @@ impl Document for Backup {
     const MAX_BYTES: u64 = 2 << 30;
 }
 
+/// The home's [`Zone`] follows it, except in the first release's backups.
 #[derive(Encode, Decode)]
 struct Contents {
     keys: Vec<u8>,
@@ -57,10 +59,13 @@ impl Home {
                 journals.push((name.into(), journal::copy(&path, is_for_another)?));
             }
         }
-        let contacts = if is_for_another { Vec::new() } else { self.contacts()? };
+        let (contacts, zone) = match is_for_another {
+            true => (Vec::new(), Zone::default()),
+            false => (self.contacts()?, Zone::of(self)?),
+        };
         let contacts = serde_json::to_vec(&contacts).expect("a contact is plain data");
         let mut contents = Contents { keys: keys.to_bytes().to_vec(), journals, contacts };
-        let plain = Zeroizing::new(contents.encode());
+        let plain = Zeroizing::new((&contents, zone).encode());
         zeroize::Zeroize::zeroize(&mut contents.keys);
         if 2 * plain.len() as u64 + 1024 > Backup::MAX_BYTES {
             return Err(Error::Invalid(
@@ -71,7 +76,7 @@ impl Home {
     }
 
     /// A backup of the `wallet` named `name` that reads its present keys' money and history, and cannot
-    /// sign. It has no contacts.
+    /// sign. It has no contacts and no time zone.
     pub async fn export_view(
         &self,
         name: &str,
@@ -93,6 +98,11 @@ impl Home {
             return Err(Error::WalletExists(name.into()));
         }
         self.check_name_is_free(name, &backup.keys.address())?;
+        // The zone is the whole home's, so a backup must not move the days of the wallets that are there.
+        let is_new_home = self.wallets()?.is_empty() && self.chosen_time_zone()?.is_none();
+        if let Some(zone) = backup.zone.chosen().filter(|_| is_new_home) {
+            self.set_time_zone(zone)?;
+        }
         // The keystore comes last, so that a wallet never stands without its journals.
         for (file, bytes) in &backup.journals {
             let path = self.wallet_folder(name)?.join(file);
@@ -129,6 +139,7 @@ pub struct Opened {
     keys: Keys,
     journals: Vec<(String, Vec<u8>)>,
     contacts: Vec<Contact>,
+    zone: Zone,
 }
 
 impl Backup {
@@ -141,13 +152,17 @@ impl Backup {
             }
             Unopened::TooCostly => damaged(),
         })?;
-        let Contents { keys, journals, contacts } =
-            DecodeAll::decode_all(&mut &plain[..]).map_err(|_| damaged())?;
+        let rest = &mut &plain[..];
+        let Contents { keys, journals, contacts } = Decode::decode(rest).map_err(|_| damaged())?;
+        let zone = match rest.is_empty() {
+            true => Zone::default(),
+            false => Zone::decode_all(rest).map_err(|_| damaged())?,
+        };
         let are_journals = journals.iter().all(|(name, _)| journal::is_file_name(name));
         let keys =
             Keys::from_bytes(&Zeroizing::new(keys)).filter(|_| are_journals).ok_or_else(damaged)?;
         let contacts = serde_json::from_slice(&contacts).map_err(|_| damaged())?;
-        Ok(Opened { keys, journals, contacts })
+        Ok(Opened { keys, journals, contacts, zone })
     }
 }
 
@@ -167,4 +182,24 @@ fn a_backup_cannot_write_outside_its_wallet() {
     assert!(
         !["journal-/../../x.sqlite", "keystore.json", "/journal-0.sqlite"].into_iter().any(opens)
     );
+}
+
+#[cfg(test)]
+#[test]
+fn a_backup_gives_its_time_zone_only_to_a_new_home() {
+    use crate::{Phrase, Tz};
+    let folder = tempfile::tempdir().unwrap();
+    let [lost, new, shared, zoned] =
+        ["lost", "new", "shared", "zoned"].map(|name| Home::at(folder.path().join(name)));
+    let phrase = Phrase::generate();
+    lost.create_wallet("alice", &phrase, "").unwrap();
+    lost.set_time_zone(Tz::Asia__Tokyo).unwrap();
+    shared.create_wallet("bob", &Phrase::generate(), "").unwrap();
+    zoned.set_time_zone(Tz::Europe__Berlin).unwrap();
+
+    let backup = lost.export("alice", &Keys::new(&phrase), "safe").unwrap();
+    for (home, zone) in [(new, Tz::Asia__Tokyo), (shared, Tz::UTC), (zoned, Tz::Europe__Berlin)] {
+        home.import("alice", backup.open("safe").unwrap(), "").unwrap();
+        assert_eq!(home.time_zone().unwrap(), zone);
+    }
 }

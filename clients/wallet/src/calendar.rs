@@ -51,7 +51,7 @@ impl Due {
 }
 
 /// The company's time zone or, where none is set, this machine's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Zone(Option<Tz>);
 
 impl Encode for Zone {
@@ -70,6 +70,10 @@ impl Decode for Zone {
 impl Zone {
     pub fn of(home: &Home) -> Result<Self> {
         home.chosen_time_zone().map(Self)
+    }
+
+    pub fn chosen(self) -> Option<Tz> {
+        self.0
     }
 
     /// The day that it is at a `time`.
