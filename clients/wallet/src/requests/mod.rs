@@ -14,6 +14,7 @@ pub use signed::PaymentRequest;
 
 use crate::{
     Error, Missing,
+    calendar::Zone,
     error::Result,
     outbox::Outbox,
     time::{DAY_MILLIS, day_of},
@@ -47,13 +48,13 @@ pub struct Requests<'a> {
 impl Requests<'_> {
     async fn read(&self) -> Result<Receivables> {
         let (view, journal) = (self.view, &self.outbox.journal);
-        let (assets, zone) = (view.assets().await?, view.home.time_zone()?);
+        let (assets, zone) = (view.assets().await?, Zone::of(&view.home)?);
         Ok(Receivables {
             payee: view.address(),
             invoices: journal.of_account(&view.chain.genesis())?,
             payments: journal.clone(),
             assets,
-            today: day_of(self.outbox.clock.now(), zone),
+            today: zone.day(self.outbox.clock.now()),
         })
     }
 
