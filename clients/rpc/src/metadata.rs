@@ -47,7 +47,11 @@ impl Client {
             None => hex::encode(hash) == FIRST_RELEASE || !self.verifies_finality(),
         };
         if !is_sound {
-            return Err(node.unreachable("it served false metadata"));
+            // A development chain stores the hash only in its first block.
+            return Err(node.unreachable(match header.number {
+                0 => "its metadata cannot be checked until its first block is final",
+                _ => "it served false metadata",
+            }));
         }
         let metadata = Metadata::decode_from(&bytes).map_err(unfit)?.arc();
         lock(&self.shared.metadata).insert(name, metadata.clone());
