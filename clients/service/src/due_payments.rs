@@ -22,12 +22,16 @@ pub async fn follow(session: &Session, log: &dyn Fn(String)) {
     loop {
         let look = async {
             let wallet = session.wallet_in_background().await?;
-            session.set_has_lines_to_send(wallet.book().await?.has_lines_to_send());
-            wallet.pay_due(None, Pace::Unattended).await?;
+            let mut book = wallet.book().await?;
+            session.set_has_lines_to_send(book.has_lines_to_send());
+            if book.has_due_lines() {
+                wallet.pay_due(None, Pace::Unattended).await?;
+                book = wallet.book().await?;
+            }
             if is_due(&mut renewed, RENEW_EVERY) {
                 wallet.renew_lists().await?;
             }
-            Ok(alerts(&*wallet.book().await?))
+            Ok(alerts(&book))
         };
         let warnings = match look.await.inspect_err(|failure| session.disconnect_after(failure)) {
             Ok(alerts) => alerts,

@@ -75,6 +75,10 @@ pub enum Error {
         "{1} has the ID {0:?} already, with another payee, amount, text or day; change or cancel it there"
     )]
     ListedOtherwise(String, ListName),
+    #[error(
+        "{1} would change or renew the standing order {0:?}; approve or reject that list first"
+    )]
+    OrderUndecided(String, ListName),
     #[error("{1} may still pay {0:?}, so it must be cancelled there (`tacit scheduled cancel`)")]
     StillListed(String, ListName),
     #[error("{0} was not approved: {1}; if that is as it should be, say so (--accept-doubts)")]
@@ -226,6 +230,8 @@ pub enum Error {
     LeftToSenders(ListName),
     #[error("the payment {0:?} is due and stays in its list, unpaid: {1}")]
     Unpaid(String, String),
+    #[error("the payment {0:?} is missed: {1}; `tacit scheduled change` gives it a new day")]
+    Missed(String, String),
     #[error("the node has an older key for {0} than this wallet has seen")]
     OldKey(Address),
     #[error("block {0} is not final")]
@@ -335,6 +341,7 @@ impl Error {
             | UnknownLine(_)
             | UnknownStandingOrder(_)
             | ListedOtherwise(..)
+            | OrderUndecided(..)
             | StillListed(..)
             | DoubtfulList(..)
             | NotOwner
@@ -390,6 +397,7 @@ impl Error {
             | AwaitsApproval(..)
             | LeftToSenders(_)
             | Unpaid(..)
+            | Missed(..)
             | OldKey(_)
             | NotFinal(_)
             | NotArchive(_)

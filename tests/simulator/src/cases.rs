@@ -8,6 +8,7 @@ mod clearing;
 mod compliance;
 mod onlooker;
 mod scheduled;
+mod standing_orders;
 
 use crate::{
     link::{Link, Shared},

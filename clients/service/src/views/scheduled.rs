@@ -133,7 +133,10 @@ pub fn alerts(book: &Book) -> Vec<String> {
     let unread = book.lists.iter().filter(|it| it.has_lapsed_unread()).map(|it| {
         format!("{} has lapsed with payments unsent, and this wallet never read them", it.name)
     });
-    problems.into_iter().chain(note).chain(unread).collect()
+    let unrenewed = book.unrenewed_orders().map(|id| {
+        format!("the standing order {:?} will stop unless an owner renews it", id.as_str())
+    });
+    problems.into_iter().chain(note).chain(unread).chain(unrenewed).collect()
 }
 
 impl ScheduledPayment {

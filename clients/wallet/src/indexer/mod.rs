@@ -58,6 +58,11 @@ impl Indexer {
         }))
     }
 
+    /// The same, if it was paid.
+    pub fn find_paid(&self, epoch: Epoch, id: &IdempotencyKey) -> Result<Option<Entry>> {
+        Ok(self.find(epoch, id)?.filter(|it| it.status >= Status::Paid))
+    }
+
     /// The account's payment under any of `ids`, if the chain remembers one `at` a block.
     pub async fn find_on_chain(
         &self,

@@ -2,7 +2,8 @@
 
 use super::{Book, LineStatus, ListInfo, ListLine, ListStatus, Lists, store::Note};
 use crate::{
-    CircleInfo, Error, IdempotencyKey, ListName, Proposal, error::Result, list_format::Payable,
+    Address, CircleInfo, Error, IdempotencyKey, ListName, Proposal, error::Result,
+    list_format::Payable,
 };
 use std::collections::{BTreeMap, HashMap, HashSet};
 use tacit_client::{Call, Snapshot};
@@ -45,14 +46,15 @@ impl Lists<'_> {
             }
         }
 
-        // Of two lists with the same line, the older has the right, unless the newer has more than its preparer's word.
+        // Of two lists with the same line, the older has the right, unless the newer has more than its preparer's word,
+        // or has this owner's. The older may have been unreadable when that was given.
         let has_right = |other: &ListInfo| {
-            let is_backed = other.stored.approvers().any(|it| *it != other.stored.preparer);
+            let counts =
+                |it: &Address| *it != other.stored.preparer || Some(*it) == book.role.signer;
+            let is_backed = other.stored.approvers().any(counts);
             other.name < list.name || is_backed || other.was_approved()
         };
-        let others = book.lists.iter().filter(|it| it.name != list.name && has_right(it));
-        let rivals = others.flat_map(|it| it.open_lines()).filter(|it| !list.replaces(it));
-        let rivals = HashMap::<_, _>::from_iter(rivals.map(|it| (it.id.significant(), it.list)));
+        let rivals = book.rivals(list, has_right);
         for line in list.lines.iter().filter(|it| list.stored.has_open(it.at)) {
             let id = line.id.as_str();
             if self.is_used(book, &line.id)? {
@@ -93,8 +95,15 @@ impl Lists<'_> {
         self.shelf.outbox.submit_until_final(next).await
     }
 
+    /// [`Self::reject`], for a user who names one list.
+    pub async fn reject_named(&self, name: ListName) -> Result<()> {
+        let (book, list) = self.named(name).await?;
+        book.check_may_end(&list)?;
+        self.reject(name).await
+    }
+
     /// As an owner, rejects a list; as its preparer, withdraws one that was never approved.
-    pub async fn reject(&self, name: ListName) -> Result<()> {
+    pub(super) async fn reject(&self, name: ListName) -> Result<()> {
         let ((book, list), account) = (self.named(name).await?, self.shelf.view.address());
         let is_preparer = book.role.signer == Some(list.stored.preparer);
         let signer = match is_preparer && list.status != ListStatus::Approved {
@@ -151,7 +160,14 @@ impl Lists<'_> {
                 .for_each(|it| sets.entry(it.list).or_default().extend([it.at]));
             sets
         };
-        for (name, lines) in by_list(|it| it.status.is_open()) {
+        let open = by_list(|it| it.status.is_open());
+        for (&name, lines) in &open {
+            let list = book.list(name)?;
+            if list.open_lines().all(|it| lines.contains(it.at)) {
+                book.check_may_end(list)?;
+            }
+        }
+        for (name, lines) in open {
             self.strike(&book, name, &lines).await?;
         }
         for (list, lines) in

@@ -83,6 +83,18 @@ impl Book {
         lines.into_iter().map(|it| (it.id.significant(), it)).collect()
     }
 
+    /// The IDs that `list` does not replace and that are open in another list for which `is_meant` holds, each with
+    /// that list.
+    pub(crate) fn rivals(
+        &self,
+        list: &ListInfo,
+        is_meant: impl Fn(&ListInfo) -> bool,
+    ) -> HashMap<&str, ListName> {
+        let others = self.lists.iter().filter(|it| it.name != list.name && is_meant(it));
+        let lines = others.flat_map(|it| it.open_lines()).filter(|it| !list.replaces(it));
+        lines.map(|it| (it.id.significant(), it.list)).collect()
+    }
+
     /// The lines that have this `id`, in the order of their lists.
     pub(crate) fn lines_with(
         &self,
@@ -99,14 +111,28 @@ impl Book {
     }
 }
 
-/// A line that was missed is no longer a problem once a later list has its ID.
-fn upcoming(lists: &[Arc<ListInfo>]) -> Vec<(usize, usize)> {
+/// A line that was missed is no longer a problem once a later list has its ID. One that was never approved is none
+/// either if it is a change or a copy, since the approved line stands, or if it is a renewal's later day.
+fn upcoming(lists: &[Arc<ListInfo>], time: u64) -> Vec<(usize, usize)> {
+    let approved = || lists.iter().filter(|it| it.was_approved());
+    let standing = approved().flat_map(|it| &it.lines);
+    let standing = standing.filter(|it| it.status.is_open() || it.payment.is_some());
+    let standing = HashSet::<&str>::from_iter(standing.map(|it| it.id.significant()));
     let (mut later, mut found) = (HashSet::new(), Vec::new());
     for (at, list) in lists.iter().enumerate().rev() {
+        let mut replaced = list.stored.terms.replaces.iter();
+        let is_change =
+            replaced.any(|(id, _)| lists.iter().all(|it| it.name.0 != *id || it.was_approved()));
+        let is_renewal =
+            list.standing().is_some() && approved().any(|it| it.standing() == list.standing());
         for (position, line) in list.lines.iter().enumerate() {
-            let is_latest = line.status == LineStatus::Cancelled
-                && list.stored.approved_at.is_none()
-                || later.insert(line.id.significant());
+            let id = line.id.significant();
+            let is_void = !list.was_approved()
+                && (is_change
+                    || is_renewal && line.start > time
+                    || line.status == LineStatus::Cancelled
+                    || standing.contains(id));
+            let is_latest = !is_void && later.insert(id);
             if line.status.is_open() || is_latest && line.problem.is_some() {
                 found.push((
                     (line.problem.is_none(), line.start, at, line.position),
@@ -154,7 +180,7 @@ impl Shelf<'_> {
         let mut index = if is_empty { Index::new() } else { self.store(&at, &on_chain).await? };
         index.retain(|_, end| time < end.saturating_add(SHOWN_MILLIS));
         let (lists, holds_until) = self.judge(&at, index, &on_chain, votes).await?;
-        let upcoming = upcoming(&lists);
+        let upcoming = upcoming(&lists, time);
         let lines = || upcoming.iter().map(|&(list, line)| &lists[list].lines[line]);
         let (problems, sums) =
             (lines().filter(|it| it.problem.is_some()).count(), day_sums(lines(), today));
@@ -195,13 +221,14 @@ impl Shelf<'_> {
             (journal.list_notes()?, at.rekeys(&self.view.address()).await?.len() as Epoch);
         let judge = Judge { outbox: self.outbox, assets: &assets, notes: &notes, time, epoch };
         let (mut lists, mut next) = (Vec::new(), u64::MAX);
-        for id in index.into_keys() {
+        for (id, ended_by) in index {
             let Some(stored) = journal.list(id)? else { continue };
             let source = Source {
                 name: ListName(id),
                 stored,
                 content: journal.list_content(id)?.map(Arc::new),
                 is_forgotten: on_chain.binary_search_by_key(&id, |it| it.0).is_err(),
+                ended_by,
                 strike_votes: votes.remove(&id).unwrap_or_default(),
             };
             next = source.turning_points().filter(|&point| point > time).fold(next, u64::min);

@@ -139,9 +139,9 @@ impl Lists<'_> {
         self.try_carry_over().await?;
         let (book, unknown) =
             (self.shelf.book().await?, || Error::UnknownStandingOrder(id.as_str().into()));
-        let mut lists = Vec::from_iter(book.lists_of(id).filter(|it| it.is_open()));
-        let was_approved = lists.iter().any(|it| it.was_approved());
-        lists.retain(|it| it.was_approved() == was_approved);
+        let was_approved = book.paying_lists_of(id).any(|it| it.was_approved());
+        let (lists, waiting): (Vec<_>, Vec<_>) =
+            book.paying_lists_of(id).partition(|it| it.was_approved() == was_approved);
         let latest = lists.last().ok_or_else(unknown)?;
         let (old, sample) = (latest.standing().ok_or_else(unknown)?, &latest.lines[0]);
         let order = Standing {
@@ -151,6 +151,10 @@ impl Lists<'_> {
         };
         if order == *old {
             return latest.standing_order().ok_or_else(unknown);
+        }
+        let is_after_its_end = |it: &&ListLine| change.day.is_some_and(|end| it.due > Some(end));
+        if let Some(line) = book.moved_lines_of(id).find(is_after_its_end) {
+            return Err(Error::StillListed(line.id.as_str().into(), line.list));
         }
         let open = lists.iter().flat_map(|it| it.open_lines());
         let last = lists.iter().filter_map(|it| it.last_day()).max();
@@ -167,7 +171,18 @@ impl Lists<'_> {
                 "that leaves the order no payment to make: cancel it".into(),
             ));
         }
-        draft.replaces = lists.iter().filter_map(|it| replaceable(it, |_| true)).collect();
+        // A missed payment is still owed, and must keep its warning.
+        let is_replaced = |it: &ListLine| it.status != LineStatus::Missed;
+        draft.replaces = lists.iter().filter_map(|it| replaceable(it, is_replaced)).collect();
+        // What such a list lacks must not go in one of its own, which would replace the whole order.
+        for list in waiting {
+            if list.standing() != Some(&order)
+                || list.stored.terms.replaces[..] != draft.replaces[..]
+            {
+                return Err(Error::OrderUndecided(id.as_str().into(), list.name));
+            }
+            draft.lines.retain(|new| list.lines.iter().any(|it| it.id == new.id));
+        }
         draft.standing = Some(order);
         draft.options.leaves_approval = change.leaves_approval || !was_approved;
         let name = self.ensure(&draft).await?.pop_last().ok_or(Error::Unconfirmed)?;
@@ -177,8 +192,8 @@ impl Lists<'_> {
     /// Prepares anew, under the account's present keys, what approved lists had left to pay when a rekey closed them.
     pub async fn carry_over(&self) -> Result<()> {
         let (book, mut outcome) = (self.shelf.book().await?, Ok(()));
-        for list in book.lists.iter().filter(|it| it.stored.end.is_none() && book.role.is_owner) {
-            if list.stored.epoch != book.epoch && list.stored.is_approved() {
+        for list in book.lists.iter().filter(|it| it.stored.end.is_none() && !it.is_forgotten) {
+            if book.role.is_owner && list.stored.epoch != book.epoch && list.stored.is_approved() {
                 outcome = outcome.and(self.carry(&book, list).await);
             }
         }

@@ -117,6 +117,21 @@ impl ListLine {
         sets.iter().any(|(id, set)| *id == self.list.0 && set.contains(self.at))
     }
 
+    /// Whether it should have been paid by now.
+    pub(crate) fn is_owed(&self) -> bool {
+        self.status.is_payable() || self.status == LineStatus::Missed
+    }
+
+    /// Says that it was not.
+    pub(crate) fn unpaid(&self) -> Error {
+        let (id, why) = (self.id.as_str().into(), self.problem.clone());
+        let why = why.unwrap_or_else(|| self.status.to_string());
+        match self.status {
+            LineStatus::Missed => Error::Missed(id, why),
+            _ => Error::Unpaid(id, why),
+        }
+    }
+
     pub(crate) fn order(&self) -> Order {
         let action = Action::Pay { payee: self.payee, memo: self.memo.clone() };
         Order { id: self.id.clone(), asset: self.asset.clone(), amount: self.amount, action }
@@ -147,6 +162,8 @@ pub struct ListInfo {
     /// Their sums.
     pub totals: Vec<ListTotal>,
     pub(crate) content: Option<Arc<Content>>,
+    /// Whether the chain has forgotten it, so that it has ended whatever `stored` says.
+    pub(crate) is_forgotten: bool,
 }
 
 impl ListInfo {
@@ -168,9 +185,8 @@ impl ListInfo {
 
     /// Fails if a line that is due could not be paid.
     pub fn check_is_paid_up(&self) -> Result<(), Error> {
-        let due = self.lines.iter().filter(|it| it.status.is_payable());
-        let mut unpaid = due.filter_map(|it| Some((it.id.as_str().into(), it.problem.clone()?)));
-        unpaid.next().map_or(Ok(()), |(id, why)| Err(Error::Unpaid(id, why)))
+        let unpaid = self.lines.iter().find(|it| it.is_owed() && it.problem.is_some());
+        unpaid.map_or(Ok(()), |it| Err(it.unpaid()))
     }
 
     /// Its lines in the order in which they were given.

@@ -11,6 +11,7 @@ mod forecast;
 mod info;
 mod paying;
 mod preparing;
+mod renewing;
 mod standing;
 mod status;
 mod store;
@@ -24,8 +25,8 @@ pub use preparing::{Draft, DraftLine, ListOptions};
 pub use standing::{NewStandingOrder, StandingOrder};
 
 use crate::{
-    Address, Error, IdempotencyKey, ListName, Status, error::Result, outbox::Outbox,
-    payments::Payments, view::View,
+    Address, Error, IdempotencyKey, ListName, error::Result, outbox::Outbox, payments::Payments,
+    view::View,
 };
 use std::sync::Arc;
 use tacit_client::Snapshot;
@@ -113,8 +114,7 @@ impl Lists<'_> {
     /// Whether the account has paid `id`, by a list or otherwise.
     fn is_used(&self, book: &Book, id: &IdempotencyKey) -> Result<bool> {
         let indexer = &self.shelf.outbox.indexer;
-        Ok(indexer.find(book.epoch, id)?.is_some_and(|it| it.status >= Status::Paid)
-            || indexer.is_unread(book.epoch, id)?)
+        Ok(indexer.find_paid(book.epoch, id)?.is_some() || indexer.is_unread(book.epoch, id)?)
     }
 
     async fn named(&self, name: ListName) -> Result<(Arc<Book>, Arc<ListInfo>)> {

@@ -24,7 +24,21 @@ pub enum Pace {
     Unattended,
 }
 
+impl ListInfo {
+    /// Its lines that were paid in another way, and that the chain would still let it pay.
+    fn superseded(&self) -> impl Iterator<Item = u32> {
+        let lines = self.lines.iter().filter(|it| it.status == LineStatus::Superseded);
+        lines.map(|it| it.at).filter(|&at| self.stored.has_open(at))
+    }
+}
+
 impl Book {
+    /// Whether [`crate::Wallet::pay_due`] may have anything to do.
+    pub fn has_due_lines(&self) -> bool {
+        self.upcoming().any(|it| it.status.is_payable())
+            || self.lists.iter().any(|it| it.is_open() && it.superseded().next().is_some())
+    }
+
     /// Whether the wallet's signer is to send any line, now or later.
     pub fn has_lines_to_send(&self) -> bool {
         self.lists.iter().any(|it| it.is_open() && self.role.may_send(it))
@@ -80,13 +94,8 @@ impl Lists<'_> {
                 outcome = outcome.and(self.pay_lines(&book, list, due, until).await);
             }
             // A device that has not seen such a payment must not make it again, once the chain has forgotten its ID.
-            let superseded = list
-                .lines
-                .iter()
-                .filter(|it| it.status == LineStatus::Superseded && list.stored.has_open(it.at));
-            let superseded =
-                LineSet::from_iter(superseded.filter(|_| book.role.is_owner).map(|it| it.at));
-            if superseded.count() > 0 {
+            let superseded = LineSet::from_iter(list.superseded());
+            if book.role.is_owner && superseded.count() > 0 {
                 outcome = outcome.and(self.strike(&book, list.name, &superseded).await);
             }
         }

@@ -2,7 +2,7 @@
 
 use super::{Book, ListInfo, ListLine, ListStatus, Lists};
 use crate::{
-    Action, Address, CircleInfo, Error, IdempotencyKey, ListName, Order, Status,
+    Action, Address, CircleInfo, Error, IdempotencyKey, ListName, Order,
     calendar::{Day, Due},
     error::Result,
     file_run::FileRun,
@@ -178,9 +178,9 @@ impl Lists<'_> {
     }
 
     fn is_paid(&self, book: &Book, DraftLine { id, pays, .. }: &DraftLine) -> Result<bool> {
-        let paid =
-            self.shelf.outbox.indexer.find(book.epoch, id)?.filter(|it| it.status >= Status::Paid);
-        let Some(entry) = paid else { return Ok(false) };
+        let Some(entry) = self.shelf.outbox.indexer.find_paid(book.epoch, id)? else {
+            return Ok(false);
+        };
         let memo = entry.memo.unwrap_or_else(|| pays.memo.clone());
         let made =
             Instruction { payee: entry.recipient, asset: entry.asset, amount: entry.amount, memo };

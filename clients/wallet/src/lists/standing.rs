@@ -1,4 +1,4 @@
-//! Standing orders. Each is a list with one line for each of its days in the coming year, which is renewed in time.
+//! Standing orders. Each is a list with one line for each of its days in the coming year.
 
 use super::{Book, Draft, DraftLine, ListInfo, ListLine, ListOptions, ListStatus, Lists};
 use crate::{
@@ -14,9 +14,7 @@ use std::sync::Arc;
 use tacit_protocol::Amount;
 
 /// How far ahead a list has lines.
-const HORIZON: Days = Days::new(365);
-/// An order is renewed once its lines reach no further than this.
-const RENEWAL: Days = Days::new(180);
+pub(super) const HORIZON: Days = Days::new(365);
 /// What its lines' IDs leave of an ID's length.
 const MAX_ID: usize = 100;
 
@@ -97,6 +95,33 @@ impl Book {
             .filter(|it| it.standing().is_some_and(|it| it.id.significant() == order.significant()))
     }
 
+    /// Those of them that have a line left to pay. One can stay open for the sake of a missed line alone.
+    pub(super) fn paying_lists_of(
+        &self,
+        order: &IdempotencyKey,
+    ) -> impl Iterator<Item = &Arc<ListInfo>> {
+        self.lists_of(order).filter(|it| it.open_lines().next().is_some())
+    }
+
+    /// The open payments of `order` that were changed singly. Each is in a list of its own.
+    pub(super) fn moved_lines_of(&self, order: &IdempotencyKey) -> impl Iterator<Item = &ListLine> {
+        let orders = Vec::from_iter(self.lists_of(order).filter_map(|it| it.standing()));
+        self.open_lines().filter(|it| it.standing_order.is_none()).filter(move |line| {
+            let day = line.id.as_str().rsplit_once('/').and_then(|it| it.1.parse().ok());
+            day.is_some_and(|day| orders.iter().any(|it| it.id_on(day) == line.id))
+        })
+    }
+
+    /// The standing order whose days `list` holds, or one of whose days it changes.
+    pub(crate) fn order_of<'a>(&'a self, list: &'a ListInfo) -> Option<&'a IdempotencyKey> {
+        match &list.lines[..] {
+            [line] if self.lines_with(&line.id).any(|it| list.replaces(it)) => {
+                self.lines_with(&line.id).find_map(|it| it.standing_order.as_ref())
+            }
+            _ => list.standing().map(|it| &it.id),
+        }
+    }
+
     /// The standing orders that may yet pay, by their next days. One whose change waits for approvals is there twice.
     pub fn standing_orders(&self) -> Vec<StandingOrder> {
         let mut orders = Vec::<StandingOrder>::new();
@@ -148,7 +173,7 @@ impl Lists<'_> {
         }
         let (until, zone) = (until.map(Day), Zone::of(&view.home)?);
         let order = Standing { id: id.clone(), pays, every, first: Day(first), until, zone };
-        let mut existing = book.lists_of(&id).filter(|it| it.is_open()).peekable();
+        let mut existing = book.paying_lists_of(&id).peekable();
         let is_new = existing.peek().is_none();
         if let Some(other) = existing.find(|it| {
             it.standing().is_some_and(|it| *it != Standing { zone: it.zone, ..order.clone() })
@@ -194,53 +219,28 @@ impl Lists<'_> {
 
     /// Rejects every list of the standing order `id`. Returns those that still may pay, for want of other owners.
     pub async fn cancel_standing_order(&self, id: &IdempotencyKey) -> Result<Vec<StandingOrder>> {
+        self.try_carry_over().await?;
         let book = self.shelf.book().await?;
         book.lists_of(id).next().ok_or_else(|| Error::UnknownStandingOrder(id.as_str().into()))?;
         // A list that a rekey has closed must end too, or it would be carried over.
         for list in book.lists_of(id).filter(|it| it.stored.end.is_none()) {
             self.reject(list.name).await?;
         }
-        // A day that was changed by itself is in a list of its own.
-        let orders = Vec::from_iter(book.lists_of(id).filter_map(|it| it.standing()));
-        let is_its_day = |line: &&ListLine| {
-            let day = line.id.as_str().rsplit_once('/').and_then(|it| it.1.parse().ok());
-            day.is_some_and(|day| orders.iter().any(|it| it.id_on(day) == line.id))
-        };
-        let moved =
-            book.open_lines().filter(|it| it.standing_order.is_none() && book.role.is_owner);
-        let moved = Vec::from_iter(moved.filter(is_its_day).map(|it| it.id.clone()));
-        if !moved.is_empty() {
+        let moved = Vec::from_iter(book.moved_lines_of(id).map(|it| it.id.clone()));
+        if book.role.is_owner && !moved.is_empty() {
             self.cancel(&moved).await?;
         }
-        let mut left = self.shelf.book().await?.standing_orders();
+        let book = self.shelf.book().await?;
+        let mut left = book.standing_orders();
         left.retain(|it| it.id.significant() == id.significant());
+        // One rejection can close the order's lists, where such a line needs the threshold.
+        let order = book.lists_of(id).last().and_then(|it| it.standing_order());
+        if let Some((order, line)) =
+            order.zip(book.moved_lines_of(id).next()).filter(|_| left.is_empty())
+        {
+            let status = book.list(line.list)?.status;
+            left.push(StandingOrder { list: line.list, status, next: line.clone(), ..order });
+        }
         Ok(left)
-    }
-
-    /// Prepares the next list of each standing order that is running out of lines.
-    pub async fn renew(&self) -> Result<()> {
-        let (book, mut outcome) = (self.shelf.book().await?, Ok(()));
-        for list in book.lists.iter().filter(|it| it.status == ListStatus::Approved) {
-            if book.role.may_prepare() {
-                outcome = outcome.and(self.renew_order(&book, list).await);
-            }
-        }
-        outcome
-    }
-
-    async fn renew_order(&self, book: &Book, list: &ListInfo) -> Result<()> {
-        let Some((order, last)) = list.standing().zip(list.last_day()) else { return Ok(()) };
-        let goes_further =
-            |it: &Arc<ListInfo>| it.status != ListStatus::Lapsed && it.last_day() > Some(last);
-        // Its senders' wallets take turns by the day, so that the owners are not asked twice.
-        let soon = book.today + RENEWAL - Days::new(book.senders_ahead(list));
-        if last > soon || book.lists_of(&order.id).any(goes_further) {
-            return Ok(());
-        }
-        let circle = self.circle_now(list, &list.lines[0]).await?;
-        let lines =
-            lines(order, book.today, circle.as_ref(), |day| day > last && day >= book.today)?;
-        let draft = Draft { standing: Some(order.clone()), lines, ..Draft::after(list) };
-        self.ensure(&draft).await.map(drop)
     }
 }

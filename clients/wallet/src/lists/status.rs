@@ -2,7 +2,7 @@
 
 use super::{LineStatus, ListInfo, ListLine, ListStatus, ListTotal, store::Note};
 use crate::{
-    Address, AssetInfo, Entry, Error, Kind, ListName, Status,
+    Address, AssetInfo, Entry, Error, Kind, ListName,
     error::Result,
     list_format::{Content, Line},
     outbox::Outbox,
@@ -30,6 +30,8 @@ pub struct Source {
     pub content: Option<Arc<Content>>,
     /// Whether the chain has forgotten it, so that it has ended whatever the journal's copy says.
     pub is_forgotten: bool,
+    /// If so, a time by which it had ended.
+    pub ended_by: u64,
     pub strike_votes: Vec<(Address, LineSet)>,
 }
 
@@ -59,8 +61,11 @@ fn is_payment_of(entry: &Entry, Line { pays, .. }: &Line) -> bool {
 
 impl Judge<'_> {
     fn end(&self, list: &Source) -> Option<ListEnd> {
-        let end = list.stored.end_at(self.time, self.epoch);
-        end.or(list.is_forgotten.then_some(ListEnd::Rejected))
+        match list.is_forgotten {
+            // A later rekey is not why it ended.
+            true => list.stored.end_at(self.time, list.stored.epoch).or(Some(ListEnd::Rejected)),
+            false => list.stored.end_at(self.time, self.epoch),
+        }
     }
 
     pub fn list(&self, list: Source) -> Result<ListInfo> {
@@ -97,7 +102,7 @@ impl Judge<'_> {
             Some(ListEnd::Withdrawn) => ListStatus::Withdrawn,
             Some(ListEnd::Lapsed | ListEnd::Rekeyed) => ListStatus::Lapsed,
         };
-        let Source { name, stored, .. } = list;
+        let Source { name, stored, is_forgotten, .. } = list;
         Ok(ListInfo {
             name,
             status,
@@ -105,6 +110,7 @@ impl Judge<'_> {
             lines,
             totals: totals.into_values().collect(),
             content,
+            is_forgotten,
         })
     }
 
@@ -115,8 +121,7 @@ impl Judge<'_> {
         (at, line): (u32, &Line),
         asset: &AssetInfo,
     ) -> Result<ListLine> {
-        let paid =
-            self.outbox.indexer.find(self.epoch, &line.id)?.filter(|it| it.status >= Status::Paid);
+        let paid = self.outbox.indexer.find_paid(self.epoch, &line.id)?;
         let note = self.notes.iter().find(|it| it.list == list.name && it.lines.contains(at));
         let failure = note.and_then(|it| Some(it.failure.as_ref()?.1.as_str()));
         let (status, problem) = self.status(list, content, (at, line), paid.as_ref(), failure)?;
@@ -158,7 +163,7 @@ impl Judge<'_> {
         let is_stale = list.is_forgotten && stored.end.is_none() && !stored.struck.contains(at);
         let is_taken_out = stored.struck.contains(at)
             || matches!(end, Some(ListEnd::Rejected | ListEnd::Withdrawn))
-                && !(is_stale && start <= self.time);
+                && !(is_stale && start <= list.ended_by);
         // Through a circle, a line can be sent without its payee's slot.
         let may_be_unseen = (is_sent || is_stale)
             && indexer.unseen(line.pays.asset, Kind::Transfer)?.is_some_and(|it| it.until >= start);

@@ -12,7 +12,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use tacit_client::Final;
 use tacit_protocol::{LineSet, List, ListId};
 
-/// For each list that was ever read, when it ended or else will.
+/// For each list that was ever read, a time by which it ended or else will.
 pub type Index = BTreeMap<ListId, u64>;
 
 /// What this device has noted of some lines.
@@ -89,6 +89,9 @@ impl Shelf<'_> {
             if is_gone && journal.list(id)?.is_none_or(is_recent) {
                 index.remove(&id);
                 withdrawn.extend([Fact::List(id), Fact::ListContent(id)]);
+            } else if is_gone {
+                // It ended early, while this wallet was away.
+                index.insert(id, time.saturating_sub(window));
             }
         }
         if index != known {

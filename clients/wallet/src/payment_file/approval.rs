@@ -1,6 +1,6 @@
 //! What an owner is shown before approving a list. Its lines get the checks of a payment file's.
 
-use super::{Doubt, Files, earlier::is_transfer, lookalikes::Lookalikes};
+use super::{Doubt, Files, Reason, earlier::is_transfer, lookalikes::Lookalikes};
 use crate::{
     Address, Entry, Error, Kind, ListInfo, ListLine, ListName, ListStatus, Status,
     error::Result,
@@ -22,6 +22,8 @@ pub struct LineReview {
     pub last_paid: Option<Amount>,
     /// The payments that it may repeat.
     pub doubts: Vec<Doubt>,
+    /// Whether one of those has its ID, in another list that an owner has approved.
+    pub(crate) has_twin: bool,
 }
 
 impl LineReview {
@@ -163,7 +165,7 @@ impl Files<'_> {
             earlier.iter().rev().map(|it| ((it.recipient, it.asset), it.amount)),
         );
         earlier.extend(self.listed_entries(&book, &payees)?);
-        let order = list.standing_order().map(|it| format!("{}/", it.id.as_str()));
+        let order = book.order_of(&list).map(|it| format!("{}/", it.as_str()));
         let is_its_own = |entry: &Entry| {
             entry.idempotency_key.as_ref().is_some_and(|id| {
                 ids.contains(id.significant())
@@ -175,18 +177,25 @@ impl Files<'_> {
             lookalikes.add(entry, false, book.time);
         }
 
+        // Only the owner can tell which of the two lists is the honest one. To refuse would let a copy block any list.
+        let twins = book.rivals(&list, |it| is_waiting && it.stored.approvers().next().is_some());
+        let twin = |other: &ListName| Doubt {
+            reason: Reason::Same,
+            message: format!("{other} has this payment too, and an owner has approved that list"),
+            earlier: None,
+        };
+
         let mut lines = Vec::new();
         for line in list.lines_as_given() {
-            let alike = lookalikes
-                .like(&self.wanted(&line.order())?)
-                .into_iter()
-                .filter(|_| line.status.is_open());
-            let doubts =
-                alike.map(|(reason, entry)| Doubt::about(reason, entry, &line.asset)).collect();
+            let alike = lookalikes.like(&self.wanted(&line.order())?).into_iter();
+            let alike = alike.map(|(reason, entry)| Doubt::about(reason, entry, &line.asset));
+            let doubts = twins.get(line.id.significant()).map(twin).into_iter().chain(alike);
+            let doubts = doubts.filter(|_| line.status.is_open()).collect();
             lines.push(LineReview {
                 line: line.clone(),
                 last_paid: last_paid.get(&(line.payee, line.asset.id)).copied(),
                 doubts,
+                has_twin: twins.contains_key(line.id.significant()),
             });
         }
         let mut unseen = None;

@@ -43,7 +43,7 @@ impl Wallet {
     /// As an owner, rejects a list for good, which takes back any approval. As its preparer, withdraws one that was
     /// never approved. It returns once that is final.
     pub async fn reject_list(&self, name: ListName) -> Result<()> {
-        self.lists().reject(name).await
+        self.lists().reject_named(name).await
     }
 
     /// Pays the due lines that the wallet's signer may send, of one list or of all. A line that cannot be paid keeps

@@ -67,8 +67,9 @@ impl Wallet {
         let Some(name) = self.joint().list_of(proposal).await? else {
             return self.joint().approve(proposal).await;
         };
-        // A single payment has its own ID, and its summary has its doubts.
-        self.approve_list(name, self.book().await?.list(name)?.lines.len() == 1).await?;
+        // A single payment has its own ID, and its summary has its doubts. But another list may have that very ID.
+        let is_plain = matches!(&self.review_list(name).await?.lines[..], [line] if !line.has_twin);
+        self.approve_list(name, is_plain).await?;
         self.pay_due(Some(name), Pace::Now).await?;
         let list = self.book().await?.list(name)?.clone();
         list.check_is_paid_up().map(|()| list.was_approved())

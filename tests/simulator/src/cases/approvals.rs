@@ -19,7 +19,7 @@ fn vault() -> AccountId32 {
 
 impl Case {
     /// The vault's network, and its owners' wallets.
-    fn of_vault() -> (Self, [Wallet; 3]) {
+    pub fn of_vault() -> (Self, [Wallet; 3]) {
         let case = Self { network: Shared::new(VAULT.network.clone()), folder: scratch() }
             .in_zone(Tz::UTC);
         let open = |at: usize| {
@@ -41,7 +41,7 @@ impl Case {
         }
     }
 
-    fn approve(&self, wallets: &[Wallet], name: ListName) {
+    pub fn approve(&self, wallets: &[Wallet], name: ListName) {
         wallets.iter().for_each(|it| self.run(it.approve_list(name, false)).unwrap());
     }
 
@@ -160,6 +160,28 @@ fn no_owner_approves_a_list_that_would_pay_other_lines_or_a_line_again() {
     case.wait(DAY);
     case.pay_due(&owners[2]);
     assert!(refusal().contains("was made already"));
+}
+
+#[test]
+fn a_list_that_is_held_back_until_its_twin_has_an_approval_is_refused_or_questioned() {
+    let ((case, owners), text) = (Case::of_vault(), dated(&[(30, "a", "2027-03-01")]));
+    case.prepare(&owners[0], &text);
+    let set_uploaded = |missing| {
+        let set = |it: &mut tacit_protocol::List<_>| it.uploaded = it.terms.bytes - missing;
+        case.tamper(|| Lists::<Runtime>::mutate(vault(), 1, |it| set(it.as_mut().unwrap())));
+    };
+    set_uploaded(1);
+    let twin = case.prepare(&owners[1], &text);
+    case.approve(&owners[1..2], twin);
+    set_uploaded(0);
+
+    let refusal = case.run(owners[1].approve_list(FIRST, true)).unwrap_err().to_string();
+    assert!(refusal.contains("is in list-2 too"), "{refusal}");
+    let review = case.run(owners[2].review_list(FIRST)).unwrap();
+    assert!(review.lines[0].doubts[0].message.starts_with("list-2 has this payment too"));
+    assert!(matches!(case.run(owners[2].approve_list(FIRST, false)), Err(Error::DoubtfulList(..))));
+    // One owner's copy must not be able to block a list.
+    case.run(owners[2].approve_list(FIRST, true)).unwrap();
 }
 
 #[test]

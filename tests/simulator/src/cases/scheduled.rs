@@ -1,12 +1,12 @@
-//! Payments for later days, and standing orders, from an ordinary account. The histories begin on 2027-01-01.
+//! Payments for later days, from an ordinary account. The histories begin on 2027-01-01.
 
 use super::{banks::*, *};
 use pallet_confidential_balances::KeySets;
 use tacit_runtime::Runtime;
 use tacit_wallet::{
-    Change, Decision, Frequency, IdempotencyKey,
+    Change, Decision, IdempotencyKey,
     LineStatus::{self, *},
-    ListOptions, NewStandingOrder, Pace, Routing, Tz, format_amount,
+    ListOptions, Pace, Tz, format_amount,
 };
 
 pub fn id(text: &str) -> IdempotencyKey {
@@ -41,21 +41,6 @@ impl Case {
 
     pub fn upcoming(&self, wallet: &Wallet) -> Vec<(Amount, LineStatus)> {
         self.run(wallet.book()).unwrap().upcoming().map(|it| (it.amount, it.status)).collect()
-    }
-
-    fn standing_order(&self, wallet: &Wallet, every: Frequency, first: &str) -> IdempotencyKey {
-        let order = NewStandingOrder {
-            id: None,
-            payee: START.bob.address(),
-            asset: START.asset.clone(),
-            amount: 7,
-            memo: Memo::new("RENT", "").unwrap(),
-            every,
-            first: first.parse().unwrap(),
-            until: None,
-            routing: Routing::Private,
-        };
-        self.run(wallet.add_standing_order(order, ListOptions::default())).unwrap().id
     }
 }
 
@@ -195,59 +180,6 @@ fn a_change_approves_nothing_that_only_a_token_has_prepared() {
 }
 
 #[test]
-fn a_day_of_a_standing_order_stays_cancelled_and_one_that_was_moved_ends_with_the_order() {
-    let case = Case::new().in_zone(Tz::UTC);
-    let wallet = case.device("first");
-    let order = case.standing_order(&wallet, Frequency::Monthly, "2027-01-15");
-    let [first, last] =
-        ["01", "12"].map(|month| id(&format!("{}/2027-{month}-15", order.as_str())));
-    case.run(wallet.cancel_lines(std::slice::from_ref(&last))).unwrap();
-    for amount in ["0.08", "0.09"] {
-        let change = Change { amount: amount.parse().ok(), ..Change::default() };
-        case.run(wallet.change_standing_order(&order, &change)).unwrap();
-        assert_eq!(case.upcoming(&wallet).len(), 11);
-    }
-    let change = Change { day: "2027-01-20".parse().ok(), ..Change::default() };
-    case.run(wallet.change_line(&first, &change)).unwrap();
-    case.run(wallet.cancel_standing_order(&order)).unwrap();
-    assert_eq!(case.upcoming(&wallet), []);
-}
-
-#[test]
-fn a_standing_order_pays_each_month_end_for_years_through_a_rekey_until_it_is_cancelled() {
-    let case = Case::new().in_zone(Tz::Europe__Berlin);
-    let order = case.standing_order(&case.device("first"), Frequency::Monthly, "2027-01-31");
-    assert_eq!(
-        case.standing_order(&case.device("second"), Frequency::Monthly, "2027-01-31"),
-        order
-    );
-    for step in 0..44 {
-        case.wait(10 * DAY);
-        let wallet = case.device(["first", "second"][step % 2]);
-        case.pay_due(&wallet);
-        match step {
-            10 => drop(case.run(wallet.rekey()).unwrap()),
-            20 => {
-                let change = Change { amount: Some("0.08".parse().unwrap()), ..Change::default() };
-                case.run(wallet.change_standing_order(&order, &change)).unwrap();
-            }
-            _ => {}
-        }
-    }
-    assert_eq!(case.paid(), [vec![7; 6], vec![8; 8]].concat());
-    let wallet = case.device("first");
-    let history = case.run(wallet.history(&START.asset)).unwrap().entries;
-    let days = history.iter().filter_map(|it| Some(it.id().split_once('/')?.1.to_owned()));
-    assert!(days.take(3).eq(["2028-02-29", "2028-01-31", "2027-12-31"]));
-
-    assert_eq!(case.run(wallet.book()).unwrap().standing_orders().len(), 1);
-    assert!(case.run(wallet.cancel_standing_order(&order)).unwrap().is_empty());
-    case.wait(20 * DAY);
-    case.pay_due(&case.device("second"));
-    assert_eq!((case.paid().len(), case.upcoming(&wallet)), (14, vec![]));
-}
-
-#[test]
 fn a_scheduled_line_goes_through_its_circle_whole_and_leaves_out_a_frozen_member() {
     for frozen in [None, Some(1), Some(2)] {
         let case = Case::of_banks([100, 0, 0]).in_zone(Tz::UTC);
@@ -264,6 +196,8 @@ fn a_scheduled_line_goes_through_its_circle_whole_and_leaves_out_a_frozen_member
                 (case.upcoming(&case.bank(0)), case.balances()),
                 (vec![(30, Missed)], [100, 0, 0])
             );
+            let book = case.run(case.bank(0).book()).unwrap();
+            assert!(matches!(book.lists[0].check_is_paid_up(), Err(Error::Missed(..))));
             continue;
         }
         let restored = case.wallet("restored", &BANKS.keys[0]);
