@@ -23,6 +23,7 @@ pub use crate::{
     invoices::{InvoiceFile, InvoiceLine},
     pain002::{Original, Outcome, StatusReport},
     payments::{Line, PaymentFile, Remark, Setting, TransferPlace},
+    quote::quoted,
     statement::{Booking, Format, Statement, start_of_day},
 };
 
@@ -44,6 +45,8 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
 pub fn parse_payments(bytes: &[u8], setting: &Setting) -> PaymentFile {
     let read = if bytes.len() > MAX_BYTES {
         Err(tacit_tables::Error::TooLarge(MAX_BYTES).into())
+    } else if let Err(refusal) = setting.check() {
+        Err(refusal)
     } else if xml::is_xml(bytes) {
         pain001::read(bytes, setting)
     } else {
@@ -61,7 +64,9 @@ pub fn parse_payments(bytes: &[u8], setting: &Setting) -> PaymentFile {
 
 /// The invoices of a CSV, TSV or xlsx file, and all that is wrong with it.
 pub fn parse_invoices(bytes: &[u8], setting: &Setting) -> InvoiceFile {
-    let mut file = table::read_invoices(bytes, setting)
+    let mut file = setting
+        .check()
+        .and_then(|()| table::read_invoices(bytes, setting))
         .unwrap_or_else(|refusal| InvoiceFile { problems: vec![refusal], ..<_>::default() });
     if file.lines.is_empty() && file.problems.is_empty() {
         file.problems.push(Remark::on_file("the file holds no invoices"));

@@ -17,6 +17,19 @@ pub struct Setting<'a> {
     pub decimals: &'a dyn Fn(&str) -> Option<u8>,
 }
 
+impl Setting<'_> {
+    /// Its asset is copied into every line, so it must be short.
+    pub(crate) fn check(&self) -> Result<(), Remark> {
+        const MAX_BYTES: usize = 64;
+        match self.asset.filter(|name| name.len() > MAX_BYTES) {
+            Some(name) => {
+                Err(Remark::on_file(format!("there is no asset named {}", crate::quoted(name))))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
 /// A payment file, read and checked. Nothing of it may be paid while it has problems.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PaymentFile {

@@ -1,6 +1,7 @@
 """Scheduled payments, standing orders and requests, against `tacit serve`."""
 
 import unittest
+from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 
@@ -21,6 +22,7 @@ class Lists(unittest.TestCase):
         started = self.alice.pay_file(tacit.PaymentFile(table.encode(), schedule=True))
         job = self.alice.wait_for_file_job(started.job)
         self.assertEqual((job.is_complete, job.paid, job.listed), (True, 0, 1))
+        self.assertFalse(replace(job, error="a line is held up").is_complete)
         [line] = self.alice.list_details(job.lists[0]).payments
         self.assertEqual((line.status, line.due), ("waiting", self.day))
 

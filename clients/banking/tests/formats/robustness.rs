@@ -37,3 +37,10 @@ fn a_damaged_file_gives_sound_lines_and_printable_remarks() {
         }
     }
 }
+
+#[test]
+fn an_overlong_asset_is_refused_once_and_not_for_each_line() {
+    let file = crate::parse_in(Some(&"E".repeat(1 << 20)), "payee,amount\nbob,1\ncarol,2\n");
+    assert_remarks(&file.problems, &[(0, "there is no asset named")]);
+    assert!(file.problems[0].message.len() < 100);
+}

@@ -241,8 +241,9 @@ class FileJob:
 
     @property
     def is_complete(self) -> bool:
-        """Whether it has ended, with every line paid, listed or left out."""
-        return not self.running and self.paid + self.listed == self.due
+        """Whether it has ended, with every line paid, left out, or listed and not held up."""
+        listed = self.listed if self.error is None else 0
+        return not self.running and self.paid + listed == self.due
 
 
 @dataclass(frozen=True)

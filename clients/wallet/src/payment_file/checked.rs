@@ -102,6 +102,8 @@ pub struct CheckedFile {
     pub unseen: Option<String>,
     /// Whether the file itself is sound, so that any problems are the ledger's refusals.
     pub is_sound: bool,
+    /// Whether any line's ID is that of a payment, even of one with another amount.
+    pub(super) has_used_id: bool,
     pub(super) list_options: ListOptions,
     /// Where its lines' days are.
     pub(super) zone: Zone,

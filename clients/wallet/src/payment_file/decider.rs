@@ -1,7 +1,8 @@
 //! What a line's payer must be asked, and what the answers decide. Nothing here guesses.
 
 use super::{
-    Decision, Doubt, FileOptions, FilePayment,
+    Decision, Doubt, FilePayment,
+    answers::Answers,
     identity::line_and_run,
     lookalikes::{Lookalikes, Reason},
     run::Run,
@@ -30,7 +31,7 @@ fn line_of(entry: &Entry) -> Option<&str> {
 pub struct LineDecider<'a> {
     pub run: &'a Run,
     pub lookalikes: &'a Lookalikes,
-    pub answers: FileOptions<'a>,
+    pub answers: &'a Answers<'a>,
     pub zone: Zone,
 }
 
@@ -113,13 +114,14 @@ impl LineDecider<'_> {
 
     /// What the payer's answers, now or earlier in this run, make of a line's doubts.
     fn decide(&self, payment: &FilePayment, wanted: &Entry) -> Decision {
-        let (Self { run, answers, .. }, place) = (self, payment.line.place());
+        let (run, answers) = (self.run, self.answers.options);
+        let is_wanted = self.answers.pays(&payment.line);
         let line = line_of(wanted).unwrap_or_default();
         let was_left_out = run.decisions.as_ref().is_some_and(|it| it.left_out.contains(line));
-        if answers.skip.contains(&place) || (was_left_out && !answers.pay.contains(&place)) {
+        if self.answers.skips(&payment.line) || (was_left_out && !is_wanted) {
             return Decision::LeaveOut;
         }
-        if answers.pay.contains(&place) {
+        if is_wanted {
             return Decision::Pay;
         }
         let answer = |doubt: &Doubt| match (doubt.reason, &doubt.earlier) {

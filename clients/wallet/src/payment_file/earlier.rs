@@ -1,7 +1,8 @@
 //! Comparing a file's lines with the payments that the account has made.
 
 use super::{
-    CheckedFile, Decision, FileOptions, FilePayment, Files,
+    CheckedFile, Decision, FilePayment, Files,
+    answers::Answers,
     checked::list_digest,
     decider::{IdUse, LineDecider},
     identity::{in_run, line_and_run},
@@ -21,7 +22,7 @@ impl Files<'_> {
     pub(super) async fn compare(
         &self,
         mut payments: Vec<FilePayment>,
-        (name, answers): (Option<String>, FileOptions<'_>),
+        (name, answers): (Option<String>, &Answers<'_>),
         routes: Routes,
         book: &Book,
     ) -> Result<CheckedFile> {
@@ -39,7 +40,7 @@ impl Files<'_> {
         earlier.retain(is_transfer);
         // Whichever clock is wrong, the later one errs toward asking.
         let (list, now) = (list_digest(&payments), time.max(self.outbox.clock.now()));
-        let run = Run::find((list, name), answers, &self.noted_runs(&list)?, &earlier, now);
+        let run = Run::find((list, name), answers.options, &self.noted_runs(&list)?, &earlier, now);
         let unfinished = run.unfinished(&earlier, payments.len());
 
         let unseen = self.unseen(&payments)?;
@@ -71,6 +72,7 @@ impl Files<'_> {
         });
         let (lookalikes, mut problems) = (lookalikes(earlier, &uses, &run, time), Vec::new());
         let zone = Zone::of(&self.view.home)?;
+        let has_used_id = uses.iter().any(|it| !matches!(it, IdUse::Free));
         let decider = LineDecider { run: &run, lookalikes: &lookalikes, answers, zone };
         for (payment, id) in payments.iter_mut().zip(uses) {
             let Some(order) = &payment.order else { continue };
@@ -89,11 +91,12 @@ impl Files<'_> {
                 summary(&payments, &run).into_iter().chain(unfinished).map(whole_file),
             ),
             decisions: new_decisions(&payments, &run, cannot_tell.is_some(), time),
-            unseen: cannot_tell.filter(|_| !answers.assume_new),
+            unseen: cannot_tell.filter(|_| !answers.options.assume_new),
             seen: (journal.last_cursor()?, open),
             time,
             is_sound: false,
-            list_options: answers.list.cloned().unwrap_or_default(),
+            has_used_id,
+            list_options: answers.options.list.cloned().unwrap_or_default(),
             zone,
             payments,
             problems,

@@ -1,6 +1,6 @@
 //! The lines of a file that go in a list: those for later days and, where owners must approve, all.
 
-use super::{CheckedFile, Decision, Doubt, FileOptions, FilePayment, Files, Reason};
+use super::{CheckedFile, Decision, Doubt, FilePayment, Files, Reason, answers::Answers};
 use crate::{
     Address, Entry, Error, LineStatus, Links, ListInfo, ListStatus, Pace, Status,
     error::Result,
@@ -23,16 +23,17 @@ impl FilePayment {
         &mut self,
         cancelled: &HashMap<&str, &ListInfo>,
         run: Option<&str>,
-        answers: FileOptions<'_>,
+        answers: &Answers<'_>,
     ) {
         let list = self.order.as_ref().and_then(|it| cancelled.get(it.id.significant()));
         let Some(list) = list.filter(|_| self.status == Status::Unsent) else { return };
         let message = format!("the same payment was cancelled in {}", list.name);
         self.doubts.push(Doubt { reason: Reason::Cancelled, message, earlier: None });
         let its_run = list.content.as_ref().and_then(|it| it.run.as_ref()?.name.as_deref());
-        let is_wanted = answers.pay.contains(&self.line.place()) || run.is_some() && run != its_run;
+        let is_wanted = answers.pays(&self.line) || run.is_some() && run != its_run;
         if self.decision == Decision::Pay && !is_wanted {
-            self.decision = if answers.rest { Decision::LeaveOut } else { Decision::Undecided };
+            self.decision =
+                if answers.options.rest { Decision::LeaveOut } else { Decision::Undecided };
         }
     }
 
@@ -80,7 +81,7 @@ impl Files<'_> {
         &self,
         file: &mut CheckedFile,
         book: &Book,
-        options: FileOptions<'_>,
+        answers: &Answers<'_>,
     ) -> Result<()> {
         let (listed, cancelled) = (book.listed(|_| true), cancelled(book));
         let (mut payments, horizon) =
@@ -95,14 +96,14 @@ impl Files<'_> {
                     payment.due = it.due
                 }
                 Some(_) => {}
-                None => payment.ask_if_cancelled(&cancelled, file.run.id.name.as_deref(), options),
+                None => payment.ask_if_cancelled(&cancelled, file.run.id.name.as_deref(), answers),
             }
             if !payment.is_for_list && known.is_none() {
                 continue;
             }
             let Some(line) = payment.draft_line(self.view.address(), file)? else { continue };
             let problem = match known {
-                Some(known) if options.skip.contains(&payment.line.place()) => {
+                Some(known) if answers.skips(&payment.line) => {
                     payment.list = Some(known.list);
                     Some(format!("it is in {} already, so it must be cancelled there", known.list))
                 }
@@ -168,22 +169,22 @@ impl Files<'_> {
         }
         match unpaid {
             None => Ok(()),
-            Some(line) if book.role.may_send(book.list(line.list)?) => Err(Error::Unpaid(
-                line.id.as_str().into(),
-                line.problem.unwrap_or_else(|| line.status.to_string()),
-            )),
-            Some(line) => Err(Error::LeftToSenders(line.list)),
+            Some(line)
+                if line.status.is_payable() && !book.role.may_send(book.list(line.list)?) =>
+            {
+                Err(Error::LeftToSenders(line.list))
+            }
+            Some(line) => Err(line.unpaid()),
         }
     }
 }
 
 /// Gives each listed line of `file` its list and its status. Returns one that is due and unpaid.
 fn show(file: &mut CheckedFile, book: &Book) -> Option<ListLine> {
-    let lines = book
-        .lists
-        .iter()
-        .flat_map(|it| &it.lines)
-        .filter(|it| it.status.is_open() || it.payment.is_some());
+    let all = || book.lists.iter().flat_map(|it| &it.lines);
+    // Of several with one ID, the last counts.
+    let missed = all().filter(|it| it.status == LineStatus::Missed);
+    let lines = missed.chain(all().filter(|it| it.status.is_open() || it.payment.is_some()));
     let (lines, mut unpaid) =
         (HashMap::<&str, &ListLine>::from_iter(lines.map(|it| (it.id.significant(), it))), None);
     for payment in file.payments.iter_mut().filter(|it| it.is_to_be_listed()) {
@@ -193,7 +194,7 @@ fn show(file: &mut CheckedFile, book: &Book) -> Option<ListLine> {
         };
         payment.list = Some(line.list);
         payment.status = line.payment.map_or(payment.status, |it| it.0);
-        unpaid = unpaid.or(line.status.is_payable().then(|| line.clone()));
+        unpaid = unpaid.or(line.is_owed().then(|| line.clone()));
     }
     unpaid
 }

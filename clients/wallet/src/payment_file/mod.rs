@@ -1,5 +1,6 @@
 //! Checking a file of payments as a whole, asking where it may repeat earlier ones, and paying it.
 
+mod answers;
 mod approval;
 mod checked;
 mod decider;
@@ -30,8 +31,8 @@ use crate::{
     routing::Routes,
     view::View,
 };
+use answers::Answers;
 use reading::Reading;
-use std::collections::HashSet;
 use tacit_banking::{PaymentFile, Remark, Setting};
 
 /// How to take a payment file, and its payer's answers to what a check of it has asked.
@@ -103,7 +104,7 @@ impl Files<'_> {
         routes: Routes,
     ) -> Result<CheckedFile> {
         let name = options.again.map(identity::run_name).transpose()?;
-        let assets = self.view.assets().await?;
+        let (answers, assets) = (Answers::new(options)?, self.view.assets().await?);
         let decimals =
             |name: &str| AssetInfo::named(&assets, name).map(|asset| asset.terms.decimals);
         let book = self.shelf().book().await?;
@@ -127,34 +128,14 @@ impl Files<'_> {
         };
         let payments = Vec::from_iter(lines.into_iter().map(|line| reading.payment(line)));
         let Reading { mut problems, warnings, .. } = reading;
-        problems.extend(misplaced_answers(&payments, options));
+        problems.extend(answers.misplaced(&payments));
 
-        let mut file = self.compare(payments, (name, options), routes, &book).await?;
-        self.mark_listed(&mut file, &book, options)?;
+        let mut file = self.compare(payments, (name, &answers), routes, &book).await?;
+        self.mark_listed(&mut file, &book, &answers)?;
         file.problems.splice(..0, problems);
         file.warnings.splice(..0, warnings);
         file.route_lines();
         file.is_sound = file.problems.is_empty();
         Ok(file)
     }
-}
-
-/// An answer for a line that is not there may have been meant for another.
-fn misplaced_answers(
-    payments: &[FilePayment],
-    FileOptions { pay, skip, .. }: FileOptions<'_>,
-) -> Vec<Remark> {
-    if pay.is_empty() && skip.is_empty() {
-        return Vec::new();
-    }
-    let places = HashSet::<String>::from_iter(payments.iter().map(|it| it.line.place()));
-    let absent = pay.iter().chain(skip).filter(|place| !places.contains(*place));
-    let absent = absent
-        .map(|place| whole_file(format!("there is no payment at line {place:?} to decide on")));
-    let both = pay.iter().filter(|place| skip.contains(place));
-    absent
-        .chain(both.map(|place| {
-            whole_file(format!("line {place:?} is both to be paid and to be left out"))
-        }))
-        .collect()
 }

@@ -7,6 +7,9 @@ use crate::{Entry, Status, error::Result};
 use std::collections::HashMap;
 use tacit_banking::{Original, Outcome, StatusReport};
 
+/// The most characters of a problem that are repeated for every other line.
+const MAX_REPEATED: usize = 400;
+
 impl CheckedFile {
     /// The outcome of each line, as ISO 20022 pain.002. `original` is read from the same bytes as this file, and
     /// `stop` says why paying it stopped, if it did.
@@ -19,7 +22,7 @@ impl CheckedFile {
             false => Outcome::Pending(why.into()),
         };
         let of_file = match self.problems.first() {
-            Some(problem) => format!("the file has a problem: {}", problem.message),
+            Some(problem) => format!("the file has a problem: {:.MAX_REPEATED$}", problem.message),
             None => "it is not paid yet".into(),
         };
         let problems = HashMap::<_, _>::from_iter(
@@ -48,7 +51,10 @@ impl CheckedFile {
                 && it.list.is_none()
                 && it.doubts.iter().all(|doubt| doubt.reason == Reason::Name)
         };
-        !self.is_retry() && self.unseen.is_none() && self.payments.iter().all(is_new)
+        !self.is_retry()
+            && !self.has_used_id
+            && self.unseen.is_none()
+            && self.payments.iter().all(is_new)
     }
 
     /// The payment by which the list's latest run made this line, where the check asks whether to make it again.

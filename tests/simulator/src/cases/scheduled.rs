@@ -180,6 +180,21 @@ fn a_change_approves_nothing_that_only_a_token_has_prepared() {
 }
 
 #[test]
+fn a_line_that_was_changed_and_paid_is_not_reported_as_rejected() {
+    let case = Case::new().in_zone(Tz::UTC);
+    let (wallet, text) = (case.device("first"), dated(&[(10, "a", "2027-01-02")]));
+    case.schedule(&wallet, &text).unwrap();
+    let change = Change { amount: Some("0.11".parse().unwrap()), ..Change::default() };
+    case.run(wallet.change_line(&id("a"), &change)).unwrap();
+    case.wait(DAY);
+    case.pay_due(&wallet);
+    case.wait(DAY);
+    let file = case.run(wallet.check_file(text.as_bytes(), FileOptions::default())).unwrap();
+    let report = file.status_report(&Default::default(), None).unwrap();
+    assert!(report.contains("<TxSts>PDNG") && !report.contains("RJCT"), "{report}");
+}
+
+#[test]
 fn a_scheduled_line_goes_through_its_circle_whole_and_leaves_out_a_frozen_member() {
     for frozen in [None, Some(1), Some(2)] {
         let case = Case::of_banks([100, 0, 0]).in_zone(Tz::UTC);
