@@ -2,6 +2,7 @@
 
 import threading
 import unittest
+from datetime import datetime, timezone
 from decimal import Decimal
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from queue import Queue
@@ -29,7 +30,8 @@ def verify(now: int = TIME, body: bytes = BODY, **changes: str) -> tacit.Webhook
 
 class Signatures(unittest.TestCase):
     def test_a_genuine_message_passes(self) -> None:
-        self.assertEqual(verify(TIME + 300), tacit.WebhookMessage("msg_1", "later.kind", None))
+        expected = tacit.WebhookMessage("msg_1", "later.kind", None, None)
+        self.assertEqual(verify(TIME + 300), expected)
 
     def test_any_change_or_delay_is_refused(self) -> None:
         for change, cause in [
@@ -51,7 +53,7 @@ class Signatures(unittest.TestCase):
 
 
 class Delivery(unittest.TestCase):
-    def test_the_payee_is_told_of_a_payment(self) -> None:
+    def test_a_wallet_is_told_of_a_payment_and_of_a_late_one(self) -> None:
         requests = Queue()
 
         class Handler(BaseHTTPRequestHandler):
@@ -74,3 +76,12 @@ class Delivery(unittest.TestCase):
             if message.type == "payment.settled" and message.payment.ref == "told":
                 break
         self.assertEqual((message.payment.direction, str(message.payment.amount)), ("in", "0.07"))
+
+        today = datetime.now(timezone.utc).date()
+        order = f"--wallet bob standing-order add alice 9000000 EUR --every week --from {today}"
+        network().run(*order.split(), "--id", "dear")
+        self.addCleanup(network().run, "--wallet", "bob", "standing-order", "cancel", "dear")
+        while not message.scheduled:
+            message = tacit.verify_webhook(secret, *requests.get(timeout=120))
+        self.assertEqual((message.type, message.payment), ("scheduled.late", None))
+        self.assertEqual(message.scheduled.standing_order, "dear")

@@ -68,6 +68,23 @@ fn a_file_is_paid_within_its_tokens_limit(net: &Machine, service: &Served) {
     net.run(&format!("--wallet alice {command} list.csv")).fails(2, "would replace");
 }
 
+fn each_late_payment_is_told_once(net: &Machine, listener: &TcpListener) {
+    for id in ["rent", "lease"] {
+        let today = chrono::Local::now().date_naive();
+        net.by(
+            "alice",
+            &format!("standing-order add bob 500 EUR --every month --from {today} --id {id}"),
+        );
+        let (_, message) = receive(listener, 200);
+        assert_eq!(message["type"], "scheduled.late");
+        assert_eq!(message["data"]["standing_order"], id);
+        assert!(text(&message["data"]["problem"]).contains("does not cover it"), "{message}");
+    }
+    for id in ["rent", "lease"] {
+        net.by("alice", &format!("standing-order cancel {id}"));
+    }
+}
+
 #[test]
 fn a_webhook_gets_every_event_in_order_through_failures_and_a_restart() {
     let net = Machine::default();
@@ -97,6 +114,7 @@ fn a_webhook_gets_every_event_in_order_through_failures_and_a_restart() {
     let settled = messages.iter().map(|it| &it.1["data"]).filter(|it| it["status"] == "settled");
     assert!(settled.map(|payment| &payment["amount"]).eq(["30.00", "7.00"]));
     assert_eq!(failure(), Value::Null);
+    each_late_payment_is_told_once(&net, &listener);
 
     net.by("alice", "webhook remove erp");
     a_file_is_paid_within_its_tokens_limit(&net, &service);

@@ -71,7 +71,8 @@ function Webhooks() {
         {(webhooks) =>
           webhooks.length === 0 ? (
             <Empty icon={WebhookIcon} title="No webhooks yet">
-              Your accounting software can get a signed message for each payment.
+              Your accounting software can get a signed message for each payment, and for each one
+              that is late.
             </Empty>
           ) : (
             <Table label="Webhooks" columns={columns} rows={webhooks} />

@@ -11,6 +11,7 @@ from typing import Protocol
 
 from ._codec import decode
 from ._errors import BadAnswer, BadWebhook
+from ._lists import ScheduledPayment
 from ._results import Payment
 
 _SECRET = re.compile(r"whsec_([A-Za-z0-9+/]{43}=)")
@@ -31,7 +32,9 @@ class WebhookMessage:
     id: str
     type: str
     payment: Payment | None
-    """None for a type of message that a later service adds."""
+    """None unless the type starts with `payment.`."""
+    scheduled: ScheduledPayment | None
+    """A payment that is late or was missed. None unless the type starts with `scheduled.`."""
 
 
 def verify_webhook(secret: str, headers: Headers, body: bytes) -> WebhookMessage:
@@ -53,7 +56,9 @@ def verify_webhook(secret: str, headers: Headers, body: bytes) -> WebhookMessage
     try:
         message = json.loads(body)
         kind = decode(str, message["type"])
-        payment = decode(Payment, message["data"]) if kind.startswith("payment.") else None
+        subject = kind.partition(".")[0]
+        payment = decode(Payment, message["data"]) if subject == "payment" else None
+        scheduled = decode(ScheduledPayment, message["data"]) if subject == "scheduled" else None
     except (BadAnswer, KeyError, TypeError, ValueError):
         raise BadWebhook("the body is not one that the service documents") from None
-    return WebhookMessage(id, kind, payment)
+    return WebhookMessage(id, kind, payment, scheduled)

@@ -1,4 +1,4 @@
-//! Sending each endpoint the journal's events, in order and at least once.
+//! Sending each endpoint the journal's events, in order and at least once, and the problems of listed payments.
 //!
 //! An endpoint's cursor moves only once it has taken an event, so a crash can repeat a message and never lose one.
 
@@ -7,15 +7,24 @@ use super::{
     post::Poster,
     store::{Endpoint, Retry, Webhooks, now},
 };
-use crate::{failure::Result, session::Session, views::Payment};
+use crate::{
+    failure::Result,
+    session::Session,
+    views::{Payment, ScheduledPayment},
+};
 use futures::future::try_join_all;
 use rand::{Rng, rngs::OsRng};
-use std::{sync::Arc, time::Duration};
+use std::{
+    collections::BTreeSet,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 use tacit_wallet::{Cursor, Error, Event, Wallet, timestamp};
 use tokio::time::sleep;
 
 /// How often to look for new events, and for changes to the endpoints.
 const LOOK_EVERY: Duration = Duration::from_secs(1);
+const LOOK_FOR_PROBLEMS_EVERY: Duration = Duration::from_secs(5);
 const EVENTS_AT_ONCE: u32 = 100;
 const FIRST_DELAY_MILLIS: u64 = 5_000;
 const LONGEST_DELAY_MILLIS: u64 = 10 * 60_000;
@@ -104,29 +113,56 @@ impl Sender<'_> {
     }
 
     async fn serve(&self, mut endpoint: Endpoint) -> Result<()> {
+        let mut next_look = Instant::now();
         loop {
-            let events = self.events_for(&mut endpoint)?;
-            if events.is_empty() {
-                sleep(LOOK_EVERY).await;
-                continue;
+            match self.events_for(&mut endpoint)? {
+                events if events.is_empty() => sleep(LOOK_EVERY).await,
+                events => self.send_events(&mut endpoint, events).await?,
             }
-            let (assets, directory) = (self.wallet.assets().await?, self.session.directory()?);
-            for event in events {
-                let entry = &event.entry;
-                let is_news = !endpoint.has_restarted || entry.time >= endpoint.added;
-                if is_news {
-                    let asset = assets.iter().find(|asset| asset.id == entry.asset);
-                    let asset =
-                        asset.ok_or_else(|| Error::UnknownAsset(format!("#{}", entry.asset)))?;
-                    let payment = Payment::new(entry, asset, &self.wallet.address(), &directory);
-                    self.deliver(&mut endpoint, &Message::new(&event, &payment)).await?;
-                }
-                endpoint.cursors.insert(self.signer.clone(), event.cursor.to_string());
-                if is_news {
-                    self.store.save(&endpoint)?;
-                }
+            if Instant::now() >= next_look {
+                self.send_problems(&mut endpoint).await?;
+                next_look = Instant::now() + LOOK_FOR_PROBLEMS_EVERY;
             }
         }
+    }
+
+    async fn send_events(&self, endpoint: &mut Endpoint, events: Vec<Event>) -> Result<()> {
+        let (assets, directory) = (self.wallet.assets().await?, self.session.directory()?);
+        for event in events {
+            let entry = &event.entry;
+            let is_news = !endpoint.has_restarted || entry.time >= endpoint.added;
+            if is_news {
+                let asset = assets.iter().find(|asset| asset.id == entry.asset);
+                let asset =
+                    asset.ok_or_else(|| Error::UnknownAsset(format!("#{}", entry.asset)))?;
+                let payment = Payment::new(entry, asset, &self.wallet.address(), &directory);
+                self.deliver(endpoint, &Message::of_event(&event, &payment)).await?;
+            }
+            endpoint.cursors.insert(self.signer.clone(), event.cursor.to_string());
+            if is_news {
+                self.store.save(endpoint)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells `endpoint` of the problems that are new to it. Thousands may come at once, so it saves only at the end.
+    async fn send_problems(&self, endpoint: &mut Endpoint) -> Result<()> {
+        let (book, directory) = (self.wallet.book().await?, self.session.directory()?);
+        let (payer, mut problems) = (self.wallet.address(), BTreeSet::new());
+        for line in book.upcoming().take(book.problems) {
+            let message =
+                Message::of_problem(&payer, line, &ScheduledPayment::new(line, &directory));
+            if !endpoint.problems.contains(&message.id) {
+                self.deliver(endpoint, &message).await?;
+            }
+            problems.insert(message.id);
+        }
+        if problems != endpoint.problems {
+            endpoint.problems = problems;
+            self.store.save(endpoint)?;
+        }
+        Ok(())
     }
 
     /// The next events. After a restore or a rebuild, the cursor is another journal's, and they start again.

@@ -1,11 +1,12 @@
-//! An event as a message of the Standard Webhooks specification.
+//! An event or a late payment as a message of the Standard Webhooks specification.
 
-use crate::views::{Payment, Time};
+use crate::views::{Payment, ScheduledPayment, Time};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use hmac::{Hmac, Mac};
 use serde::Serialize;
 use sha2::Sha256;
-use tacit_wallet::{Event, Status};
+use tacit_protocol::{Hash, hash};
+use tacit_wallet::{Address, Event, ListLine, Status};
 
 pub struct Message {
     pub id: String,
@@ -13,11 +14,11 @@ pub struct Message {
 }
 
 #[derive(Serialize)]
-struct Body<'a> {
+struct Body<'a, Data> {
     #[serde(rename = "type")]
     kind: &'a str,
     timestamp: &'a Time,
-    data: &'a Payment,
+    data: &'a Data,
 }
 
 /// A signing key, as its owner is shown it.
@@ -26,19 +27,30 @@ pub fn secret_of(key: &[u8]) -> String {
 }
 
 impl Message {
+    fn new(id: Hash, body: Body<'_, impl Serialize>) -> Self {
+        Self {
+            id: format!("msg_{:.32}", hex::encode(id)),
+            body: serde_json::to_string(&body).expect("a payment is plain data"),
+        }
+    }
+
     /// The news of `event`, which shows as `payment`.
-    pub fn new(Event { cursor, entry }: &Event, payment: &Payment) -> Self {
+    pub fn of_event(Event { cursor, entry }: &Event, payment: &Payment) -> Self {
         let kind = format!("payment.{}", payment.status);
         // A payment is paid and settled only once, so those messages keep their IDs when the journal is rebuilt.
         let place = (entry.status < Status::Paid).then(|| cursor.to_string());
         let parties = (entry.key.sender, entry.recipient);
         let event = (parties, &payment.chain_id, payment.block, &kind, place);
-        let id = hex::encode(tacit_protocol::hash("tacit/webhook-id/v1", &event));
         let body = Body { kind: &kind, timestamp: &payment.time, data: payment };
-        Self {
-            id: format!("msg_{id:.32}"),
-            body: serde_json::to_string(&body).expect("a payment is plain data"),
-        }
+        Self::new(hash("tacit/webhook-id/v1", &event), body)
+    }
+
+    /// The news that a `line` of `payer` needs attention. Its ID changes only with its status.
+    pub fn of_problem(payer: &Address, line: &ListLine, payment: &ScheduledPayment) -> Self {
+        let kind = format!("scheduled.{}", payment.status);
+        let problem = (payer, &payment.list, &payment.id, line.start, &kind);
+        let body = Body { kind: &kind, timestamp: &Time::new(line.start), data: payment };
+        Self::new(hash("tacit/webhook-problem-id/v1", &problem), body)
     }
 
     /// The signature of an attempt at `timestamp`, in seconds since 1970.

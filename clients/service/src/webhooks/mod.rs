@@ -1,4 +1,5 @@
-//! Signed webhooks, which tell the owner's systems of each event in the wallet's journal.
+//! Signed webhooks, which tell the owner's systems of each event in the wallet's journal, and of each listed payment
+//! that is late or was missed.
 //!
 //! `store` keeps the endpoints and how far each has come, `delivery` walks the journal for each, `message` signs an
 //! event, and `post` sends it.

@@ -5,7 +5,7 @@ use crate::{tokens::check_name, views::Time};
 use rand::{Rng, rngs::OsRng};
 use serde::{Deserialize, Serialize};
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs::{File, TryLockError},
     path::PathBuf,
 };
@@ -65,6 +65,8 @@ pub(super) struct Endpoint {
     pub cursors: BTreeMap<String, String>,
     /// Whether its cursor once fitted no journal, so that it had to start again.
     pub has_restarted: bool,
+    /// The IDs of the messages that it has taken about listed payments whose problems remain.
+    pub problems: BTreeSet<String>,
     pub last_delivery: Option<u64>,
     pub retry: Option<Retry>,
 }
@@ -152,6 +154,7 @@ impl Webhooks {
             added: now(),
             cursors: [(wallet.sender().to_string(), wallet.last_cursor()?.to_string())].into(),
             has_restarted: false,
+            problems: BTreeSet::new(),
             last_delivery: None,
             retry: None,
         };
@@ -215,6 +218,7 @@ fn progress_is_kept_but_never_for_an_endpoint_that_was_replaced() {
         added: 0,
         cursors: [(String::new(), cursor.into())].into(),
         has_restarted: false,
+        problems: BTreeSet::new(),
         last_delivery: None,
         retry: None,
     };
