@@ -57,6 +57,18 @@ struct State {
 }
 
 impl State {
+    /// Until the network has answered, a wallet may have work to do.
+    fn with(identity: Option<Identity>, nodes: Vec<String>, client: Option<Client>) -> Self {
+        Self {
+            identity,
+            nodes,
+            client,
+            has_joint_runs: true,
+            has_lines_to_send: true,
+            ..Self::default()
+        }
+    }
+
     fn unlocked(&self) -> Option<&Identity> {
         self.identity.as_ref().filter(|_| self.locked_when_idle.is_none())
     }
@@ -84,7 +96,7 @@ fn check_payer(payer: Option<&str>, own: Address) -> Result<()> {
 
 impl Session {
     pub fn new(Settings { home, nodes, timeout }: Settings, identity: Option<Identity>) -> Self {
-        let state = Mutex::new(State { identity, nodes, ..State::default() });
+        let state = Mutex::new(State::with(identity, nodes, None));
         let cancelled = broadcast::Sender::new(MAX_CALLS as usize);
         Self {
             home,
@@ -147,9 +159,7 @@ impl Session {
     pub fn set_identity(&self, identity: Option<Identity>) {
         self.idle.restart();
         let mut state = self.state();
-        (state.identity, state.wallet) = (identity, None);
-        state.locked_when_idle = None;
-        (state.has_joint_runs, state.has_lines_to_send) = (false, false);
+        *state = State::with(identity, state.nodes.clone(), state.client.clone());
     }
 
     pub fn locked_when_idle(&self) -> Option<String> {
@@ -299,4 +309,24 @@ impl Session {
     pub fn directory(&self) -> Result<Directory> {
         Ok(Directory::of(&self.home)?)
     }
+}
+
+#[cfg(test)]
+#[test]
+fn an_idle_wallet_keeps_its_keys_only_while_it_may_have_lines_to_send() {
+    let folder = tempfile::tempdir().unwrap();
+    let settings = Settings { home: Home::at(folder.path()), nodes: Vec::new(), timeout: None };
+    let keys = Keys::new(&tacit_wallet::Phrase::generate());
+    let session =
+        Session::new(settings, Some(Identity { name: "alice".into(), keys, agent: None }));
+    session.set_has_joint_runs(false);
+    session.idle.store_limit(&session.home, Some(1)).unwrap();
+    std::thread::sleep(Duration::from_secs(1));
+
+    session.note_input();
+    assert!(session.identity().is_none() && session.signer().is_none());
+    assert!(session.name_in_background().is_some());
+    session.set_has_lines_to_send(false);
+    session.lock_if_idle();
+    assert!(session.name_in_background().is_none());
 }
