@@ -53,6 +53,16 @@ test("a backup restores a wallet, which locks when it is left", async ({ page, o
     expect(error?.message).toBe("wrong passphrase");
   });
 
+  await test.step("nor does it add a webhook", async () => {
+    await follow(page, "Webhooks");
+    await button(page, "Add a webhook").click();
+    await fill(page, { Name: "erp", URL: "http://127.0.0.1:1/", "Wallet's passphrase": "a guess" });
+    await button(page, "Save webhook").click();
+    await expect(page.getByRole("alert")).toContainText("Wrong passphrase");
+    await page.keyboard.press("Escape");
+    await follow(page, "Security");
+  });
+
   await test.step("it locks though the page polls, and a file goes on", async () => {
     const lines = `payee,amount,asset,ref\n${await addressOf("bob")},2.25,EUR,while-locked\n`;
     const paying = await call(service, "wallet_pay_file", { content: btoa(lines) });

@@ -7,6 +7,7 @@ import { Notice } from "../components/Notice";
 import { Outcome } from "../components/Outcome";
 import { countOf } from "../format/numbers";
 import { asSentence } from "../format/text";
+import { describeRhythm } from "../scheduled/wording";
 import type { ListDetails, ListSummary } from "../service/generated";
 import { ListTotals } from "./ListTotals";
 import { useListChange, useNeedsApprovals } from "./useLists";
@@ -62,7 +63,8 @@ export function ListAnswers({ list }: { list: ListDetails }) {
 function ApproveDialog({ list, onDone, onClose }: DialogProps) {
   const { signer } = useSigner();
   const approve = useListChange("page_approve_list", () => onDone("You have approved this list."));
-  const { question, approvals, threshold } = list;
+  const { question, approvals, threshold, standing_order } = list;
+  const isJoint = useSession().owners !== null;
   return (
     <Confirmation
       title={`Approve ${countOf(list.lines, "payment")}?`}
@@ -74,6 +76,12 @@ function ApproveDialog({ list, onDone, onClose }: DialogProps) {
       onClose={onClose}
     >
       <ListTotals list={list} />
+      {standing_order && !isJoint && (
+        <Notice tone="warning" title="This order renews itself">
+          {describeRhythm(standing_order)}. You approve all of its payments, and not only those that
+          are counted here.
+        </Notice>
+      )}
       {question !== null && (
         <Notice tone="warning" title="It may pay something twice">
           {asSentence(question)}

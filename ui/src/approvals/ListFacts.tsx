@@ -17,7 +17,11 @@ export function ListFacts({ list }: { list: ListDetails }) {
       {standing_order && (
         <Fact label="Standing order">
           {describeRhythm(standing_order)}
-          <p className="hint">An approval covers only the days listed here.</p>
+          <p className="hint">
+            {isJoint
+              ? "An approval covers only the days listed here."
+              : "An approval also covers its later days, which are not listed here."}
+          </p>
         </Fact>
       )}
       <Fact label="Prepared by">

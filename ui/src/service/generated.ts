@@ -181,6 +181,10 @@ export type AddWebhook = {
    * If another tab has unlocked a wallet with another address, the call fails as `locked`.
    */
   wallet: string,
+  /**
+   * The wallet's own. A webhook outlasts the lock, so an unlocked page alone must not add one.
+   */
+  passphrase: string,
   name: string,
   url: string,
 };
@@ -1520,7 +1524,7 @@ export type ListDetails = {
   matches: number,
   novelty: ListNovelty,
   /**
-   * The standing order that they come from. Approving them does not approve its later years.
+   * The standing order that they come from. Only a joint account's owners are asked again for its later years.
    */
   standing_order: StandingOrder | null,
   /**

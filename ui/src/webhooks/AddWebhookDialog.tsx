@@ -12,7 +12,9 @@ export function AddWebhookDialog({ onClose }: { onClose: () => void }) {
   const { wallet } = useSession();
   const [name, setName] = useState("");
   const [url, setUrl] = useState("");
+  const [passphrase, setPassphrase] = useState("");
   const add = useAction("page_add_webhook");
+  const save = () => add.mutate({ wallet: wallet.address, passphrase, name: name.trim(), url });
 
   if (add.data) {
     return (
@@ -28,7 +30,7 @@ export function AddWebhookDialog({ onClose }: { onClose: () => void }) {
   }
   return (
     <Dialog title="Add a webhook" onClose={onClose}>
-      <Form onSubmit={() => add.mutate({ wallet: wallet.address, name: name.trim(), url })}>
+      <Form onSubmit={save}>
         <TextField label="Name" hint="Such as erp." value={name} onChange={setName} />
         <TextField
           label="URL"
@@ -36,6 +38,15 @@ export function AddWebhookDialog({ onClose }: { onClose: () => void }) {
           value={url}
           onChange={setUrl}
         />
+        {wallet.has_passphrase && (
+          <TextField
+            label="Wallet's passphrase"
+            type="password"
+            autoComplete="current-password"
+            value={passphrase}
+            onChange={setPassphrase}
+          />
+        )}
         <ErrorNotice error={add.error} />
         <Button submit variant="primary" busy={add.isPending}>
           Save webhook

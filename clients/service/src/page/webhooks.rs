@@ -1,5 +1,6 @@
 //! Setting webhooks, which only the wallet's owner may do.
 
+use super::secret::Secret;
 use crate::{
     failure::{Failure, Result},
     registry::{Call, Nothing},
@@ -12,6 +13,9 @@ use ts_rs::TS;
 pub struct AddWebhook {
     /// If another tab has unlocked a wallet with another address, the call fails as `locked`.
     wallet: String,
+    /// The wallet's own. A webhook outlasts the lock, so an unlocked page alone must not add one.
+    #[ts(type = "string")]
+    passphrase: Secret,
     name: String,
     url: String,
 }
@@ -30,7 +34,10 @@ pub async fn list(call: &Call, _: Nothing) -> Result<Vec<Webhook>> {
     Ok(store(call)?.list()?)
 }
 
-pub async fn add(call: &Call, AddWebhook { wallet, name, url }: AddWebhook) -> Result<NewWebhook> {
+pub async fn add(call: &Call, given: AddWebhook) -> Result<NewWebhook> {
+    let AddWebhook { wallet, passphrase, name, url } = given;
+    let unlocked = call.session.wallet_name().ok_or(Failure::Locked)?;
+    call.session.home.keystore(&unlocked)?.unlock(passphrase.expose())?;
     let wallet = call.session.wallet_of(Some(&wallet)).await?;
     Ok(store(call)?.add(&wallet, &name, &url).await?)
 }

@@ -45,7 +45,7 @@ pub struct ListDetails {
     /// How many pass the search and the filter, on all pages.
     pub matches: usize,
     pub novelty: ListNovelty,
-    /// The standing order that they come from. Approving them does not approve its later years.
+    /// The standing order that they come from. Only a joint account's owners are asked again for its later years.
     pub standing_order: Option<StandingOrder>,
     /// The lines of the last list like it whose payees it lacks.
     pub dropped: Vec<ScheduledPayment>,
