@@ -104,11 +104,17 @@ impl Book {
     }
 
     /// The open payments of `order` that were changed singly. Each is in a list of its own.
-    pub(super) fn moved_lines_of(&self, order: &IdempotencyKey) -> impl Iterator<Item = &ListLine> {
-        let orders = Vec::from_iter(self.lists_of(order).filter_map(|it| it.standing()));
+    pub(super) fn moved_lines_of<'a>(
+        &'a self,
+        order: &'a IdempotencyKey,
+    ) -> impl Iterator<Item = &'a ListLine> {
+        let listed = self.lists_of(order).filter_map(|it| Some(&it.standing()?.id));
+        let spellings = Vec::from_iter(listed.chain([order]).map(IdempotencyKey::as_str));
         self.open_lines().filter(|it| it.standing_order.is_none()).filter(move |line| {
-            let day = line.id.as_str().rsplit_once('/').and_then(|it| it.1.parse().ok());
-            day.is_some_and(|day| orders.iter().any(|it| it.id_on(day) == line.id))
+            line.id.as_str().rsplit_once('/').is_some_and(|(id, day)| {
+                spellings.contains(&id)
+                    && day.parse().is_ok_and(|it: NaiveDate| it.to_string() == day)
+            })
         })
     }
 
@@ -221,7 +227,13 @@ impl Lists<'_> {
     pub async fn cancel_standing_order(&self, id: &IdempotencyKey) -> Result<Vec<StandingOrder>> {
         self.try_carry_over().await?;
         let book = self.shelf.book().await?;
-        book.lists_of(id).next().ok_or_else(|| Error::UnknownStandingOrder(id.as_str().into()))?;
+        if book.lists_of(id).next().is_none() {
+            // Its lists may have ended before this wallet read them.
+            return Err(match book.moved_lines_of(id).next() {
+                Some(line) => Error::StillListed(line.id.as_str().into(), line.list),
+                None => Error::UnknownStandingOrder(id.as_str().into()),
+            });
+        }
         // A list that a rekey has closed must end too, or it would be carried over.
         for list in book.lists_of(id).filter(|it| it.stored.end.is_none()) {
             self.reject(list.name).await?;

@@ -157,9 +157,11 @@ fn an_order_is_not_called_cancelled_while_a_moved_day_can_be_paid() {
     let moved = case.run(owners[0].change_line(&first, &to_day("2027-01-20"))).unwrap();
     case.approve(&owners[..2], moved.list);
     case.run(owners[0].reject_list(ListName(1))).unwrap();
-    let cancel = |at: usize| case.run(owners[at].cancel_standing_order(&order)).unwrap();
-    assert_eq!(cancel(1)[0].next.id, first);
-    assert!(cancel(2).is_empty());
+    let cancel = |at: usize| case.run(owners[at].cancel_standing_order(&order));
+    assert_eq!(cancel(1).unwrap()[0].next.id, first);
+    // The third owner never read the order's own list.
+    assert!(matches!(cancel(2), Err(Error::StillListed(_, list)) if list == moved.list));
+    assert!(cancel(0).unwrap().is_empty());
 }
 
 #[test]
