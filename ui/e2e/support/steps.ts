@@ -34,7 +34,15 @@ export async function follow(page: Page, ...links: string[]): Promise<void> {
     const hidden = await navigation.locator("a:not(:visible)").allTextContents();
     // A link's text may end in the number of things that wait there.
     if (hidden.some((text) => text.replace(/\d+$/, "") === name)) await more.click();
+    // The view changes just after the click, and the next step must not fill in the one that is leaving.
+    const change = await link.evaluateHandle((it: HTMLAnchorElement) => ({
+      isDone: new Promise((resolve) => {
+        if (it.href === location.href) resolve(true);
+        addEventListener("hashchange", () => resolve(true), { once: true });
+      }),
+    }));
     await link.click();
+    await change.evaluate((it) => it.isDone);
   }
 }
 
