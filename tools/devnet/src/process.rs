@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use std::{
-    fs::File,
+    fs::{self, File},
     io,
     os::unix::process::CommandExt,
     path::Path,
@@ -28,6 +28,13 @@ fn inspect<T>(pid: u32, look: impl FnOnce(&sysinfo::Process) -> Option<T>) -> Op
     let (mut system, pid) = (System::new(), Pid::from_u32(pid));
     system.refresh_process_specifics(pid, ProcessRefreshKind::new().with_cmd(UpdateKind::Always));
     look(system.process(pid)?)
+}
+
+/// Linux shows a process as a zombie once its first thread has ended, but its last thread holds its files and ports.
+fn has_ended(process: &sysinfo::Process) -> bool {
+    let threads =
+        || fs::read_dir(format!("/proc/{}/task", process.pid())).map_or(0, Iterator::count);
+    process.status() == ProcessStatus::Zombie && threads() <= 1
 }
 
 impl Process {
@@ -60,7 +67,7 @@ impl Process {
         inspect(self.pid, |process| {
             let is_same = process.start_time() == self.started
                 || process.cmd().get(1..) == Some(&self.arguments);
-            (is_same && process.status() != ProcessStatus::Zombie).then(|| act(process))?
+            (is_same && !has_ended(process)).then(|| act(process))?
         })
     }
 
@@ -109,5 +116,30 @@ mod tests {
         assert!(!earlier_holder.stop().await && process.is_running());
         assert!(after_a_clock_step.stop().await);
         assert!(!after_a_clock_step.is_running());
+    }
+
+    #[cfg(target_os = "linux")]
+    #[tokio::test]
+    async fn a_process_runs_until_its_last_thread_has_ended() {
+        const SOURCE: &str = "#include <pthread.h>
+            #include <unistd.h>
+            void *idle(void *none) { sleep(60); return none; }
+            int main(void) { pthread_t it; pthread_create(&it, 0, idle, 0); pthread_exit(0); }";
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("main.c"), SOURCE).unwrap();
+        let compiled =
+            Command::new("cc").args(["-pthread", "main.c"]).current_dir(&folder).status();
+        assert!(compiled.unwrap().success());
+
+        let mut child = Command::new(folder.path().join("a.out")).spawn().unwrap();
+        let pid = child.id();
+        while inspect(pid, |it| Some(it.status())).unwrap() != ProcessStatus::Zombie {
+            tokio::time::sleep(POLL).await;
+        }
+        let started = inspect(pid, |it| Some(it.start_time())).unwrap();
+        let was_running = Process { pid, started, arguments: Vec::new() }.stop().await;
+        let end = child.try_wait().unwrap();
+        child.kill().and_then(|()| child.wait()).unwrap();
+        assert!(was_running && end.is_some());
     }
 }
