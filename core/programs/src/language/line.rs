@@ -28,9 +28,17 @@ impl Line {
         source.split(['\n', '\r']).zip(1..).map(read).filter(|line| !is_empty(line)).collect()
     }
 
-    /// The text from `start` up to the next token.
+    /// The text from `start` up to the next token. Messages quote it, so all of it is printable.
     pub fn since(&self, start: Place) -> String {
-        String::from_iter(&self.characters[start.1 - 1..self.place().1 - 1]).trim().into()
+        let mut text = String::new();
+        for &character in &self.characters[start.1 - 1..self.place().1 - 1] {
+            match character {
+                _ if tokens::is_space(character) => text.push(' '),
+                _ if character.is_ascii_graphic() => text.push(character),
+                _ => text.extend(character.escape_debug()),
+            }
+        }
+        text.trim().into()
     }
 
     pub fn skip(&mut self) {

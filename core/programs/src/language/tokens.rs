@@ -55,7 +55,7 @@ pub fn split(line: &str, number: usize) -> Result<Vec<(Place, Token)>, Mistake> 
                 };
                 (length + 2, Some(Token::Text(String::from_iter(&rest[..length]))))
             }
-            _ if first.is_whitespace() || first == '\u{feff}' => (1, None),
+            _ if is_space(first) => (1, None),
             _ => return mistake(place, format!("{first:?} means nothing here")),
         };
         tokens.extend(token.map(|token| (place, token)));
@@ -63,6 +63,10 @@ pub fn split(line: &str, number: usize) -> Result<Vec<(Place, Token)>, Mistake> 
     }
     tokens.push(((number, at + 1), Token::End));
     Ok(tokens)
+}
+
+pub fn is_space(character: char) -> bool {
+    character.is_whitespace() || character == '\u{feff}'
 }
 
 fn parse_number(text: &str, place: Place) -> Result<BigRational, Mistake> {

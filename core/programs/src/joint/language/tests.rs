@@ -111,6 +111,21 @@ fn a_name_cannot_hide_whose_column_an_output_is() {
 }
 
 #[test]
+fn what_is_quoted_from_a_program_is_printable() {
+    for space in ['\t', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{feff}'] {
+        let mistake = compile(&format!("{ROLES}output y = 0 *{space}sum(loan) for all"));
+        assert_eq!(
+            mistake.map(drop).unwrap_err().message,
+            "0 * sum(loan) does not depend on any party's columns"
+        );
+    }
+    let label = "\"Zü\u{202e}rich\"";
+    let plan = plan(&format!("group town of {label}\noutput y = count(town\t= {label}) for all"));
+    let sentence = &plan.disclosure(0).learns[0];
+    assert!(sentence.contains(r#"which is count(town = "Zü\u{202e}rich") and"#), "{sentence}");
+}
+
+#[test]
 fn a_tiny_factor_leaves_a_range_true() {
     let plan = plan("output y = sum(price * 0.1 ^ 200 * 0.1 ^ 200 * 10 ^ 300) for all");
     assert!(plan.circuit.program().inputs[0].most.get() >= 1e-100 / 4096.0);
