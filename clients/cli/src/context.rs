@@ -189,8 +189,10 @@ impl Context {
     }
 
     pub async fn open(&self, Identity { name, keys, agent }: Identity) -> Result<Wallet, Failure> {
+        // A `tacit cancel` must stop this command even while it waits for the node.
+        let cancellations = self.home().cancellations(&name, keys.clone(), agent.clone())?;
         let wallet = Wallet::open_as(&self.home(), &name, keys, agent, self.connect().await?)?;
-        let wallet = wallet.with_observer(tell);
+        let wallet = wallet.ordering_since(cancellations).with_observer(tell);
         Ok(match self.timeout() {
             Some(timeout) => wallet.with_timeout(timeout),
             None => wallet,

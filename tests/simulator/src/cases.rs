@@ -3,6 +3,7 @@
 mod approvals;
 mod banks;
 mod bundles;
+mod cancelling;
 mod circles;
 mod clearing;
 mod compliance;

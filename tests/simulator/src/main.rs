@@ -64,8 +64,9 @@ fn setting(name: &str) -> Option<u64> {
 
 #[test]
 fn histories_that_once_failed_hold() {
-    // A kill just before an answer, and a call that outlasts the chain's memory of its payment.
-    for seed in [2676, 4782] {
+    // A kill just before an answer, a call that outlasts the chain's memory of its payment, and a cancellation
+    // while a delegate's order first waits for the node.
+    for seed in [2676, 4782, 4839] {
         History::new(&setup::START, seed, false).run();
     }
 }

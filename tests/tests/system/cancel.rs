@@ -1,7 +1,7 @@
 //! Payments whose node was lost as they left, and giving up on them.
 
 use serde_json::{Value, json};
-use std::sync::mpsc::Receiver;
+use std::sync::{Mutex, mpsc::Receiver};
 use tacit_client::{Bytes, Client, Refusal};
 use tacit_tests::*;
 use tokio::runtime::Runtime;
@@ -83,6 +83,21 @@ fn a_return_that_is_given_up_without_a_node_stays_unsent(lossy: &Lossy<'_>) {
     assert_eq!(["bob", "carol"].map(|it| net.total(it, "EUR")), ["10.00", "3.00"]);
 }
 
+fn a_cancellation_stops_a_command_that_is_still_connecting(lossy: &Lossy<'_>) {
+    let net = lossy.net;
+    let cancel =
+        Mutex::new(Some(net.command("--wallet alice --node ws://127.0.0.1:1 cancel slow")));
+    let cancels_first = Lie::intercept(move |_, _| {
+        if let Some(mut command) = cancel.lock().unwrap().take() {
+            Ended::of(command.spawn().unwrap()).exits(4);
+        }
+        None
+    });
+    let node = lossy.runtime.block_on(LyingNode::telling(lossy.honest.clone(), cancels_first));
+    net.run(&format!("--wallet alice --node {} pay bob 7 EUR --id slow", node.url))
+        .fails(3, "was cancelled");
+}
+
 fn a_files_lost_line_counts_as_unpaid_and_can_be_finished(lossy: &Lossy<'_>) {
     let (net, pay) = (lossy.net, "pay-file list.csv --asset EUR");
     net.write("list.csv", "payee,amount\ncarol,9\n");
@@ -111,6 +126,7 @@ fn a_payment_that_may_still_be_paid_is_finished_or_cancelled_by_its_user_alone()
     a_cancellation_that_comes_too_late_says_so(&lossy);
     no_other_command_sends_an_unsent_payment(&lossy);
     a_return_that_is_given_up_without_a_node_stays_unsent(&lossy);
+    a_cancellation_stops_a_command_that_is_still_connecting(&lossy);
     a_files_lost_line_counts_as_unpaid_and_can_be_finished(&lossy);
     assert_eq!(net.total("alice", "EUR"), "78.00");
 }

@@ -82,8 +82,8 @@ impl<'a> Clearer<'a> {
         bytes: Option<&[u8]>,
         options: FileOptions<'_>,
     ) -> Result<Clearing> {
-        let (at, cancellations) =
-            (self.view.chain.finalized().await?, self.outbox.journal.cancellations()?);
+        let cancellations = self.outbox.cancellations()?;
+        let at = self.view.chain.finalized().await?;
         let circle = CircleInfo::named(&at, circle).await?;
         circle.check_is_usable_by(self.view.address())?;
         if self.view.keys().signers().is_some() && !self.outbox.may_pay(&at).await? {

@@ -172,17 +172,18 @@ impl Lists<'_> {
         order: &Order,
         until: Status,
         options: SendOptions<'_>,
+        terms: Terms,
     ) -> Result<Sent> {
         let (view, indexer, book) =
             (self.shelf.view, &self.shelf.outbox.indexer, self.shelf.book().await?);
         let Action::Pay { payee, memo } = &order.action else {
-            return self.payments.send(order, until, options).await;
+            return self.payments.send_under(order, until, terms).await;
         };
         let mut circle = None;
         if !book.lines_with(&order.id).any(|it| it.status.is_open()) {
             self.shelf.outbox.catch_up([order.asset.id]).await?;
             if self.is_used(&book, &order.id)? {
-                return self.payments.send(order, until, options).await;
+                return self.payments.send_under(order, until, terms).await;
             }
             let unseen =
                 indexer.unseen(order.asset.id, Kind::Transfer)?.filter(|it| it.is_forgotten);
@@ -193,6 +194,7 @@ impl Lists<'_> {
                 .payments
                 .review_payment(&order.asset, *payee, order.amount, options.routing)
                 .await?;
+            self.payments.check_is_wanted(order, &terms)?;
         }
         let title = [memo.reference(), memo.text(), order.id.as_str()]
             .into_iter()
@@ -206,7 +208,7 @@ impl Lists<'_> {
             ..Draft::default()
         };
         let Some(name) = self.ensure(&draft).await?.pop_first() else {
-            return self.payments.send(order, until, options).await;
+            return self.payments.send_under(order, until, terms).await;
         };
         match self.named(name).await? {
             (_, list) if list.status == ListStatus::Waiting => {

@@ -14,7 +14,9 @@ mod retry;
 pub use locks::{Locks, Sending};
 pub use retry::{Intake, Listing, RetryState, Round};
 
-use crate::{Clock, indexer::Indexer, journal::Journal, progress::Observer, view::View};
+use crate::{
+    Clock, error::Result, indexer::Indexer, journal::Journal, progress::Observer, view::View,
+};
 use std::{sync::Arc, time::Duration};
 
 pub struct Outbox {
@@ -26,6 +28,8 @@ pub struct Outbox {
     /// How long a call waits for the network.
     pub timeout: Duration,
     pub observer: Observer,
+    /// The journal's count of cancellations when the command began, if the wallet is open for only one.
+    pub began: Option<u64>,
 }
 
 impl Outbox {
@@ -37,6 +41,20 @@ impl Outbox {
         timeout: Duration,
     ) -> Self {
         let indexer = Indexer::new(view.clone(), journal.clone());
-        Self { view, journal, indexer, locks, clock, timeout, observer: Arc::new(drop) }
+        Self {
+            view,
+            journal,
+            indexer,
+            locks,
+            clock,
+            timeout,
+            observer: Arc::new(drop),
+            began: None,
+        }
+    }
+
+    /// The count of cancellations that came before an order. A call takes it before it first waits for anything.
+    pub fn cancellations(&self) -> Result<u64> {
+        self.began.map_or_else(|| self.journal.cancellations(), Ok)
     }
 }

@@ -113,6 +113,8 @@ pub struct CheckedFile {
     pub(super) budgets: BTreeMap<AssetId, Budget>,
     /// What to note of the run before it is paid, if anything is new.
     pub(super) decisions: Option<Decisions>,
+    /// The journal's count of cancellations when its check began.
+    pub(super) cancellations: u64,
     /// The time of the last block that its check took into account.
     pub(super) time: u64,
     /// Where the journal's events stood, and which of its payments could still have more.

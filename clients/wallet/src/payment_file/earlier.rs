@@ -93,6 +93,7 @@ impl Files<'_> {
             decisions: new_decisions(&payments, &run, cannot_tell.is_some(), time),
             unseen: cannot_tell.filter(|_| !answers.options.assume_new),
             seen: (journal.last_cursor()?, open),
+            cancellations: self.outbox.cancellations()?,
             time,
             is_sound: false,
             has_used_id,

@@ -77,9 +77,10 @@ impl Files<'_> {
     }
 
     pub async fn check(&self, bytes: &[u8], options: FileOptions<'_>) -> Result<CheckedFile> {
+        let cancellations = self.outbox.cancellations()?;
         let at = self.view.chain.finalized().await?;
         let routes = Routes::read(&at, self.view.address(), options.routing).await?;
-        let mut file = self.read(bytes, options, routes).await?;
+        let mut file = CheckedFile { cancellations, ..self.read(bytes, options, routes).await? };
         self.check_payees(&mut file).await?;
         self.check_funds(&mut file).await?;
         Ok(file.with_remarks_sorted())

@@ -96,6 +96,7 @@ impl Files<'_> {
         let options = SendOptions { id_origin: IdOrigin::AssumedNew, ..SendOptions::default() };
         let terms = payments.terms(options, Some(file.run.id.clone())).map_err(stopped)?;
         let terms = terms.with_routes(file.routes.clone()).with_budgets(file.budgets.clone());
+        let terms = terms.with_cancellations(file.cancellations);
         self.note_decisions(file).await.map_err(stopped)?;
         self.list(lists, file).await.map_err(stopped)?;
 

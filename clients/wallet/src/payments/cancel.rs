@@ -1,8 +1,8 @@
 //! Giving up on a payment that may still be paid.
 
-use super::{IdOrigin, Payments, lookup::Standing};
+use super::{IdOrigin, Payments, Terms, lookup::Standing};
 use crate::{
-    Clock, Entry, Error, IdempotencyKey, Status,
+    Clock, Entry, Error, IdempotencyKey, Order, Status,
     error::Result,
     journal::{Fact, Journal},
     outbox::{Locks, RetryState, Round},
@@ -27,6 +27,14 @@ pub async fn give_up(
 }
 
 impl Payments<'_> {
+    /// Fails if the user has given up on `order` since its call began.
+    pub fn check_is_wanted(&self, order: &Order, terms: &Terms) -> Result<()> {
+        match self.outbox.journal.is_cancelled_since(terms.cancellations, &order.id)? {
+            true => Err(Error::Cancelled),
+            false => Ok(()),
+        }
+    }
+
     /// Returns the payment once it has failed for good, or has turned out to be paid.
     pub async fn cancel(&self, id: &str) -> Result<Entry> {
         let (outbox, journal) = (self.outbox, &self.outbox.journal);

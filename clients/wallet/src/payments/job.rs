@@ -69,6 +69,10 @@ impl Terms {
         Self { budgets, ..self }
     }
 
+    pub fn with_cancellations(self, cancellations: u64) -> Self {
+        Self { cancellations, ..self }
+    }
+
     pub fn with_routes(self, routes: Routes) -> Self {
         Self { routes: Arc::new(routes.into()), ..self }
     }

@@ -139,7 +139,7 @@ impl Payments<'_> {
         // A random ID comes back only in a program's own retry, which must not undo its user's cancellation.
         let cancellations = match options.id_origin {
             IdOrigin::Random => 0,
-            _ => self.outbox.journal.cancellations()?,
+            _ => self.outbox.cancellations()?,
         };
         Ok(Terms {
             budget: options.budget.cloned(),

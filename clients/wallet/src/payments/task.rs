@@ -140,9 +140,7 @@ impl Payments<'_> {
         guard: Guard<'_>,
     ) -> Result<Due> {
         let (Self { view, outbox, .. }, Job { order, terms, wanted, .. }) = (self, job);
-        if outbox.journal.is_cancelled_since(terms.cancellations, &order.id)? {
-            return Err(Error::Cancelled);
-        }
+        self.check_is_wanted(order, terms)?;
         let id = view.keys().payment_id(round.epoch, &order.id)?;
         let mut others = outbox.journal.attempts_at(&order.id)?;
         // A slot's ID in a circle depends on the other payments of its bundle.

@@ -117,6 +117,13 @@ impl Wallet {
         self
     }
 
+    /// Dates all of its orders from the time at which [`Home::cancellations`] gave this `count`, so that any later
+    /// cancellation stops them. It is for a wallet that is opened for one command.
+    pub fn ordering_since(mut self, count: u64) -> Self {
+        self.outbox.began = Some(count);
+        self
+    }
+
     /// Reports each stage of a call to `observer`.
     pub fn with_observer(mut self, observer: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         self.outbox.observer = Arc::new(observer);
@@ -158,6 +165,14 @@ impl Home {
         let path =
             folder.join(journal::file_name(genesis, account.agent.as_ref().map(Keys::address)));
         Ok((Locks(folder), path))
+    }
+
+    /// How many times the wallet `name` has given up on a payment. It needs no node.
+    pub fn cancellations(&self, name: &str, keys: Keys, agent: Option<Keys>) -> Result<u64> {
+        let Some(genesis) = self.genesis()? else { return Ok(0) };
+        let account = Account::new(keys, agent)?;
+        let (_, path) = self.journal_of(name, &account, &genesis)?;
+        Journal::open(path, account.keys.journal())?.cancellations()
     }
 
     /// Does the part of [`Wallet::cancel_payment`] that needs no node: from now on, nothing of the wallet `name` sends the

@@ -48,13 +48,13 @@ impl Wallet {
         until: Status,
         options: SendOptions<'_>,
     ) -> Result<Sent> {
-        let account = &self.view.account;
+        let (account, terms) = (&self.view.account, self.payments().terms(options, None)?);
         if account.agent.is_some()
             && Role::read(account, &*self.view.chain.finalized().await?).await?.needs_approvals()
         {
-            return self.lists().send(order, until, options).await;
+            return self.lists().send(order, until, options, terms).await;
         }
-        self.payments().send(order, until, options).await
+        self.payments().send_under(order, until, terms).await
     }
 
     /// Carries out `orders` in their order, as [`Self::send`] does one, and tells `report` each status that
